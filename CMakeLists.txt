@@ -1,0 +1,51 @@
+cmake_minimum_required(VERSION 3.22)
+project(heatsoak VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Simulator of a liquid-cooled GPU hall when cooling falters")
+
+option(HEATSOAK_WERROR "Treat warnings as errors" OFF)
+option(HEATSOAK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HEATSOAK_TESTS "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Fused multiply-add is off so that every instruction set gives the same bits.
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+                    -Wformat=2 -Wno-format-nonliteral -Wundef -Wwrite-strings -Wvla
+                    -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd
+                    $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>)
+add_compile_definitions(_XOPEN_SOURCE=700 HS_VERSION="${PROJECT_VERSION}")
+if(HEATSOAK_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(HEATSOAK_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
+                      -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+find_package(GSL REQUIRED)
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CONFIG REQUIRED IMPORTED_TARGET libconfig)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+find_library(CSV_LIBRARY csv REQUIRED)
+
+# Everything but the command line, for the program and the tests to link.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/cli/[^/]*$")
+add_library(heatsoak_core STATIC ${core_sources})
+target_include_directories(heatsoak_core PUBLIC include src)
+target_link_libraries(heatsoak_core PUBLIC hdf5::hdf5_hl hdf5::hdf5 HDF5::HDF5 GSL::gsl PkgConfig::CONFIG
+                      PkgConfig::JANSSON ${CSV_LIBRARY} Threads::Threads m)
+
+if(HEATSOAK_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,28 @@
+/* Building and passing on errors. */
+#ifndef HS_BASE_ERROR_H
+#define HS_BASE_ERROR_H
+
+#include "heatsoak/error.h"
+
+#define HS_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* Returns from the calling function if `call` fails. */
+#define HS_TRY(call)                                                                                         \
+    do {                                                                                                     \
+        const hs_status hs_tried = (call);                                                                   \
+        if (hs_tried != HS_OK) {                                                                             \
+            return hs_tried;                                                                                 \
+        }                                                                                                    \
+    } while (0)
+
+HS_PRINTF(3) void hs_error_write(hs_error *error, hs_status status, const char *format, ...);
+
+/* Puts context, such as "site.epw:12: ", in front of the message. Returns the error's status. */
+HS_PRINTF(2) hs_status hs_error_prefix(hs_error *error, const char *format, ...);
+
+/* Macros, so that static analysis sees which status comes back. */
+#define HS_REFUSE(error, ...) (hs_error_write(error, HS_BAD_INPUT, __VA_ARGS__), HS_BAD_INPUT)
+#define HS_FAIL(error, ...) (hs_error_write(error, HS_FAILED, __VA_ARGS__), HS_FAILED)
+#define HS_OUT_OF_MEMORY(error) HS_FAIL(error, "out of memory")
+
+#endif

@@ -1,0 +1,99 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numeric.h"
+
+hs_text hs_text_in(char *buffer, size_t size) {
+    buffer[0] = '\0';
+    return (hs_text){.data = buffer, .capacity = size, .fixed = true};
+}
+
+static bool make_room(hs_text *text, size_t needed) {
+    if (needed <= text->capacity) {
+        return true;
+    }
+    char *larger = text->fixed ? NULL : realloc(text->data, 2 * needed);
+    if (larger == NULL) {
+        return false;
+    }
+    text->data = larger;
+    text->capacity = 2 * needed;
+    return true;
+}
+
+static void drop_split_character(hs_text *text) {
+    while (text->length > 0 && ((unsigned char)text->data[text->length - 1] & 0xC0U) == 0x80U) {
+        text->length--;
+    }
+    if (text->length > 0 && (unsigned char)text->data[text->length - 1] >= 0xC0U) {
+        text->length--;
+    }
+    text->data[text->length] = '\0';
+}
+
+void hs_text_add_list(hs_text *text, const char *format, va_list arguments) {
+    va_list copy;
+    va_copy(copy, arguments);
+    const int added = vsnprintf(NULL, 0, format, copy);
+    va_end(copy);
+    if (added < 0 || text->cut) {
+        text->cut = true;
+        return;
+    }
+    text->cut = !make_room(text, text->length + (size_t)added + 1);
+    if (text->data == NULL) {
+        return;
+    }
+    (void)vsnprintf(text->data + text->length, text->capacity - text->length, format, arguments);
+    text->length = hs_min_size(text->length + (size_t)added, text->capacity - 1);
+    if (text->cut) {
+        drop_split_character(text);
+    }
+}
+
+void hs_text_add(hs_text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    hs_text_add_list(text, format, arguments);
+    va_end(arguments);
+}
+
+void hs_text_add_choices(hs_text *text, const char *const *choices) {
+    for (size_t i = 0; choices[i] != NULL; i++) {
+        const char *joint = choices[i + 1] == NULL ? " or " : ", ";
+        hs_text_add(text, "%s%s", i == 0 ? "" : joint, choices[i]);
+    }
+}
+
+enum { LONGEST_WORD = 63 };
+
+static size_t edit_distance(const char *a, const char *b) {
+    const size_t b_length = strnlen(b, LONGEST_WORD);
+    size_t row[LONGEST_WORD + 1] = {0};
+    for (size_t j = 0; j <= b_length; j++) {
+        row[j] = j;
+    }
+    for (size_t i = 0; a[i] != '\0'; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < b_length; j++) {
+            const bool differ = tolower((unsigned char)a[i]) != tolower((unsigned char)b[j]);
+            const size_t cheapest = hs_min_size(diagonal + differ, 1 + hs_min_size(row[j], row[j + 1]));
+            diagonal = row[j + 1];
+            row[j + 1] = cheapest;
+        }
+    }
+    return row[b_length];
+}
+
+void hs_guess_offer(hs_guess *guess, const char *candidate) {
+    const size_t distance = edit_distance(guess->word, candidate);
+    const size_t tolerated = 1 + strlen(candidate) / 4;
+    if (distance <= tolerated && (guess->best == NULL || distance < guess->distance)) {
+        guess->best = candidate;
+        guess->distance = distance;
+    }
+}

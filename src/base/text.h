@@ -1,0 +1,40 @@
+/* Building strings, and guessing what a misspelt word was meant to be. */
+#ifndef HS_BASE_TEXT_H
+#define HS_BASE_TEXT_H
+
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* A string under construction. `hs_text text = {0}` grows on the heap, and its `data` is the caller's to
+ * free. */
+typedef struct {
+    char *data;
+    size_t length;
+    size_t capacity;
+    bool fixed;
+    bool cut; /* something did not fit, or memory ran out */
+} hs_text;
+
+/* Text in the caller's buffer. What does not fit is cut off between characters. */
+hs_text hs_text_in(char *buffer, size_t size);
+
+HS_PRINTF(2) void hs_text_add(hs_text *text, const char *format, ...);
+void hs_text_add_list(hs_text *text, const char *format, va_list arguments);
+
+/* Adds "a, b or c" from a list that ends in NULL. */
+void hs_text_add_choices(hs_text *text, const char *const *choices);
+
+/* Start with `hs_guess guess = {.word = typed}` and offer each known word. `best` stays NULL if none is
+ * close. */
+typedef struct {
+    const char *word;
+    const char *best;
+    size_t distance;
+} hs_guess;
+
+void hs_guess_offer(hs_guess *guess, const char *candidate);
+
+#endif

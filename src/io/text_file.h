@@ -1,0 +1,20 @@
+/* Text files as people save them. */
+#ifndef HS_IO_TEXT_FILE_H
+#define HS_IO_TEXT_FILE_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* The whole file as valid UTF-8 with "\n" line ends and no byte-order mark, whether it was saved as UTF-8,
+   UTF-16 or Windows-1252. The caller frees `*text`. */
+hs_status hs_text_file_read(const char *path, size_t most_bytes, char **text, hs_error *error);
+
+typedef struct {
+    char text[65];
+} hs_digest;
+
+/* SHA-256 of the file's bytes, in hexadecimal. */
+hs_status hs_file_digest(const char *path, hs_digest *digest, hs_error *error);
+
+#endif

@@ -1,0 +1,117 @@
+/* Spec: a scenario as a tree of groups, in which every value remembers where it came from. */
+#ifndef HS_SCHEMA_SPEC_H
+#define HS_SCHEMA_SPEC_H
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/notes.h"
+#include "base/text.h"
+#include "schema/section.h"
+
+typedef enum {
+    HS_FROM_DEFAULT,
+    HS_FROM_AUTOMATIC, /* worked out from other settings when the scenario was compiled */
+    HS_FROM_PRESET,
+    HS_FROM_FILE,
+    HS_FROM_OVERRIDE
+} hs_source;
+
+typedef struct {
+    hs_source source;
+    hs_basis basis; /* unless the user gave the value */
+    const char
+        *file; /* a path, a preset's name, or "--set"; NULL for a default. The Spec keeps its own copy. */
+    int line;  /* 0 if there is none */
+} hs_origin;
+
+typedef struct hs_group hs_group;
+
+struct hs_group {
+    const hs_section *section;
+    const hs_subsection *slot; /* its place in the parent; NULL for the root */
+    const char *name;          /* the user's name for a member of a named group; otherwise NULL */
+    hs_origin origin;
+    void *values;       /* the section's struct */
+    hs_origin *origins; /* one for each of the section's parameters */
+    hs_arena *arena;
+    hs_group *parent;
+    hs_group *first_child;
+    hs_group *last_child;
+    hs_group *next;
+};
+
+typedef struct {
+    hs_arena arena;
+    hs_group *root;
+} hs_spec;
+
+/* One value of one group. */
+typedef struct {
+    hs_group *group;
+    const hs_parameter *parameter;
+} hs_setting;
+
+/* Both return NULL when memory runs out. `file` names the scenario in messages. */
+hs_spec *hs_spec_create(const char *file);
+hs_spec *hs_spec_copy(const hs_spec *spec);
+void hs_spec_free(hs_spec *spec);
+
+/* Appends a group that holds its defaults. Groups of shape HS_ALWAYS and HS_SOME are not added by themselves
+   until the scenario is compiled. */
+hs_status hs_group_add(hs_group *parent, const char *key, const char *name, hs_origin origin,
+                       hs_group **added, hs_error *error);
+void hs_group_remove(hs_group *group);
+
+/* The first group under `key`, and the one after `group` under the same key; NULL if there is none. */
+hs_group *hs_group_child(const hs_group *parent, const char *key);
+hs_group *hs_group_sibling(const hs_group *group);
+size_t hs_group_count(const hs_group *parent, const char *key);
+
+/* The member called `name`, whether as its key or, like an event, by its `name` setting. */
+hs_group *hs_group_named(const hs_group *parent, const char *key, const char *name);
+
+#define HS_EACH_CHILD(child, parent, key)                                                                    \
+    for (hs_group *child = hs_group_child(parent, key); (child) != NULL; (child) = hs_group_sibling(child))
+
+/* The group after `group` in a walk of the whole tree, parents first; NULL at the end. */
+hs_group *hs_group_walk(const hs_group *group);
+
+/* Refuses an unknown key with the nearest known one. */
+hs_status hs_group_setting(hs_group *group, const char *key, hs_origin origin, hs_setting *setting,
+                           hs_error *error);
+
+/* The one setter. `text` is as typed in a scenario, with or without quotes: 4.2 MW, "ups", true,
+   (("25 C", "59 L/min"), ("30 C", "71 L/min")). A refusal starts with "file:line: path: ". */
+hs_status hs_setting_set(hs_setting setting, const char *text, hs_origin origin, hs_error *error);
+
+/* Back to the default. */
+void hs_setting_reset(hs_setting setting);
+
+const hs_origin *hs_setting_origin(hs_setting setting);
+bool hs_setting_has_value(hs_setting setting);
+
+/* A number, count or flag as a double, in SI. */
+double hs_setting_number(hs_setting setting);
+
+/* Adds the value in scenario syntax, quotes included: to the last bit if `exact`, else rounded for people. */
+void hs_setting_write(hs_setting setting, bool exact, hs_unit_system system, hs_text *text);
+
+/* Finds "loops.warm.tank.volume", "events.outage.at", "events[2].at" or "loops.warm.chiller[1].capacity".
+   With `create`, groups on the way that are not there yet are added, named ones excepted. */
+hs_status hs_spec_find(hs_spec *spec, const char *path, bool create, hs_origin origin, hs_setting *setting,
+                       hs_error *error);
+
+typedef struct {
+    char text[256];
+} hs_path;
+
+hs_path hs_group_path(const hs_group *group);
+hs_path hs_setting_path(hs_setting setting);
+
+/* "file:line: path" of the group's `key`, or of the group itself when `key` is NULL, to start a message. */
+hs_path hs_group_where(const hs_group *group, const char *key);
+
+/* Adds implied groups, refuses missing required settings, and warns of implausible values. */
+hs_status hs_spec_complete(hs_spec *spec, hs_notes *warnings, hs_error *error);
+
+#endif
