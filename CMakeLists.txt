@@ -35,6 +35,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CONFIG REQUIRED IMPORTED_TARGET libconfig)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle)
 find_library(CSV_LIBRARY csv REQUIRED)
 
 # Everything but the command line, for the program and the tests to link.
@@ -43,7 +44,7 @@ list(FILTER core_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(heatsoak_core STATIC ${core_sources})
 target_include_directories(heatsoak_core PUBLIC include src)
 target_link_libraries(heatsoak_core PUBLIC hdf5::hdf5_hl hdf5::hdf5 HDF5::HDF5 GSL::gsl PkgConfig::CONFIG
-                      PkgConfig::JANSSON ${CSV_LIBRARY} Threads::Threads m)
+                      PkgConfig::JANSSON PkgConfig::NETTLE ${CSV_LIBRARY} Threads::Threads m)
 
 if(HEATSOAK_TESTS)
   enable_testing()

@@ -30,4 +30,15 @@ hs_status hs_trace_read(const char *path, const hs_file_hints *hints, hs_trace *
 hs_status hs_column_read(const char *path, const hs_file_hints *hints, hs_quantity kind, hs_series *series,
                          hs_notes *warnings, hs_error *error);
 
+/* The hours that a site spends at each outdoor temperature. */
+typedef struct {
+    size_t count;
+    double *dry_bulb_C;
+    double *hours;
+} hs_bins;
+
+hs_status hs_bins_read(const char *path, const hs_file_hints *hints, hs_bins *bins, hs_notes *warnings,
+                       hs_error *error);
+void hs_bins_free(hs_bins *bins);
+
 #endif

@@ -10,6 +10,17 @@
    UTF-16 or Windows-1252. The caller frees `*text`. */
 hs_status hs_text_file_read(const char *path, size_t most_bytes, char **text, hs_error *error);
 
+/* The same text a line at a time, for files too large to hold. */
+typedef struct hs_text_stream hs_text_stream;
+
+/* `path` must outlive the stream. */
+hs_status hs_text_stream_open(const char *path, hs_text_stream **stream, hs_error *error);
+
+/* The next line without its "\n", valid until the next call, or NULL at the end of the file. */
+hs_status hs_text_stream_line(hs_text_stream *stream, char **line, hs_error *error);
+
+void hs_text_stream_close(hs_text_stream *stream);
+
 typedef struct {
     char text[65];
 } hs_digest;

@@ -9,6 +9,7 @@ double hs_air_saturated_humidity(double temperature_C, double pressure_Pa);
 double hs_air_saturated_enthalpy_J_kg(double temperature_C, double pressure_Pa);
 
 double hs_air_wet_bulb_from_dew_point_C(double dry_bulb_C, double dew_point_C, double pressure_Pa);
+/* `relative_humidity` runs from 0 to 1. */
 double hs_air_wet_bulb_from_humidity_C(double dry_bulb_C, double relative_humidity, double pressure_Pa);
 
 #endif
