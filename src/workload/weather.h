@@ -20,6 +20,7 @@ typedef struct {
     hs_air *air;
     double first_in_year_s; /* from 1 January 00:00 to the first reading */
     bool leap_year;         /* the readings' calendar has a 29 February */
+    int first_year;         /* of a record longer than a year, whose leap days follow from it; otherwise 0 */
     bool whole_year;        /* the last reading is followed by the first */
     bool has_humidity;      /* otherwise each wet-bulb is the dry-bulb */
     char place[96];
