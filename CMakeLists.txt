@@ -46,6 +46,10 @@ target_include_directories(heatsoak_core PUBLIC include src)
 target_link_libraries(heatsoak_core PUBLIC hdf5::hdf5_hl hdf5::hdf5 HDF5::HDF5 GSL::gsl PkgConfig::CONFIG
                       PkgConfig::JANSSON PkgConfig::NETTLE ${CSV_LIBRARY} Threads::Threads m)
 
+include(tools/cmake/embed.cmake)
+file(GLOB preset_files CONFIGURE_DEPENDS scenarios/presets/*/*.cfg)
+heatsoak_embed(heatsoak_core hs_preset_files scenarios/presets ${preset_files})
+
 if(HEATSOAK_TESTS)
   enable_testing()
   add_subdirectory(tests)

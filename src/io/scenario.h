@@ -1,0 +1,46 @@
+/* Scenario text to a Spec. Presets are applied, but the Spec is not yet completed (hs_spec_complete), so that
+   overrides can follow. A refusal starts with "file:line: ". */
+#ifndef HS_IO_SCENARIO_H
+#define HS_IO_SCENARIO_H
+
+#include "schema/spec.h"
+
+/* Of a scenario together with all that it includes and extends. */
+enum {
+    HS_MOST_SCENARIO_BYTES = 8 << 20,
+    HS_MOST_SCENARIO_FILES = 2000,
+    HS_MOST_SCENARIO_GROUPS = 100000,
+    HS_MOST_FILE_NESTING = 10
+};
+
+typedef struct {
+    char *path;
+    char *text;
+} hs_scenario_file;
+
+/* Each file that was read, once, starting with the scenario itself. */
+typedef struct {
+    hs_scenario_file *files;
+    size_t count;
+} hs_sources;
+
+typedef enum {
+    HS_FILES_ALLOWED,
+    HS_FILES_FORBIDDEN /* for text from elsewhere: no include, no `extends`, no weather file or trace */
+} hs_file_access;
+
+/* `sources` may be NULL. After a refusal there is nothing to free. */
+hs_status hs_scenario_read(const char *path, hs_spec **spec, hs_sources *sources, hs_error *error);
+
+/* The same for UTF-8 text, as if it were a file at the path `name`. */
+hs_status hs_scenario_parse(const char *name, const char *text, hs_file_access access, hs_spec **spec,
+                            hs_sources *sources, hs_error *error);
+
+/* Appends one group, such as an event, to the list `key` of `parent`, whose last child it becomes. The braces
+   round `text` are optional, and it may name no file. A refusal leaves `parent` as it was. */
+hs_status hs_scenario_read_into(hs_group *parent, const char *key, const char *text, hs_origin origin,
+                                hs_error *error);
+
+void hs_sources_free(hs_sources *sources);
+
+#endif

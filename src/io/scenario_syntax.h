@@ -1,0 +1,22 @@
+/* Scenario text to a libconfig tree.
+
+   libconfig reports most mistakes as "syntax error", passes some in silence (an unclosed comment drops the
+   rest of the file), and reads numbers differently from version to version. So the text is checked first, and
+   rewritten, line for line, into a subset that every version reads alike. */
+#ifndef HS_IO_SCENARIO_SYNTAX_H
+#define HS_IO_SCENARIO_SYNTAX_H
+
+#include <libconfig.h>
+
+#include "base/error.h"
+
+enum { HS_MOST_NESTING = 16, HS_MOST_KEYS_IN_GROUP = 1000, HS_LONGEST_KEY = 60 };
+
+/* `@include "file"` becomes a string setting whose name starts with this, as no name of the user's can. */
+#define HS_INCLUDE_MARK '*'
+
+/* The tree holds only groups, lists and strings: numbers and flags are the strings that were typed. On
+   success the caller calls config_destroy. */
+hs_status hs_syntax_parse(const char *name, const char *text, config_t *tree, hs_error *error);
+
+#endif
