@@ -50,6 +50,10 @@ include(tools/cmake/embed.cmake)
 file(GLOB preset_files CONFIGURE_DEPENDS scenarios/presets/*/*.cfg)
 heatsoak_embed(heatsoak_core hs_preset_files scenarios/presets ${preset_files})
 
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(heatsoak ${cli_sources})
+target_link_libraries(heatsoak PRIVATE heatsoak_core)
+
 if(HEATSOAK_TESTS)
   enable_testing()
   add_subdirectory(tests)

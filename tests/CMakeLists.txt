@@ -14,3 +14,13 @@ foreach(source ${test_sources})
   target_link_libraries(${name} PRIVATE test_support)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
+
+# tests/cli/test_NAME.py becomes the test cli_NAME. Debian's Python modules are for the Python in /usr/bin.
+find_program(HEATSOAK_PYTHON python3 HINTS /usr/bin REQUIRED)
+file(GLOB cli_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/test_*.py)
+foreach(source ${cli_tests})
+  string(REGEX REPLACE "^cli/test_(.*)\\.py$" "cli_\\1" name ${source})
+  add_test(NAME ${name} COMMAND ${HEATSOAK_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${source}
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT HEATSOAK=$<TARGET_FILE:heatsoak>)
+endforeach()

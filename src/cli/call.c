@@ -1,0 +1,104 @@
+#include "cli/call.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli/process.h"
+#include "io/json.h"
+
+static bool declares(const hs_command *command, const char *name) {
+    const hs_option *const *option = command->options;
+    while (*option != NULL && strcmp((*option)->name, name) != 0) {
+        option++;
+    }
+    return *option != NULL;
+}
+
+const hs_argument *hs_call_value(const hs_call *call, const char *name, size_t index) {
+    if (!declares(call->command, name)) {
+        (void)fprintf(call->err.stream, "%s asked for %s, which it does not declare\n", call->name, name);
+        abort();
+    }
+    for (size_t i = 0; i < call->argument_count; i++) {
+        if (strcmp(call->arguments[i].option->name, name) == 0 && index-- == 0) {
+            return &call->arguments[i];
+        }
+    }
+    return NULL;
+}
+
+bool hs_call_has(const hs_call *call, const char *name) {
+    const hs_argument *argument = hs_call_value(call, name, 0);
+    return argument != NULL && argument->given;
+}
+
+const char *hs_call_text(const hs_call *call, const char *name) {
+    const hs_argument *argument = hs_call_value(call, name, 0);
+    return argument == NULL ? NULL : argument->text;
+}
+
+double hs_call_number(const hs_call *call, const char *name) {
+    const hs_argument *argument = hs_call_value(call, name, 0);
+    return argument == NULL ? NAN : argument->number;
+}
+
+size_t hs_call_count(const hs_call *call, const char *name) {
+    size_t count = 0;
+    while (hs_call_value(call, name, count) != NULL) {
+        count++;
+    }
+    return count;
+}
+
+const char **hs_call_texts(hs_call *call, const char *name) {
+    const size_t count = hs_call_count(call, name);
+    const char **texts = HS_NEW(&call->arena, const char *, count + 1);
+    for (size_t i = 0; texts != NULL && i < count; i++) {
+        texts[i] = hs_call_value(call, name, i)->text;
+    }
+    return texts;
+}
+
+size_t hs_call_threads(const hs_call *call) {
+    return hs_call_has(call, "--threads") ? (size_t)hs_call_number(call, "--threads") : hs_process_cores();
+}
+
+hs_status hs_call_print_json(const hs_call *call, json_t *taken, hs_error *error) {
+    if (json_object_get(taken, "warnings") == NULL) {
+        hs_json_set(taken, "warnings", hs_json_notes(&call->warnings));
+    }
+    /* As ASCII, users' text cannot carry control characters to a terminal. */
+    char *text = hs_json_write(taken, JSON_INDENT(2) | (call->out.interactive ? JSON_ENSURE_ASCII : 0));
+    json_decref(taken);
+    if (text == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    (void)fprintf(call->out.stream, "%s\n", text);
+    free(text);
+    return HS_OK;
+}
+
+/* Further lines of a message are indented, so none can pass for a message of its own. */
+static void print_message(const hs_call *call, hs_style style, const char *label, const char *message) {
+    (void)fflush(call->out.stream);
+    hs_terminal_put(&call->err, style, "%s:", label);
+    for (const char *indent = " ";; indent = "  ") {
+        const size_t length = strcspn(message, "\n");
+        hs_terminal_line(&call->err, HS_NORMAL, "%s%.*s", indent, (int)length, message);
+        if (message[length] == '\0') {
+            return;
+        }
+        message += length + 1;
+    }
+}
+
+void hs_call_print_warnings(hs_call *call) {
+    while (call->warnings_printed < call->warnings.count) {
+        print_message(call, HS_CAUTION, "warning", call->warnings.lines[call->warnings_printed++]);
+    }
+}
+
+void hs_call_print_error(const hs_call *call, const hs_error *error) {
+    print_message(call, HS_BAD, "error", error->message);
+}

@@ -1,0 +1,25 @@
+#include "cli/command.h"
+
+const hs_option hs_option_scenario = {"SCENARIO", .takes = HS_TAKES_INPUT, .required = true,
+                                      .help = "The scenario file"};
+
+const hs_option hs_option_set = {"--set", .value = "PATH=VALUE", .repeats = true,
+                                 .help = "Change a setting, as if typed in the scenario"};
+
+const hs_option hs_option_json = {"--json", .takes = HS_TAKES_NOTHING,
+                                  .help = "Print one JSON object, and nothing else, on standard output"};
+
+const hs_option hs_option_units = {"--units",
+                                   .value = "SYSTEM",
+                                   .takes = HS_TAKES_CHOICE,
+                                   .choices = HS_WORDS("si", "us"),
+                                   .fallback = "si",
+                                   .help = "Units for people; JSON and result files do not change"};
+
+const hs_option hs_option_threads = {"--threads",
+                                     .alias = "-j",
+                                     .value = "N",
+                                     .takes = HS_TAKES_COUNT,
+                                     .least = 1,
+                                     .most = 1024,
+                                     .help = "Threads to use; by default, one for each available core"};

@@ -1,0 +1,62 @@
+"""Fixtures for black-box tests of the program that the HEATSOAK environment variable names."""
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("HEATSOAK", ROOT / "build" / "heatsoak")).resolve()
+
+
+class Program:
+    """Calls heatsoak in an empty folder and checks its exit status."""
+
+    def __init__(self, folder):
+        self.path = PROGRAM
+        self.folder = folder
+
+    def __call__(self, *words, status=0, **options):
+        """Return the finished process. Options go to subprocess.run."""
+        defaults = dict(cwd=self.folder, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                        encoding="utf-8", timeout=120)
+        done = subprocess.run([self.path, *map(str, words)], **(defaults | options))
+        assert done.returncode == status, f"exit status {done.returncode}, not {status}:\n{done.stderr}"
+        return done
+
+    def json(self, *words, status=0):
+        """Return the object that the command prints with --json."""
+        return json.loads(self(*words, "--json", status=status).stdout, parse_constant=pytest.fail)
+
+    def refusal(self, *words):
+        """Return the message with which the command refuses bad input."""
+        done = self(*words, status=2)
+        assert done.stdout == ""
+        return done.stderr
+
+    def write(self, name, content):
+        """Save text or bytes in the working folder and return the path."""
+        path = self.folder / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+
+@pytest.fixture
+def heatsoak(tmp_path):
+    return Program(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def root():
+    """The project's top folder."""
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def reference_data():
+    """Public data that is kept outside the project. A test that asks for it is skipped where it is absent."""
+    folder = ROOT.parent / "shared" / "data"
+    if not folder.is_dir():
+        pytest.skip("the reference data is absent")
+    return folder
