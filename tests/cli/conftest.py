@@ -56,7 +56,7 @@ def root():
 @pytest.fixture(scope="session")
 def reference_data():
     """Public data that is kept outside the project. A test that asks for it is skipped where it is absent."""
-    folder = ROOT.parent / "shared" / "data"
+    folder = Path(os.environ.get("HEATSOAK_DATA", ROOT.parent / "shared" / "data"))
     if not folder.is_dir():
         pytest.skip("the reference data is absent")
     return folder
