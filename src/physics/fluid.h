@@ -2,6 +2,7 @@
 #ifndef HS_PHYSICS_FLUID_H
 #define HS_PHYSICS_FLUID_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/error.h"
@@ -11,6 +12,7 @@ typedef enum { HS_WATER, HS_PROPYLENE_GLYCOL, HS_ETHYLENE_GLYCOL, HS_TABULATED }
 typedef struct {
     hs_fluid_kind kind;
     double glycol_mass_share;
+    bool inhibited; /* a coolant as sold, rather than pure glycol in water */
     double freezing_C;
     double boiling_C; /* at one atmosphere */
     size_t row_count;
@@ -23,8 +25,12 @@ typedef struct {
     double viscosity_Pa_s;
 } hs_fluid_properties;
 
-/* "water"; "pg25" or "eg30", by volume as coolants are sold; "pg25-mass" or "pg25-volume" to say which. */
+/* "water"; "pg25" or "eg30", by volume as coolants are sold; "pg25-mass" or "pg25-volume" to say which.
+   By volume it is an inhibited coolant, and by mass pure glycol in water, as the published tables have it. */
 hs_status hs_fluid_find(const char *name, hs_fluid *fluid, hs_error *error);
+
+/* A fluid from a datasheet. The first and last temperatures stand in for freezing and boiling. */
+hs_status hs_fluid_tabulate(const double *rows, size_t row_count, hs_fluid *fluid, hs_error *error);
 
 /* Held at the ends of the range in which the fluid is known. */
 hs_fluid_properties hs_fluid_at(const hs_fluid *fluid, double temperature_C);
