@@ -21,8 +21,8 @@ HS_PRINTF(3) void hs_error_write(hs_error *error, hs_status status, const char *
 HS_PRINTF(2) hs_status hs_error_prefix(hs_error *error, const char *format, ...);
 
 /* Macros, so that static analysis sees which status comes back. */
-#define HS_REFUSE(error, ...) (hs_error_write(error, HS_BAD_INPUT, __VA_ARGS__), HS_BAD_INPUT)
-#define HS_FAIL(error, ...) (hs_error_write(error, HS_FAILED, __VA_ARGS__), HS_FAILED)
+#define HS_REFUSE(error, ...) (hs_error_write(error, HS_BAD_INPUT, __VA_ARGS__), (hs_status)HS_BAD_INPUT)
+#define HS_FAIL(error, ...) (hs_error_write(error, HS_FAILED, __VA_ARGS__), (hs_status)HS_FAILED)
 #define HS_OUT_OF_MEMORY(error) HS_FAIL(error, "out of memory")
 
 #endif

@@ -12,4 +12,7 @@ extern const hs_embedded hs_preset_files;
    dropped first, so call it again after any `preset` setting has changed. */
 hs_status hs_presets_apply(hs_spec *spec, hs_error *error);
 
+/* Whether the user wrote the group or anything within it. */
+bool hs_group_holds_user_input(const hs_group *top);
+
 #endif

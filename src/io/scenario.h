@@ -37,8 +37,9 @@ hs_status hs_scenario_parse(const char *name, const char *text, hs_file_access a
                             hs_sources *sources, hs_error *error);
 
 /* Appends one group, such as an event, to the list `key` of `parent`, whose last child it becomes. The braces
-   round `text` are optional, and it may name no file. A refusal leaves `parent` as it was. */
-hs_status hs_scenario_read_into(hs_group *parent, const char *key, const char *text, hs_origin origin,
+ * round `text` are optional, and it may name no file. `name` stands for it in messages. A refusal leaves
+ * `parent` as it was. */
+hs_status hs_scenario_read_into(hs_group *parent, const char *key, const char *text, const char *name,
                                 hs_error *error);
 
 void hs_sources_free(hs_sources *sources);

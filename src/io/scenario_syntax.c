@@ -148,7 +148,7 @@ static hs_status check_include(checker *self) {
     return pass_on(self, "", true, "");
 }
 
-static hs_status check_closed(checker *self, hs_token opening, const char *closing) {
+static hs_status check_closed(checker *self, hs_token opening, const char *closing, const char *rewritten) {
     if (self->token.kind == HS_TOKEN_END) {
         return REFUSE_AT(self, opening, "a %c opens on this line and is never closed with %s",
                          opening.start[0], closing);
@@ -157,14 +157,20 @@ static hs_status check_closed(checker *self, hs_token opening, const char *closi
         return HS_REFUSE(self->error, "found %.*s, but the %c on line %d is still open and needs its %s",
                          SPELT(self->token), opening.start[0], opening.line, closing);
     }
-    return pass_on(self, closing[0] == '}' ? "}" : ")", false, "");
+    return pass_on(self, rewritten, false, "");
+}
+
+static hs_status skip_separators(checker *self) {
+    while (at_mark(self, ";,")) {
+        HS_TRY(advance(self));
+    }
+    return HS_OK;
 }
 
 static bool at_closing(const checker *self) {
     return self->token.kind == HS_TOKEN_END || at_mark(self, "})]");
 }
 
-/* NOLINTBEGIN(misc-no-recursion): at most HS_MOST_NESTING deep */
 static hs_status check_value(checker *self, int depth, bool in_list);
 
 static hs_status check_setting(checker *self, int depth, size_t first_key) {
@@ -183,9 +189,7 @@ static hs_status check_settings(checker *self, int depth) {
         HS_TRY(self->token.kind == HS_TOKEN_INCLUDE ? check_include(self)
                                                     : check_setting(self, depth, first_key));
         hs_text_add(&self->clean, ";");
-        while (at_mark(self, ";,")) {
-            HS_TRY(advance(self));
-        }
+        HS_TRY(skip_separators(self));
     }
     self->key_count = first_key;
     return HS_OK;
@@ -213,7 +217,7 @@ static hs_status check_brackets(checker *self, int depth) {
     const char *list_closing = at_mark(self, "(") ? ")" : "]";
     HS_TRY(pass_on(self, is_group ? "{" : "(", false, ""));
     HS_TRY(is_group ? check_settings(self, depth) : check_items(self, depth));
-    return check_closed(self, opening, is_group ? "}" : list_closing);
+    return check_closed(self, opening, is_group ? "}" : list_closing, is_group ? "}" : ")");
 }
 
 static hs_status check_value(checker *self, int depth, bool in_list) {
@@ -234,13 +238,23 @@ static hs_status check_value(checker *self, int depth, bool in_list) {
         return at_mark(self, "{([") ? check_brackets(self, depth + 1) : refuse_unexpected(self, "a value");
     }
 }
-/* NOLINTEND(misc-no-recursion) */
 
+/* Braces round the whole text are allowed, as when one group is copied out of a list. */
 static hs_status check_text(checker *self) {
     HS_TRY(advance(self));
+    const hs_token opening = self->token;
+    const bool braced = at_mark(self, "{");
+    if (braced) {
+        HS_TRY(advance(self));
+    }
     HS_TRY(check_settings(self, 0));
+    if (braced) {
+        HS_TRY(check_closed(self, opening, "}", ""));
+        HS_TRY(skip_separators(self));
+    }
     if (self->token.kind != HS_TOKEN_END) {
-        return HS_REFUSE(self->error, "this %.*s closes nothing", SPELT(self->token));
+        return braced ? refuse_unexpected(self, "nothing after the group")
+                      : HS_REFUSE(self->error, "this %.*s closes nothing", SPELT(self->token));
     }
     hs_text_add(&self->clean, "\n");
     return HS_OK;
