@@ -1,24 +1,13 @@
-/* Readers of the data files that a scenario names. */
+/* Readers of the data files that a scenario names. `hints` and `warnings` may be NULL. */
 #ifndef HS_IO_DATA_FILES_H
 #define HS_IO_DATA_FILES_H
 
 #include "base/notes.h"
 #include "base/series.h"
 #include "base/units.h"
+#include "io/file_hints.h"
 #include "workload/trace.h"
 #include "workload/weather.h"
-
-/* What settles an ambiguous file. Zeroes leave everything to the file. Each field is a scenario key of the
-   same name beside the file's name, and an option of `inspect`. */
-typedef struct {
-    const char *column; /* the values' heading; for a trace, every column whose heading contains it */
-    const char *time_column;
-    const char *unit;       /* of the values, when the heading has none */
-    double interval_s;      /* between rows, when there is no time column */
-    size_t channels;        /* rows that make up one reading, when there is no index column */
-    const char *date_order; /* "dmy" or "mdy" */
-    const char *decimal;    /* "point" or "comma" */
-} hs_file_hints;
 
 hs_status hs_weather_read(const char *path, const hs_file_hints *hints, hs_weather *weather,
                           hs_notes *warnings, hs_error *error);
@@ -40,5 +29,20 @@ typedef struct {
 hs_status hs_bins_read(const char *path, const hs_file_hints *hints, hs_bins *bins, hs_notes *warnings,
                        hs_error *error);
 void hs_bins_free(hs_bins *bins);
+
+/* How a file was understood, for `inspect`. */
+typedef struct {
+    const char *format;
+    size_t rows;       /* as read, before any gap is filled */
+    char columns[256]; /* the headings that were used, if the format has any */
+} hs_file_facts;
+
+hs_status hs_weather_survey(const char *path, const hs_file_hints *hints, hs_weather *weather,
+                            hs_file_facts *facts, hs_notes *warnings, hs_error *error);
+hs_status hs_trace_survey(const char *path, const hs_file_hints *hints, hs_trace *trace, hs_file_facts *facts,
+                          hs_notes *warnings, hs_error *error);
+
+/* Whether a file looks more like weather than like a power trace. */
+bool hs_file_is_weather(const char *path, const hs_file_hints *hints);
 
 #endif

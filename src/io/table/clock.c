@@ -1,0 +1,294 @@
+#include "io/table/clock.h"
+
+#include <math.h>
+#include <string.h>
+#include <time.h>
+
+#include "base/calendar.h"
+#include "base/numeric.h"
+#include "io/table/heading.h"
+
+enum { TIME, DATE };
+enum { YEAR, MONTH, DAY, HOUR, MINUTE, SECOND };
+
+/* Spreadsheets count days from 30 December 1899. */
+static const double SPREADSHEET_EPOCH_S = -25569 * HS_DAY_S;
+static const double LATEST_TIME_S = 1e11;
+
+/* The first cell that has a digit, which passes over a logger's message on the first row. */
+static const char *first_cell(const hs_table *table, size_t column) {
+    for (size_t i = 0; i < table->sample_count; i++) {
+        const char *cell = hs_record_cell(&table->sample[i], column);
+        if (strpbrk(cell, "0123456789") != NULL) {
+            return cell;
+        }
+    }
+    return "";
+}
+
+static bool find_parts(const hs_table *table, hs_clock *clock) {
+    static const char *const names[] = {"year yr", "month mo", "day dy", "hour hr", "minute", "second"};
+    if (hs_table_named(table, names[MONTH]) == HS_NO_COLUMN ||
+        hs_table_named(table, names[DAY]) == HS_NO_COLUMN ||
+        hs_table_named(table, names[HOUR]) == HS_NO_COLUMN) {
+        return false;
+    }
+    for (size_t i = 0; i < HS_COUNT_OF(names); i++) {
+        clock->columns[i] = hs_table_named(table, names[i]);
+    }
+    clock->form = HS_CLOCK_PARTS;
+    return true;
+}
+
+static size_t find_stamps(const hs_table *table, bool with_date, bool with_clock) {
+    for (size_t i = 0; i < table->column_count; i++) {
+        const char *cell = first_cell(table, i);
+        const bool could_be_a_count =
+            !isnan(hs_number_or_nan(cell, HS_DECIMAL_POINT)) && !hs_heading_has(table->headings[i], "date");
+        hs_timestamp stamp;
+        if (!could_be_a_count && hs_timestamp_parse(cell, &stamp) && stamp.has_clock == with_clock &&
+            (stamp.moment.month != 0) == with_date) {
+            return i;
+        }
+    }
+    return HS_NO_COLUMN;
+}
+
+static size_t find_time_column(const hs_table *table) {
+    size_t column = find_stamps(table, true, true);
+    if (column == HS_NO_COLUMN) {
+        column = find_stamps(table, false, true);
+    }
+    if (column == HS_NO_COLUMN) {
+        column = hs_table_named(table, "time timestamp datetime t ts elapsed elapsedtime epoch unixtime");
+    }
+    if (column == HS_NO_COLUMN) {
+        column = hs_table_named(table, "date seconds minutes hours second minute hour");
+    }
+    return column != HS_NO_COLUMN ? column : find_stamps(table, true, false);
+}
+
+/* Unix time shows its unit by its size. */
+static double unix_unit_s(double first) {
+    double unit_s = 1;
+    while (first * unit_s > LATEST_TIME_S) {
+        unit_s /= 1000;
+    }
+    return unit_s;
+}
+
+static hs_status understand_numbers(const hs_table *table, bool needs_dates, double first, hs_clock *clock,
+                                    hs_error *error) {
+    const char *heading = table->headings[clock->columns[TIME]];
+    hs_conversion unit = {.scale = unix_unit_s(first)};
+    const bool has_unit = hs_heading_unit(heading, HS_DURATION, &unit) ||
+                          (heading[0] != '\0' && hs_unit_find(HS_DURATION, heading, &unit));
+    clock->unit_s = unit.scale;
+    clock->form = first * unit.scale > 3e8 ? HS_CLOCK_EPOCH : HS_CLOCK_ELAPSED;
+
+    const bool could_count_days = !has_unit && first > 25569 && first < 73050; /* 1970 to 2099 */
+    if (could_count_days && !needs_dates && !hs_heading_has(heading, "date")) {
+        return HS_REFUSE(error,
+                         "%s:%zu: %g could be seconds or a spreadsheet's date; head the column \"time_s\" or "
+                         "\"date\"",
+                         table->path, table->sample[0].line, first);
+    }
+    if (could_count_days) {
+        clock->form = HS_CLOCK_EPOCH;
+        clock->unit_s = HS_DAY_S;
+        clock->epoch_s = SPREADSHEET_EPOCH_S;
+    }
+    return HS_OK;
+}
+
+static hs_status check_decimal_mark(const hs_table *table, size_t column, hs_error *error) {
+    for (size_t i = 0; i < table->sample_count; i++) {
+        const char *cell = hs_record_cell(&table->sample[i], column);
+        hs_number number;
+        if (hs_number_parse(cell, table->decimal, &number) == HS_AMBIGUOUS_NUMBER) {
+            return hs_table_refuse_ambiguous(table, table->sample[i].line, cell, error);
+        }
+    }
+    return HS_OK;
+}
+
+static size_t date_column(const hs_clock *clock) {
+    return clock->columns[clock->columns[DATE] != HS_NO_COLUMN ? DATE : TIME];
+}
+
+/* Looks through the file for a day above 12. Within a single day, the order makes no difference to elapsed
+   time. */
+static hs_status infer_date_order(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error) {
+    hs_moment first = {0};
+    bool matters = false;
+    HS_TRY(hs_table_next(table, error));
+    while (table->has_row) {
+        hs_timestamp stamp;
+        if (hs_timestamp_parse(hs_table_cell(table, date_column(clock)), &stamp) && stamp.order_open) {
+            const hs_moment *now = &stamp.moment;
+            if (now->month > 12 || now->day > 12) {
+                clock->day_first = now->month > 12;
+                return hs_table_rewind(table, error);
+            }
+            first = first.month == 0 ? *now : first;
+            matters |=
+                now->month != first.month || now->day != first.day || (needs_dates && now->month != now->day);
+        }
+        HS_TRY(hs_table_next(table, error));
+    }
+    if (matters) {
+        return HS_REFUSE(
+            error,
+            "%s:%zu: \"%s\" could have the day or the month first; set `date_order` to \"dmy\" or "
+            "\"mdy\"",
+            table->path, table->sample[0].line, first_cell(table, date_column(clock)));
+    }
+    return hs_table_rewind(table, error);
+}
+
+static hs_status settle_date_order(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error) {
+    hs_timestamp stamp;
+    const char *heading = table->headings[date_column(clock)];
+    if (table->hints.date_order != NULL) {
+        clock->day_first = strcmp(table->hints.date_order, "dmy") == 0;
+    } else if (hs_heading_has(heading, "ddmmyy mmddyy")) {
+        clock->day_first = hs_heading_has(heading, "ddmmyy");
+    } else if (hs_timestamp_parse(first_cell(table, date_column(clock)), &stamp) && stamp.order_open) {
+        return infer_date_order(table, needs_dates, clock, error);
+    }
+    return HS_OK;
+}
+
+hs_status hs_clock_find(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error) {
+    *clock = (hs_clock){.form = HS_CLOCK_NONE};
+    for (size_t i = 0; i < HS_CLOCK_MOST_COLUMNS; i++) {
+        clock->columns[i] = HS_NO_COLUMN;
+    }
+    if (table->hints.time_column != NULL) {
+        HS_TRY(hs_table_find(table, table->hints.time_column, &clock->columns[TIME], error));
+    } else if (find_parts(table, clock) || (clock->columns[TIME] = find_time_column(table)) == HS_NO_COLUMN) {
+        return HS_OK;
+    }
+    const char *cell = first_cell(table, clock->columns[TIME]);
+    hs_number number;
+    hs_timestamp stamp;
+    const bool is_stamp = hs_timestamp_parse(cell, &stamp);
+    const bool is_number = hs_number_parse(cell, table->decimal, &number) != HS_NOT_A_NUMBER;
+    if (is_number && (!is_stamp || number.unit[0] == '\0')) {
+        HS_TRY(check_decimal_mark(table, clock->columns[TIME], error));
+        return understand_numbers(table, needs_dates, number.value, clock, error);
+    }
+    clock->form = HS_CLOCK_STAMP;
+    if (is_stamp && stamp.moment.month == 0) {
+        clock->columns[DATE] = find_stamps(table, true, false);
+    }
+    return settle_date_order(table, needs_dates, clock, error);
+}
+
+bool hs_clock_uses(const hs_clock *clock, size_t column) {
+    for (size_t i = 0; i < HS_CLOCK_MOST_COLUMNS; i++) {
+        if (clock->columns[i] == column) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool read_number(const hs_table *table, const hs_clock *clock, hs_moment *moment) {
+    hs_number number;
+    hs_conversion unit = {.scale = clock->unit_s};
+    if (hs_number_parse(hs_table_cell(table, clock->columns[TIME]), table->decimal, &number) != HS_A_NUMBER ||
+        (number.unit[0] != '\0' && !hs_logged_unit_find(HS_DURATION, number.unit, &unit))) {
+        return false;
+    }
+    double time_s = number.value * unit.scale + clock->epoch_s;
+    *moment = (hs_moment){.clock_s = time_s};
+    if (fabs(time_s) > LATEST_TIME_S || clock->form == HS_CLOCK_ELAPSED) {
+        return fabs(time_s) <= LATEST_TIME_S;
+    }
+    if (clock->epoch_s == SPREADSHEET_EPOCH_S) {
+        time_s = round(time_s * 1000) / 1000; /* all that a spreadsheet keeps */
+    }
+    const time_t midnight = (time_t)(HS_DAY_S * floor(time_s / HS_DAY_S));
+    struct tm parts;
+    if (time_s < 0 || gmtime_r(&midnight, &parts) == NULL) {
+        return false;
+    }
+    *moment = (hs_moment){parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday, time_s - (double)midnight};
+    return true;
+}
+
+static bool read_parts(const hs_table *table, const hs_clock *clock, hs_moment *moment) {
+    double parts[HS_CLOCK_MOST_COLUMNS] = {0};
+    for (size_t i = 0; i < HS_CLOCK_MOST_COLUMNS; i++) {
+        if (clock->columns[i] != HS_NO_COLUMN) {
+            parts[i] = hs_number_or_nan(hs_table_cell(table, clock->columns[i]), table->decimal);
+        }
+        if (!(parts[i] >= 0 && parts[i] <= 9999)) {
+            return false;
+        }
+    }
+    *moment = (hs_moment){(int)parts[YEAR], (int)parts[MONTH], (int)parts[DAY],
+                          HS_HOUR_S * parts[HOUR] + 60 * parts[MINUTE] + parts[SECOND]};
+    return hs_moment_is_valid(moment);
+}
+
+static bool read_stamp(const hs_table *table, hs_clock *clock, hs_moment *moment) {
+    hs_timestamp time;
+    if (!hs_timestamp_parse(hs_table_cell(table, clock->columns[TIME]), &time)) {
+        return false;
+    }
+    hs_timestamp date = time;
+    if (clock->columns[DATE] != HS_NO_COLUMN &&
+        !hs_timestamp_parse(hs_table_cell(table, clock->columns[DATE]), &date)) {
+        return false;
+    }
+    const bool swap = date.order_open && clock->day_first;
+    clock->first_zone_s = clock->started ? clock->first_zone_s : time.zone_s;
+    *moment = (hs_moment){date.moment.year, swap ? date.moment.day : date.moment.month,
+                          swap ? date.moment.month : date.moment.day,
+                          time.moment.clock_s - (time.zone_s - clock->first_zone_s)};
+    if (date.moment.month != 0) {
+        return hs_moment_is_valid(moment);
+    }
+    /* Times of day alone run on past midnight. */
+    if (clock->started) {
+        moment->clock_s += HS_DAY_S * round((clock->latest_clock_s - moment->clock_s) / HS_DAY_S);
+    }
+    clock->latest_clock_s = moment->clock_s;
+    return true;
+}
+
+bool hs_clock_read(const hs_table *table, hs_clock *clock, hs_moment *moment) {
+    bool found = false;
+    if (clock->form == HS_CLOCK_STAMP) {
+        found = read_stamp(table, clock, moment);
+    } else if (clock->form == HS_CLOCK_PARTS) {
+        found = read_parts(table, clock, moment);
+    } else {
+        found = read_number(table, clock, moment);
+    }
+    if (!found) {
+        hs_line_list_add(&clock->unread, table->row.line, table->row.line);
+    }
+    clock->started |= found;
+    return found;
+}
+
+hs_status hs_clock_finish(const hs_table *table, const hs_clock *clock, hs_error *error) {
+    if (clock->unread.span_count == 0) {
+        return HS_OK;
+    }
+    if (!clock->started) {
+        const size_t column = clock->columns[clock->form == HS_CLOCK_PARTS ? MONTH : TIME];
+        return HS_REFUSE(
+            error,
+            "%s:%zu: \"%s\" in column \"%s\" is not a time; write it like 2024-07-21 15:00:00 or "
+            "in seconds, or set `time_column`",
+            table->path, table->sample[0].line, hs_record_cell(&table->sample[0], column),
+            table->headings[column]);
+    }
+    hs_notes_add(table->warnings, "%s: left out %s, where there is no time", table->path,
+                 hs_line_list_show(&clock->unread, "line").text);
+    return HS_OK;
+}

@@ -1,0 +1,44 @@
+/* The time of each row of a table, from one column or from several. */
+#ifndef HS_IO_TABLE_CLOCK_H
+#define HS_IO_TABLE_CLOCK_H
+
+#include "io/table.h"
+#include "io/table/line_list.h"
+#include "io/table/timestamp.h"
+
+typedef enum {
+    HS_CLOCK_NONE,    /* the table has no time */
+    HS_CLOCK_ELAPSED, /* a number, from any origin */
+    HS_CLOCK_EPOCH,   /* a number that stands for a date: Unix time, or a spreadsheet's count of days */
+    HS_CLOCK_STAMP,   /* text, perhaps with the date in a column of its own */
+    HS_CLOCK_PARTS    /* a column each for month, day and hour, and perhaps year, minute and second */
+} hs_clock_form;
+
+enum { HS_CLOCK_MOST_COLUMNS = 6 };
+
+typedef struct {
+    hs_clock_form form;
+    size_t columns[HS_CLOCK_MOST_COLUMNS]; /* time and date, or the parts; HS_NO_COLUMN where absent */
+    double unit_s;
+    double epoch_s;
+    bool day_first;
+
+    bool started;
+    double first_zone_s;
+    double latest_clock_s;
+    hs_line_list unread;
+} hs_clock;
+
+/* Call before reading rows: settling the order of day and month may take a pass through the file.
+   `needs_dates` is for a caller that cares which day it is, and not only how much time has passed. */
+hs_status hs_clock_find(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error);
+
+bool hs_clock_uses(const hs_clock *clock, size_t column);
+
+/* The current row's time, in the first row's time zone. False, and noted, if the row has none. */
+bool hs_clock_read(const hs_table *table, hs_clock *clock, hs_moment *moment);
+
+/* Warns of the rows that had no time, or refuses the file if none had. */
+hs_status hs_clock_finish(const hs_table *table, const hs_clock *clock, hs_error *error);
+
+#endif

@@ -1,0 +1,85 @@
+#include "io/table/column.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "io/table/heading.h"
+
+hs_status hs_column_bind(const hs_table *table, size_t index, hs_quantity kind, const char *unit,
+                         hs_column *column, hs_error *error) {
+    *column = (hs_column){.index = index, .kind = kind};
+    if (unit != NULL && !hs_logged_unit_find(kind, unit, &column->conversion)) {
+        return HS_REFUSE(error, "%s: `unit` is \"%s\", which is not a unit of %s", table->path, unit,
+                         hs_quantity_name(kind));
+    }
+    const char *heading = table->headings[index];
+    const bool may_be_bare = kind == HS_PLAIN || !hs_heading_has_any_unit(heading);
+    column->has_unit = hs_heading_unit(heading, kind, &column->conversion) || unit != NULL ||
+                       (may_be_bare && hs_unit_find(kind, "", &column->conversion));
+    return HS_OK;
+}
+
+static hs_status look_up_cell_unit(const hs_table *table, hs_column *column, const char *unit,
+                                   hs_error *error) {
+    /* Building management systems add a status, as in "72.5 F {ok}". */
+    char name[sizeof column->cell_unit];
+    hs_text text = hs_text_in(name, sizeof name);
+    hs_text_add(&text, "%.*s", (int)strcspn(unit, "{"), unit);
+    if (name[0] == '\0' && column->has_unit) {
+        column->cell_conversion = column->conversion;
+    } else if (!hs_logged_unit_find(column->kind, name, &column->cell_conversion)) {
+        return HS_REFUSE(error, "%s:%zu: \"%s\" in column \"%s\" is not %s", table->path, table->row.line,
+                         hs_table_cell(table, column->index), table->headings[column->index],
+                         hs_quantity_name(column->kind));
+    }
+    text = hs_text_in(column->cell_unit, sizeof column->cell_unit);
+    hs_text_add(&text, "%s", unit);
+    return HS_OK;
+}
+
+static void note_unread(const hs_table *table, hs_column *column, const char *cell) {
+    if (column->first_unread[0] == '\0' && cell[0] != '\0') {
+        hs_text text = hs_text_in(column->first_unread, sizeof column->first_unread);
+        hs_text_add(&text, "%s", cell);
+    }
+    hs_line_list_add(&column->unread, table->row.line, table->row.line);
+}
+
+hs_status hs_column_value(const hs_table *table, hs_column *column, double *value, hs_error *error) {
+    const char *cell = hs_table_cell(table, column->index);
+    hs_number number;
+    const hs_number_outcome outcome = hs_number_parse(cell, table->decimal, &number);
+    *value = NAN;
+    if (outcome == HS_NOT_A_NUMBER) {
+        note_unread(table, column, cell);
+        return HS_OK;
+    }
+    if (outcome == HS_AMBIGUOUS_NUMBER) {
+        return hs_table_refuse_ambiguous(table, table->row.line, cell, error);
+    }
+    const bool bare = number.unit[0] == '\0';
+    if (bare && !column->has_unit) {
+        return HS_REFUSE(error,
+                         "%s:%zu: \"%s\" in column \"%s\" needs the unit of %s; put it in the heading or set "
+                         "`unit`",
+                         table->path, table->row.line, cell, table->headings[column->index],
+                         hs_quantity_name(column->kind));
+    }
+    if (!bare && strcmp(number.unit, column->cell_unit) != 0) {
+        HS_TRY(look_up_cell_unit(table, column, number.unit, error));
+    }
+    const hs_conversion conversion = bare ? column->conversion : column->cell_conversion;
+    *value = number.value * conversion.scale + conversion.offset;
+    return isinf(*value) ? HS_REFUSE(error, "%s:%zu: \"%s\" is too large", table->path, table->row.line, cell)
+                         : HS_OK;
+}
+
+void hs_column_warn(const hs_table *table, const hs_column *column, const char *remedy) {
+    if (column->unread.span_count == 0) {
+        return;
+    }
+    const bool has_text = column->first_unread[0] != '\0';
+    hs_notes_add(table->warnings, "%s: column \"%s\" has no number on %s%s%s%s; %s", table->path,
+                 table->headings[column->index], hs_line_list_show(&column->unread, "line").text,
+                 has_text ? " (it says \"" : "", column->first_unread, has_text ? "\")" : "", remedy);
+}

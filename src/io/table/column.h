@@ -1,0 +1,32 @@
+/* A column of a table, read as a quantity. */
+#ifndef HS_IO_TABLE_COLUMN_H
+#define HS_IO_TABLE_COLUMN_H
+
+#include "base/units.h"
+#include "io/table.h"
+#include "io/table/line_list.h"
+
+typedef struct {
+    size_t index;
+    hs_quantity kind;
+    bool has_unit; /* for cells without their own */
+    hs_conversion conversion;
+
+    char cell_unit[24]; /* the latest seen in a cell, so that it is looked up once */
+    hs_conversion cell_conversion;
+    hs_line_list unread;
+    char first_unread[40];
+} hs_column;
+
+/* A cell's own unit comes first, then the heading's, then `unit`, which may be NULL. */
+hs_status hs_column_bind(const hs_table *table, size_t index, hs_quantity kind, const char *unit,
+                         hs_column *column, hs_error *error);
+
+/* The current row's value in SI, or NaN where the cell holds no number. A number that is ambiguous or lacks
+   a unit is refused. */
+hs_status hs_column_value(const hs_table *table, hs_column *column, double *value, hs_error *error);
+
+/* Warns of the cells that held no number, if any, and says what was done about them. */
+void hs_column_warn(const hs_table *table, const hs_column *column, const char *remedy);
+
+#endif

@@ -1,0 +1,25 @@
+/* The lines of a file that share a fault, gathered for one warning. `= {0}` is an empty list. */
+#ifndef HS_IO_TABLE_LINE_LIST_H
+#define HS_IO_TABLE_LINE_LIST_H
+
+#include <stddef.h>
+
+enum { HS_SPANS_LISTED = 5 };
+
+typedef struct {
+    size_t span_count; /* including those that are not kept */
+    size_t first[HS_SPANS_LISTED];
+    size_t last[HS_SPANS_LISTED];
+    size_t latest;
+} hs_line_list;
+
+typedef struct {
+    char text[256];
+} hs_lines_shown;
+
+void hs_line_list_add(hs_line_list *list, size_t first, size_t last);
+
+/* "line 7", or "lines 7, 12-40 and 3 more". `noun` is "line" unless the file has none. */
+hs_lines_shown hs_line_list_show(const hs_line_list *list, const char *noun);
+
+#endif

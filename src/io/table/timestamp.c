@@ -1,0 +1,208 @@
+/* strptime would need a trial of each of dozens of formats on every row, and takes no fraction of a second.
+ */
+#include "io/table/timestamp.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/calendar.h"
+#include "base/numeric.h"
+
+typedef struct {
+    int value;
+    int digits; /* 0 for the name of a month */
+} date_part;
+
+static size_t word_length(const char *text) {
+    size_t length = 0;
+    while (isalpha((unsigned char)text[length])) {
+        length++;
+    }
+    return length;
+}
+
+static const char *skip_any(const char *text, const char *characters) {
+    while (*text != '\0' && strchr(characters, *text) != NULL) {
+        text++;
+    }
+    return text;
+}
+
+/* Returns how many digits were taken. */
+static int take_digits(const char **text, int most, int *value) {
+    int count = 0;
+    for (*value = 0; count < most && **text >= '0' && **text <= '9'; count++, ++*text) {
+        *value = 10 * *value + (**text - '0');
+    }
+    return count;
+}
+
+/* Takes a name, or three or more letters of one, and returns its place from 1; or else 0. */
+static int take_name(const char **text, const char *const *names, int count) {
+    const size_t length = word_length(*text);
+    for (int i = 0; length >= 3 && i < count; i++) {
+        if (strncasecmp(*text, names[i], length) == 0) {
+            *text += length;
+            return i + 1;
+        }
+    }
+    return 0;
+}
+
+static bool take_date_part(const char **text, date_part *part) {
+    static const char *const months[] = {"january",   "february", "march",    "april",
+                                         "may",       "june",     "july",     "august",
+                                         "september", "october",  "november", "december"};
+    part->digits = take_digits(text, 8, &part->value);
+    if (part->digits == 0) {
+        part->value = take_name(text, months, 12);
+    }
+    return part->digits > 0 || part->value > 0;
+}
+
+static bool arrange_date(const date_part *parts, bool dotted, hs_timestamp *stamp) {
+    const bool year_first = parts[0].digits == 4;
+    const bool day_first = !year_first && (parts[1].digits == 0 || (dotted && parts[0].digits > 0));
+    const date_part year = parts[year_first ? 0 : 2];
+    const date_part month = parts[year_first || day_first ? 1 : 0];
+    const date_part day = parts[year_first ? 2 : !day_first];
+    const int century = year.value < 70 ? 2000 : 1900;
+    stamp->moment = (hs_moment){year.value + (year.digits == 2 ? century : 0), month.value, day.value, 0};
+    stamp->order_open = !year_first && !day_first && month.digits > 0;
+    return (year.digits == 2 || year.digits == 4) && month.digits <= 2 && day.digits >= 1 && day.digits <= 2;
+}
+
+static bool take_date(const char **text, hs_timestamp *stamp) {
+    static const char *const weekdays[] = {"monday", "tuesday",  "wednesday", "thursday",
+                                           "friday", "saturday", "sunday"};
+    if (take_name(text, weekdays, 7) > 0) {
+        *text = skip_any(*text, ", ");
+    }
+    date_part parts[3];
+    if (!take_date_part(text, &parts[0])) {
+        return false;
+    }
+    if (parts[0].digits == 8) {
+        const int packed = parts[0].value;
+        stamp->moment = (hs_moment){packed / 10000, packed / 100 % 100, packed % 100, 0};
+        return stamp->moment.year >= 1900 && stamp->moment.year < 2200;
+    }
+    const bool dotted = **text == '.';
+    for (size_t i = 1; i < 3; i++) {
+        *text = skip_any(*text, "-/., ");
+        if (!take_date_part(text, &parts[i])) {
+            return false;
+        }
+    }
+    return arrange_date(parts, dotted, stamp);
+}
+
+static double take_fraction(const char **text) {
+    double digits = 0;
+    double scale = 1;
+    if (**text == '.' || **text == ',') {
+        int digit = 0;
+        for (++*text; scale < 1e12 && take_digits(text, 1, &digit) == 1;) {
+            digits = 10 * digits + digit;
+            scale *= 10;
+        }
+    }
+    return digits / scale;
+}
+
+static bool take_half_day(const char **text, int *hour) {
+    static const char narrow_space[] = "\u202f";
+    const char *word = skip_any(skip_any(*text, " "), narrow_space);
+    const bool afternoon = strncasecmp(word, "pm", 2) == 0;
+    if (!afternoon && strncasecmp(word, "am", 2) != 0) {
+        return true;
+    }
+    const bool valid = *hour <= 12;
+    *hour = *hour % 12 + (afternoon ? 12 : 0);
+    *text = word + 2;
+    return valid;
+}
+
+/* "9:30", "09:30:15.25", "9:30 PM" or "093015". */
+static bool take_clock(const char **text, double *clock_s) {
+    int hour = 0;
+    int minute = 0;
+    int second = 0;
+    const bool has_hour = take_digits(text, 2, &hour) > 0;
+    *text += **text == ':';
+    if (!has_hour || take_digits(text, 2, &minute) != 2) {
+        return false;
+    }
+    *text += **text == ':';
+    const double fraction = take_digits(text, 2, &second) == 2 ? take_fraction(text) : 0;
+    const bool valid = take_half_day(text, &hour) && hour <= 24 && minute < 60 && second <= 60;
+    *clock_s = HS_HOUR_S * hour + 60.0 * minute + second + fraction;
+    return valid;
+}
+
+static bool names_daylight_saving(const char *name, size_t length) {
+    static const char *const summer_times[] = {"BST", "CEST", "EEST", "WEST", "MESZ"};
+    for (size_t i = 0; i < HS_COUNT_OF(summer_times); i++) {
+        if (strlen(summer_times[i]) == length && strncmp(name, summer_times[i], length) == 0) {
+            return true;
+        }
+    }
+    return length >= 3 && strncmp(name + length - 2, "DT", 2) == 0;
+}
+
+/* "Z", "EDT", "+01:00", "-0500" or "UTC+1". */
+static double take_zone_s(const char **text) {
+    *text = skip_any(*text, " ");
+    const size_t length = word_length(*text);
+    double zone_s = names_daylight_saving(*text, length) ? HS_HOUR_S : 0;
+    *text += length <= 4 ? length : 0;
+    if (**text == '+' || **text == '-') {
+        const double sign = *(*text)++ == '+' ? 1 : -1;
+        int hours = 0;
+        int minutes = 0;
+        (void)take_digits(text, 2, &hours);
+        *text += **text == ':';
+        (void)take_digits(text, 2, &minutes);
+        zone_s = sign * (HS_HOUR_S * hours + 60.0 * minutes);
+        *text = skip_any(*text, " ");
+        *text += word_length(*text);
+    }
+    return zone_s;
+}
+
+bool hs_timestamp_parse(const char *text, hs_timestamp *stamp) {
+    *stamp = (hs_timestamp){0};
+    const size_t leading_digits = strspn(text, "0123456789");
+    if (leading_digits > 2 || text[leading_digits] != ':') {
+        if (!take_date(&text, stamp) || !(stamp->order_open || hs_moment_is_valid(&stamp->moment))) {
+            return false;
+        }
+        const char *clock = skip_any(text, "T ,_:");
+        if (clock == text) {
+            return *text == '\0';
+        }
+        text = clock;
+    }
+    stamp->has_clock = take_clock(&text, &stamp->moment.clock_s);
+    stamp->zone_s = take_zone_s(&text);
+    return stamp->has_clock && *text == '\0';
+}
+
+static bool may_be_leap(int year) {
+    return year == 0 || hs_is_leap_year(year);
+}
+
+bool hs_moment_is_valid(const hs_moment *moment) {
+    return moment->year >= 0 && moment->year <= 9999 && moment->month >= 1 && moment->month <= 12 &&
+           moment->day >= 1 && moment->day <= hs_days_in_month(moment->month, may_be_leap(moment->year));
+}
+
+double hs_moment_s(const hs_moment *moment) {
+    if (moment->month == 0) {
+        return moment->clock_s;
+    }
+    const bool leap = moment->year != 0 && hs_is_leap_year(moment->year);
+    const int days = hs_days_before_month(moment->month, leap) + moment->day - 1;
+    return (moment->year != 0 ? hs_year_start_s(moment->year) : 0) + HS_DAY_S * days + moment->clock_s;
+}

@@ -1,0 +1,30 @@
+/* Dates and times of day as people's tools write them. */
+#ifndef HS_IO_TABLE_TIMESTAMP_H
+#define HS_IO_TABLE_TIMESTAMP_H
+
+#include <stdbool.h>
+
+typedef struct {
+    int year;  /* 0 if the file gives none */
+    int month; /* 0 if the file gives no date */
+    int day;
+    double clock_s; /* from midnight; may reach beyond the day, as 24:00 does */
+} hs_moment;
+
+typedef struct {
+    hs_moment moment;
+    bool has_clock;
+    bool order_open; /* written like 01/02/2024; `moment` takes the month first, unchecked */
+    double zone_s;   /* ahead of UTC; a zone given by name counts only its daylight saving */
+} hs_timestamp;
+
+/* A date, a time of day, or both. */
+bool hs_timestamp_parse(const char *text, hs_timestamp *stamp);
+
+/* Whether the calendar has this date. */
+bool hs_moment_is_valid(const hs_moment *moment);
+
+/* From 1970, or from whatever the file counts from when it has no year or no date. */
+double hs_moment_s(const hs_moment *moment);
+
+#endif
