@@ -115,6 +115,15 @@ hs_status hs_text_stream_open(const char *path, hs_text_stream **stream, hs_erro
     return HS_OK;
 }
 
+bool hs_text_stream_starts_with(const hs_text_stream *stream, char first) {
+    size_t i = 0;
+    /* strchr also finds the zero bytes of UTF-16. */
+    while (i < stream->raw_length && strchr(" \t\r\n", stream->raw[i]) != NULL) {
+        i++;
+    }
+    return i < stream->raw_length && stream->raw[i] == first;
+}
+
 void hs_text_stream_close(hs_text_stream *stream) {
     if (stream == NULL) {
         return;

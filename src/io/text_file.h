@@ -2,6 +2,7 @@
 #ifndef HS_IO_TEXT_FILE_H
 #define HS_IO_TEXT_FILE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "base/error.h"
@@ -18,6 +19,9 @@ hs_status hs_text_stream_open(const char *path, hs_text_stream **stream, hs_erro
 
 /* The next line without its "\n", valid until the next call, or NULL at the end of the file. */
 hs_status hs_text_stream_line(hs_text_stream *stream, char **line, hs_error *error);
+
+/* Whether the first character after any white space is this ASCII one. Call before reading a line. */
+bool hs_text_stream_starts_with(const hs_text_stream *stream, char first);
 
 void hs_text_stream_close(hs_text_stream *stream);
 

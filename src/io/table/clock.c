@@ -159,16 +159,7 @@ static hs_status settle_date_order(hs_table *table, bool needs_dates, hs_clock *
     return HS_OK;
 }
 
-hs_status hs_clock_find(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error) {
-    *clock = (hs_clock){.form = HS_CLOCK_NONE};
-    for (size_t i = 0; i < HS_CLOCK_MOST_COLUMNS; i++) {
-        clock->columns[i] = HS_NO_COLUMN;
-    }
-    if (table->hints.time_column != NULL) {
-        HS_TRY(hs_table_find(table, table->hints.time_column, &clock->columns[TIME], error));
-    } else if (find_parts(table, clock) || (clock->columns[TIME] = find_time_column(table)) == HS_NO_COLUMN) {
-        return HS_OK;
-    }
+static hs_status understand_time_column(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error) {
     const char *cell = first_cell(table, clock->columns[TIME]);
     hs_number number;
     hs_timestamp stamp;
@@ -183,6 +174,37 @@ hs_status hs_clock_find(hs_table *table, bool needs_dates, hs_clock *clock, hs_e
         clock->columns[DATE] = find_stamps(table, true, false);
     }
     return settle_date_order(table, needs_dates, clock, error);
+}
+
+bool hs_table_has_time(const hs_table *table) {
+    hs_clock ignored;
+    return table->hints.time_column != NULL || find_parts(table, &ignored) ||
+           find_time_column(table) != HS_NO_COLUMN;
+}
+
+hs_status hs_clock_find(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error) {
+    *clock = (hs_clock){0};
+    for (size_t i = 0; i < HS_CLOCK_MOST_COLUMNS; i++) {
+        clock->columns[i] = HS_NO_COLUMN;
+    }
+    if (table->hints.time_column != NULL) {
+        HS_TRY(hs_table_find(table, table->hints.time_column, &clock->columns[TIME], error));
+    } else if (!find_parts(table, clock)) {
+        clock->columns[TIME] = find_time_column(table);
+    }
+    if (table->hints.interval_s > 0) {
+        clock->form = HS_CLOCK_STEADY;
+        return HS_OK;
+    }
+    if (clock->form == HS_CLOCK_PARTS) {
+        return HS_OK;
+    }
+    if (clock->columns[TIME] == HS_NO_COLUMN) {
+        return hs_table_refuse_columns(
+            table, "no column holds the time; set `time_column`, or `interval` to the time between rows",
+            error);
+    }
+    return understand_time_column(table, needs_dates, clock, error);
 }
 
 bool hs_clock_uses(const hs_clock *clock, size_t column) {
@@ -259,9 +281,11 @@ static bool read_stamp(const hs_table *table, hs_clock *clock, hs_moment *moment
     return true;
 }
 
-bool hs_clock_read(const hs_table *table, hs_clock *clock, hs_moment *moment) {
-    bool found = false;
-    if (clock->form == HS_CLOCK_STAMP) {
+bool hs_clock_read(const hs_table *table, hs_clock *clock, size_t earlier, hs_moment *moment) {
+    bool found = true;
+    if (clock->form == HS_CLOCK_STEADY) {
+        *moment = (hs_moment){.clock_s = (double)earlier * table->hints.interval_s};
+    } else if (clock->form == HS_CLOCK_STAMP) {
         found = read_stamp(table, clock, moment);
     } else if (clock->form == HS_CLOCK_PARTS) {
         found = read_parts(table, clock, moment);

@@ -7,7 +7,7 @@
 #include "io/table/timestamp.h"
 
 typedef enum {
-    HS_CLOCK_NONE,    /* the table has no time */
+    HS_CLOCK_STEADY,  /* rows are `interval` apart */
     HS_CLOCK_ELAPSED, /* a number, from any origin */
     HS_CLOCK_EPOCH,   /* a number that stands for a date: Unix time, or a spreadsheet's count of days */
     HS_CLOCK_STAMP,   /* text, perhaps with the date in a column of its own */
@@ -29,14 +29,17 @@ typedef struct {
     hs_line_list unread;
 } hs_clock;
 
-/* Call before reading rows: settling the order of day and month may take a pass through the file.
-   `needs_dates` is for a caller that cares which day it is, and not only how much time has passed. */
+/* Refuses a table with neither a time nor an `interval`. Call before reading rows: settling the order of day
+   and month may take a pass through the file. `needs_dates` is for a caller that cares which day it is, and
+   not only how much time has passed. */
 hs_status hs_clock_find(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error);
 
+bool hs_table_has_time(const hs_table *table);
 bool hs_clock_uses(const hs_clock *clock, size_t column);
 
-/* The current row's time, in the first row's time zone. False, and noted, if the row has none. */
-bool hs_clock_read(const hs_table *table, hs_clock *clock, hs_moment *moment);
+/* The current row's time, in the first row's time zone. False, and noted, if the row has none. A steady
+   clock goes by `earlier`, the number of readings before this one. */
+bool hs_clock_read(const hs_table *table, hs_clock *clock, size_t earlier, hs_moment *moment);
 
 /* Warns of the rows that had no time, or refuses the file if none had. */
 hs_status hs_clock_finish(const hs_table *table, const hs_clock *clock, hs_error *error);

@@ -1,0 +1,129 @@
+/* One column against time: a schedule for a setting, or a point of a trend log. */
+#include "io/data_files.h"
+
+#include "base/numeric.h"
+#include "io/data/samples.h"
+#include "io/table/clock.h"
+#include "io/table/column.h"
+#include "io/table/heading.h"
+
+static const double STEP_S = 1e-6;
+
+/* The only column of numbers, or the only one with a unit of this kind. */
+static hs_status choose_column(const hs_table *table, const hs_clock *clock, hs_quantity kind, size_t *column,
+                               hs_error *error) {
+    if (table->hints.column != NULL) {
+        return hs_table_find(table, table->hints.column, column, error);
+    }
+    for (int needs_unit = 0; needs_unit <= 1; needs_unit++) {
+        size_t candidates = 0;
+        for (size_t i = 0; i < table->column_count; i++) {
+            hs_conversion ignored;
+            if (!hs_clock_uses(clock, i) && hs_table_is_numeric(table, i) &&
+                (!needs_unit || hs_heading_unit(table->headings[i], kind, &ignored))) {
+                *column = i;
+                candidates++;
+            }
+        }
+        if (candidates == 1) {
+            return HS_OK;
+        }
+    }
+    return hs_table_refuse_columns(table, "set `column` to the one to read", error);
+}
+
+/* Reads every row that has a time; `start_s` is the earliest, whether or not this column has a value there,
+   so that all columns of a file share their zero. */
+static hs_status read_rows(hs_table *table, hs_clock *clock, hs_column *column, hs_samples *samples,
+                           double *start_s, hs_error *error) {
+    HS_TRY(hs_table_next(table, error));
+    for (size_t count = 0; table->has_row; count++) {
+        hs_moment moment;
+        double value = NAN;
+        if (hs_clock_read(table, clock, count, &moment)) {
+            *start_s = hs_min(*start_s, hs_moment_s(&moment));
+            HS_TRY(hs_column_value(table, column, &value, error));
+        }
+        if (!isnan(value)) {
+            HS_TRY(hs_samples_add(samples, hs_moment_s(&moment), value, table->row.line, error));
+        }
+        HS_TRY(hs_table_next(table, error));
+    }
+    return hs_clock_finish(table, clock, error);
+}
+
+/* Two values at one time are a step. Three are a sign that the rows belong to different things. */
+static hs_status part_equal_times(hs_samples *samples, const hs_origin *origin, hs_error *error) {
+    double *time_s = samples->series.time_s;
+    double *value = samples->series.value;
+    size_t kept = 1;
+    size_t steps = 0;
+    for (size_t i = 1; i < samples->series.count; i++) {
+        const bool same_time = time_s[i] < time_s[kept - 1] + STEP_S / 2;
+        if (same_time && value[i] == value[kept - 1]) {
+            continue;
+        }
+        steps += same_time;
+        const bool third = time_s[i] < time_s[kept - 1] - STEP_S / 2;
+        const bool changes_between_steps = !same_time && steps > 3 && 2 * steps >= kept;
+        if (third || (changes_between_steps && value[i] != value[kept - 1])) {
+            return HS_REFUSE(
+                error,
+                "%s:%zu: several values share each time; give each point a column of its own, or "
+                "set `interval` if the times are rounded",
+                origin->path, (size_t)samples->line[i]);
+        }
+        time_s[kept] = same_time ? time_s[kept - 1] + STEP_S : time_s[i];
+        value[kept] = value[i];
+        samples->line[kept++] = samples->line[i];
+    }
+    samples->series.count = kept;
+    return HS_OK;
+}
+
+/* A schedule's points are as far apart as its author likes; only a log by the clock can have gaps. */
+static void warn_of_gaps(const hs_samples *samples, const hs_clock *clock, const hs_origin *origin) {
+    hs_line_list lines = {0};
+    const double longest_s = hs_samples_find_gaps(samples, &lines);
+    if (longest_s > 0 && clock->form != HS_CLOCK_ELAPSED) {
+        hs_notes_add(origin->warnings, "%s: gaps of up to %s at %s are bridged by straight lines",
+                     origin->path, hs_show(HS_DURATION, longest_s, HS_UNITS_SI).text,
+                     hs_line_list_show(&lines, origin->noun).text);
+    }
+}
+
+static hs_status read_samples(hs_table *table, hs_quantity kind, hs_samples *samples, hs_error *error) {
+    const hs_origin origin = {table->path, "line", table->warnings};
+    hs_clock clock;
+    size_t index = 0;
+    hs_column column;
+    double start_s = INFINITY;
+    HS_TRY(hs_clock_find(table, false, &clock, error));
+    HS_TRY(choose_column(table, &clock, kind, &index, error));
+    HS_TRY(hs_column_bind(table, index, kind, table->hints.unit, &column, error));
+    HS_TRY(read_rows(table, &clock, &column, samples, &start_s, error));
+    if (samples->series.count == 0) {
+        return HS_REFUSE(error, "%s: column \"%s\" holds no numbers", table->path, table->headings[index]);
+    }
+    HS_TRY(hs_samples_put_in_order(samples, &origin, error));
+    hs_samples_count_from(samples, start_s);
+    warn_of_gaps(samples, &clock, &origin);
+    hs_column_warn(table, &column, "a straight line joins the values on either side");
+    return part_equal_times(samples, &origin, error);
+}
+
+hs_status hs_column_read(const char *path, const hs_file_hints *hints, hs_quantity kind, hs_series *series,
+                         hs_notes *warnings, hs_error *error) {
+    *series = (hs_series){0};
+    hs_table table;
+    HS_TRY(hs_table_open(&table, path, hints, warnings, error));
+    hs_samples samples = {0};
+    const hs_status status = read_samples(&table, kind, &samples, error);
+    if (status == HS_OK) {
+        *series = samples.series;
+        samples.series = (hs_series){0};
+    }
+    hs_samples_free(&samples);
+    hs_table_close(&table);
+    return status;
+}

@@ -1,0 +1,39 @@
+/* Readings of one thing as a file gives them, each with its line, before they are known to be in order. */
+#ifndef HS_IO_DATA_SAMPLES_H
+#define HS_IO_DATA_SAMPLES_H
+
+#include <stdint.h>
+
+#include "base/notes.h"
+#include "base/series.h"
+#include "io/table/line_list.h"
+
+typedef struct {
+    hs_series series;
+    uint32_t *line;
+    size_t capacity;
+} hs_samples;
+
+/* Where samples came from, for messages. */
+typedef struct {
+    const char *path;
+    const char *noun; /* "line", or what stands in for lines */
+    hs_notes *warnings;
+} hs_origin;
+
+hs_status hs_samples_add(hs_samples *samples, double time_s, double value, size_t line, hs_error *error);
+void hs_samples_free(hs_samples *samples);
+
+/* Turns round a log that has its newest row first, and refuses time that runs both ways. */
+hs_status hs_samples_put_in_order(hs_samples *samples, const hs_origin *origin, hs_error *error);
+
+/* Counts time from `start_s`, in whole microseconds, which is all that a date in a double keeps. */
+void hs_samples_count_from(hs_samples *samples, double start_s);
+
+/* The median time between readings, or 0 if no time passes. */
+double hs_samples_interval_s(const hs_samples *samples);
+
+/* Adds the lines on either side of each pause that is far longer than usual; returns the longest pause. */
+double hs_samples_find_gaps(const hs_samples *samples, hs_line_list *lines);
+
+#endif

@@ -1,0 +1,193 @@
+/* Checks each channel of a trace, and puts them all on one clock without changing any one's energy. */
+#include <stdlib.h>
+
+#include "base/numeric.h"
+#include "io/data/trace_channels.h"
+
+enum { MOST_VALUES = 250000000, FROZEN_READINGS = 100 };
+
+/* Sensors are noisy: a reading that stays the same for this long, and this many rows, is stuck. */
+static const double FROZEN_S = 30;
+
+static hs_status drop_empty_channels(hs_channels *all, hs_error *error) {
+    size_t kept = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        if (all->channels[i].samples.series.count > 0) {
+            all->channels[kept++] = all->channels[i];
+        }
+    }
+    if (kept > 0 && kept < all->count) {
+        hs_notes_add(all->origin.warnings, "%s: left out %zu of %zu channels, which have no readings",
+                     all->origin.path, all->count - kept, all->count);
+    }
+    all->count = kept;
+    return kept > 0 ? HS_OK : HS_REFUSE(error, "%s: there are no readings of power", all->origin.path);
+}
+
+static hs_status check_channel(const hs_samples *samples, const hs_origin *origin, hs_error *error) {
+    const hs_series *series = &samples->series;
+    size_t repeats = 0;
+    size_t first_repeat = 0;
+    for (size_t i = 0; i < series->count; i++) {
+        if (series->value[i] < 0 || series->value[i] > 1e12) {
+            return HS_REFUSE(error, "%s: the power at %s %zu is %g W, which nothing draws", origin->path,
+                             origin->noun, (size_t)samples->line[i], series->value[i]);
+        }
+        if (i > 0 && series->time_s[i] == series->time_s[i - 1] && repeats++ == 0) {
+            first_repeat = samples->line[i];
+        }
+    }
+    if (5 * repeats > series->count) {
+        return HS_REFUSE(
+            error,
+            "%s: from %s %zu on, many readings share a time; set `channels` to the number of rows in "
+            "one reading, or `interval` if the times are rounded",
+            origin->path, origin->noun, first_repeat);
+    }
+    return HS_OK;
+}
+
+static void find_frozen(const hs_samples *samples, hs_line_list *lines) {
+    const hs_series *series = &samples->series;
+    for (size_t first = 0, end = 0; first < series->count; first = end) {
+        while (end < series->count && series->value[end] == series->value[first]) {
+            end++;
+        }
+        if (end - first >= FROZEN_READINGS && series->time_s[end - 1] - series->time_s[first] >= FROZEN_S &&
+            series->value[first] > 0) {
+            hs_line_list_add(lines, samples->line[first], samples->line[end - 1]);
+        }
+    }
+}
+
+typedef struct {
+    double interval_s; /* the shortest of the channels' usual ones */
+    double last_s;     /* the time of the last reading */
+    size_t most_edges;
+} timing;
+
+static hs_status align_channels(hs_channels *all, timing *found, hs_error *error) {
+    double start_s = INFINITY;
+    for (size_t i = 0; i < all->count; i++) {
+        HS_TRY(hs_samples_put_in_order(&all->channels[i].samples, &all->origin, error));
+        start_s = hs_min(start_s, all->channels[i].samples.series.time_s[0]);
+    }
+    *found = (timing){.interval_s = INFINITY, .most_edges = 1};
+    for (size_t i = 0; i < all->count; i++) {
+        hs_samples *samples = &all->channels[i].samples;
+        hs_samples_count_from(samples, start_s);
+        HS_TRY(check_channel(samples, &all->origin, error));
+        const double interval_s = hs_samples_interval_s(samples);
+        found->interval_s = interval_s > 0 ? hs_min(found->interval_s, interval_s) : found->interval_s;
+        found->last_s = hs_max(found->last_s, samples->series.time_s[samples->series.count - 1]);
+        found->most_edges += samples->series.count;
+    }
+    return isfinite(found->interval_s)
+               ? HS_OK
+               : HS_REFUSE(error, "%s: a trace needs readings at two times or more", all->origin.path);
+}
+
+static void warn_of_faults(const hs_channels *all, const timing *times) {
+    hs_line_list gaps = {0};
+    hs_line_list frozen = {0};
+    hs_line_list absent = {0};
+    double longest_s = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        const hs_samples *samples = &all->channels[i].samples;
+        const size_t last = samples->series.count - 1;
+        const double slack_s = 5 * hs_max(times->interval_s, hs_samples_interval_s(samples));
+        longest_s = hs_max(longest_s, hs_samples_find_gaps(samples, &gaps));
+        find_frozen(samples, &frozen);
+        if (samples->series.time_s[0] > slack_s) {
+            hs_line_list_add(&absent, samples->line[0], samples->line[0]);
+        }
+        if (samples->series.time_s[last] < times->last_s - slack_s) {
+            hs_line_list_add(&absent, samples->line[last], samples->line[last]);
+        }
+    }
+    const hs_origin *origin = &all->origin;
+    if (gaps.span_count > 0) {
+        hs_notes_add(origin->warnings, "%s: there are gaps of up to %s at %s; the reading before is held",
+                     origin->path, hs_show(HS_DURATION, longest_s, HS_UNITS_SI).text,
+                     hs_line_list_show(&gaps, origin->noun).text);
+    }
+    if (frozen.span_count > 0) {
+        hs_notes_add(origin->warnings, "%s: the power never changes over %s; the sensor may be frozen",
+                     origin->path, hs_line_list_show(&frozen, origin->noun).text);
+    }
+    if (absent.span_count > 0) {
+        hs_notes_add(origin->warnings,
+                     "%s: a channel starts late or ends early at %s; its nearest reading is held",
+                     origin->path, hs_line_list_show(&absent, origin->noun).text);
+    }
+}
+
+/* An edge stands for the next reading of every channel that has one within half an interval, so that GPUs
+   polled a millisecond apart share it. `next` is each channel's first reading that has no edge yet. */
+static size_t choose_edges(const hs_channels *all, const timing *times, size_t *next, double *edges_s) {
+    size_t count = 0;
+    for (double edge_s = 0; isfinite(edge_s) && count + 1 < times->most_edges;) {
+        if (count == 0 || edge_s > edges_s[count - 1]) {
+            edges_s[count++] = edge_s;
+        }
+        const double reach_s = edge_s + times->interval_s / 2;
+        edge_s = INFINITY;
+        for (size_t i = 0; i < all->count; i++) {
+            const hs_series *series = &all->channels[i].samples.series;
+            next[i] += next[i] < series->count && series->time_s[next[i]] < reach_s;
+            edge_s = next[i] < series->count ? hs_min(edge_s, series->time_s[next[i]]) : edge_s;
+        }
+    }
+    edges_s[count] = edges_s[count - 1] + times->interval_s;
+    return count;
+}
+
+static void integrate_channel(const hs_series *series, size_t channel, hs_trace *trace) {
+    size_t reading = 0;
+    double since_s = 0; /* the first reading also stands for any time before it */
+    double energy_J = 0;
+    for (size_t edge = 0; edge <= trace->reading_count; edge++) {
+        const double edge_s = trace->time_s[edge];
+        for (; reading + 1 < series->count && series->time_s[reading + 1] <= edge_s; reading++) {
+            energy_J += series->value[reading] * (series->time_s[reading + 1] - since_s);
+            since_s = series->time_s[reading + 1];
+        }
+        trace->energy_J[edge * trace->channel_count + channel] =
+            energy_J + series->value[reading] * (edge_s - since_s);
+    }
+}
+
+static hs_status lay_out_edges(const hs_channels *all, timing *times, hs_trace *trace, hs_error *error) {
+    const size_t limit = MOST_VALUES / all->count;
+    times->most_edges = hs_min_size(times->most_edges, limit + 1);
+    size_t *next = calloc(all->count, sizeof *next);
+    trace->time_s = calloc(times->most_edges, sizeof *trace->time_s);
+    if (next == NULL || trace->time_s == NULL) {
+        free(next);
+        return HS_OUT_OF_MEMORY(error);
+    }
+    trace->channel_count = all->count;
+    trace->reading_count = choose_edges(all, times, next, trace->time_s);
+    free(next);
+    if (trace->reading_count == limit) {
+        return HS_REFUSE(error, "%s: on one clock, the %zu channels would have over %d values",
+                         all->origin.path, all->count, MOST_VALUES);
+    }
+    return HS_OK;
+}
+
+hs_status hs_trace_from_channels(hs_channels *channels, hs_trace *trace, hs_error *error) {
+    timing times;
+    HS_TRY(drop_empty_channels(channels, error));
+    HS_TRY(align_channels(channels, &times, error));
+    warn_of_faults(channels, &times);
+    HS_TRY(lay_out_edges(channels, &times, trace, error));
+    trace->energy_J = calloc((trace->reading_count + 1) * trace->channel_count, sizeof *trace->energy_J);
+    if (trace->energy_J == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < channels->count; i++) {
+        integrate_channel(&channels->channels[i].samples.series, i, trace);
+    }
+    return HS_OK;
+}

@@ -1,0 +1,66 @@
+#include <math.h>
+#include <stdlib.h>
+
+#include "io/data/weather_rows.h"
+
+enum { MOST_ROWS = 5000000 };
+
+hs_status hs_weather_rows_add(hs_weather_rows *rows, const hs_weather_row *row, hs_error *error) {
+    if (rows->count == MOST_ROWS) {
+        return HS_REFUSE(error, "%s:%zu: there are over %d rows", rows->path, row->line, MOST_ROWS);
+    }
+    if (rows->count == rows->capacity) {
+        const size_t capacity = 2 * rows->capacity + 1024;
+        hs_weather_row *larger = realloc(rows->rows, capacity * sizeof *larger);
+        if (larger == NULL) {
+            return HS_OUT_OF_MEMORY(error);
+        }
+        rows->rows = larger;
+        rows->capacity = capacity;
+    }
+    rows->rows[rows->count++] = *row;
+    return HS_OK;
+}
+
+static hs_status read_weather(hs_weather_rows *rows, const hs_file_hints *hints, hs_weather *weather,
+                              hs_error *error) {
+    HS_TRY(hs_weather_read_positional(rows, error));
+    if (rows->facts.format == NULL) {
+        HS_TRY(hs_weather_read_table(rows, hints, error));
+    }
+    return hs_weather_from_rows(rows, weather, error);
+}
+
+hs_status hs_weather_survey(const char *path, const hs_file_hints *hints, hs_weather *weather,
+                            hs_file_facts *facts, hs_notes *warnings, hs_error *error) {
+    *weather = (hs_weather){0};
+    hs_weather_rows rows = {.path = path, .warnings = warnings, .altitude_m = NAN};
+    const hs_status status = read_weather(&rows, hints, weather, error);
+    if (status != HS_OK) {
+        hs_weather_free(weather);
+    }
+    *facts = rows.facts;
+    facts->rows = rows.count;
+    free(rows.rows);
+    return status;
+}
+
+hs_status hs_weather_read(const char *path, const hs_file_hints *hints, hs_weather *weather,
+                          hs_notes *warnings, hs_error *error) {
+    hs_file_facts ignored;
+    return hs_weather_survey(path, hints, weather, &ignored, warnings, error);
+}
+
+bool hs_file_is_weather(const char *path, const hs_file_hints *hints) {
+    if (hs_weather_is_positional(path)) {
+        return true;
+    }
+    hs_table table;
+    hs_error ignored;
+    if (hs_table_open(&table, path, hints, NULL, &ignored) != HS_OK) {
+        return false;
+    }
+    const bool is_weather = hs_table_has_weather(&table);
+    hs_table_close(&table);
+    return is_weather;
+}

@@ -1,0 +1,262 @@
+/* From rows as a file gives them to evenly spaced readings with no gaps. */
+#include "io/data/weather_rows.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/calendar.h"
+#include "base/numeric.h"
+#include "io/data/samples.h"
+#include "physics/moist_air.h"
+
+enum { MOST_READINGS = 10000000 };
+
+/* A straight line over more than this would cut off the peak of a day. */
+static const double LONGEST_GAP_S = 6 * HS_HOUR_S;
+
+/* Each against seconds from the start of the first row's year. */
+typedef struct {
+    hs_samples dry_bulb;
+    hs_samples wet_bulb;
+    hs_samples pressure;
+    hs_samples every_row; /* whose values are places among the rows */
+} readings;
+
+static bool starts_a_year(const hs_moment *before, const hs_moment *now) {
+    return before->month - now->month > 6;
+}
+
+/* A log that has its newest row first. */
+static void turn_round_if_falling(hs_weather_rows *rows) {
+    size_t falls = 0;
+    for (size_t i = 1; i < rows->count; i++) {
+        falls += hs_moment_s(&rows->rows[i].moment) < hs_moment_s(&rows->rows[i - 1].moment);
+    }
+    for (size_t i = 0, j = rows->count - 1; 2 * falls >= rows->count && i < j; i++, j--) {
+        const hs_weather_row swapped = rows->rows[i];
+        rows->rows[i] = rows->rows[j];
+        rows->rows[j] = swapped;
+    }
+}
+
+/* Up to a year of weather ignores the years written, since a typical year takes each month from another, and
+   it is a leap year only if it has readings on 29 February. */
+static void choose_calendar(const hs_weather_rows *rows, hs_weather *weather) {
+    const hs_moment *first = &rows->rows[0].moment;
+    bool years_follow = first->year != 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        const hs_moment *now = &rows->rows[i].moment;
+        const hs_moment *before = &rows->rows[i > 0 ? i - 1 : 0].moment;
+        weather->leap_year |= now->month == 2 && now->day == 29 && now->clock_s > 0;
+        years_follow &= now->year == before->year + starts_a_year(before, now);
+    }
+    const double span_s = hs_moment_s(&rows->rows[rows->count - 1].moment) - hs_moment_s(first);
+    if (years_follow && span_s > hs_year_length_s(true)) {
+        weather->first_year = first->year;
+    }
+}
+
+static double time_in_calendar_s(const hs_moment *moment, int years_begun, const hs_weather *weather) {
+    if (weather->first_year != 0) {
+        return hs_moment_s(moment) - hs_year_start_s(weather->first_year);
+    }
+    const int days =
+        moment->month == 0 ? 0 : hs_days_before_month(moment->month, weather->leap_year) + moment->day - 1;
+    return years_begun * hs_year_length_s(weather->leap_year) + HS_DAY_S * days + moment->clock_s;
+}
+
+/* Local time repeats an hour each autumn, so rows up to an hour late are left out. */
+static hs_status place_rows(const hs_weather_rows *rows, const hs_weather *weather, hs_samples *placed,
+                            hs_error *error) {
+    hs_line_list repeats = {0};
+    double latest_s = -INFINITY;
+    int years_begun = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        const hs_weather_row *row = &rows->rows[i];
+        years_begun += i > 0 && starts_a_year(&row[-1].moment, &row->moment);
+        const double time_s = round(time_in_calendar_s(&row->moment, years_begun, weather));
+        if (time_s < latest_s - HS_HOUR_S) {
+            return HS_REFUSE(error, "%s:%zu: time runs back by %g h; sort the rows", rows->path, row->line,
+                             (latest_s - time_s) / HS_HOUR_S);
+        }
+        if (time_s <= latest_s) {
+            hs_line_list_add(&repeats, row->line, row->line);
+            continue;
+        }
+        HS_TRY(hs_samples_add(placed, time_s, (double)i, row->line, error));
+        latest_s = time_s;
+    }
+    if (4 * placed->series.count < 3 * rows->count) {
+        return HS_REFUSE(error,
+                         "%s:%zu: many rows repeat the time of another; set `time_column` or `interval`",
+                         rows->path, repeats.first[0]);
+    }
+    if (repeats.span_count > 0) {
+        hs_notes_add(rows->warnings, "%s: left out %s, where the time repeats", rows->path,
+                     hs_line_list_show(&repeats, "line").text);
+    }
+    return HS_OK;
+}
+
+static double standard_pressure_Pa(const hs_weather_rows *rows) {
+    const double pressure_Pa = hs_air_pressure_at_Pa(rows->altitude_m);
+    return hs_is_outdoor_pressure(pressure_Pa) ? pressure_Pa : hs_air_pressure_at_Pa(0);
+}
+
+/* Forecasts often give the pressure at sea level where the station's belongs. */
+static bool pressure_is_for_sea_level(const hs_weather_rows *rows) {
+    double sum_Pa = 0;
+    double count = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        const bool known = hs_is_outdoor_pressure(rows->rows[i].pressure_Pa);
+        sum_Pa += known ? rows->rows[i].pressure_Pa : 0;
+        count += known;
+    }
+    return hs_ratio(sum_Pa, count, 0) > 1.05 * standard_pressure_Pa(rows);
+}
+
+static double wet_bulb_C(const hs_weather_row *row, double pressure_Pa) {
+    if (hs_is_outdoor_temperature(row->wet_bulb_C)) {
+        return row->wet_bulb_C;
+    }
+    if (hs_is_outdoor_temperature(row->dew_point_C)) {
+        return hs_air_wet_bulb_from_dew_point_C(row->dry_bulb_C, row->dew_point_C, pressure_Pa);
+    }
+    if (row->relative_humidity > 0 && row->relative_humidity <= 1.1) {
+        return hs_air_wet_bulb_from_humidity_C(row->dry_bulb_C, row->relative_humidity, pressure_Pa);
+    }
+    return NAN;
+}
+
+static hs_status gather(const hs_weather_rows *rows, readings *found, hs_error *error) {
+    const bool trust_pressure = !pressure_is_for_sea_level(rows);
+    if (!trust_pressure) {
+        hs_notes_add(
+            rows->warnings,
+            "%s: the pressures are too high for an altitude of %g m, so the standard atmosphere is used",
+            rows->path, rows->altitude_m);
+    }
+    double pressure_Pa = standard_pressure_Pa(rows);
+    for (size_t i = 0; i < found->every_row.series.count; i++) {
+        const double time_s = found->every_row.series.time_s[i];
+        const hs_weather_row *row = &rows->rows[(size_t)found->every_row.series.value[i]];
+        if (trust_pressure && hs_is_outdoor_pressure(row->pressure_Pa)) {
+            pressure_Pa = row->pressure_Pa;
+            HS_TRY(hs_samples_add(&found->pressure, time_s, pressure_Pa, row->line, error));
+        }
+        if (!hs_is_outdoor_temperature(row->dry_bulb_C)) {
+            continue;
+        }
+        HS_TRY(hs_samples_add(&found->dry_bulb, time_s, row->dry_bulb_C, row->line, error));
+        const double wet_C = wet_bulb_C(row, pressure_Pa);
+        if (!isnan(wet_C)) {
+            HS_TRY(hs_samples_add(&found->wet_bulb, time_s, wet_C, row->line, error));
+        }
+    }
+    if (found->dry_bulb.series.count == 0) {
+        return HS_REFUSE(error, "%s:%zu: no row has an outdoor temperature (-70 to 60 C); is the unit right?",
+                         rows->path, rows->rows[0].line);
+    }
+    return found->pressure.series.count > 0 ? HS_OK
+                                            : hs_samples_add(&found->pressure, 0, pressure_Pa, 0, error);
+}
+
+/* Looks between readings, and from them to both ends of the record. */
+static hs_status check_gaps(const hs_weather_rows *rows, const hs_samples *every_row, const hs_samples *known,
+                            const char *what, const hs_weather *weather, hs_error *error) {
+    const double step_s = weather->interval_s;
+    double before_s = weather->first_in_year_s - step_s;
+    size_t line_before = every_row->line[0];
+    double filled_s = 0;
+    hs_line_list lines = {0};
+    for (size_t i = 0; i <= known->series.count; i++) {
+        const bool at_end = i == known->series.count;
+        const double time_s =
+            at_end ? weather->first_in_year_s + (double)weather->count * step_s : known->series.time_s[i];
+        const size_t line = at_end ? every_row->line[every_row->series.count - 1] : known->line[i];
+        const double gap_s = time_s - before_s - step_s;
+        if (gap_s > LONGEST_GAP_S && gap_s > step_s / 2) {
+            return HS_REFUSE(
+                error, "%s:%zu: %g h of %s are missing between here and line %zu; only %g h can be filled in",
+                rows->path, line_before, gap_s / HS_HOUR_S, what, line, LONGEST_GAP_S / HS_HOUR_S);
+        }
+        if (gap_s > step_s / 2) {
+            filled_s += gap_s;
+            hs_line_list_add(&lines, line_before, line);
+        }
+        before_s = time_s;
+        line_before = line;
+    }
+    if (filled_s > 0) {
+        hs_notes_add(rows->warnings, "%s: filled in %s of missing %s at %s", rows->path,
+                     hs_show(HS_DURATION, filled_s, HS_UNITS_SI).text, what,
+                     hs_line_list_show(&lines, "line").text);
+    }
+    return HS_OK;
+}
+
+/* A year that lacks its last few hours, or repeats its first, is still a whole year. */
+static hs_status lay_out_grid(const hs_weather_rows *rows, const hs_samples *every_row, hs_weather *weather,
+                              hs_error *error) {
+    const hs_series *times = &every_row->series;
+    if (times->count < 2) {
+        return HS_REFUSE(error, "%s: weather needs readings at two times or more", rows->path);
+    }
+    weather->interval_s = hs_samples_interval_s(every_row);
+    weather->first_in_year_s = times->time_s[0];
+    const double span_s = times->time_s[times->count - 1] - times->time_s[0];
+    const double year_s = hs_year_length_s(weather->leap_year);
+    weather->whole_year = weather->first_year == 0 && span_s <= year_s &&
+                          span_s + weather->interval_s + LONGEST_GAP_S >= year_s &&
+                          fmod(year_s, weather->interval_s) == 0;
+    const double count =
+        weather->whole_year ? year_s / weather->interval_s : round(span_s / weather->interval_s) + 1;
+    if (count > MOST_READINGS) {
+        return HS_REFUSE(error, "%s: the record would have over %d readings", rows->path, MOST_READINGS);
+    }
+    weather->count = (size_t)count;
+    return HS_OK;
+}
+
+static hs_status fill_grid(const readings *found, hs_weather *weather, hs_error *error) {
+    weather->air = calloc(weather->count, sizeof *weather->air);
+    if (weather->air == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < weather->count; i++) {
+        const double time_s = weather->first_in_year_s + (double)i * weather->interval_s;
+        const double dry_C = hs_series_at(&found->dry_bulb.series, time_s);
+        const double wet_C = weather->has_humidity ? hs_series_at(&found->wet_bulb.series, time_s) : dry_C;
+        weather->air[i] =
+            (hs_air){dry_C, hs_min(wet_C, dry_C), hs_series_at(&found->pressure.series, time_s)};
+    }
+    return HS_OK;
+}
+
+static hs_status make_weather(hs_weather_rows *rows, readings *found, hs_weather *weather, hs_error *error) {
+    turn_round_if_falling(rows);
+    choose_calendar(rows, weather);
+    HS_TRY(place_rows(rows, weather, &found->every_row, error));
+    HS_TRY(lay_out_grid(rows, &found->every_row, weather, error));
+    HS_TRY(gather(rows, found, error));
+    HS_TRY(check_gaps(rows, &found->every_row, &found->dry_bulb, "temperature", weather, error));
+    weather->has_humidity = found->wet_bulb.series.count > 0;
+    if (weather->has_humidity && found->wet_bulb.series.count < found->dry_bulb.series.count) {
+        HS_TRY(check_gaps(rows, &found->every_row, &found->wet_bulb, "humidity", weather, error));
+    }
+    memcpy(weather->place, rows->place, sizeof weather->place);
+    return fill_grid(found, weather, error);
+}
+
+hs_status hs_weather_from_rows(hs_weather_rows *rows, hs_weather *weather, hs_error *error) {
+    if (rows->count == 0) {
+        return HS_REFUSE(error, "%s: there are no rows of weather", rows->path);
+    }
+    readings found = {0};
+    const hs_status status = make_weather(rows, &found, weather, error);
+    hs_samples_free(&found.dry_bulb);
+    hs_samples_free(&found.wet_bulb);
+    hs_samples_free(&found.pressure);
+    hs_samples_free(&found.every_row);
+    return status;
+}
