@@ -29,7 +29,7 @@ static double energy_at_J(const hs_trace *trace, size_t edge, size_t channel) {
     return trace->energy_J[edge * trace->channel_count + channel];
 }
 
-static double reading_W(const hs_trace *trace, size_t reading, size_t channel) {
+double hs_trace_reading_W(const hs_trace *trace, size_t reading, size_t channel) {
     return (energy_at_J(trace, reading + 1, channel) - energy_at_J(trace, reading, channel)) /
            (trace->time_s[reading + 1] - trace->time_s[reading]);
 }
@@ -38,19 +38,19 @@ double hs_trace_mean_W(const hs_trace *trace, size_t channel, bool loop, double 
     const place from = locate(trace, loop, from_s);
     const place to = locate(trace, loop, to_s);
     if (from.laps == to.laps && from.reading == to.reading) {
-        return reading_W(trace, from.reading, channel);
+        return hs_trace_reading_W(trace, from.reading, channel);
     }
     const double edge_to_edge_J =
         (to.laps - from.laps) * energy_at_J(trace, trace->reading_count, channel) +
         (energy_at_J(trace, to.reading, channel) - energy_at_J(trace, from.reading, channel));
-    const double ends_J = to.since_s * reading_W(trace, to.reading, channel) -
-                          from.since_s * reading_W(trace, from.reading, channel);
+    const double ends_J = to.since_s * hs_trace_reading_W(trace, to.reading, channel) -
+                          from.since_s * hs_trace_reading_W(trace, from.reading, channel);
     return (edge_to_edge_J + ends_J) / (to_s - from_s);
 }
 
 static bool readings_differ(const hs_trace *trace, size_t a, size_t b, double change_W) {
     for (size_t channel = 0; channel < trace->channel_count; channel++) {
-        if (fabs(reading_W(trace, a, channel) - reading_W(trace, b, channel)) > change_W) {
+        if (fabs(hs_trace_reading_W(trace, a, channel) - hs_trace_reading_W(trace, b, channel)) > change_W) {
             return true;
         }
     }

@@ -14,6 +14,7 @@ typedef struct {
 } hs_trace;
 
 double hs_trace_length_s(const hs_trace *trace);
+double hs_trace_reading_W(const hs_trace *trace, size_t reading, size_t channel);
 
 /* The exact mean over from_s < to_s, both at least 0, however many readings or repeats lie between.
    A trace that does not loop keeps its last reading. */

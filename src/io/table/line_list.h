@@ -2,24 +2,26 @@
 #ifndef HS_IO_TABLE_LINE_LIST_H
 #define HS_IO_TABLE_LINE_LIST_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 enum { HS_SPANS_LISTED = 5 };
 
 typedef struct {
-    size_t span_count; /* including those that are not kept */
+    size_t span_count;
     size_t first[HS_SPANS_LISTED];
     size_t last[HS_SPANS_LISTED];
-    size_t latest;
+    bool has_more;
 } hs_line_list;
 
 typedef struct {
     char text[256];
 } hs_lines_shown;
 
-void hs_line_list_add(hs_line_list *list, size_t first, size_t last);
+/* Adds the lines from one to the other, in either order. Spans that touch become one. */
+void hs_line_list_add(hs_line_list *list, size_t one, size_t other);
 
-/* "line 7", or "lines 7, 12-40 and 3 more". `noun` is "line" unless the file has none. */
+/* "line 7", or "lines 7, 12-40 and others". `noun` is "line" unless the file has none. */
 hs_lines_shown hs_line_list_show(const hs_line_list *list, const char *noun);
 
 #endif
