@@ -67,7 +67,8 @@ hs_group *hs_group_child(const hs_group *parent, const char *key);
 hs_group *hs_group_sibling(const hs_group *group);
 size_t hs_group_count(const hs_group *parent, const char *key);
 
-/* The member called `name`, whether as its key or, like an event, by its `name` setting. */
+/* A group's name is its key in a named group or, like an event's, its `name` setting; NULL if it has none. */
+const char *hs_group_name(const hs_group *group);
 hs_group *hs_group_named(const hs_group *parent, const char *key, const char *name);
 
 #define HS_EACH_CHILD(child, parent, key)                                                                    \
@@ -83,6 +84,19 @@ hs_status hs_group_setting(hs_group *group, const char *key, hs_origin origin, h
 /* The one setter. `text` is as typed in a scenario, with or without quotes: 4.2 MW, "ups", true,
    (("25 C", "59 L/min"), ("30 C", "71 L/min")). A refusal starts with "file:line: path: ". */
 hs_status hs_setting_set(hs_setting setting, const char *text, hs_origin origin, hs_error *error);
+
+/* Reads a number or count and checks its range. A refusal does not say where. */
+hs_status hs_parameter_parse(const hs_parameter *parameter, const char *word, double *value, hs_error *error);
+
+/* Gives a number that is still unset the value worked out for it, and returns the value that it now has. */
+double hs_group_settle(hs_group *group, double *field, double automatic);
+
+/* Whether the user or a preset gave the group's `key`. */
+bool hs_group_has(const hs_group *group, const char *key);
+
+/* Refuses `name`, which is none of the parent's members under `key`, and says which there are. */
+hs_status hs_refuse_unknown_member(const hs_group *parent, const char *key, const char *name,
+                                   hs_error *error);
 
 /* Back to the default. */
 void hs_setting_reset(hs_setting setting);
@@ -102,7 +116,7 @@ hs_status hs_spec_find(hs_spec *spec, const char *path, bool create, hs_origin o
                        hs_error *error);
 
 typedef struct {
-    char text[256];
+    char text[512];
 } hs_path;
 
 hs_path hs_group_path(const hs_group *group);
@@ -110,6 +124,11 @@ hs_path hs_setting_path(hs_setting setting);
 
 /* "file:line: path" of the group's `key`, or of the group itself when `key` is NULL, to start a message. */
 hs_path hs_group_where(const hs_group *group, const char *key);
+
+/* Refuses with a message that starts at the group's `key`. */
+#define HS_REFUSE_AT(error, group, key, ...)                                                                 \
+    (hs_error_write(error, HS_BAD_INPUT, __VA_ARGS__),                                                       \
+     (void)hs_error_prefix(error, "%s: ", hs_group_where(group, key).text), (hs_status)HS_BAD_INPUT)
 
 /* Adds implied groups, refuses missing required settings, and warns of implausible values. */
 hs_status hs_spec_complete(hs_spec *spec, hs_notes *warnings, hs_error *error);

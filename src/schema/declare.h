@@ -1,0 +1,66 @@
+/* Shorthand for the rows of the parameter table. SPEC names the struct that the rows fill. */
+#ifndef HS_SCHEMA_DECLARE_H
+#define HS_SCHEMA_DECLARE_H
+
+#include "base/numeric.h"
+#include "schema/section.h"
+
+#define FIELD(name, field, kind) .key = (name), .offset = offsetof(SPEC, field), .type = (kind)
+#define NUMBER(name, field, kind, low, high)                                                                 \
+    FIELD(name, field, HS_TYPE_NUMBER), .quantity = (kind), .allowed = {low, high}
+#define COUNT(name, field, low, high) FIELD(name, field, HS_TYPE_COUNT), .allowed = {low, high}
+#define FLAG(name, field) FIELD(name, field, HS_TYPE_FLAG)
+#define CHOICE(name, field, list) FIELD(name, field, HS_TYPE_CHOICE), .choices = (list)
+#define TEXT(name, field) FIELD(name, field, HS_TYPE_TEXT)
+#define TABLE(name, field, count, ...)                                                                       \
+    FIELD(name, field, HS_TYPE_TABLE), .column_count = (count), .columns = {__VA_ARGS__}
+
+#define SHARE(name, field) NUMBER(name, field, HS_FRACTION, 0, 1)
+#define DELAY(name, field) NUMBER(name, field, HS_DURATION, 0, LONGEST_RUN_S)
+#define PERIOD(name, field) NUMBER(name, field, HS_DURATION, 0.01, LONGEST_RUN_S)
+#define LIQUID_TEMPERATURE(name, field) NUMBER(name, field, HS_TEMPERATURE, -30, 95)
+#define AIR_TEMPERATURE(name, field) NUMBER(name, field, HS_TEMPERATURE, -70, 70)
+#define POWER(name, field, low) NUMBER(name, field, HS_POWER, low, 1e11)
+#define FLOW(name, field) NUMBER(name, field, HS_FLOW, 1e-7, 1e4)
+#define PRESSURE(name, field, low) NUMBER(name, field, HS_PRESSURE, low, 1e7)
+
+/* A default and what stands behind it. */
+#define ASSUMED(value) .fallback = (value), .basis = HS_ASSUMED
+#define PUBLISHED(value) .fallback = (value), .basis = HS_PUBLISHED
+#define NEUTRAL(value) .fallback = (value), .basis = HS_NEUTRAL
+#define DERIVED_AS(how) .automatic = (how), .basis = HS_DERIVED
+#define ASSUMED_AS(how) .automatic = (how), .basis = HS_ASSUMED
+#define SIZED_AS(how) .automatic = (how), .basis = HS_DERIVED, .size = true
+#define UNSET .basis = HS_NEUTRAL
+#define REQUIRED .required = true, .basis = HS_NEUTRAL
+#define LIVE .live = true
+#define USUALLY(low, high) .plausible = {low, high}
+
+#define PARAMETERS(rows) .size = sizeof(SPEC), .parameters = (rows), .parameter_count = HS_COUNT_OF(rows)
+#define SUBSECTIONS(rows) .subsections = (rows), .subsection_count = HS_COUNT_OF(rows)
+
+#define LONGEST_RUN_S 3.2e8 /* ten years */
+
+#define FEED(field, value)                                                                                   \
+    { CHOICE("feed", field, hs_feed_names), NEUTRAL(value), .help = "The supply that it runs on." }
+
+#define PRESET                                                                                               \
+    { TEXT("preset", preset), UNSET, .help = "A preset that fills in whatever is not given here." }
+
+/* The keys that settle an ambiguous data file. */
+#define FILE_HINTS                                                                                           \
+    {TEXT("column", hints.column), UNSET,                                                                    \
+     .help = "The heading of the file's values, if it has several columns."},                                \
+        {TEXT("time_column", hints.time_column), UNSET, .help = "The heading of the file's times."},         \
+        {TEXT("unit", hints.unit), UNSET,                                                                    \
+         .help = "The unit of the file's values, if their heading gives none."},                             \
+        {PERIOD("interval", hints.interval_s), UNSET,                                                        \
+         .help = "The time between the file's readings, if it has no times."},                               \
+        {TEXT("date_order", hints.date_order), UNSET,                                                        \
+         .help = "\"dmy\" or \"mdy\", if the file's dates could be either."},                                \
+    {                                                                                                        \
+        TEXT("decimal", hints.decimal), UNSET,                                                               \
+            .help = "\"point\" or \"comma\", if the file's numbers could be either."                         \
+    }
+
+#endif

@@ -1,0 +1,68 @@
+#include "schema/loop.h"
+
+#include "schema/declare.h"
+
+// clang-format off
+#define SPEC hs_reset_spec
+static const char *const reset_names[] = {"valves", "wet-bulb", NULL};
+static const hs_parameter reset_parameters[] = {
+    {CHOICE("by", by, reset_names), NEUTRAL("valves"),
+     .help = "\"valves\" raises it until some CDU or air handler is at `opening`; "
+             "\"wet-bulb\" keeps it `approach` above the wet-bulb, which spares the fans."},
+    {LIQUID_TEMPERATURE("highest", highest_C), REQUIRED, .help = "The warmest set point."},
+    {NUMBER("opening", opening, HS_FRACTION, 0.1, 1), ASSUMED("0.9"), .help = "The widest that a valve should be."},
+    {NUMBER("approach", approach_K, HS_DIFFERENCE, 0, 40), ASSUMED("5 K"), .help = "The set point less the wet-bulb."},
+    {NUMBER("time", time_s, HS_DURATION, 1, 86400), ASSUMED("10 min"), .help = "The time constant with which the set point moves."},
+};
+static const hs_section reset_section = {"reset", "Raises the set point above `supply` when that saves energy.", PARAMETERS(reset_parameters)};
+#undef SPEC
+
+#define SPEC hs_loop_spec
+#define WATER_CIRCUIT \
+    {TEXT("coolant", coolant), NEUTRAL("water"), .help = "As a pod's `coolant`."}, \
+    {LIQUID_TEMPERATURE("supply", supply_C), REQUIRED, LIVE, .help = "The set point of the water sent to the loads."}, \
+    {LIQUID_TEMPERATURE("limit", limit_C), UNSET, .help = "The warmest supply allowed, where the water reaches the load."}, \
+    {NUMBER("delta_t", delta_t_K, HS_DIFFERENCE, 0.1, 60), ASSUMED("10 K"), .help = "The rise at design load, which sets the design flow."}, \
+    {POWER("design_load", design_load_W, 1), SIZED_AS("all that is connected, at full power"), .help = "The heat for which the flow and all unsized equipment are sized."}, \
+    {NUMBER("volume", volume_m3, HS_VOLUME, 1e-4, 1e6), ASSUMED_AS("three minutes of design flow"), .size = true, \
+     .help = "All water outside the tank, half on the supply side and half on the return."}, \
+    {NUMBER("mixed_share", mixed_share, HS_FRACTION, 0.01, 1), ASSUMED("0.2"), .help = "The share of `volume` that is stirred; the rest moves as a plug."}, \
+    {POWER("other_load", other_load_W, 0), NEUTRAL("0 W"), LIVE, .help = "Heat that is not IT load. It counts as facility power."}
+
+static const char *const pumping_names[] = {"variable-primary", "primary-secondary", NULL};
+static const hs_parameter loop_parameters[] = {
+    WATER_CIRCUIT,
+    {POWER("load", load_W, 0), NEUTRAL("0 W"), LIVE, .help = "A plain IT load, at constant design flow."},
+    {NUMBER("achieved_delta_t", achieved_delta_t_K, HS_DIFFERENCE, 0.1, 60), DERIVED_AS("`delta_t`"), LIVE,
+     .help = "The rise that the coils really reach. A lower one draws more flow for the same heat."},
+    {CHOICE("pumping", pumping, pumping_names), NEUTRAL("variable-primary"),
+     .help = "Under \"primary-secondary\" each chiller pumps its own design flow, and a decoupler passes the difference."},
+    {TEXT("plant", plant), UNSET, .help = "The plant that serves its economiser and its water-cooled chillers."},
+};
+static const hs_subsection loop_parts[] = {
+    {"pump", HS_ALWAYS, &hs_loop_pump_section},
+    {"export", HS_OPTIONAL, &hs_export_section},
+    {"economiser", HS_OPTIONAL, &hs_economiser_section},
+    {"dry_cooler", HS_OPTIONAL, &hs_dry_cooler_section},
+    {"tower", HS_OPTIONAL, &hs_tower_section},
+    {"chiller", HS_ANY, &hs_chiller_section},
+    {"staging", HS_ALWAYS, &hs_staging_section},
+    {"tank", HS_OPTIONAL, &hs_tank_section},
+    {"reset", HS_OPTIONAL, &reset_section},
+};
+const hs_section hs_loop_section = {
+    "loop", "A facility water loop. Its return passes export, economiser, dry coolers, towers, chillers and tank, in that order.",
+    PARAMETERS(loop_parameters), SUBSECTIONS(loop_parts)};
+
+static const hs_parameter plant_parameters[] = {WATER_CIRCUIT};
+static const hs_subsection plant_parts[] = {
+    {"pump", HS_ALWAYS, &hs_loop_pump_section},
+    {"export", HS_OPTIONAL, &hs_export_section},
+    {"dry_cooler", HS_OPTIONAL, &hs_dry_cooler_section},
+    {"tower", HS_OPTIONAL, &hs_tower_section},
+    {"reset", HS_OPTIONAL, &reset_section},
+};
+const hs_section hs_plant_section = {
+    "plant", "Heat rejection that loops share: a circuit whose loads are their economisers and condensers. Results list it after the loops.",
+    PARAMETERS(plant_parameters), SUBSECTIONS(plant_parts)};
+// clang-format on

@@ -1,0 +1,216 @@
+/* Paths of settings: writing them, following them, and saying where they lead nowhere. */
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "schema/spec_private.h"
+
+static void write_group_path(const hs_group *group, hs_text *text) {
+    if (group->parent == NULL) {
+        return;
+    }
+    write_group_path(group->parent, text);
+    hs_text_add(text, "%s%s", group->parent->parent != NULL ? "." : "", group->slot->key);
+    const char *name = hs_group_name(group);
+    const hs_group *first = hs_group_child(group->parent, group->slot->key);
+    if (name != NULL && name[0] != '\0' && name[strcspn(name, ".[]=")] == '\0') {
+        hs_text_add(text, ".%s", name);
+    } else if (first != group || hs_group_sibling(group) != NULL) {
+        size_t index = 0;
+        for (; first != group; first = hs_group_sibling(first)) {
+            index++;
+        }
+        hs_text_add(text, "[%zu]", index);
+    }
+}
+
+static hs_path path_to(const hs_group *group, const char *key) {
+    hs_path path;
+    hs_text text = hs_text_in(path.text, sizeof path.text);
+    write_group_path(group, &text);
+    if (key != NULL) {
+        hs_text_add(&text, "%s%s", text.length > 0 ? "." : "", key);
+    }
+    return path;
+}
+
+hs_path hs_group_path(const hs_group *group) {
+    return path_to(group, NULL);
+}
+
+hs_path hs_setting_path(hs_setting setting) {
+    return path_to(setting.group, setting.parameter->key);
+}
+
+static hs_path place(hs_origin origin, const char *path) {
+    hs_path where;
+    hs_text text = hs_text_in(where.text, sizeof where.text);
+    hs_text_add(&text, "%s", origin.file != NULL ? origin.file : "");
+    if (origin.line > 0) {
+        hs_text_add(&text, ":%d", origin.line);
+    }
+    hs_text_add(&text, "%s%s", text.length > 0 && path[0] != '\0' ? ": " : "", path);
+    return where;
+}
+
+hs_status hs_error_place(hs_error *error, hs_origin origin, const char *path) {
+    const hs_path where = place(origin, path);
+    return where.text[0] != '\0' ? hs_error_prefix(error, "%s: ", where.text) : error->status;
+}
+
+hs_path hs_group_where(const hs_group *group, const char *key) {
+    const hs_parameter *parameter = key != NULL ? hs_section_parameter(group->section, key) : NULL;
+    hs_origin origin =
+        parameter != NULL ? group->origins[parameter - group->section->parameters] : group->origin;
+    for (const hs_group *around = group; origin.source < HS_FROM_FILE && around != NULL;
+         around = around->parent) {
+        origin = around->origin;
+    }
+    return place(origin, path_to(group, key).text);
+}
+
+hs_status hs_refuse_unknown_key(const hs_group *group, const char *key, hs_origin origin, hs_error *error) {
+    const hs_section *section = group->section;
+    hs_guess guess = {.word = key};
+    char known[HS_MESSAGE_SIZE * 3 / 4];
+    hs_text text = hs_text_in(known, sizeof known);
+    for (size_t i = 0; i < section->parameter_count + section->subsection_count; i++) {
+        const char *candidate = i < section->parameter_count
+                                    ? section->parameters[i].key
+                                    : section->subsections[i - section->parameter_count].key;
+        hs_guess_offer(&guess, candidate);
+        hs_text_add(&text, "%s%s", i > 0 ? ", " : "", candidate);
+    }
+    if (hs_section_subsection(section, key) != NULL) {
+        hs_error_write(error, HS_BAD_INPUT, "this is a group; write %s = { ... };", key);
+    } else if (hs_section_parameter(section, key) != NULL) {
+        hs_error_write(error, HS_BAD_INPUT, "this is a single setting, not a group");
+    } else if (guess.best != NULL) {
+        hs_error_write(error, HS_BAD_INPUT, "unknown key; did you mean `%s`?", guess.best);
+    } else {
+        hs_error_write(error, HS_BAD_INPUT, "unknown key; allowed here: %s", known);
+    }
+    (void)hs_error_place(error, origin, path_to(group, key).text);
+    return HS_BAD_INPUT;
+}
+
+hs_status hs_refuse_unknown_member(const hs_group *parent, const char *key, const char *name,
+                                   hs_error *error) {
+    char known[HS_MESSAGE_SIZE / 2];
+    hs_text text = hs_text_in(known, sizeof known);
+    HS_EACH_CHILD (member, parent, key) {
+        if (hs_group_name(member) != NULL) {
+            hs_text_add(&text, "%s%s", text.length > 0 ? ", " : "", hs_group_name(member));
+        }
+    }
+    return HS_REFUSE(error, "`%s` has no member called `%s`; it has %s", key, name,
+                     text.length > 0 ? known : "none with a name");
+}
+
+hs_status hs_group_setting(hs_group *group, const char *key, hs_origin origin, hs_setting *setting,
+                           hs_error *error) {
+    *setting = (hs_setting){group, hs_section_parameter(group->section, key)};
+    return setting->parameter != NULL ? HS_OK : hs_refuse_unknown_key(group, key, origin, error);
+}
+
+typedef struct {
+    const char *rest;
+    bool create;
+    hs_origin origin;
+    char key[64];
+} path_reader;
+
+static void read_key(path_reader *reader) {
+    const size_t length = strcspn(reader->rest, ".[");
+    hs_text text = hs_text_in(reader->key, sizeof reader->key);
+    hs_text_add(&text, "%.*s", (int)length, reader->rest);
+    reader->rest += length;
+}
+
+static hs_status pick_by_index(path_reader *reader, const hs_subsection *slot, hs_group **group,
+                               hs_error *error) {
+    char *end = NULL;
+    size_t index = strtoul(reader->rest + 1, &end, 10);
+    const size_t count = hs_group_count(*group, slot->key);
+    if (!isdigit((unsigned char)reader->rest[1]) || *end != ']' || index >= count) {
+        return HS_REFUSE(error,
+                         "in a setting's path an index, from 0, picks one of the groups written under `%s`, "
+                         "and there are %zu",
+                         slot->key, count);
+    }
+    reader->rest = end + 1;
+    for (*group = hs_group_child(*group, slot->key); index > 0; index--) {
+        *group = hs_group_sibling(*group);
+    }
+    return HS_OK;
+}
+
+static hs_status pick_by_name(path_reader *reader, const hs_subsection *slot, hs_group **group,
+                              hs_error *error) {
+    reader->rest += *reader->rest == '.';
+    read_key(reader);
+    hs_group *member = hs_group_named(*group, slot->key, reader->key);
+    if (member == NULL) {
+        return hs_refuse_unknown_member(*group, slot->key, reader->key, error);
+    }
+    if (*reader->rest == '[') {
+        return HS_REFUSE(error, "a setting applies to all of `%s`, so its path takes no index there",
+                         reader->key);
+    }
+    *group = member;
+    return HS_OK;
+}
+
+/* Whether the path goes on with a member's name, as events.outage.at does. */
+static bool name_follows(const path_reader *reader, const hs_subsection *slot) {
+    if (slot->shape == HS_NAMED) {
+        return true;
+    }
+    path_reader ahead = *reader;
+    ahead.rest += *ahead.rest == '.';
+    read_key(&ahead);
+    return hs_section_parameter(slot->section, "name") != NULL && *ahead.rest == '.' &&
+           hs_section_subsection(slot->section, ahead.key) == NULL;
+}
+
+static hs_status enter(path_reader *reader, const hs_subsection *slot, hs_group **group, hs_error *error) {
+    if (*reader->rest == '[' && slot->shape != HS_NAMED) {
+        return pick_by_index(reader, slot, group, error);
+    }
+    if (name_follows(reader, slot)) {
+        return pick_by_name(reader, slot, group, error);
+    }
+    hs_group *child = hs_group_child(*group, slot->key);
+    if (child != NULL && hs_group_sibling(child) != NULL) {
+        return HS_REFUSE(error, "`%s` is a list; say which, as in %s[0]", slot->key, slot->key);
+    }
+    if (child == NULL && !reader->create) {
+        return HS_REFUSE(error, "the scenario has no `%s` there", slot->key);
+    }
+    if (child == NULL) {
+        return hs_group_add(*group, slot->key, NULL, reader->origin, group, error);
+    }
+    *group = child;
+    return HS_OK;
+}
+
+hs_status hs_spec_find(hs_spec *spec, const char *path, bool create, hs_origin origin, hs_setting *setting,
+                       hs_error *error) {
+    path_reader reader = {.rest = path, .create = create, .origin = origin};
+    hs_group *group = spec->root;
+    for (read_key(&reader); *reader.rest != '\0'; read_key(&reader)) {
+        const hs_subsection *slot = hs_section_subsection(group->section, reader.key);
+        if (slot == NULL) {
+            return hs_refuse_unknown_key(group, reader.key, origin, error);
+        }
+        if (enter(&reader, slot, &group, error) != HS_OK) {
+            return hs_error_place(error, origin, path);
+        }
+        if (*reader.rest != '.') {
+            hs_error_write(error, HS_BAD_INPUT, "this is a group; add the key of one of its settings");
+            return hs_error_place(error, origin, path);
+        }
+        reader.rest++;
+    }
+    return hs_group_setting(group, reader.key, origin, setting, error);
+}

@@ -1,0 +1,133 @@
+#include "schema/scenario.h"
+
+#include "schema/declare.h"
+#include "schema/event.h"
+#include "schema/job.h"
+#include "schema/loop.h"
+#include "schema/pod.h"
+#include "schema/policy.h"
+#include "schema/room.h"
+
+const char *const hs_feed_names[] = {"ups", "generator", "utility", NULL};
+
+// clang-format off
+#define SPEC hs_site_spec
+static const hs_parameter site_parameters[] = {
+    {AIR_TEMPERATURE("dry_bulb", dry_bulb_C), ASSUMED("35 C"), LIVE,
+     .help = "The design dry-bulb, and the outdoor air of a run that has no weather file."},
+    {AIR_TEMPERATURE("wet_bulb", wet_bulb_C), ASSUMED_AS("at 40 % relative humidity"), LIVE,
+     .help = "The design wet-bulb."},
+    {NUMBER("altitude", altitude_m, HS_LENGTH, -500, 6000), DERIVED_AS("from the weather file's mean pressure, or sea level"),
+     .help = "Sets the density of outdoor air."},
+    {FIELD("weather", weather, HS_TYPE_FILE), UNSET, .help = "A weather file: EPW, TMY3, TMY2, ISD-lite or CSV."},
+    {TEXT("start", start), NEUTRAL("first"),
+     .help = "Where in the weather file the run starts: \"first\", \"hottest\", \"most-humid\", \"coldest\", "
+             "a date such as \"07-21 15:00\", or a time from its beginning."},
+    FILE_HINTS,
+};
+static const hs_section site_section = {"site", "The outdoor air.", PARAMETERS(site_parameters)};
+#undef SPEC
+
+#define SPEC hs_power_spec
+static const hs_parameter power_parameters[] = {
+    {DELAY("generator_start", generator_start_s), ASSUMED("30 s"),
+     .help = "From loss of the utility until the generator carries its load, which includes the UPS."},
+    {DELAY("ups_runtime", ups_runtime_s), ASSUMED("10 min"), .help = "How long a full UPS lasts with no supply."},
+    {PERIOD("ups_recharge", ups_recharge_s), ASSUMED("4 h"), .help = "How long an empty UPS takes to fill."},
+    {DELAY("transfer_back", transfer_back_s), NEUTRAL("0 s"),
+     .help = "From the utility's return until the load leaves the generator."},
+    {DELAY("transfer_gap", transfer_gap_s), NEUTRAL("0 s"),
+     .help = "The break in supply during the transfer back. Any break stops the chillers again."},
+    {NUMBER("ups_efficiency", ups_efficiency, HS_FRACTION, 0.5, 1), NEUTRAL("1"), LIVE,
+     .help = "About 0.96 for double conversion and 0.99 in eco mode. Applies to the IT load."},
+    {NUMBER("ups_no_load_loss", ups_no_load_loss, HS_FRACTION, 0, 0.2), NEUTRAL("0"),
+     .help = "A further constant loss, as a share of the installed UPS capacity."},
+    {POWER("ups_capacity", ups_capacity_W, 0), SIZED_AS("the design IT load"), .help = "The capacity of one UPS path."},
+    {NUMBER("ups_redundancy", ups_redundancy, HS_PLAIN, 1, 4), NEUTRAL("1"),
+     .help = "Installed capacity over `ups_capacity`: 2 for 2N."},
+    {NUMBER("distribution_loss", distribution_loss, HS_FRACTION, 0, 0.5), NEUTRAL("0"), LIVE,
+     .help = "Loss in transformers and distribution, as a share of the IT load."},
+    {POWER("fixed_load", fixed_load_W, 0), NEUTRAL("0 W"), LIVE,
+     .help = "Lighting, offices and the like. Their heat does not reach the plant."},
+    {TEXT("loss_loop", loss_loop), DERIVED_AS("the room's air handlers, or else the coldest loop"),
+     .help = "The loop that takes the heat of the electrical losses."},
+};
+static const hs_section power_section = {"power", "Utility, generator, UPS and electrical losses.", PARAMETERS(power_parameters)};
+#undef SPEC
+
+#define SPEC hs_coolant_spec
+static const hs_parameter coolant_parameters[] = {
+    {TABLE("table", table, 4, HS_TEMPERATURE, HS_DENSITY, HS_SPECIFIC_HEAT, HS_VISCOSITY), REQUIRED,
+     .help = "Rows of rising temperature, density, specific heat and viscosity."},
+    {NUMBER("freezing", freezing_C, HS_TEMPERATURE, -120, 30), ASSUMED("0 C"), .help = "A warning is given below it."},
+    {NUMBER("boiling", boiling_C, HS_TEMPERATURE, 30, 400), ASSUMED("100 C"), .help = "A warning is given above it."},
+};
+static const hs_section coolant_section = {"coolant", "A coolant of your own, for `coolant` to name.", PARAMETERS(coolant_parameters)};
+#undef SPEC
+
+#define SPEC hs_require_spec
+static const hs_parameter require_parameters[] = {
+    {FLAG("no_throttle", no_throttle), NEUTRAL("false"), .help = "No GPU may throttle."},
+    {FLAG("no_shutdown", no_shutdown), NEUTRAL("false"), .help = "No GPU may shut down, and the IT load may not lose power."},
+    {FLAG("supply_limit", supply_limit), NEUTRAL("false"), .help = "No loop's supply may pass its `limit`."},
+    {FLAG("room_limit", room_limit), NEUTRAL("false"), .help = "The room may not pass its `limit`."},
+    {FLAG("rack_limits", rack_limits), NEUTRAL("false"), .help = "No rack may pass its `supply_limit` or `return_limit`."},
+    {NUMBER("gpu_limit", gpu_limit_C, HS_TEMPERATURE, 0, 200), UNSET, .help = "No die may pass this temperature."},
+    {NUMBER("rise_rate", rise_rate_K_s, HS_WARMING_RATE, 1e-6, 100), UNSET,
+     .help = "Neither a loop's supply nor the room may warm faster than this."},
+    {NUMBER("rise_window", rise_window_s, HS_DURATION, 1, 86400), ASSUMED("1 min"),
+     .help = "The time over which a rate of rise is measured."},
+};
+static const hs_section require_section = {"require", "What a run must meet to pass.", PARAMETERS(require_parameters)};
+#undef SPEC
+
+#define SPEC hs_output_spec
+static const char *const detail_names[] = {"pod", "rack", "gpu", NULL};
+static const hs_parameter output_parameters[] = {
+    {NUMBER("interval", interval_s, HS_DURATION, 0.001, LONGEST_RUN_S), NEUTRAL("1 s"),
+     .help = "The time between recorded rows. It never changes the solution."},
+    {CHOICE("detail", detail, detail_names), NEUTRAL("rack"), .help = "The smallest equipment that is recorded."},
+    {COUNT("tank_layers", tank_layers, 0, 1000), NEUTRAL("20"), .help = "The heights at which each tank's temperature is recorded."},
+};
+static const hs_section output_section = {"output", "What the result file holds.", PARAMETERS(output_parameters)};
+#undef SPEC
+
+#define SPEC hs_solver_spec
+static const hs_parameter solver_parameters[] = {
+    {NUMBER("max_step", max_step_s, HS_DURATION, 0.001, 86400), NEUTRAL("1 min"), .help = "The longest time step."},
+    {NUMBER("tolerance", tolerance_K, HS_DIFFERENCE, 1e-4, 10), NEUTRAL("0.1 K"),
+     .help = "How far a coolant temperature may move in one step. The error is far smaller."},
+    {FLAG("symmetry", symmetry), NEUTRAL("true"), .help = "Solve identical pods, racks and GPUs once. The result is the same."},
+    {FLAG("average_swings", average_swings), NEUTRAL("false"),
+     .help = "Run jobs at their mean power, add their ripple in closed form, and take the fast controls as settled. "
+             "For runs of days or more."},
+    {LIQUID_TEMPERATURE("initial_temperature", initial_C), UNSET,
+     .help = "Start all coolant and plates at this temperature, in place of the steady state."},
+};
+static const hs_section solver_section = {"solver", "Numerical settings.", PARAMETERS(solver_parameters)};
+#undef SPEC
+
+#define SPEC hs_scenario_spec
+static const hs_parameter scenario_parameters[] = {
+    {COUNT("format", format, 1, 1), NEUTRAL("1"), .help = "The version of the scenario format."},
+    {TEXT("title", title), UNSET, .help = "A line for reports."},
+    {PERIOD("duration", duration_s), NEUTRAL("30 min"), .help = "The simulated time."},
+    {COUNT("seed", seed, 0, 2147483647), NEUTRAL("0"), .help = "Selects the random draws: scatter, jitter, noise and failed starts."},
+};
+static const hs_subsection scenario_parts[] = {
+    {"site", HS_ALWAYS, &site_section},
+    {"power", HS_ALWAYS, &power_section},
+    {"coolants", HS_NAMED, &coolant_section},
+    {"pods", HS_NAMED, &hs_pod_section},
+    {"loops", HS_NAMED, &hs_loop_section},
+    {"plants", HS_NAMED, &hs_plant_section},
+    {"room", HS_ALWAYS, &hs_room_section},
+    {"jobs", HS_NAMED, &hs_job_section},
+    {"policies", HS_NAMED, &hs_policy_section},
+    {"events", HS_ANY, &hs_event_section},
+    {"require", HS_ALWAYS, &require_section},
+    {"output", HS_ALWAYS, &output_section},
+    {"solver", HS_ALWAYS, &solver_section},
+};
+const hs_section hs_scenario_section = {"scenario", "The top level.", PARAMETERS(scenario_parameters), SUBSECTIONS(scenario_parts)};
+// clang-format on

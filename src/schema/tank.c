@@ -1,0 +1,31 @@
+#include "schema/tank.h"
+
+#include "schema/declare.h"
+
+// clang-format off
+#define SPEC hs_tank_spec
+static const char *const placement_names[] = {"parallel", "series", NULL};
+static const hs_parameter tank_parameters[] = {
+    {NUMBER("volume", volume_m3, HS_VOLUME, 0, 1e6), SIZED_AS("the hand formula, until the chillers are back at full capacity"),
+     .help = "0 stands for no tank."},
+    {NUMBER("height", height_m, HS_LENGTH, 0.1, 200), ASSUMED_AS("twice the diameter"), .help = "The depth of the water."},
+    {NUMBER("efficiency", efficiency, HS_FRACTION, 0.2, 1), ASSUMED("0.8"), USUALLY(0.5, 0.95),
+     .help = "The share of the volume delivered at design flow before the outlet has risen by a tenth of an inlet step."},
+    {CHOICE("placement", placement, placement_names), NEUTRAL("parallel"), .help = "Across supply and return, or in the supply line."},
+    {DELAY("valve_time", valve_time_s), NEUTRAL("0 s"), .help = "How long a parallel tank's valve takes to pass the whole flow."},
+    {CHOICE("feed", feed, hs_feed_names), NEUTRAL("ups"), .help = "The supply of that valve, which stays where it is without power."},
+    {NUMBER("trickle", trickle, HS_FRACTION, 0, 0.5), NEUTRAL("0"), .help = "The share of design flow that keeps a full parallel tank fresh."},
+    {SHARE("recharge_flow", recharge_flow), ASSUMED("0.25"), .help = "The most that recharges a parallel tank, as a share of design flow."},
+    {LIQUID_TEMPERATURE("charge_temperature", charge_C), DERIVED_AS("the loop's supply"),
+     .help = "A parallel tank charged colder than the supply is blended with return water."},
+    {SHARE("charge", charge), NEUTRAL("1"), .help = "The charge at the start: cold water below, design return above."},
+    {TABLE("profile", profile, 1, HS_TEMPERATURE), UNSET, .help = "Starting temperatures of equal layers from top to bottom, in place of `charge`."},
+    {NUMBER("wall_loss", wall_loss_W_K, HS_CONDUCTANCE, 0, 1e8), NEUTRAL("0 W/K"), .help = "Between the whole tank and outdoor air."},
+    {NUMBER("diffuser_height", diffuser_height_m, HS_LENGTH, 0.001, 20), ASSUMED_AS("a twentieth of `height`"),
+     .help = "The inlet's opening, for the Froude number."},
+    {NUMBER("diffuser_length", diffuser_length_m, HS_LENGTH, 0.01, 1e4), ASSUMED_AS("round a circle of half the tank's area"),
+     .help = "The inlet's length, for the Froude number."},
+    {COUNT("cells", cells, 20, 2000), NEUTRAL("100"), .help = "The resolution. Mixing comes from `efficiency`, not from this."},
+};
+const hs_section hs_tank_section = {"tank", "A stratified tank, warm at the top.", PARAMETERS(tank_parameters)};
+// clang-format on

@@ -1,0 +1,29 @@
+/* The values of a storage tank. */
+#ifndef HS_SCHEMA_TANK_H
+#define HS_SCHEMA_TANK_H
+
+#include "schema/scenario.h"
+
+typedef enum { HS_TANK_PARALLEL, HS_TANK_SERIES } hs_tank_placement;
+
+typedef struct {
+    double volume_m3;
+    double height_m;
+    double efficiency;
+    hs_tank_placement placement;
+    double valve_time_s;
+    hs_feed feed;
+    double trickle;
+    double recharge_flow;
+    double charge_C;
+    double charge;
+    hs_rows profile;
+    double wall_loss_W_K;
+    double diffuser_height_m;
+    double diffuser_length_m;
+    size_t cells;
+} hs_tank_spec;
+
+extern const hs_section hs_tank_section;
+
+#endif
