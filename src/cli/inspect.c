@@ -35,7 +35,7 @@ const hs_command hs_command_inspect = {
                          "inspect trend.csv --column \"OA Temp\" --unit F --date-order mdy"),
     .options = HS_OPTIONS(
         HS_OPTION("FILE", .takes = HS_TAKES_INPUT, .required = true, .help = "The file to read"),
-        HS_OPTION("--as", .takes = HS_TAKES_CHOICE, .choices = HS_WORDS("weather", "trace"),
+        HS_OPTION("--as", .value = "KIND", .takes = HS_TAKES_CHOICE, .choices = HS_WORDS("weather", "trace"),
                   .help = "What the file is, if its headings do not show it"),
         HS_OPTION("--column", .value = "HEADING",
                   .help =
@@ -46,9 +46,10 @@ const hs_command hs_command_inspect = {
                   .least = 1e-6, .most = 1e7, .help = "The time between readings, in place of a time column"),
         HS_OPTION("--channels", .value = "N", .takes = HS_TAKES_COUNT, .least = 1, .most = 1e5,
                   .help = "The rows that make up one reading, where no column says whose each is"),
-        HS_OPTION("--date-order", .takes = HS_TAKES_CHOICE, .choices = HS_WORDS("dmy", "mdy"),
-                  .help = "How to read a date such as 01/02/2024"),
-        HS_OPTION("--decimal", .takes = HS_TAKES_CHOICE, .choices = HS_WORDS("point", "comma"),
+        HS_OPTION("--date-order", .value = "ORDER", .takes = HS_TAKES_CHOICE,
+                  .choices = HS_WORDS("dmy", "mdy"), .help = "How to read a date such as 01/02/2024"),
+        HS_OPTION("--decimal", .value = "MARK", .takes = HS_TAKES_CHOICE,
+                  .choices = HS_WORDS("point", "comma"),
                   .help = "The decimal mark, which settles a number such as 1,234"),
         &hs_option_json, &hs_option_units),
     .run = run,

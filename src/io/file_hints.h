@@ -10,7 +10,7 @@ typedef struct {
     const char *column; /* the values' heading; for a trace, every column whose heading contains it */
     const char *time_column;
     const char *unit;       /* of the values, when the heading has none */
-    double interval_s;      /* between rows, when there is no time column */
+    double interval_s;      /* between rows, in place of a time column */
     size_t channels;        /* rows that make up one reading, when there is no index column */
     const char *date_order; /* "dmy" or "mdy" */
     const char *decimal;    /* "point" or "comma" */

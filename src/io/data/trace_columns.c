@@ -32,9 +32,13 @@ static bool names_an_owner(const hs_table *table, size_t column) {
     return false;
 }
 
-static bool says_power(const char *heading) {
-    return (hs_heading_has(heading, "power pwr") ||
-            hs_heading_unit(heading, HS_POWER, &(hs_conversion){0})) &&
+static bool says_power(const hs_table *table, size_t column) {
+    const char *heading = table->headings[column];
+    hs_number first;
+    (void)hs_number_parse(hs_record_cell(&table->sample[0], column), table->decimal, &first);
+    hs_conversion ignored;
+    return (hs_heading_has(heading, "power pwr") || hs_heading_unit(heading, HS_POWER, &ignored) ||
+            hs_unit_find(HS_POWER, first.unit, &ignored)) &&
            !hs_heading_has_word(heading, NOT_A_DRAW);
 }
 
@@ -51,9 +55,9 @@ static bool fits(const hs_table *table, size_t column, rule how) {
         return hs_heading_is(heading, "powerdraw powerdrawinstant powerdrawaverage") &&
                hs_table_is_numeric(table, column);
     case SAYS_POWER:
-        return says_power(heading) && !hs_heading_has_word(heading, "total sum");
+        return says_power(table, column) && !hs_heading_has_word(heading, "total sum");
     case SAYS_TOTAL_POWER:
-        return says_power(heading);
+        return says_power(table, column);
     default:
         return hs_table_is_numeric(table, column) && !hs_heading_has_any_unit(heading) &&
                !hs_heading_has(heading, "temp util clock mem energy") &&

@@ -10,12 +10,13 @@
 
 typedef enum { DRY_BULB, WET_BULB, DEW_POINT, HUMIDITY, PRESSURE, FIELDS } field;
 
-static const char *const NOT_A_READING = "source uncert flag quality status units setpoint min max";
+static const char *const NOT_AN_OUTDOOR_READING = "source uncert flag quality status units setpoint min max "
+                                                  "indoor inside zone room space supply return";
 static const char *const NOT_DRY_BULB = "dew wet apparent feels soil humid enthalpy damper flow pressure";
 static const char *const OUTDOOR_AIR = "drybulb outdoor outside ambient airtemp tempair temperature2m oatemp";
 
 static bool heading_is_for(const char *heading, field which) {
-    if (hs_heading_has_word(heading, NOT_A_READING)) {
+    if (hs_heading_has_word(heading, NOT_AN_OUTDOOR_READING)) {
         return false;
     }
     switch (which) {

@@ -15,11 +15,11 @@ enum { YEAR, MONTH, DAY, HOUR, MINUTE, SECOND };
 static const double SPREADSHEET_EPOCH_S = -25569 * HS_DAY_S;
 static const double LATEST_TIME_S = 1e11;
 
-/* The first cell that has a digit, which passes over a logger's message on the first row. */
+/* Passes over any error text on the first rows. */
 static const char *first_cell(const hs_table *table, size_t column) {
     for (size_t i = 0; i < table->sample_count; i++) {
         const char *cell = hs_record_cell(&table->sample[i], column);
-        if (strpbrk(cell, "0123456789") != NULL) {
+        if (hs_is_number_or_time(cell)) {
             return cell;
         }
     }

@@ -14,13 +14,6 @@ typedef struct {
     bool holds_values[COLUMNS_JUDGED];
 } row_shape;
 
-static bool is_value(const char *cell) {
-    hs_number number;
-    hs_timestamp stamp;
-    return hs_number_parse(cell, HS_DECIMAL_POINT, &number) == HS_A_NUMBER ||
-           hs_timestamp_parse(cell, &stamp);
-}
-
 static bool stands_for_no_value(const char *cell) {
     return cell[0] == '#' || cell[0] == '[' || hs_heading_squeeze(cell).text[0] == '\0' ||
            hs_heading_is(cell, "na nan null none inf infinity");
@@ -43,7 +36,7 @@ static row_shape find_shape(const hs_record *records, size_t count) {
     for (size_t column = 0; column < hs_min_size(shape.width, COLUMNS_JUDGED); column++) {
         size_t values = 0;
         for (size_t i = first; i < count; i++) {
-            values += is_value(hs_record_cell(&records[i], column));
+            values += hs_is_number_or_time(hs_record_cell(&records[i], column));
         }
         shape.holds_values[column] = 3 * values > count - first;
     }
@@ -54,8 +47,8 @@ static row_shape find_shape(const hs_record *records, size_t count) {
 static bool is_data(const hs_record *record, const row_shape *shape) {
     for (size_t column = 0; !record->comment && column < COLUMNS_JUDGED; column++) {
         const char *cell = hs_record_cell(record, column);
-        if (shape->holds_values[column] && (is_value(cell) || !stands_for_no_value(cell))) {
-            return is_value(cell);
+        if (shape->holds_values[column] && (hs_is_number_or_time(cell) || !stands_for_no_value(cell))) {
+            return hs_is_number_or_time(cell);
         }
     }
     return false;
@@ -82,7 +75,7 @@ static bool may_be_header(const hs_record *record, const row_shape *shape) {
 static bool is_row_of_units(const hs_record *record) {
     size_t units = 0;
     for (size_t i = 0; i < record->count; i++) {
-        if (is_value(record->cells[i])) {
+        if (hs_is_number_or_time(record->cells[i])) {
             return false;
         }
         units += hs_is_unit(record->cells[i]);
@@ -109,7 +102,8 @@ static bool has_more_words(const hs_record *a, const hs_record *b, const row_sha
     for (size_t column = 0; column < hs_min_size(shape->width, COLUMNS_JUDGED); column++) {
         const char *in_a = hs_record_cell(a, column);
         const char *in_b = hs_record_cell(b, column);
-        lead += (in_a[0] != '\0' && !is_value(in_a)) - (in_b[0] != '\0' && !is_value(in_b));
+        lead += (in_a[0] != '\0' && !hs_is_number_or_time(in_a)) -
+                (in_b[0] != '\0' && !hs_is_number_or_time(in_b));
     }
     return lead > 0;
 }

@@ -19,7 +19,16 @@ typedef struct {
     size_t mark_count;
 } numeral;
 
-static bool is_digit(char c) {
+/* The character at `text` and its length, where a full-width form (U+FF01 on) counts as its ASCII twin. */
+static char narrow(const char *text, size_t *length) {
+    const bool wide = text[0] == '\xEF' && text[1] == '\xBC' && text[2] != '\0';
+    *length = wide ? 3 : 1;
+    return (char)(wide ? (unsigned char)text[2] - 0x60 : text[0]);
+}
+
+static bool starts_with_digit(const char *text) {
+    size_t length = 0;
+    const char c = narrow(text, &length);
     return c >= '0' && c <= '9';
 }
 
@@ -33,7 +42,7 @@ static size_t length_of_any(const char *text, const char *const *choices, size_t
 }
 
 static size_t minus_length(const char *text) {
-    static const char *const minuses[] = {"-", "\u2212", "\u2013"};
+    static const char *const minuses[] = {"-", "\u2212", "\u2013", "\uff0d"};
     return length_of_any(text, minuses, HS_COUNT_OF(minuses));
 }
 
@@ -46,15 +55,17 @@ static const char *take_numeral(const char *text, numeral *n) {
     n->digit_count = 0;
     n->mark_count = 0;
     for (;;) {
-        while (is_digit(*text) && n->digit_count < MOST_DIGITS) {
-            n->digits[n->digit_count++] = *text++;
+        size_t length = 0;
+        for (; starts_with_digit(text) && n->digit_count < MOST_DIGITS; text += length) {
+            n->digits[n->digit_count++] = narrow(text, &length);
         }
-        const bool punctuation = *text == '.' || *text == ',';
-        const size_t length = punctuation ? 1 : spacer_length(text);
-        if (length == 0 || !is_digit(text[length]) || n->mark_count == MOST_MARKS) {
+        const char mark = narrow(text, &length);
+        const bool punctuation = mark == '.' || mark == ',';
+        length = punctuation ? length : spacer_length(text);
+        if (length == 0 || !starts_with_digit(text + length) || n->mark_count == MOST_MARKS) {
             return text + (*text == '.' && n->mark_count == 0); /* as in "5." */
         }
-        n->marks[n->mark_count].mark = (char)(punctuation ? *text : ' ');
+        n->marks[n->mark_count].mark = (char)(punctuation ? mark : ' ');
         n->marks[n->mark_count++].after_digits = n->digit_count;
         text += length;
     }
@@ -120,7 +131,7 @@ hs_number_outcome hs_number_parse(const char *cell, hs_decimal_mark decimal, hs_
     const size_t minus = minus_length(cell);
     numeral n;
     const char *rest = take_numeral(cell + (bracketed || cell[0] == '+' ? 1 : minus), &n);
-    if (n.digit_count == 0 || is_digit(*rest)) {
+    if (n.digit_count == 0 || starts_with_digit(rest)) {
         return HS_NOT_A_NUMBER;
     }
     size_t whole_digits = 0;

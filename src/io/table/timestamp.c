@@ -8,6 +8,7 @@
 
 #include "base/calendar.h"
 #include "base/numeric.h"
+#include "io/table/number.h"
 
 typedef struct {
     int value;
@@ -187,6 +188,13 @@ bool hs_timestamp_parse(const char *text, hs_timestamp *stamp) {
     stamp->has_clock = take_clock(&text, &stamp->moment.clock_s);
     stamp->zone_s = take_zone_s(&text);
     return stamp->has_clock && *text == '\0';
+}
+
+bool hs_is_number_or_time(const char *cell) {
+    hs_number number;
+    hs_timestamp stamp;
+    return hs_number_parse(cell, HS_DECIMAL_POINT, &number) == HS_A_NUMBER ||
+           hs_timestamp_parse(cell, &stamp);
 }
 
 static bool may_be_leap(int year) {

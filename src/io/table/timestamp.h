@@ -21,6 +21,9 @@ typedef struct {
 /* A date, a time of day, or both. */
 bool hs_timestamp_parse(const char *text, hs_timestamp *stamp);
 
+/* Whether a cell holds a value rather than words. */
+bool hs_is_number_or_time(const char *cell);
+
 /* Whether the calendar has this date. */
 bool hs_moment_is_valid(const hs_moment *moment);
 
