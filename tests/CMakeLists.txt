@@ -20,7 +20,7 @@ find_program(HEATSOAK_PYTHON python3 HINTS /usr/bin REQUIRED)
 file(GLOB cli_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} cli/test_*.py)
 foreach(source ${cli_tests})
   string(REGEX REPLACE "^cli/test_(.*)\\.py$" "cli_\\1" name ${source})
-  add_test(NAME ${name} COMMAND ${HEATSOAK_PYTHON} -B -m pytest -q -rs -p no:cacheprovider ${source}
+  add_test(NAME ${name} COMMAND ${HEATSOAK_PYTHON} -B -m pytest -q -rs --tb=short -p no:cacheprovider ${source}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT HEATSOAK=$<TARGET_FILE:heatsoak>)
 endforeach()

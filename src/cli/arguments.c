@@ -68,7 +68,7 @@ static bool looks_like_option(const char *word) {
 
 static size_t values_taken(const hs_option *option) {
     size_t count = 1;
-    for (const char *space = option->value; (space = strchr(space, ' ')) != NULL; space++) {
+    for (const char *space = hs_option_value(option); (space = strchr(space, ' ')) != NULL; space++) {
         count++;
     }
     return count;
@@ -142,7 +142,7 @@ static hs_status read_option(hs_call *call, char *const **cursor, hs_error *erro
         if (value == NULL) {
             value = *++*cursor;
             if (value == NULL || looks_like_option(value)) {
-                return HS_REFUSE(error, "%s must be followed by %s", option->name, option->value);
+                return HS_REFUSE(error, "%s must be followed by %s", option->name, hs_option_value(option));
             }
         }
         HS_TRY(refuse_loose_unit(option, value, (*cursor)[1], error));

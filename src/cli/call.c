@@ -7,16 +7,16 @@
 #include "cli/process.h"
 #include "io/json.h"
 
-static bool declares(const hs_command *command, const char *name) {
+const hs_option *hs_command_option(const hs_command *command, const char *name) {
     const hs_option *const *option = command->options;
     while (*option != NULL && strcmp((*option)->name, name) != 0) {
         option++;
     }
-    return *option != NULL;
+    return *option;
 }
 
 const hs_argument *hs_call_value(const hs_call *call, const char *name, size_t index) {
-    if (!declares(call->command, name)) {
+    if (hs_command_option(call->command, name) == NULL) {
         (void)fprintf(call->err.stream, "%s asked for %s, which it does not declare\n", call->name, name);
         abort();
     }

@@ -32,6 +32,9 @@ struct hs_call {
     bool unmet; /* set by a command that ran, but whose subject failed or was inconclusive: exit status 1 */
 };
 
+/* NULL if the command has no such option. */
+const hs_option *hs_command_option(const hs_command *command, const char *name);
+
 /* Options and operands are named as in the command's table. Asking for any other is a bug. */
 bool hs_call_has(const hs_call *call, const char *name);
 

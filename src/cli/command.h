@@ -69,4 +69,12 @@ static inline bool hs_option_is_operand(const hs_option *option) {
     return option->name[0] != '-';
 }
 
+/* NULL for an operand or a flag. */
+static inline const char *hs_option_value(const hs_option *option) {
+    if (hs_option_is_operand(option) || option->takes == HS_TAKES_NOTHING) {
+        return NULL;
+    }
+    return option->value != NULL ? option->value : "VALUE";
+}
+
 #endif

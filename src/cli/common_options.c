@@ -14,7 +14,7 @@ const hs_option hs_option_units = {"--units",
                                    .takes = HS_TAKES_CHOICE,
                                    .choices = HS_WORDS("si", "us"),
                                    .fallback = "si",
-                                   .help = "Units for people; JSON and result files do not change"};
+                                   .help = "Units for people (never for JSON or result files)"};
 
 const hs_option hs_option_threads = {"--threads",
                                      .alias = "-j",

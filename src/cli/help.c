@@ -13,7 +13,7 @@ void hs_help_add_usage(hs_text *text, const hs_command *command) {
             hs_text_add(text, option->required ? "%s%s " : "[%s%s] ", option->name,
                         option->repeats ? "..." : "");
         } else if (option->required) {
-            hs_text_add(text, "%s %s ", option->name, option->value);
+            hs_text_add(text, "%s %s ", option->name, hs_option_value(option));
         }
     }
     hs_text_add(text, "%s[OPTIONS]", command->members != NULL ? "COMMAND " : "");
@@ -24,8 +24,8 @@ void hs_help_add_spelling(hs_text *text, const hs_option *option) {
         hs_text_add(text, "%s, ", option->alias);
     }
     hs_text_add(text, "%s", option->name);
-    if (option->value != NULL) {
-        hs_text_add(text, " %s", option->value);
+    if (hs_option_value(option) != NULL) {
+        hs_text_add(text, " %s", hs_option_value(option));
     }
 }
 
