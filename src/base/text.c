@@ -62,6 +62,19 @@ void hs_text_add(hs_text *text, const char *format, ...) {
     va_end(arguments);
 }
 
+void hs_text_add_quoted(hs_text *text, const char *string) {
+    hs_text_add(text, "\"");
+    while (*string != '\0') {
+        const size_t plain = strcspn(string, "\"\\");
+        hs_text_add(text, "%.*s", (int)plain, string);
+        string += plain;
+        if (*string != '\0') {
+            hs_text_add(text, "\\%c", *string++);
+        }
+    }
+    hs_text_add(text, "\"");
+}
+
 void hs_text_add_choices(hs_text *text, const char *const *choices) {
     for (size_t i = 0; choices[i] != NULL; i++) {
         const char *joint = choices[i + 1] == NULL ? " or " : ", ";

@@ -24,6 +24,9 @@ hs_text hs_text_in(char *buffer, size_t size);
 HS_PRINTF(2) void hs_text_add(hs_text *text, const char *format, ...);
 void hs_text_add_list(hs_text *text, const char *format, va_list arguments);
 
+/* Adds `string` in double quotes, with a backslash before each quote and backslash in it. */
+void hs_text_add_quoted(hs_text *text, const char *string);
+
 /* Adds "a, b or c" from a list that ends in NULL. */
 void hs_text_add_choices(hs_text *text, const char *const *choices);
 

@@ -8,6 +8,7 @@
 #define COMMANDS(X) \
     X(calc) \
     X(inspect) \
+    X(reference) \
     /* end */
 // clang-format on
 

@@ -119,8 +119,7 @@ static hs_status apply_presets_named(hs_spec *spec, bool by_user, hs_error *erro
         if (setting.parameter == NULL || hs_from_user(*hs_setting_origin(setting)) != by_user) {
             continue;
         }
-        const char *name = NULL;
-        memcpy((void *)&name, (const char *)group->values + setting.parameter->offset, sizeof name);
+        const char *name = hs_setting_string(setting);
         if (name != NULL && strcmp(name, "none") != 0) {
             HS_TRY(apply_preset(group, name, error));
         }

@@ -47,7 +47,7 @@ static hs_status keep_source(hs_sources *sources, const char *path, const char *
     return added->path != NULL && added->text != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
 }
 
-static hs_status lay_text(reader *self, const char *path, const char *text, hs_group *group) {
+static hs_status lay_text(reader *self, const char *path, const char *text, hs_place place) {
     self->byte_count += strlen(text);
     if (self->byte_count > HS_MOST_SCENARIO_BYTES) {
         return HS_REFUSE(self->error, "%s: a scenario and the files that it includes may take at most %d MiB",
@@ -63,7 +63,7 @@ static hs_status lay_text(reader *self, const char *path, const char *text, hs_g
                             .group_count = &self->group_count,
                             .error = self->error};
     self->open_paths[self->depth++] = path;
-    const hs_status status = hs_layer_group(&layer, config_root_setting(&tree), group);
+    const hs_status status = hs_layer_file(&layer, &tree, place);
     self->depth--;
     config_destroy(&tree);
     return status;
@@ -94,7 +94,7 @@ static hs_status read_included(reader *self, const char *path, char **text) {
     return hs_text_file_read(path, HS_MOST_SCENARIO_BYTES, text, self->error);
 }
 
-static hs_status include_file(const hs_layer *from, const char *name, int line, hs_group *group) {
+static hs_status include_file(const hs_layer *from, const char *name, int line, hs_place place) {
     reader *self = from->context;
     char *path = hs_path_beside(from->file, name);
     if (path == NULL) {
@@ -103,7 +103,7 @@ static hs_status include_file(const hs_layer *from, const char *name, int line, 
     char *text = NULL;
     hs_status status = read_included(self, path, &text);
     if (status == HS_OK) {
-        status = lay_text(self, path, text, group);
+        status = lay_text(self, path, text, place);
         free(text);
     } else {
         hs_error_prefix(self->error, "%s:%d: ", from->file, line);
@@ -116,7 +116,8 @@ hs_status hs_scenario_parse(const char *name, const char *text, hs_file_access a
                             hs_sources *sources, hs_error *error) {
     reader self = {.access = access, .error = error};
     *spec = hs_spec_create(name);
-    hs_status status = *spec != NULL ? lay_text(&self, name, text, (*spec)->root) : HS_OUT_OF_MEMORY(error);
+    hs_status status = *spec != NULL ? lay_text(&self, name, text, (hs_place){.group = (*spec)->root})
+                                     : HS_OUT_OF_MEMORY(error);
     if (status == HS_OK) {
         status = hs_presets_apply(*spec, error);
     }

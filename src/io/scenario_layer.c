@@ -50,23 +50,10 @@ static hs_status refuse(const hs_layer *layer, const config_setting_t *member, c
                      path.text[0] != '\0' ? "." : "", key, complaint);
 }
 
-static void add_quoted(hs_text *text, const char *string) {
-    hs_text_add(text, "\"");
-    while (*string != '\0') {
-        const size_t plain = strcspn(string, "\"\\");
-        hs_text_add(text, "%.*s", (int)plain, string);
-        string += plain;
-        if (*string != '\0') {
-            hs_text_add(text, "\\%c", *string++);
-        }
-    }
-    hs_text_add(text, "\"");
-}
-
 /* Turns a value back into the text that the setter takes. False if it holds a group. */
 static bool add_value(hs_text *text, const config_setting_t *value) {
     if (!config_setting_is_aggregate(value)) {
-        add_quoted(text, config_setting_get_string(value));
+        hs_text_add_quoted(text, config_setting_get_string(value));
         return true;
     }
     bool plain = config_setting_is_list(value);
@@ -79,13 +66,34 @@ static bool add_value(hs_text *text, const config_setting_t *value) {
     return plain;
 }
 
+static bool type_takes_list(hs_type type) {
+    return type == HS_TYPE_TABLE || type == HS_TYPE_TEXTS || type == HS_TYPE_CHOICES;
+}
+
+/* A preset leaves a value that is already given, but two racks of one pod must not ask for different GPUs. */
+static hs_status check_presets_agree(const hs_layer *layer, const config_setting_t *member,
+                                     hs_setting setting) {
+    const hs_origin *earlier = hs_setting_origin(setting);
+    if (earlier->source != HS_FROM_PRESET || strcmp(setting.parameter->key, "preset") != 0 ||
+        strcmp(hs_setting_string(setting), config_setting_get_string(member)) == 0) {
+        return HS_OK;
+    }
+    return HS_REFUSE_AT(
+        layer->error, setting.group, "preset",
+        "the presets %s and %s ask for different ones; name the one to use, or put them in separate pods",
+        earlier->file, layer->file);
+}
+
 static hs_status lay_value(const hs_layer *layer, const config_setting_t *member, hs_group *group) {
     const char *key = config_setting_name(member);
     const hs_origin origin = origin_of(layer, member);
     hs_setting setting;
     HS_TRY(hs_group_setting(group, key, origin, &setting, layer->error));
     if (layer->source == HS_FROM_PRESET && hs_setting_origin(setting)->source >= HS_FROM_PRESET) {
-        return HS_OK;
+        return check_presets_agree(layer, member, setting);
+    }
+    if (config_setting_is_list(member) && !type_takes_list(setting.parameter->type)) {
+        return refuse(layer, member, group, key, "takes one value, not a list");
     }
     if (setting.parameter->type == HS_TYPE_FILE && layer->include == NULL) {
         return refuse(layer, member, group, key, "no file may be named here");
@@ -125,7 +133,7 @@ static void remove_children(hs_group *parent, const char *key) {
     }
 }
 
-static hs_status lay_include(const hs_layer *layer, const config_setting_t *file, int line, hs_group *group) {
+static hs_status lay_include(const hs_layer *layer, const config_setting_t *file, int line, hs_place place) {
     if (layer->include == NULL) {
         return HS_REFUSE(layer->error, "%s:%d: no file may be included or extended here", layer->file, line);
     }
@@ -133,7 +141,7 @@ static hs_status lay_include(const hs_layer *layer, const config_setting_t *file
         return HS_REFUSE(layer->error, "%s:%d: %s takes a file's name, or a list of them", layer->file, line,
                          extends_key);
     }
-    return layer->include(layer, config_setting_get_string(file), line, group);
+    return layer->include(layer, config_setting_get_string(file), line, place);
 }
 
 static hs_status lay_named(const hs_layer *layer, const config_setting_t *members, hs_group *parent,
@@ -142,8 +150,8 @@ static hs_status lay_named(const hs_layer *layer, const config_setting_t *member
         const config_setting_t *member = item_of(members, i);
         const char *name = config_setting_name(member);
         if (name[0] == HS_INCLUDE_MARK) {
-            return refuse(layer, member, parent, key,
-                          "@include goes inside one of its named groups, or beside it");
+            HS_TRY(lay_include(layer, member, line_of(member), (hs_place){parent, key}));
+            continue;
         }
         hs_group *existing = hs_group_named(parent, key, name);
         if (config_setting_is_group(member)) {
@@ -215,7 +223,12 @@ static hs_status lay_subsection(const hs_layer *layer, const config_setting_t *m
 hs_status hs_layer_member(const hs_layer *layer, const config_setting_t *member, hs_group *group) {
     const char *key = config_setting_name(member);
     if (key[0] == HS_INCLUDE_MARK) {
-        return lay_include(layer, member, line_of(member), group);
+        return lay_include(layer, member, line_of(member), (hs_place){.group = group});
+    }
+    hs_guess guess = {.word = key};
+    hs_guess_offer(&guess, extends_key);
+    if (guess.best != NULL && group->parent == NULL && hs_section_subsection(group->section, key) == NULL) {
+        return refuse(layer, member, group, key, "unknown key; did you mean `extends`?");
     }
     const hs_subsection *slot = hs_section_subsection(group->section, key);
     return slot != NULL ? lay_subsection(layer, member, group, slot) : lay_value(layer, member, group);
@@ -223,10 +236,10 @@ hs_status hs_layer_member(const hs_layer *layer, const config_setting_t *member,
 
 static hs_status lay_bases(const hs_layer *layer, const config_setting_t *extends, hs_group *root) {
     if (!config_setting_is_list(extends)) {
-        return lay_include(layer, extends, line_of(extends), root);
+        return lay_include(layer, extends, line_of(extends), (hs_place){.group = root});
     }
     for (int i = 0; i < config_setting_length(extends); i++) {
-        HS_TRY(lay_include(layer, item_of(extends, i), line_of(extends), root));
+        HS_TRY(lay_include(layer, item_of(extends, i), line_of(extends), (hs_place){.group = root}));
     }
     return HS_OK;
 }
@@ -244,4 +257,10 @@ hs_status hs_layer_group(const hs_layer *layer, const config_setting_t *members,
         }
     }
     return HS_OK;
+}
+
+hs_status hs_layer_file(const hs_layer *layer, const config_t *tree, hs_place place) {
+    const config_setting_t *members = config_root_setting(tree);
+    return place.named_key != NULL ? lay_named(layer, members, place.group, place.named_key)
+                                   : hs_layer_group(layer, members, place.group);
 }

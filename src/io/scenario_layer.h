@@ -11,8 +11,14 @@
 
 typedef struct hs_layer hs_layer;
 
-/* Lays the file called `name` in `from` over `group`. */
-typedef hs_status hs_include_function(const hs_layer *from, const char *name, int line, hs_group *group);
+/* What a file is laid over: `group` itself, or its named groups under `named_key` if that is not NULL. */
+typedef struct {
+    hs_group *group;
+    const char *named_key;
+} hs_place;
+
+/* Reads the file that `from` calls `name`, and passes it to hs_layer_file. */
+typedef hs_status hs_include_function(const hs_layer *from, const char *name, int line, hs_place place);
 
 struct hs_layer {
     hs_source source;
@@ -23,6 +29,8 @@ struct hs_layer {
     size_t *group_count;          /* so far, over all layers; NULL if they need no limit */
     hs_error *error;
 };
+
+hs_status hs_layer_file(const hs_layer *layer, const config_t *tree, hs_place place);
 
 /* Lays every member of the libconfig group `members` over `group`. */
 hs_status hs_layer_group(const hs_layer *layer, const config_setting_t *members, hs_group *group);

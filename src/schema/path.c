@@ -174,6 +174,11 @@ static bool name_follows(const path_reader *reader, const hs_subsection *slot) {
 }
 
 static hs_status enter(path_reader *reader, const hs_subsection *slot, hs_group **group, hs_error *error) {
+    /* A group that is there even if not written answers to [0] as well. */
+    if (slot->shape == HS_SOME && hs_group_child(*group, slot->key) == NULL &&
+        strncmp(reader->rest, "[0]", 3) == 0) {
+        reader->rest += 3;
+    }
     if (*reader->rest == '[' && slot->shape != HS_NAMED) {
         return pick_by_index(reader, slot, group, error);
     }

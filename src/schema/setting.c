@@ -134,6 +134,16 @@ static hs_status parse_choice(const char *const *choices, const char *word, unsi
     return HS_REFUSE(error, "\"%s\" is not allowed; allowed: %s", word, allowed);
 }
 
+/* A scenario file could not hold such text, so a Spec that did could not be written out. */
+static hs_status check_text(const char *word, hs_error *error) {
+    for (; *word != '\0'; word++) {
+        if ((unsigned char)*word < ' ' && *word != '\t') {
+            return HS_REFUSE(error, "the text holds a control character (code %d)", *word);
+        }
+    }
+    return HS_OK;
+}
+
 static hs_status set_scalar(hs_setting setting, const char *word, hs_error *error) {
     static const char *const flags[] = {"false", "true", NULL};
     const hs_parameter *parameter = setting.parameter;
@@ -156,11 +166,7 @@ static hs_status set_scalar(hs_setting setting, const char *word, hs_error *erro
     default:
         break;
     }
-    for (const char *c = word; parameter->type == HS_TYPE_FILE && *c != '\0'; c++) {
-        if (iscntrl((unsigned char)*c)) {
-            return HS_REFUSE(error, "the file name holds a control character; write / in place of \\");
-        }
-    }
+    HS_TRY(check_text(word, error));
     *(const char **)field = word;
     return HS_OK;
 }
@@ -192,6 +198,9 @@ static hs_status set_list(hs_setting setting, const char *text, hs_error *error)
         return set_table(setting, &list, error);
     }
     if (setting.parameter->type == HS_TYPE_TEXTS) {
+        for (size_t i = 0; i < list.count; i++) {
+            HS_TRY(check_text(list.words[i], error));
+        }
         *(hs_texts *)hs_setting_field(setting) = (hs_texts){list.count, (const char *const *)list.words};
         return HS_OK;
     }

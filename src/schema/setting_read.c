@@ -30,16 +30,14 @@ double hs_setting_number(hs_setting setting) {
     }
 }
 
-static void write_quoted(const char *word, hs_text *text) {
-    hs_text_add(text, "\"");
-    for (; word != NULL && *word != '\0'; word++) {
-        if ((unsigned char)*word < ' ') {
-            hs_text_add(text, "\\x%02x", (unsigned)*word);
-        } else {
-            hs_text_add(text, "%s%c", *word == '"' || *word == '\\' ? "\\" : "", *word);
-        }
-    }
-    hs_text_add(text, "\"");
+const char *hs_setting_string(hs_setting setting) {
+    return *(const char *const *)hs_setting_field(setting);
+}
+
+const char *hs_basis_name(hs_basis basis) {
+    static const char *const names[] = {
+        [HS_ASSUMED] = "assumed", [HS_PUBLISHED] = "published", [HS_DERIVED] = "derived", [HS_NEUTRAL] = ""};
+    return names[basis];
 }
 
 static void write_number(hs_quantity kind, double value, bool exact, hs_unit_system system, hs_text *text) {
@@ -72,7 +70,7 @@ static void write_list(hs_setting setting, bool exact, hs_unit_system system, hs
         const hs_texts *texts = field;
         for (size_t i = 0; i < texts->count; i++, joint = ", ") {
             hs_text_add(text, "%s", joint);
-            write_quoted(texts->items[i], text);
+            hs_text_add_quoted(text, texts->items[i]);
         }
     } else {
         for (unsigned i = 0; setting.parameter->choices[i] != NULL; i++) {
@@ -98,11 +96,11 @@ void hs_setting_write(hs_setting setting, bool exact, hs_unit_system system, hs_
         hs_text_add(text, "%s", *(const bool *)field ? "true" : "false");
         break;
     case HS_TYPE_CHOICE:
-        write_quoted(setting.parameter->choices[*(const unsigned *)field], text);
+        hs_text_add_quoted(text, setting.parameter->choices[*(const unsigned *)field]);
         break;
     case HS_TYPE_TEXT:
     case HS_TYPE_FILE:
-        write_quoted(*(const char *const *)field, text);
+        hs_text_add_quoted(text, hs_setting_string(setting) != NULL ? hs_setting_string(setting) : "");
         break;
     default:
         write_list(setting, exact, system, text);

@@ -107,6 +107,12 @@ bool hs_setting_has_value(hs_setting setting);
 /* A number, count or flag as a double, in SI. */
 double hs_setting_number(hs_setting setting);
 
+/* A text or a file's name; NULL while unset. */
+const char *hs_setting_string(hs_setting setting);
+
+/* "assumed", "published" or "derived"; empty for HS_NEUTRAL. */
+const char *hs_basis_name(hs_basis basis);
+
 /* Adds the value in scenario syntax, quotes included: to the last bit if `exact`, else rounded for people. */
 void hs_setting_write(hs_setting setting, bool exact, hs_unit_system system, hs_text *text);
 

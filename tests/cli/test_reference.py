@@ -1,0 +1,20 @@
+"""The reference pages in docs/ are the ones that the program prints."""
+import re
+
+
+def test_pages_are_current(heatsoak, root):
+    pages = sorted((root / "docs" / "reference").glob("*.md"))
+    assert pages
+    for page in pages:
+        assert page.read_text() == heatsoak("reference", page.stem).stdout, f"{page.name} is stale: run tools/reference"
+
+
+def test_every_page_on_offer_is_in_the_docs(heatsoak, root):
+    offered = re.search(r"settings(, \w+)* or \w+", heatsoak.refusal("reference", "everything")).group()
+    assert set(re.split(", | or ", offered)) == {page.stem for page in (root / "docs" / "reference").glob("*.md")}
+
+
+def test_settings_tables_are_well_formed(heatsoak):
+    rows = [line for line in heatsoak("reference").stdout.splitlines() if line.startswith("|")]
+    assert any(row.startswith("| `efficiency` |") for row in rows)
+    assert {len(re.findall(r"(?<!\\)\|", row)) for row in rows} == {5}
