@@ -39,7 +39,7 @@
 #define PARAMETERS(rows) .size = sizeof(SPEC), .parameters = (rows), .parameter_count = HS_COUNT_OF(rows)
 #define SUBSECTIONS(rows) .subsections = (rows), .subsection_count = HS_COUNT_OF(rows)
 
-#define LONGEST_RUN_S 3.2e8 /* ten years */
+#define LONGEST_RUN_S (3660 * 86400.0) /* ten years */
 
 #define FEED(field, value)                                                                                   \
     { CHOICE("feed", field, hs_feed_names), NEUTRAL(value), .help = "The supply that it runs on." }
