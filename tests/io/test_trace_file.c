@@ -60,16 +60,16 @@ TEST(reads_nvidia_smi_and_dcgmi) {
 
 TEST(reads_prometheus_grafana_and_plain_tables) {
     static const char *const forms[] = {
-        "{\"status\":\"success\",\"data\":{\"resultType\":\"matrix\",\"result\":["
-        "{\"metric\":{\"gpu\":\"0\"},\"values\":[[1700000000.5,\"100\"],[1700000001.5,\"300\"]]},"
-        "{\"metric\":{\"gpu\":\"1\"},\"values\":[[1700000000.5,\"50\"],[1700000001.5,\"70\"]]}]}}",
+        ("{\"status\":\"success\",\"data\":{\"resultType\":\"matrix\",\"result\":["
+         "{\"metric\":{\"gpu\":\"0\"},\"values\":[[1700000000.5,\"100\"],[1700000001.5,\"300\"]]},"
+         "{\"metric\":{\"gpu\":\"1\"},\"values\":[[1700000000.5,\"50\"],[1700000001.5,\"70\"]]}]}}"),
         "\"Time\",\"GPU 0\",\"GPU 1\"\n2024-01-01 10:00:00,100 W,50 W\n2024-01-01 10:00:01,0.3 kW,70 W\n",
-        "Time,\"DCGM_FI_DEV_POWER_USAGE{UUID=\"\"ab\"\", gpu=\"\"0\"\"}\","
-        "\"DCGM_FI_DEV_POWER_USAGE{UUID=\"\"cd\"\", "
-        "gpu=\"\"1\"\"}\"\n1700000000000,100,50\n1700000001000,300,70\n",
+        ("Time,\"DCGM_FI_DEV_POWER_USAGE{UUID=\"\"ab\"\", gpu=\"\"0\"\"}\","
+         "\"DCGM_FI_DEV_POWER_USAGE{UUID=\"\"cd\"\", "
+         "gpu=\"\"1\"\"}\"\n1700000000000,100,50\n1700000001000,300,70\n"),
         "Time,0,1\n2024-01-01 10:00:00,100,50\n2024-01-01 10:00:01,300,70\n",
-        "Series;Time;Value\na;2024-01-01T10:00:00Z;100\na;2024-01-01T10:00:01Z;300\n"
-        "b;2024-01-01T10:00:00Z;50\nb;2024-01-01T10:00:01Z;70\n",
+        ("Series;Time;Value\na;2024-01-01T10:00:00Z;100\na;2024-01-01T10:00:01Z;300\n"
+         "b;2024-01-01T10:00:00Z;50\nb;2024-01-01T10:00:01Z;70\n"),
         "index,time_s,cdu1_kW,cdu2_kW,total_kW\n0,5,0.1,0.05,0.15\n1,6,0.3,0.07,0.37\n",
         "time_ms,host,gpu,power_mW\n0,a,0,100000\n0,b,0,50000\n1000,b,0,70000\n1000,a,0,300000\n",
     };

@@ -108,26 +108,33 @@ static bool has_more_words(const hs_record *a, const hs_record *b, const row_sha
     return lead > 0;
 }
 
-static bool same_start(const hs_record *a, const hs_record *b) {
-    return a->count == b->count && strcmp(a->cells[0], b->cells[0]) == 0;
+/* A later candidate is the better header, unless it is a row of units, a comment, the same header repeated,
+   or only a spoilt row of data, which has fewer words. */
+static bool supersedes(const hs_record *later, const hs_record *earlier, const row_shape *shape) {
+    if (is_row_of_units(later)) {
+        return false;
+    }
+    if (later->comment != earlier->comment) {
+        return earlier->comment;
+    }
+    return later->count != earlier->count ||
+           (strcmp(later->cells[0], earlier->cells[0]) != 0 && !has_more_words(earlier, later, shape));
 }
 
-/* The last candidate above the data, unless an earlier one is plainly better: the same header before it was
-   repeated, or one with more words than what is only a spoilt row of data. A comment is the last resort. */
 static const hs_record *find_header(const hs_record *records, size_t data, const row_shape *shape) {
-    const hs_record *header = NULL;
+    size_t header = data;
     for (size_t i = 0; i < data; i++) {
-        const hs_record *record = &records[i];
-        if (!may_be_header(record, shape) || (header != NULL && is_row_of_units(record))) {
-            continue;
-        }
-        if (header == NULL || (header->comment && !record->comment) ||
-            (record->comment == header->comment && !same_start(header, record) &&
-             !(header->count == record->count && has_more_words(header, record, shape)))) {
-            header = record;
+        if (may_be_header(&records[i], shape) &&
+            (header == data || supersedes(&records[i], &records[header], shape))) {
+            header = i;
         }
     }
-    return header;
+    if (header < data) {
+        return &records[header];
+    }
+    /* Words too few for the rows under them are still the header; the reader then says what is wrong. */
+    const bool is_narrow = data > 0 && !records[data - 1].comment && !is_data(records, shape);
+    return is_narrow ? &records[data - 1] : NULL;
 }
 
 static const hs_record *first_full_row(const hs_record *records, size_t count, size_t width) {
@@ -145,9 +152,7 @@ hs_layout hs_layout_find(const hs_record *records, size_t count) {
     hs_layout layout = {.width = shape.width};
     layout.header =
         data < count ? find_header(records, data, &shape) : first_full_row(records, count, shape.width);
-    if (layout.header == NULL && data > 0 && !records[data - 1].comment && !is_data(records, &shape)) {
-        layout.header = &records[data - 1]; /* too narrow for the rows, which the reader will say */
-    }
+
     if (layout.header != NULL) {
         layout.title_count = (size_t)(layout.header - records);
         layout.first_row = layout.title_count + 1;

@@ -143,6 +143,7 @@ hs_status hs_table_open(hs_table *table, const char *path, const hs_file_hints *
     *table = (hs_table){.path = path, .warnings = warnings};
     if (hints != NULL) {
         table->hints = *hints;
+        table->hints.interval_s = hints->interval_s > 0 ? hints->interval_s : 0; /* an unset one may be NaN */
     }
     const hs_status status = understand(table, error);
     if (status != HS_OK) {
