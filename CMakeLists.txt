@@ -51,8 +51,11 @@ file(GLOB preset_files CONFIGURE_DEPENDS scenarios/presets/*/*.cfg)
 heatsoak_embed(heatsoak_core hs_preset_files scenarios/presets ${preset_files})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(heatsoak ${cli_sources})
-target_link_libraries(heatsoak PRIVATE heatsoak_core)
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
+add_library(heatsoak_cli STATIC ${cli_sources})
+target_link_libraries(heatsoak_cli PUBLIC heatsoak_core)
+add_executable(heatsoak src/cli/main.c)
+target_link_libraries(heatsoak PRIVATE heatsoak_cli)
 
 if(HEATSOAK_TESTS)
   enable_testing()
