@@ -69,19 +69,20 @@ static hs_status lay_text(reader *self, const char *path, const char *text, hs_p
     return status;
 }
 
-static hs_status refuse_cycle(const reader *self, size_t first, const char *path) {
-    char buffer[sizeof self->error->message];
-    hs_text chain = hs_text_in(buffer, sizeof buffer);
+static hs_path cycle_from(const reader *self, size_t first) {
+    hs_path cycle;
+    hs_text chain = hs_text_in(cycle.text, sizeof cycle.text);
     for (size_t i = first; i < self->depth; i++) {
         hs_text_add(&chain, "%s -> ", self->open_paths[i]);
     }
-    return HS_REFUSE(self->error, "the files include each other in a cycle: %s%s", buffer, path);
+    return cycle;
 }
 
 static hs_status read_included(reader *self, const char *path, char **text) {
     for (size_t i = 0; i < self->depth; i++) {
         if (hs_same_file(self->open_paths[i], path)) {
-            return refuse_cycle(self, i, path);
+            return HS_REFUSE(self->error, "the files include each other in a cycle: %s%s",
+                             cycle_from(self, i).text, path);
         }
     }
     if (self->depth > HS_MOST_FILE_NESTING) {

@@ -71,8 +71,10 @@ size_t hs_group_count(const hs_group *parent, const char *key);
 const char *hs_group_name(const hs_group *group);
 hs_group *hs_group_named(const hs_group *parent, const char *key, const char *name);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `child` is declared here */
 #define HS_EACH_CHILD(child, parent, key)                                                                    \
     for (hs_group *child = hs_group_child(parent, key); (child) != NULL; (child) = hs_group_sibling(child))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The group after `group` in a walk of the whole tree, parents first; NULL at the end. */
 hs_group *hs_group_walk(const hs_group *group);
