@@ -1,0 +1,50 @@
+/* One chiller's own controller: trips, the wait after them, failed restarts and lock-out. */
+#ifndef HS_CONTROL_CHILLER_SEQUENCE_H
+#define HS_CONTROL_CHILLER_SEQUENCE_H
+
+#include "base/time.h"
+#include "schema/chiller.h"
+#include "schema/happening.h"
+
+typedef struct {
+    int trips;
+    int jams;    /* it will not restart */
+    bool called; /* by staging */
+    bool running;
+    bool restarting; /* its next start follows a trip, and so may fail */
+    bool locked_out;
+    bool was_tripped; /* the present wait is not only for power */
+    size_t failures;  /* in a row */
+    size_t attempts;  /* ever, which keys the random draws */
+    hs_time down_since;
+    hs_time ready_at; /* HS_NEVER while it is tripped or without power */
+    hs_time started_at;
+    hs_time staged_off_at;
+    hs_time low_flow_since;
+    double run_s;
+} hs_chiller;
+
+typedef struct {
+    bool powered;
+    bool may_start;
+    double flow_share; /* of its design flow, were it running */
+    double condenser_C;
+    hs_time latest_start; /* of any chiller on the loop */
+    uint64_t key;
+} hs_chiller_senses;
+
+hs_chiller hs_chiller_idle(void);
+
+hs_happenings hs_chiller_sequence(hs_chiller *chiller, const hs_chiller_spec *spec,
+                                  const hs_chiller_senses *senses, hs_time now);
+
+/* Whether staging may count on it. Waiting for power does not count against it; any other trouble does. */
+bool hs_chiller_is_sound(const hs_chiller *chiller);
+
+/* The share of its capacity that it has `ahead_s` after `now`. */
+double hs_chiller_ramp(const hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now, double ahead_s);
+
+hs_time hs_chiller_next_change(const hs_chiller *chiller, const hs_chiller_spec *spec, hs_time latest_start,
+                               hs_time now);
+
+#endif

@@ -1,0 +1,34 @@
+/* The transfer switch, the generator and the UPS. */
+#ifndef HS_CONTROL_POWER_H
+#define HS_CONTROL_POWER_H
+
+#include "base/time.h"
+#include "schema/happening.h"
+#include "schema/scenario.h"
+
+typedef struct {
+    int utility_trips; /* events in force */
+    int generator_trips;
+    int ups_trips;
+    int sags;
+    bool utility_on;
+    bool generator_on; /* and carrying the load */
+    bool live[HS_FEEDS];
+    hs_time generator_at; /* each HS_NEVER unless pending */
+    hs_time transfer_at;
+    hs_time gap_until;
+    double ups_charge;
+} hs_power;
+
+hs_power hs_power_healthy(void);
+
+/* Brings the feeds up to date with the events in force. */
+hs_happenings hs_power_switch(hs_power *power, const hs_power_spec *spec, hs_time now);
+
+hs_time hs_power_next_change(const hs_power *power, const hs_power_spec *spec, hs_time now);
+void hs_power_advance(hs_power *power, const hs_power_spec *spec, double step_s);
+
+/* A sag stops compressors, but not the drives of pumps and fans. */
+bool hs_power_runs_compressor(const hs_power *power, hs_feed feed);
+
+#endif

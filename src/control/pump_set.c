@@ -1,0 +1,118 @@
+#include "control/pump_set.h"
+
+#include "base/numeric.h"
+#include "base/random.h"
+
+/* Flow is frozen within a step, so a ramp is taken in this many. */
+static const double STEPS_IN_A_RAMP = 10;
+
+bool hs_pump_is_doomed(const hs_pump_spec *spec, uint64_t set_key, size_t index) {
+    return spec->start_failure > 0 && index >= spec->duty &&
+           hs_random_uniform(hs_key(set_key, index)) < spec->start_failure;
+}
+
+void hs_pump_set_begin(hs_pump *pumps, const hs_pump_spec *spec, uint64_t set_key) {
+    for (size_t i = 0; i < hs_pump_count(spec); i++) {
+        pumps[i] = (hs_pump){.jams = hs_pump_is_doomed(spec, set_key, i),
+                             .called = i < spec->duty,
+                             .running = i < spec->duty,
+                             .changed_at = -HS_NEVER};
+    }
+}
+
+static void stop(hs_pump *pump, const hs_pump_spec *spec, hs_time now) {
+    pump->running = false;
+    pump->changed_at = now;
+    pump->coast_per_s = hs_ratio(pump->speed, spec->coast_down_s, 0);
+    pump->speed = spec->coast_down_s > 0 ? pump->speed : 0;
+    pump->happened |= HS_HAPPENED(HS_PUMP_STOP);
+}
+
+static void try_start(hs_pump *pump, hs_time now) {
+    pump->failed = pump->jams > 0;
+    pump->called = !pump->failed;
+    pump->running = !pump->failed;
+    pump->changed_at = now;
+    pump->happened |= HS_HAPPENED(pump->failed ? HS_PUMP_START_FAILED : HS_PUMP_START);
+}
+
+/* The changeover runs from the latest loss of a pump, so one that is restored later starts at once. */
+static bool call_another(hs_pump *pumps, const hs_pump_spec *spec, hs_time now) {
+    size_t called = 0;
+    hs_time lost_at = -HS_NEVER;
+    hs_pump *spare = NULL;
+    for (size_t i = hs_pump_count(spec); i-- > 0;) {
+        called += pumps[i].called;
+        if (!pumps[i].called) {
+            lost_at = hs_later(lost_at, pumps[i].changed_at);
+            spare = pumps[i].trips == 0 && !pumps[i].failed ? &pumps[i] : spare;
+        }
+    }
+    if (called >= spec->duty || spare == NULL) {
+        return false;
+    }
+    spare->called = true;
+    spare->start_at = hs_later(now, lost_at + hs_time_from(spec->changeover_s));
+    return true;
+}
+
+hs_happenings hs_pump_set_sequence(hs_pump *pumps, const hs_pump_spec *spec, bool powered, hs_time now) {
+    for (hs_pump *pump = pumps; pump < pumps + hs_pump_count(spec); pump++) {
+        pump->happened = 0;
+        pump->called = pump->called && pump->trips == 0;
+        pump->failed = pump->failed && pump->jams > 0;
+        if (pump->running && !(pump->called && powered)) {
+            stop(pump, spec, now);
+        }
+    }
+    hs_happenings happened = 0;
+    do {
+        for (hs_pump *pump = pumps; pump < pumps + hs_pump_count(spec); pump++) {
+            if (pump->called && !pump->running && powered && now >= pump->start_at) {
+                try_start(pump, now);
+            }
+            happened |= pump->happened;
+        }
+    } while (call_another(pumps, spec, now));
+    return happened;
+}
+
+double hs_pump_progress(const hs_pump *pump, const hs_pump_spec *spec, hs_time now, double ahead_s) {
+    return hs_min(hs_ratio(hs_seconds(now - pump->changed_at) + ahead_s, spec->ramp_s, 1), 1);
+}
+
+double hs_pump_speed_after(const hs_pump *pump, const hs_pump_spec *spec, double command, hs_time now,
+                           double ahead_s) {
+    if (!pump->running) {
+        const double speed = pump->speed - pump->coast_per_s * ahead_s;
+        return speed > 1e-6 ? speed : 0;
+    }
+    const double target = command * hs_pump_progress(pump, spec, now, ahead_s);
+    const double reach = hs_ratio(ahead_s, spec->ramp_s, 1) + 1e-6;
+    return hs_clamp(target, pump->speed - reach, pump->speed + reach);
+}
+
+/* How long the pump's speed goes on changing. */
+static double moving_s(const hs_pump *pump, const hs_pump_spec *spec, double command, hs_time now) {
+    if (!pump->running) {
+        return hs_ratio(pump->speed, pump->coast_per_s, 0);
+    }
+    const double starting_s = spec->ramp_s - hs_seconds(now - pump->changed_at);
+    const double off_command = fabs(command - pump->speed);
+    return starting_s > 0 ? starting_s : (off_command > 0.01) * off_command * spec->ramp_s;
+}
+
+hs_time hs_pump_set_next_change(const hs_pump *pumps, const hs_pump_spec *spec, double command, hs_time now) {
+    hs_time next = HS_NEVER;
+    for (const hs_pump *pump = pumps; pump < pumps + hs_pump_count(spec); pump++) {
+        if (pump->called && !pump->running) {
+            next = hs_sooner_after(now, next, pump->start_at);
+        }
+        const double left_s = moving_s(pump, spec, command, now);
+        if (left_s > 0) {
+            const double stride_s = (pump->running ? spec->ramp_s : spec->coast_down_s) / STEPS_IN_A_RAMP;
+            next = hs_sooner_after(now, next, now + hs_time_from(hs_min(left_s, stride_s)));
+        }
+    }
+    return next;
+}

@@ -1,0 +1,36 @@
+/* One instance of a policy's rule: thresholds with hysteresis, and the delays between a look and an action.
+ */
+#ifndef HS_CONTROL_RULE_H
+#define HS_CONTROL_RULE_H
+
+#include "base/time.h"
+#include "schema/happening.h"
+#include "schema/policy.h"
+
+enum { HS_MOST_CONDITIONS = 8 };
+
+/* A bound that is not given is NaN. */
+typedef struct {
+    double above;
+    double below;
+    double hysteresis;
+} hs_threshold;
+
+/* All zeroes is a rule at rest. */
+typedef struct {
+    bool met[HS_MOST_CONDITIONS];
+    bool acting;
+    bool changing;
+    hs_time change_at;
+    hs_time acting_since;
+} hs_rule_state;
+
+/* A reading of NaN, as from a silent sensor, leaves the condition as it was. */
+bool hs_threshold_met(const hs_threshold *threshold, double reading, bool was_met);
+
+/* After a look at which all conditions were met, or not. A change that is on its way is carried through. */
+void hs_rule_decide(hs_rule_state *state, const hs_rule_spec *spec, bool all_met, hs_time now);
+
+hs_happenings hs_rule_act(hs_rule_state *state, hs_time now);
+
+#endif

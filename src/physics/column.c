@@ -1,0 +1,73 @@
+#include "physics/column.h"
+
+/* The column as the flow meets it: `inlet[0]` is the parcel being filled, and `inlet[stride]` the next. */
+typedef struct {
+    double *inlet;
+    ptrdiff_t stride;
+    ptrdiff_t last;
+    double filled;
+} flow_view;
+
+static flow_view view_for(hs_column column, double amount) {
+    const double filled = column.cells[column.count + 1];
+    const ptrdiff_t last = (ptrdiff_t)column.count;
+    return amount < 0 ? (flow_view){column.cells + last, -1, last, 1 - filled}
+                      : (flow_view){column.cells, 1, last, filled};
+}
+
+void hs_column_fill(hs_column column, double temperature_C) {
+    for (size_t i = 0; i <= column.count; i++) {
+        column.cells[i] = temperature_C;
+    }
+    column.cells[column.count + 1] = 0;
+}
+
+hs_affine hs_column_outflow(hs_column column, double amount) {
+    const flow_view view = view_for(column, amount);
+    const double whole = fabs(amount);
+    const double first = 1 - view.filled;
+    if (whole <= first) {
+        return (hs_affine){0, view.inlet[(first > 0 ? view.last : view.last - 1) * view.stride]};
+    }
+    double sum = first * view.inlet[view.last * view.stride];
+    double left = whole - first;
+    for (ptrdiff_t i = view.last - 1; i > 0 && left > 0; i--) {
+        const double taken = hs_min(left, 1);
+        sum += taken * view.inlet[i * view.stride];
+        left -= taken;
+    }
+    /* Parcel 0 is topped up with inflow before it leaves. */
+    const double own = hs_min(left, 1) * view.filled;
+    return (hs_affine){(left - own) / whole, (sum + own * view.inlet[0]) / whole};
+}
+
+void hs_column_push(hs_column column, double amount, double inlet_C) {
+    const flow_view view = view_for(column, amount);
+    const double reach = view.filled + fabs(amount);
+    const double moves = floor(reach);
+    if (moves == 0) {
+        view.inlet[0] = hs_between(view.inlet[0], inlet_C, hs_ratio(fabs(amount), reach, 0));
+    } else {
+        view.inlet[0] = hs_between(inlet_C, view.inlet[0], view.filled);
+        const ptrdiff_t shift = (ptrdiff_t)hs_min(moves, (double)view.last + 1);
+        for (ptrdiff_t i = view.last; i >= 0; i--) {
+            view.inlet[i * view.stride] = i >= shift ? view.inlet[(i - shift) * view.stride] : inlet_C;
+        }
+    }
+    column.cells[column.count + 1] = amount < 0 ? 1 - (reach - moves) : reach - moves;
+}
+
+double hs_column_mean_C(hs_column column) {
+    double sum = hs_between(column.cells[column.count], column.cells[0], hs_column_share(column, 0));
+    for (size_t i = 1; i < column.count; i++) {
+        sum += column.cells[i];
+    }
+    return sum / (double)column.count;
+}
+
+double hs_column_at_C(hs_column column, double position) {
+    const double parcels = position * (double)column.count + 0.5 - hs_column_share(column, 0);
+    const double index = hs_clamp(parcels, 0, (double)column.count);
+    const size_t before = hs_min_size((size_t)index, column.count - 1);
+    return hs_between(column.cells[before], column.cells[before + 1], index - (double)before);
+}

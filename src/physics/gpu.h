@@ -1,0 +1,57 @@
+/* One GPU through one step, with the firmware that protects it. */
+#ifndef HS_PHYSICS_GPU_H
+#define HS_PHYSICS_GPU_H
+
+#include <stdbool.h>
+
+#include "physics/plate.h"
+#include "schema/rack.h"
+
+typedef enum { HS_GPU_NORMAL, HS_GPU_THROTTLED, HS_GPU_SLOWED, HS_GPU_OFF, HS_GPU_MODES } hs_gpu_mode;
+
+/* The share of full clock at which a GPU that wants `wanted_W` draws `allowed_W`. */
+double hs_gpu_clock(const hs_gpu_spec *spec, double idle_W, double wanted_W, double allowed_W);
+
+/* What is asked of the GPU. Once it has made up the work that it is behind by, it waits. */
+typedef struct {
+    double full_W;
+    double wanted_W;
+    double waiting_W;
+    double cap_W;
+    double leakage_per_K;
+    double ripple_K; /* of an averaged load, which the die's thresholds must allow for */
+    enum { HS_NOT_TIMED, HS_KEEPING_PACE, HS_CATCHING_UP } pace;
+    bool may_escalate; /* beyond throttling */
+} hs_gpu_demand;
+
+typedef struct {
+    double plate_C;
+    double die_C;
+    double behind_s; /* work owed, at full clock */
+    hs_gpu_mode mode;
+} hs_gpu;
+
+typedef struct {
+    hs_gpu end;
+    double start_die_C; /* once the step's power has taken effect */
+    double peak_die_C;
+    double mean_W;
+    double mean_clock;
+    double end_clock;
+    double limited_s;               /* spent throttled or slowed */
+    double entered_s[HS_GPU_MODES]; /* when a mode was first reached from a milder one; NaN if it was not */
+} hs_gpu_step;
+
+typedef struct {
+    const hs_gpu_spec *spec;
+    hs_plate_stack stack;
+    double conductance_W_K;
+    hs_plate_response response; /* over the whole step */
+    double inlet_C;
+    double step_s;
+} hs_gpu_cooling;
+
+void hs_gpu_advance(const hs_gpu_cooling *cooling, const hs_gpu_demand *demand, const hs_gpu *start,
+                    hs_gpu_step *step);
+
+#endif

@@ -1,0 +1,315 @@
+#include "workload/job.h"
+
+#include "base/numeric.h"
+#include "base/random.h"
+
+enum { JITTER_DRAW = 1, CRASH_DRAW = 2 };
+
+/* A GPU this close behind has caught up. */
+static const double CAUGHT_UP_S = 5e-4;
+static const double ROUNDING_S = 1e-6;
+
+static double time_to_crash_s(const hs_job *job, const hs_job_plan *plan) {
+    const double draw = hs_random_uniform(hs_key(hs_key(plan->key, CRASH_DRAW), job->crashes));
+    return isnan(plan->spec->crash_every_s) ? INFINITY
+                                            : job->running_s - plan->spec->crash_every_s * log(draw);
+}
+
+hs_job hs_job_queued(const hs_job_plan *plan) {
+    hs_job job = {.until = hs_time_from(plan->spec->start_s),
+                  .latest_step_s = NAN,
+                  .started_at = HS_NEVER,
+                  .finished_at = HS_NEVER};
+    job.crash_after_s = time_to_crash_s(&job, plan);
+    return job;
+}
+
+bool hs_job_holds_gpus(const hs_job *job) {
+    return job->phase != HS_JOB_QUEUED && job->phase != HS_JOB_DONE;
+}
+
+static bool is_running(const hs_job *job) {
+    return job->phase >= HS_JOB_COMPUTING && job->phase <= HS_JOB_EVALUATING;
+}
+
+double hs_job_lost_s(const hs_job *job) {
+    double sum_s = 0;
+    for (int account = HS_LOST_SLOWDOWN; account < HS_JOB_ACCOUNTS; account++) {
+        sum_s += job->lost_s[account];
+    }
+    return sum_s;
+}
+
+static void enter(hs_job *job, hs_job_phase phase, hs_time now, double length_s) {
+    job->phase = phase;
+    job->until = isfinite(length_s) ? now + hs_time_from(length_s) : HS_NEVER;
+}
+
+static bool passed_multiple(double before_s, double after_s, double every_s) {
+    return floor((after_s + ROUNDING_S) / every_s) > floor((before_s + ROUNDING_S) / every_s);
+}
+
+/* Between steps: finish, pause, or go on. */
+static hs_happenings go_on(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now) {
+    const hs_job_spec *spec = plan->spec;
+    if (job->done.work_s >= spec->length_s - ROUNDING_S) {
+        job->finished_at = now;
+        enter(job, HS_JOB_DONE, now, INFINITY);
+        return HS_HAPPENED(HS_JOB_FINISH);
+    }
+    if (job->asked_to_checkpoint) {
+        job->extra_checkpoint = true;
+        enter(job, HS_JOB_CHECKPOINTING, now, spec->checkpoint.time_s);
+    } else if (job->evaluation_due) {
+        job->evaluation_due = false;
+        enter(job, HS_JOB_EVALUATING, now, spec->evaluation.time_s);
+    } else if (plan->flows) {
+        enter(job, HS_JOB_FLOWING, now, INFINITY);
+    } else {
+        const uint64_t key = hs_key(hs_key(plan->key, JITTER_DRAW), (uint64_t)job->done.steps);
+        job->step_work_s = spec->step_s * (spec->jitter > 0 ? 1 + spec->jitter * hs_random_normal(key) : 1);
+        job->step_clock = senses->clock;
+        job->step_began = now;
+        enter(job, HS_JOB_COMPUTING, now, job->step_work_s * spec->compute_fraction / senses->clock);
+    }
+    return 0;
+}
+
+static hs_happenings finish_step(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
+                                 hs_time now) {
+    const double before_s = job->done.work_s;
+    job->done.work_s += job->step_work_s;
+    job->done.steps++;
+    job->latest_step_s = hs_seconds(now - job->step_began);
+    job->evaluation_due = passed_multiple(before_s, job->done.work_s, plan->spec->evaluation.every_s);
+    if (passed_multiple(before_s, job->done.work_s, plan->spec->checkpoint.every_s)) {
+        job->extra_checkpoint = false;
+        enter(job, HS_JOB_CHECKPOINTING, now, plan->spec->checkpoint.time_s);
+        return 0;
+    }
+    return go_on(job, plan, senses, now);
+}
+
+static void wait_for_slowest(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now) {
+    if (senses->catch_up_s > CAUGHT_UP_S) {
+        enter(job, HS_JOB_WAITING, now, senses->catch_up_s);
+    } else {
+        const hs_time whole = hs_time_from(job->step_work_s);
+        job->phase = HS_JOB_COMMUNICATING;
+        job->until = now + whole - hs_time_from(job->step_work_s * plan->spec->compute_fraction);
+    }
+}
+
+static hs_happenings interrupt(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
+                               hs_time now) {
+    const bool unlucky = job->running_s >= job->crash_after_s - ROUNDING_S;
+    const bool lockstep = plan->spec->kind == HS_TRAINING;
+    const bool crashed = job->asked_to_crash || unlucky || (lockstep && !senses->gpus_ready);
+    const bool saving = job->asked_to_checkpoint || job->phase == HS_JOB_CHECKPOINTING;
+    if (!crashed && (!senses->drained || saving)) {
+        return 0;
+    }
+    if (unlucky) {
+        job->crashes++;
+        job->crash_after_s = time_to_crash_s(job, plan);
+    }
+    if (lockstep) {
+        job->rollbacks += job->done.useful_s > job->saved.useful_s;
+        job->lost_s[HS_LOST_ROLLBACK] += job->done.useful_s - job->saved.useful_s;
+        job->done = job->saved;
+    }
+    job->asked_to_checkpoint = false;
+    job->evaluation_due = false;
+    enter(job, HS_JOB_DOWN, now, INFINITY);
+    return HS_HAPPENED(crashed ? HS_JOB_CRASH : HS_JOB_DRAINED);
+}
+
+static hs_happenings leave_queue(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
+                                 hs_time now) {
+    const bool due = now >= job->until && senses->gpus_free;
+    job->held_by_policy = due && (!senses->may_start || !senses->gpus_ready || senses->drained);
+    if (!due || job->held_by_policy) {
+        return 0;
+    }
+    job->started_at = now;
+    return go_on(job, plan, senses, now) | (now > 0 ? HS_HAPPENED(HS_JOB_START) : 0);
+}
+
+static hs_happenings recover(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now) {
+    const bool usable = (senses->gpus_ready || plan->spec->kind == HS_INFERENCE) && !senses->drained;
+    if (!usable) {
+        enter(job, HS_JOB_DOWN, now, INFINITY);
+    } else if (job->phase == HS_JOB_DOWN && senses->may_restart) {
+        enter(job, HS_JOB_RESTARTING, now, plan->spec->restart_s);
+    } else if (job->phase == HS_JOB_RESTARTING && now >= job->until) {
+        return go_on(job, plan, senses, now) | HS_HAPPENED(HS_JOB_RESTART);
+    }
+    return 0;
+}
+
+static hs_happenings change_phase(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
+                                  hs_time now) {
+    const bool due = now >= job->until;
+    switch (job->phase) {
+    case HS_JOB_QUEUED:
+        return leave_queue(job, plan, senses, now);
+    case HS_JOB_COMPUTING:
+    case HS_JOB_WAITING:
+        if (due || job->phase == HS_JOB_WAITING) {
+            wait_for_slowest(job, plan, senses, now);
+        }
+        return 0;
+    case HS_JOB_COMMUNICATING:
+        return due ? finish_step(job, plan, senses, now) : 0;
+    case HS_JOB_CHECKPOINTING:
+        if (!due) {
+            return 0;
+        }
+        job->saved = job->done;
+        job->asked_to_checkpoint = false;
+        return go_on(job, plan, senses, now) | HS_HAPPENED(HS_JOB_CHECKPOINT);
+    case HS_JOB_FLOWING:
+    case HS_JOB_EVALUATING:
+        return due || job->phase == HS_JOB_FLOWING ? go_on(job, plan, senses, now) : 0;
+    case HS_JOB_DOWN:
+    case HS_JOB_RESTARTING:
+        return recover(job, plan, senses, now);
+    default:
+        return 0;
+    }
+}
+
+hs_happenings hs_job_update(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now) {
+    hs_happenings happened = 0;
+    job->asked_to_checkpoint = job->asked_to_checkpoint && is_running(job) && plan->spec->kind == HS_TRAINING;
+    hs_job_phase before = HS_JOB_DONE;
+    while (before != job->phase || (is_running(job) && now >= job->until)) {
+        before = job->phase;
+        happened |= is_running(job) ? interrupt(job, plan, senses, now) : 0;
+        job->asked_to_crash = false;
+        happened |= change_phase(job, plan, senses, now);
+    }
+    return happened;
+}
+
+static double pause_share(const hs_pause_spec *pause) {
+    return isnan(pause->every_s) ? 0 : pause->time_s / pause->every_s;
+}
+
+/* The time that a second of a flowing job's work takes at a given clock. */
+static double stretch(const hs_job_spec *spec, double clock) {
+    if (spec->kind == HS_INFERENCE || spec->trace != NULL) {
+        return 1 / clock;
+    }
+    return spec->compute_fraction / clock + 1 - spec->compute_fraction + pause_share(&spec->checkpoint) +
+           pause_share(&spec->evaluation);
+}
+
+static void flow(hs_job *job, const hs_job_plan *plan, double step_s, double pace) {
+    const hs_job_spec *spec = plan->spec;
+    const double work_s = hs_min(step_s / stretch(spec, pace),
+                                 isnan(spec->length_s) ? INFINITY : spec->length_s - job->done.work_s);
+    const double useful_s = work_s * stretch(spec, plan->first_clock);
+    const hs_job_progress before = job->done;
+    const bool has_steps = spec->kind == HS_TRAINING && spec->trace == NULL;
+    job->done = (hs_job_progress){before.work_s + work_s, before.steps + has_steps * work_s / spec->step_s,
+                                  before.useful_s + useful_s};
+    job->lost_s[HS_LOST_SLOWDOWN] += work_s > 0 ? work_s * stretch(spec, pace) - useful_s : step_s;
+    job->latest_step_s =
+        has_steps ? spec->step_s * (spec->compute_fraction / pace + 1 - spec->compute_fraction) : NAN;
+    if (passed_multiple(before.work_s, job->done.work_s, spec->checkpoint.every_s)) {
+        const double saved_s =
+            floor((job->done.work_s + ROUNDING_S) / spec->checkpoint.every_s) * spec->checkpoint.every_s;
+        const double share = (saved_s - before.work_s) / work_s;
+        job->saved = (hs_job_progress){saved_s, hs_between(before.steps, job->done.steps, share),
+                                       before.useful_s + share * useful_s};
+    }
+}
+
+void hs_job_advance(hs_job *job, const hs_job_plan *plan, double step_s, double pace) {
+    job->running_s += is_running(job) ? step_s : 0;
+    switch (job->phase) {
+    case HS_JOB_QUEUED:
+        job->lost_s[HS_LOST_POLICY] += job->held_by_policy ? step_s : 0;
+        break;
+    case HS_JOB_COMPUTING:
+        job->done.useful_s += step_s * job->step_clock / plan->first_clock;
+        job->lost_s[HS_LOST_SLOWDOWN] += step_s * (1 - job->step_clock / plan->first_clock);
+        break;
+    case HS_JOB_WAITING:
+        job->lost_s[HS_LOST_SLOWDOWN] += step_s;
+        break;
+    case HS_JOB_FLOWING:
+        flow(job, plan, step_s, pace);
+        break;
+    case HS_JOB_CHECKPOINTING:
+        *(job->extra_checkpoint ? &job->lost_s[HS_LOST_POLICY] : &job->done.useful_s) += step_s;
+        break;
+    case HS_JOB_COMMUNICATING:
+    case HS_JOB_EVALUATING:
+        job->done.useful_s += step_s;
+        break;
+    case HS_JOB_DOWN:
+    case HS_JOB_RESTARTING:
+        job->lost_s[HS_LOST_RESTART] += step_s;
+        break;
+    case HS_JOB_DONE:
+        break;
+    }
+}
+
+hs_time hs_job_next_change(const hs_job *job, const hs_job_plan *plan, hs_time now) {
+    const hs_job_spec *spec = plan->spec;
+    hs_time next = hs_sooner_after(now, HS_NEVER, job->until);
+    if (is_running(job) && isfinite(job->crash_after_s)) {
+        next = hs_sooner_after(now, next, now + hs_time_from(job->crash_after_s - job->running_s));
+    }
+    if (job->phase == HS_JOB_FLOWING && !isnan(spec->length_s)) {
+        const double left_s = (spec->length_s - job->done.work_s) * stretch(spec, plan->first_clock);
+        next = hs_sooner_after(now, next, now + hs_time_from(hs_max(left_s, 1e-3)));
+    }
+    if (job->phase == HS_JOB_RESTARTING && spec->restart_ramp_s > 0) {
+        next = hs_sooner_after(now, next,
+                               hs_later(job->until - hs_time_from(spec->restart_ramp_s), now + HS_SECOND));
+    }
+    return next;
+}
+
+double hs_job_power(const hs_job *job, const hs_job_spec *spec, const hs_job_levels *levels, double time_s) {
+    switch (job->phase) {
+    case HS_JOB_COMPUTING:
+    case HS_JOB_WAITING:
+    case HS_JOB_FLOWING:
+        return hs_max(levels->computing, levels->floor);
+    case HS_JOB_COMMUNICATING:
+        return hs_max(levels->communicating, levels->floor);
+    case HS_JOB_CHECKPOINTING:
+        return hs_max(spec->checkpoint.power, levels->floor);
+    case HS_JOB_EVALUATING:
+        return hs_max(spec->evaluation.power, levels->floor);
+    case HS_JOB_RESTARTING:
+        return hs_between(levels->computing, levels->idle,
+                          hs_min(hs_ratio(hs_seconds(job->until) - time_s, spec->restart_ramp_s, 1), 1));
+    default:
+        return levels->idle;
+    }
+}
+
+double hs_job_mean_power(const hs_job_spec *spec, const hs_job_levels *levels, double clock,
+                         bool with_pauses) {
+    if (spec->kind == HS_INFERENCE) {
+        return hs_max(levels->computing, levels->floor);
+    }
+    const double shares[] = {spec->compute_fraction / clock, 1 - spec->compute_fraction,
+                             with_pauses ? pause_share(&spec->checkpoint) : 0,
+                             with_pauses ? pause_share(&spec->evaluation) : 0};
+    const double powers[] = {levels->computing, levels->communicating, spec->checkpoint.power,
+                             spec->evaluation.power};
+    double energy = 0;
+    double time = 0;
+    for (size_t i = 0; i < HS_COUNT_OF(shares); i++) {
+        energy += shares[i] * hs_max(powers[i], levels->floor);
+        time += shares[i];
+    }
+    return energy / time;
+}

@@ -1,0 +1,108 @@
+/* A job's life: queue, steps in lockstep, pauses, rollback and restart, and the account of its time. */
+#ifndef HS_WORKLOAD_JOB_H
+#define HS_WORKLOAD_JOB_H
+
+#include "base/time.h"
+#include "schema/happening.h"
+#include "schema/job.h"
+
+typedef enum {
+    HS_JOB_QUEUED,
+    HS_JOB_COMPUTING,
+    HS_JOB_WAITING, /* for its slowest GPU */
+    HS_JOB_COMMUNICATING,
+    HS_JOB_FLOWING, /* without steps to follow: a trace, inference, or an averaged pattern */
+    HS_JOB_CHECKPOINTING,
+    HS_JOB_EVALUATING,
+    HS_JOB_DOWN,
+    HS_JOB_RESTARTING,
+    HS_JOB_DONE
+} hs_job_phase;
+
+/* Every second from a job's start is booked to one of these. All but the first are time lost. */
+typedef enum {
+    HS_USEFUL,
+    HS_LOST_SLOWDOWN,
+    HS_LOST_ROLLBACK,
+    HS_LOST_RESTART,
+    HS_LOST_POLICY,
+    HS_JOB_ACCOUNTS
+} hs_job_account;
+
+/* How far the job has come. A rollback returns to a saved one. */
+typedef struct {
+    double work_s; /* at full clock and without pauses */
+    double steps;
+    double useful_s;
+} hs_job_progress;
+
+typedef struct {
+    hs_job_phase phase;
+    hs_time until;
+    hs_time step_began;
+    hs_job_progress done;
+    hs_job_progress saved;
+    double lost_s[HS_JOB_ACCOUNTS];
+    double step_work_s;
+    double step_clock; /* under the job's own cap */
+    double latest_step_s;
+    double running_s;
+    double crash_after_s; /* of running */
+    double energy_J;
+    size_t crashes;
+    size_t rollbacks;
+    bool evaluation_due;
+    bool extra_checkpoint; /* the one under way is not in the undisturbed job */
+    bool held_by_policy;
+    bool asked_to_checkpoint;
+    bool asked_to_crash;
+    hs_time started_at;
+    hs_time finished_at;
+} hs_job;
+
+typedef struct {
+    const hs_job_spec *spec;
+    uint64_t key;
+    bool flows;
+    double first_clock; /* under the cap that the scenario starts with */
+} hs_job_plan;
+
+typedef struct {
+    bool gpus_free; /* of other jobs */
+    bool gpus_ready;
+    bool drained;
+    bool may_start;
+    bool may_restart;
+    double catch_up_s; /* until its slowest GPU has finished computing */
+    double clock;      /* under its own cap */
+} hs_job_senses;
+
+hs_job hs_job_queued(const hs_job_plan *plan);
+
+/* Makes every change of phase that is due. */
+hs_happenings hs_job_update(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now);
+
+/* Books a step. `pace` is the clock of the GPUs that the job's progress hangs on, its own cap included. */
+void hs_job_advance(hs_job *job, const hs_job_plan *plan, double step_s, double pace);
+
+hs_time hs_job_next_change(const hs_job *job, const hs_job_plan *plan, hs_time now);
+
+bool hs_job_holds_gpus(const hs_job *job);
+double hs_job_lost_s(const hs_job *job);
+
+/* Shares of a GPU's full power, before any cap. */
+typedef struct {
+    double computing;
+    double communicating;
+    double idle;
+    double floor;
+} hs_job_levels;
+
+/* What the present phase draws at `time_s`. A flowing job's power comes from its trace or its mean. */
+double hs_job_power(const hs_job *job, const hs_job_spec *spec, const hs_job_levels *levels, double time_s);
+
+/* The mean of the undisturbed pattern at a given clock, with its pauses or without. */
+double hs_job_mean_power(const hs_job_spec *spec, const hs_job_levels *levels, double clock,
+                         bool with_pauses);
+
+#endif
