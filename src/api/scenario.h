@@ -1,0 +1,28 @@
+/* A scenario as the rest of the program sees it, beyond the public functions. */
+#ifndef HS_API_SCENARIO_H
+#define HS_API_SCENARIO_H
+
+#include "heatsoak/heatsoak.h"
+#include "io/scenario.h"
+#include "model/model.h"
+
+/* What a scenario's copies and simulations share: its text, and the data files read so far. */
+typedef struct hs_library hs_library;
+
+struct hs_scenario {
+    hs_spec *spec;
+    hs_library *library;
+};
+
+/* As hs_scenario_from_text, with a say in whether the text may name files. */
+hs_status hs_scenario_from_source(const char *name, const char *text, hs_file_access access, hs_scenario **scenario, hs_error *error);
+
+/* As hs_scenario_set, where `origin` names the option or file that the value came from. */
+hs_status hs_scenario_override(hs_scenario *scenario, const char *path, const char *value, hs_origin origin, hs_error *error);
+
+const hs_sources *hs_scenario_sources(const hs_scenario *scenario);
+
+/* The model must be freed before the last copy of the scenario. */
+hs_status hs_scenario_compile(const hs_scenario *scenario, hs_model **model, hs_error *error);
+
+#endif

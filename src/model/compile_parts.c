@@ -1,0 +1,138 @@
+/* What several stages of compiling need. */
+#include <string.h>
+
+#include "base/numeric.h"
+#include "model/compile.h"
+
+static const double SIZED_SPEED = 0.9;
+
+void *hs_child_values(const hs_group *parent, const char *key) {
+    const hs_group *child = hs_group_child(parent, key);
+    return child != NULL ? child->values : NULL;
+}
+
+hs_live hs_live_of(const hs_model *model, const double *field) {
+    for (hs_live i = 0; i < model->live_count; i++) {
+        if ((const char *)model->lives[i].group->values + model->lives[i].parameter->offset ==
+            (const char *)field) {
+            return i;
+        }
+    }
+    return HS_NONE;
+}
+
+hs_status hs_compile_blame(const hs_compiler *compiler, const hs_group *group, const char *key) {
+    return hs_error_prefix(compiler->error, "%s: ", hs_group_where(group, key).text) == HS_FAILED
+               ? HS_FAILED
+               : HS_BAD_INPUT;
+}
+
+hs_status hs_compile_find_loop(const hs_compiler *compiler, const hs_group *group, const char *key,
+                               const char *among, const char *name, size_t *index) {
+    *index = HS_NONE;
+    if (name == NULL) {
+        return HS_OK;
+    }
+    size_t place = strcmp(among, "plants") == 0 ? hs_group_count(compiler->root, "loops") : 0;
+    HS_EACH_CHILD (loop, compiler->root, among) {
+        if (strcmp(loop->name, name) == 0) {
+            *index = place;
+            return HS_OK;
+        }
+        place++;
+    }
+    (void)hs_refuse_unknown_member(compiler->root, among, name, compiler->error);
+    return hs_compile_blame(compiler, group, key);
+}
+
+static hs_status read_own_coolant(const hs_compiler *compiler, const hs_group *group, hs_fluid *fluid) {
+    const hs_coolant_spec *spec = group->values;
+    const double *rows = spec->table.cells;
+    bool sound = spec->table.count > 0;
+    for (size_t i = 0; i < spec->table.count; i++) {
+        sound = sound && rows[4 * i + 1] >= 100 && rows[4 * i + 2] >= 100 && rows[4 * i + 3] > 0 &&
+                (i == 0 || rows[4 * i] > rows[4 * i - 4]);
+    }
+    if (!sound) {
+        return HS_REFUSE_AT(
+            compiler->error, group, "table",
+            "the temperatures must rise from row to row, and the properties be those of a liquid");
+    }
+    *fluid = (hs_fluid){.kind = HS_TABULATED,
+                        .freezing_C = spec->freezing_C,
+                        .boiling_C = spec->boiling_C,
+                        .row_count = spec->table.count,
+                        .rows = rows};
+    return HS_OK;
+}
+
+hs_status hs_compile_coolant(const hs_compiler *compiler, const hs_group *group, const char *name,
+                             double mean_C, hs_coolant *coolant) {
+    const hs_group *own = hs_group_named(compiler->root, "coolants", name);
+    if (own != NULL) {
+        HS_TRY(read_own_coolant(compiler, own, &coolant->fluid));
+    } else if (hs_fluid_find(name, &coolant->fluid, compiler->error) != HS_OK) {
+        return hs_compile_blame(compiler, group, "coolant");
+    }
+    const hs_fluid_properties properties = hs_fluid_at(&coolant->fluid, mean_C);
+    coolant->mean_C = mean_C;
+    coolant->heat_J_m3_K = properties.density_kg_m3 * properties.specific_heat_J_kg_K;
+    coolant->viscosity_Pa_s = properties.viscosity_Pa_s;
+    return HS_OK;
+}
+
+hs_status hs_compile_pumps(const hs_compiler *compiler, hs_group *group, double flow_m3_s, double rise_Pa,
+                           hs_pump_design *design) {
+    hs_pump_spec *spec = group->values;
+    double rated_m3_s = flow_m3_s / (double)spec->duty / SIZED_SPEED;
+    if (spec->curve.count == 0) {
+        rated_m3_s = hs_group_settle(group, &spec->rated_flow_m3_s, rated_m3_s);
+        design->curve = hs_pump_curve_through(
+            rated_m3_s, hs_group_settle(group, &spec->rated_head_Pa, rise_Pa / hs_square(SIZED_SPEED)));
+    } else if (hs_pump_curve_fit(spec->curve.cells, spec->curve.count, &design->curve)) {
+        rated_m3_s = hs_pump_flow_m3_s(&design->curve, 1, 0.75 * design->curve.shut_off_Pa);
+    } else {
+        return HS_REFUSE_AT(compiler->error, group, "curve",
+                            "a curve takes up to 64 points, whose pressure falls as their flow grows");
+    }
+    design->spec = spec;
+    design->rated_W = rated_m3_s * hs_pump_rise_Pa(&design->curve, 1, rated_m3_s) / spec->efficiency;
+    design->speed = hs_live_of(compiler->model, &spec->speed);
+    design->flow_share = hs_live_of(compiler->model, &spec->flow_share);
+    return HS_OK;
+}
+
+hs_pipe_design hs_pipe_design_for(const hs_coolant *coolant, double volume_m3, double mixed_share) {
+    const double side_J_K = coolant->heat_J_m3_K * volume_m3 / 2;
+    return (hs_pipe_design){side_J_K * mixed_share, side_J_K * (1 - mixed_share) / HS_PIPE_PARCELS};
+}
+
+hs_status hs_compile_open(const hs_compiler *compiler, hs_group *group, const char *key,
+                          hs_file_request request, const hs_data_file **file) {
+    hs_model *model = compiler->model;
+    request.name = (hs_setting){group, hs_section_parameter(group->section, key)};
+    if (compiler->files->open(compiler->files->context, &request, file, &model->warnings, compiler->error) !=
+        HS_OK) {
+        return hs_compile_blame(compiler, group, key);
+    }
+    model->files[model->file_count++] = *file;
+    return HS_OK;
+}
+
+hs_status hs_compile_scope(const hs_compiler *compiler, const hs_group *group, hs_texts on,
+                           hs_target_kind deepest, hs_target **targets) {
+    HS_ALLOCATE(compiler, *targets, on.count);
+    for (size_t i = 0; i < on.count; i++) {
+        if (hs_target_parse(compiler->model, &compiler->model->arena, on.items[i], &(*targets)[i],
+                            compiler->error) != HS_OK) {
+            return hs_compile_blame(compiler, group, "on");
+        }
+        const hs_target_kind kind = (*targets)[i].kind;
+        if (kind != HS_AT_POD && (kind < HS_AT_RACK || kind > deepest)) {
+            return HS_REFUSE_AT(compiler->error, group, "on", "%s is %s; allowed: %s", on.items[i],
+                                hs_target_words(kind),
+                                deepest == HS_AT_POD ? "pods" : "pods, racks or nodes");
+        }
+    }
+    return HS_OK;
+}

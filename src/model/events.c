@@ -1,0 +1,164 @@
+/* Compiling scheduled events. */
+#include <string.h>
+
+#include "base/numeric.h"
+#include "model/compile.h"
+
+#define AT(kind) (1U << (unsigned)HS_AT_##kind)
+#define PUMPS (AT(CDU_PUMP) | AT(LOOP_PUMP))
+#define TRIPPABLE                                                                                            \
+    (AT(UTILITY) | AT(GENERATOR) | AT(UPS) | AT(FACILITY) | AT(CDU) | AT(CDU_POWER) | PUMPS | AT(RACK) |     \
+     AT(NODE) | AT(GPU) | AT(CHILLER) | AT(DRY_COOLER) | AT(TOWER) | AT(TANK) | AT(AIR_HANDLER))
+
+enum { MOST_REPEATS = 1000000 };
+
+static const struct {
+    unsigned targets;
+    const char *needs;
+    const char *takes; /* the other keys that mean something to it, each between spaces */
+} verbs[] = {
+    [HS_DO_TRIP] = {TRIPPABLE, NULL, " for "},
+    [HS_DO_RESTORE] = {TRIPPABLE | AT(POD) | AT(SENSOR) | AT(CDU_VALVE), NULL, ""},
+    [HS_DO_SAG] = {AT(UTILITY), "for", " for "},
+    [HS_DO_BLOCK] = {AT(FACILITY) | AT(RACK) | AT(NODE), NULL, " for loss_factor "},
+    [HS_DO_WEAR] = {PUMPS, "factor", " for factor "},
+    [HS_DO_FOUL] = {AT(CDU) | AT(RACK) | AT(NODE) | AT(GPU), "factor", " for factor "},
+    [HS_DO_STICK] = {AT(CDU_VALVE) | AT(TANK), NULL, " for opening "},
+    [HS_DO_FAIL_START] = {PUMPS | AT(CHILLER), NULL, " for "},
+    [HS_DO_LEAK] = {AT(POD) | AT(CDU), "rate", " for rate "},
+    [HS_DO_LAG] = {AT(SENSOR), "lag", " for lag "},
+    [HS_DO_DRIFT] = {AT(SENSOR), "offset", " for offset over "},
+    [HS_DO_SILENCE] = {AT(SENSOR), NULL, " for "},
+    [HS_DO_CRASH] = {AT(JOB), NULL, ""},
+    [HS_DO_CHECKPOINT] = {AT(JOB), NULL, ""},
+    [HS_DO_SET] = {AT(SETTING), "value", " for value over "},
+    [HS_DO_FOLLOW] = {AT(SETTING), "file", " for file column time_column unit interval date_order decimal "},
+};
+
+static hs_status check_keys(const hs_compiler *compiler, const hs_event *event) {
+    const hs_group *group = event->group;
+    const hs_verb verb = event->spec->verb;
+    if (verbs[verb].needs != NULL && !hs_group_has(group, verbs[verb].needs)) {
+        return HS_REFUSE_AT(compiler->error, group, "do", "\"%s\" needs `%s`", hs_verb_names[verb],
+                            verbs[verb].needs);
+    }
+    for (size_t i = 0; i < group->section->parameter_count; i++) {
+        const char *key = group->section->parameters[i].key;
+        if (group->origins[i].source == HS_FROM_DEFAULT) {
+            continue;
+        }
+        char spaced[64];
+        hs_text text = hs_text_in(spaced, sizeof spaced);
+        hs_text_add(&text, " %s ", key);
+        if (strstr(" name at do target every ", spaced) == NULL &&
+            strstr(verbs[verb].takes, spaced) == NULL) {
+            return HS_REFUSE_AT(compiler->error, group, key, "\"%s\" has no use for this",
+                                hs_verb_names[verb]);
+        }
+    }
+    return HS_OK;
+}
+
+static hs_status check_times(const hs_compiler *compiler, const hs_event *event) {
+    const hs_event_spec *spec = event->spec;
+    const double duration_s = compiler->model->scenario->duration_s;
+    if (spec->for_s > spec->every_s || duration_s / spec->every_s > MOST_REPEATS) {
+        return HS_REFUSE_AT(compiler->error, event->group, "every",
+                            "this must be at least `for`, and allow no more than %d repeats", MOST_REPEATS);
+    }
+    if (spec->name != NULL && hs_group_named(compiler->root, "events", spec->name) != event->group) {
+        return HS_REFUSE_AT(compiler->error, event->group, "name", "an earlier event has this name");
+    }
+    if (spec->at_s >= duration_s) {
+        hs_notes_add(&compiler->model->warnings, "%s: the run ends before this event",
+                     hs_group_where(event->group, "at").text);
+    }
+    return HS_OK;
+}
+
+static hs_status aim_at_equipment(const hs_compiler *compiler, hs_event *event) {
+    const hs_verb verb = event->spec->verb;
+    if (hs_target_parse(compiler->model, &compiler->model->arena, event->spec->target, &event->target,
+                        compiler->error) != HS_OK) {
+        (void)hs_error_prefix(compiler->error, "%s: ", event->spec->target);
+        return hs_compile_blame(compiler, event->group, "target");
+    }
+    if (verbs[verb].targets & (1U << (unsigned)event->target.kind)) {
+        return HS_OK;
+    }
+    const char *allowed[HS_TARGET_KINDS + 1] = {0};
+    size_t count = 0;
+    for (hs_target_kind kind = 0; kind < HS_TARGET_KINDS; kind++) {
+        if (verbs[verb].targets & (1U << (unsigned)kind)) {
+            allowed[count++] = hs_target_words(kind);
+        }
+    }
+    char list[HS_MESSAGE_SIZE / 2];
+    hs_text text = hs_text_in(list, sizeof list);
+    hs_text_add_choices(&text, allowed);
+    return HS_REFUSE_AT(compiler->error, event->group, "target", "%s is %s, but \"%s\" is done to %s",
+                        event->spec->target, hs_target_words(event->target.kind), hs_verb_names[verb], list);
+}
+
+static hs_status read_column(const hs_compiler *compiler, hs_event *event, const hs_parameter *parameter) {
+    const hs_data_file *file = NULL;
+    const hs_file_request request = {
+        .kind = HS_FILE_COLUMN, .hints = &event->spec->hints, .quantity = parameter->quantity};
+    HS_TRY(hs_compile_open(compiler, event->group, "file", request, &file));
+    event->column = &file->column;
+    for (size_t i = 0; i < event->column->count; i++) {
+        const double value = event->column->value[i];
+        if (value < parameter->allowed.low || value > parameter->allowed.high) {
+            return HS_REFUSE_AT(compiler->error, event->group, "file",
+                                "%s: the value at %g s, %s, is out of range for %s; allowed: %s to %s",
+                                file->path, event->column->time_s[i],
+                                hs_show(parameter->quantity, value, HS_UNITS_SI).text, event->spec->target,
+                                hs_show(parameter->quantity, parameter->allowed.low, HS_UNITS_SI).text,
+                                hs_show(parameter->quantity, parameter->allowed.high, HS_UNITS_SI).text);
+        }
+    }
+    return HS_OK;
+}
+
+static hs_status aim_at_setting(const hs_compiler *compiler, hs_event *event) {
+    const hs_model *model = compiler->model;
+    hs_setting setting;
+    if (hs_spec_find(model->spec, event->spec->target, false, (hs_origin){0}, &setting, compiler->error) !=
+        HS_OK) {
+        return hs_compile_blame(compiler, event->group, "target");
+    }
+    if (!setting.parameter->live) {
+        return HS_REFUSE_AT(
+            compiler->error, event->group, "target",
+            "%s is fixed before the run starts; the reference marks the settings that may change",
+            event->spec->target);
+    }
+    if (model->site.weather != NULL && setting.group->values == model->site.spec) {
+        return HS_REFUSE_AT(compiler->error, event->group, "target",
+                            "the outdoor air comes from the weather file");
+    }
+    event->target =
+        (hs_target){.kind = HS_AT_SETTING,
+                    .owner = hs_live_of(model, (const double *)((const char *)setting.group->values +
+                                                                setting.parameter->offset))};
+    if (event->spec->verb == HS_DO_FOLLOW) {
+        return read_column(compiler, event, setting.parameter);
+    }
+    return hs_parameter_parse(setting.parameter, event->spec->value, &event->value, compiler->error) == HS_OK
+               ? HS_OK
+               : hs_compile_blame(compiler, event->group, "value");
+}
+
+hs_status hs_compile_events(hs_compiler *compiler) {
+    HS_ALLOCATE(compiler, compiler->model->events, compiler->model->event_count);
+    hs_event *event = compiler->model->events;
+    HS_EACH_CHILD (group, compiler->root, "events") {
+        *event = (hs_event){.group = group, .spec = group->values};
+        HS_TRY(check_keys(compiler, event));
+        HS_TRY(check_times(compiler, event));
+        HS_TRY(verbs[event->spec->verb].targets == AT(SETTING) ? aim_at_setting(compiler, event)
+                                                               : aim_at_equipment(compiler, event));
+        event++;
+    }
+    return HS_OK;
+}

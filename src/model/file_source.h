@@ -1,0 +1,36 @@
+/* How the compiler gets the data files that a scenario names, without knowing their formats. */
+#ifndef HS_MODEL_FILE_SOURCE_H
+#define HS_MODEL_FILE_SOURCE_H
+
+#include "base/series.h"
+#include "schema/scenario.h"
+#include "schema/spec.h"
+#include "workload/trace.h"
+#include "workload/weather.h"
+
+typedef enum { HS_FILE_WEATHER, HS_FILE_TRACE, HS_FILE_COLUMN } hs_file_kind;
+
+typedef struct {
+    hs_file_kind kind;
+    hs_setting name; /* the setting that names the file */
+    const hs_hint_spec *hints;
+    hs_quantity quantity; /* of a column */
+} hs_file_request;
+
+typedef struct {
+    const char *path;
+    union {
+        hs_weather weather;
+        hs_trace trace;
+        hs_series column;
+    };
+} hs_data_file;
+
+/* What `open` hands back must outlive the Model. */
+typedef struct {
+    hs_status (*open)(void *context, const hs_file_request *request, const hs_data_file **file,
+                      hs_notes *warnings, hs_error *error);
+    void *context;
+} hs_file_source;
+
+#endif

@@ -1,0 +1,109 @@
+/* Compiling loops and plants, once their loads are known. */
+#include "base/numeric.h"
+#include "control/pump_set.h"
+#include "model/compile.h"
+
+static hs_status size_circuit(hs_compiler *compiler, hs_loop *loop) {
+    hs_model *model = compiler->model;
+    hs_group *group = loop->group;
+    hs_loop_spec *spec = group->values;
+    if (isnan(spec->design_load_W) && loop->connected_W <= 0) {
+        return HS_REFUSE_AT(
+            compiler->error, group, NULL, "%s",
+            loop->is_plant
+                ? "no loop's economiser or water-cooled chiller uses this plant"
+                : "nothing loads this loop; give it a `load` or a `design_load`, or name it in a pod");
+    }
+    hs_group_settle(group, &spec->design_load_W, loop->connected_W);
+    loop->connected_W = loop->connected_W > 0 ? loop->connected_W : spec->design_load_W;
+    HS_TRY(hs_compile_coolant(compiler, group, spec->coolant, spec->supply_C + spec->delta_t_K / 2,
+                              &loop->coolant));
+    loop->flow_m3_s = spec->design_load_W / (loop->coolant.heat_J_m3_K * spec->delta_t_K);
+    loop->pumped_m3_s = loop->flow_m3_s;
+    if (!loop->is_plant) {
+        loop->pumped_m3_s *=
+            spec->delta_t_K / hs_group_settle(group, &spec->achieved_delta_t_K, spec->delta_t_K);
+    }
+    loop->pipe = hs_pipe_design_for(
+        &loop->coolant, hs_group_settle(group, &spec->volume_m3, hs_max(180 * loop->flow_m3_s, 1e-4)),
+        spec->mixed_share);
+
+    hs_group *pumps = hs_group_child(group, "pump");
+    HS_TRY(hs_compile_pumps(compiler, pumps, loop->pumped_m3_s,
+                            ((const hs_pump_spec *)pumps->values)->head_Pa, &loop->pumps));
+    loop->first_pump = model->pump_count;
+    model->pump_count += hs_pump_count(loop->pumps.spec);
+
+    loop->supply = hs_live_of(model, &spec->supply_C);
+    loop->load = hs_live_of(model, &spec->load_W);
+    loop->other_load = hs_live_of(model, &spec->other_load_W);
+    loop->achieved_delta_t = hs_live_of(model, &spec->achieved_delta_t_K);
+    loop->reset = hs_child_values(group, "reset");
+    if (loop->reset != NULL && loop->reset->highest_C < spec->supply_C) {
+        return HS_REFUSE_AT(compiler->error, hs_group_child(group, "reset"), "highest",
+                            "this is under the loop's `supply`");
+    }
+    return HS_OK;
+}
+
+/* The heat that the loop may send to its plant: its load, and the work of water-cooled chillers. */
+static double plant_load_W(const hs_model *model, const hs_loop *loop) {
+    double work_share = 0;
+    for (size_t i = loop->first_chiller; i < loop->first_chiller + loop->chiller_count; i++) {
+        work_share = model->chillers[i]->condenser == HS_WATER_COOLED
+                         ? hs_max(work_share, 1 / model->chillers[i]->cop)
+                         : work_share;
+    }
+    return work_share > 0 || hs_group_child(loop->group, "economiser") != NULL
+               ? loop->spec->design_load_W * (1 + work_share)
+               : 0;
+}
+
+static hs_status join_plant(const hs_compiler *compiler, const hs_loop *loop) {
+    const double load_W = plant_load_W(compiler->model, loop);
+    if (load_W > 0 && loop->plant == HS_NONE) {
+        return HS_REFUSE_AT(compiler->error, loop->group, NULL,
+                            "an economiser or a water-cooled chiller needs a plant: add plant = \"towers\"; "
+                            "here, and at the top level "
+                            "plants = { towers = { supply = \"29 C\"; delta_t = \"6 K\"; tower = { }; }; };");
+    }
+    if (loop->plant != HS_NONE) {
+        compiler->model->loops[loop->plant].connected_W += load_W;
+    }
+    return HS_OK;
+}
+
+static hs_status allocate_chillers(hs_compiler *compiler) {
+    hs_model *model = compiler->model;
+    size_t count = 0;
+    for (size_t i = 0; i < model->loop_count; i++) {
+        HS_EACH_CHILD (group, model->loops[i].group, "chiller") {
+            count += ((const hs_chiller_spec *)group->values)->count;
+        }
+    }
+    HS_ALLOCATE(compiler, model->chillers, count);
+    HS_ALLOCATE(compiler, model->chiller_recirculation, count);
+    return HS_OK;
+}
+
+hs_status hs_compile_loops(hs_compiler *compiler) {
+    hs_model *model = compiler->model;
+    HS_TRY(allocate_chillers(compiler));
+    /* Plants come last, by when their loops have added their loads. */
+    for (hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
+        HS_TRY(size_circuit(compiler, loop));
+        HS_TRY(hs_compile_chillers(compiler, loop));
+        HS_TRY(hs_compile_tank(compiler, loop));
+        HS_TRY(join_plant(compiler, loop));
+    }
+    for (hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
+        loop->plant_share =
+            loop->plant != HS_NONE ? plant_load_W(model, loop) / model->loops[loop->plant].connected_W : 0;
+        HS_TRY(hs_compile_rejection(compiler, loop));
+    }
+    model->physical[HS_OF_SITE] = 1;
+    model->physical[HS_OF_LOOP] = model->loop_count;
+    model->physical[HS_OF_LAYER] =
+        model->tank_cell_count > 0 ? model->loop_count * model->output->tank_layers : 0;
+    return HS_OK;
+}

@@ -1,0 +1,409 @@
+/* Model: a scenario compiled for the engine. It never changes, so threads may share it.
+
+   A "kind" is a group written in the scenario. A "class" is the set of physical pods, racks, nodes or GPUs of
+   one kind that nothing tells apart; it is solved once and counted `count` times. */
+#ifndef HS_MODEL_MODEL_H
+#define HS_MODEL_MODEL_H
+
+#include <stdint.h>
+
+#include "base/time.h"
+#include "control/rule.h"
+#include "model/file_source.h"
+#include "model/target.h"
+#include "physics/cooler.h"
+#include "physics/exchanger.h"
+#include "physics/fluid.h"
+#include "physics/plate.h"
+#include "physics/pump.h"
+#include "schema/event.h"
+#include "schema/loop.h"
+#include "schema/pod.h"
+#include "schema/room.h"
+#include "schema/signal.h"
+#include "workload/job.h"
+
+#define HS_NONE SIZE_MAX
+#define HS_ROOM_AIR_J_M3_K 1180.0 /* near 27 C */
+
+enum {
+    HS_MOST_JOBS = 64,
+    HS_MOST_GPUS = 4000000,
+    HS_MOST_EVENTS = 10000,
+    HS_MOST_LOOPS = 256,
+    HS_MOST_CDUS = 32,
+    HS_MOST_CHILLERS = 200
+};
+
+/* A setting that may change during a run: an index into the values that State keeps. */
+typedef size_t hs_live;
+
+/* Density and heat capacity are constant in a circuit, so that its energy is exactly accounted for. */
+typedef struct {
+    hs_fluid fluid;
+    double mean_C; /* at design, where they are taken */
+    double heat_J_m3_K;
+    double viscosity_Pa_s;
+} hs_coolant;
+
+enum { HS_PIPE_PARCELS = 32 };
+
+/* The supply side or the return side of a circuit, which are alike: a stirred volume at the load, and a plug.
+ */
+typedef struct {
+    double stirred_J_K;
+    double parcel_J_K;
+} hs_pipe_design;
+
+typedef struct {
+    const hs_pump_spec *spec;
+    hs_pump_curve curve;
+    double rated_W;
+    hs_live speed;
+    hs_live flow_share;
+} hs_pump_design;
+
+/* ---- Pods as written ---- */
+
+typedef struct {
+    hs_group *group;
+    const hs_rack_spec *spec;
+    size_t first_rack; /* these three within a pod */
+    size_t first_node;
+    size_t first_gpu;
+    size_t gpus;
+    double liquid_W;       /* at design, GPUs included */
+    double other_liquid_W; /* without them */
+    double air_W;
+    double plate_stream_W_K; /* at design flow */
+    double opening_scale;    /* makes an undisturbed rack take design flow */
+    hs_live other_load;
+} hs_rack_kind;
+
+typedef struct {
+    hs_group *group;
+    const hs_cdu_spec *spec;
+    const hs_valve_spec *valve;
+    hs_exchanger exchanger;
+    hs_pump_design pumps;
+    double filter_Pa_s_m3;
+    hs_live filter_loading;
+    hs_live valve_opening;
+} hs_cdu_kind;
+
+typedef struct {
+    hs_group *group;
+    const hs_pod_spec *spec;
+    const hs_gpu_spec *gpu;
+    const hs_plate_spec *plate;
+    const hs_sensor_spec *sensor;
+    const hs_workload_control_spec *workload; /* NULL under any other flow control */
+    hs_plate_stack stack;
+    hs_coolant coolant;
+    hs_pipe_design pipe;
+    size_t loop; /* HS_NONE with fixed facility water, or when it rejects to air */
+    size_t air_loop;
+    bool to_air;
+
+    size_t rack_kind_count;
+    hs_rack_kind *rack_kinds;
+    size_t cdu_kind_count;
+    hs_cdu_kind *cdu_kinds;
+    const hs_cdu_kind *cdu[HS_MOST_CDUS]; /* of one circuit */
+    size_t cdu_count;
+    size_t pump_count;
+
+    size_t circuits; /* these four in each pod; with in-rack CDUs a circuit is a rack */
+    size_t racks;
+    size_t nodes;
+    size_t gpus;
+    size_t first_pod; /* physical indices, which run through the scenario */
+    size_t first_circuit;
+    size_t first_rack;
+    size_t first_node;
+    size_t first_gpu;
+
+    double liquid_W; /* these four of one pod, at design */
+    double air_W;
+    double flow_m3_s;
+    double facility_flow_m3_s;
+    double facility_heat_J_m3_K;
+    double rack_drop_Pa; /* racks are balanced to the most resistant */
+
+    hs_live gpu_power;
+    hs_live gpu_load;
+    hs_live supply;
+    hs_live delta_t;
+    hs_live facility_supply;
+    hs_live facility_flow;
+} hs_pod_kind;
+
+/* ---- Pods as solved ---- */
+
+typedef struct {
+    const hs_pod_kind *kind;
+    double count;
+    size_t member; /* the first: its pod x the kind's circuits + its place in the pod */
+    size_t last_member;
+    uint64_t key;
+    double share; /* of its pod's liquid heat */
+    double flow_m3_s;
+    double gpus;
+    uint64_t jobs; /* a bit for each job that uses it */
+    size_t first_cdu;
+    size_t first_pump;
+    size_t first_rack;
+    size_t rack_count;
+    size_t first_block;
+    size_t block_count;
+} hs_circuit;
+
+typedef struct {
+    const hs_rack_kind *kind;
+    size_t circuit;
+    double count;  /* in one circuit */
+    size_t member; /* the first, by its place in the pod */
+    size_t first_node;
+    size_t node_count;
+    size_t first_block;
+    size_t block_count;
+    uint32_t *node_of; /* the class of the node at each place in the rack */
+    uint32_t *lane_of; /* and of each GPU */
+} hs_rack_class;
+
+typedef struct {
+    double count; /* in one rack */
+    size_t member;
+} hs_node_class;
+
+/* A lane is a class of GPUs. A block is the lanes of a rack that are asked for the same power at all times
+   and stand at the same place in their series of plates. */
+typedef struct {
+    size_t rack;
+    size_t first_lane;
+    size_t lane_count;
+    double gpus; /* in one rack */
+    uint64_t jobs;
+    size_t place[HS_TRACE_MEAN]; /* physical GPU, node, rack and pod of one member, which pick a trace's
+                                    channel */
+    bool simple;                 /* each lane is one lump, fed straight from the supply */
+    bool follows;                /* other plates */
+} hs_block;
+
+typedef struct {
+    size_t count;
+    double *members; /* in one rack */
+    double *power_scale;
+    double *ua_W_K;
+    uint32_t *node;
+    uint32_t *block;
+    uint32_t *upstream;
+    uint32_t *member; /* the first, by its place in the rack */
+} hs_lanes;
+
+/* ---- Plant ---- */
+
+typedef enum { HS_DRY_COOLERS, HS_TOWERS, HS_COOLER_KINDS } hs_cooler_kind;
+
+typedef struct {
+    const hs_cooler_spec *spec; /* NULL if the loop has none */
+    hs_cooler rating;
+    size_t first_fan;
+    hs_live fouling;
+    hs_live recirculation;
+    hs_live adiabatic;
+} hs_cooler_design;
+
+typedef struct {
+    const hs_tank_spec *spec; /* NULL if the loop has none */
+    double parcel_J_K;
+    double dispersion;
+    double conduction_per_s;
+    double froude;
+    size_t first_cell;
+} hs_tank_design;
+
+typedef struct {
+    hs_group *group;
+    const hs_loop_spec *spec;
+    bool is_plant;
+    size_t plant; /* the one that it uses, or HS_NONE */
+    hs_coolant coolant;
+    hs_pipe_design pipe;
+    double connected_W; /* all its loads at design */
+    double flow_m3_s;   /* at design */
+    double pumped_m3_s; /* the same at the rise that is achieved at first */
+    hs_pump_design pumps;
+    size_t first_pump;
+
+    const hs_export_spec *export;
+    const hs_economiser_spec *economiser;
+    hs_exchanger economiser_rating;
+    double plant_share; /* of its plant's flow */
+    hs_cooler_design coolers[HS_COOLER_KINDS];
+    const hs_staging_spec *staging;
+    size_t first_chiller;
+    size_t chiller_count;
+    hs_tank_design tank;
+    const hs_reset_spec *reset;
+
+    double restart_s;      /* from loss of the utility to full chiller capacity; NaN without chillers */
+    double hand_volume_m3; /* for that time, by the hand formula */
+
+    hs_live supply;
+    hs_live load;
+    hs_live other_load;
+    hs_live achieved_delta_t;
+    hs_live export_demand;
+    hs_live export_temperature;
+} hs_loop;
+
+typedef struct {
+    const hs_room_spec *spec;
+    const hs_air_handler_spec *handlers;
+    const hs_rear_door_spec *doors;
+    bool simulated; /* otherwise its temperature is fixed */
+    size_t loop;
+    double load_W; /* at design, without the air handlers' fans */
+    double air_J_K;
+    double handlers_W_K; /* all of them, wide open */
+    size_t first_fan;
+    hs_live temperature;
+    hs_live dew_point;
+} hs_room;
+
+typedef struct {
+    const hs_site_spec *spec;
+    const hs_weather *weather;
+    double weather_start_s;
+    double pressure_Pa;
+    hs_live dry_bulb;
+    hs_live wet_bulb;
+} hs_site;
+
+typedef struct {
+    const hs_power_spec *spec;
+    double it_W;      /* at design */
+    size_t loss_loop; /* HS_NONE if the losses go to the room or leave */
+    hs_live ups_efficiency;
+    hs_live distribution_loss;
+    hs_live fixed_load;
+} hs_supply;
+
+/* ---- Work, and what is done to it ---- */
+
+typedef struct {
+    hs_group *group;
+    hs_job_plan plan;
+    size_t target_count;
+    hs_target *targets;
+    const hs_gpu_spec *gpu; /* of its first pod */
+    double gpus;
+    uint64_t rivals; /* a bit for each job that wants some of the same GPUs */
+    const hs_trace *trace;
+    double trace_mean_W;       /* of a channel */
+    double trace_least_full_W; /* the smallest reading that stands for full power */
+    hs_live load;
+    hs_live power_cap;
+    hs_live power_floor;
+} hs_job_design;
+
+typedef struct {
+    hs_group *group;
+    const hs_event_spec *spec;
+    hs_target target;
+    double value;
+    const hs_series *column;
+} hs_event;
+
+typedef struct {
+    hs_signal_id signal;
+    hs_threshold threshold;
+} hs_condition;
+
+typedef struct {
+    hs_group *group;
+    const hs_rule_spec *spec;
+    size_t condition_count;
+    hs_condition conditions[HS_MOST_CONDITIONS];
+    hs_owner judged_for; /* each pod circuit, each loop, or the site */
+    size_t first_instance;
+    size_t instance_count;
+    size_t target_count; /* none for all pods */
+    hs_target *targets;
+} hs_rule;
+
+typedef struct hs_model {
+    hs_arena arena;
+    hs_spec *spec; /* resolved: every automatic value is filled in */
+    hs_notes warnings;
+    const hs_scenario_spec *scenario;
+    const hs_require_spec *require;
+    const hs_output_spec *output;
+    const hs_solver_spec *solver;
+    hs_time duration;
+
+    hs_site site;
+    hs_supply supply;
+    hs_room room;
+
+    size_t pod_kind_count;
+    hs_pod_kind *pod_kinds;
+    size_t physical[HS_OWNERS]; /* how many of each the results hold */
+    uint32_t *circuit_of;       /* the class of each physical circuit */
+    uint32_t *rack_of;          /* and rack */
+
+    size_t circuit_count;
+    hs_circuit *circuits;
+    size_t rack_count;
+    hs_rack_class *racks;
+    size_t node_count;
+    hs_node_class *nodes;
+    size_t block_count;
+    hs_block *blocks;
+    hs_lanes lanes;
+
+    size_t loop_count; /* plants included, after the loops */
+    hs_loop *loops;
+    size_t chiller_count;
+    const hs_chiller_spec **chillers;
+    hs_live *chiller_recirculation;
+    size_t cdu_count;
+    size_t pump_count;
+    size_t fan_count;
+    size_t tank_cell_count;
+
+    size_t job_count;
+    hs_job_design *jobs;
+    size_t event_count;
+    hs_event *events;
+    size_t rule_count;
+    hs_rule *rules;
+    size_t rule_instance_count;
+
+    size_t live_count;
+    hs_setting *lives;
+    size_t file_count;
+    const hs_data_file **files;
+} hs_model;
+
+/* `spec` is copied, and stays as it is. */
+hs_status hs_model_compile(const hs_spec *spec, const hs_file_source *files, hs_model **model,
+                           hs_error *error);
+void hs_model_free(hs_model *model);
+
+static inline size_t hs_circuit_pod(const hs_circuit *circuit) {
+    return circuit->member / circuit->kind->circuits;
+}
+
+/* The index that targets give to the circuit's CDU `local`. */
+static inline size_t hs_circuit_cdu(const hs_circuit *circuit, size_t local) {
+    return circuit->member % circuit->kind->circuits * circuit->kind->cdu_count + local;
+}
+
+/* The reading of a job's trace that stands for full power in a rack of this kind. */
+double hs_trace_full_W(const hs_job_spec *job, const hs_pod_kind *pod, const hs_rack_kind *rack);
+
+bool hs_rule_protects(const hs_model *model, const hs_rule *rule, const hs_circuit *circuit);
+
+#endif

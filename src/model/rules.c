@@ -1,0 +1,86 @@
+/* Compiling the rules of policies. */
+#include "model/compile.h"
+
+bool hs_rule_protects(const hs_model *model, const hs_rule *rule, const hs_circuit *circuit) {
+    for (const hs_target *target = rule->targets; target < rule->targets + rule->target_count; target++) {
+        if (&model->pod_kinds[target->owner] == circuit->kind &&
+            hs_target_has(target, HS_POD_LEVEL, hs_circuit_pod(circuit))) {
+            return true;
+        }
+    }
+    return rule->target_count == 0;
+}
+
+static hs_status read_bound(const hs_compiler *compiler, const hs_group *group, const char *key,
+                            const char *text, hs_quantity quantity, double *value) {
+    return text == NULL || hs_quantity_parse(quantity, text, value, compiler->error) == HS_OK
+               ? HS_OK
+               : hs_compile_blame(compiler, group, key);
+}
+
+static hs_status add_condition(const hs_compiler *compiler, const hs_group *group,
+                               const hs_condition_spec *spec, hs_rule *rule) {
+    if (rule->condition_count == HS_MOST_CONDITIONS) {
+        return HS_REFUSE_AT(compiler->error, group, NULL, "a rule may have up to %d conditions",
+                            HS_MOST_CONDITIONS);
+    }
+    hs_condition *condition = &rule->conditions[rule->condition_count++];
+    if (hs_signal_find(spec->signal, &condition->signal, compiler->error) != HS_OK) {
+        return hs_compile_blame(compiler, group, "signal");
+    }
+    const hs_signal *signal = &hs_signals[condition->signal];
+    if (signal->owner != HS_OF_SITE && signal->owner != HS_OF_LOOP && signal->owner != HS_OF_POD) {
+        return HS_REFUSE_AT(compiler->error, group, "signal",
+                            "a rule reads a signal of the site, a loop or a pod, not of a %s",
+                            hs_owner_name(signal->owner));
+    }
+    if (spec->above == NULL && spec->below == NULL) {
+        return HS_REFUSE_AT(compiler->error, group, "signal",
+                            "say when the condition holds, with `above` or `below`");
+    }
+    hs_threshold *threshold = &condition->threshold;
+    *threshold = (hs_threshold){NAN, NAN, 0};
+    HS_TRY(read_bound(compiler, group, "above", spec->above, signal->quantity, &threshold->above));
+    HS_TRY(read_bound(compiler, group, "below", spec->below, signal->quantity, &threshold->below));
+    HS_TRY(read_bound(compiler, group, "hysteresis", spec->hysteresis,
+                      signal->quantity == HS_TEMPERATURE ? HS_DIFFERENCE : signal->quantity,
+                      &threshold->hysteresis));
+    if (threshold->hysteresis < 0) {
+        return HS_REFUSE_AT(compiler->error, group, "hysteresis", "this cannot be negative");
+    }
+    rule->judged_for = signal->owner > rule->judged_for ? signal->owner : rule->judged_for;
+    return HS_OK;
+}
+
+static hs_status compile_rule(const hs_compiler *compiler, hs_rule *rule) {
+    hs_rule_spec *spec = rule->group->values;
+    const hs_policy_spec *policy = rule->group->parent->values;
+    rule->spec = spec;
+    hs_group_settle(rule->group, &spec->poll_s, policy->poll_s);
+    hs_group_settle(rule->group, &spec->latency_s, policy->latency_s);
+    HS_TRY(add_condition(compiler, rule->group, &spec->condition, rule));
+    HS_EACH_CHILD (group, rule->group, "and") {
+        HS_TRY(add_condition(compiler, group, group->values, rule));
+    }
+    return HS_OK;
+}
+
+hs_status hs_compile_rules(hs_compiler *compiler) {
+    hs_model *model = compiler->model;
+    size_t count = 0;
+    HS_EACH_CHILD (policy, compiler->root, "policies") {
+        count += hs_group_count(policy, "rule");
+    }
+    HS_ALLOCATE(compiler, model->rules, count);
+    HS_EACH_CHILD (policy, compiler->root, "policies") {
+        const hs_texts on = ((const hs_policy_spec *)policy->values)->on;
+        hs_target *targets = NULL;
+        HS_TRY(hs_compile_scope(compiler, policy, on, HS_AT_POD, &targets));
+        HS_EACH_CHILD (group, policy, "rule") {
+            hs_rule *rule = &model->rules[model->rule_count++];
+            *rule = (hs_rule){.group = group, .target_count = on.count, .targets = targets};
+            HS_TRY(compile_rule(compiler, rule));
+        }
+    }
+    return HS_OK;
+}
