@@ -12,7 +12,7 @@ typedef int64_t hs_time;
 #define HS_NEVER (INT64_MAX / 4)
 
 static inline hs_time hs_time_from(double seconds) {
-    return seconds < (double)(HS_NEVER / HS_SECOND) ? llround(seconds * 1e6) : HS_NEVER;
+    return seconds < (double)HS_NEVER / 1e6 ? llround(seconds * 1e6) : HS_NEVER;
 }
 
 static inline double hs_seconds(hs_time time) {
