@@ -22,14 +22,24 @@ static hs_time free_at(const hs_chiller_bank *bank, size_t i) {
     return chiller->staged_off_at + hs_time_from(bank->specs[i]->min_off_s);
 }
 
+static bool can_be_spared(const hs_chiller_bank *bank, const hs_staging_demand *demand, double capacity_W,
+                          size_t i) {
+    const double remaining_W = capacity_W - bank->capacity_W[i];
+    return remaining_W > 1e-9 * capacity_W ? demand->in_use_W < bank->spec->down * remaining_W
+                                           : demand->in_use_W <= 0 && !demand->needs_first;
+}
+
 /* The next to call, or to shed: the one that is free soonest, then by rotation. `count` if there is none. */
-static size_t next_in_turn(const hs_chiller_bank *bank, bool to_shed, hs_time now) {
+static size_t next_in_turn(const hs_chiller_bank *bank, const hs_staging_demand *demand, bool to_shed,
+                           hs_time now) {
+    const double capacity_W = called_W(bank);
     size_t best = bank->count;
     hs_time best_at = HS_NEVER;
     double best_rank = 0;
     for (size_t i = 0; i < bank->count; i++) {
         const hs_chiller *chiller = &bank->chillers[i];
-        if (chiller->called != to_shed || !hs_chiller_is_sound(chiller)) {
+        if (chiller->called != to_shed || !hs_chiller_is_sound(chiller) ||
+            (to_shed && !can_be_spared(bank, demand, capacity_W, i))) {
             continue;
         }
         const hs_time at = hs_later(free_at(bank, i), now);
@@ -71,19 +81,16 @@ static void act_in_time(hs_staging *staging, const hs_chiller_bank *bank, size_t
 
 void hs_staging_update(hs_staging *staging, const hs_chiller_bank *bank, const hs_staging_demand *demand,
                        hs_time now) {
-    const double capacity_W = called_W(bank);
-    const size_t lag = load_is_high(bank, demand, capacity_W) ? next_in_turn(bank, false, now) : bank->count;
+    const size_t lag =
+        load_is_high(bank, demand, called_W(bank)) ? next_in_turn(bank, demand, false, now) : bank->count;
     if (lag < bank->count) {
         staging->low_since = HS_NEVER;
         act_in_time(staging, bank, lag, &staging->high_since, bank->spec->up_delay_s, now);
         return;
     }
     staging->high_since = HS_NEVER;
-    const size_t lead = next_in_turn(bank, true, now);
-    const double remaining_W = lead < bank->count ? capacity_W - bank->capacity_W[lead] : NAN;
-    if (remaining_W > 1e-9 * capacity_W
-            ? demand->in_use_W < bank->spec->down * remaining_W
-            : lead < bank->count && demand->in_use_W <= 0 && !demand->needs_first) {
+    const size_t lead = next_in_turn(bank, demand, true, now);
+    if (lead < bank->count) {
         act_in_time(staging, bank, lead, &staging->low_since, bank->spec->down_delay_s, now);
     } else {
         staging->low_since = HS_NEVER;
