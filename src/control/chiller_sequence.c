@@ -13,12 +13,14 @@ hs_chiller hs_chiller_idle(void) {
 }
 
 bool hs_chiller_is_sound(const hs_chiller *chiller) {
-    return chiller->trips == 0 && !chiller->locked_out && (chiller->running || chiller->failures == 0);
+    const bool retrying = chiller->called && !chiller->running && chiller->failures > 0;
+    return chiller->trips == 0 && !chiller->locked_out && !retrying;
 }
 
 static hs_happenings count_failure(hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now) {
     chiller->running = false;
     chiller->restarting = true;
+    chiller->was_tripped = true;
     /* Even with no restart delay, the next attempt is a later one. */
     chiller->ready_at = now + hs_later(hs_time_from(spec->restart_s), HS_SECOND);
     chiller->locked_out = ++chiller->failures >= spec->restart_attempts;
@@ -26,7 +28,8 @@ static hs_happenings count_failure(hs_chiller *chiller, const hs_chiller_spec *s
 }
 
 static hs_happenings go_down(hs_chiller *chiller, hs_time now) {
-    if (chiller->ready_at != HS_NEVER) {
+    /* A further dip during the wait belongs to the same outage, so it cannot earn a rapid restart. */
+    if (chiller->ready_at <= now) {
         chiller->down_since = now;
         chiller->was_tripped = false;
     }
