@@ -166,7 +166,13 @@ static hs_status rate_branches(const hs_compiler *compiler, hs_pod_kind *pod, hs
     if (rack->gpus > 0) {
         const double plate_m3_s = spec->flow_m3_s * (double)spec->plates_in_series / (double)rack->gpus;
         hs_group *plate = hs_group_child(pod->group, "plate");
-        hs_group_settle(plate, &((hs_plate_spec *)plate->values)->rated_flow_m3_s, plate_m3_s);
+        /* The default resistance is out of reach at a small GPU's flow, where the plate is then fully mixed.
+         */
+        const double least_m3_s = hs_group_has(plate, "resistance")
+                                      ? 0
+                                      : 1 / (pod->plate->resistance_K_W * pod->coolant.heat_J_m3_K);
+        hs_group_settle(plate, &((hs_plate_spec *)plate->values)->rated_flow_m3_s,
+                        hs_max(plate_m3_s, least_m3_s));
         rack->plate_stream_W_K = plate_m3_s * pod->coolant.heat_J_m3_K;
     }
     return HS_OK;

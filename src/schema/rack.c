@@ -62,7 +62,7 @@ static const hs_parameter plate_parameters[] = {
      .help = "Metal and coolant together. The default is 60 mL of water and 0.6 kg of copper."},
     {NUMBER("resistance", resistance_K_W, HS_RESISTANCE, 1e-5, 10), ASSUMED("0.02 K/W"), USUALLY(0.002, 0.2),
      .help = "(Plate - coolant inlet) / heat, at `rated_flow`."},
-    {FLOW("rated_flow", rated_flow_m3_s), SIZED_AS("the plate's design flow"), .help = "The flow at which `resistance` is stated."},
+    {FLOW("rated_flow", rated_flow_m3_s), SIZED_AS("the plate's design flow, or the least that can give the default `resistance`"), .help = "The flow at which `resistance` is stated."},
     {NUMBER("scatter", scatter, HS_FRACTION, 0, 0.25), NEUTRAL("0"), .help = "The standard deviation of `resistance` between plates, as a share."},
 };
 const hs_section hs_plate_section = {"plate", "The cold plate on each GPU.", PARAMETERS(plate_parameters)};
