@@ -1,8 +1,9 @@
 /* heatsoak: what happens in a liquid-cooled GPU hall when cooling falters.
 
-   Load a scenario, make a simulation of it, step it and read its signals. Quantities are SI, with temperatures in
-   degrees Celsius. A function that returns anything but HS_OK has filled in `error`. Different objects may be used
-   on different threads at once, and so may one scenario for as long as nobody changes it. */
+   Load a scenario, make a simulation of it, step it and read its signals. Quantities are SI, with
+   temperatures in degrees Celsius. A function that returns anything but HS_OK has filled in `error`.
+   Different objects may be used on different threads at once, and so may one scenario for as long as nobody
+   changes it. */
 #ifndef HEATSOAK_HEATSOAK_H
 #define HEATSOAK_HEATSOAK_H
 
@@ -25,7 +26,8 @@ const char *hs_version(void);
 
 hs_status hs_scenario_load(const char *path, hs_scenario **scenario, hs_error *error);
 
-/* `name` stands for the text in messages, and the files that it names are found as if it were a file there. */
+/* `name` stands for the text in messages, and the files that it names are found as if it were a file there.
+ */
 hs_status hs_scenario_from_text(const char *name, const char *text, hs_scenario **scenario, hs_error *error);
 
 /* Copies share the data files that have been read. */
@@ -34,7 +36,8 @@ hs_status hs_scenario_copy(const hs_scenario *scenario, hs_scenario **copy, hs_e
 /* As --set does: hs_scenario_set(scenario, "loops.warm.tank.volume", "200 m3", &error). */
 hs_status hs_scenario_set(hs_scenario *scenario, const char *path, const char *value, hs_error *error);
 
-/* Fixes everything that was left to be auto-sized at its present size, so that later changes do not resize it. */
+/* Fixes everything that was left to be auto-sized at its present size, so that later changes do not resize
+ * it. */
 hs_status hs_scenario_keep_sizes(hs_scenario *scenario, hs_error *error);
 
 void hs_scenario_free(hs_scenario *scenario);
@@ -58,16 +61,18 @@ hs_status hs_simulation_advance(hs_simulation *simulation, double time_s, hs_err
 double hs_simulation_time_s(const hs_simulation *simulation);
 bool hs_simulation_is_done(const hs_simulation *simulation);
 
-/* Adds an event in scenario syntax: "do = \"trip\"; target = \"utility\"; for = \"5 min\";". It happens at once
-   unless it has an `at`, which must not be in the past. After a refusal the simulation is as it was. */
+/* Adds an event in scenario syntax: "do = \"trip\"; target = \"utility\"; for = \"5 min\";". It happens at
+   once unless it has an `at`, which must not be in the past. After a refusal the simulation is as it was. */
 hs_status hs_simulation_inject(hs_simulation *simulation, const char *event, hs_error *error);
 
 /* How many loops, pods, racks and so on have the signal. */
-hs_status hs_simulation_signal_count(const hs_simulation *simulation, const char *signal, size_t *count, hs_error *error);
+hs_status hs_simulation_signal_count(const hs_simulation *simulation, const char *signal, size_t *count,
+                                     hs_error *error);
 
-/* A signal of the result file, now; for a power, its mean over the latest step. `index` names physical equipment
-   in scenario order. */
-hs_status hs_simulation_read(const hs_simulation *simulation, const char *signal, size_t index, double *value, hs_error *error);
+/* A signal of the result file, now; for a power, its mean over the latest step. `index` names physical
+   equipment in scenario order. */
+hs_status hs_simulation_read(const hs_simulation *simulation, const char *signal, size_t index, double *value,
+                             hs_error *error);
 
 /* The summary so far, as `run --json` prints it. The caller passes `*json` to free(). */
 hs_status hs_simulation_summary_json(const hs_simulation *simulation, char **json, hs_error *error);

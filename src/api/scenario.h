@@ -15,10 +15,12 @@ struct hs_scenario {
 };
 
 /* As hs_scenario_from_text, with a say in whether the text may name files. */
-hs_status hs_scenario_from_source(const char *name, const char *text, hs_file_access access, hs_scenario **scenario, hs_error *error);
+hs_status hs_scenario_from_source(const char *name, const char *text, hs_file_access access,
+                                  hs_scenario **scenario, hs_error *error);
 
 /* As hs_scenario_set, where `origin` names the option or file that the value came from. */
-hs_status hs_scenario_override(hs_scenario *scenario, const char *path, const char *value, hs_origin origin, hs_error *error);
+hs_status hs_scenario_override(hs_scenario *scenario, const char *path, const char *value, hs_origin origin,
+                               hs_error *error);
 
 const hs_sources *hs_scenario_sources(const hs_scenario *scenario);
 

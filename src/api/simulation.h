@@ -11,16 +11,16 @@ const hs_model *hs_simulation_model(const hs_simulation *simulation);
 /* The scenario as it was given, with any injected events. */
 const hs_scenario *hs_simulation_scenario(const hs_simulation *simulation);
 
-/* Before the first step. Writes the first row at once, and the others as the steps pass them. A simulation that
-   is being recorded takes no injected events. */
+/* Before the first step. Writes the first row at once, and the others as the steps pass them. A simulation
+   that is being recorded takes no injected events. */
 hs_status hs_simulation_record(hs_simulation *simulation, const hs_recording *recording, hs_error *error);
 
 /* As hs_simulation_read, for an index that is in range. */
 double hs_simulation_value(const hs_simulation *simulation, hs_signal_id signal, size_t index);
 
-/* Adds a sentence for each way in which the steady start falls short of the design: a pump that cannot reach its
-   flow, a supply colder than the facility water allows, a plant too small for its load. These are among the
-   summary's warnings too. */
+/* Adds a sentence for each way in which the steady start falls short of the design: a pump that cannot reach
+   its flow, a supply colder than the facility water allows, a plant too small for its load. These are among
+   the summary's warnings too. */
 void hs_simulation_design_faults(const hs_simulation *simulation, hs_notes *faults);
 
 /* Whether a requirement has been broken already, so that a study may stop the run. */
@@ -33,6 +33,7 @@ typedef enum {
 } hs_summary_depth;
 
 /* The summary owns all its text, and outlives the simulation. */
-hs_status hs_simulation_summarise(const hs_simulation *simulation, hs_summary_depth depth, hs_summary *summary, hs_error *error);
+hs_status hs_simulation_summarise(const hs_simulation *simulation, hs_summary_depth depth,
+                                  hs_summary *summary, hs_error *error);
 
 #endif

@@ -6,8 +6,8 @@
 
 typedef struct {
     double time_s;
-    /* For each recorded signal, one value for each of the model's physical[owner]; otherwise NULL. The layers of a
-       loop's tank lie together. */
+    /* For each recorded signal, one value for each of the model's physical[owner]; otherwise NULL. The layers
+       of a loop's tank lie together. */
     const double *values[HS_SIGNAL_COUNT];
 } hs_row;
 
@@ -18,7 +18,8 @@ typedef struct {
     void *context;
 } hs_recording;
 
-/* What the scenario's `output` asks for, with no `write` yet. A signal of equipment that it lacks is not chosen. */
+/* What the scenario's `output` asks for, with no `write` yet. A signal of equipment that it lacks is not
+ * chosen. */
 hs_recording hs_recording_of(const hs_model *model);
 
 /* One at time zero, one at each multiple of the interval, and one at the end. */
@@ -28,7 +29,8 @@ typedef struct hs_recorder hs_recorder;
 struct hs_engine;
 
 /* Writes the first row. */
-hs_status hs_recorder_create(const struct hs_engine *engine, const hs_recording *recording, hs_recorder **recorder, hs_error *error);
+hs_status hs_recorder_create(const struct hs_engine *engine, const hs_recording *recording,
+                             hs_recorder **recorder, hs_error *error);
 
 /* Takes in the step that the engine has just committed. */
 hs_status hs_recorder_step(hs_recorder *recorder, const struct hs_engine *engine, hs_error *error);

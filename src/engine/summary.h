@@ -61,9 +61,10 @@ typedef struct {
     /* The worst spell in which the plant did not carry the load. */
     double cooling_lost_s;
     double cooling_back_s;
-    double ride_through_s; /* from its start to the limit, if nothing that stopped came back; infinite if never */
+    double ride_through_s; /* from its start to the limit, if nothing that stopped came back; infinite if
+                              never */
     double margin_s;       /* that, less the spell's length */
-    double ready_s;        /* when, after it, the supply was at its set point and the tank 95 % charged again */
+    double ready_s; /* when, after it, the supply was at its set point and the tank 95 % charged again */
 
     double tank_volume_m3;
     double tank_charge_min;
@@ -101,10 +102,11 @@ typedef struct {
     const char *target; /* names them, or the racks or pods that hold them */
     double gpus;
     hs_gpu_mode worst;
-    const char *cause; /* "low flow", "warm supply", "fouled plate", "high power", "power lost" or "power cut" */
+    const char
+        *cause; /* "low flow", "warm supply", "fouled plate", "high power", "power lost" or "power cut" */
     double first_s;
     double last_s;
-    double limited_s;  /* the longest that one of them spent throttled, slowed or off */
+    double limited_s; /* the longest that one of them spent throttled, slowed or off */
     double peak_C;
 } hs_throttle_episode;
 
@@ -156,7 +158,7 @@ typedef struct {
     double it_energy_J;
     double facility_energy_J;
     double facility_peak_W;
-    double power_swing_W;   /* of IT power, from its lowest to its highest */
+    double power_swing_W;  /* of IT power, from its lowest to its highest */
     double power_ramp_W_s; /* its largest change in one second */
 
     size_t pod_count;
