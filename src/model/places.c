@@ -2,7 +2,7 @@
 
 #include "model/marks.h"
 
-enum { MOST_SPANS = 8 };
+enum { MOST_SPANS = 8, MOST_PATTERNS = 3 };
 
 static size_t first_of(const hs_pod_kind *pod, hs_owner owner) {
     const size_t firsts[HS_OWNERS] = {[HS_OF_POD] = pod->first_pod,
@@ -138,32 +138,89 @@ void hs_circuit_label(const hs_model *model, size_t circuit, hs_text *text) {
     hs_index_finish(&writer);
 }
 
-void hs_cdu_label(const hs_model *model, size_t circuit, size_t local, hs_text *text) {
-    const hs_pod_kind *pod = model->circuits[circuit].kind;
-    const uint32_t *circuit_of =
-        model->circuit_of + pod->first_circuit + hs_circuit_pod(&model->circuits[circuit]) * pod->circuits;
-    hs_index_writer writer = {.text = text};
-    hs_circuit_label(model, circuit, text);
-    hs_text_add(text, ".cdu");
-    for (size_t i = 0; i < pod->circuits; i++) {
-        if (circuit_of[i] == circuit) {
-            hs_index_add(&writer, i * pod->cdu_count + local);
+/* A class of the CDUs or racks of one kind of pod. With in-rack CDUs its members may stand at different
+ * places in different pods. */
+typedef struct {
+    const hs_pod_kind *pod;
+    const uint32_t *class_of; /* `places` for each pod */
+    size_t places;
+    size_t wanted;
+    const char *word;
+    size_t stride; /* a place's index in a target is place x stride + offset */
+    size_t offset;
+} unit_class;
+
+static bool is_member(const unit_class *units, size_t pod, size_t place) {
+    return units->class_of[pod * units->places + place] == units->wanted;
+}
+
+static bool has_members(const unit_class *units, size_t pod) {
+    for (size_t place = 0; place < units->places; place++) {
+        if (is_member(units, pod, place)) {
+            return true;
         }
     }
-    hs_index_finish(&writer);
+    return false;
+}
+
+static bool same_places(const unit_class *units, size_t pod, size_t other) {
+    for (size_t place = 0; place < units->places; place++) {
+        if (is_member(units, pod, place) != is_member(units, other, place)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Names the members in pod `first`, and in all later pods that have them at the same places. */
+static void write_pattern(const unit_class *units, size_t first, hs_text *text) {
+    hs_index_writer pods = {.text = text};
+    hs_text_add(text, "pods.%s", units->pod->group->name);
+    for (size_t pod = first; pod < units->pod->spec->count; pod++) {
+        if (same_places(units, pod, first)) {
+            hs_index_add(&pods, pod);
+        }
+    }
+    hs_index_finish(&pods);
+    hs_index_writer places = {.text = text};
+    hs_text_add(text, ".%s", units->word);
+    for (size_t place = 0; place < units->places; place++) {
+        if (is_member(units, first, place)) {
+            hs_index_add(&places, place * units->stride + units->offset);
+        }
+    }
+    hs_index_finish(&places);
+}
+
+static void write_units(const unit_class *units, hs_text *text) {
+    size_t firsts[MOST_PATTERNS];
+    size_t patterns = 0;
+    for (size_t pod = 0; pod < units->pod->spec->count; pod++) {
+        bool is_new = has_members(units, pod);
+        for (size_t i = 0; is_new && i < patterns; i++) {
+            is_new = !same_places(units, pod, firsts[i]);
+        }
+        if (!is_new) {
+            continue;
+        }
+        if (patterns == MOST_PATTERNS) {
+            hs_text_add(text, ", ...");
+            return;
+        }
+        hs_text_add(text, "%s", patterns > 0 ? ", " : "");
+        write_pattern(units, pod, text);
+        firsts[patterns++] = pod;
+    }
+}
+
+void hs_cdu_label(const hs_model *model, size_t circuit, size_t local, hs_text *text) {
+    const hs_pod_kind *pod = model->circuits[circuit].kind;
+    write_units(&(unit_class){pod, model->circuit_of + pod->first_circuit, pod->circuits, circuit, "cdu",
+                              pod->cdu_count, local},
+                text);
 }
 
 void hs_rack_label(const hs_model *model, size_t rack, hs_text *text) {
-    const hs_circuit *circuit = &model->circuits[model->racks[rack].circuit];
-    const hs_pod_kind *pod = circuit->kind;
-    const uint32_t *rack_of = model->rack_of + pod->first_rack + hs_circuit_pod(circuit) * pod->racks;
-    hs_index_writer writer = {.text = text};
-    hs_circuit_label(model, model->racks[rack].circuit, text);
-    hs_text_add(text, ".rack");
-    for (size_t i = 0; i < pod->racks; i++) {
-        if (rack_of[i] == rack) {
-            hs_index_add(&writer, i);
-        }
-    }
-    hs_index_finish(&writer);
+    const hs_pod_kind *pod = model->circuits[model->racks[rack].circuit].kind;
+    write_units(&(unit_class){pod, model->rack_of + pod->first_rack, pod->racks, rack, "rack", 1, 0}, text);
 }

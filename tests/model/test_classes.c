@@ -96,6 +96,15 @@ TEST(a_target_is_alone_in_its_class_and_keeps_its_name) {
     hs_model_free(model);
 }
 
+TEST(a_label_names_in_rack_cdus_that_stand_at_different_places) {
+    hs_model *model = four_pods(IN_RACK, EVENT("trip", "[0].cdu[1]"));
+    char label[96];
+    hs_text text = hs_text_in(label, sizeof label);
+    hs_cdu_label(model, model->circuit_of[0], 0, &text);
+    assert_string_equal(label, "pods.main[0].cdu[0,2], pods.main[1-3].cdu[0-2]");
+    hs_model_free(model);
+}
+
 TEST(a_plate_in_series_follows_the_one_before_it) {
     hs_model *model = four_pods(
         "rack = { nodes = 2; gpus_per_node = 6; plates_in_series = 3; }; gpu = { scatter = 0.02; };", "");
@@ -131,6 +140,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_what_can_differ_is_split),
         cmocka_unit_test(a_target_is_alone_in_its_class_and_keeps_its_name),
+        cmocka_unit_test(a_label_names_in_rack_cdus_that_stand_at_different_places),
         cmocka_unit_test(a_plate_in_series_follows_the_one_before_it),
         cmocka_unit_test(each_gpu_reads_its_own_channel_of_a_trace),
         cmocka_unit_test(jobs_count_their_gpus_and_know_their_rivals),
