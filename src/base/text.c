@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/character.h"
+
 #include "base/numeric.h"
 
 hs_text hs_text_in(char *buffer, size_t size) {
@@ -73,6 +75,19 @@ void hs_text_add_quoted(hs_text *text, const char *string) {
         }
     }
     hs_text_add(text, "\"");
+}
+
+void hs_text_add_mended(hs_text *text, const char *string) {
+    const char *valid_from = string;
+    while (*string != '\0') {
+        const hs_character character = hs_character_at(string);
+        if (!character.valid) {
+            hs_text_add(text, "%.*s" HS_REPLACEMENT_CHARACTER, (int)(string - valid_from), valid_from);
+            valid_from = string + character.bytes;
+        }
+        string += character.bytes;
+    }
+    hs_text_add(text, "%s", valid_from);
 }
 
 void hs_text_add_choices(hs_text *text, const char *const *choices) {

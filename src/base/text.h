@@ -27,6 +27,9 @@ void hs_text_add_list(hs_text *text, const char *format, va_list arguments);
 /* Adds `string` in double quotes, with a backslash before each quote and backslash in it. */
 void hs_text_add_quoted(hs_text *text, const char *string);
 
+/* Adds `string` with U+FFFD in place of each byte that is not UTF-8. */
+void hs_text_add_mended(hs_text *text, const char *string);
+
 /* Adds "a, b or c" from a list that ends in NULL. */
 void hs_text_add_choices(hs_text *text, const char *const *choices);
 

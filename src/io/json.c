@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/character.h"
 #include "base/text.h"
 
 json_t *hs_json_number(double value) {
@@ -18,15 +17,7 @@ json_t *hs_json_text(const char *text) {
         return string;
     }
     hs_text mended = {0};
-    while (*text != '\0') {
-        const hs_character character = hs_character_at(text);
-        if (character.valid) {
-            hs_text_add(&mended, "%.*s", (int)character.bytes, text);
-        } else {
-            hs_text_add(&mended, HS_REPLACEMENT_CHARACTER);
-        }
-        text += character.bytes;
-    }
+    hs_text_add_mended(&mended, text);
     string = json_string(mended.data);
     free(mended.data);
     return string;

@@ -1,0 +1,127 @@
+#include "io/result/result_file.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "io/json.h"
+#include "io/output_file.h"
+#include "io/result/format.h"
+#include "io/scenario_writer.h"
+#include "io/text_file.h"
+
+/* Scenario files come first, then data files, then the others. NULL just past the last. */
+static const char *input_path(const hs_provenance *provenance, size_t index) {
+    if (index < provenance->sources->count) {
+        return provenance->sources->files[index].path;
+    }
+    index -= provenance->sources->count;
+    if (index < provenance->model->file_count) {
+        return provenance->model->files[index]->path;
+    }
+    index -= provenance->model->file_count;
+    return provenance->other_inputs != NULL ? provenance->other_inputs[index] : NULL;
+}
+
+static size_t input_count(const hs_provenance *provenance) {
+    size_t count = 0;
+    while (input_path(provenance, count) != NULL) {
+        count++;
+    }
+    return count;
+}
+
+hs_status hs_provenance_protect(const hs_provenance *provenance, const char *path, hs_error *error) {
+    const size_t count = input_count(provenance);
+    for (size_t i = 0; i < count; i++) {
+        HS_TRY(hs_output_protect(path, input_path(provenance, i), error));
+    }
+    return HS_OK;
+}
+
+static hs_array *add_input_column(hs_array_file *file, const char *name, const char *long_name) {
+    return hs_array_add(file, &(hs_array_spec){name, NULL, long_name, HS_STORE_TEXT, {"input"}});
+}
+
+static hs_status add_inputs(hs_array_file *file, const hs_provenance *provenance, hs_error *error) {
+    const size_t count = input_count(provenance);
+    hs_array_file_add_dimension(file, "input", count);
+    hs_array *paths = add_input_column(file, "input_path", "Input file");
+    hs_array *digests = add_input_column(file, "input_sha256", "SHA-256 of the input file");
+    hs_array *texts = add_input_column(file, "input_text", "Text of the input, if it is a scenario file");
+    for (size_t i = 0; i < count; i++) {
+        const char *path = input_path(provenance, i);
+        hs_digest digest = {""};
+        struct stat input;
+        if (stat(path, &input) == 0 && S_ISREG(input.st_mode)) { /* a pipe cannot be read again */
+            HS_TRY(hs_file_digest(path, &digest, error));
+        }
+        hs_array_append_text(paths, path);
+        hs_array_append_text(digests, digest.text);
+        hs_array_append_text(texts,
+                             i < provenance->sources->count ? provenance->sources->files[i].text : NULL);
+    }
+    return HS_OK;
+}
+
+static hs_status set_json(hs_array_file *file, const char *attribute, const json_t *json, hs_error *error) {
+    char *text = hs_json_write(json, 0);
+    if (text == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    hs_array_file_set_text(file, attribute, text);
+    free(text);
+    return HS_OK;
+}
+
+static hs_status add_scenario(hs_array_file *file, const hs_provenance *provenance, hs_error *error) {
+    const hs_sources *sources = provenance->sources;
+    hs_array_file_set_text(file, "scenario", sources->count > 0 ? sources->files[0].text : NULL);
+
+    json_t *overrides = json_array();
+    for (const char *const *each = provenance->overrides; each != NULL && *each != NULL; each++) {
+        (void)json_array_append_new(overrides, hs_json_text(*each));
+    }
+    const hs_status status = set_json(file, "overrides", overrides, error);
+    json_decref(overrides);
+    HS_TRY(status);
+
+    char *resolved = NULL;
+    HS_TRY(hs_spec_write(provenance->model->spec, HS_WRITE_RESOLVED, NULL, &resolved, error));
+    hs_array_file_set_text(file, "resolved_scenario", resolved);
+    free(resolved);
+    return HS_OK;
+}
+
+static hs_status describe(hs_array_file *file, const char *kind, const hs_provenance *provenance,
+                          hs_error *error) {
+    hs_array_file_set_integer(file, HS_FORMAT_ATTRIBUTE, HS_RESULT_FORMAT);
+    hs_array_file_set_text(file, "heatsoak_version", HS_VERSION);
+    hs_array_file_set_text(file, "kind", kind);
+    hs_array_file_set_text(file, "title", provenance->model->scenario->title);
+    HS_TRY(add_scenario(file, provenance, error));
+    HS_TRY(add_inputs(file, provenance, error));
+    return hs_array_file_status(file, error);
+}
+
+hs_status hs_result_file_begin(const char *path, const char *kind, const hs_provenance *provenance,
+                               hs_array_file **file, hs_error *error) {
+    *file = NULL;
+    HS_TRY(hs_provenance_protect(provenance, path, error));
+    HS_TRY(hs_array_file_create(path, file, error));
+    const hs_status status = describe(*file, kind, provenance, error);
+    if (status != HS_OK) {
+        hs_array_file_abandon(*file);
+        *file = NULL;
+    }
+    return status;
+}
+
+hs_status hs_result_file_commit(hs_array_file *file, const json_t *summary, bool complete, hs_error *error) {
+    hs_array_file_set_text(file, "status", complete ? "complete" : "partial");
+    const hs_status status = set_json(file, "summary", summary, error);
+    if (status != HS_OK) {
+        hs_array_file_abandon(file);
+        return status;
+    }
+    return hs_array_file_commit(file, error);
+}

@@ -1,0 +1,32 @@
+/* The beginning and the end of every kind of result file: where it came from, and its summary. */
+#ifndef HS_IO_RESULT_RESULT_FILE_H
+#define HS_IO_RESULT_RESULT_FILE_H
+
+#include <jansson.h>
+
+#include "io/result/array_file.h"
+#include "io/scenario.h"
+#include "model/model.h"
+
+/* Before compression. */
+#define HS_MOST_RESULT_BYTES 50e9
+
+typedef struct {
+    const hs_model *model; /* gives the title, the resolved scenario and the data files */
+    const hs_sources *sources;
+    const char *const *overrides;    /* "PATH=VALUE"; NULL, or a list that ends in NULL */
+    const char *const *other_inputs; /* paths of further files that were read; the same */
+} hs_provenance;
+
+/* Refuses an output path that is one of the inputs. */
+hs_status hs_provenance_protect(const hs_provenance *provenance, const char *path, hs_error *error);
+
+/* `kind` is the command that makes it: "run". The caller adds arrays, and then commits or abandons the file.
+ */
+hs_status hs_result_file_begin(const char *path, const char *kind, const hs_provenance *provenance,
+                               hs_array_file **file, hs_error *error);
+
+/* Frees the file. `complete` is false for work that was stopped early. */
+hs_status hs_result_file_commit(hs_array_file *file, const json_t *summary, bool complete, hs_error *error);
+
+#endif

@@ -1,0 +1,146 @@
+#include "present/timeline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/places.h"
+
+static const double SHORTEST_GAP_S = 60;
+
+enum { MOST_LISTED_INDEX = 4096 };
+
+bool hs_event_is_alarm(const hs_summary_event *event) {
+    const hs_happenings alarms = HS_HAPPENED(HS_UPS_EMPTY) | HS_HAPPENED(HS_OVER_LIMIT) |
+                                 HS_HAPPENED(HS_THROTTLE) | HS_HAPPENED(HS_SLOWDOWN) |
+                                 HS_HAPPENED(HS_SHUTDOWN) | HS_HAPPENED(HS_JOB_CRASH) |
+                                 HS_HAPPENED(HS_CHILLER_LOCKOUT) | HS_HAPPENED(HS_LOW_LEVEL);
+    return (alarms & HS_HAPPENED(event->happening)) != 0;
+}
+
+static const char *after_character(const char *text) {
+    return *text == '[' ? text + strcspn(text, "]") : text + 1;
+}
+
+static bool are_alike(const hs_summary_event *one, const hs_summary_event *other) {
+    if (one->happening != other->happening || strcmp(one->words, other->words) != 0) {
+        return false;
+    }
+    const char *a = one->target;
+    const char *b = other->target;
+    while (*a == *b && *a != '\0') {
+        a = after_character(a);
+        b = after_character(b);
+    }
+    return *a == *b;
+}
+
+static bool join_line(hs_timeline *timeline, const hs_summary_event *event, double gap_s) {
+    for (size_t i = timeline->count; i-- > 0;) {
+        hs_timeline_line *line = &timeline->lines[i];
+        if (event->time_s - line->last->time_s <= gap_s && are_alike(line->first, event)) {
+            line->last = event;
+            line->count++;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void drop_last_routine_line(hs_timeline *timeline) {
+    for (size_t i = timeline->count; i-- > 0;) {
+        hs_timeline_line *line = &timeline->lines[i];
+        if (!hs_event_is_alarm(line->first)) {
+            timeline->events_left_out += line->count;
+            memmove(line, line + 1, (--timeline->count - i) * sizeof *line);
+            return;
+        }
+    }
+}
+
+static hs_timeline merge(const hs_summary_event *events, size_t count, double gap_s) {
+    hs_timeline timeline = {0};
+    for (size_t i = 0; i < count; i++) {
+        const hs_summary_event *event = &events[i];
+        if (join_line(&timeline, event, gap_s)) {
+            continue;
+        }
+        if (timeline.count == HS_MOST_TIMELINE_LINES && hs_event_is_alarm(event)) {
+            drop_last_routine_line(&timeline);
+        }
+        if (timeline.count < HS_MOST_TIMELINE_LINES) {
+            timeline.lines[timeline.count++] = (hs_timeline_line){event, event, 1};
+        } else {
+            timeline.events_left_out++;
+        }
+    }
+    return timeline;
+}
+
+hs_timeline hs_timeline_of(const hs_summary_event *events, size_t count) {
+    double gap_s = SHORTEST_GAP_S;
+    hs_timeline timeline = merge(events, count, gap_s);
+    while (timeline.events_left_out > 0 && gap_s < events[count - 1].time_s) {
+        gap_s *= 2;
+        timeline = merge(events, count, gap_s);
+    }
+    return timeline;
+}
+
+/* Marks the indices of "[0-2,5]". Returns what follows it, or NULL for a list that was cut short or is too
+ * high. */
+static const char *mark_indices(const char *list, bool *marked) {
+    while (*list == '[' || *list == ',') {
+        char *end = NULL;
+        const size_t first = strtoul(list + 1, &end, 10);
+        const size_t last = *end == '-' ? strtoul(end + 1, &end, 10) : first;
+        if (end == list + 1 || last >= MOST_LISTED_INDEX) {
+            return NULL;
+        }
+        for (size_t i = first; i <= last; i++) {
+            marked[i] = true;
+        }
+        list = end;
+    }
+    return *list == ']' ? list + 1 : NULL;
+}
+
+/* Works if the targets differ only in the indices that start at `bracket` in the first of them. */
+static bool add_joined(const hs_timeline_line *line, const char *bracket, hs_text *text) {
+    bool marked[MOST_LISTED_INDEX] = {false};
+    const char *target = line->first->target;
+    const size_t head = (size_t)(bracket - target);
+    const char *tail = mark_indices(bracket, marked);
+    for (const hs_summary_event *event = line->first; event <= line->last; event++) {
+        if (are_alike(line->first, event)) {
+            const char *rest =
+                strncmp(event->target, target, head) == 0 ? mark_indices(event->target + head, marked) : NULL;
+            if (tail == NULL || rest == NULL || strcmp(rest, tail) != 0) {
+                return false;
+            }
+        }
+    }
+    hs_text_add(text, "%.*s", (int)head, target);
+    hs_index_writer writer = {.text = text};
+    for (size_t i = 0; i < MOST_LISTED_INDEX; i++) {
+        if (marked[i]) {
+            hs_index_add(&writer, i);
+        }
+    }
+    hs_index_finish(&writer);
+    hs_text_add(text, "%s", tail);
+    return true;
+}
+
+void hs_timeline_add_targets(const hs_timeline_line *line, hs_text *text) {
+    const char *target = line->first->target;
+    for (const char *bracket = strchr(target, '['); bracket != NULL; bracket = strchr(bracket + 1, '[')) {
+        if (add_joined(line, bracket, text)) {
+            return;
+        }
+    }
+    bool others = false;
+    for (const hs_summary_event *event = line->first; event <= line->last; event++) {
+        others = others || (are_alike(line->first, event) && strcmp(event->target, target) != 0);
+    }
+    hs_text_add(text, "%s%s", target, others ? " and others" : "");
+}
