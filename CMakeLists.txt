@@ -54,6 +54,8 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(heatsoak_cli STATIC ${cli_sources})
 target_link_libraries(heatsoak_cli PUBLIC heatsoak_core)
+file(GLOB template_files CONFIGURE_DEPENDS scenarios/*.cfg)
+heatsoak_embed(heatsoak_cli hs_template_files scenarios ${template_files})
 add_executable(heatsoak src/cli/main.c)
 target_link_libraries(heatsoak PRIVATE heatsoak_cli)
 

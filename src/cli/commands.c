@@ -6,6 +6,7 @@
 /* Each name stands for the hs_command_NAME that NAME.c defines. */
 // clang-format off
 #define COMMANDS(X) \
+    X(init) \
     X(calc) \
     X(inspect) \
     X(reference) \

@@ -23,7 +23,7 @@ static const void *record_at(const hs_record_table *table, const void *records, 
 
 static double value_of(const hs_record_column *column, const void *record) {
     const double value = *(const double *)(const void *)((const char *)record + column->offset);
-    return column->role == HS_COLUMN_LOSS && fabs(value) < 1e-6 ? NAN : value;
+    return column->role == HS_COLUMN_NONZERO && fabs(value) < 1e-6 ? NAN : value;
 }
 
 static void add_cell(hs_grid *grid, const hs_record_column *column, double value, hs_unit_system units) {

@@ -2,14 +2,15 @@
 #ifndef HS_PRESENT_RECORD_TABLE_H
 #define HS_PRESENT_RECORD_TABLE_H
 
+#include "base/numeric.h"
 #include "present/terminal.h"
 
 typedef enum {
     HS_COLUMN_VALUE,
-    HS_COLUMN_COUNT,  /* a whole number */
-    HS_COLUMN_LOSS,   /* zero says nothing */
-    HS_COLUMN_MARGIN, /* an alarm when below zero */
-    HS_COLUMN_BREACH  /* any value is an alarm */
+    HS_COLUMN_COUNT,   /* a whole number */
+    HS_COLUMN_NONZERO, /* zero says nothing */
+    HS_COLUMN_MARGIN,  /* an alarm when below zero */
+    HS_COLUMN_BREACH   /* any value is an alarm */
 } hs_column_role;
 
 typedef struct {
@@ -25,6 +26,14 @@ typedef struct {
     const hs_record_column *columns;
     size_t column_count;
 } hs_record_table;
+
+/* Declares a table of the struct that RECORD names, from HS_RECORD_COLUMN rows. */
+// clang-format off
+#define HS_RECORD_TABLE(name, title, ...) \
+    static const hs_record_column name##_columns[] = {__VA_ARGS__}; \
+    static const hs_record_table name = {title, sizeof(RECORD), name##_columns, HS_COUNT_OF(name##_columns)}
+#define HS_RECORD_COLUMN(heading, member, quantity, role) {heading, offsetof(RECORD, member), HS_##quantity, HS_COLUMN_##role}
+// clang-format on
 
 /* Prints nothing at all if no value is left. */
 void hs_record_table_print(const hs_terminal *terminal, const hs_record_table *table, const void *records,

@@ -13,38 +13,33 @@ enum { WIDEST = 100, MOST_LISTED = 8, LONGEST_SENTENCE = 1024 };
 #define COUNTED(count, noun) hs_show_count(count).text, (count) > 1 ? noun "s" : noun
 
 // clang-format off
-#define COLUMN(heading, member, quantity, role) {heading, offsetof(RECORD, member), HS_##quantity, HS_COLUMN_##role}
-#define TABLE(name, title, ...) \
-    static const hs_record_column name##_columns[] = {__VA_ARGS__}; \
-    static const hs_record_table name = {title, sizeof(RECORD), name##_columns, HS_COUNT_OF(name##_columns)}
-
 #define RECORD hs_loop_summary
-TABLE(loop_table, "Loops",
-    COLUMN("supply peak", supply_peak_C, TEMPERATURE, VALUE),
-    COLUMN("limit", limit_C, TEMPERATURE, VALUE),
-    COLUMN("margin", margin_K, DIFFERENCE, MARGIN),
-    COLUMN("over at", first_over_limit_s, DURATION, BREACH),
-    COLUMN("over for", over_limit_s, DURATION, LOSS),
-    COLUMN("rides through", ride_through_s, DURATION, VALUE),
-    COLUMN("time to spare", margin_s, DURATION, MARGIN));
-TABLE(tank_table, "Tanks",
-    COLUMN("volume", tank_volume_m3, VOLUME, VALUE),
-    COLUMN("lowest charge", tank_charge_min, FRACTION, VALUE),
-    COLUMN("used", tank_used_m3, VOLUME, VALUE),
-    COLUMN("hand formula", hand_volume_m3, VOLUME, VALUE),
-    COLUMN("to bridge", hand_time_s, DURATION, VALUE),
-    COLUMN("ready again at", ready_s, DURATION, VALUE));
+HS_RECORD_TABLE(loop_table, "Loops",
+    HS_RECORD_COLUMN("supply peak", supply_peak_C, TEMPERATURE, VALUE),
+    HS_RECORD_COLUMN("limit", limit_C, TEMPERATURE, VALUE),
+    HS_RECORD_COLUMN("margin", margin_K, DIFFERENCE, MARGIN),
+    HS_RECORD_COLUMN("over at", first_over_limit_s, DURATION, BREACH),
+    HS_RECORD_COLUMN("over for", over_limit_s, DURATION, NONZERO),
+    HS_RECORD_COLUMN("rides through", ride_through_s, DURATION, VALUE),
+    HS_RECORD_COLUMN("time to spare", margin_s, DURATION, MARGIN));
+HS_RECORD_TABLE(tank_table, "Tanks",
+    HS_RECORD_COLUMN("volume", tank_volume_m3, VOLUME, VALUE),
+    HS_RECORD_COLUMN("lowest charge", tank_charge_min, FRACTION, VALUE),
+    HS_RECORD_COLUMN("used", tank_used_m3, VOLUME, VALUE),
+    HS_RECORD_COLUMN("hand formula", hand_volume_m3, VOLUME, VALUE),
+    HS_RECORD_COLUMN("to bridge", hand_time_s, DURATION, VALUE),
+    HS_RECORD_COLUMN("ready again at", ready_s, DURATION, VALUE));
 #undef RECORD
 
 #define RECORD hs_pod_summary
-TABLE(pod_table, "Pods",
-    COLUMN("supply peak", supply_peak_C, TEMPERATURE, VALUE),
-    COLUMN("return peak", return_peak_C, TEMPERATURE, VALUE),
-    COLUMN("hottest die", gpu_peak_C, TEMPERATURE, VALUE),
-    COLUMN("lowest flow", flow_share_min, FRACTION, VALUE),
-    COLUMN("dew margin", condensation_margin_K, DIFFERENCE, MARGIN),
-    COLUMN("pumps", pump_energy_J, ENERGY, VALUE),
-    COLUMN("over limit at", first_over_rack_limit_s, DURATION, BREACH));
+HS_RECORD_TABLE(pod_table, "Pods",
+    HS_RECORD_COLUMN("supply peak", supply_peak_C, TEMPERATURE, VALUE),
+    HS_RECORD_COLUMN("return peak", return_peak_C, TEMPERATURE, VALUE),
+    HS_RECORD_COLUMN("hottest die", gpu_peak_C, TEMPERATURE, VALUE),
+    HS_RECORD_COLUMN("lowest flow", flow_share_min, FRACTION, VALUE),
+    HS_RECORD_COLUMN("dew margin", condensation_margin_K, DIFFERENCE, MARGIN),
+    HS_RECORD_COLUMN("pumps", pump_energy_J, ENERGY, VALUE),
+    HS_RECORD_COLUMN("over limit at", first_over_rack_limit_s, DURATION, BREACH));
 #undef RECORD
 // clang-format on
 

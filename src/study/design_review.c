@@ -1,0 +1,166 @@
+#include "study/design_review.h"
+
+#include <stdlib.h>
+
+#include "base/numeric.h"
+
+const char *hs_ashrae_class(double supply_C) {
+    static const struct {
+        const char *name;
+        double highest_C;
+    } classes[] = {{"W17", 17}, {"W27", 27}, {"W32", 32}, {"W40", 40}, {"W45", 45}};
+    for (size_t i = 0; i < HS_COUNT_OF(classes); i++) {
+        if (supply_C <= classes[i].highest_C + 1e-6) {
+            return classes[i].name;
+        }
+    }
+    return "W+";
+}
+
+static double pod_mean(const hs_simulation *simulation, const hs_pod_kind *pod, hs_signal_id signal) {
+    double sum = 0;
+    for (size_t i = 0; i < pod->spec->count; i++) {
+        sum += hs_simulation_value(simulation, signal, pod->first_pod + i);
+    }
+    return sum / (double)pod->spec->count;
+}
+
+static hs_pod_review review_pod(const hs_simulation *simulation, const hs_pod_kind *pod) {
+    double peak_C = NAN;
+    for (size_t i = 0; pod->gpus > 0 && i < pod->spec->count; i++) {
+        peak_C = fmax(peak_C,
+                      hs_simulation_value(simulation, HS_SIGNAL_pod_gpu_temperature_max, pod->first_pod + i));
+    }
+    return (hs_pod_review){.name = pod->group->name,
+                           .count = (double)pod->spec->count,
+                           .it_W = pod_mean(simulation, pod, HS_SIGNAL_pod_it_power),
+                           .heat_W = pod_mean(simulation, pod, HS_SIGNAL_pod_cdu_heat),
+                           .supply_C = pod_mean(simulation, pod, HS_SIGNAL_pod_supply_temperature),
+                           .return_C = pod_mean(simulation, pod, HS_SIGNAL_pod_return_temperature),
+                           .gpu_peak_C = peak_C,
+                           .flow_m3_s = pod_mean(simulation, pod, HS_SIGNAL_pod_flow),
+                           .pressure_Pa = pod_mean(simulation, pod, HS_SIGNAL_pod_pressure),
+                           .pump_speed = pod_mean(simulation, pod, HS_SIGNAL_pod_pump_speed),
+                           .pump_W = pod_mean(simulation, pod, HS_SIGNAL_pod_pump_power),
+                           .valve_opening = pod_mean(simulation, pod, HS_SIGNAL_pod_valve_opening)};
+}
+
+static int largest_first(const void *one, const void *other) {
+    return (*(const double *)one < *(const double *)other) - (*(const double *)one > *(const double *)other);
+}
+
+static void review_chillers(const hs_model *model, const hs_loop *loop, hs_loop_review *review) {
+    double capacities_W[HS_MOST_CHILLERS];
+    double left_W = 0;
+    for (size_t i = 0; i < loop->chiller_count; i++) {
+        capacities_W[i] = model->chillers[loop->first_chiller + i]->capacity_W;
+        left_W += capacities_W[i];
+    }
+    qsort(capacities_W, loop->chiller_count, sizeof *capacities_W, largest_first);
+    review->chiller_capacity_W = left_W;
+    review->spare_chillers = -1;
+    for (size_t i = 0; i < loop->chiller_count && left_W >= review->design_load_W * (1 - 1e-9); i++) {
+        review->spare_chillers++;
+        left_W -= capacities_W[i];
+    }
+}
+
+static hs_loop_review review_loop(const hs_simulation *simulation, size_t index) {
+    const hs_model *model = hs_simulation_model(simulation);
+    const hs_loop *loop = &model->loops[index];
+    const bool chilled = loop->chiller_count > 0;
+    const hs_tank_spec *tank = loop->tank.spec;
+#define NOW(signal) hs_simulation_value(simulation, HS_SIGNAL_##signal, index)
+    hs_loop_review review = {.name = loop->group->name,
+                             .is_plant = loop->is_plant,
+                             .heat_W = NOW(loop_heat),
+                             .flow_m3_s = NOW(loop_flow),
+                             .supply_C = NOW(loop_supply_temperature),
+                             .return_C = NOW(loop_return_temperature),
+                             .free_cooling_W = NOW(loop_free_cooling),
+                             .exported_W = NOW(loop_exported_heat),
+                             .chiller_cooling_W = NOW(loop_chiller_cooling),
+                             .chillers_running = chilled ? NOW(loop_chillers_running) : NAN,
+                             .design_load_W = loop->spec->design_load_W,
+                             .chillers = (double)loop->chiller_count,
+                             .chiller_capacity_W = NAN,
+                             .spare_chillers = NAN,
+                             .duty_pumps = (double)loop->pumps.spec->duty,
+                             .spare_pumps = (double)loop->pumps.spec->standby,
+                             .tank_volume_m3 = tank != NULL ? tank->volume_m3 : NAN,
+                             .hand_volume_m3 = loop->hand_volume_m3,
+                             .hand_time_s = chilled ? loop->restart_s : model->supply.spec->generator_start_s,
+                             .tank_froude = tank != NULL ? loop->tank.froude : NAN};
+#undef NOW
+    if (isnan(review.hand_volume_m3)) {
+        review.hand_time_s = NAN;
+    }
+    if (!loop->is_plant) {
+        review.ashrae_class =
+            hs_ashrae_class(loop->reset != NULL ? loop->reset->highest_C : loop->spec->supply_C);
+    }
+    if (chilled) {
+        review_chillers(model, loop, &review);
+    }
+    return review;
+}
+
+static hs_status review_ratings(hs_design_review *review, const hs_pod_kind *pod, const hs_cdu_kind *cdu,
+                                hs_error *error) {
+    if (hs_group_count(cdu->group, "rating") < 2) {
+        return HS_OK;
+    }
+    HS_EACH_CHILD (group, cdu->group, "rating") {
+        const hs_rating_spec *point = group->values;
+        const double fitted_W = hs_exchanger_capacity_W(
+            &cdu->exchanger, point->approach_K, pod->coolant.heat_J_m3_K * point->flow_m3_s,
+            pod->facility_heat_J_m3_K * point->facility_flow_m3_s);
+        const char *path = hs_arena_text(&review->arena, hs_group_path(group).text);
+        if (path == NULL) {
+            return HS_OUT_OF_MEMORY(error);
+        }
+        review->ratings[review->rating_count++] =
+            (hs_rating_review){path, point->capacity_W, fitted_W, fitted_W / point->capacity_W - 1};
+    }
+    return HS_OK;
+}
+
+static size_t count_ratings(const hs_model *model) {
+    size_t count = 0;
+    for (size_t i = 0; i < model->pod_kind_count; i++) {
+        HS_EACH_CHILD (cdu, model->pod_kinds[i].group, "cdu") {
+            count += hs_group_count(cdu, "rating");
+        }
+    }
+    return count;
+}
+
+hs_status hs_design_review_make(const hs_simulation *simulation, hs_design_review *review, hs_error *error) {
+    const hs_model *model = hs_simulation_model(simulation);
+    *review = (hs_design_review){.model = model,
+                                 .it_W = hs_simulation_value(simulation, HS_SIGNAL_it_power, 0),
+                                 .facility_W = hs_simulation_value(simulation, HS_SIGNAL_facility_power, 0)};
+    review->pods = HS_NEW(&review->arena, hs_pod_review, model->pod_kind_count);
+    review->loops = HS_NEW(&review->arena, hs_loop_review, model->loop_count);
+    review->ratings = HS_NEW(&review->arena, hs_rating_review, count_ratings(model));
+    if (review->pods == NULL || review->loops == NULL || review->ratings == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < model->pod_kind_count; i++) {
+        const hs_pod_kind *pod = &model->pod_kinds[i];
+        review->pods[review->pod_count++] = review_pod(simulation, pod);
+        for (size_t cdu = 0; cdu < pod->cdu_kind_count; cdu++) {
+            HS_TRY(review_ratings(review, pod, &pod->cdu_kinds[cdu], error));
+        }
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        review->loops[review->loop_count++] = review_loop(simulation, i);
+    }
+    hs_simulation_design_faults(simulation, &review->faults);
+    return HS_OK;
+}
+
+void hs_design_review_free(hs_design_review *review) {
+    hs_notes_free(&review->faults);
+    hs_arena_free(&review->arena);
+}

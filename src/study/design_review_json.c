@@ -1,0 +1,121 @@
+#include "study/design_review_json.h"
+
+#include <stdlib.h>
+
+#include "io/json.h"
+
+static const double KILO = 1e3;
+static const double L_MIN_PER_M3_S = 6e4;
+
+static void set_whole(json_t *object, const char *key, double count) {
+    hs_json_set(object, key, count >= 0 ? json_integer(llround(count)) : json_null());
+}
+
+static json_t *pod_json(const hs_pod_review *pod) {
+    json_t *json = json_object();
+    set_whole(json, "count", pod->count);
+    hs_json_set_number(json, "it_power_kW", pod->it_W / KILO);
+    hs_json_set_number(json, "heat_kW", pod->heat_W / KILO);
+    hs_json_set_number(json, "supply_C", pod->supply_C);
+    hs_json_set_number(json, "return_C", pod->return_C);
+    hs_json_set_number(json, "gpu_peak_C", pod->gpu_peak_C);
+    hs_json_set_number(json, "flow_L_min", pod->flow_m3_s * L_MIN_PER_M3_S);
+    hs_json_set_number(json, "pressure_kPa", pod->pressure_Pa / KILO);
+    hs_json_set_number(json, "pump_speed", pod->pump_speed);
+    hs_json_set_number(json, "pump_power_kW", pod->pump_W / KILO);
+    hs_json_set_number(json, "valve_opening", pod->valve_opening);
+    return json;
+}
+
+static json_t *loop_json(const hs_loop_review *loop) {
+    json_t *json = json_object();
+    hs_json_set_number(json, "heat_kW", loop->heat_W / KILO);
+    hs_json_set_number(json, "flow_L_min", loop->flow_m3_s * L_MIN_PER_M3_S);
+    hs_json_set_number(json, "supply_C", loop->supply_C);
+    hs_json_set_number(json, "return_C", loop->return_C);
+    hs_json_set_number(json, "free_cooling_kW", loop->free_cooling_W / KILO);
+    hs_json_set_number(json, "exported_heat_kW", loop->exported_W / KILO);
+    hs_json_set_number(json, "chiller_cooling_kW", loop->chiller_cooling_W / KILO);
+    set_whole(json, "chillers_running", loop->chillers_running);
+    hs_json_set_text(json, "ashrae_class", loop->ashrae_class);
+    hs_json_set_number(json, "design_load_kW", loop->design_load_W / KILO);
+    set_whole(json, "chillers", loop->chillers);
+    hs_json_set_number(json, "chiller_capacity_kW", loop->chiller_capacity_W / KILO);
+    set_whole(json, "spare_chillers", loop->spare_chillers);
+    set_whole(json, "spare_pumps", loop->spare_pumps);
+    hs_json_set(json, "n_plus_1", json_boolean(loop->spare_pumps >= 1 && !(loop->spare_chillers < 1)));
+    hs_json_set_number(json, "tank_volume_m3", loop->tank_volume_m3);
+    hs_json_set_number(json, "hand_volume_m3", loop->hand_volume_m3);
+    hs_json_set_number(json, "hand_time_s", loop->hand_time_s);
+    hs_json_set_number(json, "tank_froude", loop->tank_froude);
+    return json;
+}
+
+static json_t *rating_json(const hs_rating_review *rating) {
+    json_t *json = json_object();
+    hs_json_set_text(json, "path", rating->path);
+    hs_json_set_number(json, "capacity_kW", rating->capacity_W / KILO);
+    hs_json_set_number(json, "fitted_capacity_kW", rating->fitted_W / KILO);
+    hs_json_set_number(json, "misfit", rating->misfit);
+    return json;
+}
+
+static json_t *assumption_json(hs_setting setting) {
+    static const char *const sources[] = {
+        [HS_FROM_DEFAULT] = "default", [HS_FROM_AUTOMATIC] = "automatic", [HS_FROM_PRESET] = "preset"};
+    const hs_origin *origin = hs_setting_origin(setting);
+    const hs_parameter *parameter = setting.parameter;
+    const bool numeric = parameter->type == HS_TYPE_NUMBER || parameter->type == HS_TYPE_COUNT;
+    hs_text text = {0};
+    hs_setting_write(setting, false, HS_UNITS_SI, &text);
+
+    json_t *json = json_object();
+    hs_json_set_text(json, "path", hs_setting_path(setting).text);
+    hs_json_set_number(json, "value", numeric ? hs_setting_number(setting) : NAN);
+    hs_json_set_text(json, "unit", numeric ? hs_quantity_unit(parameter->quantity) : NULL);
+    hs_json_set_text(json, "text", text.data);
+    hs_json_set_text(json, "source",
+                     hs_setting_is_auto_sized(setting) ? "auto-sized" : sources[origin->source]);
+    hs_json_set_text(json, "basis", origin->basis != HS_NEUTRAL ? hs_basis_name(origin->basis) : NULL);
+    hs_json_set_text(json, "from", origin->source == HS_FROM_AUTOMATIC ? parameter->automatic : origin->file);
+    free(text.data);
+    return json;
+}
+
+json_t *hs_assumptions_json(const hs_model *model, hs_assumption_scope scope) {
+    json_t *json = json_array();
+    for (hs_setting setting = {0}; hs_assumption_next(model, scope, &setting);) {
+        (void)json_array_append_new(json, assumption_json(setting));
+    }
+    return json;
+}
+
+json_t *hs_design_review_json(const hs_design_review *review, hs_assumption_scope scope) {
+    json_t *pods = json_object();
+    for (size_t i = 0; i < review->pod_count; i++) {
+        hs_json_set(pods, review->pods[i].name, pod_json(&review->pods[i]));
+    }
+    json_t *loops = json_object();
+    json_t *plants = json_object();
+    for (size_t i = 0; i < review->loop_count; i++) {
+        const hs_loop_review *loop = &review->loops[i];
+        hs_json_set(loop->is_plant ? plants : loops, loop->name, loop_json(loop));
+    }
+    json_t *ratings = json_array();
+    for (size_t i = 0; i < review->rating_count; i++) {
+        (void)json_array_append_new(ratings, rating_json(&review->ratings[i]));
+    }
+
+    json_t *json = json_object();
+    hs_json_set(json, "possible", json_boolean(review->faults.count == 0));
+    hs_json_set(json, "design_faults", hs_json_notes(&review->faults));
+    hs_json_set_count(json, "gpus", review->model->physical[HS_OF_GPU]);
+    hs_json_set_number(json, "it_power_kW", review->it_W / KILO);
+    hs_json_set_number(json, "facility_power_kW", review->facility_W / KILO);
+    hs_json_set(json, "pods", pods);
+    hs_json_set(json, "loops", loops);
+    hs_json_set(json, "plants", plants);
+    hs_json_set(json, "ratings", ratings);
+    hs_json_set(json, "assumptions", hs_assumptions_json(review->model, scope));
+    return json;
+}
