@@ -7,4 +7,7 @@ enum { HS_RESULT_FORMAT = 1 };
 
 #define HS_FORMAT_ATTRIBUTE "heatsoak_format"
 
+/* Before compression. */
+#define HS_MOST_RESULT_BYTES 50e9
+
 #endif

@@ -5,7 +5,6 @@
 
 #include "io/json.h"
 #include "io/output_file.h"
-#include "io/result/format.h"
 #include "io/scenario_writer.h"
 #include "io/text_file.h"
 

@@ -5,11 +5,9 @@
 #include <jansson.h>
 
 #include "io/result/array_file.h"
+#include "io/result/format.h"
 #include "io/scenario.h"
 #include "model/model.h"
-
-/* Before compression. */
-#define HS_MOST_RESULT_BYTES 50e9
 
 typedef struct {
     const hs_model *model; /* gives the title, the resolved scenario and the data files */

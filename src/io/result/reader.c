@@ -1,0 +1,187 @@
+#include "io/result/reader.h"
+
+#include <errno.h>
+#include <math.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "io/result/catalogue.h"
+#include "io/result/format.h"
+#include "io/result/hdf5_support.h"
+
+/* Processor time for listing a file: a part for any file, and more for each byte. */
+static const double TRIAL_S = 2;
+static const double TRIAL_S_PER_BYTE = 1e-7;
+
+static hs_status damaged(const char *path, hs_error *error) {
+    return HS_REFUSE(error, "%s is damaged or incomplete; copy it again, or repeat the command that made it",
+                     path);
+}
+
+bool hs_file_is_hdf5(const char *path) {
+    struct stat file;
+    hs_hdf5_silence();
+    return stat(path, &file) == 0 && S_ISREG(file.st_mode) && H5Fis_hdf5(path) > 0;
+}
+
+static const hs_result_attribute *find_attribute(const hs_result *result, const char *name) {
+    for (size_t i = 0; i < result->attribute_count; i++) {
+        if (strcmp(result->attributes[i].name, name) == 0) {
+            return &result->attributes[i];
+        }
+    }
+    return NULL;
+}
+
+const char *hs_result_text(const hs_result *result, const char *attribute) {
+    const hs_result_attribute *found = find_attribute(result, attribute);
+    return found != NULL ? found->text : NULL;
+}
+
+const hs_result_variable *hs_result_find(const hs_result *result, const char *name) {
+    for (size_t i = 0; i < result->variable_count; i++) {
+        if (strcmp(result->variables[i].name, name) == 0) {
+            return &result->variables[i];
+        }
+    }
+    return NULL;
+}
+
+static hs_status identify(hs_result *result, hs_error *error) {
+    const hs_result_attribute *format = find_attribute(result, HS_FORMAT_ATTRIBUTE);
+    if (format == NULL || !(format->number >= 1)) {
+        return HS_REFUSE(error, "%s is an HDF5 file, but not a heatsoak result", result->path);
+    }
+    if (format->number > HS_RESULT_FORMAT) {
+        return HS_REFUSE(error,
+                         "%s has format %g, and this heatsoak reads up to format %d; use a later version",
+                         result->path, format->number, HS_RESULT_FORMAT);
+    }
+    const char *status = hs_result_text(result, "status");
+    const char *summary = hs_result_text(result, "summary");
+    result->format = (int)format->number;
+    result->kind = hs_result_text(result, "kind");
+    result->title = hs_result_text(result, "title");
+    result->summary = summary != NULL ? json_loads(summary, 0, NULL) : NULL;
+    if (status == NULL || result->kind == NULL || result->title == NULL || !json_is_object(result->summary)) {
+        return damaged(result->path, error);
+    }
+    result->complete = strcmp(status, "complete") == 0;
+    return HS_OK;
+}
+
+/* So that an index that is good for one variable is good for every other of the same dimension. */
+static bool dimensions_agree(const hs_result *result) {
+    json_t *lengths = json_object();
+    bool agree = lengths != NULL;
+    for (size_t i = 0; i < result->variable_count; i++) {
+        const hs_result_variable *variable = &result->variables[i];
+        for (size_t axis = 0; axis < variable->rank; axis++) {
+            const char *name = variable->dimensions[axis];
+            const json_int_t length = (json_int_t)variable->shape[axis];
+            const json_t *known = json_object_get(lengths, name);
+            agree = agree && (known == NULL || json_integer_value(known) == length);
+            if (known == NULL && name[0] != '\0') {
+                (void)json_object_set_new(lengths, name, json_integer(length));
+            }
+        }
+    }
+    json_decref(lengths);
+    return agree;
+}
+
+static hs_status load(const char *path, hs_result *result, hs_error *error) {
+    result->path = hs_arena_text(&result->arena, path);
+    if (result->path == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    const hid_t access = hs_hdf5_file_access();
+    result->handle = H5Fopen(path, H5F_ACC_RDONLY, access);
+    (void)H5Pclose(access);
+    if (result->handle < 0 || !hs_catalogue_attributes(result)) {
+        return damaged(path, error);
+    }
+    HS_TRY(identify(result, error));
+    return hs_catalogue_variables(result) && dimensions_agree(result) ? HS_OK : damaged(path, error);
+}
+
+/* Whether listing the file neither crashes nor hangs. Where there can be no child, there is no trial. */
+static bool survives_trial(const char *path, const struct stat *file) {
+    const pid_t child = fork();
+    if (child == 0) {
+        const rlim_t seconds = (rlim_t)ceil(TRIAL_S + TRIAL_S_PER_BYTE * (double)file->st_size);
+        (void)setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
+        (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        (void)close(STDERR_FILENO);
+        hs_result result = {0};
+        hs_error ignored;
+        (void)load(path, &result, &ignored);
+        hs_result_close(&result);
+        _exit(0);
+    }
+    int status = 0;
+    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status == 0;
+}
+
+hs_status hs_result_open(const char *path, hs_result *result, hs_error *error) {
+    *result = (hs_result){0};
+    struct stat file;
+    if (stat(path, &file) != 0 || access(path, R_OK) != 0) {
+        char reason[128] = "";
+        (void)strerror_r(errno, reason, sizeof reason);
+        return HS_REFUSE(error, "cannot read %s: %s", path, reason);
+    }
+    if (!hs_file_is_hdf5(path)) {
+        return HS_REFUSE(error, "%s is not a result file; \"heatsoak run\" makes one from a scenario", path);
+    }
+    if (!survives_trial(path, &file)) {
+        return damaged(path, error);
+    }
+    const hs_status status = load(path, result, error);
+    if (status != HS_OK) {
+        hs_result_close(result);
+    }
+    return status;
+}
+
+void hs_result_close(hs_result *result) {
+    if (result->handle > 0) {
+        hs_hdf5_silence();
+        (void)H5Fclose(result->handle);
+    }
+    json_decref(result->summary);
+    hs_arena_free(&result->arena);
+    *result = (hs_result){0};
+}
+
+hs_status hs_result_read(const hs_result *result, const hs_result_variable *variable, const size_t *start,
+                         const size_t *count, double *values, hs_error *error) {
+    if (variable->texts != NULL) {
+        return HS_REFUSE(error, "%s: `%s` holds text, not numbers", result->path, variable->name);
+    }
+    hsize_t first[HS_MOST_RANK];
+    hsize_t shape[HS_MOST_RANK];
+    for (size_t axis = 0; axis < variable->rank; axis++) {
+        first[axis] = start != NULL ? start[axis] : 0;
+        shape[axis] = count != NULL ? count[axis] : variable->shape[axis];
+        if (first[axis] > variable->shape[axis] || shape[axis] > variable->shape[axis] - first[axis]) {
+            return HS_REFUSE(error, "%s: `%s` has only %zu values along `%s`", result->path, variable->name,
+                             variable->shape[axis], variable->dimensions[axis]);
+        }
+    }
+    hs_hdf5_silence();
+    const hid_t dataset = H5Dopen2(result->handle, variable->name, H5P_DEFAULT);
+    const hid_t source = H5Dget_space(dataset);
+    const hid_t target = H5Screate_simple((int)variable->rank, shape, NULL);
+    const bool read = H5Sselect_hyperslab(source, H5S_SELECT_SET, first, NULL, shape, NULL) >= 0 &&
+                      H5Dread(dataset, H5T_NATIVE_DOUBLE, target, source, H5P_DEFAULT, values) >= 0;
+    (void)H5Sclose(target);
+    (void)H5Sclose(source);
+    (void)H5Dclose(dataset);
+    return read ? HS_OK : damaged(result->path, error);
+}
