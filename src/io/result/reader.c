@@ -2,12 +2,14 @@
 
 #include <errno.h>
 #include <math.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/numeric.h"
 #include "io/result/catalogue.h"
 #include "io/result/format.h"
 #include "io/result/hdf5_support.h"
@@ -108,19 +110,28 @@ static hs_status load(const char *path, hs_result *result, hs_error *error) {
     return hs_catalogue_variables(result) && dimensions_agree(result) ? HS_OK : damaged(path, error);
 }
 
+/* In the child, which must die quietly whatever handlers the program has set. */
+static _Noreturn void try_loading(const char *path, const struct stat *file) {
+    static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
+    for (size_t i = 0; i < HS_COUNT_OF(fatal_signals); i++) {
+        (void)signal(fatal_signals[i], SIG_DFL);
+    }
+    const rlim_t seconds = (rlim_t)ceil(TRIAL_S + TRIAL_S_PER_BYTE * (double)file->st_size);
+    (void)setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
+    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    (void)close(STDERR_FILENO);
+    hs_result result = {0};
+    hs_error ignored;
+    (void)load(path, &result, &ignored);
+    hs_result_close(&result);
+    _exit(0);
+}
+
 /* Whether listing the file neither crashes nor hangs. Where there can be no child, there is no trial. */
 static bool survives_trial(const char *path, const struct stat *file) {
     const pid_t child = fork();
     if (child == 0) {
-        const rlim_t seconds = (rlim_t)ceil(TRIAL_S + TRIAL_S_PER_BYTE * (double)file->st_size);
-        (void)setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
-        (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-        (void)close(STDERR_FILENO);
-        hs_result result = {0};
-        hs_error ignored;
-        (void)load(path, &result, &ignored);
-        hs_result_close(&result);
-        _exit(0);
+        try_loading(path, file);
     }
     int status = 0;
     while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
