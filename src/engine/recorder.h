@@ -25,6 +25,12 @@ hs_recording hs_recording_of(const hs_model *model);
 /* One at time zero, one at each multiple of the interval, and one at the end. */
 size_t hs_recording_rows(const hs_recording *recording, const hs_model *model);
 
+typedef double hs_class_reader(const void *context, hs_signal_id signal, size_t class_index);
+
+/* A physical pod's signal, from those of its circuits. */
+double hs_pod_combine(const hs_model *model, hs_signal_id signal, size_t pod, hs_class_reader *read,
+                      const void *context);
+
 typedef struct hs_recorder hs_recorder;
 struct hs_engine;
 

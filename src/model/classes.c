@@ -121,6 +121,7 @@ static hs_status sort_nodes(sorter *sorting) {
         for (size_t i = rack->kind->spec->nodes; i-- > 0;) {
             model->nodes[rack->node_of[i]].count++;
             model->nodes[rack->node_of[i]].member = i;
+            model->nodes[rack->node_of[i]].rack = (size_t)(rack - model->racks);
         }
     }
     return HS_OK;

@@ -174,6 +174,7 @@ typedef struct {
 typedef struct {
     double count; /* in one rack */
     size_t member;
+    size_t rack;
 } hs_node_class;
 
 /* A lane is a class of GPUs. A block is the lanes of a rack that are asked for the same power at all times

@@ -1,0 +1,109 @@
+#include "api/scenario.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/library.h"
+#include "io/presets.h"
+
+const char *hs_version(void) {
+    return HS_VERSION;
+}
+
+/* Takes over both parts, either of which is NULL if memory ran out. */
+static hs_status assemble(hs_spec *spec, hs_library *library, hs_scenario **scenario, hs_error *error) {
+    hs_scenario *made = spec != NULL && library != NULL ? malloc(sizeof *made) : NULL;
+    if (made == NULL) {
+        hs_spec_free(spec);
+        hs_library_release(library);
+        return HS_OUT_OF_MEMORY(error);
+    }
+    *made = (hs_scenario){spec, library};
+    *scenario = made;
+    return HS_OK;
+}
+
+hs_status hs_scenario_load(const char *path, hs_scenario **scenario, hs_error *error) {
+    hs_spec *spec = NULL;
+    hs_sources sources = {0};
+    HS_TRY(hs_scenario_read(path, &spec, &sources, error));
+    return assemble(spec, hs_library_create(&sources, HS_FILES_ALLOWED), scenario, error);
+}
+
+hs_status hs_scenario_from_source(const char *name, const char *text, hs_file_access access,
+                                  hs_scenario **scenario, hs_error *error) {
+    hs_spec *spec = NULL;
+    hs_sources sources = {0};
+    HS_TRY(hs_scenario_parse(name, text, access, &spec, &sources, error));
+    return assemble(spec, hs_library_create(&sources, access), scenario, error);
+}
+
+hs_status hs_scenario_from_text(const char *name, const char *text, hs_scenario **scenario, hs_error *error) {
+    return hs_scenario_from_source(name, text, HS_FILES_ALLOWED, scenario, error);
+}
+
+hs_status hs_scenario_copy(const hs_scenario *scenario, hs_scenario **copy, hs_error *error) {
+    return assemble(hs_spec_copy(scenario->spec), hs_library_share(scenario->library), copy, error);
+}
+
+void hs_scenario_free(hs_scenario *scenario) {
+    if (scenario != NULL) {
+        hs_spec_free(scenario->spec);
+        hs_library_release(scenario->library);
+        free(scenario);
+    }
+}
+
+static hs_status override(hs_spec *spec, const char *path, const char *value, hs_origin origin,
+                          hs_error *error) {
+    hs_setting setting;
+    HS_TRY(hs_spec_find(spec, path, true, origin, &setting, error));
+    HS_TRY(hs_setting_set(setting, value, origin, error));
+    return strcmp(setting.parameter->key, "preset") == 0 ? hs_presets_apply(spec, error) : HS_OK;
+}
+
+hs_status hs_scenario_override(hs_scenario *scenario, const char *path, const char *value, hs_origin origin,
+                               hs_error *error) {
+    return override(scenario->spec, path, value, origin, error);
+}
+
+/* On a copy, so that a refusal leaves behind none of the groups that were added on the way to the setting. */
+hs_status hs_scenario_set(hs_scenario *scenario, const char *path, const char *value, hs_error *error) {
+    hs_spec *changed = hs_spec_copy(scenario->spec);
+    if (changed == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    const hs_status status = override(changed, path, value, (hs_origin){.source = HS_FROM_OVERRIDE}, error);
+    hs_spec_free(status == HS_OK ? scenario->spec : changed);
+    scenario->spec = status == HS_OK ? changed : scenario->spec;
+    return status;
+}
+
+hs_status hs_scenario_keep_sizes(hs_scenario *scenario, hs_error *error) {
+    hs_model *model = NULL;
+    HS_TRY(hs_scenario_compile(scenario, &model, error));
+    hs_spec *sized = hs_spec_copy(model->spec);
+    hs_model_free(model);
+    if (sized == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    for (hs_group *group = sized->root; group != NULL; group = hs_group_walk(group)) {
+        for (size_t i = 0; i < group->section->parameter_count; i++) {
+            if (group->origins[i].source == HS_FROM_AUTOMATIC && !group->section->parameters[i].size) {
+                hs_setting_reset((hs_setting){group, &group->section->parameters[i]});
+            }
+        }
+    }
+    hs_spec_free(scenario->spec);
+    scenario->spec = sized;
+    return HS_OK;
+}
+
+const hs_sources *hs_scenario_sources(const hs_scenario *scenario) {
+    return hs_library_sources(scenario->library);
+}
+
+hs_status hs_scenario_compile(const hs_scenario *scenario, hs_model **model, hs_error *error) {
+    const hs_file_source files = hs_library_files(scenario->library);
+    return hs_model_compile(scenario->spec, &files, model, error);
+}

@@ -1,0 +1,244 @@
+#include "api/simulation.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "engine/summarise.h"
+#include "io/json.h"
+#include "io/summary_json.h"
+#include "model/places.h"
+
+/* What a simulation and its forks share. */
+typedef struct {
+    atomic_size_t users;
+    hs_scenario *scenario;
+    hs_model *model;
+    hs_notes design_faults;
+} blueprint;
+
+struct hs_simulation {
+    blueprint *plan;
+    hs_engine engine;
+    hs_log log;
+    hs_recorder *recorder;
+};
+
+static void release(blueprint *plan) {
+    if (plan != NULL && atomic_fetch_sub(&plan->users, 1) == 1) {
+        hs_model_free(plan->model);
+        hs_scenario_free(plan->scenario);
+        hs_notes_free(&plan->design_faults);
+        free(plan);
+    }
+}
+
+void hs_simulation_free(hs_simulation *simulation) {
+    if (simulation != NULL) {
+        hs_recorder_free(simulation->recorder);
+        hs_engine_free(&simulation->engine);
+        release(simulation->plan);
+        hs_log_free(&simulation->log);
+        free(simulation);
+    }
+}
+
+static hs_status add_event(hs_spec *spec, const char *event, hs_time now, hs_error *error) {
+    HS_TRY(hs_scenario_read_into(spec->root, "events", event, "injected event", error));
+    hs_group *group = spec->root->last_child;
+    if (!hs_group_has(group, "at")) {
+        const hs_setting at = {group, hs_section_parameter(group->section, "at")};
+        return hs_setting_set(at, hs_show_exactly(HS_DURATION, hs_seconds(now)).text, group->origin, error);
+    }
+    if (hs_time_from(((const hs_event_spec *)group->values)->at_s) < now) {
+        return HS_REFUSE_AT(error, group, "at", "this is in the past; the time is %g s", hs_seconds(now));
+    }
+    return HS_OK;
+}
+
+/* A simulation whose engine is still blank, of the scenario with `event` added if that is not NULL. */
+static hs_status build(const hs_scenario *scenario, const char *event, hs_time now, hs_simulation *simulation,
+                       hs_error *error) {
+    blueprint *plan = calloc(1, sizeof *plan);
+    if (plan == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    atomic_init(&plan->users, 1);
+    simulation->plan = plan;
+    HS_TRY(hs_scenario_copy(scenario, &plan->scenario, error));
+    HS_TRY(event != NULL ? add_event(plan->scenario->spec, event, now, error) : HS_OK);
+    HS_TRY(hs_scenario_compile(plan->scenario, &plan->model, error));
+    return hs_engine_create(plan->model, &simulation->engine, error);
+}
+
+static hs_status hand_over(hs_status status, hs_simulation *made, hs_simulation **simulation) {
+    if (status == HS_OK) {
+        *simulation = made;
+    } else {
+        hs_simulation_free(made);
+    }
+    return status;
+}
+
+hs_status hs_simulation_create(const hs_scenario *scenario, hs_simulation **simulation, hs_error *error) {
+    hs_simulation *made = calloc(1, sizeof *made);
+    const hs_status status = made != NULL ? build(scenario, NULL, 0, made, error) : HS_OUT_OF_MEMORY(error);
+    if (status == HS_OK) {
+        hs_engine_start(&made->engine, &made->plan->design_faults);
+    }
+    return hand_over(status, made, simulation);
+}
+
+static hs_status copy_into(hs_simulation *fork, const hs_simulation *original, hs_error *error) {
+    atomic_fetch_add(&original->plan->users, 1);
+    fork->plan = original->plan;
+    HS_TRY(hs_engine_create(fork->plan->model, &fork->engine, error));
+    hs_engine_copy(&fork->engine, &original->engine);
+    return hs_log_copy(&fork->log, &original->log, error);
+}
+
+hs_status hs_simulation_fork(const hs_simulation *simulation, hs_simulation **fork, hs_error *error) {
+    hs_simulation *made = calloc(1, sizeof *made);
+    return hand_over(made != NULL ? copy_into(made, simulation, error) : HS_OUT_OF_MEMORY(error), made, fork);
+}
+
+hs_status hs_simulation_inject(hs_simulation *simulation, const char *event, hs_error *error) {
+    if (simulation->recorder != NULL) {
+        return HS_REFUSE(error, "a simulation that is being recorded takes no injected events");
+    }
+    hs_simulation other = {0};
+    hs_status status = build(simulation->plan->scenario, event, hs_now(&simulation->engine), &other, error);
+    status = status == HS_OK ? hs_log_close(&simulation->log, simulation->plan->model, error) : status;
+    if (status == HS_OK) {
+        hs_engine_carry(&other.engine, &simulation->engine);
+        hs_notes_add_all(&other.plan->design_faults, &simulation->plan->design_faults);
+        const hs_simulation before = *simulation;
+        simulation->plan = other.plan;
+        simulation->engine = other.engine;
+        other = before;
+    }
+    hs_engine_free(&other.engine);
+    release(other.plan);
+    return status;
+}
+
+static hs_status step_until(hs_simulation *simulation, hs_time until, hs_error *error) {
+    hs_engine *engine = &simulation->engine;
+    HS_TRY(hs_engine_step(engine, until, error));
+    HS_TRY(hs_log_append(&simulation->log, engine->work.reports, engine->work.site->report_count, error));
+    return simulation->recorder != NULL ? hs_recorder_step(simulation->recorder, engine, error) : HS_OK;
+}
+
+hs_status hs_simulation_step(hs_simulation *simulation, hs_error *error) {
+    return hs_simulation_is_done(simulation)
+               ? HS_OK
+               : step_until(simulation, simulation->plan->model->duration, error);
+}
+
+hs_status hs_simulation_advance(hs_simulation *simulation, double time_s, hs_error *error) {
+    if (!(time_s >= 0)) {
+        return HS_REFUSE(error, "cannot advance to %g s", time_s);
+    }
+    const hs_time until = hs_earlier(hs_time_from(time_s), simulation->plan->model->duration);
+    while (hs_now(&simulation->engine) < until) {
+        HS_TRY(step_until(simulation, until, error));
+    }
+    return HS_OK;
+}
+
+double hs_simulation_time_s(const hs_simulation *simulation) {
+    return hs_seconds(hs_now(&simulation->engine));
+}
+
+bool hs_simulation_is_done(const hs_simulation *simulation) {
+    return hs_now(&simulation->engine) >= simulation->plan->model->duration;
+}
+
+const hs_model *hs_simulation_model(const hs_simulation *simulation) {
+    return simulation->plan->model;
+}
+
+const hs_scenario *hs_simulation_scenario(const hs_simulation *simulation) {
+    return simulation->plan->scenario;
+}
+
+hs_status hs_simulation_record(hs_simulation *simulation, const hs_recording *recording, hs_error *error) {
+    if (simulation->recorder != NULL || hs_now(&simulation->engine) > 0) {
+        return HS_REFUSE(error, "recording starts once, before the first step");
+    }
+    return hs_recorder_create(&simulation->engine, recording, &simulation->recorder, error);
+}
+
+static double read_now(const void *engine, hs_signal_id signal, size_t class_index) {
+    return hs_engine_read(engine, signal, class_index, 1);
+}
+
+double hs_simulation_value(const hs_simulation *simulation, hs_signal_id signal, size_t index) {
+    const hs_model *model = simulation->plan->model;
+    const hs_owner owner = hs_signals[signal].owner;
+    return owner == HS_OF_POD ? hs_pod_combine(model, signal, index, read_now, &simulation->engine)
+                              : read_now(&simulation->engine, signal, hs_place_class(model, owner, index));
+}
+
+hs_status hs_simulation_signal_count(const hs_simulation *simulation, const char *signal, size_t *count,
+                                     hs_error *error) {
+    hs_signal_id id = 0;
+    HS_TRY(hs_signal_find(signal, &id, error));
+    *count = simulation->plan->model->physical[hs_signals[id].owner];
+    return HS_OK;
+}
+
+hs_status hs_simulation_read(const hs_simulation *simulation, const char *signal, size_t index, double *value,
+                             hs_error *error) {
+    hs_signal_id id = 0;
+    HS_TRY(hs_signal_find(signal, &id, error));
+    const size_t count = simulation->plan->model->physical[hs_signals[id].owner];
+    if (index >= count) {
+        return HS_REFUSE(error, "%s has no index %zu; the scenario has %zu of them", signal, index, count);
+    }
+    *value = hs_simulation_value(simulation, id, index);
+    return HS_OK;
+}
+
+void hs_simulation_design_faults(const hs_simulation *simulation, hs_notes *faults) {
+    hs_notes_add_all(faults, &simulation->plan->design_faults);
+}
+
+bool hs_simulation_has_failed(const hs_simulation *simulation) {
+    return hs_requirements_broken(&simulation->engine, NULL);
+}
+
+static hs_status fill_summary(const hs_simulation *simulation, hs_summary_depth depth, hs_summary *summary,
+                              hs_error *error) {
+    const hs_engine *engine = &simulation->engine;
+    hs_notes_add_all(&summary->warnings, &engine->model->warnings);
+    hs_simulation_design_faults(simulation, &summary->warnings);
+    HS_TRY(hs_summarise_figures(engine, summary, error));
+    if (depth >= HS_SUMMARY_PLAIN) {
+        HS_TRY(hs_summarise_timeline(engine->model, &simulation->log, summary, error));
+        HS_TRY(hs_summarise_gpus(engine, summary, error));
+    }
+    HS_TRY(depth == HS_SUMMARY_FULL && summary->complete ? hs_summarise_margins(engine, summary, error)
+                                                         : HS_OK);
+    hs_summarise_verdict(engine, summary);
+    return HS_OK;
+}
+
+hs_status hs_simulation_summarise(const hs_simulation *simulation, hs_summary_depth depth,
+                                  hs_summary *summary, hs_error *error) {
+    *summary = (hs_summary){0};
+    const hs_status status = fill_summary(simulation, depth, summary, error);
+    if (status != HS_OK) {
+        hs_summary_free(summary);
+    }
+    return status;
+}
+
+hs_status hs_simulation_summary_json(const hs_simulation *simulation, char **json, hs_error *error) {
+    hs_summary summary;
+    HS_TRY(hs_simulation_summarise(simulation, HS_SUMMARY_FULL, &summary, error));
+    json_t *document = hs_summary_json(&summary);
+    *json = document != NULL ? hs_json_write(document, JSON_INDENT(2)) : NULL;
+    json_decref(document);
+    hs_summary_free(&summary);
+    return *json != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
+}

@@ -1,0 +1,157 @@
+/* The queue of scheduled events, and what they do to anything but a pod. */
+#include "engine/faults.h"
+#include "engine/stages.h"
+
+void hs_events_begin(hs_engine *engine, size_t first_event) {
+    for (size_t i = first_event; i < engine->model->event_count; i++) {
+        engine->state.events[i] = (hs_event_state){
+            .next_at = hs_later(hs_time_from(engine->model->events[i].spec->at_s), hs_now(engine)),
+            .undo_at = HS_NEVER};
+    }
+    engine->state.site->next_event = hs_now(engine);
+}
+
+static void change_setting(hs_engine *engine, size_t index, int change) {
+    const hs_event *event = &engine->model->events[index];
+    hs_ramp *ramp = &engine->state.lives[event->target.owner];
+    hs_ramp *before = &engine->state.events[index].before;
+    const hs_time now = hs_now(engine);
+    const double present =
+        ramp->follows > 0 ? hs_live_value(engine, event->target.owner) : hs_ramp_at(ramp, now);
+    const hs_time ends = now + hs_time_from(event->spec->over_s);
+    if (change < 0) {
+        *ramp = before->follows > 0 ? *before : (hs_ramp){present, before->to, now, ends, 0};
+    } else if (event->column != NULL) {
+        *before = *ramp;
+        *ramp = (hs_ramp){.begins = now,
+                          .ends = now + hs_time_from(event->column->time_s[event->column->count - 1]),
+                          .follows = index + 1};
+    } else {
+        *before = *ramp;
+        *ramp = (hs_ramp){present, event->value, now, ends, 0};
+    }
+    engine->state.site->lives_move_until =
+        hs_later(engine->state.site->lives_move_until, hs_later(ramp->ends, now));
+}
+
+static void change_chiller(hs_chiller *chiller, hs_verb verb, int change) {
+    if (hs_verb_is(verb, HS_DO_TRIP)) {
+        hs_count_change(&chiller->trips, change);
+    }
+    if (hs_verb_is(verb, HS_DO_FAIL_START)) {
+        hs_count_change(&chiller->jams, change);
+    }
+    if (change == 0) {
+        chiller->locked_out = false;
+        chiller->failures = 0;
+    }
+}
+
+static void change_tank(hs_tank_state *tank, const hs_event_spec *event, int change) {
+    if (hs_verb_is(event->verb, HS_DO_TRIP)) {
+        hs_count_change(&tank->trips, change);
+    }
+    if (hs_verb_is(event->verb, HS_DO_STICK)) {
+        hs_count_change(&tank->sticks, change);
+        tank->valve = change > 0 && !isnan(event->opening) ? event->opening : tank->valve;
+    }
+}
+
+static void change_fans(hs_fan *fans, size_t count, const hs_target *target, int change) {
+    for (size_t i = 0; i < count; i++) {
+        if (hs_target_has(target, HS_UNIT_LEVEL, i)) {
+            hs_count_change(&fans[i].trips, change);
+        }
+    }
+}
+
+static void change_loop(hs_engine *engine, const hs_event *event, int change) {
+    const hs_target *target = &event->target;
+    const hs_loop *loop = &engine->model->loops[target->owner];
+    if (target->kind == HS_AT_LOOP_PUMP) {
+        hs_pumps_change(engine->state.pumps + loop->first_pump, hs_pump_count(loop->pumps.spec), event,
+                        HS_UNIT_LEVEL, change);
+    } else if (target->kind == HS_AT_TANK) {
+        change_tank(&engine->state.loops[target->owner].tank, event->spec, change);
+    } else if (target->kind == HS_AT_CHILLER) {
+        for (size_t i = 0; i < loop->chiller_count; i++) {
+            if (hs_target_has(target, HS_UNIT_LEVEL, i)) {
+                change_chiller(&engine->state.chillers[loop->first_chiller + i], event->spec->verb, change);
+            }
+        }
+    } else {
+        const hs_cooler_design *coolers =
+            &loop->coolers[target->kind == HS_AT_TOWER ? HS_TOWERS : HS_DRY_COOLERS];
+        change_fans(engine->state.fans + coolers->first_fan, coolers->spec->count, target, change);
+    }
+}
+
+static void carry_out(hs_engine *engine, size_t index, int change) {
+    const hs_event *event = &engine->model->events[index];
+    const hs_room *room = &engine->model->room;
+    hs_power *power = &engine->state.site->power;
+    switch (event->target.kind) {
+    case HS_AT_SETTING:
+        change_setting(engine, index, change);
+        break;
+    case HS_AT_UTILITY:
+        hs_count_change(event->spec->verb == HS_DO_SAG ? &power->sags : &power->utility_trips, change);
+        break;
+    case HS_AT_GENERATOR:
+        hs_count_change(&power->generator_trips, change);
+        break;
+    case HS_AT_UPS:
+        hs_count_change(&power->ups_trips, change);
+        break;
+    case HS_AT_AIR_HANDLER:
+        change_fans(engine->state.fans + room->first_fan, room->handlers->count, &event->target, change);
+        break;
+    case HS_AT_JOB: {
+        hs_job *job = &engine->state.jobs[event->target.owner];
+        *(event->spec->verb == HS_DO_CRASH ? &job->asked_to_crash : &job->asked_to_checkpoint) = true;
+        break;
+    }
+    default:
+        (hs_target_is_in_pod(&event->target) ? hs_pods_change : change_loop)(engine, event, change);
+    }
+    hs_engine_report(engine, hs_now(engine), HS_HAPPENED(change < 0 ? HS_UNDONE : HS_APPLIED),
+                     (hs_subject){HS_ABOUT_EVENT, index, 0});
+}
+
+hs_time hs_events_apply(hs_engine *engine) {
+    hs_site_state *site = engine->state.site;
+    if (site->now < site->next_event) {
+        return site->next_event;
+    }
+    /* What ends now goes before what begins now, and each in the order written. */
+    for (size_t i = 0; i < engine->model->event_count; i++) {
+        if (engine->state.events[i].undo_at <= site->now) {
+            engine->state.events[i].undo_at = HS_NEVER;
+            carry_out(engine, i, -1);
+        }
+    }
+    site->next_event = HS_NEVER;
+    for (size_t i = 0; i < engine->model->event_count; i++) {
+        const hs_event_spec *spec = engine->model->events[i].spec;
+        hs_event_state *event = &engine->state.events[i];
+        if (event->next_at <= site->now) {
+            carry_out(engine, i, spec->verb != HS_DO_RESTORE);
+            event->undo_at = isnan(spec->for_s) ? HS_NEVER : site->now + hs_time_from(spec->for_s);
+            event->next_at = isnan(spec->every_s) ? HS_NEVER : site->now + hs_time_from(spec->every_s);
+        }
+        site->next_event = hs_earlier(site->next_event, hs_earlier(event->next_at, event->undo_at));
+    }
+    hs_flows_expire(engine);
+    return site->next_event;
+}
+
+hs_time hs_supply_control(hs_engine *engine) {
+    hs_site_state *site = engine->state.site;
+    const hs_power_spec *spec = engine->model->supply.spec;
+    const hs_happenings happened = hs_power_switch(&site->power, spec, site->now);
+    if (happened & HS_HAPPENED(HS_UPS_EMPTY)) {
+        site->watch.it_power_lost = hs_earlier(site->watch.it_power_lost, site->now);
+    }
+    hs_engine_report(engine, site->now, happened, (hs_subject){HS_ABOUT_SUPPLY, 0, 0});
+    return hs_power_next_change(&site->power, spec, site->now);
+}

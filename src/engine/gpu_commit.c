@@ -1,0 +1,204 @@
+/* GPUs between steps: taking on what the step did to them, losing power and rebooting. */
+#include "engine/gpu_kernel.h"
+#include "engine/stages.h"
+
+/* A circuit whose GPUs have run freely for this long has recovered, and its next trouble is news. */
+static const hs_time CALM = 60 * HS_SECOND;
+
+void hs_lane_note(hs_engine *engine, size_t lane, hs_gpu_mode mode, hs_cause cause, hs_time time) {
+    static const hs_happening happenings[HS_GPU_MODES] = {
+        [HS_GPU_THROTTLED] = HS_THROTTLE, [HS_GPU_SLOWED] = HS_SLOWDOWN, [HS_GPU_OFF] = HS_SHUTDOWN};
+    const hs_model *model = engine->model;
+    hs_lane_state *state = &engine->state.lanes[lane];
+    hs_site_watch *site = &engine->state.site->watch;
+    const size_t circuit = model->racks[model->blocks[model->lanes.block[lane]].rack].circuit;
+    hs_circuit_watch *watch = &engine->state.circuits[circuit].watch;
+    if (state->worst == HS_GPU_NORMAL) {
+        state->first_held_back = time;
+        state->cause = cause;
+    }
+    state->worst = mode > state->worst ? mode : state->worst;
+    state->throttled = state->throttled || mode != HS_GPU_OFF;
+    hs_time *first = mode == HS_GPU_OFF ? &site->first_shutdown : &site->first_throttle;
+    *first = hs_earlier(*first, time);
+    watch->last_held_back = hs_later(watch->last_held_back, time);
+    if (mode > watch->reported) {
+        watch->reported = mode;
+        const bool whole_circuit =
+            cause == HS_POWER_LOST || (engine->state.circuits[circuit].actions & HS_CUT_POWER) != 0;
+        hs_engine_report(engine, time, HS_HAPPENED(happenings[mode]),
+                         whole_circuit ? (hs_subject){HS_ABOUT_CIRCUIT, circuit, 0}
+                                       : (hs_subject){HS_ABOUT_LANE, lane, 0});
+        return;
+    }
+    /* Of the lanes that cross within one step, the report names the first. */
+    for (hs_report *report = engine->work.reports + engine->work.site->report_count;
+         report-- > engine->work.reports;) {
+        if (report->subject.kind != HS_ABOUT_LANE ||
+            model->racks[model->blocks[model->lanes.block[report->subject.index]].rack].circuit != circuit) {
+            break;
+        }
+        if (report->happening == happenings[mode] && time < report->time) {
+            *report = (hs_report){time, happenings[mode], {HS_ABOUT_LANE, lane, 0}};
+        }
+    }
+}
+
+/* Whichever has added most to the die's temperature. */
+static hs_cause cause_of_heat(const hs_engine *engine, size_t lane, size_t circuit) {
+    const hs_model *model = engine->model;
+    const hs_rack_kind *rack = model->racks[model->blocks[model->lanes.block[lane]].rack].kind;
+    const double power_W = engine->work.blocks[model->lanes.block[lane]].demand.wanted_W;
+    const double ua_W_K = model->lanes.ua_W_K[lane];
+    const double design_K = power_W / hs_plate_conductance_W_K(ua_W_K, rack->plate_stream_W_K);
+    const double fouled_K =
+        power_W / hs_plate_conductance_W_K(ua_W_K / hs_fault_factor(&engine->state.lanes[lane].fouling),
+                                           rack->plate_stream_W_K);
+    const double added_K[] = {[HS_HIGH_POWER] = 1,
+                              [HS_LOW_FLOW] =
+                                  hs_ratio(power_W, engine->work.conductance_W_K[lane], INFINITY) - fouled_K,
+                              [HS_WARM_SUPPLY] = engine->work.circuits[circuit].ring.supply_C -
+                                                 model->circuits[circuit].kind->cdu[0]->spec->supply_C,
+                              [HS_FOULED_PLATE] = fouled_K - design_K};
+    hs_cause cause = HS_HIGH_POWER;
+    for (hs_cause other = HS_LOW_FLOW; other <= HS_FOULED_PLATE; other++) {
+        cause = added_K[other] > added_K[cause] ? other : cause;
+    }
+    return cause;
+}
+
+static void keep_history(hs_engine *engine, size_t lane, size_t circuit) {
+    const hs_gpu_step *step = &engine->work.lanes[lane].step;
+    const hs_gpu_spec *gpu = engine->model->circuits[circuit].kind->gpu;
+    const hs_site_work *site = engine->work.site;
+    hs_lane_state *state = &engine->state.lanes[lane];
+    const hs_stretch die = {site->began, site->began + hs_time_from(site->step_s), step->start_die_C,
+                            step->end.die_C};
+    for (hs_gpu_mode mode = HS_GPU_THROTTLED; mode < HS_GPU_MODES; mode++) {
+        if (!isnan(step->entered_s[mode])) {
+            hs_lane_note(engine, lane, mode,
+                         state->worst == HS_GPU_NORMAL ? cause_of_heat(engine, lane, circuit) : state->cause,
+                         site->began + hs_time_from(step->entered_s[mode]));
+            state->reboot_at = HS_NEVER;
+        }
+    }
+    double off_s = isnan(step->entered_s[HS_GPU_OFF]) ? 0 : site->step_s - step->entered_s[HS_GPU_OFF];
+    if (state->mode == HS_GPU_OFF) {
+        off_s = site->step_s;
+        if (state->reboot_at == HS_NEVER && die.before > gpu->recover_C && die.after <= gpu->recover_C) {
+            state->reboot_at = hs_stretch_crossing(&die, gpu->recover_C) + hs_time_from(gpu->reboot_s);
+        }
+    }
+    if (step->limited_s + off_s > 0) {
+        state->held_back_s += step->limited_s + off_s;
+        state->last_held_back = die.to;
+        state->peak_C = hs_max(state->peak_C, step->peak_die_C);
+        engine->state.circuits[circuit].watch.last_held_back = die.to;
+    }
+}
+
+static void commit_lane_by_lane(hs_engine *engine, size_t index, size_t circuit, double inlet_error_K) {
+    const hs_block *block = &engine->model->blocks[index];
+    hs_block_state *sums = &engine->state.blocks[index];
+    sums->limited_gpus = 0;
+    sums->off_gpus = 0;
+    sums->catch_up_s = 0;
+    for (size_t i = block->first_lane; i < block->first_lane + block->lane_count; i++) {
+        hs_lane_work *work = &engine->work.lanes[i];
+        hs_lane_state *state = &engine->state.lanes[i];
+        hs_gpu *end = &work->step.end;
+        if (engine->settling) {
+            end->mode =
+                HS_GPU_NORMAL; /* one that is throttled from the start is found so by the first step */
+        } else {
+            keep_history(engine, i, circuit);
+        }
+        end->die_C += work->die_slope * inlet_error_K;
+        engine->state.plate_C[i] = end->plate_C + work->plate_slope * inlet_error_K;
+        state->die_C = end->die_C;
+        state->behind_s = end->behind_s;
+        state->mode = end->mode;
+        *(end->mode == HS_GPU_OFF ? &sums->off_gpus : &sums->limited_gpus) +=
+            end->mode != HS_GPU_NORMAL ? engine->model->lanes.members[i] : 0;
+        sums->catch_up_s = hs_max(sums->catch_up_s, hs_ratio(end->behind_s, work->step.end_clock, 0));
+    }
+    sums->special = sums->limited_gpus + sums->off_gpus + sums->catch_up_s > 0;
+}
+
+void hs_gpus_commit(hs_engine *engine, size_t circuit) {
+    const hs_circuit *members = &engine->model->circuits[circuit];
+    const hs_circuit_work *ring = &engine->work.circuits[circuit];
+    const double inlet_error_K = ring->ring.supply_C - ring->guessed_supply_C;
+    for (size_t b = members->first_block; b < members->first_block + members->block_count; b++) {
+        const hs_block *block = &engine->model->blocks[b];
+        const hs_block_work *work = &engine->work.blocks[b];
+        hs_block_state *state = &engine->state.blocks[b];
+        if (work->plain) {
+            hs_kernel_commit(block->lane_count, engine->work.conductance_W_K + block->first_lane,
+                             engine->work.gain_K_W[work->slot] + block->first_lane, inlet_error_K,
+                             engine->state.plate_C + block->first_lane,
+                             engine->work.other_plate_C + block->first_lane);
+        } else {
+            commit_lane_by_lane(engine, b, circuit, inlet_error_K);
+        }
+        state->hottest_plate_C = work->end_plate_C;
+        state->shadow_K += work->cached[work->slot].shadow_K_W *
+                           (work->power_W / block->gpus - state->shadow_W_K * state->shadow_K);
+    }
+}
+
+static hs_time power_lane(hs_engine *engine, size_t lane, const hs_gpu_spec *gpu, bool powered) {
+    hs_lane_state *state = &engine->state.lanes[lane];
+    const hs_time now = hs_now(engine);
+    if (!powered || state->trips > 0) {
+        if (state->mode != HS_GPU_OFF) {
+            hs_lane_note(engine, lane, HS_GPU_OFF,
+                         engine->state.site->power.live[HS_FEED_UPS] ? HS_POWER_CUT : HS_POWER_LOST, now);
+        }
+        state->mode = HS_GPU_OFF;
+        state->reboot_at = HS_NEVER;
+    } else if (state->mode == HS_GPU_OFF) {
+        if (state->die_C <= gpu->recover_C) {
+            state->reboot_at = hs_earlier(state->reboot_at, now + hs_time_from(gpu->reboot_s));
+        }
+        state->mode = now >= state->reboot_at ? HS_GPU_NORMAL : HS_GPU_OFF;
+    }
+    return state->mode == HS_GPU_OFF ? state->reboot_at : HS_NEVER;
+}
+
+static hs_time power_block(hs_engine *engine, size_t index, const hs_gpu_spec *gpu, bool powered) {
+    const hs_block *block = &engine->model->blocks[index];
+    hs_block_state *state = &engine->state.blocks[index];
+    hs_time next = HS_NEVER;
+    state->special = true;
+    state->off_gpus = 0;
+    for (size_t i = block->first_lane; i < block->first_lane + block->lane_count; i++) {
+        next = hs_earlier(next, power_lane(engine, i, gpu, powered));
+        state->off_gpus += engine->state.lanes[i].mode == HS_GPU_OFF ? engine->model->lanes.members[i] : 0;
+    }
+    /* Thousands of GPUs that come back within moments of each other do so together. */
+    return next == HS_NEVER ? next : hs_next_multiple(next - 1, HS_SECOND / 10);
+}
+
+hs_time hs_gpus_control(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    hs_time next = HS_NEVER;
+    for (size_t c = 0; c < model->circuit_count; c++) {
+        const hs_circuit *circuit = &model->circuits[c];
+        hs_circuit_state *state = &engine->state.circuits[c];
+        const bool powered =
+            engine->state.site->power.live[HS_FEED_UPS] && (state->actions & HS_CUT_POWER) == 0;
+        for (size_t b = circuit->first_block; b < circuit->first_block + circuit->block_count; b++) {
+            if ((!powered || engine->state.blocks[b].special) &&
+                model->racks[model->blocks[b].rack].kind->spec->powered) {
+                next = hs_earlier(next, power_block(engine, b, circuit->kind->gpu, powered));
+            }
+        }
+        if (state->watch.reported != HS_GPU_NORMAL && hs_now(engine) - state->watch.last_held_back >= CALM) {
+            state->watch.reported = HS_GPU_NORMAL;
+            hs_engine_report(engine, state->watch.last_held_back, HS_HAPPENED(HS_RECOVERED),
+                             (hs_subject){HS_ABOUT_CIRCUIT, c, 0});
+        }
+    }
+    return next;
+}

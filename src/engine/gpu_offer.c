@@ -1,0 +1,207 @@
+/* Trying a step for a circuit's GPUs: the heat that they would give the coolant, and how that hangs on the
+ * supply. */
+#include "engine/gpu_kernel.h"
+#include "engine/stages.h"
+
+/* One block, with what its lanes have in common. */
+typedef struct {
+    hs_engine *engine;
+    const hs_block *block;
+    const hs_pod_kind *pod;
+    hs_block_work *work;
+    const hs_block_state *state;
+    size_t first;
+    size_t end;
+    double supply_C;
+    double step_s;
+} block_view;
+
+static double lane_stream_W_K(const block_view *view, size_t lane) {
+    const hs_model *model = view->engine->model;
+    return model->racks[view->block->rack].kind->plate_stream_W_K *
+           hs_node_flow_share(view->engine, view->block->rack, model->lanes.node[lane]);
+}
+
+static void update_conductances(const block_view *view, uint64_t flow_version) {
+    const hs_lanes *lanes = &view->engine->model->lanes;
+    view->work->scale_sum = 0;
+    for (size_t i = view->first; i < view->end; i++) {
+        const double ua_W_K = lanes->ua_W_K[i] / hs_fault_factor(&view->engine->state.lanes[i].fouling);
+        view->engine->work.conductance_W_K[i] = hs_plate_conductance_W_K(ua_W_K, lane_stream_W_K(view, i));
+        view->work->scale_sum += lanes->members[i] * lanes->power_scale[i];
+    }
+    view->work->flow_version = flow_version;
+    for (size_t slot = 0; slot < HS_CACHED_STEPS; slot++) {
+        view->work->cached[slot] = (hs_step_cache){0};
+    }
+}
+
+static void fill_slot(const block_view *view, size_t slot) {
+    const hs_work *work = &view->engine->work;
+    const hs_plate_stack *stack = &view->pod->stack;
+    const hs_plate_stack whole = {.plate_J_K = stack->plate_J_K + stack->die_J_K};
+    hs_step_cache *cache = &view->work->cached[slot];
+    *cache = (hs_step_cache){
+        .step_s = view->step_s,
+        .shadow_K_W = hs_plate_respond(&whole, view->state->shadow_W_K, view->step_s).plate.from_power_K_W};
+    for (size_t i = view->first; i < view->end; i++) {
+        const hs_plate_response response = hs_plate_respond(stack, work->conductance_W_K[i], view->step_s);
+        work->gain_K_W[slot][i] = response.plate.from_power_K_W;
+        cache->slope_W_K -= view->engine->model->lanes.members[i] * work->conductance_W_K[i] *
+                            response.plate.from_power_K_W * stack->plate_J_K / view->step_s;
+        if (stack->die_J_K > 0) {
+            work->responses[slot][i] = response;
+        }
+    }
+}
+
+static void choose_slot(const block_view *view) {
+    hs_step_cache *cached = view->work->cached;
+    size_t slot = 0;
+    for (size_t i = 1; i < HS_CACHED_STEPS && cached[slot].step_s != view->step_s; i++) {
+        slot = cached[i].step_s == view->step_s || cached[i].used_at < cached[slot].used_at ? i : slot;
+    }
+    if (cached[slot].step_s != view->step_s) {
+        fill_slot(view, slot);
+    }
+    cached[slot].used_at = view->engine->state.site->steps + 1;
+    view->work->slot = slot;
+}
+
+/* False if some die turns out hot enough to need more than this. */
+static bool offer_plainly(const block_view *view) {
+    const hs_engine *engine = view->engine;
+    const hs_lanes *all = &engine->model->lanes;
+    hs_block_work *work = view->work;
+    const hs_gpu_spec *gpu = view->pod->gpu;
+    const hs_kernel_lanes lanes = {view->block->lane_count,
+                                   all->members + view->first,
+                                   all->power_scale + view->first,
+                                   engine->work.conductance_W_K + view->first,
+                                   engine->work.gain_K_W[work->slot] + view->first,
+                                   engine->state.plate_C + view->first,
+                                   engine->work.other_plate_C + view->first};
+    const hs_kernel_sums sums =
+        hs_kernel_advance(&lanes, work->demand.wanted_W, view->pod->stack.die_K_W, view->supply_C);
+    work->power_W = work->demand.wanted_W * work->scale_sum;
+    work->heat_W = work->power_W - sums.warming_K * view->pod->stack.plate_J_K / view->step_s;
+    work->heat_W_K = work->cached[work->slot].slope_W_K;
+    work->peak_die_C = sums.peak_die_C + work->demand.ripple_K;
+    work->end_plate_C = sums.end_plate_C;
+    work->plate_change_K = sums.change_K;
+    return !(gpu->protection && work->peak_die_C > gpu->throttle_C) &&
+           !(work->demand.leakage_per_K > 0 && work->peak_die_C > gpu->leakage_from_C);
+}
+
+static hs_gpu_cooling cooling_of(const block_view *view, size_t lane, double inlet_C) {
+    const hs_work *work = &view->engine->work;
+    const hs_plate_stack *stack = &view->pod->stack;
+    const double gain_K_W = work->gain_K_W[view->work->slot][lane];
+    const double kept = 1 - work->conductance_W_K[lane] * gain_K_W;
+    const hs_plate_response one_lump = {{kept, 0, gain_K_W}, {kept, 0, gain_K_W + stack->die_K_W}};
+    return (hs_gpu_cooling){view->pod->gpu,
+                            *stack,
+                            work->conductance_W_K[lane],
+                            stack->die_J_K > 0 ? work->responses[view->work->slot][lane] : one_lump,
+                            inlet_C,
+                            view->step_s};
+}
+
+static void offer_lane(const block_view *view, size_t lane) {
+    const hs_engine *engine = view->engine;
+    const hs_lanes *lanes = &engine->model->lanes;
+    const hs_lane_state *state = &engine->state.lanes[lane];
+    const hs_plate_stack *stack = &view->pod->stack;
+    const hs_lane_work *upstream = &engine->work.lanes[lanes->upstream[lane]];
+    const double inlet_slope = view->block->follows ? upstream->outlet_slope : 1;
+    const hs_gpu_cooling cooling =
+        cooling_of(view, lane, view->block->follows ? upstream->outlet_C : view->supply_C);
+    hs_gpu_demand demand = view->work->demand;
+    demand.wanted_W *= lanes->power_scale[lane];
+    demand.waiting_W *= lanes->power_scale[lane];
+    const hs_gpu start = {engine->state.plate_C[lane], state->die_C,
+                          demand.pace != HS_NOT_TIMED ? state->behind_s : 0, state->mode};
+    hs_lane_work *work = &engine->work.lanes[lane];
+    hs_gpu_advance(&cooling, &demand, &start, &work->step);
+
+    const hs_gpu *end = &work->step.end;
+    work->plate_slope =
+        inlet_slope * (1 - cooling.response.plate.from_plate - cooling.response.plate.from_die);
+    work->die_slope = inlet_slope * (1 - cooling.response.die.from_plate - cooling.response.die.from_die);
+    const double die_change_K = stack->die_J_K > 0 ? end->die_C - start.die_C : 0;
+    const double heat_W =
+        work->step.mean_W -
+        (stack->plate_J_K * (end->plate_C - start.plate_C) + stack->die_J_K * die_change_K) / view->step_s;
+    const double heat_W_K =
+        -(stack->plate_J_K * work->plate_slope + stack->die_J_K * work->die_slope) / view->step_s;
+    if (engine->model->racks[view->block->rack].kind->spec->plates_in_series > 1) {
+        const double stream_W_K = lane_stream_W_K(view, lane);
+        work->outlet_C = cooling.inlet_C + hs_ratio(heat_W, stream_W_K, 0);
+        work->outlet_slope = inlet_slope + hs_ratio(heat_W_K, stream_W_K, 0);
+    }
+    hs_block_work *sums = view->work;
+    sums->power_W += lanes->members[lane] * work->step.mean_W;
+    sums->heat_W += lanes->members[lane] * heat_W;
+    sums->heat_W_K += lanes->members[lane] * heat_W_K;
+    sums->peak_die_C =
+        hs_max(sums->peak_die_C, work->step.peak_die_C + (end->mode == HS_GPU_OFF ? 0 : demand.ripple_K));
+    sums->end_plate_C = hs_max(sums->end_plate_C, end->plate_C);
+    sums->plate_change_K =
+        hs_max(sums->plate_change_K, hs_max(fabs(end->plate_C - start.plate_C), fabs(die_change_K)));
+}
+
+static void offer_lane_by_lane(const block_view *view) {
+    hs_block_work *work = view->work;
+    work->power_W = 0;
+    work->heat_W = 0;
+    work->heat_W_K = 0;
+    work->peak_die_C = -INFINITY;
+    work->end_plate_C = -INFINITY;
+    work->plate_change_K = 0;
+    for (size_t i = view->first; i < view->end; i++) {
+        offer_lane(view, i);
+    }
+}
+
+void hs_gpus_offer(hs_engine *engine, size_t circuit) {
+    const hs_model *model = engine->model;
+    const hs_circuit *members = &model->circuits[circuit];
+    hs_circuit_work *sums = &engine->work.circuits[circuit];
+    sums->gpu_W = 0;
+    sums->plates_W = 0;
+    sums->plates_W_K = 0;
+    sums->peak_die_C = -INFINITY;
+    for (size_t b = members->first_block; b < members->first_block + members->block_count; b++) {
+        const hs_block *block = &model->blocks[b];
+        hs_block_work *work = &engine->work.blocks[b];
+        const block_view view = {engine,
+                                 block,
+                                 members->kind,
+                                 work,
+                                 &engine->state.blocks[b],
+                                 block->first_lane,
+                                 block->first_lane + block->lane_count,
+                                 sums->guessed_supply_C,
+                                 engine->work.site->step_s};
+        if (work->flow_version != sums->flow_version) {
+            update_conductances(&view, sums->flow_version);
+        }
+        choose_slot(&view);
+        hs_block_demand(engine, b);
+        const bool may_be_plain = block->simple && !view.state->special && isinf(work->demand.cap_W);
+        if (may_be_plain && work->demand.pace == HS_CATCHING_UP) {
+            work->demand.wanted_W = work->demand.waiting_W;
+        }
+        work->plain = may_be_plain && offer_plainly(&view);
+        if (!work->plain) {
+            offer_lane_by_lane(&view);
+        }
+        const double racks = model->racks[block->rack].count;
+        sums->gpu_W += racks * work->power_W;
+        sums->plates_W += racks * work->heat_W;
+        sums->plates_W_K += racks * work->heat_W_K;
+        sums->peak_die_C = hs_max(sums->peak_die_C, work->peak_die_C);
+        /* As with coolant, a plate far past boiling is followed more coarsely. */
+        work->plate_change_K /= hs_max(1, (view.state->hottest_plate_C - 150) / 20);
+    }
+}

@@ -1,0 +1,47 @@
+/* Sets of pumps in parallel against one load. Hydraulics have no inertia, and are solved only when something
+ * changes. */
+#ifndef HS_ENGINE_HYDRAULICS_H
+#define HS_ENGINE_HYDRAULICS_H
+
+#include "base/root.h"
+#include "engine/engine.h"
+
+typedef struct {
+    const hs_pump_design *design;
+    size_t first_pump;
+    double filter_Pa_s_m3;
+    double flow_m3_s; /* found by hs_network_flow */
+} hs_pump_bank;
+
+/* The unknown is `head`: the square root of the load's pressure over `load_Pa`, with which flow is nearly
+ * straight. */
+typedef struct {
+    hs_engine *engine;
+    size_t bank_count;
+    hs_pump_bank banks[HS_MOST_CDUS];
+    hs_function *load_m3_s; /* of the head */
+    void *load;
+    double load_Pa;
+    double piping_Pa_s2_m6;
+    double design_m3_s;
+} hs_network;
+
+/* The head at which the load takes a flow, as far as any pump could reach. */
+double hs_network_head_for(const hs_network *network, double flow_m3_s);
+
+/* The speed at which the running pumps hold a head. */
+double hs_network_speed_for(const hs_network *network, double head);
+
+/* Sets the speeds for the step being tried, and says whether they differ from the last ones. */
+bool hs_pumps_move(hs_engine *engine, const hs_pump_design *design, size_t first_pump, double command);
+
+/* For the speeds that hs_pumps_move has set. */
+void hs_network_flow(hs_network *network, hs_flow_work *flow);
+
+/* Sequences a set and reports what happened, with each pump's index added to the subject's `part`. */
+void hs_pumps_sequence(hs_engine *engine, const hs_pump_design *design, size_t first_pump, bool powered,
+                       hs_subject subject, hs_flow_work *flow);
+
+void hs_pumps_commit(hs_engine *engine, size_t first_pump, size_t count);
+
+#endif

@@ -1,0 +1,234 @@
+/* A reader for each row of the signal table. */
+#include "base/random.h"
+#include "engine/stages.h"
+#include "engine/tank.h"
+#include "model/places.h"
+
+/* One class of equipment, a share of the way through the latest step. */
+typedef struct {
+    const hs_engine *engine;
+    size_t index;
+    double share;
+} probe;
+
+#define SITE (at->engine->work.site)
+#define LOOP (&at->engine->model->loops[at->index])
+#define LOOP_WORK (&at->engine->work.loops[at->index])
+#define LOOP_STATE (&at->engine->state.loops[at->index])
+#define POD (&at->engine->model->circuits[at->index])
+#define POD_WORK (&at->engine->work.circuits[at->index])
+#define POD_STATE (&at->engine->state.circuits[at->index])
+#define JOB (&at->engine->state.jobs[at->index])
+
+#define READER(name) static double read_##name(const probe *at)
+#define READS(name, value)                                                                                   \
+    READER(name) {                                                                                           \
+        return value;                                                                                        \
+    }
+
+static double along(const probe *at, double before, double after) {
+    return hs_between(before, after, at->share);
+}
+
+static hs_time time_of(const probe *at) {
+    return SITE->began + llround(at->share * (double)(hs_now(at->engine) - SITE->began));
+}
+
+/* A step's flow is that of its middle. */
+static double flow_m3_s(const probe *at, const hs_flow_work *flow) {
+    return hs_max(hs_between(flow->flow_m3_s, flow->end_flow_m3_s, 2 * at->share - 1), 0);
+}
+
+// clang-format off
+READS(it_power, hs_it_power_W(at->engine))
+READS(facility_power, hs_facility_power_W(at->engine))
+READS(dry_bulb, hs_air_at(at->engine, hs_seconds(time_of(at))).dry_bulb_C)
+READS(wet_bulb, hs_air_at(at->engine, hs_seconds(time_of(at))).wet_bulb_C)
+READS(room_temperature, along(at, SITE->room.before_C, at->engine->state.site->room.air_C))
+READS(ups_charge, along(at, SITE->ups_charge_before, at->engine->state.site->power.ups_charge))
+
+READS(loop_supply_temperature, along(at, LOOP_WORK->ring.supply_lump.start_C, LOOP_STATE->ring.supply.stirred_C))
+READS(loop_return_temperature, along(at, LOOP_WORK->ring.back_lump.start_C, LOOP_STATE->ring.back.stirred_C))
+READS(loop_set_point, LOOP_WORK->set_point_C)
+READS(loop_margin, LOOP->spec->limit_C - read_loop_supply_temperature(at))
+READS(loop_flow, flow_m3_s(at, &LOOP_WORK->flow))
+READS(loop_heat, LOOP_WORK->ring.heat_W)
+READS(loop_free_cooling, LOOP_WORK->cooling.economiser_W + LOOP_WORK->cooling.cooler_W[HS_DRY_COOLERS] + LOOP_WORK->cooling.cooler_W[HS_TOWERS])
+READS(loop_exported_heat, LOOP_WORK->cooling.exported_W)
+READS(loop_chiller_cooling, LOOP_WORK->cooling.chiller_W)
+READS(loop_chiller_power, LOOP_WORK->cooling.chiller_power_W)
+READS(loop_fan_power, LOOP_WORK->fan_W)
+READS(loop_pump_power, LOOP_WORK->flow.pump_W + LOOP_WORK->primary_pump_W)
+READS(loop_water_use, LOOP_WORK->water_m3_s)
+READS(loop_tank_charge, hs_tank_charge(LOOP, along(at, LOOP_WORK->tank_mean_before_C, LOOP_STATE->tank.mean_C)))
+READS(loop_tank_flow, LOOP->tank.spec != NULL ? LOOP_WORK->cooling.tank_parcels * LOOP->tank.parcel_J_K / (LOOP->coolant.heat_J_m3_K * SITE->step_s) : NAN)
+READS(loop_tank_outlet_temperature, LOOP->tank.spec != NULL ? along(at, LOOP_WORK->tank_bottom_before_C, hs_column_at_C(hs_tank_column(at->engine, at->index), 1)) : NAN)
+
+READS(pod_supply_temperature, along(at, POD_WORK->ring.supply_lump.start_C, POD_STATE->ring.supply.stirred_C))
+READS(pod_return_temperature, along(at, POD_WORK->ring.back_lump.start_C, POD_STATE->ring.back.stirred_C))
+READS(pod_flow, flow_m3_s(at, &POD_WORK->flow))
+READS(pod_pressure, POD_WORK->flow.pressure * POD->kind->rack_drop_Pa)
+READS(pod_pump_power, POD_WORK->flow.pump_W)
+READS(pod_it_power, POD_WORK->gpu_W + POD_WORK->other_liquid_W + POD_WORK->air_W)
+READS(pod_cdu_heat, POD_WORK->cdu_W)
+READS(pod_capture, hs_ratio(POD_WORK->ring.stream_W_K * (read_pod_return_temperature(at) - read_pod_supply_temperature(at)) - POD_WORK->flow.pump_W, read_pod_it_power(at), NAN))
+READS(pod_gpu_temperature_max, POD->block_count > 0 ? POD_WORK->peak_die_C : NAN)
+READS(pod_sensor_silent, POD_STATE->sensor.silences > 0)
+READS(pod_leak, POD_STATE->leaks > 0)
+
+READS(job_power, at->engine->work.jobs[at->index].power_W)
+READS(job_step_time, JOB->latest_step_s)
+READS(job_steps, floor(JOB->done.steps + 1e-6))
+READS(job_time_lost, along(at, at->engine->work.jobs[at->index].lost_before_s, hs_job_lost_s(JOB)))
+
+READS(gpu_temperature, hs_lane_die_C(at->engine, at->index, at->share))
+READS(gpu_power, hs_lane_power_W(at->engine, at->index))
+READS(gpu_clock, hs_lane_clock(at->engine, at->index))
+// clang-format on
+
+READER(loop_chillers_running) {
+    double running = 0;
+    for (size_t i = LOOP->first_chiller; i < LOOP->first_chiller + LOOP->chiller_count; i++) {
+        running += at->engine->state.chillers[i].running;
+    }
+    return running;
+}
+
+READER(loop_spare_capacity) {
+    double able_W = 0;
+    for (size_t i = LOOP->first_chiller; i < LOOP->first_chiller + LOOP->chiller_count; i++) {
+        const hs_chiller *chiller = &at->engine->state.chillers[i];
+        able_W += hs_chiller_is_sound(chiller) && chiller->ready_at <= SITE->began
+                      ? at->engine->work.chiller_capacity_W[i]
+                      : 0;
+    }
+    const double load_W =
+        LOOP_WORK->ring.stream_W_K * hs_max(LOOP_WORK->cooling.precooled_C - LOOP_WORK->set_point_C, 0);
+    return LOOP->chiller_count > 0 ? hs_ratio(able_W - load_W, LOOP_WORK->ring.heat_W, NAN) : NAN;
+}
+
+/* The column has moved on since the time asked for, so the water that was at a height is looked for
+ * downstream. */
+READER(tank_temperature) {
+    const size_t layers = at->engine->model->output->tank_layers;
+    const size_t loop = at->index / layers;
+    if (at->engine->model->loops[loop].tank.spec == NULL) {
+        return NAN;
+    }
+    const hs_column column = hs_tank_column(at->engine, loop);
+    const double moved =
+        (1 - at->share) * at->engine->work.loops[loop].cooling.tank_parcels / (double)column.count;
+    return hs_column_at_C(column, ((double)(at->index % layers) + 0.5) / (double)layers + moved);
+}
+
+READER(pod_pump_speed) {
+    double fastest = 0;
+    for (const hs_pump_work *pump = at->engine->work.pumps + POD->first_pump;
+         pump < at->engine->work.pumps + POD->first_pump + POD->kind->pump_count; pump++) {
+        fastest = hs_max(fastest, hs_between(pump->mean_speed, pump->end_speed, 2 * at->share - 1));
+    }
+    return hs_min(fastest, 1);
+}
+
+READER(pod_valve_opening) {
+    double widest = 0;
+    for (size_t i = POD->first_cdu; i < POD->first_cdu + POD->kind->cdu_count; i++) {
+        widest = hs_max(widest, at->engine->state.cdus[i].opening);
+    }
+    return widest;
+}
+
+/* A supply held at its floor is not under it, whatever the rounding. */
+READER(pod_condensation_margin) {
+    return read_pod_supply_temperature(at) - hs_live_value(at->engine, at->engine->model->room.dew_point) +
+           1e-6;
+}
+
+static double sensed(const probe *at, double truth, double deviation, uint64_t purpose) {
+    const double noise =
+        deviation > 0 ? deviation * hs_random_normal(hs_key(hs_key(POD->key, purpose), (uint64_t)time_of(at)))
+                      : 0;
+    return POD_STATE->sensor.silences > 0 ? NAN : truth + noise;
+}
+
+READER(pod_supply_excess) {
+    const hs_sensor_state *sensor = &POD_STATE->sensor;
+    const double supply_C = POD->kind->sensor->lag_s + sensor->added_lag_s > 0
+                                ? sensor->lagged_C
+                                : read_pod_supply_temperature(at);
+    return sensed(at,
+                  supply_C + hs_ramp_at(&sensor->drift_K, time_of(at)) -
+                      hs_circuit_set_point_C(at->engine, at->index),
+                  POD->kind->sensor->noise_K, 't');
+}
+
+READER(pod_flow_share) {
+    return sensed(at, read_pod_flow(at) / POD->flow_m3_s, POD->kind->sensor->flow_noise, 'f');
+}
+
+READER(rack_gpu_temperature_max) {
+    const hs_rack_class *rack = &at->engine->model->racks[at->index];
+    double peak_C = NAN;
+    for (size_t b = rack->first_block; b < rack->first_block + rack->block_count; b++) {
+        peak_C = hs_max(peak_C, at->engine->work.blocks[b].peak_die_C);
+    }
+    return peak_C;
+}
+
+static double count_gpus(const probe *at, bool off) {
+    const hs_rack_class *rack = &at->engine->model->racks[at->index];
+    double gpus = 0;
+    for (size_t b = rack->first_block; b < rack->first_block + rack->block_count; b++) {
+        gpus += off ? at->engine->state.blocks[b].off_gpus : at->engine->state.blocks[b].limited_gpus;
+    }
+    return gpus;
+}
+
+READER(rack_gpus_throttled) {
+    return count_gpus(at, false);
+}
+
+READER(rack_gpus_shut_down) {
+    return count_gpus(at, true);
+}
+
+READER(node_flow) {
+    const size_t index = at->engine->model->nodes[at->index].rack;
+    const hs_rack_class *rack = &at->engine->model->racks[index];
+    const hs_flow_work *flow = &at->engine->work.circuits[rack->circuit].flow;
+    const double design_m3_s = rack->kind->spec->flow_m3_s / (double)rack->kind->spec->nodes;
+    return design_m3_s * hs_node_flow_share(at->engine, index, at->index) *
+           hs_ratio(flow_m3_s(at, flow), flow->flow_m3_s, 0);
+}
+
+READER(gpu_excess) {
+    const size_t rack = at->engine->model->blocks[at->engine->model->lanes.block[at->index]].rack;
+    return hs_lane_excess_K(at->engine, at->index, at->share,
+                            hs_rack_median_K_W(at->engine, rack, at->share));
+}
+
+#define AS_READER(name, owner, quantity, reduction, combination, description) read_##name,
+
+double hs_engine_read(const hs_engine *engine, hs_signal_id signal, size_t class_index, double share) {
+    static double (*const readers[])(const probe *) = {HS_SIGNALS(AS_READER)};
+    const probe at = {engine, class_index, share};
+    return readers[signal](&at);
+}
+
+void hs_engine_read_all(const hs_engine *engine, hs_signal_id signal, double share, double *values) {
+    const hs_model *model = engine->model;
+    const size_t count = hs_place_class_count(model, hs_signals[signal].owner);
+    size_t rack = HS_NONE;
+    double median_K_W = NAN;
+    for (size_t i = 0; i < count; i++) {
+        if (signal != HS_SIGNAL_gpu_excess) {
+            values[i] = hs_engine_read(engine, signal, i, share);
+            continue;
+        }
+        if (rack != model->blocks[model->lanes.block[i]].rack) {
+            rack = model->blocks[model->lanes.block[i]].rack;
+            median_K_W = hs_rack_median_K_W(engine, rack, share);
+        }
+        values[i] = hs_lane_excess_K(engine, i, share, median_K_W);
+    }
+}

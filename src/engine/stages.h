@@ -1,0 +1,90 @@
+/* The stages of a step, in the order they run. Those that try a step write only Work. */
+#ifndef HS_ENGINE_STAGES_H
+#define HS_ENGINE_STAGES_H
+
+#include "engine/engine.h"
+
+/* ---- At the step's start. Each returns the time by which the step must end. ---- */
+
+hs_time hs_events_apply(hs_engine *engine);
+hs_time hs_lives_next_change(const hs_engine *engine);
+hs_time hs_supply_control(hs_engine *engine);
+hs_time hs_policies_control(hs_engine *engine);
+hs_time hs_gpus_control(hs_engine *engine);
+hs_time hs_jobs_control(hs_engine *engine);
+hs_time hs_circuit_control(hs_engine *engine, size_t circuit);
+hs_time hs_loop_control(hs_engine *engine, size_t loop);
+hs_time hs_room_control(hs_engine *engine);
+
+/* All of them. */
+hs_time hs_step_control(hs_engine *engine);
+
+/* ---- Trying a step ---- */
+
+void hs_lives_read(hs_engine *engine, hs_time time);
+void hs_loop_flow(hs_engine *engine, size_t loop);
+void hs_circuit_flow(hs_engine *engine, size_t circuit);
+void hs_circuit_offer(hs_engine *engine, size_t circuit);
+void hs_loads_gather(hs_engine *engine);
+void hs_loop_solve(hs_engine *engine, size_t loop, double plant_C);
+
+/* Parts of those. */
+void hs_block_demand(hs_engine *engine, size_t block);
+void hs_gpus_offer(hs_engine *engine, size_t circuit);
+double hs_circuit_solve(hs_engine *engine, size_t circuit, double sink_C);
+double hs_room_solve(hs_engine *engine, double water_C);
+void hs_cooling_solve(hs_engine *engine, size_t loop, double inlet_C);
+
+/* All of them. */
+void hs_step_try(hs_engine *engine, double step_s);
+
+/* ---- Committing it ---- */
+
+void hs_gpus_commit(hs_engine *engine, size_t circuit);
+void hs_circuit_commit(hs_engine *engine, size_t circuit);
+void hs_loop_commit(hs_engine *engine, size_t loop);
+void hs_room_commit(hs_engine *engine);
+
+/* All of those, which is all that the steady start needs. */
+void hs_step_commit_heat(hs_engine *engine);
+
+void hs_jobs_commit(hs_engine *engine);
+void hs_coolers_meter(hs_engine *engine, size_t loop);
+void hs_loads_meter(hs_engine *engine);
+void hs_ledger_commit(hs_engine *engine);
+void hs_watch_commit(hs_engine *engine);
+
+/* ---- At time zero ---- */
+
+void hs_events_begin(hs_engine *engine, size_t first_event);
+void hs_loop_settle_staging(hs_engine *engine, size_t loop);
+void hs_watch_begin(hs_engine *engine);
+double hs_ledger_stored_J(const hs_engine *engine);
+
+/* Fills Work from State without taking a step, so that signals can be read. */
+void hs_step_preview(hs_engine *engine);
+
+/* ---- Shared ---- */
+
+void hs_flows_expire(hs_engine *engine);
+double hs_ramp_at(const hs_ramp *ramp, hs_time time);
+hs_air hs_air_at(const hs_engine *engine, double time_s);
+double hs_node_flow_share(const hs_engine *engine, size_t rack, size_t node);
+double hs_circuit_set_point_C(const hs_engine *engine, size_t circuit);
+double hs_condenser_C(const hs_engine *engine, size_t loop, size_t chiller);
+double hs_it_power_W(const hs_engine *engine);
+double hs_facility_power_W(const hs_engine *engine);
+
+/* A lane's die, a share of the way through the latest step, and its power and clock. */
+double hs_lane_die_C(const hs_engine *engine, size_t lane, double share);
+double hs_lane_power_W(const hs_engine *engine, size_t lane);
+double hs_lane_clock(const hs_engine *engine, size_t lane);
+
+/* A rack's median of (die - supply) / power, and how much hotter than that a die is at its own power. */
+double hs_rack_median_K_W(const hs_engine *engine, size_t rack, double share);
+double hs_lane_excess_K(const hs_engine *engine, size_t lane, double share, double median_K_W);
+
+/* Books a lane's entry into a mode, and reports it if that is news for its circuit. */
+void hs_lane_note(hs_engine *engine, size_t lane, hs_gpu_mode mode, hs_cause cause, hs_time time);
+
+#endif

@@ -1,0 +1,266 @@
+/* The steady start: the ordinary step, made so long that nothing of its start is left, and repeated until the
+   controls stop moving. */
+#include "base/random.h"
+#include "engine/ring.h"
+#include "engine/stages.h"
+#include "engine/tank.h"
+#include "model/places.h"
+#include "physics/plate.h"
+
+enum { MOST_ROUNDS = 200 };
+static const double FOR_EVER_S = 1e9;
+static const double SETTLED_K = 1e-9;
+
+/* A circuit whose balance lies further off than these has none worth starting from. */
+static const double RUNAWAY_K = 40;
+static const double LEAST_FLOW = 0.02;
+
+static void begin_circuit(hs_engine *engine, size_t index) {
+    const hs_circuit *circuit = &engine->model->circuits[index];
+    const hs_pod_kind *pod = circuit->kind;
+    hs_circuit_state *state = &engine->state.circuits[index];
+    const double supply_C = hs_circuit_set_point_C(engine, index);
+    hs_ring_fill(&state->ring, supply_C, 2 * pod->coolant.mean_C - supply_C);
+    state->request.asked = 1;
+    state->viscosity_at_C = pod->coolant.mean_C;
+    state->cap = INFINITY;
+    for (size_t i = 0, pump = circuit->first_pump; i < pod->cdu_count;
+         pump += hs_pump_count(pod->cdu[i++]->pumps.spec)) {
+        hs_pump_set_begin(engine->state.pumps + pump, pod->cdu[i]->pumps.spec, hs_key(circuit->key, i));
+    }
+}
+
+static void begin_loop(hs_engine *engine, size_t index) {
+    const hs_loop *loop = &engine->model->loops[index];
+    hs_loop_state *state = &engine->state.loops[index];
+    hs_ring_fill(&state->ring, loop->spec->supply_C, loop->spec->supply_C + loop->spec->delta_t_K);
+    state->latest_start = -HS_NEVER;
+    state->reset_C = -INFINITY;
+    state->draw = 1;
+    hs_pump_set_begin(engine->state.pumps + loop->first_pump, loop->pumps.spec,
+                      hs_key_text(hs_key(engine->model->scenario->seed, 'p'), loop->group->name));
+}
+
+static void fill_plates(hs_engine *engine, double temperature_C) {
+    const hs_model *model = engine->model;
+    for (size_t b = 0; b < model->block_count; b++) {
+        const hs_block *block = &model->blocks[b];
+        engine->state.blocks[b].hottest_plate_C = temperature_C;
+        engine->state.blocks[b].shadow_K = 0;
+        for (size_t i = block->first_lane; i < block->first_lane + block->lane_count; i++) {
+            engine->state.plate_C[i] = temperature_C;
+            if (!block->simple) {
+                engine->state.lanes[i].die_C = temperature_C;
+            }
+        }
+    }
+}
+
+static void begin(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    hs_site_state *site = engine->state.site;
+    site->power = hs_power_healthy();
+    site->proposed_step = HS_SECOND;
+    site->room.air_C = site->room.mass_C = model->room.spec->temperature_C;
+    for (size_t i = 0; i < model->live_count; i++) {
+        engine->state.lives[i].to = engine->work.lives[i] = hs_setting_number(model->lives[i]);
+    }
+    for (size_t i = 0; i < model->circuit_count; i++) {
+        begin_circuit(engine, i);
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        begin_loop(engine, i);
+    }
+    for (size_t i = 0; i < model->chiller_count; i++) {
+        engine->state.chillers[i] = hs_chiller_idle();
+        engine->state.chillers[i].running = true;
+    }
+    for (size_t i = 0; i < model->fan_count; i++) {
+        engine->state.fans[i].running = true;
+    }
+    for (size_t i = 0; i < model->job_count; i++) {
+        engine->state.jobs[i] = hs_job_queued(&model->jobs[i].plan);
+    }
+    for (size_t b = 0; b < model->block_count; b++) {
+        const hs_rack_kind *rack = model->racks[model->blocks[b].rack].kind;
+        engine->state.blocks[b].shadow_W_K = hs_plate_conductance_W_K(
+            model->lanes.ua_W_K[model->blocks[b].first_lane], rack->plate_stream_W_K);
+    }
+    fill_plates(engine, 50);
+    hs_events_begin(engine, 0);
+}
+
+static bool pin(bool *pinned, bool runs_away) {
+    const bool newly = runs_away && !*pinned;
+    *pinned = *pinned || runs_away;
+    return newly;
+}
+
+/* Holds at its design values whatever has no steady state, the first cause first. Returns whether anything
+ * was. */
+static bool pin_runaways(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    bool pinned = false;
+    for (size_t i = 0; i < model->circuit_count; i++) {
+        pinned = pin(&engine->work.circuits[i].pinned_flow,
+                     engine->work.circuits[i].flow.flow_m3_s < LEAST_FLOW * model->circuits[i].flow_m3_s) ||
+                 pinned;
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        pinned = pin(&engine->work.loops[i].pinned_flow,
+                     engine->work.loops[i].flow.flow_m3_s < LEAST_FLOW * model->loops[i].flow_m3_s) ||
+                 pinned;
+    }
+    for (size_t i = model->loop_count; i-- > 0 && !pinned;) {
+        hs_loop_work *loop = &engine->work.loops[i];
+        pinned = pin(&loop->pinned, !(loop->ring.outlet_C < loop->set_point_C + RUNAWAY_K));
+    }
+    for (size_t i = 0; i < model->circuit_count && !pinned; i++) {
+        hs_circuit_work *circuit = &engine->work.circuits[i];
+        pinned = pin(&circuit->pinned, !(circuit->ring.outlet_C < circuit->set_point_C + 2 * RUNAWAY_K));
+    }
+    if (pinned) {
+        hs_flows_expire(engine);
+    }
+    return pinned;
+}
+
+static double largest_change_K(const hs_engine *engine) {
+    const hs_model *model = engine->model;
+    double change_K =
+        model->room.simulated ? fabs(engine->work.site->room.end_C - engine->state.site->room.air_C) : 0;
+    for (size_t i = 0; i < model->circuit_count; i++) {
+        change_K = hs_max(change_K, hs_ring_change_K(&engine->work.circuits[i].ring));
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        change_K = hs_max(change_K, hs_ring_change_K(&engine->work.loops[i].ring));
+    }
+    for (size_t i = 0; i < model->block_count; i++) {
+        change_K = hs_max(change_K, engine->work.blocks[i].plate_change_K);
+    }
+    return change_K;
+}
+
+static void settle(hs_engine *engine) {
+    int calm_rounds = 0;
+    for (int round = 0; round < MOST_ROUNDS && calm_rounds < 2; round++) {
+        (void)hs_step_control(engine);
+        hs_step_try(engine, FOR_EVER_S);
+        if (pin_runaways(engine)) {
+            calm_rounds = 0;
+            round--;
+            continue;
+        }
+        calm_rounds = largest_change_K(engine) < SETTLED_K ? calm_rounds + 1 : 0;
+        hs_step_commit_heat(engine);
+    }
+}
+
+static void judge_flow(const char *label, const hs_flow_work *flow, bool pinned, hs_notes *faults) {
+    if (pinned) {
+        hs_notes_add(faults, "%s has next to no flow as it is set, so the run starts from design flow",
+                     label);
+    }
+    if (flow->command >= 1 && flow->flow_m3_s < 0.995 * flow->asked_m3_s) {
+        hs_notes_add(faults,
+                     "%s: the pumps cannot reach the flow; at full speed they give %s of the %s asked for",
+                     label, hs_show(HS_FLOW, flow->flow_m3_s, HS_UNITS_SI).text,
+                     hs_show(HS_FLOW, flow->asked_m3_s, HS_UNITS_SI).text);
+    }
+}
+
+static void judge_circuit(const hs_engine *engine, size_t index, hs_notes *faults) {
+    const hs_pod_kind *pod = engine->model->circuits[index].kind;
+    const hs_circuit_work *work = &engine->work.circuits[index];
+    const hs_path label = hs_group_path(pod->group);
+    judge_flow(label.text, &work->flow, work->pinned_flow, faults);
+    if (work->pinned) {
+        hs_notes_add(faults,
+                     "%s: the CDUs cannot remove the load, so there is no steady state and the run starts "
+                     "from the set point",
+                     label.text);
+    } else if (work->ring.supply_C > work->set_point_C + 0.1 && isnan(pod->cdu[0]->valve->opening)) {
+        hs_notes_add(
+            faults,
+            "%s: a supply of %.1f C is colder than the %s allows; with the valve wide open it is %.1f C",
+            label.text, work->set_point_C, pod->to_air ? "room's air" : "facility water",
+            work->ring.supply_C);
+    }
+    if (pod->gpu->protection && work->peak_die_C >= pod->gpu->throttle_C - 1e-6) {
+        hs_notes_add(faults, "%s: GPUs throttle at their mean load, before any fault", label.text);
+    }
+}
+
+static void judge_loop(const hs_engine *engine, size_t index, hs_notes *faults) {
+    const hs_loop *loop = &engine->model->loops[index];
+    const hs_loop_work *work = &engine->work.loops[index];
+    const hs_path label = hs_group_path(loop->group);
+    judge_flow(label.text, &work->flow, work->pinned_flow, faults);
+    if (work->pinned) {
+        hs_notes_add(faults,
+                     "%s: the plant can remove only %s of the %s load, so there is no steady state and the "
+                     "run starts from the set point",
+                     label.text, hs_show(HS_POWER, work->cooling.rejected_W, HS_UNITS_SI).text,
+                     hs_show(HS_POWER, work->ring.heat_W, HS_UNITS_SI).text);
+    } else if (work->ring.supply_C > loop->spec->limit_C + 1e-6) {
+        hs_notes_add(faults, "%s: the steady supply of %.1f C is over the limit of %.1f C, before any fault",
+                     label.text, work->ring.supply_C, loop->spec->limit_C);
+    }
+}
+
+/* From here on the hottest plate's shadow has that plate's own conductance. */
+static void cast_shadows(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    for (size_t b = 0; b < model->block_count; b++) {
+        hs_block_state *block = &engine->state.blocks[b];
+        const double power_W = engine->work.blocks[b].power_W / model->blocks[b].gpus;
+        block->shadow_K =
+            block->hottest_plate_C -
+            engine->state.circuits[model->racks[model->blocks[b].rack].circuit].ring.supply.stirred_C;
+        block->shadow_W_K =
+            power_W > 0 ? hs_ratio(power_W, block->shadow_K, block->shadow_W_K) : block->shadow_W_K;
+        engine->work.blocks[b].flow_version = 0;
+    }
+}
+
+static void start_cold(hs_engine *engine, double temperature_C) {
+    for (size_t i = 0; i < engine->model->circuit_count; i++) {
+        hs_ring_fill(&engine->state.circuits[i].ring, temperature_C, temperature_C);
+        engine->state.circuits[i].sensor.lagged_C = temperature_C;
+    }
+    for (size_t i = 0; i < engine->model->loop_count; i++) {
+        hs_ring_fill(&engine->state.loops[i].ring, temperature_C, temperature_C);
+    }
+    fill_plates(engine, temperature_C);
+}
+
+void hs_engine_start(hs_engine *engine, hs_notes *faults) {
+    const hs_model *model = engine->model;
+    engine->settling = true;
+    begin(engine);
+    settle(engine); /* with every chiller running, to find how many are needed */
+    for (size_t i = 0; i < model->loop_count; i++) {
+        hs_loop_settle_staging(engine, i);
+    }
+    settle(engine);
+    for (size_t i = 0; i < model->circuit_count; i++) {
+        judge_circuit(engine, i, faults);
+        engine->work.circuits[i].pinned = engine->work.circuits[i].pinned_flow = false;
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        judge_loop(engine, i, faults);
+        engine->work.loops[i].pinned = engine->work.loops[i].pinned_flow = false;
+    }
+    cast_shadows(engine);
+    if (!isnan(model->solver->initial_C)) {
+        start_cold(engine, model->solver->initial_C);
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        hs_tank_begin(engine, i, model->solver->initial_C);
+    }
+    hs_step_preview(engine);
+    hs_flows_expire(engine);
+    engine->settling = false;
+    engine->work.site->report_count = 0;
+    hs_watch_begin(engine);
+}

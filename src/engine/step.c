@@ -1,0 +1,159 @@
+/* The step: controls, a trial that is shortened until it is good enough, and the commit. */
+#include "engine/ring.h"
+#include "engine/stages.h"
+#include "engine/tank.h"
+
+/* Below this a step is taken whatever it changes. */
+static const hs_time SHORTEST_STEP = HS_SECOND / 64;
+static const double PREVIEW_S = 1e-6;
+
+/* Plates follow exact exponentials, so they may move this many times the coolant's tolerance. */
+static const double PLATE_ALLOWANCE = 20;
+/* What leaves a plug comes in stairs, and only needs to be noticed within a second. */
+static const double INLET_ALLOWANCE = 4;
+static const double REJECT_ABOVE = 1.5;
+
+hs_time hs_step_control(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    hs_time next = engine->settling ? HS_NEVER : hs_events_apply(engine);
+    hs_lives_read(engine, hs_now(engine));
+    next = hs_earlier(next, hs_lives_next_change(engine));
+    next = hs_earlier(next, hs_supply_control(engine));
+    next = hs_earlier(next, hs_policies_control(engine));
+    next = hs_earlier(next, hs_gpus_control(engine));
+    next = hs_earlier(next, hs_jobs_control(engine));
+    for (size_t i = 0; i < model->circuit_count; i++) {
+        next = hs_earlier(next, hs_circuit_control(engine, i));
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        next = hs_earlier(next, hs_loop_control(engine, i));
+    }
+    return hs_earlier(next, hs_room_control(engine));
+}
+
+void hs_step_try(hs_engine *engine, double step_s) {
+    const hs_model *model = engine->model;
+    hs_site_work *site = engine->work.site;
+    const hs_time middle = hs_now(engine) + (engine->settling ? 0 : hs_time_from(step_s / 2));
+    site->began = hs_now(engine);
+    site->step_s = step_s;
+    hs_lives_read(engine, middle);
+    site->air = hs_air_at(engine, hs_seconds(middle));
+    for (size_t i = 0; i < model->loop_count; i++) {
+        hs_loop_flow(engine, i);
+    }
+    for (size_t i = 0; i < model->circuit_count; i++) {
+        hs_circuit_flow(engine, i);
+        hs_circuit_offer(engine, i);
+    }
+    hs_loads_gather(engine);
+    for (size_t i = 0; i < model->loop_count; i++) {
+        if (model->loops[i].plant == HS_NONE) {
+            hs_loop_solve(engine, i, NAN);
+        }
+    }
+}
+
+/* The largest change that the trial makes, over what is allowed. */
+static double strain(const hs_engine *engine) {
+    const hs_model *model = engine->model;
+    const hs_work *work = &engine->work;
+    double change_K =
+        model->room.simulated ? fabs(work->site->room.end_C - engine->state.site->room.air_C) : 0;
+    for (size_t i = 0; i < model->circuit_count; i++) {
+        change_K = hs_max(change_K, hs_ring_change_K(&work->circuits[i].ring));
+    }
+    for (size_t i = 0; i < model->block_count; i++) {
+        change_K = hs_max(change_K, work->blocks[i].plate_change_K / PLATE_ALLOWANCE);
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        const double inlet_K =
+            fabs(work->loops[i].ring.inlet_C - engine->state.loops[i].ring.inlet_C) / INLET_ALLOWANCE;
+        change_K = hs_max(change_K, hs_ring_change_K(&work->loops[i].ring));
+        change_K = hs_max(change_K, hs_min(inlet_K, model->solver->tolerance_K * work->site->step_s));
+        change_K = hs_max(change_K, hs_tank_strain_K(engine, i));
+        if (!work->loops[i].converged) {
+            return 4 * REJECT_ABOVE;
+        }
+    }
+    return change_K / model->solver->tolerance_K;
+}
+
+/* Step lengths come from a ladder of powers of two, so that cached coefficients are used again. */
+static hs_time rung_under(double step_s) {
+    return step_s > hs_seconds(SHORTEST_STEP) ? hs_time_from(ldexp(1, ilogb(hs_min(step_s, 1e6))))
+                                              : SHORTEST_STEP;
+}
+
+/* A landing that is only a few steps away is reached in equal ones. */
+static hs_time step_towards(hs_time distance, hs_time longest) {
+    const hs_time steps = (distance + longest - 1) / longest;
+    return steps <= 4 ? (distance + steps - 1) / steps : longest;
+}
+
+static hs_time find_step(hs_engine *engine, hs_time landing) {
+    hs_site_state *site = engine->state.site;
+    const hs_time longest = hs_time_from(engine->model->solver->max_step_s);
+    for (;;) {
+        const hs_time step = step_towards(landing - site->now, hs_earlier(site->proposed_step, longest));
+        hs_step_try(engine, hs_seconds(step));
+        const double strained = strain(engine);
+        const hs_time fitting = rung_under(hs_seconds(step) * hs_ratio(1.1, strained, INFINITY));
+        if (strained <= REJECT_ABOVE || step <= SHORTEST_STEP || isnan(strained)) {
+            site->proposed_step = hs_earlier(fitting, hs_earlier(4 * site->proposed_step, 2 * longest));
+            return step;
+        }
+        /* A long step that has gone all the way to a new balance says little about how fast it got there. */
+        site->proposed_step = hs_earlier(fitting, rung_under(hs_seconds(step) / 2));
+    }
+}
+
+void hs_step_commit_heat(hs_engine *engine) {
+    for (size_t i = 0; i < engine->model->circuit_count; i++) {
+        hs_gpus_commit(engine, i);
+        hs_circuit_commit(engine, i);
+    }
+    hs_room_commit(engine);
+    for (size_t i = 0; i < engine->model->loop_count; i++) {
+        hs_loop_commit(engine, i);
+    }
+    hs_loads_meter(engine);
+}
+
+hs_status hs_engine_step(hs_engine *engine, hs_time until, hs_error *error) {
+    hs_site_state *site = engine->state.site;
+    engine->work.site->report_count = 0;
+    const hs_time landing = hs_earlier(hs_step_control(engine), until);
+    const hs_time step = find_step(engine, landing);
+
+    hs_step_commit_heat(engine);
+    hs_jobs_commit(engine);
+    engine->work.site->ups_charge_before = site->power.ups_charge;
+    hs_power_advance(&site->power, engine->model->supply.spec, hs_seconds(step));
+    site->now += step;
+    site->steps++;
+    hs_ledger_commit(engine);
+    hs_watch_commit(engine);
+    if (site->now == engine->model->duration) {
+        (void)hs_jobs_control(engine); /* a training step that ends with the run is done */
+    }
+    if (!isfinite(site->ledger.in_J + site->ledger.out_J)) {
+        return HS_FAIL(error, "the solution is no longer finite at %g s", hs_seconds(site->now));
+    }
+    return HS_OK;
+}
+
+void hs_step_preview(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    hs_work *work = &engine->work;
+    hs_step_try(engine, PREVIEW_S);
+    hs_loads_meter(engine);
+    work->site->ups_charge_before = engine->state.site->power.ups_charge;
+    work->site->room.before_C = engine->state.site->room.air_C;
+    for (size_t i = 0; i < model->loop_count; i++) {
+        hs_tank_remember(engine, i);
+    }
+    for (size_t i = 0; i < model->lanes.count; i++) {
+        work->other_plate_C[i] = engine->state.plate_C[i];
+    }
+}

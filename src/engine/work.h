@@ -1,0 +1,243 @@
+/* Work: the step that is being tried or was just committed, and what is cached between steps. Like State it
+   is one block without pointers. Powers and heats are means over the step. */
+#ifndef HS_ENGINE_WORK_H
+#define HS_ENGINE_WORK_H
+
+#include "engine/state.h"
+
+typedef enum {
+    HS_ABOUT_SUPPLY,
+    HS_ABOUT_EVENT,
+    HS_ABOUT_CIRCUIT,
+    HS_ABOUT_CDU_PUMP, /* `part` is the CDU x HS_MOST_PUMPS + the pump */
+    HS_ABOUT_LANE,
+    HS_ABOUT_LOOP,
+    HS_ABOUT_LOOP_PUMP,
+    HS_ABOUT_CHILLER,
+    HS_ABOUT_COOLERS, /* `part` is their kind */
+    HS_ABOUT_TANK,
+    HS_ABOUT_ROOM,
+    HS_ABOUT_AIR_HANDLERS,
+    HS_ABOUT_JOB,
+    HS_ABOUT_RULE /* `part` is the instance */
+} hs_subject_kind;
+
+typedef struct {
+    hs_subject_kind kind;
+    size_t index;
+    size_t part;
+} hs_subject;
+
+typedef struct {
+    hs_time time;
+    hs_happening happening;
+    hs_subject subject;
+} hs_report;
+
+typedef struct {
+    double mean_speed;
+    double end_speed;
+} hs_pump_work;
+
+/* Pumps against their load. */
+typedef struct {
+    bool command_fresh;
+    bool flow_fresh;
+    double command;
+    double asked_m3_s;
+    double flow_m3_s;
+    double end_flow_m3_s;
+    double pressure; /* across the load, as a share of design */
+    double pump_W;
+} hs_flow_work;
+
+/* A ring's two pipes for this step, and the temperatures solved for. */
+typedef struct {
+    double stream_W_K;
+    double parcels; /* that the step moves */
+    hs_affine supply_plug;
+    hs_affine back_plug;
+    hs_lump supply_lump;
+    hs_lump back_lump;
+    hs_affine supply; /* from the outlet to the load */
+
+    double outlet_C;
+    double supply_C;
+    double heat_W; /* into the return */
+    double inlet_C;
+} hs_ring_work;
+
+typedef struct {
+    double flow_m3_s;
+    double hot_W_K; /* these three are what `open_W_K` was worked out for */
+    double cold_W_K;
+    double fouling;
+    double open_W_K;
+    double mean_opening;
+    double end_opening;
+} hs_cdu_work;
+
+typedef struct {
+    hs_flow_work flow;
+    bool openings_fresh;
+    uint64_t flow_version; /* changes whenever a plate's conductance may have */
+    hs_ring_work ring;
+    double guessed_supply_C;
+    double gpu_W;
+    double other_liquid_W;
+    double air_W;
+    double plates_W;      /* at the guessed supply */
+    double plates_W_K;    /* how that changes with the supply */
+    hs_affine round_trip; /* from the CDUs' outlet to their inlet */
+    double recirculation; /* how far backflow through idle CDUs weakens the others */
+    double set_point_C;
+    double cdu_W;
+    double peak_die_C;
+    bool pinned;      /* at the steady start, to its set point */
+    bool pinned_flow; /* and to its design flow */
+} hs_circuit_work;
+
+typedef struct {
+    double total_opening; /* of its nodes, over their number */
+    double least_opening; /* of those that are not shut */
+    double drive;
+} hs_rack_work;
+
+/* A synchronous job repeats a few step lengths, so each block keeps its coefficients for that many. */
+enum { HS_CACHED_STEPS = 4 };
+
+typedef struct {
+    double step_s;
+    double slope_W_K; /* of the block's heat against the supply */
+    double shadow_K_W;
+    size_t used_at;
+} hs_step_cache;
+
+typedef struct {
+    uint64_t flow_version;
+    hs_step_cache cached[HS_CACHED_STEPS];
+    size_t slot;
+    double scale_sum; /* of members x power_scale */
+
+    size_t job; /* the one that holds it, or HS_NONE */
+    hs_gpu_demand demand;
+    double job_clock;
+    bool plain;
+
+    double power_W; /* these three for one rack */
+    double heat_W;
+    double heat_W_K;
+    double peak_die_C;
+    double end_plate_C; /* the hottest */
+    double plate_change_K;
+} hs_block_work;
+
+/* A lane outside the plain kernel. */
+typedef struct {
+    hs_gpu_step step;
+    double outlet_C;
+    double outlet_slope; /* these three against the supply */
+    double plate_slope;
+    double die_slope;
+} hs_lane_work;
+
+/* What a plant does with a given return. */
+typedef struct {
+    double outlet_C;
+    double need_W; /* to reach the set point */
+    double exported_W;
+    double economiser_W;
+    double cooler_W[HS_COOLER_KINDS];
+    double cooler_entering_C[HS_COOLER_KINDS];
+    bool cooler_flat_out[HS_COOLER_KINDS];
+    double precooled_C;
+    double chiller_W;
+    double chiller_power_W;
+    double condenser_W;    /* sent to the plant */
+    double water_cooled_W; /* the chiller cooling that is part of it */
+    bool beyond_curves;
+    double rejected_W; /* by all of those */
+    double tank_share; /* of the flow, that a parallel tank is asked to take */
+    bool tank_valve_lags;
+    double tank_parcels; /* downwards */
+    double tank_inlet_C;
+    double tank_W; /* into it; negative while it is recharged */
+} hs_cooling;
+
+typedef struct {
+    hs_flow_work flow;
+    double availability; /* of flow to its loads, as a share of design */
+    hs_ring_work ring;
+    double set_point_C;
+    double fixed_heat_W; /* all that does not depend on the supply */
+    double primary_pump_W;
+    double primary_W_K;
+    double wanted_charge_W;
+    double plant_C;
+    hs_cooling cooling;
+    double fan_W;
+    double water_m3_s;
+    bool converged;
+    double tank_mean_before_C;
+    double tank_bottom_before_C;
+    bool pinned;
+    bool pinned_flow;
+} hs_loop_work;
+
+typedef struct {
+    double heat_W; /* into the air */
+    double rise_K; /* from the racks' inlets to their exhausts */
+    double exhaust_C;
+    double doors_W_K;
+    double handlers_W_K; /* wide open, on what the doors leave */
+    double conductance_W_K;
+    double cooling_W;
+    double mass_end_C;
+    double mean_C;
+    double end_C;
+    double before_C;
+} hs_room_work;
+
+typedef struct {
+    double power_W;
+    double clock; /* under its own cap */
+    hs_job_levels levels;
+    double lost_before_s;
+} hs_job_work;
+
+typedef struct {
+    hs_time began;
+    double step_s;
+    hs_air air; /* at the middle of the step */
+    double used_W[HS_END_USES];
+    double heat_in_W;
+    double unrouted_W; /* heat that no loop takes */
+    double ups_charge_before;
+    uint64_t jobs_holding; /* their GPUs */
+    hs_room_work room;
+    size_t report_count;
+} hs_site_work;
+
+typedef struct {
+    hs_site_work *site;
+    double *lives;
+    hs_circuit_work *circuits;
+    hs_cdu_work *cdus;
+    hs_pump_work *pumps;
+    hs_rack_work *racks;
+    double *node_openings;
+    hs_block_work *blocks;
+    double *conductance_W_K;
+    double *gain_K_W[HS_CACHED_STEPS];
+    hs_plate_response *responses[HS_CACHED_STEPS]; /* only if some die has a heat capacity */
+    double *other_plate_C; /* at the step's end until it is committed, then at its start */
+    hs_lane_work *lanes;
+    hs_loop_work *loops;
+    double *chiller_capacity_W;
+    hs_job_work *jobs;
+    hs_report *reports;
+    size_t most_reports;
+    double *scratch;
+} hs_work;
+
+#endif
