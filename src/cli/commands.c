@@ -7,6 +7,8 @@
 // clang-format off
 #define COMMANDS(X) \
     X(init) \
+    X(check) \
+    X(run) \
     X(calc) \
     X(inspect) \
     X(reference) \
