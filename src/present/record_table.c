@@ -32,6 +32,8 @@ static void add_cell(hs_grid *grid, const hs_record_column *column, double value
         hs_grid_cell(grid, HS_FAINT, "-");
     } else if (isinf(value)) {
         hs_grid_cell(grid, HS_NORMAL, "unlimited");
+    } else if (column->quantity == HS_FRACTION) {
+        hs_grid_cell(grid, HS_NORMAL, "%.1f %%", round(1000 * value) / 10 + 0.0); /* never "-0.0" */
     } else if (column->role == HS_COLUMN_COUNT) {
         hs_grid_cell(grid, HS_NORMAL, "%s", hs_show_count(value).text);
     } else {

@@ -94,6 +94,7 @@ static const struct {
     {"site", "", .holds = has_coolers},
     {"power", "ups_capacity", .switched_by = "ups_no_load_loss"},
     {"power", "", .holds = loses_utility},
+    {"require", "rise_window", .switched_by = "rise_rate"},
     {"room", "dew_point", .holds = has_pods},
     {"room", "temperature", .holds = has_room_air},
     {"room", "air_rise", .holds = has_room_air},
