@@ -4,9 +4,9 @@
 
 #include "cli/call.h"
 
-static const char *const page_names[] = {"settings", "presets", "units", NULL};
+static const char *const page_names[] = {"settings", "presets", "units", "signals", NULL};
 static void (*const page_makers[])(hs_text *) = {hs_reference_settings, hs_reference_presets,
-                                                 hs_reference_units};
+                                                 hs_reference_units, hs_reference_signals};
 
 static hs_status print_page(hs_call *call, hs_error *error) {
     hs_text page = {0};
