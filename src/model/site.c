@@ -1,4 +1,6 @@
 /* Compiling the outdoor air. */
+#include <string.h>
+
 #include "base/root.h"
 #include "model/compile.h"
 #include "physics/moist_air.h"
@@ -37,7 +39,7 @@ hs_status hs_compile_site(hs_compiler *compiler) {
                          "%s: the weather ends before the run does, and its last reading holds",
                          hs_group_where(group, "weather").text);
         }
-    } else if (hs_group_has(group, "start")) {
+    } else if (strcmp(spec->start, "first") != 0) {
         return HS_REFUSE_AT(compiler->error, group, "start",
                             "this picks a time in a weather file; add `weather`");
     }

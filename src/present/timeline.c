@@ -57,11 +57,24 @@ static void drop_last_routine_line(hs_timeline *timeline) {
     }
 }
 
+/* Tripping or restoring the utility is reported twice: as the order, and at once as its effect. */
+static bool is_repeated(const hs_summary_event *event, const hs_summary_event *end) {
+    if (event->happening != HS_APPLIED && event->happening != HS_UNDONE) {
+        return false;
+    }
+    for (const hs_summary_event *later = event + 1; later < end && later->time_s <= event->time_s; later++) {
+        if (later->happening == HS_UTILITY_LOST || later->happening == HS_UTILITY_BACK) {
+            return strcmp(later->target, event->target) == 0;
+        }
+    }
+    return false;
+}
+
 static hs_timeline merge(const hs_summary_event *events, size_t count, double gap_s) {
     hs_timeline timeline = {0};
     for (size_t i = 0; i < count; i++) {
         const hs_summary_event *event = &events[i];
-        if (join_line(&timeline, event, gap_s)) {
+        if (is_repeated(event, events + count) || join_line(&timeline, event, gap_s)) {
             continue;
         }
         if (timeline.count == HS_MOST_TIMELINE_LINES && hs_event_is_alarm(event)) {
