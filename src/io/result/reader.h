@@ -1,4 +1,4 @@
-/* Reads any kind of result file. A file that is damaged, or not one of ours, is refused. One thread at a
+/* Reads any kind of result file, and refuses one that is not ours or is seen to be damaged. One thread at a
  * time. */
 #ifndef HS_IO_RESULT_READER_H
 #define HS_IO_RESULT_READER_H

@@ -1,0 +1,100 @@
+"""heatsoak check and heatsoak init."""
+import pytest
+
+PLANT = """format = 1;
+loops = { cold = { supply = "18 C"; load = "4.2 MW"; pump = { duty = 2; standby = 1; head = "10 kPa"; };
+                   chiller = ( { count = 2; capacity = "2.2 MW"; }, { capacity = "3 MW"; } );
+                   tank = { }; }; };
+"""
+POD = """format = 1;
+pods = { p = { coolant = "water"; facility = { supply = "20 C"; flow = "60 L/min"; };
+               cdu = { supply = "30 C"; %s };
+               rack = { nodes = 20; flow = "30 L/min"; }; }; };
+"""
+
+
+def assumed(review):
+    return {item["path"]: item for item in review["assumptions"]}
+
+
+def test_the_balance_of_a_pod(heatsoak):
+    pod = heatsoak.json("check", heatsoak.write("a.cfg", POD % ""))["pods"]["p"]
+    assert (pod["it_power_kW"], pod["flow_L_min"], pod["pump_speed"]) == pytest.approx((20, 30, 0.9), rel=0.01)
+    assert pod["heat_kW"] == pytest.approx(20 + pod["pump_power_kW"], rel=1e-3)
+    assert pod["return_C"] - pod["supply_C"] == pytest.approx(20e3 / (0.5 * 4155), abs=0.1)
+
+
+def test_the_balance_of_a_loop(heatsoak):
+    loop = heatsoak.json("check", heatsoak.write("a.cfg", PLANT))["loops"]["cold"]
+    assert loop["flow_L_min"] == pytest.approx(4.2e6 / (4172 * 10) * 60, rel=0.005)
+    assert loop["chiller_cooling_kW"] == pytest.approx(4200, rel=0.005)
+    assert loop["hand_volume_m3"] == pytest.approx(4.2e6 * (30 + 240 + 120) / (4.172e6 * 10 * 0.8), rel=0.005)
+
+
+@pytest.mark.parametrize("load, spare, n_plus_1", [("2 MW", 2, True), ("4.4 MW", 1, True), ("4.5 MW", 0, False)])
+def test_redundancy_loses_the_largest_chiller_first(heatsoak, load, spare, n_plus_1):
+    loop = heatsoak.json("check", heatsoak.write("a.cfg", PLANT), "--set", f"loops.cold.load={load}")["loops"]["cold"]
+    assert (loop["spare_chillers"], loop["n_plus_1"]) == (spare, n_plus_1)
+
+
+@pytest.mark.parametrize("supply, name", [("17 C", "W17"), ("18 C", "W27"), ("113 F", "W45"), ("46 C", "W+")])
+def test_ashrae_class(heatsoak, supply, name):
+    review = heatsoak.json("check", heatsoak.write("a.cfg", PLANT), "--set", f"loops.cold.supply={supply}")
+    assert review["loops"]["cold"]["ashrae_class"] == name
+
+
+def test_rating_points_that_disagree(heatsoak):
+    """At equal flows the heat goes with the approach, and a balanced exchanger's UA is heat over approach."""
+    point = '{ capacity = "%d kW"; approach = "4 K"; flow = "60 L/min"; facility_flow = "60 L/min"; }'
+    path = heatsoak.write("a.cfg", POD % f"rating = ( {point % 25}, {point % 36} );")
+    misfits = [rating["misfit"] for rating in heatsoak.json("check", path)["ratings"]]
+    assert misfits == pytest.approx([0.2, -1 / 6], abs=0.01)
+    assert "misfit" in heatsoak("check", path).stdout
+
+
+def test_only_assumptions_that_matter_are_listed(heatsoak):
+    path = heatsoak.write("a.cfg", PLANT)
+    brief, full = assumed(heatsoak.json("check", path)), assumed(heatsoak.json("check", path, "--all"))
+    assert brief["loops.cold.tank.volume"]["source"] == "auto-sized"
+    assert {"value": 0.8, "basis": "assumed"}.items() <= brief["loops.cold.tank.efficiency"].items()
+    assert brief["loops.cold.chiller[0].cop"]["basis"] == "published"
+    left_out = full.keys() - brief.keys()
+    assert {"room.dew_point", "loops.cold.tank.cells", "loops.cold.chiller[0].rapid_within"} <= left_out
+    assert "loops.cold.supply" not in full
+
+
+def test_an_impossible_design_is_named(heatsoak):
+    words = ("check", heatsoak.write("a.cfg", POD % ""), "--set", "pods.p.facility.supply=32 C")
+    assert "IMPOSSIBLE DESIGN" in heatsoak(*words, status=1).stdout
+    assert heatsoak.json(*words, status=1)["design_faults"]
+
+
+def test_the_resolved_scenario_leaves_nothing_to_assume(heatsoak):
+    text = heatsoak("check", heatsoak.write("a.cfg", PLANT), "--resolved").stdout
+    assert heatsoak.json("check", heatsoak.write("b.cfg", text), "--all")["assumptions"] == []
+
+
+def test_every_shipped_scenario_can_be_read_back_resolved(heatsoak, root):
+    for path in (root / "scenarios").glob("*.cfg"):
+        again = heatsoak.json("check", heatsoak.write("a.cfg", heatsoak("check", path, "--resolved").stdout))
+        assert again["facility_power_kW"] == pytest.approx(heatsoak.json("check", path)["facility_power_kW"], rel=1e-9)
+
+
+@pytest.mark.parametrize("name", ["hall", "pod", "plant"])
+def test_a_starting_point_is_valid_and_passes(heatsoak, name):
+    heatsoak("init", name, "-o", "a.cfg")
+    assert max(map(len, heatsoak("check", "a.cfg").stdout.splitlines())) <= 100
+    assert heatsoak.json("run", "a.cfg", "--no-output")["verdict"] == "pass"
+
+
+def test_every_scenario_is_a_template_with_a_title(heatsoak, root):
+    titles = heatsoak.json("init")["templates"]
+    assert titles.keys() == {path.stem for path in (root / "scenarios").glob("*.cfg")} and all(titles.values())
+    assert heatsoak("init", "pod").stdout == (root / "scenarios" / "pod.cfg").read_text()
+
+
+def test_init_refuses_to_overwrite_or_to_guess(heatsoak):
+    mine = heatsoak.write("a.cfg", "mine")
+    assert "exists already" in heatsoak.refusal("init", "pod", "-o", mine)
+    assert mine.read_text() == "mine"
+    assert 'did you mean "plant"' in heatsoak.refusal("init", "plnt")
