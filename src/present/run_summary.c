@@ -10,7 +10,7 @@
 enum { WIDEST = 100, MOST_LISTED = 8, LONGEST_SENTENCE = 1024 };
 
 #define SHOW(quantity, value) hs_show(HS_##quantity, value, terminal->units).text
-#define COUNTED(count, noun) hs_show_count(count).text, llround(count) == 1 ? noun : noun "s"
+#define COUNTED(count, noun) hs_show_count(count).text, llround(count) == 1 ? (noun) : (noun "s")
 
 // clang-format off
 #define RECORD hs_loop_summary
