@@ -1,0 +1,154 @@
+#include "study/parallel.h"
+
+#include <pthread.h>
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numeric.h"
+
+/* How far the others may run ahead of one slow piece. */
+enum { SLOTS_PER_THREAD = 256 };
+
+typedef struct {
+    const hs_map *map;
+    const hs_oversight *oversight;
+    size_t slot_count;
+    size_t slot_size;
+    char *results;
+
+    pthread_mutex_t lock; /* guards all below */
+    pthread_cond_t room;
+    bool *ready;
+    size_t started;
+    size_t gathered;
+    bool gathering;
+    size_t end; /* the count, or the lowest index that has failed */
+    hs_error error;
+} team;
+
+hs_status hs_check_interrupt(const hs_oversight *oversight, hs_error *error) {
+    return hs_is_interrupted(oversight) ? HS_FAIL(error, "interrupted") : HS_OK;
+}
+
+static void *result_of(const team *self, size_t index) {
+    return self->results + index % self->slot_count * self->slot_size;
+}
+
+static void release(const team *self, size_t index) {
+    if (self->map->release != NULL) {
+        self->map->release(result_of(self, index));
+    }
+}
+
+static void note_failure(team *self, size_t index, const hs_error *error) {
+    if (index < self->end) {
+        self->end = index;
+        self->error = *error;
+    }
+    (void)pthread_cond_broadcast(&self->room);
+}
+
+static hs_status gather(const team *self, size_t index, hs_error *error) {
+    const hs_map *map = self->map;
+    const hs_status status =
+        map->gather != NULL ? map->gather(map->context, index, result_of(self, index), error) : HS_OK;
+    release(self, index);
+    if (self->oversight->progress != NULL) {
+        self->oversight->progress(self->oversight->context, (double)(index + 1) / (double)map->count);
+    }
+    return status;
+}
+
+/* Whoever finishes a piece gathers all that are due, unless another thread is doing so. No thread then has to
+   be woken for each result. Called with the lock held. */
+static void gather_due(team *self) {
+    while (!self->gathering && self->gathered < self->end && self->ready[self->gathered % self->slot_count]) {
+        const size_t index = self->gathered;
+        self->gathering = true;
+        (void)pthread_mutex_unlock(&self->lock);
+        hs_error error;
+        const hs_status status = gather(self, index, &error);
+        (void)pthread_mutex_lock(&self->lock);
+        if (status != HS_OK) {
+            note_failure(self, index, &error);
+        }
+        self->ready[index % self->slot_count] = false;
+        self->gathered++;
+        self->gathering = false;
+        (void)pthread_cond_broadcast(&self->room);
+    }
+}
+
+static hs_status work(const team *self, size_t index, hs_error *error) {
+    void *result = memset(result_of(self, index), 0, self->slot_size);
+    HS_TRY(hs_check_interrupt(self->oversight, error));
+    return self->map->work(self->map->context, index, result, error);
+}
+
+static void *serve(void *argument) {
+    team *self = argument;
+    (void)pthread_mutex_lock(&self->lock);
+    while (self->started < self->end) {
+        if (self->started - self->gathered == self->slot_count) {
+            (void)pthread_cond_wait(&self->room, &self->lock);
+            continue;
+        }
+        const size_t index = self->started++;
+        (void)pthread_mutex_unlock(&self->lock);
+        hs_error error;
+        const hs_status status = work(self, index, &error);
+        (void)pthread_mutex_lock(&self->lock);
+        if (status != HS_OK) {
+            note_failure(self, index, &error);
+        }
+        self->ready[index % self->slot_count] = true;
+        gather_due(self);
+    }
+    (void)pthread_mutex_unlock(&self->lock);
+    return NULL;
+}
+
+/* A thread that cannot be started only makes the work slower. */
+static void run_team(team *self, pthread_t *others, size_t other_count) {
+    size_t running = 0;
+    while (running < other_count && pthread_create(&others[running], NULL, serve, self) == 0) {
+        running++;
+    }
+    (void)serve(self);
+    while (running > 0) {
+        (void)pthread_join(others[--running], NULL);
+    }
+    for (size_t index = self->gathered; index < self->started; index++) {
+        release(self, index);
+    }
+}
+
+hs_status hs_parallel_map(const hs_map *map, const hs_oversight *oversight, hs_error *error) {
+    if (map->count == 0) {
+        return HS_OK;
+    }
+    const size_t threads = hs_min_size(oversight->threads > 0 ? oversight->threads : 1, map->count);
+    team self = {.map = map,
+                 .oversight = oversight,
+                 .slot_count = hs_min_size(threads * SLOTS_PER_THREAD, map->count),
+                 .slot_size = (map->result_size / alignof(max_align_t) + 1) * alignof(max_align_t),
+                 .lock = PTHREAD_MUTEX_INITIALIZER,
+                 .room = PTHREAD_COND_INITIALIZER,
+                 .end = map->count};
+    self.results = calloc(self.slot_count, self.slot_size);
+    self.ready = calloc(self.slot_count, sizeof *self.ready);
+    pthread_t *others = calloc(threads, sizeof *others);
+    if (self.results != NULL && self.ready != NULL && others != NULL) {
+        run_team(&self, others, threads - 1);
+    } else {
+        (void)HS_OUT_OF_MEMORY(&self.error);
+    }
+    free(others);
+    free(self.ready);
+    free(self.results);
+    if (self.error.status != HS_OK) {
+        *error = self.error;
+    }
+    return self.error.status;
+}
