@@ -1,0 +1,185 @@
+#include <stdlib.h>
+
+#include "base/numeric.h"
+#include "support/check.h"
+#include "support/simulations.h"
+
+/* Three pods with a job, a policy and a tank, so that every kind of State is in use. The last text is its
+ * events. */
+static const char SMALL_HALL[] =
+    "duration = 600;"
+    "pods = { main = { count = 3; loop = \"warm\"; cdu = { pump = { standby = 1; changeover = 20; }; };"
+    "  rack = { count = 2; nodes = 4; gpus_per_node = 2; manifold_loss = 0.1; }; }; };"
+    "loops = { warm = { supply = \"30 C\"; limit = \"35 C\"; chiller = { count = 2; restart = 60; }; tank = "
+    "{ }; }; };"
+    "jobs = { train = { on = \"pods.main\"; }; };"
+    "policies = { guard = { rule = { signal = \"pod_flow_share\"; below = 0.5; action = \"cap-power\"; }; }; "
+    "};"
+    "events = ( { at = 50; do = \"trip\"; target = \"utility\"; } %s );";
+
+static const char PUMP_TRIP[] = "do = \"trip\"; target = \"pods.main[1].cdu[0].pump[0]\";";
+static const char BLOCKAGE[] = "do = \"block\"; target = \"pods.main[2].rack[1].node[3]\"; loss_factor = 50;";
+
+static void inject(hs_simulation *simulation, const char *event) {
+    hs_error error;
+    assert_ok(hs_simulation_inject(simulation, event, &error), &error);
+}
+
+static void assert_same_signals(const hs_simulation *got, const hs_simulation *want, double within) {
+    for (hs_signal_id signal = 0; signal < HS_SIGNAL_COUNT; signal++) {
+        for (size_t i = 0; i < hs_simulation_model(want)->physical[hs_signals[signal].owner]; i++) {
+            const double wanted = hs_simulation_value(want, signal, i);
+            const double value = hs_simulation_value(got, signal, i);
+            if (!isnan(wanted) || !isnan(value)) {
+                check_near(hs_signals[signal].name, value, wanted, within * (1 + fabs(wanted)), __FILE__,
+                           __LINE__);
+            }
+        }
+    }
+}
+
+TEST(a_starved_plate_can_be_stepped_and_read) {
+    hs_simulation *simulation =
+        simulation_of("pods = { bench = { cdu = { supply = \"30 C\"; }; rack = { nodes = 4; }; }; };");
+    assert_near(signal_of(simulation, "gpu_temperature", 2), 30 + 1000 * 0.032, 1e-6);
+    advance_to(simulation, 7.25);
+    assert_near(hs_simulation_time_s(simulation), 7.25, 0);
+    inject(simulation, "do = \"block\"; target = \"pods.bench.rack.node[2]\";");
+    advance_to(simulation, 12.25);
+    assert_near(signal_of(simulation, "gpu_temperature", 2), 62 + 5 * 1000.0 / 480, 1e-6);
+    assert_near(signal_of(simulation, "node_flow", 2), 0, 0);
+    assert_near(signal_of(simulation, "gpu_temperature", 1), 62, 0.01);
+    assert_false(hs_simulation_is_done(simulation));
+    hs_simulation_free(simulation);
+}
+
+TEST(an_injected_event_does_what_a_scheduled_one_does) {
+    char events[512];
+    hs_text text = hs_text_in(events, sizeof events);
+    hs_text_add(&text, ", { at = 100; %s }, { at = 112; %s }", PUMP_TRIP, BLOCKAGE);
+    hs_simulation *scheduled = simulation_of(SMALL_HALL, events);
+    hs_simulation *injected = simulation_of(SMALL_HALL, "");
+    assert_int_equal(hs_simulation_model(injected)->circuit_count, 1);
+    advance_to(injected, 100);
+    inject(injected, PUMP_TRIP);
+    advance_to(injected, 112);
+    inject(injected, BLOCKAGE);
+    assert_int_equal(hs_simulation_model(injected)->circuit_count, 3);
+
+    hs_summary got = finish(injected);
+    hs_summary want = finish(scheduled);
+    assert_same_signals(injected, scheduled, 1e-6);
+    assert_true(want.gpus_throttled > 0);
+    assert_near(got.gpus_throttled, want.gpus_throttled, 0);
+    assert_near(got.first_throttle_s, want.first_throttle_s, 1e-5);
+    assert_near(got.energy_residual, 0, 1e-9);
+    assert_int_equal(got.event_count, want.event_count);
+    hs_summary_free(&got);
+    hs_summary_free(&want);
+    hs_simulation_free(injected);
+    hs_simulation_free(scheduled);
+}
+
+TEST(a_refused_injection_changes_nothing) {
+    hs_simulation *simulation = simulation_of(SMALL_HALL, "");
+    hs_simulation *untouched = simulation_of(SMALL_HALL, "");
+    hs_error error;
+    advance_to(simulation, 100);
+    assert_int_equal(
+        hs_simulation_inject(simulation, "at = 5; do = \"trip\"; target = \"generator\";", &error),
+        HS_BAD_INPUT);
+    assert_contains(error.message, "in the past");
+    assert_int_equal(
+        hs_simulation_inject(simulation, "do = \"trip\"; target = \"pods.main[3].cdu\";", &error),
+        HS_BAD_INPUT);
+    assert_contains(error.message, "allowed: 0 to 2");
+    advance_to(simulation, 200);
+    advance_to(untouched, 200);
+    assert_same_signals(simulation, untouched, 0);
+    hs_simulation_free(simulation);
+    hs_simulation_free(untouched);
+}
+
+TEST(a_fork_is_equal_and_outlives_its_original) {
+    hs_simulation *original = simulation_of(SMALL_HALL, "");
+    hs_simulation *twin = simulation_of(SMALL_HALL, "");
+    hs_simulation *fork = NULL;
+    hs_error error;
+    hs_simulation *const both[] = {original, twin};
+    for (size_t i = 0; i < HS_COUNT_OF(both); i++) {
+        advance_to(both[i], 100);
+        inject(both[i], PUMP_TRIP);
+        advance_to(both[i], 110);
+    }
+    assert_ok(hs_simulation_fork(original, &fork, &error), &error);
+    hs_simulation_free(original);
+    advance_to(fork, 600);
+    advance_to(twin, 600);
+    assert_same_signals(fork, twin, 0);
+
+    char *got = NULL;
+    char *want = NULL;
+    assert_ok(hs_simulation_summary_json(fork, &got, &error), &error);
+    assert_ok(hs_simulation_summary_json(twin, &want, &error), &error);
+    assert_contains(want, "pump_start");
+    assert_string_equal(got, want);
+    free(got);
+    free(want);
+    hs_simulation_free(fork);
+    hs_simulation_free(twin);
+}
+
+TEST(a_signal_is_refused_by_name_and_by_index) {
+    hs_simulation *simulation = simulation_of(SMALL_HALL, "");
+    hs_error error;
+    double value = 0;
+    size_t count = 0;
+    assert_ok(hs_simulation_signal_count(simulation, "gpu_power", &count, &error), &error);
+    assert_int_equal(count, 3 * 2 * 4 * 2);
+    assert_int_equal(hs_simulation_read(simulation, "gpu_power", count, &value, &error), HS_BAD_INPUT);
+    assert_int_equal(hs_simulation_read(simulation, "gpu_powr", 0, &value, &error), HS_BAD_INPUT);
+    assert_contains(error.message, "did you mean `gpu_power`");
+    hs_simulation_free(simulation);
+}
+
+static double design_flow_m3_s(const hs_scenario *scenario) {
+    hs_error error;
+    hs_simulation *simulation = NULL;
+    assert_ok(hs_simulation_create(scenario, &simulation, &error), &error);
+    const double flow_m3_s = signal_of(simulation, "loop_flow", 0);
+    hs_simulation_free(simulation);
+    return flow_m3_s;
+}
+
+TEST(kept_sizes_do_not_follow_the_load) {
+    hs_error error;
+    hs_scenario *resized = NULL;
+    hs_scenario *kept = NULL;
+    assert_ok(hs_scenario_from_text(
+                  "test.cfg", "loops = { a = { supply = \"18 C\"; load = \"1 MW\"; chiller = { }; }; };",
+                  &resized, &error),
+              &error);
+    assert_ok(hs_scenario_copy(resized, &kept, &error), &error);
+    assert_ok(hs_scenario_keep_sizes(kept, &error), &error);
+    assert_ok(hs_scenario_set(resized, "loops.a.load", "2 MW", &error), &error);
+    assert_ok(hs_scenario_set(kept, "loops.a.load", "2 MW", &error), &error);
+    assert_near(design_flow_m3_s(kept), 1e6 / 4.172e7, 1e-4);
+    assert_near(design_flow_m3_s(resized), 2e6 / 4.172e7, 1e-4);
+
+    assert_int_equal(hs_scenario_set(kept, "loops.a.tank.volume", "3 kW", &error), HS_BAD_INPUT);
+    assert_null(hs_group_child(hs_group_named(kept->spec->root, "loops", "a"), "tank"));
+    hs_scenario_free(resized);
+    hs_scenario_free(kept);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_starved_plate_can_be_stepped_and_read),
+        cmocka_unit_test(an_injected_event_does_what_a_scheduled_one_does),
+        cmocka_unit_test(a_refused_injection_changes_nothing),
+        cmocka_unit_test(a_fork_is_equal_and_outlives_its_original),
+        cmocka_unit_test(a_signal_is_refused_by_name_and_by_index),
+        cmocka_unit_test(kept_sizes_do_not_follow_the_load),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
