@@ -60,6 +60,8 @@ add_executable(heatsoak src/cli/main.c)
 target_link_libraries(heatsoak PRIVATE heatsoak_cli)
 
 if(HEATSOAK_TESTS)
+  add_executable(heatsoak_stopwatch tools/benchmark/stopwatch.c)
+  target_link_libraries(heatsoak_stopwatch PRIVATE heatsoak_core)
   enable_testing()
   add_subdirectory(tests)
 endif()

@@ -52,6 +52,9 @@ hs_status hs_simulation_fork(const hs_simulation *simulation, hs_simulation **fo
 
 void hs_simulation_free(hs_simulation *simulation);
 
+/* Lets a simulation of many distinct GPUs step on several threads. The results do not change. */
+void hs_simulation_use_threads(hs_simulation *simulation, size_t threads);
+
 /* Takes one step, of the length that the solver chooses. Does nothing once the simulation is done. */
 hs_status hs_simulation_step(hs_simulation *simulation, hs_error *error);
 

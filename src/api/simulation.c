@@ -111,6 +111,7 @@ hs_status hs_simulation_inject(hs_simulation *simulation, const char *event, hs_
     if (status == HS_OK) {
         hs_engine_carry(&other.engine, &simulation->engine);
         hs_notes_add_all(&other.plan->design_faults, &simulation->plan->design_faults);
+        other.engine.threads = simulation->engine.threads;
         const hs_simulation before = *simulation;
         simulation->plan = other.plan;
         simulation->engine = other.engine;
@@ -143,6 +144,10 @@ hs_status hs_simulation_advance(hs_simulation *simulation, double time_s, hs_err
         HS_TRY(step_until(simulation, until, error));
     }
     return HS_OK;
+}
+
+void hs_simulation_use_threads(hs_simulation *simulation, size_t threads) {
+    simulation->engine.threads = threads;
 }
 
 double hs_simulation_time_s(const hs_simulation *simulation) {

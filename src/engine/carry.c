@@ -16,6 +16,7 @@ static void carry_block(hs_engine *engine, const hs_engine *original, size_t ind
                  .blocks[original->model->lanes.block[old_rack->lane_of[lanes->member[block->first_lane]]]];
     for (size_t i = block->first_lane; i < block->first_lane + block->lane_count; i++) {
         engine->state.plate_C[i] = original->state.plate_C[old_rack->lane_of[lanes->member[i]]];
+        engine->state.die_C[i] = original->state.die_C[old_rack->lane_of[lanes->member[i]]];
         engine->state.lanes[i] = original->state.lanes[old_rack->lane_of[lanes->member[i]]];
     }
 }
@@ -67,6 +68,7 @@ static void carry_rules(hs_engine *engine, const hs_engine *original) {
 void hs_engine_carry(hs_engine *engine, const hs_engine *original) {
     const hs_model *model = engine->model;
     CARRY(engine, original, state.site, 1);
+    engine->state.site->lanes_exchanged = false;
     CARRY(engine, original, state.lives, model->live_count);
     CARRY(engine, original, state.events, original->model->event_count);
     CARRY(engine, original, state.pumps,

@@ -1,8 +1,8 @@
 /* The engine's memory. */
-#include "engine/engine.h"
-
 #include <stdlib.h>
 #include <string.h>
+
+#include "engine/stages.h"
 
 enum { ALIGNMENT = 64, MOST_NODES_OR_CELLS = 2001 };
 
@@ -31,6 +31,9 @@ static void lay_out_state(dealer *from, const hs_model *model, hs_state *state) 
     DEAL(from, state->nodes, model->node_count);
     DEAL(from, state->blocks, model->block_count);
     DEAL(from, state->plate_C, model->lanes.count);
+    DEAL(from, state->die_C, model->lanes.count);
+    DEAL(from, state->other_plate_C, model->lanes.count);
+    DEAL(from, state->other_die_C, model->lanes.count);
     DEAL(from, state->lanes, model->lanes.count);
     DEAL(from, state->loops, model->loop_count);
     DEAL(from, state->chillers, model->chiller_count);
@@ -58,7 +61,6 @@ static void lay_out_work(dealer *from, const hs_model *model, hs_work *work) {
         DEAL(from, work->gain_K_W[slot], model->lanes.count);
         DEAL(from, work->responses[slot], dies_lag ? model->lanes.count : 0);
     }
-    DEAL(from, work->other_plate_C, model->lanes.count);
     DEAL(from, work->lanes, model->lanes.count);
     DEAL(from, work->loops, model->loop_count);
     DEAL(from, work->chiller_capacity_W, model->chiller_count);
@@ -92,7 +94,19 @@ void hs_engine_free(hs_engine *engine) {
     *engine = (hs_engine){0};
 }
 
+void hs_engine_exchange_lanes(hs_engine *engine) {
+    const hs_state before = engine->state;
+    engine->state.plate_C = before.other_plate_C;
+    engine->state.die_C = before.other_die_C;
+    engine->state.other_plate_C = before.plate_C;
+    engine->state.other_die_C = before.die_C;
+    engine->state.site->lanes_exchanged = !before.site->lanes_exchanged;
+}
+
 void hs_engine_copy(hs_engine *engine, const hs_engine *original) {
+    if (engine->state.site->lanes_exchanged != original->state.site->lanes_exchanged) {
+        hs_engine_exchange_lanes(engine);
+    }
     memcpy(engine->state.site, original->state.site, engine->bytes);
 }
 

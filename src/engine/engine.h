@@ -16,7 +16,8 @@ typedef struct hs_engine {
     hs_work work;
     void *memory; /* State, then Work */
     size_t bytes;
-    bool settling; /* looking for the steady start */
+    size_t threads; /* that a step may use */
+    bool settling;  /* looking for the steady start */
     hs_what_if what_if;
 } hs_engine;
 

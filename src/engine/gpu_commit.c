@@ -1,5 +1,4 @@
 /* GPUs between steps: taking on what the step did to them, losing power and rebooting. */
-#include "engine/gpu_kernel.h"
 #include "engine/stages.h"
 
 /* A circuit whose GPUs have run freely for this long has recovered, and its next trouble is news. */
@@ -114,8 +113,8 @@ static void commit_lane_by_lane(hs_engine *engine, size_t index, size_t circuit,
             keep_history(engine, i, circuit);
         }
         end->die_C += work->die_slope * inlet_error_K;
-        engine->state.plate_C[i] = end->plate_C + work->plate_slope * inlet_error_K;
-        state->die_C = end->die_C;
+        engine->state.other_plate_C[i] = end->plate_C + work->plate_slope * inlet_error_K;
+        engine->state.other_die_C[i] = end->die_C;
         state->behind_s = end->behind_s;
         state->mode = end->mode;
         *(end->mode == HS_GPU_OFF ? &sums->off_gpus : &sums->limited_gpus) +=
@@ -123,6 +122,22 @@ static void commit_lane_by_lane(hs_engine *engine, size_t index, size_t circuit,
         sums->catch_up_s = hs_max(sums->catch_up_s, hs_ratio(end->behind_s, work->step.end_clock, 0));
     }
     sums->special = sums->limited_gpus + sums->off_gpus + sums->catch_up_s > 0;
+}
+
+static void correct_plain_lanes(const hs_engine *engine, size_t index, bool dies_lag, double inlet_error_K) {
+    const hs_block *block = &engine->model->blocks[index];
+    const size_t slot = engine->work.blocks[index].slot;
+    for (size_t i = block->first_lane; i < block->first_lane + block->lane_count; i++) {
+        if (dies_lag) {
+            engine->state.other_plate_C[i] +=
+                hs_plate_row_from_inlet(&engine->work.responses[slot][i].plate) * inlet_error_K;
+            engine->state.other_die_C[i] +=
+                hs_plate_row_from_inlet(&engine->work.responses[slot][i].die) * inlet_error_K;
+        } else {
+            engine->state.other_plate_C[i] +=
+                engine->work.conductance_W_K[i] * engine->work.gain_K_W[slot][i] * inlet_error_K;
+        }
+    }
 }
 
 void hs_gpus_commit(hs_engine *engine, size_t circuit) {
@@ -133,13 +148,10 @@ void hs_gpus_commit(hs_engine *engine, size_t circuit) {
         const hs_block *block = &engine->model->blocks[b];
         const hs_block_work *work = &engine->work.blocks[b];
         hs_block_state *state = &engine->state.blocks[b];
-        if (work->plain) {
-            hs_kernel_commit(block->lane_count, engine->work.conductance_W_K + block->first_lane,
-                             engine->work.gain_K_W[work->slot] + block->first_lane, inlet_error_K,
-                             engine->state.plate_C + block->first_lane,
-                             engine->work.other_plate_C + block->first_lane);
-        } else {
+        if (!work->plain) {
             commit_lane_by_lane(engine, b, circuit, inlet_error_K);
+        } else if (inlet_error_K != 0) {
+            correct_plain_lanes(engine, b, members->kind->stack.die_J_K > 0, inlet_error_K);
         }
         state->hottest_plate_C = work->end_plate_C;
         state->shadow_K += work->cached[work->slot].shadow_K_W *
@@ -158,7 +170,7 @@ static hs_time power_lane(hs_engine *engine, size_t lane, const hs_gpu_spec *gpu
         state->mode = HS_GPU_OFF;
         state->reboot_at = HS_NEVER;
     } else if (state->mode == HS_GPU_OFF) {
-        if (state->die_C <= gpu->recover_C) {
+        if (engine->state.die_C[lane] <= gpu->recover_C) {
             state->reboot_at = hs_earlier(state->reboot_at, now + hs_time_from(gpu->reboot_s));
         }
         state->mode = now >= state->reboot_at ? HS_GPU_NORMAL : HS_GPU_OFF;

@@ -1,33 +1,71 @@
-/* The loops over GPUs that nothing holds back. They are vectorised, for the instruction set found at run
- * time. */
+/* The loops over GPUs that nothing holds back. Sums run in a fixed order, so every instruction set gives the
+   same bits. */
 #ifndef HS_ENGINE_GPU_KERNEL_H
 #define HS_ENGINE_GPU_KERNEL_H
 
 #include <stddef.h>
 
+#include "base/numeric.h"
+#include "model/model.h"
+#include "physics/gpu.h"
+
+/* Compiles a function for several instruction sets, of which the best is picked at run time. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define HS_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define HS_VECTORISED
+#endif
+
+/* Arrays over all lanes. */
 typedef struct {
-    size_t count;
     const double *members;
     const double *power_scale;
     const double *conductance_W_K;
     const double *gain_K_W;
+    const hs_plate_response *responses;
     const double *plate_C;
+    const double *die_C;
     double *next_plate_C;
+    double *next_die_C;
 } hs_kernel_lanes;
 
+/* What the lanes of a block share. */
 typedef struct {
-    double warming_K; /* summed over members */
+    double power_W;
+    double leakage_per_K;
+    double leakage_from_C;
+    double die_K_W; /* 0 for a die with a heat capacity */
+    double inlet_C;
+} hs_kernel_load;
+
+typedef struct {
+    double power_W; /* these three summed over members */
+    double plate_warming_K;
+    double die_warming_K;
     double peak_die_C;
     double end_plate_C; /* the hottest */
     double change_K;    /* the largest */
 } hs_kernel_sums;
 
-hs_kernel_sums hs_kernel_advance(const hs_kernel_lanes *lanes, double power_W, double die_K_W,
-                                 double inlet_C);
+/* A lane's power, given its plate, or a die with a heat capacity, at the step's start. */
+static inline double hs_kernel_power_W(const hs_kernel_load *load, double scale, double base_C) {
+    const double asked_W = load->power_W * scale;
+    return asked_W *
+           (1 + load->leakage_per_K * hs_max(base_C + load->die_K_W * asked_W - load->leakage_from_C, 0));
+}
 
-/* Exchanges the two arrays, correcting the new temperatures for an inlet that was `inlet_error_K` warmer than
- * guessed. */
-void hs_kernel_commit(size_t count, const double *conductance_W_K, const double *gain_K_W,
-                      double inlet_error_K, double *plate_C, double *other_plate_C);
+/* GPUs that nothing holds back are never behind, so they wait whenever their job does. */
+static inline hs_kernel_load hs_plain_load(const hs_pod_kind *pod, const hs_gpu_demand *demand,
+                                           double inlet_C) {
+    return (hs_kernel_load){demand->pace == HS_CATCHING_UP ? demand->waiting_W : demand->wanted_W,
+                            demand->leakage_per_K, pod->gpu->leakage_from_C - demand->ripple_K,
+                            pod->stack.die_J_K > 0 ? 0 : pod->stack.die_K_W, inlet_C};
+}
+
+/* For dies without a heat capacity of their own, and with one. */
+void hs_kernel_advance(const hs_kernel_lanes *lanes, size_t first, size_t count, const hs_kernel_load *load,
+                       hs_kernel_sums *sums);
+void hs_kernel_advance_with_dies(const hs_kernel_lanes *lanes, size_t first, size_t count,
+                                 const hs_kernel_load *load, hs_kernel_sums *sums);
 
 #endif

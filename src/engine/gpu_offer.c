@@ -24,11 +24,9 @@ static double lane_stream_W_K(const block_view *view, size_t lane) {
 
 static void update_conductances(const block_view *view, uint64_t flow_version) {
     const hs_lanes *lanes = &view->engine->model->lanes;
-    view->work->scale_sum = 0;
     for (size_t i = view->first; i < view->end; i++) {
         const double ua_W_K = lanes->ua_W_K[i] / hs_fault_factor(&view->engine->state.lanes[i].fouling);
         view->engine->work.conductance_W_K[i] = hs_plate_conductance_W_K(ua_W_K, lane_stream_W_K(view, i));
-        view->work->scale_sum += lanes->members[i] * lanes->power_scale[i];
     }
     view->work->flow_version = flow_version;
     for (size_t slot = 0; slot < HS_CACHED_STEPS; slot++) {
@@ -47,8 +45,9 @@ static void fill_slot(const block_view *view, size_t slot) {
     for (size_t i = view->first; i < view->end; i++) {
         const hs_plate_response response = hs_plate_respond(stack, work->conductance_W_K[i], view->step_s);
         work->gain_K_W[slot][i] = response.plate.from_power_K_W;
-        cache->slope_W_K -= view->engine->model->lanes.members[i] * work->conductance_W_K[i] *
-                            response.plate.from_power_K_W * stack->plate_J_K / view->step_s;
+        const double held_J_K = stack->plate_J_K * hs_plate_row_from_inlet(&response.plate) +
+                                stack->die_J_K * hs_plate_row_from_inlet(&response.die);
+        cache->slope_W_K -= view->engine->model->lanes.members[i] * held_J_K / view->step_s;
         if (stack->die_J_K > 0) {
             work->responses[slot][i] = response;
         }
@@ -69,28 +68,24 @@ static void choose_slot(const block_view *view) {
 }
 
 /* False if some die turns out hot enough to need more than this. */
-static bool offer_plainly(const block_view *view) {
-    const hs_engine *engine = view->engine;
-    const hs_lanes *all = &engine->model->lanes;
+static bool offer_plainly(const block_view *view, hs_kernel_lanes *lanes) {
     hs_block_work *work = view->work;
-    const hs_gpu_spec *gpu = view->pod->gpu;
-    const hs_kernel_lanes lanes = {view->block->lane_count,
-                                   all->members + view->first,
-                                   all->power_scale + view->first,
-                                   engine->work.conductance_W_K + view->first,
-                                   engine->work.gain_K_W[work->slot] + view->first,
-                                   engine->state.plate_C + view->first,
-                                   engine->work.other_plate_C + view->first};
-    const hs_kernel_sums sums =
-        hs_kernel_advance(&lanes, work->demand.wanted_W, view->pod->stack.die_K_W, view->supply_C);
-    work->power_W = work->demand.wanted_W * work->scale_sum;
-    work->heat_W = work->power_W - sums.warming_K * view->pod->stack.plate_J_K / view->step_s;
+    const hs_plate_stack *stack = &view->pod->stack;
+    const hs_kernel_load load = hs_plain_load(view->pod, &work->demand, view->supply_C);
+    hs_kernel_sums sums;
+    lanes->gain_K_W = view->engine->work.gain_K_W[work->slot];
+    lanes->responses = view->engine->work.responses[work->slot];
+    (stack->die_J_K > 0 ? hs_kernel_advance_with_dies
+                        : hs_kernel_advance)(lanes, view->first, view->end - view->first, &load, &sums);
+    work->power_W = sums.power_W;
+    work->heat_W =
+        sums.power_W -
+        (sums.plate_warming_K * stack->plate_J_K + sums.die_warming_K * stack->die_J_K) / view->step_s;
     work->heat_W_K = work->cached[work->slot].slope_W_K;
     work->peak_die_C = sums.peak_die_C + work->demand.ripple_K;
     work->end_plate_C = sums.end_plate_C;
     work->plate_change_K = sums.change_K;
-    return !(gpu->protection && work->peak_die_C > gpu->throttle_C) &&
-           !(work->demand.leakage_per_K > 0 && work->peak_die_C > gpu->leakage_from_C);
+    return !view->pod->gpu->protection || work->peak_die_C <= view->pod->gpu->throttle_C;
 }
 
 static hs_gpu_cooling cooling_of(const block_view *view, size_t lane, double inlet_C) {
@@ -119,15 +114,14 @@ static void offer_lane(const block_view *view, size_t lane) {
     hs_gpu_demand demand = view->work->demand;
     demand.wanted_W *= lanes->power_scale[lane];
     demand.waiting_W *= lanes->power_scale[lane];
-    const hs_gpu start = {engine->state.plate_C[lane], state->die_C,
+    const hs_gpu start = {engine->state.plate_C[lane], engine->state.die_C[lane],
                           demand.pace != HS_NOT_TIMED ? state->behind_s : 0, state->mode};
     hs_lane_work *work = &engine->work.lanes[lane];
     hs_gpu_advance(&cooling, &demand, &start, &work->step);
 
     const hs_gpu *end = &work->step.end;
-    work->plate_slope =
-        inlet_slope * (1 - cooling.response.plate.from_plate - cooling.response.plate.from_die);
-    work->die_slope = inlet_slope * (1 - cooling.response.die.from_plate - cooling.response.die.from_die);
+    work->plate_slope = inlet_slope * hs_plate_row_from_inlet(&cooling.response.plate);
+    work->die_slope = inlet_slope * hs_plate_row_from_inlet(&cooling.response.die);
     const double die_change_K = stack->die_J_K > 0 ? end->die_C - start.die_C : 0;
     const double heat_W =
         work->step.mean_W -
@@ -163,45 +157,63 @@ static void offer_lane_by_lane(const block_view *view) {
     }
 }
 
+static void offer_block(const block_view *view, hs_kernel_lanes *lanes) {
+    hs_block_work *work = view->work;
+    const bool may_be_plain = view->block->in_parallel && !view->state->special && isinf(work->demand.cap_W);
+    work->plain = may_be_plain && offer_plainly(view, lanes);
+    if (!work->plain) {
+        offer_lane_by_lane(view);
+    }
+    /* As with coolant, a plate far past boiling is followed more coarsely. */
+    if (view->state->hottest_plate_C > 170) {
+        work->plate_change_K *= 20 / (view->state->hottest_plate_C - 150);
+    }
+}
+
 void hs_gpus_offer(hs_engine *engine, size_t circuit) {
     const hs_model *model = engine->model;
     const hs_circuit *members = &model->circuits[circuit];
     hs_circuit_work *sums = &engine->work.circuits[circuit];
+    hs_kernel_lanes lanes = {.members = model->lanes.members,
+                             .power_scale = model->lanes.power_scale,
+                             .conductance_W_K = engine->work.conductance_W_K,
+                             .plate_C = engine->state.plate_C,
+                             .die_C = engine->state.die_C,
+                             .next_plate_C = engine->state.other_plate_C,
+                             .next_die_C = engine->state.other_die_C};
+    block_view view = {.engine = engine,
+                       .pod = members->kind,
+                       .supply_C = sums->guessed_supply_C,
+                       .step_s = engine->work.site->step_s};
     sums->gpu_W = 0;
     sums->plates_W = 0;
     sums->plates_W_K = 0;
     sums->peak_die_C = -INFINITY;
+    sums->plate_change_K = 0;
     for (size_t b = members->first_block; b < members->first_block + members->block_count; b++) {
-        const hs_block *block = &model->blocks[b];
         hs_block_work *work = &engine->work.blocks[b];
-        const block_view view = {engine,
-                                 block,
-                                 members->kind,
-                                 work,
-                                 &engine->state.blocks[b],
-                                 block->first_lane,
-                                 block->first_lane + block->lane_count,
-                                 sums->guessed_supply_C,
-                                 engine->work.site->step_s};
+        view.block = &model->blocks[b];
+        view.work = work;
+        view.state = &engine->state.blocks[b];
+        view.first = view.block->first_lane;
+        view.end = view.first + view.block->lane_count;
         if (work->flow_version != sums->flow_version) {
             update_conductances(&view, sums->flow_version);
         }
         choose_slot(&view);
-        hs_block_demand(engine, b);
-        const bool may_be_plain = block->simple && !view.state->special && isinf(work->demand.cap_W);
-        if (may_be_plain && work->demand.pace == HS_CATCHING_UP) {
-            work->demand.wanted_W = work->demand.waiting_W;
+        if (view.block->asks_as_before) {
+            work->job = work[-1].job;
+            work->demand = work[-1].demand;
+            work->job_clock = work[-1].job_clock;
+        } else {
+            hs_block_demand(engine, b);
         }
-        work->plain = may_be_plain && offer_plainly(&view);
-        if (!work->plain) {
-            offer_lane_by_lane(&view);
-        }
-        const double racks = model->racks[block->rack].count;
+        offer_block(&view, &lanes);
+        const double racks = model->racks[view.block->rack].count;
         sums->gpu_W += racks * work->power_W;
         sums->plates_W += racks * work->heat_W;
         sums->plates_W_K += racks * work->heat_W_K;
         sums->peak_die_C = hs_max(sums->peak_die_C, work->peak_die_C);
-        /* As with coolant, a plate far past boiling is followed more coarsely. */
-        work->plate_change_K /= hs_max(1, (view.state->hottest_plate_C - 150) / 20);
+        sums->plate_change_K = hs_max(sums->plate_change_K, work->plate_change_K);
     }
 }

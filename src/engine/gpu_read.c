@@ -1,4 +1,5 @@
 /* Reading single GPUs back, whichever way their block was advanced. */
+#include "engine/gpu_kernel.h"
 #include "engine/stages.h"
 
 static const hs_block_work *block_of(const hs_engine *engine, size_t lane) {
@@ -9,10 +10,20 @@ static const hs_rack_class *rack_of(const hs_model *model, size_t lane) {
     return &model->racks[model->blocks[model->lanes.block[lane]].rack];
 }
 
+static const hs_pod_kind *pod_of(const hs_model *model, size_t lane) {
+    return model->circuits[rack_of(model, lane)->circuit].kind;
+}
+
 double hs_lane_power_W(const hs_engine *engine, size_t lane) {
     const hs_block_work *block = block_of(engine, lane);
-    return block->plain ? block->demand.wanted_W * engine->model->lanes.power_scale[lane]
-                        : engine->work.lanes[lane].step.mean_W;
+    if (!block->plain) {
+        return engine->work.lanes[lane].step.mean_W;
+    }
+    const hs_pod_kind *pod = pod_of(engine->model, lane);
+    const hs_kernel_load load = hs_plain_load(pod, &block->demand, NAN);
+    return hs_kernel_power_W(
+        &load, engine->model->lanes.power_scale[lane],
+        (pod->stack.die_J_K > 0 ? engine->state.other_die_C : engine->state.other_plate_C)[lane]);
 }
 
 double hs_lane_clock(const hs_engine *engine, size_t lane) {
@@ -27,9 +38,12 @@ double hs_lane_die_C(const hs_engine *engine, size_t lane, double share) {
         return hs_between(step->start_die_C, step->end.die_C, share) +
                (step->end.mode == HS_GPU_OFF ? 0 : block->demand.ripple_K);
     }
-    const double die_K_W = engine->model->circuits[rack_of(engine->model, lane)->circuit].kind->stack.die_K_W;
-    return hs_between(engine->work.other_plate_C[lane], engine->state.plate_C[lane], share) +
-           die_K_W * hs_lane_power_W(engine, lane) + block->demand.ripple_K;
+    const hs_state *state = &engine->state;
+    const hs_plate_stack *stack = &pod_of(engine->model, lane)->stack;
+    return block->demand.ripple_K +
+           (stack->die_J_K > 0 ? hs_between(state->other_die_C[lane], state->die_C[lane], share)
+                               : hs_between(state->other_plate_C[lane], state->plate_C[lane], share) +
+                                     stack->die_K_W * hs_lane_power_W(engine, lane));
 }
 
 /* (Die - supply) / power; NaN for a GPU that draws nothing. */

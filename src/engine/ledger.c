@@ -11,7 +11,7 @@ static double plates_J(const hs_engine *engine, const hs_circuit *circuit) {
     for (const hs_block *block = model->blocks + circuit->first_block;
          block < model->blocks + circuit->first_block + circuit->block_count; block++) {
         for (size_t i = block->first_lane; i < block->first_lane + block->lane_count; i++) {
-            const double die_J = stack->die_J_K > 0 ? stack->die_J_K * engine->state.lanes[i].die_C : 0;
+            const double die_J = stack->die_J_K > 0 ? stack->die_J_K * engine->state.die_C[i] : 0;
             sum_J += model->racks[block->rack].count * model->lanes.members[i] *
                      (stack->plate_J_K * engine->state.plate_C[i] + die_J);
         }

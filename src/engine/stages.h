@@ -41,6 +41,7 @@ void hs_step_try(hs_engine *engine, double step_s);
 /* ---- Committing it ---- */
 
 void hs_gpus_commit(hs_engine *engine, size_t circuit);
+void hs_engine_exchange_lanes(hs_engine *engine);
 void hs_circuit_commit(hs_engine *engine, size_t circuit);
 void hs_loop_commit(hs_engine *engine, size_t loop);
 void hs_room_commit(hs_engine *engine);

@@ -119,7 +119,6 @@ typedef enum {
 
 /* All zeroes is a GPU that has never been held back. The plain kernel does not touch it. */
 typedef struct {
-    double die_C; /* if the die has a heat capacity */
     double behind_s;
     hs_gpu_mode mode;
     int trips;
@@ -229,6 +228,7 @@ typedef struct {
     hs_time now;
     hs_time proposed_step;
     size_t steps;
+    bool lanes_exchanged; /* an odd number of times */
     hs_time next_event;
     hs_time lives_move_until;
     hs_power power;
@@ -249,6 +249,11 @@ typedef struct {
     hs_fault *nodes;
     hs_block_state *blocks;
     double *plate_C;
+    double *die_C; /* kept by the plain kernel only if the die has a heat capacity */
+    /* A step is tried into these, and committed by exchanging the two pairs, after which they hold its start.
+     */
+    double *other_plate_C;
+    double *other_die_C;
     hs_lane_state *lanes;
     hs_loop_state *loops;
     hs_chiller *chillers;

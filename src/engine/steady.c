@@ -49,9 +49,7 @@ static void fill_plates(hs_engine *engine, double temperature_C) {
         engine->state.blocks[b].shadow_K = 0;
         for (size_t i = block->first_lane; i < block->first_lane + block->lane_count; i++) {
             engine->state.plate_C[i] = temperature_C;
-            if (!block->simple) {
-                engine->state.lanes[i].die_C = temperature_C;
-            }
+            engine->state.die_C[i] = temperature_C;
         }
     }
 }
@@ -131,12 +129,10 @@ static double largest_change_K(const hs_engine *engine) {
         model->room.simulated ? fabs(engine->work.site->room.end_C - engine->state.site->room.air_C) : 0;
     for (size_t i = 0; i < model->circuit_count; i++) {
         change_K = hs_max(change_K, hs_ring_change_K(&engine->work.circuits[i].ring));
+        change_K = hs_max(change_K, engine->work.circuits[i].plate_change_K);
     }
     for (size_t i = 0; i < model->loop_count; i++) {
         change_K = hs_max(change_K, hs_ring_change_K(&engine->work.loops[i].ring));
-    }
-    for (size_t i = 0; i < model->block_count; i++) {
-        change_K = hs_max(change_K, engine->work.blocks[i].plate_change_K);
     }
     return change_K;
 }

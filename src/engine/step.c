@@ -62,9 +62,7 @@ static double strain(const hs_engine *engine) {
         model->room.simulated ? fabs(work->site->room.end_C - engine->state.site->room.air_C) : 0;
     for (size_t i = 0; i < model->circuit_count; i++) {
         change_K = hs_max(change_K, hs_ring_change_K(&work->circuits[i].ring));
-    }
-    for (size_t i = 0; i < model->block_count; i++) {
-        change_K = hs_max(change_K, work->blocks[i].plate_change_K / PLATE_ALLOWANCE);
+        change_K = hs_max(change_K, work->circuits[i].plate_change_K / PLATE_ALLOWANCE);
     }
     for (size_t i = 0; i < model->loop_count; i++) {
         const double inlet_K =
@@ -113,6 +111,7 @@ void hs_step_commit_heat(hs_engine *engine) {
         hs_gpus_commit(engine, i);
         hs_circuit_commit(engine, i);
     }
+    hs_engine_exchange_lanes(engine);
     hs_room_commit(engine);
     for (size_t i = 0; i < engine->model->loop_count; i++) {
         hs_loop_commit(engine, i);
@@ -154,6 +153,7 @@ void hs_step_preview(hs_engine *engine) {
         hs_tank_remember(engine, i);
     }
     for (size_t i = 0; i < model->lanes.count; i++) {
-        work->other_plate_C[i] = engine->state.plate_C[i];
+        engine->state.other_plate_C[i] = engine->state.plate_C[i];
+        engine->state.other_die_C[i] = engine->state.die_C[i];
     }
 }

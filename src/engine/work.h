@@ -93,6 +93,7 @@ typedef struct {
     double set_point_C;
     double cdu_W;
     double peak_die_C;
+    double plate_change_K;
     bool pinned;      /* at the steady start, to its set point */
     bool pinned_flow; /* and to its design flow */
 } hs_circuit_work;
@@ -117,7 +118,6 @@ typedef struct {
     uint64_t flow_version;
     hs_step_cache cached[HS_CACHED_STEPS];
     size_t slot;
-    double scale_sum; /* of members x power_scale */
 
     size_t job; /* the one that holds it, or HS_NONE */
     hs_gpu_demand demand;
@@ -230,7 +230,6 @@ typedef struct {
     double *conductance_W_K;
     double *gain_K_W[HS_CACHED_STEPS];
     hs_plate_response *responses[HS_CACHED_STEPS]; /* only if some die has a heat capacity */
-    double *other_plate_C; /* at the step's end until it is committed, then at its start */
     hs_lane_work *lanes;
     hs_loop_work *loops;
     double *chiller_capacity_W;

@@ -72,10 +72,14 @@ static void open_block(const rack_layout *layout, const candidate *first) {
     *block = (hs_block){.rack = (size_t)(layout->rack - model->racks),
                         .first_lane = model->lanes.count,
                         .jobs = jobs_of(layout, first->gpu),
-                        .simple = layout->rack->kind->spec->plates_in_series == 1 &&
-                                  layout->place.pod->stack.die_J_K == 0,
+                        .in_parallel = layout->rack->kind->spec->plates_in_series == 1,
                         .follows = first->stage > 0};
     hs_rack_locate(&layout->place, first->gpu, block->place);
+    /* A trace's channel and an averaged load's ripple belong to the block itself. */
+    const hs_rack_class *before = block > model->blocks ? &model->racks[block[-1].rack] : NULL;
+    block->asks_as_before = before != NULL && before->circuit == layout->rack->circuit &&
+                            before->kind == layout->rack->kind && block[-1].jobs == block->jobs &&
+                            first->demand_mark == block->jobs && !model->solver->average_swings;
 }
 
 static void add_lane(const rack_layout *layout, const candidate *lane) {

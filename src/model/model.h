@@ -187,7 +187,8 @@ typedef struct {
     uint64_t jobs;
     size_t place[HS_TRACE_MEAN]; /* physical GPU, node, rack and pod of one member, which pick a trace's
                                     channel */
-    bool simple;                 /* each lane is one lump, fed straight from the supply */
+    bool in_parallel;            /* its nodes have no plates in series */
+    bool asks_as_before;         /* its demand is always that of the block before it */
     bool follows;                /* other plates */
 } hs_block;
 

@@ -37,4 +37,9 @@ static inline double hs_plate_row_at_K(const hs_plate_row *row, double plate_K, 
     return row->from_plate * plate_K + row->from_die * die_K + row->from_power_K_W * power_W;
 }
 
+/* How far it moves for each kelvin of the inlet. */
+static inline double hs_plate_row_from_inlet(const hs_plate_row *row) {
+    return 1 - row->from_plate - row->from_die;
+}
+
 #endif
