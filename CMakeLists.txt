@@ -49,6 +49,8 @@ target_link_libraries(heatsoak_core PUBLIC hdf5::hdf5_hl hdf5::hdf5 HDF5::HDF5 G
 include(tools/cmake/embed.cmake)
 file(GLOB preset_files CONFIGURE_DEPENDS scenarios/presets/*/*.cfg)
 heatsoak_embed(heatsoak_core hs_preset_files scenarios/presets ${preset_files})
+file(GLOB weather_files CONFIGURE_DEPENDS weather/*.csv)
+heatsoak_embed(heatsoak_core hs_weather_files weather ${weather_files})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")

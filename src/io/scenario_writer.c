@@ -8,6 +8,7 @@
 #include "base/file_path.h"
 #include "io/presets.h"
 #include "io/scenario_layer.h"
+#include "io/shipped_weather.h"
 
 enum { INDENT = 2, COMMENT_COLUMN = 48 };
 
@@ -33,6 +34,11 @@ static hs_status add_path_from_destination(const writer *self, const char *path,
         return HS_FAIL(self->error, "cannot find the working folder, to which %s is relative", path);
     }
     return text->cut ? HS_OUT_OF_MEMORY(self->error) : HS_OK;
+}
+
+static bool is_shipped_weather(hs_setting setting) {
+    return strcmp(setting.parameter->key, "weather") == 0 &&
+           hs_shipped_weather_path(hs_setting_string(setting)) != NULL;
 }
 
 static hs_status write_file_name(writer *self, hs_setting setting) {
@@ -75,7 +81,7 @@ static void write_origin(writer *self, const hs_origin *origin, size_t line_star
 static hs_status write_setting(writer *self, hs_setting setting, int depth) {
     const size_t line_start = self->text.length;
     hs_text_add(&self->text, "%*s%s = ", depth * INDENT, "", setting.parameter->key);
-    if (setting.parameter->type == HS_TYPE_FILE) {
+    if (setting.parameter->type == HS_TYPE_FILE && !is_shipped_weather(setting)) {
         HS_TRY(write_file_name(self, setting));
     } else {
         hs_setting_write(setting, true, HS_UNITS_SI, &self->text);

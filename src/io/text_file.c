@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/shipped_weather.h"
+
 enum {
     BLOCK_BYTES = 1 << 16,
     LONGEST_LINE = 1 << 22,
@@ -37,6 +39,11 @@ static hs_status refuse_unreadable(const char *path, hs_error *error) {
     char reason[128] = "";
     (void)strerror_r(errno, reason, sizeof reason);
     return HS_REFUSE(error, "%s: cannot read the file: %s", path, reason);
+}
+
+static FILE *open_bytes(const char *path) {
+    const hs_embedded_file *shipped = hs_shipped_weather_file(path);
+    return shipped != NULL ? fmemopen((void *)shipped->text, shipped->size, "rb") : fopen(path, "rb");
 }
 
 static hs_status read_block(hs_text_stream *stream, hs_error *error) {
@@ -104,7 +111,7 @@ hs_status hs_text_stream_open(const char *path, hs_text_stream **stream, hs_erro
         return HS_OUT_OF_MEMORY(error);
     }
     opened->path = path;
-    opened->file = fopen(path, "rb");
+    opened->file = open_bytes(path);
     const hs_status status =
         opened->file == NULL ? refuse_unreadable(path, error) : start_decoding(opened, error);
     if (status != HS_OK) {
@@ -263,7 +270,7 @@ hs_status hs_text_file_read(const char *path, size_t most_bytes, char **text, hs
 }
 
 hs_status hs_file_digest(const char *path, hs_digest *digest, hs_error *error) {
-    FILE *file = fopen(path, "rb");
+    FILE *file = open_bytes(path);
     if (file == NULL) {
         return refuse_unreadable(path, error);
     }

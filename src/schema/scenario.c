@@ -7,6 +7,7 @@
 #include "schema/pod.h"
 #include "schema/policy.h"
 #include "schema/room.h"
+#include "schema/year.h"
 
 const char *const hs_feed_names[] = {"ups", "generator", "utility", NULL};
 
@@ -19,7 +20,8 @@ static const hs_parameter site_parameters[] = {
      .help = "The design wet-bulb."},
     {NUMBER("altitude", altitude_m, HS_LENGTH, -500, 6000), DERIVED_AS("from the weather file's mean pressure, or sea level"),
      .help = "Sets the density of outdoor air."},
-    {FIELD("weather", weather, HS_TYPE_FILE), UNSET, .help = "A weather file: EPW, TMY3, TMY2, ISD-lite or CSV."},
+    {FIELD("weather", weather, HS_TYPE_FILE), UNSET,
+     .help = "A weather file (EPW, TMY3, TMY2, ISD-lite or CSV), or one that is built in: \"greensboro\", \"miami\", \"sand-point\" or \"hot-dry-day\"."},
     {TEXT("start", start), NEUTRAL("first"),
      .help = "Where in the weather file the run starts: \"first\", \"hottest\", \"most-humid\", \"coldest\", "
              "a date such as \"07-21 15:00\", or a time from its beginning."},
@@ -128,6 +130,7 @@ static const hs_subsection scenario_parts[] = {
     {"require", HS_ALWAYS, &require_section},
     {"output", HS_ALWAYS, &output_section},
     {"solver", HS_ALWAYS, &solver_section},
+    {"year", HS_OPTIONAL, &hs_year_section},
 };
 const hs_section hs_scenario_section = {"scenario", "The top level.", PARAMETERS(scenario_parameters), SUBSECTIONS(scenario_parts)};
 // clang-format on

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -41,6 +42,13 @@ hs_date hs_weather_date(const hs_weather *weather, double time_s) {
         month++;
     }
     return (hs_date){month, days - hs_days_before_month(month, leap) + 1, minutes / 60 % 24, minutes % 60};
+}
+
+hs_shown hs_date_show(hs_date date) {
+    hs_shown shown;
+    (void)snprintf(shown.text, sizeof shown.text, "%02d-%02d %02d:%02d", date.month, date.day, date.hour,
+                   date.minute);
+    return shown;
 }
 
 static double heat(const hs_air *air) {

@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "base/units.h"
 
 typedef struct {
     double dry_bulb_C;
@@ -37,6 +38,9 @@ typedef struct {
 hs_air hs_weather_at(const hs_weather *weather, double time_s);
 
 hs_date hs_weather_date(const hs_weather *weather, double time_s);
+
+/* "07-21 15:00", as `site.start` takes it. */
+hs_shown hs_date_show(hs_date date);
 
 /* The weather time of `site.start`: "first", "hottest", "most-humid", "coldest", a date such as "07-21
    15:00", or a duration from the first reading such as "4812 h". */

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "io/data/weather_rows.h"
+#include "io/shipped_weather.h"
 
 enum { MOST_ROWS = 5000000 };
 
@@ -34,7 +35,8 @@ static hs_status read_weather(hs_weather_rows *rows, const hs_file_hints *hints,
 hs_status hs_weather_survey(const char *path, const hs_file_hints *hints, hs_weather *weather,
                             hs_file_facts *facts, hs_notes *warnings, hs_error *error) {
     *weather = (hs_weather){0};
-    hs_weather_rows rows = {.path = path, .warnings = warnings, .altitude_m = NAN};
+    const char *shipped = hs_shipped_weather_path(path);
+    hs_weather_rows rows = {.path = shipped != NULL ? shipped : path, .warnings = warnings, .altitude_m = NAN};
     const hs_status status = read_weather(&rows, hints, weather, error);
     if (status != HS_OK) {
         hs_weather_free(weather);
@@ -52,7 +54,7 @@ hs_status hs_weather_read(const char *path, const hs_file_hints *hints, hs_weath
 }
 
 bool hs_file_is_weather(const char *path, const hs_file_hints *hints) {
-    if (hs_weather_is_positional(path)) {
+    if (hs_shipped_weather_path(path) != NULL || hs_weather_is_positional(path)) {
         return true;
     }
     hs_table table;

@@ -1,0 +1,176 @@
+#include "study/year.h"
+
+#include <string.h>
+
+#include "base/calendar.h"
+#include "base/numeric.h"
+#include "study/year_cost.h"
+#include "study/year_scenario.h"
+
+static const hs_signal_id HOURLY[] = {
+    HS_SIGNAL_it_power,           HS_SIGNAL_facility_power,          HS_SIGNAL_dry_bulb,
+    HS_SIGNAL_wet_bulb,           HS_SIGNAL_loop_supply_temperature, HS_SIGNAL_loop_return_temperature,
+    HS_SIGNAL_loop_heat,          HS_SIGNAL_loop_free_cooling,       HS_SIGNAL_loop_chiller_cooling,
+    HS_SIGNAL_loop_exported_heat, HS_SIGNAL_loop_chillers_running,   HS_SIGNAL_loop_chiller_power,
+    HS_SIGNAL_loop_fan_power,     HS_SIGNAL_loop_pump_power,         HS_SIGNAL_loop_water_use,
+    HS_SIGNAL_loop_tank_charge};
+
+hs_date hs_year_date(const hs_year *year, double time_s) {
+    const hs_site *site = &hs_simulation_model(year->simulation)->site;
+    return hs_weather_date(site->weather, site->weather_start_s + time_s);
+}
+
+static hs_status keep_row(void *context, const hs_row *row, hs_error *error) {
+    (void)error;
+    hs_year *year = context;
+    hs_year_hours *hours = &year->hours;
+    for (size_t i = 0; i < HS_COUNT_OF(HOURLY); i++) {
+        const hs_signal_id id = HOURLY[i];
+        const size_t width = hs_simulation_model(year->simulation)->physical[hs_signals[id].owner];
+        if (width > 0) {
+            memcpy(hours->values[id] + hours->count * width, row->values[id], width * sizeof(double));
+        }
+    }
+    hours->time_s[hours->count++] = row->time_s;
+    return HS_OK;
+}
+
+static hs_status record_hours(hs_year *year, hs_error *error) {
+    const hs_model *model = hs_simulation_model(year->simulation);
+    hs_recording recording = {.interval_s = HS_HOUR_S, .write = keep_row, .context = year};
+    const size_t rows = hs_recording_rows(&recording, model);
+    year->hours.time_s = HS_NEW(&year->arena, double, rows);
+    bool whole = year->hours.time_s != NULL;
+    for (size_t i = 0; whole && i < HS_COUNT_OF(HOURLY); i++) {
+        const size_t width = model->physical[hs_signals[HOURLY[i]].owner];
+        if (width > 0) {
+            recording.chosen[HOURLY[i]] = true;
+            whole = (year->hours.values[HOURLY[i]] = HS_NEW(&year->arena, double, rows *width)) != NULL;
+        }
+    }
+    return whole ? hs_simulation_record(year->simulation, &recording, error) : HS_OUT_OF_MEMORY(error);
+}
+
+/* Reads the meters, and books to `month` what they have gained since they were last read. */
+static hs_status close_month(hs_year *year, hs_year_month *month, hs_error *error) {
+    hs_summary now;
+    HS_TRY(hs_simulation_summarise(year->simulation, HS_SUMMARY_BRIEF, &now, error));
+    const hs_summary *before = &year->summary;
+    for (hs_end_use use = 0; use < HS_END_USES; use++) {
+        month->energy_J[use] += now.energy_J[use] - before->energy_J[use];
+    }
+    month->length_s += now.simulated_s - before->simulated_s;
+    month->it_J += now.it_energy_J - before->it_energy_J;
+    month->facility_J += now.facility_energy_J - before->facility_energy_J;
+    for (size_t i = 0; i < now.loop_count; i++) {
+        month->water_m3 += now.loops[i].water_m3 - (before->loop_count > 0 ? before->loops[i].water_m3 : 0);
+    }
+    hs_summary_free(&year->summary);
+    year->summary = now;
+    return HS_OK;
+}
+
+/* A step takes the air at its middle, which is its mean only between two readings. */
+static hs_status advance_by_readings(hs_simulation *simulation, hs_time until, hs_error *error) {
+    const hs_site *site = &hs_simulation_model(simulation)->site;
+    const hs_time start = hs_time_from(site->weather_start_s);
+    const hs_time interval = hs_later(hs_time_from(site->weather->interval_s), HS_SECOND);
+    for (hs_time now = hs_time_from(hs_simulation_time_s(simulation)); now < until;) {
+        now = hs_earlier(hs_next_multiple(start + now, interval) - start, until);
+        HS_TRY(hs_simulation_advance(simulation, hs_seconds(now), error));
+    }
+    return HS_OK;
+}
+
+static hs_status simulate(hs_year *year, const hs_oversight *oversight, hs_error *error) {
+    const hs_time duration = hs_simulation_model(year->simulation)->duration;
+    int month = hs_year_date(year, 0).month;
+    for (hs_time now = 0; now < duration;) {
+        HS_TRY(hs_check_interrupt(oversight, error));
+        if (oversight->progress != NULL) {
+            oversight->progress(oversight->context, (double)now / (double)duration);
+        }
+        now = hs_earlier(now + hs_time_from(HS_HOUR_S), duration);
+        HS_TRY(advance_by_readings(year->simulation, now, error));
+        const int next_month = hs_year_date(year, hs_seconds(now)).month;
+        if (next_month != month || now == duration) {
+            HS_TRY(close_month(year, &year->months[month - 1], error));
+        }
+        month = next_month;
+    }
+    return HS_OK;
+}
+
+/* Each ratio is one of summed energies. */
+static void add_ratios(hs_year *year) {
+    const hs_summary *summary = &year->summary;
+    for (size_t i = 0; i < summary->loop_count; i++) {
+        year->water_m3 += summary->loops[i].water_m3;
+        year->exported_J += summary->loops[i].exported_J;
+    }
+    year->pue = hs_ratio(summary->facility_energy_J, summary->it_energy_J, NAN);
+    year->ere = hs_ratio(summary->facility_energy_J - year->exported_J, summary->it_energy_J, NAN);
+    year->itue = hs_ratio(summary->it_energy_J, summary->energy_J[HS_USE_GPUS], NAN);
+    year->tue = year->itue * year->pue;
+    year->wue_L_kWh = hs_ratio(1e3 * year->water_m3, summary->it_energy_J / (1e3 * HS_HOUR_S), NAN);
+    for (hs_year_month *month = year->months; month < year->months + HS_MONTHS; month++) {
+        month->pue = hs_ratio(month->facility_J, month->it_J, NAN);
+    }
+}
+
+static void qualify(hs_year *year) {
+    hs_summary *summary = &year->summary;
+    const hs_weather *weather = hs_simulation_model(year->simulation)->site.weather;
+    /* That the weather was warming when the record ended says nothing about the plant. */
+    if (summary->verdict == HS_VERDICT_INCONCLUSIVE) {
+        summary->verdict = HS_VERDICT_PASS;
+        hs_notes_free(&summary->reasons);
+    }
+    if (fabs(summary->simulated_s / HS_DAY_S - 365.5) > 1) {
+        hs_notes_add(&summary->warnings, "the figures are for %s, and are not scaled to a year",
+                     hs_show(HS_DURATION, summary->simulated_s, HS_UNITS_SI).text);
+    }
+    if (!weather->has_humidity && year->water_m3 > 0) {
+        hs_notes_add(&summary->warnings, "the weather has no humidity, so the air is taken to be saturated");
+    }
+}
+
+static hs_status begin(const hs_scenario *scenario, hs_year *year, hs_notes *warnings, hs_error *error) {
+    hs_scenario *adapted = NULL;
+    HS_TRY(hs_scenario_copy(scenario, &adapted, error));
+    hs_status status = hs_year_adapt(adapted, warnings, error);
+    status = status == HS_OK ? hs_simulation_create(adapted, &year->simulation, error) : status;
+    hs_scenario_free(adapted);
+    HS_TRY(status);
+    HS_TRY(hs_tariff_check(hs_simulation_model(year->simulation), error));
+    return record_hours(year, error);
+}
+
+hs_status hs_year_run(const hs_scenario *scenario, const hs_oversight *oversight, hs_year *year,
+                      hs_error *error) {
+    *year = (hs_year){0};
+    hs_notes warnings = {0};
+    hs_status status = begin(scenario, year, &warnings, error);
+    status = status == HS_OK ? simulate(year, oversight, error) : status;
+    if (status == HS_OK) {
+        hs_notes_add_all(&year->summary.warnings, &warnings);
+        add_ratios(year);
+        hs_year_add_costs(year);
+        qualify(year);
+    } else {
+        hs_year_free(year);
+    }
+    hs_notes_free(&warnings);
+    return status;
+}
+
+void hs_year_free(hs_year *year) {
+    hs_summary_free(&year->summary);
+    hs_simulation_free(year->simulation);
+    hs_arena_free(&year->arena);
+    *year = (hs_year){0};
+}
+
+double hs_year_energy_per_step_J(const hs_year *year, size_t job) {
+    return year->summary.jobs[job].energy_per_step_J * year->tue;
+}

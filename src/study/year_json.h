@@ -1,0 +1,17 @@
+/* A year's figures as JSON. */
+#ifndef HS_STUDY_YEAR_JSON_H
+#define HS_STUDY_YEAR_JSON_H
+
+#include <jansson.h>
+
+#include "io/summary_fields.h"
+#include "study/year.h"
+
+/* The scalars that a year adds to a summary, read from an hs_year, and those of an hs_year_month. */
+extern const hs_summary_part hs_year_part;
+extern const hs_summary_part hs_year_month_part;
+
+/* A run's summary, with those and `weather` added. NULL when memory runs out. */
+json_t *hs_year_json(const hs_year *year);
+
+#endif

@@ -1,0 +1,43 @@
+/* Ride-through across the year: the scenario as `run` takes it, started at many hours of its weather. */
+#ifndef HS_STUDY_YEAR_RIDE_H
+#define HS_STUDY_YEAR_RIDE_H
+
+#include "api/simulation.h"
+#include "study/parallel.h"
+
+/* One run. Each figure is that of the loop or pod where it is least, or NaN if none has one. */
+typedef struct {
+    double start_s; /* from the weather's first reading */
+    hs_shown start; /* as `site.start` takes it */
+    hs_air air;
+    hs_verdict verdict;
+    size_t loop;     /* the limiting one, or HS_NONE */
+    double margin_s; /* also NaN for a loop that would never reach its limit */
+    double margin_K;
+    double tank_charge_min;
+    double gpu_margin_K;
+} hs_ride;
+
+/* With no `starts` and no `every_s`, the worst hour is searched for. */
+typedef struct {
+    double every_s;
+    const char *const *starts; /* each as `site.start`; NULL, or a list that ends in NULL */
+} hs_ride_plan;
+
+typedef struct {
+    size_t count;
+    hs_ride *rides; /* in order of time */
+    size_t worst;
+    size_t unmet; /* failed or inconclusive */
+} hs_rides;
+
+/* A scenario without weather gets the default. After a failure there is nothing to free. */
+hs_status hs_year_ride(const hs_scenario *scenario, const hs_ride_plan *plan, const hs_oversight *oversight,
+                       hs_rides *rides, hs_error *error);
+void hs_rides_free(hs_rides *rides);
+
+/* Searches for the scenario's worst hour, in about a hundred runs, and sets its weather to start there. */
+hs_status hs_year_start_at_worst(hs_scenario *scenario, const hs_oversight *oversight, hs_ride *worst,
+                                 hs_error *error);
+
+#endif
