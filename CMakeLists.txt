@@ -37,6 +37,7 @@ pkg_check_modules(CONFIG REQUIRED IMPORTED_TARGET libconfig)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle)
 find_library(CSV_LIBRARY csv REQUIRED)
+find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js DOC "dist/chart.min.js of Chart.js 3" REQUIRED)
 
 # Everything but the command line, for the program and the tests to link.
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
@@ -51,6 +52,8 @@ file(GLOB preset_files CONFIGURE_DEPENDS scenarios/presets/*/*.cfg)
 heatsoak_embed(heatsoak_core hs_preset_files scenarios/presets ${preset_files})
 file(GLOB weather_files CONFIGURE_DEPENDS weather/*.csv)
 heatsoak_embed(heatsoak_core hs_weather_files weather ${weather_files})
+file(GLOB web_files CONFIGURE_DEPENDS src/present/web/*)
+heatsoak_embed(heatsoak_core hs_web_files src/present/web ${web_files} ${CHART_JS})
 
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")

@@ -25,6 +25,7 @@ foreach(source ${cli_tests})
   string(REGEX REPLACE "^cli/test_(.*)\\.py$" "cli_\\1" name ${source})
   add_test(NAME ${name} COMMAND ${HEATSOAK_PYTHON} -B -m pytest -q -rs --tb=short -p no:cacheprovider ${source}
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT HEATSOAK=$<TARGET_FILE:heatsoak>)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+                       "HEATSOAK=$<TARGET_FILE:heatsoak>;HEATSOAK_SANITIZE=$<BOOL:${HEATSOAK_SANITIZE}>")
 endforeach()
 target_link_options(engine_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)

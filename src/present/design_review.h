@@ -2,8 +2,8 @@
 #ifndef HS_PRESENT_DESIGN_REVIEW_H
 #define HS_PRESENT_DESIGN_REVIEW_H
 
+#include "model/assumptions.h"
 #include "present/terminal.h"
-#include "study/assumptions.h"
 #include "study/design_review.h"
 
 /* Warnings are left to the caller. */

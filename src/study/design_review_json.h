@@ -4,11 +4,10 @@
 
 #include <jansson.h>
 
-#include "study/assumptions.h"
+#include "model/assumptions.h"
 #include "study/design_review.h"
 
-/* The caller passes these to json_decref. NULL when memory runs out. */
+/* The caller passes it to json_decref. NULL when memory runs out. */
 json_t *hs_design_review_json(const hs_design_review *review, hs_assumption_scope scope);
-json_t *hs_assumptions_json(const hs_model *model, hs_assumption_scope scope);
 
 #endif

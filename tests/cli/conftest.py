@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from browser import Browser
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("HEATSOAK", ROOT / "build" / "heatsoak")).resolve()
@@ -60,3 +61,19 @@ def reference_data():
     if not folder.is_dir():
         pytest.skip("the reference data is absent")
     return folder
+
+
+@pytest.fixture(scope="session")
+def chromium(tmp_path_factory):
+    if os.environ.get("HEATSOAK_SANITIZE") == "1":
+        pytest.skip("pages are driven in the plain build only")
+    started = Browser(tmp_path_factory.mktemp("downloads"))
+    yield started
+    started.driver.quit()
+
+
+@pytest.fixture
+def browser(chromium):
+    """Headless Chromium. The test fails if a page leaves an error or a warning on the console."""
+    yield chromium
+    assert chromium.complaints() == []

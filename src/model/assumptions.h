@@ -1,6 +1,6 @@
 /* The values in a model that its user did not give. */
-#ifndef HS_STUDY_ASSUMPTIONS_H
-#define HS_STUDY_ASSUMPTIONS_H
+#ifndef HS_MODEL_ASSUMPTIONS_H
+#define HS_MODEL_ASSUMPTIONS_H
 
 #include "model/model.h"
 

@@ -1,4 +1,4 @@
-#include "study/assumptions.h"
+#include "model/assumptions.h"
 
 #include <string.h>
 

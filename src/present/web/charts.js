@@ -1,0 +1,140 @@
+/* Charts of lines, points and bars.
+
+     const axis = new Axis({range: [0, 600]});
+     const figure = Charts.lines({title: "Hottest die", unit: "degC", axis,
+                                  series: [{label: "GPU", x: times, y: values}],
+                                  limits: [{label: "throttle", value: 87}]});
+     parent.append(Charts.grid([figure]));
+     figure.update({series});
+
+   A series may also have `colour`, and a `style` from STYLES. A chart may have `wide`, `height`, `floor` (a value
+   that the scale must reach) and `stacked`. */
+/* global Chart, Colours, Dom, Figure, Units */
+/* exported Charts */
+"use strict";
+
+const Charts = (() => {
+  const STYLES = {
+    line: {},
+    dashed: {borderDash: [5, 3], borderWidth: 1.5, shape: "dashed"},
+    steps: {stepped: "before"},
+    joined: {pointRadius: 3},
+    points: {pointRadius: 2.5, showLine: false, shape: "block"},
+    crosses: {pointRadius: 4, pointStyle: "crossRot", showLine: false, shape: "block"},
+    bars: {type: "bar", borderWidth: 0, barPercentage: 0.94, categoryPercentage: 0.94, shape: "block"},
+  };
+
+  /* A chart of something steady does not magnify its rounding errors. */
+  const LEAST_SPAN = {degC: 2, K: 2};
+
+  /* The index of the last of the rising values that is at most `value`, or else 0. */
+  function indexAt(values, value) {
+    let [low, high] = [0, values.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      [low, high] = values[middle] <= value ? [middle, high] : [low, middle - 1];
+    }
+    return low;
+  }
+
+  function nearest({x}, value) {
+    const before = indexAt(x, value);
+    return x[before + 1] - value < value - x[before] ? before + 1 : before;
+  }
+
+  /* [lowest, highest] of the finite values in some lists. */
+  function extent(...lists) {
+    let [low, high] = [Infinity, -Infinity];
+    lists.forEach(list => list.forEach(value => {
+      if (Number.isFinite(value)) {
+        [low, high] = [Math.min(low, value), Math.max(high, value)];
+      }
+    }));
+    return [low, high];
+  }
+
+  function drawLimits({ctx, chartArea, scales}, limits, unit, convert) {
+    ctx.save();
+    Object.assign(ctx, {font: `11px ${Chart.defaults.font.family}`, textAlign: "right", fillStyle: Colours.bad});
+    let [right, previous] = [chartArea.right - 3, Infinity];
+    for (const {label, value} of [...limits].sort((a, b) => a.value - b.value)) {
+      const y = scales.y.getPixelForValue(convert(value));
+      const text = `${label} ${Units.show(unit, value)}`;
+      right = previous - y < 13 ? right : chartArea.right - 3;
+      Object.assign(ctx, {strokeStyle: Colours.bad, lineWidth: 1}).setLineDash([2, 3]);
+      ctx.stroke(new Path2D(`M${chartArea.left} ${y}H${chartArea.right}`));
+      Object.assign(ctx, {strokeStyle: "#fff", lineWidth: 3}).setLineDash([]);
+      ctx.strokeText(text, right, y - 4);
+      ctx.fillText(text, right, y - 4);
+      [right, previous] = [right - ctx.measureText(text).width - 10, y];
+    }
+    ctx.restore();
+  }
+
+  function lines(options) {
+    const plan = {limits: [], ...options};
+    const hidden = new Set();
+    const colourOf = (series, i) => series.colour || Colours.series(i);
+    let shown;
+
+    function dataset(series, i) {
+      const [first, last] = plan.axis.view.map(end => indexAt(series.x, end));
+      const start = series.x[0] < plan.axis.view[0] && plan.axis.zoomed ? first : 0;
+      return {
+        label: series.label, hidden: hidden.has(series.label), borderWidth: 1.8, pointRadius: 0,
+        borderJoinStyle: "round", borderColor: colourOf(series, i), backgroundColor: colourOf(series, i),
+        ...STYLES[series.style || "line"],
+        data: Array.from(series.x.slice(start, last + 2), (x, at) =>
+          ({x, y: Number.isFinite(series.y[start + at]) ? shown.convert(series.y[start + at]) : NaN})),
+      };
+    }
+
+    function configure(figure) {
+      const anchors = [plan.floor, ...plan.limits.map(limit => limit.value)];
+      const [low, high] = extent(anchors, ...plan.series.map(series => series.y));
+      const size = Math.max(-low, high);
+      const spare = Math.max(0, (LEAST_SPAN[plan.unit] || 0.02 * size) - (high - low)) / 2;
+      const [least, most] = extent(anchors, spare > 0 ? [low - spare, high + spare] : []);
+      shown = Units.pick(plan.unit, size);
+      figure.chart.data.datasets = plan.series.map(dataset);
+      Object.assign(figure.chart.options.scales.x, {stacked: plan.stacked, offset: false});
+      Object.assign(figure.chart.options.scales.y, {
+        stacked: plan.stacked,
+        suggestedMin: least <= most ? shown.convert(least) : undefined,
+        suggestedMax: least <= most ? shown.convert(most + (plan.limits.length > 0 ? 0.08 * (high - low) : 0)) : undefined,
+        ticks: {maxTicksLimit: 7, precision: plan.whole ? 0 : undefined, callback: value => Units.number(value, 6)},
+      });
+      const keys = plan.series.map((series, i) => ({
+        label: series.label, colour: colourOf(series, i), shape: STYLES[series.style || "line"].shape,
+        off: hidden.has(series.label),
+        toggle: () => {
+          hidden[hidden.has(series.label) ? "delete" : "add"](series.label);
+          figure.redraw();
+        },
+      }));
+      return {unit: shown.name, keys: keys.filter(key => key.label)};
+    }
+
+    function read(x) {
+      const visible = plan.series.filter(series => !hidden.has(series.label) && series.x.length > 0);
+      const at = visible.map(series => series.x[nearest(series, x)]).sort((a, b) => Math.abs(a - x) - Math.abs(b - x))[0];
+      return visible.length === 0 ? [] : [plan.axis.format(at), ...visible
+        .filter(series => series.x[0] <= at && at <= series.x[series.x.length - 1])
+        .map(series => `${series.label || plan.title}: ${Units.show(plan.unit, series.y[nearest(series, at)], 4)}`)];
+    }
+
+    const figure = new Figure(plan, {
+      configure, read: plan.read || read, annotate: chart => drawLimits(chart, plan.limits, plan.unit, shown.convert),
+    });
+    figure.update = changes => {
+      Object.assign(plan, changes);
+      figure.redraw();
+    };
+    return figure;
+  }
+
+  /* Two columns on a wide screen. What is not a figure is left out. */
+  const grid = figures => Dom.el("div", {class: "charts"}, figures.flat().filter(Boolean).map(each => each.element));
+
+  return {lines, grid, extent, indexAt, nearest};
+})();

@@ -1,0 +1,51 @@
+"""Headless Chromium, for tests of pages. Ask for the `browser` fixture."""
+import os
+import shutil
+
+import pytest
+
+FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+         "--disable-component-update", "--disable-sync", "--hide-scrollbars", "--window-size=1280,900"]
+
+
+class Browser:
+    """`driver` is Selenium's, for whatever is not here."""
+
+    def __init__(self, downloads):
+        webdriver = pytest.importorskip("selenium.webdriver", reason="Selenium is absent")
+        chromium, chromedriver = shutil.which("chromium"), shutil.which("chromedriver")
+        if not chromium or not chromedriver:
+            pytest.skip("Chromium or its driver is absent")
+        options = webdriver.ChromeOptions()
+        options.binary_location = chromium
+        for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
+            options.add_argument(flag)
+        options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+        options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
+        self.downloads = downloads
+        self.driver = webdriver.Chrome(service=webdriver.chrome.service.Service(chromedriver), options=options)
+
+    def open(self, page, width=1280):
+        """Load a path or an address in a window of this width."""
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
+                                    dict(width=width, height=900, deviceScaleFactor=1, mobile=False))
+        self.driver.get(page if isinstance(page, str) else page.as_uri())
+
+    def evaluate(self, expression, *arguments):
+        return self.driver.execute_script(f"return {expression}", *arguments)
+
+    def find(self, selector):
+        return self.driver.find_element("css selector", selector)
+
+    def text(self, selector="body"):
+        return self.find(selector).text.replace("\xa0", " ")
+
+    def plotted(self, title):
+        """Return {label: (xs, ys)} as the chart of this title draws them: x in SI, and y in the unit shown."""
+        sets = self.evaluate("Figure.all().find(figure => figure.title === arguments[0]).chart.data.datasets"
+                             ".map(set => [set.label, set.data.map(p => p.x), set.data.map(p => p.y)])", title)
+        return {label: (xs, ys) for label, xs, ys in sets}
+
+    def complaints(self):
+        """Return the errors and warnings on the console since the last call."""
+        return [entry["message"] for entry in self.driver.get_log("browser") if entry["level"] in ("SEVERE", "WARNING")]
