@@ -63,16 +63,19 @@ static hs_happenings watch_safeties(hs_chiller *chiller, const hs_chiller_spec *
     return 0;
 }
 
-static hs_time earliest_start(const hs_chiller *chiller, const hs_chiller_spec *spec, hs_time latest_start) {
-    return hs_later(hs_later(chiller->ready_at, latest_start + hs_time_from(spec->stagger_s)),
+static hs_time earliest_start(const hs_chiller *chiller, const hs_chiller_spec *spec,
+                              const hs_chiller_senses *senses) {
+    const hs_time waited =
+        hs_later(chiller->ready_at + senses->lateness, chiller->called_at + hs_later(senses->lateness, 0));
+    return hs_later(hs_later(waited, senses->latest_start + hs_time_from(spec->stagger_s)),
                     chiller->started_at + hs_time_from(spec->start_to_start_s));
 }
 
 static hs_happenings try_start(hs_chiller *chiller, const hs_chiller_spec *spec,
                                const hs_chiller_senses *senses, hs_time now) {
-    const bool permitted = senses->may_start && senses->flow_share >= spec->min_flow &&
-                           !(senses->condenser_C > spec->condenser_limit_C);
-    if (!permitted || now < earliest_start(chiller, spec, senses->latest_start)) {
+    const bool permitted =
+        senses->flow_share >= spec->min_flow && !(senses->condenser_C > spec->condenser_limit_C);
+    if (!permitted || now < earliest_start(chiller, spec, senses)) {
         return 0;
     }
     const bool unlucky = chiller->restarting &&
@@ -112,10 +115,10 @@ double hs_chiller_ramp(const hs_chiller *chiller, const hs_chiller_spec *spec, h
                : 0;
 }
 
-hs_time hs_chiller_next_change(const hs_chiller *chiller, const hs_chiller_spec *spec, hs_time latest_start,
-                               hs_time now) {
+hs_time hs_chiller_next_change(const hs_chiller *chiller, const hs_chiller_spec *spec,
+                               const hs_chiller_senses *senses, hs_time now) {
     if (!chiller->running) {
-        return chiller->called ? hs_sooner_after(now, HS_NEVER, earliest_start(chiller, spec, latest_start))
+        return chiller->called ? hs_sooner_after(now, HS_NEVER, earliest_start(chiller, spec, senses))
                                : HS_NEVER;
     }
     hs_time next = HS_NEVER;

@@ -16,6 +16,7 @@ typedef struct {
     bool was_tripped; /* the present wait is not only for power */
     size_t failures;  /* in a row */
     size_t attempts;  /* ever, which keys the random draws */
+    hs_time called_at;
     hs_time down_since;
     hs_time ready_at; /* HS_NEVER while it is tripped or without power */
     hs_time started_at;
@@ -26,7 +27,7 @@ typedef struct {
 
 typedef struct {
     bool powered;
-    bool may_start;
+    hs_time lateness;  /* added to every wait for a start, when a margin is sought; it may be negative */
     double flow_share; /* of its design flow, were it running */
     double condenser_C;
     hs_time latest_start; /* of any chiller on the loop */
@@ -44,7 +45,7 @@ bool hs_chiller_is_sound(const hs_chiller *chiller);
 /* The share of its capacity that it has `ahead_s` after `now`. */
 double hs_chiller_ramp(const hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now, double ahead_s);
 
-hs_time hs_chiller_next_change(const hs_chiller *chiller, const hs_chiller_spec *spec, hs_time latest_start,
-                               hs_time now);
+hs_time hs_chiller_next_change(const hs_chiller *chiller, const hs_chiller_spec *spec,
+                               const hs_chiller_senses *senses, hs_time now);
 
 #endif

@@ -74,6 +74,7 @@ static void act_in_time(hs_staging *staging, const hs_chiller_bank *bank, size_t
         hs_chiller *chiller = &bank->chillers[i];
         chiller->staged_off_at = chiller->running ? now : chiller->staged_off_at;
         chiller->called = !chiller->called;
+        chiller->called_at = now;
         *since = now;
         staging->next_change = now + hs_later(hs_time_from(delay_s), HS_SECOND);
     }

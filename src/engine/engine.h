@@ -4,10 +4,11 @@
 
 #include "engine/work.h"
 
-/* For asking what would have happened had a loop's cooling stayed away. */
+/* For asking what would have happened had a loop's cooling come back at another time. */
 typedef struct {
-    size_t loop; /* HS_NONE in an ordinary run */
-    hs_gap gap;
+    size_t loop;      /* HS_NONE in an ordinary run */
+    bool of_chillers; /* or else of fans */
+    hs_time lateness; /* of every start */
 } hs_what_if;
 
 typedef struct hs_engine {

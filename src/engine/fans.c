@@ -9,9 +9,9 @@ hs_time hs_fans_control(hs_engine *engine, const hs_fan_bank *bank) {
         const bool was_running = fan->running;
         const bool able = fan->trips == 0 && engine->state.site->power.live[bank->feed];
         fan->ready_at = able ? hs_earlier(fan->ready_at, now + hs_time_from(bank->restart_s)) : HS_NEVER;
-        fan->running = now >= fan->ready_at && (was_running || bank->may_start);
+        fan->running = able && (was_running || now >= fan->ready_at + bank->lateness);
         happened |= fan->running != was_running ? HS_HAPPENED(was_running ? HS_FAN_STOP : HS_FAN_START) : 0;
-        next = hs_sooner_after(now, next, fan->ready_at);
+        next = fan->running ? next : hs_sooner_after(now, next, fan->ready_at + bank->lateness);
     }
     hs_engine_report(engine, now, happened, bank->subject);
     return next;

@@ -9,7 +9,7 @@ typedef struct {
     size_t count;
     hs_feed feed;
     double restart_s;
-    bool may_start;
+    hs_time lateness; /* as a chiller's */
     hs_subject subject;
 } hs_fan_bank;
 

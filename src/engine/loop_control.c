@@ -75,10 +75,9 @@ void hs_loop_flow(hs_engine *engine, size_t loop) {
     }
 }
 
-static bool is_held_back(const hs_engine *engine, size_t index, bool chillers) {
+static hs_time lateness(const hs_engine *engine, size_t index, bool of_chillers) {
     const hs_what_if *what_if = &engine->what_if;
-    return what_if->loop == index && hs_now(engine) >= what_if->gap.began &&
-           what_if->gap.awaits_chillers == chillers;
+    return what_if->loop == index && what_if->of_chillers == of_chillers ? what_if->lateness : 0;
 }
 
 static hs_time control_fans(hs_engine *engine, size_t index) {
@@ -86,12 +85,9 @@ static hs_time control_fans(hs_engine *engine, size_t index) {
     for (size_t kind = 0; kind < HS_COOLER_KINDS; kind++) {
         const hs_cooler_design *coolers = &engine->model->loops[index].coolers[kind];
         if (coolers->spec != NULL) {
-            const hs_fan_bank bank = {coolers->first_fan,
-                                      coolers->spec->count,
-                                      coolers->spec->feed,
-                                      coolers->spec->restart_s,
-                                      !is_held_back(engine, index, false),
-                                      {HS_ABOUT_COOLERS, index, kind}};
+            const hs_fan_bank bank = {
+                coolers->first_fan,       coolers->spec->count,           coolers->spec->feed,
+                coolers->spec->restart_s, lateness(engine, index, false), {HS_ABOUT_COOLERS, index, kind}};
             next = hs_earlier(next, hs_fans_control(engine, &bank));
         }
     }
@@ -146,9 +142,9 @@ static hs_time control_chillers(hs_engine *engine, size_t index) {
     for (size_t i = 0; i < bank.count; i++) {
         hs_chiller *chiller = &bank.chillers[i];
         const hs_chiller_spec *spec = bank.specs[i];
-        const hs_chiller_senses senses = {
+        hs_chiller_senses senses = {
             .powered = hs_power_runs_compressor(&engine->state.site->power, spec->feed),
-            .may_start = !is_held_back(engine, index, true),
+            .lateness = lateness(engine, index, true),
             .flow_share = loop->spec->pumping == HS_PRIMARY_SECONDARY
                               ? 1
                               : flow_W / (running_W + (chiller->running ? 0 : spec->capacity_W)),
@@ -160,12 +156,12 @@ static hs_time control_chillers(hs_engine *engine, size_t index) {
         const bool was_sound = hs_chiller_is_sound(chiller);
         const hs_happenings happened = hs_chiller_sequence(chiller, spec, &senses, now);
         if (happened & HS_HAPPENED(HS_CHILLER_START)) {
-            state->latest_start = now;
+            state->latest_start = senses.latest_start = now;
             state->watch.chiller_starts++;
             running_W += spec->capacity_W;
         }
         hs_engine_report(engine, now, happened, (hs_subject){HS_ABOUT_CHILLER, index, i});
-        next = hs_earlier(next, hs_chiller_next_change(chiller, spec, state->latest_start, now));
+        next = hs_earlier(next, hs_chiller_next_change(chiller, spec, &senses, now));
         /* Staging is to see a chiller that has just failed, whatever the step would have been. */
         next = was_sound != hs_chiller_is_sound(chiller) ? hs_earlier(next, now + HS_SECOND / 64) : next;
     }

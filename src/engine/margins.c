@@ -1,39 +1,168 @@
-/* A loop's margin in seconds. The run is repeated with its stopped chillers, or fans, never coming back,
-   which gives the cooling that it can go without before it reaches its limit; what the real run went without
-   is taken from that. */
+/* A loop's margins in time, found by running again with its stopped chillers, or fans, starting late. No
+   formula will do: ramps, mixing in the tank and the delay of the pipes all move the answer. */
 #include "base/numeric.h"
+#include "engine/outage.h"
 #include "engine/summarise.h"
 
-/* A loop that lasts this long, and several times its real wait, is taken to last for ever. */
-static const hs_time LEAST_HORIZON = 3600 * HS_SECOND;
+static const hs_time RESOLUTION = HS_SECOND;
 
-static hs_status run_without_cooling(hs_engine *trial, const hs_gap *gap, hs_loop_summary *sums,
-                                     hs_error *error) {
-    const hs_loop_watch *watch = &trial->state.loops[trial->what_if.loop].watch;
-    const hs_time wait =
-        gap->ended != HS_NEVER ? gap->ended - gap->began : trial->model->duration - gap->began;
-    const hs_time horizon = gap->began + hs_later(LEAST_HORIZON, 4 * wait);
-    double shortfall_J = 0;
-    double shortfall_W = 0;
-    while (hs_now(trial) < gap->began || (!watch->supply.over && hs_now(trial) < horizon)) {
-        HS_TRY(hs_engine_step(trial, hs_now(trial) < gap->began ? gap->began : horizon, error));
-        const hs_loop_work *work = &trial->work.loops[trial->what_if.loop];
-        shortfall_W = hs_now(trial) > gap->began ? work->ring.heat_W - work->cooling.rejected_W : 0;
-        shortfall_J += shortfall_W * trial->work.site->step_s;
-    }
-    if (!watch->supply.over) {
-        sums->ride_through_s = INFINITY;
-        sums->margin_s = isnan(sums->first_over_limit_s) ? INFINITY : NAN;
-        return HS_OK;
-    }
-    const hs_time reached = hs_later(watch->supply.changed_at, gap->began);
-    shortfall_J -= shortfall_W * hs_seconds(hs_now(trial) - reached);
-    sums->ride_through_s = hs_seconds(reached - gap->began);
-    if (gap->ended != HS_NEVER && shortfall_J > 0) {
-        const double margin_s = sums->ride_through_s * (1 - gap->shortfall_J / shortfall_J);
-        sums->margin_s = isnan(sums->first_over_limit_s) ? hs_max(margin_s, 0) : hs_min(margin_s, 0);
+/* A loop has found a new balance once its shortfall, over a window, is under this share of its design load.
+ */
+static const hs_time WINDOW = 600 * HS_SECOND;
+static const double BALANCED = 0.002;
+/* One that lasts this long is taken to last for ever. */
+static const hs_time HORIZON = 86400 * HS_SECOND;
+
+typedef struct {
+    size_t loop;
+    const hs_outage_watch *real;
+    hs_engine base; /* as far on as all the trials still to come are alike */
+    hs_engine trial;
+} search;
+
+typedef struct {
+    hs_time breach; /* HS_NEVER if the limit held */
+    hs_time first_start;
+} outcome;
+
+static hs_status advance(hs_engine *engine, hs_time until, hs_error *error) {
+    while (hs_now(engine) < until) {
+        HS_TRY(hs_engine_step(engine, until, error));
     }
     return HS_OK;
+}
+
+static bool tried_a_start(const hs_engine *engine) {
+    const hs_what_if *what_if = &engine->what_if;
+    const hs_happenings starts = what_if->of_chillers
+                                     ? HS_HAPPENED(HS_CHILLER_START) | HS_HAPPENED(HS_CHILLER_START_FAILED)
+                                     : HS_HAPPENED(HS_FAN_START);
+    bool tried = false;
+    for (const hs_report *report = engine->work.reports;
+         report < engine->work.reports + engine->work.site->report_count; report++) {
+        tried = tried ||
+                ((starts & HS_HAPPENED(report->happening)) != 0 &&
+                 report->subject.kind != HS_ABOUT_AIR_HANDLERS && report->subject.index == what_if->loop);
+    }
+    return tried;
+}
+
+/* The plant holds its set point again, and nothing too warm is left to reach the load. */
+static bool has_recovered(const hs_engine *engine, size_t loop) {
+    const hs_loop_work *work = &engine->work.loops[loop];
+    return engine->state.loops[loop].watch.outage.gap.began == HS_NEVER &&
+           work->cooling.rejected_W >= work->cooling.need_W * (1 - 1e-6) &&
+           hs_outage_oncoming_C(engine, loop) <= engine->model->loops[loop].spec->limit_C;
+}
+
+/* Runs the trial until the limit is passed or, after the real run's last loss of cooling, it no longer can
+ * be. */
+static hs_status try_lateness(search *at, hs_time lateness, outcome *found, hs_error *error) {
+    hs_engine *trial = &at->trial;
+    const hs_loop *loop = &trial->model->loops[at->loop];
+    const hs_loop_watch *watch = &trial->state.loops[at->loop].watch;
+    const hs_time last_trouble =
+        hs_gap_is_notable(&at->real->gap, loop) ? at->real->gap.began : at->real->last_gap_ended;
+    hs_time window_began = hs_later(hs_now(trial), last_trouble);
+    double shortfall_J = 0;
+    bool safe = false;
+    trial->what_if.lateness = lateness;
+    *found = (outcome){HS_NEVER, HS_NEVER};
+    while (!safe && found->breach == HS_NEVER && hs_now(trial) < last_trouble + HORIZON) {
+        HS_TRY(hs_engine_step(trial, HS_NEVER, error));
+        const hs_site_work *site = trial->work.site;
+        found->breach = hs_earlier(watch->supply.first_over, watch->outage.starved_at);
+        found->first_start =
+            tried_a_start(trial) ? hs_earlier(found->first_start, site->began) : found->first_start;
+        if (site->began > last_trouble) {
+            shortfall_J += hs_outage_shortfall_W(trial, at->loop) * site->step_s;
+            safe = has_recovered(trial, at->loop);
+        }
+        if (hs_now(trial) >= window_began + WINDOW) {
+            safe = safe || (shortfall_J < BALANCED * loop->spec->design_load_W * hs_seconds(WINDOW) &&
+                            hs_outage_oncoming_C(trial, at->loop) <= loop->spec->limit_C);
+            window_began = hs_now(trial);
+            shortfall_J = 0;
+        }
+    }
+    return HS_OK;
+}
+
+/* The most that a start could be brought forward. */
+static hs_time longest_restart(const hs_engine *engine) {
+    const hs_loop *loop = &engine->model->loops[engine->what_if.loop];
+    double longest_s = 0;
+    for (size_t i = 0; engine->what_if.of_chillers && i < loop->chiller_count; i++) {
+        longest_s = hs_max(longest_s, engine->model->chillers[loop->first_chiller + i]->restart_s);
+    }
+    for (size_t kind = 0; !engine->what_if.of_chillers && kind < HS_COOLER_KINDS; kind++) {
+        longest_s = loop->coolers[kind].spec != NULL ? hs_max(longest_s, loop->coolers[kind].spec->restart_s)
+                                                     : longest_s;
+    }
+    return hs_time_from(longest_s);
+}
+
+/* A trial that holds is a start for all later ones, which are the same until its first start. */
+static hs_status holds_at(search *at, hs_time lateness, bool *holds, hs_error *error) {
+    outcome found;
+    hs_engine_copy(&at->trial, &at->base);
+    HS_TRY(try_lateness(at, lateness, &found, error));
+    *holds = found.breach == HS_NEVER;
+    at->base.what_if.lateness = lateness;
+    return *holds && found.first_start != HS_NEVER ? advance(&at->base, found.first_start, error) : HS_OK;
+}
+
+/* The limit holds at `safe` and not at `unsafe`. The answer errs on the safe side. */
+static hs_status bisect(search *at, hs_time safe, hs_time unsafe, double *margin_s, hs_error *error) {
+    while (unsafe - safe > hs_later(RESOLUTION, safe / 1000)) {
+        const hs_time middle = safe + hs_later((unsafe - safe) / 2 / RESOLUTION, 1) * RESOLUTION;
+        bool holds = false;
+        HS_TRY(holds_at(at, middle, &holds, error));
+        *(holds ? &safe : &unsafe) = middle;
+    }
+    *margin_s = hs_seconds(safe);
+    return HS_OK;
+}
+
+/* From the start of the worst gap, whatever an earlier one did. HS_NEVER if the limit is never reached. */
+static hs_status find_ride_through(search *at, hs_time *ride, hs_error *error) {
+    const hs_time began = at->real->worst_gap.began;
+    hs_loop_watch *watch = &at->trial.state.loops[at->loop].watch;
+    outcome found;
+    hs_engine_copy(&at->trial, &at->base);
+    HS_TRY(advance(&at->trial, began, error));
+    watch->supply.first_over = watch->supply.over ? began : HS_NEVER;
+    watch->outage.starved_at = HS_NEVER;
+    HS_TRY(try_lateness(at, HS_NEVER, &found, error));
+    *ride = found.breach == HS_NEVER ? HS_NEVER : found.breach - began;
+    return HS_OK;
+}
+
+/* Leaves the margin as it is if the limit is passed even when everything restarts at once. */
+static hs_status find_deficit(search *at, double *margin_s, hs_error *error) {
+    const hs_time soonest = -longest_restart(&at->base);
+    bool holds = false;
+    HS_TRY(soonest < 0 ? holds_at(at, soonest, &holds, error) : HS_OK);
+    return holds ? bisect(at, soonest, 0, margin_s, error) : HS_OK;
+}
+
+static hs_status find_margins(search *at, hs_loop_summary *sums, hs_error *error) {
+    hs_time ride = 0;
+    hs_engine_start(&at->base, NULL);
+    at->base.what_if = at->trial.what_if = (hs_what_if){at->loop, at->real->worst_gap.awaits_chillers, 0};
+    HS_TRY(advance(&at->base, at->real->first_gap_at, error));
+    HS_TRY(find_ride_through(at, &ride, error));
+    sums->ride_through_s = ride == HS_NEVER ? INFINITY : hs_seconds(ride);
+    if (isnan(sums->first_over_limit_s) && isnan(sums->first_starved_s)) {
+        /* The search includes no lateness at all, which a run that ended early has not shown to be safe. */
+        double margin_s = INFINITY;
+        HS_TRY(ride != HS_NEVER ? bisect(at, -RESOLUTION, ride, &margin_s, error) : HS_OK);
+        if (margin_s >= 0) {
+            sums->margin_s = margin_s;
+            return HS_OK;
+        }
+    }
+    return find_deficit(at, &sums->margin_s, error);
 }
 
 hs_status hs_summarise_margins(const hs_engine *engine, hs_summary *summary, hs_error *error) {
@@ -41,12 +170,12 @@ hs_status hs_summarise_margins(const hs_engine *engine, hs_summary *summary, hs_
         if (isnan(summary->loops[i].cooling_lost_s) || isnan(summary->loops[i].limit_C)) {
             continue;
         }
-        hs_engine trial;
-        HS_TRY(hs_engine_create(engine->model, &trial, error));
-        hs_engine_start(&trial, NULL);
-        trial.what_if = (hs_what_if){i, engine->state.loops[i].watch.worst_gap};
-        const hs_status status = run_without_cooling(&trial, &trial.what_if.gap, &summary->loops[i], error);
-        hs_engine_free(&trial);
+        search at = {.loop = i, .real = &engine->state.loops[i].watch.outage};
+        hs_status status = hs_engine_create(engine->model, &at.base, error);
+        status = status == HS_OK ? hs_engine_create(engine->model, &at.trial, error) : status;
+        status = status == HS_OK ? find_margins(&at, &summary->loops[i], error) : status;
+        hs_engine_free(&at.trial);
+        hs_engine_free(&at.base);
         HS_TRY(status);
     }
     return HS_OK;

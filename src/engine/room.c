@@ -13,7 +13,7 @@ hs_time hs_room_control(hs_engine *engine) {
                               room->handlers->count,
                               room->handlers->feed,
                               room->handlers->restart_s,
-                              true,
+                              0,
                               {HS_ABOUT_AIR_HANDLERS, 0, 0}};
     return hs_fans_control(engine, &bank);
 }

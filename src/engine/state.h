@@ -162,19 +162,29 @@ static inline bool hs_gap_is_notable(const hs_gap *gap, const hs_loop *loop) {
     return gap->shortfall_J > 3 * loop->spec->design_load_W;
 }
 
+/* A loop's losses of cooling or of flow, and its recovery from them. */
+typedef struct {
+    hs_gap gap; /* `began` is HS_NEVER while there is none */
+    hs_gap worst_gap;
+    hs_time first_gap_at; /* these two of the notable ones */
+    hs_time last_gap_ended;
+    bool stalled; /* at some time */
+    hs_time starved_at;
+    double first_supply_C;
+    double first_charge;
+    double charge_min;
+    hs_trend tank_draw; /* as a share of the design load */
+    hs_happening tank_report;
+    hs_time ready_at;
+} hs_outage_watch;
+
 typedef struct {
     hs_limit_gauge supply;
     hs_lookback rise;
     hs_trend trend;
-    double first_supply_C;
+    hs_outage_watch outage;
     double coldest_C;
     double hottest_C;
-    double first_charge;
-    double charge_min;
-    hs_gap gap;
-    hs_gap worst_gap;
-    hs_time ready_at;
-    hs_happening tank_report;
     bool beyond_curves;
     size_t chiller_starts;
     double chiller_s;

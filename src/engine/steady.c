@@ -204,6 +204,15 @@ static void judge_loop(const hs_engine *engine, size_t index, hs_notes *faults) 
     }
 }
 
+static void judge_room(const hs_engine *engine, hs_notes *faults) {
+    const hs_room *room = &engine->model->room;
+    const double air_C = engine->state.site->room.air_C;
+    if (room->simulated && air_C > room->spec->limit_C + 1e-6) {
+        hs_notes_add(faults, "room: the steady air of %.1f C is over the limit of %.1f C, before any fault",
+                     air_C, room->spec->limit_C);
+    }
+}
+
 /* From here on the hottest plate's shadow has that plate's own conductance. */
 static void cast_shadows(hs_engine *engine) {
     const hs_model *model = engine->model;
@@ -247,6 +256,7 @@ void hs_engine_start(hs_engine *engine, hs_notes *faults) {
         judge_loop(engine, i, faults);
         engine->work.loops[i].pinned = engine->work.loops[i].pinned_flow = false;
     }
+    judge_room(engine, faults);
     cast_shadows(engine);
     if (!isnan(model->solver->initial_C)) {
         start_cold(engine, model->solver->initial_C);

@@ -55,7 +55,8 @@ typedef struct {
     double limit_C;
     double margin_K; /* limit less peak */
     double first_over_limit_s;
-    double over_limit_s; /* in all */
+    double over_limit_s;    /* in all */
+    double first_starved_s; /* when, for want of flow, the return passed the limit plus the design rise */
     double rise_rate_K_s;
 
     /* The worst spell in which the plant did not carry the load. */
@@ -63,7 +64,7 @@ typedef struct {
     double cooling_back_s;
     double ride_through_s; /* from its start to the limit, if nothing that stopped came back; infinite if
                               never */
-    double margin_s;       /* that, less the spell's length */
+    double margin_s;       /* how much longer every start of chillers, or fans, could have taken */
     double ready_s; /* when, after it, the supply was at its set point and the tank 95 % charged again */
 
     double tank_volume_m3;

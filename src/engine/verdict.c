@@ -1,9 +1,10 @@
 /* The verdict, and the reasons for it. */
 #include "base/numeric.h"
+#include "engine/outage.h"
 #include "engine/summarise.h"
 
-/* A tank that gives more than this share of the design load is still draining. */
-static const double DRAINING = 0.002;
+/* Water this far over the supply's peak is more than the load's ripple. */
+static const double SLUG_K = 2;
 
 static hs_shown at_time(hs_time time) {
     return hs_show(HS_DURATION, hs_seconds(time), HS_UNITS_SI);
@@ -30,6 +31,13 @@ static bool loops_fail(const hs_engine *engine, hs_notes *reasons) {
                          at_time(watch->supply.first_over).text);
             broken = true;
         }
+        if (require->supply_limit && watch->outage.starved_at != HS_NEVER) {
+            hs_notes_add(
+                reasons,
+                "The load of %s was starved of flow: at %s its return passed the limit plus the design rise.",
+                hs_group_path(loop->group).text, at_time(watch->outage.starved_at).text);
+            broken = true;
+        }
         if (!isnan(require->rise_rate_K_s) && !loop->is_plant) {
             broken =
                 rises_too_fast(require, &watch->rise, hs_group_path(loop->group).text, reasons) || broken;
@@ -46,6 +54,12 @@ static bool pods_fail(const hs_engine *engine, hs_notes *reasons) {
         const hs_circuit_watch *watch = &engine->state.circuits[i].watch;
         if (require->rack_limits && watch->over_rack_limit_at != HS_NEVER) {
             hs_notes_add(reasons, "A rack of pods.%s passed its supply or return limit.", name);
+            broken = true;
+        }
+        const hs_gpu_spec *gpu = engine->model->circuits[i].kind->gpu;
+        if (require->no_throttle && !gpu->protection && watch->gpu_peak_C > gpu->throttle_C + 1e-6) {
+            hs_notes_add(reasons, "A die of pods.%s passed `throttle`, with its protection switched off.",
+                         name);
             broken = true;
         }
         if (watch->gpu_peak_C > require->gpu_limit_C + 1e-6) {
@@ -84,6 +98,27 @@ static bool has_requirements(const hs_require_spec *require) {
            require->rack_limits || !isnan(require->gpu_limit_C) || !isnan(require->rise_rate_K_s);
 }
 
+/* NULL if the loop has come to rest. Pipes and tanks delay, so a flat supply alone does not show that. */
+static const char *loop_trouble(const hs_engine *engine, size_t index) {
+    const hs_loop_watch *watch = &engine->state.loops[index].watch;
+    if (hs_outage_drains_tank(engine, index)) {
+        return "the tank was still draining";
+    }
+    if (hs_trend_climbs(&watch->trend)) {
+        return "the supply was still climbing";
+    }
+    if (hs_outage_stops_flow(engine, index)) {
+        return "nothing flowed";
+    }
+    if (hs_outage_goes_on(engine, index)) {
+        return "the plant was not carrying the load";
+    }
+    const double harmless_C = fmin(engine->model->loops[index].spec->limit_C, watch->supply.peak + SLUG_K);
+    return hs_outage_oncoming_C(engine, index) > harmless_C + 1e-6
+               ? "warm water was still on its way to the load"
+               : NULL;
+}
+
 static void find_unfinished_business(const hs_engine *engine, hs_notes *reasons) {
     const hs_model *model = engine->model;
     if (hs_now(engine) < model->duration) {
@@ -91,15 +126,10 @@ static void find_unfinished_business(const hs_engine *engine, hs_notes *reasons)
         return;
     }
     for (size_t i = 0; i < model->loop_count; i++) {
-        const char *name = model->loops[i].group->name;
-        const hs_loop_watch *watch = &engine->state.loops[i].watch;
-        if (watch->gap.began != HS_NEVER &&
-            engine->work.loops[i].cooling.tank_W > DRAINING * model->loops[i].spec->design_load_W) {
-            hs_notes_add(reasons, "The tank of loops.%s was still draining at the end; run for longer.",
-                         name);
-        } else if (hs_trend_climbs(&watch->trend)) {
-            hs_notes_add(reasons, "The supply of %s was still climbing at the end; run for longer.",
-                         hs_group_path(model->loops[i].group).text);
+        const char *trouble = loop_trouble(engine, i);
+        if (trouble != NULL) {
+            hs_notes_add(reasons, "In %s, %s at the end; run for longer.",
+                         hs_group_path(model->loops[i].group).text, trouble);
         }
     }
     for (size_t i = 0; i < model->circuit_count; i++) {
@@ -112,6 +142,14 @@ static void find_unfinished_business(const hs_engine *engine, hs_notes *reasons)
     if (hs_trend_climbs(&engine->state.site->room.trend)) {
         hs_notes_add(reasons, "The room was still warming at the end; run for longer.");
     }
+    const hs_power *power = &engine->state.site->power;
+    if (power->live[HS_FEED_UPS] && !power->live[HS_FEED_GENERATOR]) {
+        hs_notes_add(reasons, "The UPS was still draining at the end; run for longer.");
+    }
+}
+
+static double first_breach_s(const hs_loop_summary *loop) {
+    return fmin(loop->first_over_limit_s, loop->first_starved_s);
 }
 
 /* Less heat helps every limit, so a limit that held while load was being shed says little about the plant. */
@@ -119,9 +157,11 @@ static void note_shed_load(const hs_engine *engine, hs_summary *summary) {
     const hs_require_spec *require = engine->model->require;
     bool plant_fell_short = false;
     bool limit_passed = !isnan(summary->room_first_over_limit_s);
-    for (const hs_loop_summary *loop = summary->loops; loop < summary->loops + summary->loop_count; loop++) {
-        plant_fell_short = plant_fell_short || !isnan(loop->cooling_lost_s);
-        limit_passed = limit_passed || !isnan(loop->first_over_limit_s);
+    for (size_t i = 0; i < summary->loop_count; i++) {
+        const hs_loop_summary *loop = &summary->loops[i];
+        plant_fell_short =
+            plant_fell_short || !isnan(loop->cooling_lost_s) || engine->state.loops[i].watch.outage.stalled;
+        limit_passed = limit_passed || !isnan(first_breach_s(loop));
     }
     const char *how = summary->gpus_throttled > 0 ? "GPUs throttled" : NULL;
     how = engine->state.site->watch.load_was_capped && how == NULL ? "a policy cut the load" : how;
@@ -140,7 +180,7 @@ static const char *limiting_loop(const hs_summary *summary) {
     double worst_rank = INFINITY;
     for (const hs_loop_summary *loop = summary->loops; loop < summary->loops + summary->loop_count; loop++) {
         const double in_hand = isfinite(loop->margin_s) ? loop->margin_s : 1e9 + loop->margin_K;
-        const double rank = isnan(loop->first_over_limit_s) ? in_hand : loop->first_over_limit_s - 1e9;
+        const double rank = isnan(first_breach_s(loop)) ? in_hand : first_breach_s(loop) - 1e9;
         if (rank < worst_rank) {
             worst = loop;
             worst_rank = rank;

@@ -1,12 +1,8 @@
 /* Keeping the peaks, crossings and totals that the summary is made from. */
-#include "engine/stages.h"
-#include "engine/tank.h"
+#include "engine/watch.h"
 
-/* Shares of a loop's design load: less than these is neither a loss of cooling nor a tank at work. */
-static const double NOTABLE = 0.02;
-static const double RECHARGE_NOTABLE = 0.005;
-static const double READY_CHARGE = 0.95;
-static const double READY_WITHIN_K = 0.5;
+#include "engine/outage.h"
+#include "engine/stages.h"
 
 /* A whole number of the slowest job's steps, so that their ripple cancels. */
 static hs_time trend_window(const hs_model *model) {
@@ -22,18 +18,10 @@ static hs_time trend_window(const hs_model *model) {
 static void begin_loop(hs_engine *engine, size_t index) {
     hs_loop_state *state = &engine->state.loops[index];
     const double supply_C = state->ring.supply.stirred_C;
-    const double charge = hs_tank_charge(&engine->model->loops[index], state->tank.mean_C);
-    const hs_gap none = {.began = HS_NEVER, .ended = HS_NEVER};
     state->watch = (hs_loop_watch){.supply = hs_limit_gauge_at(supply_C),
                                    .rise = hs_lookback_at(supply_C, engine->model->require->rise_window_s),
-                                   .first_supply_C = supply_C,
-                                   .coldest_C = supply_C,
-                                   .first_charge = charge,
-                                   .charge_min = charge,
-                                   .gap = none,
-                                   .worst_gap = none,
-                                   .ready_at = HS_NEVER,
-                                   .tank_report = HS_TANK_READY};
+                                   .outage = hs_outage_watch_begin(engine, index),
+                                   .coldest_C = supply_C};
 }
 
 void hs_watch_begin(hs_engine *engine) {
@@ -62,15 +50,6 @@ void hs_watch_begin(hs_engine *engine) {
     }
 }
 
-static hs_stretch stretch_of(const hs_engine *engine, double before, double after) {
-    return (hs_stretch){engine->work.site->began, hs_now(engine), before, after};
-}
-
-static void take_trend(const hs_engine *engine, hs_trend *trend, double before, double after) {
-    const hs_stretch stretch = stretch_of(engine, before, after);
-    hs_trend_take(trend, &stretch, engine->model->duration, engine->state.site->watch.trend_window);
-}
-
 /* A rack's own return stands to the circuit's as its rise does, at its present flow. */
 static void watch_rack_limits(hs_engine *engine, size_t index) {
     const hs_model *model = engine->model;
@@ -80,7 +59,8 @@ static void watch_rack_limits(hs_engine *engine, size_t index) {
     for (size_t r = circuit->first_rack;
          r < circuit->first_rack + circuit->rack_count && state->watch.over_rack_limit_at == HS_NEVER; r++) {
         const hs_rack_kind *kind = model->racks[r].kind;
-        const hs_stretch supply = stretch_of(engine, work->supply_lump.start_C, state->ring.supply.stirred_C);
+        const hs_stretch supply =
+            hs_watch_stretch(engine, work->supply_lump.start_C, state->ring.supply.stirred_C);
         if (supply.after > kind->spec->supply_limit_C + 1e-6) {
             state->watch.over_rack_limit_at = hs_stretch_crossing(&supply, kind->spec->supply_limit_C);
         } else if (!isnan(kind->spec->return_limit_C)) {
@@ -90,8 +70,8 @@ static void watch_rack_limits(hs_engine *engine, size_t index) {
             const double scale =
                 heat_share * hs_ratio(engine->work.circuits[index].flow.flow_m3_s, rack_m3_s, 1 / heat_share);
             const hs_stretch back =
-                stretch_of(engine, hs_between(supply.before, work->back_lump.start_C, scale),
-                           hs_between(supply.after, state->ring.back.stirred_C, scale));
+                hs_watch_stretch(engine, hs_between(supply.before, work->back_lump.start_C, scale),
+                                 hs_between(supply.after, state->ring.back.stirred_C, scale));
             state->watch.over_rack_limit_at = back.after > kind->spec->return_limit_C
                                                   ? hs_stretch_crossing(&back, kind->spec->return_limit_C)
                                                   : HS_NEVER;
@@ -127,84 +107,11 @@ static void watch_circuit(hs_engine *engine, size_t index) {
         hs_affine_at(hs_lump_mean(&work->ring.back_lump, work->ring.heat_W), work->ring.supply_C);
     watch->captured_J +=
         (work->ring.stream_W_K * (back_C - work->ring.supply_C) - work->flow.pump_W) * step_s;
-    take_trend(engine, &watch->supply_trend, work->ring.supply_lump.start_C, ring->supply.stirred_C);
-    take_trend(engine, &watch->plate_trend,
-               engine->work.site->began > 0 ? watch->unexplained_C : unexplained_C, unexplained_C);
+    hs_watch_trend(engine, &watch->supply_trend, work->ring.supply_lump.start_C, ring->supply.stirred_C);
+    hs_watch_trend(engine, &watch->plate_trend,
+                   engine->work.site->began > 0 ? watch->unexplained_C : unexplained_C, unexplained_C);
     watch->unexplained_C = unexplained_C;
     watch_rack_limits(engine, index);
-}
-
-static size_t chillers_running(const hs_engine *engine, const hs_loop *loop, bool or_called) {
-    size_t count = 0;
-    for (const hs_chiller *chiller = engine->state.chillers + loop->first_chiller;
-         chiller < engine->state.chillers + loop->first_chiller + loop->chiller_count; chiller++) {
-        count += chiller->running || (or_called && chiller->called);
-    }
-    return count;
-}
-
-static void watch_gap(hs_engine *engine, size_t index) {
-    const hs_loop *loop = &engine->model->loops[index];
-    const hs_loop_work *work = &engine->work.loops[index];
-    hs_loop_watch *watch = &engine->state.loops[index].watch;
-    const bool open = watch->gap.began != HS_NEVER;
-    const double shortfall_W = work->ring.heat_W - work->cooling.rejected_W;
-    const double least_W = loop->spec->design_load_W * (open ? 1e-6 : NOTABLE);
-    const bool flat_out =
-        work->cooling.need_W - work->cooling.rejected_W > least_W || work->ring.stream_W_K == 0;
-    if (flat_out && shortfall_W > least_W) {
-        watch->gap.began = hs_earlier(watch->gap.began, engine->work.site->began);
-        watch->gap.shortfall_J += shortfall_W * engine->work.site->step_s;
-        watch->gap.awaits_chillers = watch->gap.awaits_chillers || chillers_running(engine, loop, true) > 0;
-        if (watch->gap.shortfall_J >= watch->worst_gap.shortfall_J) {
-            watch->worst_gap = watch->gap;
-            watch->ready_at = HS_NEVER;
-        }
-    } else if (open) {
-        if (watch->worst_gap.began == watch->gap.began) {
-            watch->worst_gap.ended = engine->work.site->began;
-        }
-        const bool notable = hs_gap_is_notable(&watch->gap, loop);
-        hs_engine_report(engine, engine->work.site->began, notable ? HS_HAPPENED(HS_COOLING_BACK) : 0,
-                         (hs_subject){HS_ABOUT_LOOP, index, 0});
-        watch->ready_at = notable ? HS_NEVER : watch->ready_at;
-        watch->gap = (hs_gap){.began = HS_NEVER, .ended = HS_NEVER};
-    }
-}
-
-static void report_tank(hs_engine *engine, size_t index, hs_happening news, hs_time time) {
-    hs_loop_watch *watch = &engine->state.loops[index].watch;
-    if (watch->tank_report != news && engine->model->loops[index].tank.spec != NULL) {
-        watch->tank_report = news;
-        hs_engine_report(engine, time, HS_HAPPENED(news), (hs_subject){HS_ABOUT_TANK, index, 0});
-    }
-}
-
-static void watch_tank(hs_engine *engine, size_t index) {
-    const hs_loop *loop = &engine->model->loops[index];
-    const hs_loop_work *work = &engine->work.loops[index];
-    hs_loop_state *state = &engine->state.loops[index];
-    hs_loop_watch *watch = &state->watch;
-    const double tank_share = work->cooling.tank_W / loop->spec->design_load_W;
-    const hs_stretch charge = stretch_of(engine, hs_tank_charge(loop, work->tank_mean_before_C),
-                                         hs_tank_charge(loop, state->tank.mean_C));
-    const double ready_charge = READY_CHARGE * hs_min(watch->first_charge, 1);
-    watch->charge_min = fmin(watch->charge_min, charge.after);
-    if (tank_share > NOTABLE && watch->gap.began != HS_NEVER) {
-        report_tank(engine, index, HS_TANK_DISCHARGE, charge.from);
-    } else if (tank_share < -RECHARGE_NOTABLE && watch->tank_report == HS_TANK_DISCHARGE) {
-        report_tank(engine, index, HS_TANK_RECHARGE, charge.from);
-    }
-    const bool cool =
-        state->ring.supply.stirred_C <= hs_max(work->set_point_C, watch->first_supply_C) + READY_WITHIN_K;
-    if (watch->gap.began == HS_NEVER && watch->worst_gap.began != HS_NEVER && cool &&
-        !(charge.after < ready_charge)) {
-        const hs_time at = hs_stretch_crossing(&charge, ready_charge);
-        watch->ready_at = hs_earlier(watch->ready_at, at);
-        report_tank(engine, index, HS_TANK_READY, at);
-    } else if (!cool) {
-        watch->ready_at = HS_NEVER;
-    }
 }
 
 static void watch_loop(hs_engine *engine, size_t index) {
@@ -212,19 +119,19 @@ static void watch_loop(hs_engine *engine, size_t index) {
     const hs_loop_work *work = &engine->work.loops[index];
     const hs_ring *ring = &engine->state.loops[index].ring;
     hs_loop_watch *watch = &engine->state.loops[index].watch;
-    const hs_stretch supply = stretch_of(engine, work->ring.supply_lump.start_C, ring->supply.stirred_C);
+    const hs_stretch supply =
+        hs_watch_stretch(engine, work->ring.supply_lump.start_C, ring->supply.stirred_C);
     const hs_happenings crossed = hs_limit_gauge_take(&watch->supply, &supply, loop->spec->limit_C);
     hs_engine_report(engine, watch->supply.changed_at, crossed, (hs_subject){HS_ABOUT_LOOP, index, 0});
     hs_lookback_take(&watch->rise, &supply);
-    take_trend(engine, &watch->trend, supply.before, supply.after);
+    hs_watch_trend(engine, &watch->trend, supply.before, supply.after);
     watch->coldest_C = hs_min(watch->coldest_C, work->ring.outlet_C);
     watch->hottest_C = hs_max(watch->hottest_C, ring->back.stirred_C);
     watch->beyond_curves = watch->beyond_curves || work->cooling.beyond_curves;
-    watch_gap(engine, index);
-    watch_tank(engine, index);
+    hs_outage_watch_commit(engine, index);
 
     const double step_s = engine->work.site->step_s;
-    const bool chilling = chillers_running(engine, loop, false) > 0;
+    const bool chilling = hs_engine_read(engine, HS_SIGNAL_loop_chillers_running, index, 1) > 0;
     watch->chiller_s += chilling * step_s;
     watch->free_cooling_s += (!chilling && work->cooling.rejected_W > 0) * step_s;
     watch->heat_J += work->ring.heat_W * step_s;
@@ -237,11 +144,11 @@ static void watch_loop(hs_engine *engine, size_t index) {
 
 static void watch_room(hs_engine *engine) {
     hs_room_state *room = &engine->state.site->room;
-    const hs_stretch air = stretch_of(engine, engine->work.site->room.before_C, room->air_C);
+    const hs_stretch air = hs_watch_stretch(engine, engine->work.site->room.before_C, room->air_C);
     const hs_happenings crossed = hs_limit_gauge_take(&room->gauge, &air, engine->model->room.spec->limit_C);
     hs_engine_report(engine, room->gauge.changed_at, crossed, (hs_subject){HS_ABOUT_ROOM, 0, 0});
     hs_lookback_take(&room->rise, &air);
-    take_trend(engine, &room->trend, air.before, air.after);
+    hs_watch_trend(engine, &room->trend, air.before, air.after);
 }
 
 void hs_watch_commit(hs_engine *engine) {
@@ -250,7 +157,7 @@ void hs_watch_commit(hs_engine *engine) {
     for (hs_end_use use = 0; use < HS_END_USES; use++) {
         watch->used_J[use] += engine->work.site->used_W[use] * engine->work.site->step_s;
     }
-    const hs_stretch it = stretch_of(engine, hs_it_power_W(engine), hs_it_power_W(engine));
+    const hs_stretch it = hs_watch_stretch(engine, hs_it_power_W(engine), hs_it_power_W(engine));
     if (it.from == 0) {
         watch->it_ramp = hs_lookback_at(it.after, 1);
     }

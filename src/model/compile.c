@@ -72,6 +72,27 @@ static hs_status imply_groups(hs_compiler *compiler) {
     return HS_OK;
 }
 
+/* A list of requirements may be shared by scenarios that lack some of the equipment, but not all of it. */
+static hs_status check_something_is_judged(hs_compiler *compiler, const hs_group *group) {
+    hs_model *model = compiler->model;
+    const hs_require_spec *require = model->require;
+    const bool of_gpus = require->no_throttle || !isnan(require->gpu_limit_C);
+    const bool of_loops = require->supply_limit || !isnan(require->rise_rate_K_s);
+    const bool judged = (of_gpus && model->physical[HS_OF_GPU] > 0) || (of_loops && model->loop_count > 0) ||
+                        require->no_shutdown || require->room_limit || require->rack_limits;
+    if ((of_gpus || of_loops) && !judged) {
+        return HS_REFUSE_AT(compiler->error, group, NULL,
+                            "nothing could fail, because the scenario has no %s", of_gpus ? "GPUs" : "loops");
+    }
+    for (const hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
+        if (require->supply_limit && !loop->is_plant && isnan(loop->spec->limit_C)) {
+            hs_notes_add(&model->warnings, "%s has no `limit`, so `supply_limit` does not judge it",
+                         hs_group_path(loop->group).text);
+        }
+    }
+    return HS_OK;
+}
+
 static hs_status check_requirements(hs_compiler *compiler) {
     const hs_model *model = compiler->model;
     const hs_group *group = hs_group_child(compiler->root, "require");
@@ -96,7 +117,7 @@ static hs_status check_requirements(hs_compiler *compiler) {
         return HS_REFUSE_AT(compiler->error, group, "rack_limits",
                             "no rack has a `supply_limit` or a `return_limit`");
     }
-    return HS_OK;
+    return check_something_is_judged(compiler, group);
 }
 
 hs_status hs_model_compile(const hs_spec *spec, const hs_file_source *files, hs_model **model,

@@ -250,6 +250,7 @@ typedef struct {
     const hs_reset_spec *reset;
 
     double restart_s;      /* from loss of the utility to full chiller capacity; NaN without chillers */
+    double hand_time_s;    /* that, or the same for the fans of a loop without chillers; NaN without a tank */
     double hand_volume_m3; /* for that time, by the hand formula */
 
     hs_live supply;

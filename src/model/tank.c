@@ -1,6 +1,7 @@
 /* Compiling a loop's tank. */
 #include "physics/tank.h"
 
+#include "base/numeric.h"
 #include "model/compile.h"
 
 static const double WATER_DIFFUSIVITY_M2_S = 1.43e-7;
@@ -46,19 +47,26 @@ static hs_status check_temperatures(const hs_compiler *compiler, const hs_loop *
     return HS_OK;
 }
 
+static double fans_back_s(const hs_model *model, const hs_loop *loop) {
+    const hs_cooler_spec *dry = hs_child_values(loop->group, "dry_cooler");
+    const hs_cooler_spec *wet = hs_child_values(loop->group, "tower");
+    return model->supply.spec->generator_start_s +
+           hs_max(dry != NULL ? dry->restart_s : 0, wet != NULL ? wet->restart_s : 0);
+}
+
 hs_status hs_compile_tank(hs_compiler *compiler, hs_loop *loop) {
     hs_group *group = hs_group_child(loop->group, "tank");
+    loop->hand_time_s = NAN;
     loop->hand_volume_m3 = NAN;
     if (group == NULL) {
         return HS_OK;
     }
     hs_tank_spec *spec = group->values;
     HS_TRY(check_temperatures(compiler, loop, group));
-    const double gap_s =
-        loop->chiller_count > 0 ? loop->restart_s : compiler->model->supply.spec->generator_start_s;
+    loop->hand_time_s = loop->chiller_count > 0 ? loop->restart_s : fans_back_s(compiler->model, loop);
     const double rise_K = loop->spec->supply_C + loop->spec->delta_t_K - spec->charge_C;
-    loop->hand_volume_m3 = hs_tank_volume_m3(loop->spec->design_load_W, gap_s, loop->coolant.heat_J_m3_K,
-                                             rise_K, spec->efficiency);
+    loop->hand_volume_m3 = hs_tank_volume_m3(loop->spec->design_load_W, loop->hand_time_s,
+                                             loop->coolant.heat_J_m3_K, rise_K, spec->efficiency);
     if (hs_group_settle(group, &spec->volume_m3, loop->hand_volume_m3) < 1e-6) {
         return HS_OK;
     }

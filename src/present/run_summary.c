@@ -20,6 +20,7 @@ HS_RECORD_TABLE(loop_table, "Loops",
     HS_RECORD_COLUMN("margin", margin_K, DIFFERENCE, MARGIN),
     HS_RECORD_COLUMN("over at", first_over_limit_s, DURATION, BREACH),
     HS_RECORD_COLUMN("over for", over_limit_s, DURATION, NONZERO),
+    HS_RECORD_COLUMN("starved at", first_starved_s, DURATION, BREACH),
     HS_RECORD_COLUMN("rides through", ride_through_s, DURATION, VALUE),
     HS_RECORD_COLUMN("time to spare", margin_s, DURATION, MARGIN));
 HS_RECORD_TABLE(tank_table, "Tanks",

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
+#include "physics/chiller.h"
 
 const char *hs_ashrae_class(double supply_C) {
     static const struct {
@@ -49,11 +50,22 @@ static int largest_first(const void *one, const void *other) {
     return (*(const double *)one < *(const double *)other) - (*(const double *)one > *(const double *)other);
 }
 
+/* A machine that trips on the design day's air is no spare. */
+static double design_day_capacity_W(const hs_model *model, const hs_loop *loop,
+                                    const hs_chiller_spec *chiller) {
+    const double condenser_C = chiller->condenser == HS_WATER_COOLED
+                                   ? model->loops[loop->plant].spec->supply_C
+                                   : model->site.spec->dry_bulb_C + chiller->recirculation_K;
+    return condenser_C > chiller->condenser_limit_C
+               ? 0
+               : hs_chiller_rate(chiller, loop->spec->supply_C, condenser_C).capacity_W;
+}
+
 static void review_chillers(const hs_model *model, const hs_loop *loop, hs_loop_review *review) {
     double capacities_W[HS_MOST_CHILLERS];
     double left_W = 0;
     for (size_t i = 0; i < loop->chiller_count; i++) {
-        capacities_W[i] = model->chillers[loop->first_chiller + i]->capacity_W;
+        capacities_W[i] = design_day_capacity_W(model, loop, model->chillers[loop->first_chiller + i]);
         left_W += capacities_W[i];
     }
     qsort(capacities_W, loop->chiller_count, sizeof *capacities_W, largest_first);
@@ -89,12 +101,9 @@ static hs_loop_review review_loop(const hs_simulation *simulation, size_t index)
                              .spare_pumps = (double)loop->pumps.spec->standby,
                              .tank_volume_m3 = tank != NULL ? tank->volume_m3 : NAN,
                              .hand_volume_m3 = loop->hand_volume_m3,
-                             .hand_time_s = chilled ? loop->restart_s : model->supply.spec->generator_start_s,
+                             .hand_time_s = loop->hand_time_s,
                              .tank_froude = tank != NULL ? loop->tank.froude : NAN};
 #undef NOW
-    if (isnan(review.hand_volume_m3)) {
-        review.hand_time_s = NAN;
-    }
     if (!loop->is_plant) {
         review.ashrae_class =
             hs_ashrae_class(loop->reset != NULL ? loop->reset->highest_C : loop->spec->supply_C);

@@ -36,7 +36,7 @@ typedef struct {
     const char *ashrae_class; /* NULL for a plant */
     double design_load_W;
     double chillers;
-    double chiller_capacity_W;
+    double chiller_capacity_W; /* on the design day */
     double spare_chillers; /* that may be lost, largest first, with the design load still carried; -1 if it
                               never is */
     double duty_pumps;

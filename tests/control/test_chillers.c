@@ -59,11 +59,7 @@ static plant steady_at(double load_W) {
                  .condenser_limit_C = 50},
         .staging_spec = {.up = 0.9, .down = 0.8, .up_delay_s = 60, .down_delay_s = 600, .rotate = true},
         .capacity_W = {1e6, 1e6, 1e6},
-        .senses = {.powered = true,
-                   .may_start = true,
-                   .flow_share = 1,
-                   .condenser_C = 35,
-                   .latest_start = -HS_NEVER}};
+        .senses = {.powered = true, .flow_share = 1, .condenser_C = 35, .latest_start = -HS_NEVER}};
     run_until(&site, 0, load_W);
     return site;
 }
