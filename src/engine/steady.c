@@ -54,6 +54,17 @@ static void fill_plates(hs_engine *engine, double temperature_C) {
     }
 }
 
+/* A logged plant was not at its design point when the log began, but at the log's first row. */
+static double starting_value(const hs_model *model, hs_live live) {
+    double value = hs_setting_number(model->lives[live]);
+    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+        if (event->column != NULL && event->target.owner == live && event->spec->at_s == 0) {
+            value = event->column->value[0];
+        }
+    }
+    return value;
+}
+
 static void begin(hs_engine *engine) {
     const hs_model *model = engine->model;
     hs_site_state *site = engine->state.site;
@@ -61,7 +72,7 @@ static void begin(hs_engine *engine) {
     site->proposed_step = HS_SECOND;
     site->room.air_C = site->room.mass_C = model->room.spec->temperature_C;
     for (size_t i = 0; i < model->live_count; i++) {
-        engine->state.lives[i].to = engine->work.lives[i] = hs_setting_number(model->lives[i]);
+        engine->state.lives[i].to = engine->work.lives[i] = starting_value(model, i);
     }
     for (size_t i = 0; i < model->circuit_count; i++) {
         begin_circuit(engine, i);

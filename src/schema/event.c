@@ -10,7 +10,7 @@ const char *const hs_verb_names[] = {
 #define SPEC hs_event_spec
 static const hs_parameter event_parameters[] = {
     {TEXT("name", name), UNSET, .help = "Gives its settings a path, such as events.outage.at."},
-    {DELAY("at", at_s), NEUTRAL("0 s"), .help = "When it happens. The steady start comes before an event at 0 s."},
+    {DELAY("at", at_s), NEUTRAL("0 s"), .help = "When it happens. The steady start comes before an event at 0 s, but takes the first value of a file that is followed from then."},
     {CHOICE("do", verb, hs_verb_names), REQUIRED, .help = "What happens."},
     {TEXT("target", target), REQUIRED, .help = "The equipment, job or setting that it happens to."},
     {NUMBER("for", for_s, HS_DURATION, 1e-6, LONGEST_RUN_S), UNSET, .help = "Undoes the event after this long."},
