@@ -11,6 +11,8 @@
     X(run) \
     X(calc) \
     X(inspect) \
+    X(compare) \
+    X(fit) \
     X(reference) \
     /* end */
 // clang-format on

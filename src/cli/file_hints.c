@@ -42,7 +42,8 @@ static double number_or_zero(const hs_call *call, const char *name) {
 
 hs_file_hints hs_call_file_hints(const hs_call *call) {
     return (hs_file_hints){
-        .column = hs_call_text(call, "--column"),
+        .column =
+            hs_command_option(call->command, "--column") != NULL ? hs_call_text(call, "--column") : NULL,
         .time_column = hs_call_text(call, "--time-column"),
         .unit = hs_call_text(call, "--unit"),
         .interval_s = number_or_zero(call, "--interval"),

@@ -19,6 +19,10 @@ hs_status hs_trace_read(const char *path, const hs_file_hints *hints, hs_trace *
 hs_status hs_column_read(const char *path, const hs_file_hints *hints, hs_quantity kind, hs_series *series,
                          hs_notes *warnings, hs_error *error);
 
+/* The same for measurements, between which nothing is filled in. */
+hs_status hs_readings_read(const char *path, const hs_file_hints *hints, hs_quantity kind, hs_series *series,
+                           hs_notes *warnings, hs_error *error);
+
 /* The hours that a site spends at each outdoor temperature. */
 typedef struct {
     size_t count;

@@ -92,7 +92,8 @@ static void warn_of_gaps(const hs_samples *samples, const hs_clock *clock, const
     }
 }
 
-static hs_status read_samples(hs_table *table, hs_quantity kind, hs_samples *samples, hs_error *error) {
+static hs_status read_samples(hs_table *table, hs_quantity kind, bool bridged, hs_samples *samples,
+                              hs_error *error) {
     const hs_origin origin = {table->path, "line", table->warnings};
     hs_clock clock;
     size_t index = 0;
@@ -107,18 +108,22 @@ static hs_status read_samples(hs_table *table, hs_quantity kind, hs_samples *sam
     }
     HS_TRY(hs_samples_put_in_order(samples, &origin, error));
     hs_samples_count_from(samples, start_s);
-    warn_of_gaps(samples, &clock, &origin);
-    hs_column_warn(table, &column, "a straight line joins the values on either side");
+    if (bridged) {
+        warn_of_gaps(samples, &clock, &origin);
+    }
+    hs_column_warn(table, &column,
+                   bridged ? "a straight line joins the values on either side"
+                           : "those readings are left out");
     return part_equal_times(samples, &origin, error);
 }
 
-hs_status hs_column_read(const char *path, const hs_file_hints *hints, hs_quantity kind, hs_series *series,
-                         hs_notes *warnings, hs_error *error) {
+static hs_status read_column(const char *path, const hs_file_hints *hints, hs_quantity kind, bool bridged,
+                             hs_series *series, hs_notes *warnings, hs_error *error) {
     *series = (hs_series){0};
     hs_table table;
     HS_TRY(hs_table_open(&table, path, hints, warnings, error));
     hs_samples samples = {0};
-    const hs_status status = read_samples(&table, kind, &samples, error);
+    const hs_status status = read_samples(&table, kind, bridged, &samples, error);
     if (status == HS_OK) {
         *series = samples.series;
         samples.series = (hs_series){0};
@@ -126,4 +131,14 @@ hs_status hs_column_read(const char *path, const hs_file_hints *hints, hs_quanti
     hs_samples_free(&samples);
     hs_table_close(&table);
     return status;
+}
+
+hs_status hs_column_read(const char *path, const hs_file_hints *hints, hs_quantity kind, hs_series *series,
+                         hs_notes *warnings, hs_error *error) {
+    return read_column(path, hints, kind, true, series, warnings, error);
+}
+
+hs_status hs_readings_read(const char *path, const hs_file_hints *hints, hs_quantity kind, hs_series *series,
+                           hs_notes *warnings, hs_error *error) {
+    return read_column(path, hints, kind, false, series, warnings, error);
 }
