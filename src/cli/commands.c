@@ -9,6 +9,7 @@
     X(init) \
     X(check) \
     X(run) \
+    X(year) \
     X(calc) \
     X(inspect) \
     X(compare) \

@@ -407,6 +407,9 @@ static inline size_t hs_circuit_cdu(const hs_circuit *circuit, size_t local) {
 /* The reading of a job's trace that stands for full power in a rack of this kind. */
 double hs_trace_full_W(const hs_job_spec *job, const hs_pod_kind *pod, const hs_rack_kind *rack);
 
+/* The flow that the maker's table asks for; NaN without one. */
+double hs_rack_table_flow_m3_s(const hs_rack_spec *rack, double supply_C);
+
 bool hs_rule_protects(const hs_model *model, const hs_rule *rule, const hs_circuit *circuit);
 
 #endif

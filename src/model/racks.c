@@ -90,19 +90,27 @@ static hs_status settle_heat(const hs_compiler *compiler, const hs_pod_kind *pod
     return HS_OK;
 }
 
+double hs_rack_table_flow_m3_s(const hs_rack_spec *rack, double supply_C) {
+    const double *rows = rack->flow_table.cells;
+    double flow_m3_s = rack->flow_table.count > 0 ? rows[1] : NAN;
+    for (size_t i = 1; i < rack->flow_table.count; i++) {
+        const double share = (supply_C - rows[2 * i - 2]) / (rows[2 * i] - rows[2 * i - 2]);
+        flow_m3_s = hs_between(flow_m3_s, rows[2 * i + 1], hs_clamp(share, 0, 1));
+    }
+    return flow_m3_s;
+}
+
 static hs_status settle_flow(const hs_compiler *compiler, const hs_rack_kind *rack, double supply_C) {
     hs_rack_spec *spec = rack->group->values;
     const double *rows = spec->flow_table.cells;
-    double needed_m3_s = hs_max(rack->liquid_W * USUAL_FLOW_M3_J, 1e-7);
     for (size_t i = 0; i < spec->flow_table.count; i++) {
         if (rows[2 * i + 1] <= 0 || (i > 0 && rows[2 * i] <= rows[2 * i - 2])) {
             return HS_REFUSE_AT(compiler->error, rack->group, "flow_table",
                                 "row %zu: the temperatures must rise, and the flows be above zero", i + 1);
         }
-        const double share =
-            i > 0 ? hs_clamp((supply_C - rows[2 * i - 2]) / (rows[2 * i] - rows[2 * i - 2]), 0, 1) : 1;
-        needed_m3_s = hs_between(needed_m3_s, rows[2 * i + 1], share);
     }
+    const double needed_m3_s = spec->flow_table.count > 0 ? hs_rack_table_flow_m3_s(spec, supply_C)
+                                                          : hs_max(rack->liquid_W * USUAL_FLOW_M3_J, 1e-7);
     hs_group_settle(rack->group, &spec->flow_m3_s, needed_m3_s);
     hs_group_settle(rack->group, &spec->rated_flow_m3_s, spec->flow_m3_s);
     if (spec->flow_table.count > 0 && supply_C > rows[2 * spec->flow_table.count - 2]) {

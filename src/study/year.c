@@ -112,7 +112,7 @@ static void add_ratios(hs_year *year) {
     year->ere = hs_ratio(summary->facility_energy_J - year->exported_J, summary->it_energy_J, NAN);
     year->itue = hs_ratio(summary->it_energy_J, summary->energy_J[HS_USE_GPUS], NAN);
     year->tue = year->itue * year->pue;
-    year->wue_L_kWh = hs_ratio(1e3 * year->water_m3, summary->it_energy_J / (1e3 * HS_HOUR_S), NAN);
+    year->wue_L_kWh = hs_ratio(1e3 * year->water_m3, summary->it_energy_J / HS_KWH_J, NAN);
     for (hs_year_month *month = year->months; month < year->months + HS_MONTHS; month++) {
         month->pue = hs_ratio(month->facility_J, month->it_J, NAN);
     }
@@ -120,7 +120,6 @@ static void add_ratios(hs_year *year) {
 
 static void qualify(hs_year *year) {
     hs_summary *summary = &year->summary;
-    const hs_weather *weather = hs_simulation_model(year->simulation)->site.weather;
     /* That the weather was warming when the record ended says nothing about the plant. */
     if (summary->verdict == HS_VERDICT_INCONCLUSIVE) {
         summary->verdict = HS_VERDICT_PASS;
@@ -129,9 +128,6 @@ static void qualify(hs_year *year) {
     if (fabs(summary->simulated_s / HS_DAY_S - 365.5) > 1) {
         hs_notes_add(&summary->warnings, "the figures are for %s, and are not scaled to a year",
                      hs_show(HS_DURATION, summary->simulated_s, HS_UNITS_SI).text);
-    }
-    if (!weather->has_humidity && year->water_m3 > 0) {
-        hs_notes_add(&summary->warnings, "the weather has no humidity, so the air is taken to be saturated");
     }
 }
 

@@ -8,6 +8,8 @@
 
 enum { HS_MONTHS = 12 };
 
+#define HS_KWH_J 3.6e6
+
 /* A record longer than a year adds each January to the first. */
 typedef struct {
     double length_s;

@@ -4,8 +4,6 @@
 #include "base/numeric.h"
 #include "schema/year.h"
 
-static const double KWH_J = 1e3 * HS_HOUR_S;
-
 static const hs_group *tariff_group(const hs_model *model) {
     return hs_group_child(hs_group_child(model->spec->root, "year"), "tariff");
 }
@@ -75,7 +73,7 @@ void hs_year_add_costs(hs_year *year) {
         const double power_W = hours->values[HS_SIGNAL_facility_power][row];
         hs_year_month *month = &year->months[from.month - 1];
         charge(year, month, &year->energy_cost,
-               power_W * length_s / KWH_J * mean_price(tariff, from, length_s));
+               power_W * length_s / HS_KWH_J * mean_price(tariff, from, length_s));
         month->peak_demand_W = hs_max(month->peak_demand_W, power_W);
         year->peak_demand_W = hs_max(year->peak_demand_W, power_W);
         billed_peak_W = hs_max(billed_peak_W, power_W);

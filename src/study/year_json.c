@@ -9,7 +9,7 @@
 #define FIELD(key, member, quantity, unit, size, words) \
     {key, offsetof(ITEM, member), HS_FIELD_REAL, HS_##quantity, unit, size, words}
 #define PLAIN(member, words) FIELD(#member, member, PLAIN, "1", 1, words)
-#define KWH(key, member, words) FIELD(key, member, ENERGY, "kWh", 1e3 * HS_HOUR_S, words)
+#define KWH(key, member, words) FIELD(key, member, ENERGY, "kWh", HS_KWH_J, words)
 #define SHARED_FIELDS \
     PLAIN(pue, "Facility energy over IT energy"), \
     FIELD("peak_demand_kW", peak_demand_W, POWER, "kW", 1e3, "Mean facility power in its highest hour"), \
@@ -103,9 +103,49 @@ json_t *hs_year_json(const hs_year *year) {
     }
     for (size_t i = 0; i < summary->job_count; i++) {
         hs_json_set_number(json_object_get(json_object_get(json, "jobs"), summary->jobs[i].name),
-                           "facility_energy_per_step_kWh",
-                           hs_year_energy_per_step_J(year, i) / (1e3 * HS_HOUR_S));
+                           "facility_energy_per_step_kWh", hs_year_energy_per_step_J(year, i) / HS_KWH_J);
     }
     hs_json_set(json, hs_year_month_part.key, months_json(year));
+    return json;
+}
+
+json_t *hs_levers_json(const hs_levers *levers) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < levers->count; i++) {
+        const hs_lever *lever = &levers->levers[i];
+        json_t *item = json_object();
+        hs_json_set_text(item, "name", lever->name);
+        hs_json_set_text(item, "loop", lever->loop);
+        hs_json_set_text(item, "change", lever->change);
+        hs_json_set_text(item, "verdict", hs_verdict_name(lever->verdict));
+        hs_json_set_number(item, "pue", lever->pue);
+        hs_json_set_number(item, "work_share", lever->work_share);
+        hs_json_set_number(item, "energy_saved_kWh", lever->saved_J / HS_KWH_J);
+        hs_json_set_number(item, "energy_saved_share", lever->saved_share);
+        hs_json_set_number(item, "water_saved_m3", lever->saved_m3);
+        hs_json_set_number(item, "cost_saved", lever->saved_cost);
+        hs_json_set_number(item, "gpu_peak_C", lever->gpu_peak_C);
+        (void)json_array_append_new(list, item);
+    }
+    return list;
+}
+
+json_t *hs_rides_json(const hs_rides *rides, const hs_year *year) {
+    const hs_ride *ride = &rides->rides[rides->worst];
+    json_t *worst = json_object();
+    hs_json_set_text(worst, "start", ride->start.text);
+    hs_json_set_number(worst, "dry_bulb_C", ride->air.dry_bulb_C);
+    hs_json_set_number(worst, "wet_bulb_C", ride->air.wet_bulb_C);
+    hs_json_set_text(worst, "verdict", hs_verdict_name(ride->verdict));
+    hs_json_set_text(worst, "limiting_loop",
+                     ride->loop != HS_NONE ? year->summary.loops[ride->loop].name : NULL);
+    hs_json_set_number(worst, "margin_s", ride->margin_s);
+    hs_json_set_number(worst, "margin_K", ride->margin_K);
+    hs_json_set_number(worst, "tank_charge_min", ride->tank_charge_min);
+    hs_json_set_number(worst, "gpu_margin_K", ride->gpu_margin_K);
+    json_t *json = json_object();
+    hs_json_set_count(json, "starts", rides->count);
+    hs_json_set_count(json, "starts_not_passed", rides->unmet);
+    hs_json_set(json, "worst", worst);
     return json;
 }

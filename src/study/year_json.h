@@ -5,7 +5,8 @@
 #include <jansson.h>
 
 #include "io/summary_fields.h"
-#include "study/year.h"
+#include "study/year_levers.h"
+#include "study/year_ride.h"
 
 /* The scalars that a year adds to a summary, read from an hs_year, and those of an hs_year_month. */
 extern const hs_summary_part hs_year_part;
@@ -13,5 +14,10 @@ extern const hs_summary_part hs_year_month_part;
 
 /* A run's summary, with those and `weather` added. NULL when memory runs out. */
 json_t *hs_year_json(const hs_year *year);
+
+json_t *hs_levers_json(const hs_levers *levers);
+
+/* How many starts there were, and the worst. */
+json_t *hs_rides_json(const hs_rides *rides, const hs_year *year);
 
 #endif

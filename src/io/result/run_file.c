@@ -34,7 +34,8 @@ static bool is_recorded(const hs_recording *recording, hs_owner owner) {
     return false;
 }
 
-static void add_names(hs_array_file *file, const hs_model *model, hs_owner owner, const char *long_name) {
+void hs_run_file_add_names(hs_array_file *file, const hs_model *model, hs_owner owner,
+                           const char *long_name) {
     const char *name = hs_owner_name(owner);
     if (model->physical[owner] > 0) {
         hs_array_file_add_dimension(file, name, model->physical[owner]);
@@ -86,7 +87,7 @@ static void add_hierarchy(hs_array_file *file, const hs_model *model, const hs_r
     }
 }
 
-static hs_array *add_signal(hs_array_file *file, const hs_signal *signal) {
+hs_array *hs_run_file_add_signal(hs_array_file *file, const hs_signal *signal) {
     static const char *const methods[] = {
         [HS_INSTANT] = "time: point", [HS_MEAN] = "time: mean", [HS_PEAK] = "time: maximum"};
     hs_array_spec spec = {signal->name,
@@ -125,15 +126,15 @@ hs_status hs_run_file_begin(hs_run_file *run, const char *path, const hs_provena
     hs_array_file_add_dimension(file, "time", hs_recording_rows(recording, model));
     run->time =
         hs_array_add(file, &(hs_array_spec){"time", "s", "Simulation time", HS_STORE_DOUBLE, {"time"}});
-    add_names(file, model, HS_OF_LOOP, "Facility loop or shared plant");
-    add_names(file, model, HS_OF_POD, "Pod");
-    add_names(file, model, HS_OF_JOB, "Job");
+    hs_run_file_add_names(file, model, HS_OF_LOOP, "Facility loop or shared plant");
+    hs_run_file_add_names(file, model, HS_OF_POD, "Pod");
+    hs_run_file_add_names(file, model, HS_OF_JOB, "Job");
     add_hierarchy(file, model, recording);
     if (is_recorded(recording, HS_OF_LAYER)) {
         hs_array_file_add_dimension(file, hs_owner_name(HS_OF_LAYER), model->output->tank_layers);
     }
     for (hs_signal_id id = 0; id < HS_SIGNAL_COUNT; id++) {
-        run->signals[id] = recording->chosen[id] ? add_signal(file, &hs_signals[id]) : NULL;
+        run->signals[id] = recording->chosen[id] ? hs_run_file_add_signal(file, &hs_signals[id]) : NULL;
     }
     recording->write = write_row;
     recording->context = run;

@@ -24,4 +24,9 @@ hs_status hs_run_file_commit(hs_run_file *run, const hs_summary *summary, hs_err
 /* Harmless on a file that is zeroed or committed. */
 void hs_run_file_abandon(hs_run_file *run);
 
+/* For other files that hold signals: the dimension of loops, pods or jobs with their names, and a signal's
+   array along `time`. */
+void hs_run_file_add_names(hs_array_file *file, const hs_model *model, hs_owner owner, const char *long_name);
+hs_array *hs_run_file_add_signal(hs_array_file *file, const hs_signal *signal);
+
 #endif
