@@ -55,15 +55,29 @@ static bool must_wait(const hs_engine *engine, size_t index, uint64_t holding) {
     return (rivals & holding) != 0;
 }
 
+/* An averaged job has no phases in which to wait for a pod that a policy caps, so all of it takes the cap. */
+static double policy_cap(const hs_engine *engine, size_t index) {
+    const hs_job_design *job = &engine->model->jobs[index];
+    const bool averaged = job->plan.flows && job->trace == NULL && job->plan.spec->kind == HS_TRAINING;
+    double cap = INFINITY;
+    for (size_t c = 0; averaged && c < engine->model->circuit_count; c++) {
+        cap = has_job(engine->model->circuits[c].jobs, index) ? hs_min(cap, engine->state.circuits[c].cap)
+                                                              : cap;
+    }
+    return cap;
+}
+
+/* A trace's readings are capped as they come, so its level for computing is only their scale. */
 static void read_levels(hs_engine *engine, size_t index) {
     const hs_job_design *job = &engine->model->jobs[index];
     hs_job_work *work = &engine->work.jobs[index];
     const double load = hs_live_value(engine, job->load);
-    const double cap = job->trace == NULL ? fmin(hs_live_value(engine, job->power_cap), load) : load;
-    work->clock = hs_gpu_clock(job->gpu, job->gpu->idle_power, load, cap);
+    const double cap = fmin(hs_live_value(engine, job->power_cap), policy_cap(engine, index));
+    const double computing = job->trace == NULL ? hs_min(cap, load) : load;
+    work->clock = hs_gpu_clock(job->gpu, job->gpu->idle_power, load, computing);
     work->levels =
-        (hs_job_levels){cap, hs_min(job->plan.spec->comm_power, cap), job->gpu->idle_power,
-                        fmin(hs_live_value(engine, job->power_floor), hs_live_value(engine, job->power_cap))};
+        (hs_job_levels){computing, hs_min(job->plan.spec->comm_power, computing), job->gpu->idle_power,
+                        hs_min(hs_live_value(engine, job->power_floor), cap), cap};
 }
 
 static double trace_position_s(const hs_engine *engine, size_t job) {
@@ -87,9 +101,11 @@ static hs_time next_trace_change(const hs_engine *engine, size_t index) {
 
 static bool update_job(hs_engine *engine, size_t index, job_survey *found) {
     hs_job *job = &engine->state.jobs[index];
+    /* Inference gives up only the pods that are drained; see hs_block_demand. */
+    const bool lockstep = engine->model->jobs[index].plan.spec->kind == HS_TRAINING;
     const hs_job_senses senses = {.gpus_free = !must_wait(engine, index, found->holding),
                                   .gpus_ready = !has_job(found->short_of_gpus, index),
-                                  .drained = has_job(found->drained, index),
+                                  .drained = lockstep && has_job(found->drained, index),
                                   .may_start = !has_job(found->paused | found->held, index),
                                   .may_restart = !has_job(found->paused, index),
                                   .catch_up_s = found->catch_up_s[index],
@@ -163,12 +179,14 @@ static void demand_of_job(hs_engine *engine, size_t index, const hs_pod_kind *po
     hs_job_levels levels = job_work->levels;
     levels.idle = pod->gpu->idle_power;
     const bool flowing = job->phase == HS_JOB_FLOWING || engine->settling;
+    if (design->trace != NULL && (flowing || job->phase == HS_JOB_RESTARTING)) {
+        levels.computing *= trace_share(engine, work->job, &engine->model->blocks[index]);
+    }
     double share =
         hs_job_power(job, spec, &levels, hs_seconds(hs_now(engine)) + engine->work.site->step_s / 2);
     if (flowing && design->trace != NULL) {
-        share = hs_max(levels.computing * trace_share(engine, work->job, &engine->model->blocks[index]),
-                       levels.floor);
-        demand->cap_W = fmin(demand->cap_W, hs_live_value(engine, design->power_cap) * demand->full_W);
+        share = hs_max(levels.computing, levels.floor);
+        demand->cap_W = hs_min(demand->cap_W, levels.cap * demand->full_W);
         demand->leakage_per_K = 0;
     } else if (flowing) {
         share = hs_job_mean_power(spec, &levels, job_work->clock, design->plan.flows);
@@ -184,6 +202,11 @@ static void demand_of_job(hs_engine *engine, size_t index, const hs_pod_kind *po
     work->job_clock = job_work->clock;
 }
 
+static bool is_drained(const hs_engine *engine, size_t block) {
+    const size_t circuit = engine->model->racks[engine->model->blocks[block].rack].circuit;
+    return (engine->state.circuits[circuit].actions & HS_DRAIN) != 0;
+}
+
 void hs_block_demand(hs_engine *engine, size_t block) {
     const hs_model *model = engine->model;
     const hs_rack_class *rack = &model->racks[model->blocks[block].rack];
@@ -191,8 +214,9 @@ void hs_block_demand(hs_engine *engine, size_t block) {
     hs_block_work *work = &engine->work.blocks[block];
     const uint64_t holders = model->blocks[block].jobs & engine->work.site->jobs_holding;
     const double full_W = hs_live_value(engine, pod->gpu_power);
-    const double jobless =
-        model->blocks[block].jobs != 0 ? pod->gpu->idle_power : hs_live_value(engine, pod->gpu_load);
+    const bool drained = is_drained(engine, block);
+    const double jobless = model->blocks[block].jobs != 0 || drained ? pod->gpu->idle_power
+                                                                     : hs_live_value(engine, pod->gpu_load);
     work->job = holders != 0 ? (size_t)__builtin_ctzll(holders) : HS_NONE;
     work->job_clock = rack->kind->spec->powered;
     work->demand = (hs_gpu_demand){.full_W = full_W,
@@ -200,17 +224,18 @@ void hs_block_demand(hs_engine *engine, size_t block) {
                                    .cap_W = engine->state.circuits[rack->circuit].cap * full_W,
                                    .leakage_per_K = pod->gpu->leakage_per_K,
                                    .may_escalate = !engine->settling};
-    if (work->job != HS_NONE) {
+    if (work->job != HS_NONE && !(drained && model->jobs[work->job].plan.spec->kind == HS_INFERENCE)) {
         demand_of_job(engine, block, pod);
     }
 }
 
 /* The slowest clock among a block's GPUs, and how many GPUs' worth of work they fail to do. */
-static void block_pace(const hs_engine *engine, size_t index, double *slowest, double *missing_gpus) {
+static void block_pace(const hs_engine *engine, size_t index, bool idle, double *slowest,
+                       double *missing_gpus) {
     const hs_block *block = &engine->model->blocks[index];
     const hs_rack_class *rack = &engine->model->racks[block->rack];
     for (size_t i = block->first_lane; i < block->first_lane + block->lane_count; i++) {
-        const double clock = engine->work.lanes[i].step.mean_clock;
+        const double clock = idle ? 0 : engine->work.lanes[i].step.mean_clock;
         *slowest = hs_min(*slowest, clock);
         *missing_gpus += (1 - clock) * engine->model->lanes.members[i] * rack->count *
                          engine->model->circuits[rack->circuit].count;
@@ -223,15 +248,16 @@ void hs_jobs_commit(hs_engine *engine) {
     for (size_t j = 0; j < model->job_count; j++) {
         hs_job *job = &engine->state.jobs[j];
         hs_job_work *work = &engine->work.jobs[j];
+        const bool inference = model->jobs[j].plan.spec->kind == HS_INFERENCE;
         double slowest = 1;
         double missing_gpus = 0;
         for (size_t b = 0; job->phase == HS_JOB_FLOWING && b < model->block_count; b++) {
-            if (engine->work.blocks[b].job == j && !engine->work.blocks[b].plain) {
-                block_pace(engine, b, &slowest, &missing_gpus);
+            const bool idle = inference && is_drained(engine, b);
+            if (engine->work.blocks[b].job == j && (idle || !engine->work.blocks[b].plain)) {
+                block_pace(engine, b, idle, &slowest, &missing_gpus);
             }
         }
-        const double pace =
-            model->jobs[j].plan.spec->kind == HS_INFERENCE ? 1 - missing_gpus / model->jobs[j].gpus : slowest;
+        const double pace = inference ? 1 - missing_gpus / model->jobs[j].gpus : slowest;
         work->lost_before_s = hs_job_lost_s(job);
         job->energy_J += work->power_W * step_s;
         hs_job_advance(job, &model->jobs[j].plan, step_s, hs_max(work->clock * pace, 1e-9));

@@ -21,9 +21,20 @@ static double reading(const hs_engine *engine, const hs_rule *rule, size_t insta
     return index != HS_NONE ? hs_engine_read(engine, signal, index, 1) : NAN;
 }
 
+/* A policy that names its pods is not concerned with other pods, nor with the loops that serve only those. */
+static bool in_scope(const hs_model *model, const hs_rule *rule, size_t instance) {
+    if (rule->judged_for == HS_OF_POD) {
+        return applies_to(model, rule, instance, instance);
+    }
+    bool concerned = rule->target_count == 0;
+    for (size_t c = 0; !concerned && c < model->circuit_count; c++) {
+        concerned = applies_to(model, rule, instance, c);
+    }
+    return concerned;
+}
+
 static void look(const hs_engine *engine, const hs_rule *rule, size_t instance, hs_rule_state *state) {
-    bool all_met = rule->judged_for != HS_OF_POD ||
-                   hs_rule_protects(engine->model, rule, &engine->model->circuits[instance]);
+    bool all_met = in_scope(engine->model, rule, instance);
     for (size_t i = 0; i < rule->condition_count; i++) {
         state->met[i] =
             hs_threshold_met(&rule->conditions[i].threshold,

@@ -1,4 +1,5 @@
 /* The summary's accounts of single GPUs: who was held back, what each fault reached, and who stands out. */
+#include <assert.h>
 #include <stdlib.h>
 
 #include "base/numeric.h"
@@ -7,10 +8,12 @@
 #include "engine/stages.h"
 #include "engine/summarise.h"
 
-enum { MOST_EPISODES = 100, MOST_FAULTS = 100, MOST_OUTLIERS = 10 };
+enum { MOST_EPISODES = 24, MOST_FAULTS = 100, MOST_OUTLIERS = 10 };
 
-/* GPUs first held back within this of one another belong to one episode. */
+/* GPUs first held back within this of one another belong to one episode, or within as much longer as it takes
+   for the episodes to fit. There is always room for one of each cause and mode. */
 static const hs_time TOGETHER = 60 * HS_SECOND;
+static_assert(MOST_EPISODES >= (HS_POWER_CUT + 1) * HS_GPU_MODES, "widening episodes must come to an end");
 static const double OUTLIER_K = 3;
 
 /* A lane with the key that it is sorted by. */
@@ -63,6 +66,23 @@ static bool add_episode(const survey *from, const ranked *ranks, size_t count) {
     return episode->target != NULL;
 }
 
+static size_t episode_end(const ranked *ranks, size_t first, size_t count, double together) {
+    size_t end = first + 1;
+    while (end < count && ranks[end].group == ranks[first].group &&
+           ranks[end].order - ranks[end - 1].order <= together) {
+        end++;
+    }
+    return end;
+}
+
+static size_t count_episodes(const ranked *ranks, size_t count, double together) {
+    size_t episodes = 0;
+    for (size_t first = 0; first < count; first = episode_end(ranks, first, count, together)) {
+        episodes++;
+    }
+    return episodes;
+}
+
 static bool find_episodes(const survey *from) {
     size_t count = 0;
     for (size_t i = 0; i < from->engine->model->lanes.count; i++) {
@@ -73,12 +93,12 @@ static bool find_episodes(const survey *from) {
         }
     }
     qsort(from->ranks, count, sizeof *from->ranks, by_rank);
-    for (size_t first = 0, end = 1; first < count && from->summary->episode_count < MOST_EPISODES;
-         first = end++) {
-        while (end < count && from->ranks[end].group == from->ranks[first].group &&
-               from->ranks[end].order - from->ranks[end - 1].order <= (double)TOGETHER) {
-            end++;
-        }
+    double together = (double)TOGETHER;
+    while (count_episodes(from->ranks, count, together) > MOST_EPISODES) {
+        together *= 2;
+    }
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        end = episode_end(from->ranks, first, count, together);
         if (!add_episode(from, from->ranks + first, end - first)) {
             return false;
         }

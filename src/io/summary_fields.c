@@ -117,7 +117,7 @@ static const hs_summary_field job_fields[] = {
     GPU_HOURS("gpu_hours_lost_to_slowdown", gpu_hours_lost_to[HS_LOST_SLOWDOWN], "Of those, lost to slower steps"),
     GPU_HOURS("gpu_hours_lost_to_rollback", gpu_hours_lost_to[HS_LOST_ROLLBACK], "Of those, lost as work rolled back"),
     GPU_HOURS("gpu_hours_lost_to_restart", gpu_hours_lost_to[HS_LOST_RESTART], "Of those, lost while down or restarting"),
-    GPU_HOURS("gpu_hours_lost_to_policy", gpu_hours_lost_to[HS_LOST_POLICY], "Of those, lost to a policy's action"),
+    GPU_HOURS("gpu_hours_lost_to_policy", gpu_hours_lost_to[HS_LOST_POLICY], "Of those, lost to extra checkpoints, and while only a policy held it back"),
     OF_TYPE(REAL, money_lost, "The GPU-hours lost at the job's price, in its currency"),
 };
 #undef ITEM

@@ -38,6 +38,10 @@ static hs_status compile_job(const hs_compiler *compiler, hs_job_design *job) {
         return HS_REFUSE_AT(compiler->error, job->group, "restart_ramp",
                             "this is the last part of `restart`, so it cannot be longer");
     }
+    if (spec->trace != NULL && !isnan(spec->evaluation.every_s)) {
+        hs_notes_add(&compiler->model->warnings, "%s: a trace holds its own pauses, so this has no effect",
+                     hs_group_where(job->group, "evaluation_every").text);
+    }
     job->gpu = model->pod_kinds[job->targets[0].owner].gpu;
     job->plan = (hs_job_plan){
         .spec = spec,

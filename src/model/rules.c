@@ -18,6 +18,10 @@ static hs_status read_bound(const hs_compiler *compiler, const hs_group *group, 
                : hs_compile_blame(compiler, group, key);
 }
 
+static bool has_any(const hs_model *model, hs_owner owner) {
+    return owner == HS_OF_SITE || (owner == HS_OF_LOOP ? model->loop_count : model->pod_kind_count) > 0;
+}
+
 static hs_status add_condition(const hs_compiler *compiler, const hs_group *group,
                                const hs_condition_spec *spec, hs_rule *rule) {
     if (rule->condition_count == HS_MOST_CONDITIONS) {
@@ -48,6 +52,16 @@ static hs_status add_condition(const hs_compiler *compiler, const hs_group *grou
     if (threshold->hysteresis < 0) {
         return HS_REFUSE_AT(compiler->error, group, "hysteresis", "this cannot be negative");
     }
+    if (threshold->above - threshold->hysteresis < threshold->below + threshold->hysteresis) {
+        return HS_REFUSE_AT(
+            compiler->error, group, "below",
+            "the condition holds above `above` or below `below`, and with these it would never end; "
+            "for the band between two values, put one of them in `and`");
+    }
+    if (!has_any(compiler->model, signal->owner)) {
+        hs_notes_add(&compiler->model->warnings, "%s: the scenario has no %s, so this rule never acts",
+                     hs_group_where(group, "signal").text, hs_owner_name(signal->owner));
+    }
     rule->judged_for = signal->owner > rule->judged_for ? signal->owner : rule->judged_for;
     return HS_OK;
 }
@@ -56,6 +70,10 @@ static hs_status compile_rule(const hs_compiler *compiler, hs_rule *rule) {
     hs_rule_spec *spec = rule->group->values;
     const hs_policy_spec *policy = rule->group->parent->values;
     rule->spec = spec;
+    if (spec->name != NULL && hs_group_named(rule->group->parent, "rule", spec->name) != rule->group) {
+        return HS_REFUSE_AT(compiler->error, rule->group, "name",
+                            "an earlier rule of this policy has this name");
+    }
     hs_group_settle(rule->group, &spec->poll_s, policy->poll_s);
     hs_group_settle(rule->group, &spec->latency_s, policy->latency_s);
     HS_TRY(add_condition(compiler, rule->group, &spec->condition, rule));

@@ -60,8 +60,8 @@ static hs_happenings go_on(hs_job *job, const hs_job_plan *plan, const hs_job_se
     if (job->asked_to_checkpoint) {
         job->extra_checkpoint = true;
         enter(job, HS_JOB_CHECKPOINTING, now, spec->checkpoint.time_s);
-    } else if (job->evaluation_due) {
-        job->evaluation_due = false;
+    } else if (job->done.evaluation_due) {
+        job->done.evaluation_due = false;
         enter(job, HS_JOB_EVALUATING, now, spec->evaluation.time_s);
     } else if (plan->flows) {
         enter(job, HS_JOB_FLOWING, now, INFINITY);
@@ -81,7 +81,7 @@ static hs_happenings finish_step(hs_job *job, const hs_job_plan *plan, const hs_
     job->done.work_s += job->step_work_s;
     job->done.steps++;
     job->latest_step_s = hs_seconds(now - job->step_began);
-    job->evaluation_due = passed_multiple(before_s, job->done.work_s, plan->spec->evaluation.every_s);
+    job->done.evaluation_due = passed_multiple(before_s, job->done.work_s, plan->spec->evaluation.every_s);
     if (passed_multiple(before_s, job->done.work_s, plan->spec->checkpoint.every_s)) {
         job->extra_checkpoint = false;
         enter(job, HS_JOB_CHECKPOINTING, now, plan->spec->checkpoint.time_s);
@@ -100,11 +100,15 @@ static void wait_for_slowest(hs_job *job, const hs_job_plan *plan, const hs_job_
     }
 }
 
+/* Inference makes do with the GPUs that it has. */
+static bool has_its_gpus(const hs_job_plan *plan, const hs_job_senses *senses) {
+    return senses->gpus_ready || plan->spec->kind == HS_INFERENCE;
+}
+
 static hs_happenings interrupt(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
                                hs_time now) {
     const bool unlucky = job->running_s >= job->crash_after_s - ROUNDING_S;
-    const bool lockstep = plan->spec->kind == HS_TRAINING;
-    const bool crashed = job->asked_to_crash || unlucky || (lockstep && !senses->gpus_ready);
+    const bool crashed = job->asked_to_crash || unlucky || !has_its_gpus(plan, senses);
     const bool saving = job->asked_to_checkpoint || job->phase == HS_JOB_CHECKPOINTING;
     if (!crashed && (!senses->drained || saving)) {
         return 0;
@@ -113,22 +117,21 @@ static hs_happenings interrupt(hs_job *job, const hs_job_plan *plan, const hs_jo
         job->crashes++;
         job->crash_after_s = time_to_crash_s(job, plan);
     }
-    if (lockstep) {
+    if (plan->spec->kind == HS_TRAINING) {
         job->rollbacks += job->done.useful_s > job->saved.useful_s;
         job->lost_s[HS_LOST_ROLLBACK] += job->done.useful_s - job->saved.useful_s;
         job->done = job->saved;
     }
     job->asked_to_checkpoint = false;
-    job->evaluation_due = false;
     enter(job, HS_JOB_DOWN, now, INFINITY);
     return HS_HAPPENED(crashed ? HS_JOB_CRASH : HS_JOB_DRAINED);
 }
 
 static hs_happenings leave_queue(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
                                  hs_time now) {
-    const bool due = now >= job->until && senses->gpus_free;
-    job->held_by_policy = due && (!senses->may_start || !senses->gpus_ready || senses->drained);
-    if (!due || job->held_by_policy) {
+    job->overdue = now >= job->until && senses->gpus_free;
+    job->held_by_policy = has_its_gpus(plan, senses) && (!senses->may_start || senses->drained);
+    if (!job->overdue || !has_its_gpus(plan, senses) || job->held_by_policy) {
         return 0;
     }
     job->started_at = now;
@@ -136,8 +139,8 @@ static hs_happenings leave_queue(hs_job *job, const hs_job_plan *plan, const hs_
 }
 
 static hs_happenings recover(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now) {
-    const bool usable = (senses->gpus_ready || plan->spec->kind == HS_INFERENCE) && !senses->drained;
-    if (!usable) {
+    job->held_by_policy = has_its_gpus(plan, senses) && (!senses->may_restart || senses->drained);
+    if (!has_its_gpus(plan, senses) || senses->drained) {
         enter(job, HS_JOB_DOWN, now, INFINITY);
     } else if (job->phase == HS_JOB_DOWN && senses->may_restart) {
         enter(job, HS_JOB_RESTARTING, now, plan->spec->restart_s);
@@ -213,7 +216,7 @@ static void flow(hs_job *job, const hs_job_plan *plan, double step_s, double pac
     const hs_job_progress before = job->done;
     const bool has_steps = spec->kind == HS_TRAINING && spec->trace == NULL;
     job->done = (hs_job_progress){before.work_s + work_s, before.steps + has_steps * work_s / spec->step_s,
-                                  before.useful_s + useful_s};
+                                  before.useful_s + useful_s, false};
     job->lost_s[HS_LOST_SLOWDOWN] += work_s > 0 ? work_s * stretch(spec, pace) - useful_s : step_s;
     job->latest_step_s =
         has_steps ? spec->step_s * (spec->compute_fraction / pace + 1 - spec->compute_fraction) : NAN;
@@ -222,15 +225,16 @@ static void flow(hs_job *job, const hs_job_plan *plan, double step_s, double pac
             floor((job->done.work_s + ROUNDING_S) / spec->checkpoint.every_s) * spec->checkpoint.every_s;
         const double share = (saved_s - before.work_s) / work_s;
         job->saved = (hs_job_progress){saved_s, hs_between(before.steps, job->done.steps, share),
-                                       before.useful_s + share * useful_s};
+                                       before.useful_s + share * useful_s, false};
     }
 }
 
 void hs_job_advance(hs_job *job, const hs_job_plan *plan, double step_s, double pace) {
+    const hs_job_account waiting = job->held_by_policy ? HS_LOST_POLICY : HS_LOST_RESTART;
     job->running_s += is_running(job) ? step_s : 0;
     switch (job->phase) {
     case HS_JOB_QUEUED:
-        job->lost_s[HS_LOST_POLICY] += job->held_by_policy ? step_s : 0;
+        job->lost_s[waiting] += job->overdue ? step_s : 0;
         break;
     case HS_JOB_COMPUTING:
         job->done.useful_s += step_s * job->step_clock / plan->first_clock;
@@ -250,6 +254,8 @@ void hs_job_advance(hs_job *job, const hs_job_plan *plan, double step_s, double 
         job->done.useful_s += step_s;
         break;
     case HS_JOB_DOWN:
+        job->lost_s[waiting] += step_s;
+        break;
     case HS_JOB_RESTARTING:
         job->lost_s[HS_LOST_RESTART] += step_s;
         break;
@@ -275,20 +281,24 @@ hs_time hs_job_next_change(const hs_job *job, const hs_job_plan *plan, hs_time n
     return next;
 }
 
+static double bounded(const hs_job_levels *levels, double power) {
+    return hs_min(hs_max(power, levels->floor), levels->cap);
+}
+
 double hs_job_power(const hs_job *job, const hs_job_spec *spec, const hs_job_levels *levels, double time_s) {
     switch (job->phase) {
     case HS_JOB_COMPUTING:
     case HS_JOB_WAITING:
     case HS_JOB_FLOWING:
-        return hs_max(levels->computing, levels->floor);
+        return bounded(levels, levels->computing);
     case HS_JOB_COMMUNICATING:
-        return hs_max(levels->communicating, levels->floor);
+        return bounded(levels, levels->communicating);
     case HS_JOB_CHECKPOINTING:
-        return hs_max(spec->checkpoint.power, levels->floor);
+        return bounded(levels, spec->checkpoint.power);
     case HS_JOB_EVALUATING:
-        return hs_max(spec->evaluation.power, levels->floor);
+        return bounded(levels, spec->evaluation.power);
     case HS_JOB_RESTARTING:
-        return hs_between(levels->computing, levels->idle,
+        return hs_between(bounded(levels, levels->computing), levels->idle,
                           hs_min(hs_ratio(hs_seconds(job->until) - time_s, spec->restart_ramp_s, 1), 1));
     default:
         return levels->idle;
@@ -298,7 +308,7 @@ double hs_job_power(const hs_job *job, const hs_job_spec *spec, const hs_job_lev
 double hs_job_mean_power(const hs_job_spec *spec, const hs_job_levels *levels, double clock,
                          bool with_pauses) {
     if (spec->kind == HS_INFERENCE) {
-        return hs_max(levels->computing, levels->floor);
+        return bounded(levels, levels->computing);
     }
     const double shares[] = {spec->compute_fraction / clock, 1 - spec->compute_fraction,
                              with_pauses ? pause_share(&spec->checkpoint) : 0,
@@ -308,7 +318,7 @@ double hs_job_mean_power(const hs_job_spec *spec, const hs_job_levels *levels, d
     double energy = 0;
     double time = 0;
     for (size_t i = 0; i < HS_COUNT_OF(shares); i++) {
-        energy += shares[i] * hs_max(powers[i], levels->floor);
+        energy += shares[i] * bounded(levels, powers[i]);
         time += shares[i];
     }
     return energy / time;

@@ -34,6 +34,7 @@ typedef struct {
     double work_s; /* at full clock and without pauses */
     double steps;
     double useful_s;
+    bool evaluation_due;
 } hs_job_progress;
 
 typedef struct {
@@ -51,9 +52,9 @@ typedef struct {
     double energy_J;
     size_t crashes;
     size_t rollbacks;
-    bool evaluation_due;
     bool extra_checkpoint; /* the one under way is not in the undisturbed job */
-    bool held_by_policy;
+    bool overdue;          /* queued, though its time has come and its GPUs are free */
+    bool held_by_policy;   /* and by nothing else, from starting or restarting */
     bool asked_to_checkpoint;
     bool asked_to_crash;
     hs_time started_at;
@@ -90,12 +91,13 @@ hs_time hs_job_next_change(const hs_job *job, const hs_job_plan *plan, hs_time n
 bool hs_job_holds_gpus(const hs_job *job);
 double hs_job_lost_s(const hs_job *job);
 
-/* Shares of a GPU's full power, before any cap. */
+/* Shares of a GPU's full power. */
 typedef struct {
     double computing;
     double communicating;
     double idle;
     double floor;
+    double cap;
 } hs_job_levels;
 
 /* What the present phase draws at `time_s`. A flowing job's power comes from its trace or its mean. */

@@ -137,7 +137,7 @@ TEST(extreme_settings_make_progress_and_book_every_second) {
 TEST(power_follows_the_pattern_the_floor_and_the_restart_ramp) {
     hs_job_spec spec = USUAL;
     spec.restart_ramp_s = 20;
-    hs_job_levels levels = {1, 0.7, 0.1, 0};
+    hs_job_levels levels = {1, 0.7, 0.1, 0, INFINITY};
     assert_near(hs_job_mean_power(&spec, &levels, 1, false), 0.94, 1e-12);
     assert_near(hs_job_mean_power(&spec, &levels, 1, true), (94 + 2) / 110.0, 1e-12);
     const hs_job restarting = {.phase = HS_JOB_RESTARTING, .until = 50 * HS_SECOND};
