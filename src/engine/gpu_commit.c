@@ -1,23 +1,55 @@
 /* GPUs between steps: taking on what the step did to them, losing power and rebooting. */
 #include "engine/stages.h"
 
-/* A circuit whose GPUs have run freely for this long has recovered, and its next trouble is news. */
+/* GPUs that have run freely for this long have recovered, and their next trouble is news. */
 static const hs_time CALM = 60 * HS_SECOND;
+
+static hs_spell join_spells(hs_spell earlier, hs_spell later) {
+    if (earlier.worst == HS_GPU_NORMAL || later.worst == HS_GPU_NORMAL) {
+        return earlier.worst == HS_GPU_NORMAL ? later : earlier;
+    }
+    const hs_spell *worse = later.worst > earlier.worst ? &later : &earlier;
+    return (hs_spell){.worst = worse->worst,
+                      .cause = worse->cause,
+                      .throttled = earlier.throttled || later.throttled,
+                      .first = earlier.first,
+                      .last = later.last,
+                      .held_back_s = earlier.held_back_s + later.held_back_s,
+                      .peak_C = hs_max(earlier.peak_C, later.peak_C)};
+}
+
+hs_spell hs_lane_history(const hs_lane_state *lane, hs_time since) {
+    hs_spell history = {0};
+    for (size_t i = HS_SPELLS; i-- > 0;) {
+        history = lane->spells[i].last >= since ? join_spells(history, lane->spells[i]) : history;
+    }
+    return history;
+}
+
+static bool is_in_spell(const hs_lane_state *lane, hs_time time) {
+    const hs_spell *latest = &lane->spells[HS_LATEST_SPELL];
+    return latest->worst != HS_GPU_NORMAL && (lane->mode != HS_GPU_NORMAL || time - latest->last < CALM);
+}
+
+static void extend_spell(hs_lane_state *lane, hs_gpu_mode mode, hs_cause cause, hs_time time) {
+    hs_spell *latest = &lane->spells[HS_LATEST_SPELL];
+    if (!is_in_spell(lane, time)) {
+        lane->spells[HS_EARLIER_SPELLS] = hs_lane_history(lane, 0);
+        *latest = (hs_spell){.cause = cause, .first = time};
+    }
+    latest->worst = mode > latest->worst ? mode : latest->worst;
+    latest->throttled = latest->throttled || mode != HS_GPU_OFF;
+    latest->last = hs_later(latest->last, time);
+}
 
 void hs_lane_note(hs_engine *engine, size_t lane, hs_gpu_mode mode, hs_cause cause, hs_time time) {
     static const hs_happening happenings[HS_GPU_MODES] = {
         [HS_GPU_THROTTLED] = HS_THROTTLE, [HS_GPU_SLOWED] = HS_SLOWDOWN, [HS_GPU_OFF] = HS_SHUTDOWN};
     const hs_model *model = engine->model;
-    hs_lane_state *state = &engine->state.lanes[lane];
     hs_site_watch *site = &engine->state.site->watch;
     const size_t circuit = model->racks[model->blocks[model->lanes.block[lane]].rack].circuit;
     hs_circuit_watch *watch = &engine->state.circuits[circuit].watch;
-    if (state->worst == HS_GPU_NORMAL) {
-        state->first_held_back = time;
-        state->cause = cause;
-    }
-    state->worst = mode > state->worst ? mode : state->worst;
-    state->throttled = state->throttled || mode != HS_GPU_OFF;
+    extend_spell(&engine->state.lanes[lane], mode, cause, time);
     hs_time *first = mode == HS_GPU_OFF ? &site->first_shutdown : &site->first_throttle;
     *first = hs_earlier(*first, time);
     watch->last_held_back = hs_later(watch->last_held_back, time);
@@ -71,13 +103,15 @@ static void keep_history(hs_engine *engine, size_t lane, size_t circuit) {
     const hs_gpu_spec *gpu = engine->model->circuits[circuit].kind->gpu;
     const hs_site_work *site = engine->work.site;
     hs_lane_state *state = &engine->state.lanes[lane];
+    hs_spell *spell = &state->spells[HS_LATEST_SPELL];
     const hs_stretch die = {site->began, site->began + hs_time_from(site->step_s), step->start_die_C,
                             step->end.die_C};
     for (hs_gpu_mode mode = HS_GPU_THROTTLED; mode < HS_GPU_MODES; mode++) {
         if (!isnan(step->entered_s[mode])) {
+            const hs_time time = site->began + hs_time_from(step->entered_s[mode]);
             hs_lane_note(engine, lane, mode,
-                         state->worst == HS_GPU_NORMAL ? cause_of_heat(engine, lane, circuit) : state->cause,
-                         site->began + hs_time_from(step->entered_s[mode]));
+                         is_in_spell(state, time) ? spell->cause : cause_of_heat(engine, lane, circuit),
+                         time);
             state->reboot_at = HS_NEVER;
         }
     }
@@ -89,9 +123,11 @@ static void keep_history(hs_engine *engine, size_t lane, size_t circuit) {
         }
     }
     if (step->limited_s + off_s > 0) {
-        state->held_back_s += step->limited_s + off_s;
-        state->last_held_back = die.to;
-        state->peak_C = hs_max(state->peak_C, step->peak_die_C);
+        spell->held_back_s += step->limited_s + off_s;
+        spell->last = die.to;
+        const double ripple_K = engine->work.blocks[engine->model->lanes.block[lane]].demand.ripple_K;
+        spell->peak_C =
+            hs_max(spell->peak_C, step->peak_die_C + (step->end.mode == HS_GPU_OFF ? 0 : ripple_K));
         engine->state.circuits[circuit].watch.last_held_back = die.to;
     }
 }

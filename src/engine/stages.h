@@ -85,6 +85,9 @@ double hs_lane_clock(const hs_engine *engine, size_t lane);
 double hs_rack_median_K_W(const hs_engine *engine, size_t rack, double share);
 double hs_lane_excess_K(const hs_engine *engine, size_t lane, double share, double median_K_W);
 
+/* Those of a lane's spells that lasted until `since` or later, as one. It has the cause of the worst. */
+hs_spell hs_lane_history(const hs_lane_state *lane, hs_time since);
+
 /* Books a lane's entry into a mode, and reports it if that is news for its circuit. */
 void hs_lane_note(hs_engine *engine, size_t lane, hs_gpu_mode mode, hs_cause cause, hs_time time);
 

@@ -117,6 +117,19 @@ typedef enum {
     HS_POWER_CUT
 } hs_cause;
 
+/* A time in which a GPU was held back, with no long break. All zeroes is none. */
+typedef struct {
+    hs_gpu_mode worst;
+    hs_cause cause;
+    bool throttled;
+    hs_time first;
+    hs_time last;
+    double held_back_s;
+    double peak_C;
+} hs_spell;
+
+enum { HS_LATEST_SPELL, HS_EARLIER_SPELLS /* taken as one */, HS_SPELLS };
+
 /* All zeroes is a GPU that has never been held back. The plain kernel does not touch it. */
 typedef struct {
     double behind_s;
@@ -124,14 +137,7 @@ typedef struct {
     int trips;
     hs_fault fouling;
     hs_time reboot_at; /* while off */
-
-    hs_gpu_mode worst;
-    hs_cause cause;
-    bool throttled;
-    hs_time first_held_back;
-    hs_time last_held_back;
-    double held_back_s;
-    double peak_C;
+    hs_spell spells[HS_SPELLS];
 } hs_lane_state;
 
 typedef struct {

@@ -1,5 +1,6 @@
 /* The summary's figures, from the peaks and totals that State has kept. */
 #include "base/numeric.h"
+#include "engine/stages.h"
 #include "engine/summarise.h"
 
 const char *hs_verdict_name(hs_verdict verdict) {
@@ -184,8 +185,9 @@ static void sum_up_site(const hs_engine *engine, hs_summary *summary) {
     for (size_t i = 0; hs_earlier(site->watch.first_throttle, site->watch.first_shutdown) != HS_NEVER &&
                        i < model->lanes.count;
          i++) {
-        summary->gpus_throttled += engine->state.lanes[i].throttled ? hs_lane_gpus(model, i) : 0;
-        summary->gpus_shut_down += engine->state.lanes[i].worst == HS_GPU_OFF ? hs_lane_gpus(model, i) : 0;
+        const hs_spell history = hs_lane_history(&engine->state.lanes[i], 0);
+        summary->gpus_throttled += history.throttled ? hs_lane_gpus(model, i) : 0;
+        summary->gpus_shut_down += history.worst == HS_GPU_OFF ? hs_lane_gpus(model, i) : 0;
     }
 }
 

@@ -21,13 +21,15 @@ typedef struct {
     size_t group;
     double order;
     size_t lane;
+    const hs_spell *spell;
 } ranked;
 
 typedef struct {
     const hs_engine *engine;
     hs_summary *summary;
-    ranked *ranks; /* room for every lane, as in */
-    size_t *lanes;
+    ranked *ranks;      /* room for every spell */
+    size_t *lanes;      /* and for every lane */
+    size_t *episode_of; /* one more than the latest that each lane was counted in */
 } survey;
 
 static int by_rank(const void *left, const void *right) {
@@ -49,20 +51,26 @@ static int by_first_time(const void *left, const void *right) {
 static bool add_episode(const survey *from, const ranked *ranks, size_t count) {
     static const char *const causes[] = {"high power",   "low flow",   "warm supply",
                                          "fouled plate", "power lost", "power cut"};
-    const hs_lane_state *first = &from->engine->state.lanes[ranks[0].lane];
+    const hs_spell *first = ranks[0].spell;
     hs_throttle_episode *episode = &from->summary->episodes[from->summary->episode_count++];
     *episode = (hs_throttle_episode){
-        .worst = first->worst, .cause = causes[first->cause], .first_s = hs_seconds(first->first_held_back)};
-    for (size_t i = 0; i < count; i++) {
-        const hs_lane_state *lane = &from->engine->state.lanes[ranks[i].lane];
-        from->lanes[i] = ranks[i].lane;
-        episode->gpus += hs_lane_gpus(from->engine->model, ranks[i].lane);
-        episode->last_s =
-            hs_max(episode->last_s, hs_seconds(hs_later(lane->last_held_back, lane->first_held_back)));
-        episode->limited_s = hs_max(episode->limited_s, lane->held_back_s);
-        episode->peak_C = hs_max(episode->peak_C, lane->peak_C);
+        .worst = first->worst, .cause = causes[first->cause], .first_s = hs_seconds(first->first)};
+    size_t lanes = 0;
+    for (const ranked *rank = ranks; rank < ranks + count; rank++) {
+        hs_spell spell = *rank->spell;
+        if (from->episode_of[rank->lane] == from->summary->episode_count) {
+            spell =
+                hs_lane_history(&from->engine->state.lanes[rank->lane], 0); /* it is here with both spells */
+        } else {
+            from->episode_of[rank->lane] = from->summary->episode_count;
+            from->lanes[lanes++] = rank->lane;
+            episode->gpus += hs_lane_gpus(from->engine->model, rank->lane);
+        }
+        episode->last_s = hs_max(episode->last_s, hs_seconds(spell.last));
+        episode->limited_s = hs_max(episode->limited_s, spell.held_back_s);
+        episode->peak_C = hs_max(episode->peak_C, spell.peak_C);
     }
-    episode->target = hs_lanes_label(from->engine->model, from->lanes, count, &from->summary->arena);
+    episode->target = hs_lanes_label(from->engine->model, from->lanes, lanes, &from->summary->arena);
     return episode->target != NULL;
 }
 
@@ -86,10 +94,12 @@ static size_t count_episodes(const ranked *ranks, size_t count, double together)
 static bool find_episodes(const survey *from) {
     size_t count = 0;
     for (size_t i = 0; i < from->engine->model->lanes.count; i++) {
-        const hs_lane_state *lane = &from->engine->state.lanes[i];
-        if (lane->worst != HS_GPU_NORMAL) {
-            from->ranks[count++] =
-                (ranked){(size_t)lane->cause * HS_GPU_MODES + lane->worst, (double)lane->first_held_back, i};
+        const hs_spell *spells = from->engine->state.lanes[i].spells;
+        for (const hs_spell *spell = spells; spell < spells + HS_SPELLS; spell++) {
+            if (spell->worst != HS_GPU_NORMAL) {
+                from->ranks[count++] = (ranked){(size_t)spell->cause * HS_GPU_MODES + spell->worst,
+                                                (double)spell->first, i, spell};
+            }
         }
     }
     qsort(from->ranks, count, sizeof *from->ranks, by_rank);
@@ -133,17 +143,18 @@ static bool add_fault(const survey *from, const hs_event *event) {
         if (!lies_downstream(model, &event->target, i)) {
             continue;
         }
-        const hs_lane_state *lane = &from->engine->state.lanes[i];
+        const hs_spell since =
+            hs_lane_history(&from->engine->state.lanes[i], hs_time_from(fault->time_s) + 1);
         const size_t rack = model->blocks[model->lanes.block[i]].rack;
         const double gpus = hs_lane_gpus(model, i);
         const double racks = gpus / model->lanes.members[i];
         fault->gpus_exposed += gpus;
         fault->racks_exposed += rack != exposed_rack ? racks : 0;
         exposed_rack = rack;
-        if (lane->worst != HS_GPU_NORMAL && hs_seconds(lane->last_held_back) > fault->time_s) {
+        if (since.worst != HS_GPU_NORMAL) {
             from->lanes[count++] = i;
-            fault->gpus_throttled += lane->throttled * gpus;
-            fault->gpus_shut_down += (lane->worst == HS_GPU_OFF) * gpus;
+            fault->gpus_throttled += since.throttled * gpus;
+            fault->gpus_shut_down += (since.worst == HS_GPU_OFF) * gpus;
             fault->racks_reached += rack != reached_rack ? racks : 0;
             reached_rack = rack;
         }
@@ -177,7 +188,7 @@ static size_t rank_outliers(const survey *from) {
         }
         const double excess_K = hs_lane_excess_K(from->engine, i, 1, median_K_W);
         if (excess_K > OUTLIER_K) {
-            from->ranks[count++] = (ranked){0, -excess_K, i};
+            from->ranks[count++] = (ranked){0, -excess_K, i, NULL};
         }
     }
     qsort(from->ranks, count, sizeof *from->ranks, by_rank);
@@ -209,13 +220,14 @@ hs_status hs_summarise_gpus(const hs_engine *engine, hs_summary *summary, hs_err
         return HS_OK;
     }
     hs_arena scratch = {0};
-    const survey from = {engine, summary, HS_NEW(&scratch, ranked, lanes), HS_NEW(&scratch, size_t, lanes)};
+    const survey from = {engine, summary, HS_NEW(&scratch, ranked, HS_SPELLS * lanes),
+                         HS_NEW(&scratch, size_t, lanes), HS_NEW(&scratch, size_t, lanes)};
     summary->episodes = HS_NEW(&summary->arena, hs_throttle_episode, MOST_EPISODES);
     summary->faults = HS_NEW(&summary->arena, hs_fault_reach, MOST_FAULTS);
     summary->outliers = HS_NEW(&summary->arena, hs_gpu_outlier, MOST_OUTLIERS);
-    const bool whole = from.ranks != NULL && from.lanes != NULL && summary->episodes != NULL &&
-                       summary->faults != NULL && summary->outliers != NULL && find_episodes(&from) &&
-                       find_faults(&from) && find_outliers(&from);
+    const bool whole = from.ranks != NULL && from.lanes != NULL && from.episode_of != NULL &&
+                       summary->episodes != NULL && summary->faults != NULL && summary->outliers != NULL &&
+                       find_episodes(&from) && find_faults(&from) && find_outliers(&from);
     hs_arena_free(&scratch);
     return whole ? HS_OK : HS_OUT_OF_MEMORY(error);
 }

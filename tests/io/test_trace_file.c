@@ -67,6 +67,8 @@ TEST(reads_prometheus_grafana_and_plain_tables) {
         ("Time,\"DCGM_FI_DEV_POWER_USAGE{UUID=\"\"ab\"\", gpu=\"\"0\"\"}\","
          "\"DCGM_FI_DEV_POWER_USAGE{UUID=\"\"cd\"\", "
          "gpu=\"\"1\"\"}\"\n1700000000000,100,50\n1700000001000,300,70\n"),
+        ("sep=,\r\n\"Time\",\"GPU 0\",\"GPU 1\"\r\n2024-01-01 10:00:00,100 W,50 W\r\n"
+         "2024-01-01 10:00:01,300 W,70 W\r\n"),
         "Time,0,1\n2024-01-01 10:00:00,100,50\n2024-01-01 10:00:01,300,70\n",
         ("Series;Time;Value\na;2024-01-01T10:00:00Z;100\na;2024-01-01T10:00:01Z;300\n"
          "b;2024-01-01T10:00:00Z;50\nb;2024-01-01T10:00:01Z;70\n"),
