@@ -124,11 +124,13 @@ static void keep_history(hs_engine *engine, size_t lane, size_t circuit) {
     }
     if (step->limited_s + off_s > 0) {
         spell->held_back_s += step->limited_s + off_s;
-        spell->last = die.to;
+        const bool released = state->mode != HS_GPU_NORMAL && step->end.mode == HS_GPU_NORMAL;
+        spell->last = released ? hs_later(spell->last, die.from + hs_time_from(step->limited_s)) : die.to;
         const double ripple_K = engine->work.blocks[engine->model->lanes.block[lane]].demand.ripple_K;
         spell->peak_C =
             hs_max(spell->peak_C, step->peak_die_C + (step->end.mode == HS_GPU_OFF ? 0 : ripple_K));
-        engine->state.circuits[circuit].watch.last_held_back = die.to;
+        engine->state.circuits[circuit].watch.last_held_back =
+            hs_later(engine->state.circuits[circuit].watch.last_held_back, spell->last);
     }
 }
 

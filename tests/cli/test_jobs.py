@@ -198,7 +198,8 @@ def test_a_gpu_in_trouble_twice_has_an_episode_for_each_cause(heatsoak):
     first, second = done.summary["throttling"]
     assert (first["cause"], first["worst"], first["peak_C"]) == ("fouled plate", "throttle", near(87))
     assert (second["cause"], second["gpus"], second["peak_C"]) == ("low flow", 8, near(92))
-    assert (first["last_s"], second["first_s"]) == (near(110, 1), near(300 + 25 / (1000 / 480), 0.2))
+    assert 110 < first["last_s"] < 113  # the clean plate takes a moment to cool
+    assert second["first_s"] == near(300 + 25 / (1000 / 480), 0.01)
 
 
 def test_a_gpu_that_fails_again_and_again_has_all_its_time_counted(heatsoak):

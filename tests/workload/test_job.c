@@ -100,7 +100,7 @@ TEST(a_drain_waits_for_the_checkpoint_that_saves_the_work) {
     run_until(&run, 60);
     assert_int_equal(run.job.phase, HS_JOB_DOWN);
     assert_near(run.job.done.steps, 21, 0);
-    assert_near(run.job.lost_s[HS_LOST_POLICY], 10, 1e-9);
+    assert_near(run.job.lost_s[HS_LOST_POLICY], 60 - 42, 1e-9); /* the checkpoint, then the wait */
     assert_near(run.job.lost_s[HS_LOST_ROLLBACK], 0, 0);
 }
 
