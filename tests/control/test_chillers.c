@@ -75,7 +75,7 @@ TEST(chillers_restart_one_after_another_and_ramp) {
     plant site = steady_at(1.5e6);
     lose_power(&site, 60, 90, 1.5e6);
     run_until(&site, 100, 1.5e6);
-    assert_int_equal(hs_chiller_next_change(&site.chillers[0], &site.spec, -HS_NEVER, site.now),
+    assert_int_equal(hs_chiller_next_change(&site.chillers[0], &site.spec, &site.senses, site.now),
                      330 * HS_SECOND);
     run_until(&site, 380, 1.5e6);
     assert_int_equal(site.count[HS_CHILLER_TRIP], 2);
