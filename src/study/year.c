@@ -7,6 +7,8 @@
 #include "study/year_cost.h"
 #include "study/year_scenario.h"
 
+static const double SHORTEST_PIECE_S = 60;
+
 static const hs_signal_id HOURLY[] = {
     HS_SIGNAL_it_power,           HS_SIGNAL_facility_power,          HS_SIGNAL_dry_bulb,
     HS_SIGNAL_wet_bulb,           HS_SIGNAL_loop_supply_temperature, HS_SIGNAL_loop_return_temperature,
@@ -70,14 +72,30 @@ static hs_status close_month(hs_year *year, hs_year_month *month, hs_error *erro
     return HS_OK;
 }
 
+/* Staging learns of the air a step late, so the air may move no further in a step than the coolant may. */
+static hs_status advance_with_air(hs_simulation *simulation, hs_time from, hs_time to, hs_error *error) {
+    const hs_model *model = hs_simulation_model(simulation);
+    const hs_air before = hs_weather_at(model->site.weather, model->site.weather_start_s + hs_seconds(from));
+    const hs_air after = hs_weather_at(model->site.weather, model->site.weather_start_s + hs_seconds(to));
+    const double change_K =
+        hs_max(fabs(after.dry_bulb_C - before.dry_bulb_C), fabs(after.wet_bulb_C - before.wet_bulb_C));
+    const double wanted = hs_min(change_K / model->solver->tolerance_K, hs_seconds(to - from) / SHORTEST_PIECE_S);
+    const hs_time pieces = (hs_time)hs_max(ceil(wanted), 1);
+    for (hs_time piece = 1; piece <= pieces; piece++) {
+        HS_TRY(hs_simulation_advance(simulation, hs_seconds(from + (to - from) * piece / pieces), error));
+    }
+    return HS_OK;
+}
+
 /* A step takes the air at its middle, which is its mean only between two readings. */
 static hs_status advance_by_readings(hs_simulation *simulation, hs_time until, hs_error *error) {
     const hs_site *site = &hs_simulation_model(simulation)->site;
     const hs_time start = hs_time_from(site->weather_start_s);
     const hs_time interval = hs_later(hs_time_from(site->weather->interval_s), HS_SECOND);
     for (hs_time now = hs_time_from(hs_simulation_time_s(simulation)); now < until;) {
-        now = hs_earlier(hs_next_multiple(start + now, interval) - start, until);
-        HS_TRY(hs_simulation_advance(simulation, hs_seconds(now), error));
+        const hs_time next = hs_earlier(hs_next_multiple(start + now, interval) - start, until);
+        HS_TRY(advance_with_air(simulation, now, next, error));
+        now = next;
     }
     return HS_OK;
 }
