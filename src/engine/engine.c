@@ -58,8 +58,14 @@ static void lay_out_work(dealer *from, const hs_model *model, hs_work *work) {
     DEAL(from, work->blocks, model->block_count);
     DEAL(from, work->conductance_W_K, model->lanes.count);
     for (size_t slot = 0; slot < HS_CACHED_STEPS; slot++) {
-        DEAL(from, work->gain_K_W[slot], model->lanes.count);
-        DEAL(from, work->responses[slot], dies_lag ? model->lanes.count : 0);
+        hs_plate_responses *responses = &work->responses[slot];
+        const size_t with_dies = dies_lag ? model->lanes.count : 0;
+        DEAL(from, responses->plate.from_power_K_W, model->lanes.count);
+        DEAL(from, responses->plate.from_plate, with_dies);
+        DEAL(from, responses->plate.from_die, with_dies);
+        DEAL(from, responses->die.from_plate, with_dies);
+        DEAL(from, responses->die.from_die, with_dies);
+        DEAL(from, responses->die.from_power_K_W, with_dies);
     }
     DEAL(from, work->lanes, model->lanes.count);
     DEAL(from, work->loops, model->loop_count);

@@ -61,6 +61,7 @@ static void change_lanes(hs_engine *engine, const hs_rack_class *rack, const hs_
             }
             if (hs_verb_is(event->spec->verb, HS_DO_FOUL)) {
                 hs_fault_change(&engine->state.lanes[i].fouling, change, event->spec->factor);
+                engine->state.blocks[b].ever_fouled = true;
             }
         }
     }

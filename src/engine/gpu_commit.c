@@ -1,4 +1,5 @@
 /* GPUs between steps: taking on what the step did to them, losing power and rebooting. */
+#include "engine/gpu_kernel.h"
 #include "engine/stages.h"
 
 /* GPUs that have run freely for this long have recovered, and their next trouble is news. */
@@ -162,22 +163,6 @@ static void commit_lane_by_lane(hs_engine *engine, size_t index, size_t circuit,
     sums->special = sums->limited_gpus + sums->off_gpus + sums->catch_up_s > 0;
 }
 
-static void correct_plain_lanes(const hs_engine *engine, size_t index, bool dies_lag, double inlet_error_K) {
-    const hs_block *block = &engine->model->blocks[index];
-    const size_t slot = engine->work.blocks[index].slot;
-    for (size_t i = block->first_lane; i < block->first_lane + block->lane_count; i++) {
-        if (dies_lag) {
-            engine->state.other_plate_C[i] +=
-                hs_plate_row_from_inlet(&engine->work.responses[slot][i].plate) * inlet_error_K;
-            engine->state.other_die_C[i] +=
-                hs_plate_row_from_inlet(&engine->work.responses[slot][i].die) * inlet_error_K;
-        } else {
-            engine->state.other_plate_C[i] +=
-                engine->work.conductance_W_K[i] * engine->work.gain_K_W[slot][i] * inlet_error_K;
-        }
-    }
-}
-
 void hs_gpus_commit(hs_engine *engine, size_t circuit) {
     const hs_circuit *members = &engine->model->circuits[circuit];
     const hs_circuit_work *ring = &engine->work.circuits[circuit];
@@ -189,7 +174,9 @@ void hs_gpus_commit(hs_engine *engine, size_t circuit) {
         if (!work->plain) {
             commit_lane_by_lane(engine, b, circuit, inlet_error_K);
         } else if (inlet_error_K != 0) {
-            correct_plain_lanes(engine, b, members->kind->stack.die_J_K > 0, inlet_error_K);
+            const hs_kernel_lanes lanes = hs_kernel_lanes_of(engine, work->slot);
+            hs_kernel_correct(&lanes, block->first_lane, block->lane_count, members->kind->stack.die_J_K > 0,
+                              inlet_error_K);
         }
         state->hottest_plate_C = work->end_plate_C;
         state->shadow_K += work->cached[work->slot].shadow_K_W *

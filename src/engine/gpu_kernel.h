@@ -6,23 +6,14 @@
 #include <stddef.h>
 
 #include "base/numeric.h"
-#include "model/model.h"
-#include "physics/gpu.h"
-
-/* Compiles a function for several instruction sets, of which the best is picked at run time. */
-#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
-#define HS_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
-#else
-#define HS_VECTORISED
-#endif
+#include "engine/engine.h"
 
 /* Arrays over all lanes. */
 typedef struct {
     const double *members;
     const double *power_scale;
     const double *conductance_W_K;
-    const double *gain_K_W;
-    const hs_plate_response *responses;
+    const hs_plate_responses *responses;
     const double *plate_C;
     const double *die_C;
     double *next_plate_C;
@@ -36,6 +27,7 @@ typedef struct {
     double leakage_from_C;
     double die_K_W; /* 0 for a die with a heat capacity */
     double inlet_C;
+    bool dies_lag;
 } hs_kernel_load;
 
 typedef struct {
@@ -48,7 +40,7 @@ typedef struct {
 } hs_kernel_sums;
 
 /* A lane's power, given its plate, or a die with a heat capacity, at the step's start. */
-static inline double hs_kernel_power_W(const hs_kernel_load *load, double scale, double base_C) {
+HS_INLINED double hs_kernel_power_W(const hs_kernel_load *load, double scale, double base_C) {
     const double asked_W = load->power_W * scale;
     return asked_W *
            (1 + load->leakage_per_K * hs_max(base_C + load->die_K_W * asked_W - load->leakage_from_C, 0));
@@ -58,14 +50,26 @@ static inline double hs_kernel_power_W(const hs_kernel_load *load, double scale,
 static inline hs_kernel_load hs_plain_load(const hs_pod_kind *pod, const hs_gpu_demand *demand,
                                            double inlet_C) {
     return (hs_kernel_load){demand->pace == HS_CATCHING_UP ? demand->waiting_W : demand->wanted_W,
-                            demand->leakage_per_K, pod->gpu->leakage_from_C - demand->ripple_K,
-                            pod->stack.die_J_K > 0 ? 0 : pod->stack.die_K_W, inlet_C};
+                            demand->leakage_per_K,
+                            pod->gpu->leakage_from_C - demand->ripple_K,
+                            pod->stack.die_J_K > 0 ? 0 : pod->stack.die_K_W,
+                            inlet_C,
+                            pod->stack.die_J_K > 0};
 }
 
-/* For dies without a heat capacity of their own, and with one. */
 void hs_kernel_advance(const hs_kernel_lanes *lanes, size_t first, size_t count, const hs_kernel_load *load,
                        hs_kernel_sums *sums);
-void hs_kernel_advance_with_dies(const hs_kernel_lanes *lanes, size_t first, size_t count,
-                                 const hs_kernel_load *load, hs_kernel_sums *sums);
+
+/* For a supply that turned out warmer than the one that the lanes were advanced with. */
+void hs_kernel_correct(const hs_kernel_lanes *lanes, size_t first, size_t count, bool dies_lag,
+                       double inlet_error_K);
+
+/* The arrays of an engine, with the responses cached in one slot. */
+static inline hs_kernel_lanes hs_kernel_lanes_of(const hs_engine *engine, size_t slot) {
+    return (hs_kernel_lanes){engine->model->lanes.members, engine->model->lanes.power_scale,
+                             engine->work.conductance_W_K, &engine->work.responses[slot],
+                             engine->state.plate_C,        engine->state.die_C,
+                             engine->state.other_plate_C,  engine->state.other_die_C};
+}
 
 #endif

@@ -23,10 +23,16 @@ static double lane_stream_W_K(const block_view *view, size_t lane) {
 }
 
 static void update_conductances(const block_view *view, uint64_t flow_version) {
-    const hs_lanes *lanes = &view->engine->model->lanes;
+    const hs_engine *engine = view->engine;
+    const double *ua_W_K = engine->model->lanes.ua_W_K;
+    double *conductance_W_K = engine->work.conductance_W_K;
     for (size_t i = view->first; i < view->end; i++) {
-        const double ua_W_K = lanes->ua_W_K[i] / hs_fault_factor(&view->engine->state.lanes[i].fouling);
-        view->engine->work.conductance_W_K[i] = hs_plate_conductance_W_K(ua_W_K, lane_stream_W_K(view, i));
+        conductance_W_K[i] = lane_stream_W_K(view, i);
+    }
+    hs_plates_conductance_W_K(view->end - view->first, ua_W_K + view->first, conductance_W_K + view->first);
+    for (size_t i = view->first; view->state->ever_fouled && i < view->end; i++) {
+        conductance_W_K[i] = hs_plate_conductance_W_K(
+            ua_W_K[i] / hs_fault_factor(&engine->state.lanes[i].fouling), lane_stream_W_K(view, i));
     }
     view->work->flow_version = flow_version;
     for (size_t slot = 0; slot < HS_CACHED_STEPS; slot++) {
@@ -36,22 +42,23 @@ static void update_conductances(const block_view *view, uint64_t flow_version) {
 
 static void fill_slot(const block_view *view, size_t slot) {
     const hs_work *work = &view->engine->work;
-    const hs_plate_stack *stack = &view->pod->stack;
-    const hs_plate_stack whole = {.plate_J_K = stack->plate_J_K + stack->die_J_K};
-    hs_step_cache *cache = &view->work->cached[slot];
-    *cache = (hs_step_cache){
-        .step_s = view->step_s,
-        .shadow_K_W = hs_plate_respond(&whole, view->state->shadow_W_K, view->step_s).plate.from_power_K_W};
+    const hs_plate_stack stack = view->pod->stack;
+    const hs_plate_responses responses = work->responses[slot];
+    hs_plates_respond(&stack, work->conductance_W_K, view->first, view->end - view->first, view->step_s,
+                      &responses);
+    double held_J_K = 0;
     for (size_t i = view->first; i < view->end; i++) {
-        const hs_plate_response response = hs_plate_respond(stack, work->conductance_W_K[i], view->step_s);
-        work->gain_K_W[slot][i] = response.plate.from_power_K_W;
-        const double held_J_K = stack->plate_J_K * hs_plate_row_from_inlet(&response.plate) +
-                                stack->die_J_K * hs_plate_row_from_inlet(&response.die);
-        cache->slope_W_K -= view->engine->model->lanes.members[i] * held_J_K / view->step_s;
-        if (stack->die_J_K > 0) {
-            work->responses[slot][i] = response;
-        }
+        const hs_plate_response response =
+            hs_plate_response_of(&stack, &responses, work->conductance_W_K[i], i);
+        held_J_K += view->engine->model->lanes.members[i] *
+                    (stack.plate_J_K * hs_plate_row_from_inlet(&response.plate) +
+                     stack.die_J_K * hs_plate_row_from_inlet(&response.die));
     }
+    const double span_K_W = view->step_s / (stack.plate_J_K + stack.die_J_K);
+    view->work->cached[slot] =
+        (hs_step_cache){.step_s = view->step_s,
+                        .slope_W_K = -held_J_K / view->step_s,
+                        .shadow_K_W = span_K_W * hs_mean_decay(view->state->shadow_W_K * span_K_W)};
 }
 
 static void choose_slot(const block_view *view) {
@@ -73,10 +80,8 @@ static bool offer_plainly(const block_view *view, hs_kernel_lanes *lanes) {
     const hs_plate_stack *stack = &view->pod->stack;
     const hs_kernel_load load = hs_plain_load(view->pod, &work->demand, view->supply_C);
     hs_kernel_sums sums;
-    lanes->gain_K_W = view->engine->work.gain_K_W[work->slot];
-    lanes->responses = view->engine->work.responses[work->slot];
-    (stack->die_J_K > 0 ? hs_kernel_advance_with_dies
-                        : hs_kernel_advance)(lanes, view->first, view->end - view->first, &load, &sums);
+    lanes->responses = &view->engine->work.responses[work->slot];
+    hs_kernel_advance(lanes, view->first, view->end - view->first, &load, &sums);
     work->power_W = sums.power_W;
     work->heat_W =
         sums.power_W -
@@ -91,15 +96,14 @@ static bool offer_plainly(const block_view *view, hs_kernel_lanes *lanes) {
 static hs_gpu_cooling cooling_of(const block_view *view, size_t lane, double inlet_C) {
     const hs_work *work = &view->engine->work;
     const hs_plate_stack *stack = &view->pod->stack;
-    const double gain_K_W = work->gain_K_W[view->work->slot][lane];
-    const double kept = 1 - work->conductance_W_K[lane] * gain_K_W;
-    const hs_plate_response one_lump = {{kept, 0, gain_K_W}, {kept, 0, gain_K_W + stack->die_K_W}};
-    return (hs_gpu_cooling){view->pod->gpu,
-                            *stack,
-                            work->conductance_W_K[lane],
-                            stack->die_J_K > 0 ? work->responses[view->work->slot][lane] : one_lump,
-                            inlet_C,
-                            view->step_s};
+    const double conductance_W_K = work->conductance_W_K[lane];
+    return (hs_gpu_cooling){
+        view->pod->gpu,
+        *stack,
+        conductance_W_K,
+        hs_plate_response_of(stack, &work->responses[view->work->slot], conductance_W_K, lane),
+        inlet_C,
+        view->step_s};
 }
 
 static void offer_lane(const block_view *view, size_t lane) {
@@ -174,13 +178,7 @@ void hs_gpus_offer(hs_engine *engine, size_t circuit) {
     const hs_model *model = engine->model;
     const hs_circuit *members = &model->circuits[circuit];
     hs_circuit_work *sums = &engine->work.circuits[circuit];
-    hs_kernel_lanes lanes = {.members = model->lanes.members,
-                             .power_scale = model->lanes.power_scale,
-                             .conductance_W_K = engine->work.conductance_W_K,
-                             .plate_C = engine->state.plate_C,
-                             .die_C = engine->state.die_C,
-                             .next_plate_C = engine->state.other_plate_C,
-                             .next_die_C = engine->state.other_die_C};
+    hs_kernel_lanes lanes = hs_kernel_lanes_of(engine, 0);
     block_view view = {.engine = engine,
                        .pod = members->kind,
                        .supply_C = sums->guessed_supply_C,

@@ -98,6 +98,7 @@ typedef struct {
 
 typedef struct {
     bool special; /* some lane needs more than the plain kernel */
+    bool ever_fouled;
     double limited_gpus;
     double off_gpus;
     double catch_up_s;

@@ -228,8 +228,7 @@ typedef struct {
     double *node_openings;
     hs_block_work *blocks;
     double *conductance_W_K;
-    double *gain_K_W[HS_CACHED_STEPS];
-    hs_plate_response *responses[HS_CACHED_STEPS]; /* only if some die has a heat capacity */
+    hs_plate_responses responses[HS_CACHED_STEPS];
     hs_lane_work *lanes;
     hs_loop_work *loops;
     double *chiller_capacity_W;

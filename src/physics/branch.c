@@ -13,7 +13,11 @@ double hs_branch_drive(double pressure, double viscosity, double exponent) {
 
 double hs_branch_flow(double opening, double drive, double exponent) {
     const double flow = opening * drive;
-    return flow >= HS_LINEAR_BELOW ? flow : HS_LINEAR_BELOW * pow(flow / HS_LINEAR_BELOW, exponent);
+    if (flow >= HS_LINEAR_BELOW || flow == 0) {
+        return flow;
+    }
+    return exponent == 2 ? flow * flow / HS_LINEAR_BELOW
+                         : HS_LINEAR_BELOW * pow(flow / HS_LINEAR_BELOW, exponent);
 }
 
 void hs_branch_openings(double *branches, size_t count, double manifold_loss, double exponent) {

@@ -8,7 +8,7 @@
 #include <time.h>
 
 #include "api/simulation.h"
-#include "engine/gpu_kernel.h"
+#include "base/numeric.h"
 
 static double now_s(void) {
     struct timespec time;
