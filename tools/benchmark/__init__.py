@@ -1,0 +1,1 @@
+"""Speed and memory against their targets. Each module with a `measure` function is one part."""

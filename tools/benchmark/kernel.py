@@ -1,0 +1,30 @@
+"""100,800 distinct GPUs through a utility failure, against a bare loop, on two threads, and with output."""
+from typing import Iterator
+
+from .bench import LARGE_HALL, Bench, Row
+
+DURATION_S = 2400
+
+
+def measure(bench: Bench) -> Iterator[Row]:
+    alone = bench.engine(LARGE_HALL)
+    lanes = int(alone["lanes"])
+    bare_s = min(bench.stopwatch("bare", lanes, int(alone["steps"]))["step_s"] for _ in range(3))
+    step_s = alone["stepping_s"] / alone["steps"]
+    yield Row("Bare loop, per GPU-step", 1e9 * bare_s / lanes, "ns")
+    yield Row("100,800 distinct GPUs: per GPU-step", step_s / bare_s, "× the bare loop", at_most=3)
+    yield Row("100,800 distinct GPUs: per simulated second", alone["seconds"] / DURATION_S / bare_s, "bare steps",
+              at_most=12)
+
+    paired = bench.engine(LARGE_HALL, threads=2)
+    if paired["gpu_peak_C"] != alone["gpu_peak_C"]:
+        raise RuntimeError("two threads changed the result")
+    yield Row("100,800 distinct GPUs: stepping on two threads", alone["stepping_s"] / paired["stepping_s"],
+              "× as fast", at_least=1.6)
+
+    silent = bench.heatsoak("run", LARGE_HALL, "-j", 1, "--no-output")
+    written = bench.heatsoak("run", LARGE_HALL, "-j", 1)
+    yield Row("100,800 distinct GPUs: the whole `run`, margins and file included", written.seconds, "s")
+    yield Row("100,800 distinct GPUs: default output", 100 * (1 - silent.seconds / written.seconds), "% of that",
+              at_most=20)
+    yield Row("100,800 distinct GPUs: memory", written.megabytes, "MB", at_most=300)
