@@ -11,6 +11,8 @@
     X(run) \
     X(year) \
     X(calc) \
+    X(report) \
+    X(export) \
     X(inspect) \
     X(compare) \
     X(fit) \

@@ -7,5 +7,6 @@
 
 hs_status hs_inspect_weather(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error);
 hs_status hs_inspect_trace(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error);
+hs_status hs_inspect_result(hs_call *call, const char *path, hs_error *error);
 
 #endif

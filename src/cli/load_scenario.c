@@ -62,11 +62,14 @@ hs_provenance hs_call_provenance(hs_call *call, const hs_scenario *scenario, con
 }
 
 const char *hs_call_output_path(hs_call *call, const char *ending) {
+    return hs_call_output_named_after(call, hs_call_text(call, hs_option_scenario.name), ending);
+}
+
+const char *hs_call_output_named_after(hs_call *call, const char *input, const char *ending) {
     if (hs_call_has(call, "--output")) {
         return hs_call_text(call, "--output");
     }
-    const char *scenario = hs_call_text(call, hs_option_scenario.name);
-    const char *name = scenario + hs_folder_length(scenario);
+    const char *name = input + hs_folder_length(input);
     const char *dot = strrchr(name, '.');
     const size_t stem_length = dot != NULL && dot != name ? (size_t)(dot - name) : strlen(name);
     const size_t size = stem_length + strlen(ending) + 1;

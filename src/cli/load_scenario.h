@@ -22,4 +22,7 @@ hs_provenance hs_call_provenance(hs_call *call, const hs_scenario *scenario, con
    own. NULL when memory runs out. */
 const char *hs_call_output_path(hs_call *call, const char *ending);
 
+/* The same, for a command whose input is not a scenario. */
+const char *hs_call_output_named_after(hs_call *call, const char *input, const char *ending);
+
 #endif

@@ -1,6 +1,7 @@
 /* heatsoak run: what happens, and when. */
 #include "cli/load_scenario.h"
 #include "cli/process.h"
+#include "cli/report.h"
 #include "io/result/run_file.h"
 #include "io/summary_json.h"
 #include "present/progress.h"
@@ -22,6 +23,7 @@ static hs_status begin_result(run *self, hs_error *error) {
     const hs_model *model = hs_simulation_model(self->simulation);
     const hs_provenance provenance =
         hs_call_provenance(self->call, hs_simulation_scenario(self->simulation), model);
+    HS_TRY(hs_call_check_report(self->call, self->path, &provenance, error));
     hs_recording recording = hs_recording_of(model);
     HS_TRY(hs_run_file_begin(&self->result, self->path, &provenance, &recording, error));
     return hs_simulation_record(self->simulation, &recording, error);
@@ -68,7 +70,7 @@ static hs_status carry_out(run *self, hs_error *error) {
     HS_TRY(hs_call_load_simulation(self->call, &self->simulation, error));
     const atomic_bool *interrupted = hs_process_catch_interrupt();
     const bool keep = !hs_call_has(self->call, "--no-output");
-    HS_TRY(keep ? begin_result(self, error) : HS_OK);
+    HS_TRY(keep ? begin_result(self, error) : hs_call_check_report(self->call, NULL, NULL, error));
     HS_TRY(simulate(self, interrupted, error));
     HS_TRY(keep ? commit_result(self, error) : HS_OK);
     HS_TRY(print_summary(self, error));
@@ -81,7 +83,7 @@ static hs_status carry_out(run *self, hs_error *error) {
     }
     self->call->unmet =
         self->summary.verdict == HS_VERDICT_FAIL || self->summary.verdict == HS_VERDICT_INCONCLUSIVE;
-    return HS_OK;
+    return hs_call_write_report(self->call, self->path, error);
 }
 
 static hs_status run_scenario(hs_call *call, hs_error *error) {
@@ -108,7 +110,7 @@ const hs_command hs_command_run = {
         &hs_option_scenario,
         HS_OPTION_OUTPUT("FILE.h5",
                          "The result file; by default, named after the scenario, in the working folder"),
-        HS_OPTION("--no-output", .takes = HS_TAKES_NOTHING, .help = "Write no result file"), &hs_option_set,
-        &hs_option_json, &hs_option_units),
+        HS_OPTION("--no-output", .takes = HS_TAKES_NOTHING, .help = "Write no result file"),
+        &hs_option_report, &hs_option_set, &hs_option_json, &hs_option_units),
     .run = run_scenario,
 };

@@ -170,6 +170,10 @@ void hs_result_close(hs_result *result) {
     *result = (hs_result){0};
 }
 
+bool hs_result_runs_over(const hs_result_variable *variable, size_t axis, const char *dimension) {
+    return axis < variable->rank && strcmp(variable->dimensions[axis], dimension) == 0;
+}
+
 hs_status hs_result_read(const hs_result *result, const hs_result_variable *variable, const size_t *start,
                          const size_t *count, double *values, hs_error *error) {
     if (variable->texts != NULL) {

@@ -58,6 +58,9 @@ const char *hs_result_text(const hs_result *result, const char *attribute);
 /* NULL if there is none. */
 const hs_result_variable *hs_result_find(const hs_result *result, const char *name);
 
+/* Whether the variable has this dimension at this place. */
+bool hs_result_runs_over(const hs_result_variable *variable, size_t axis, const char *dimension);
+
 /* `count[axis]` values from `start[axis]` along each axis, the last changing fastest. NULL for both reads
  * all. */
 hs_status hs_result_read(const hs_result *result, const hs_result_variable *variable, const size_t *start,

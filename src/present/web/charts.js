@@ -9,7 +9,7 @@
 
    A series may also have `colour`, and a `style` from STYLES. A chart may have `wide`, `height`, `floor` (a value
    that the scale must reach) and `stacked`. */
-/* global Chart, Colours, Dom, Figure, Units */
+/* global Axis, Chart, Colours, Dom, Figure, Units */
 /* exported Charts */
 "use strict";
 
@@ -95,7 +95,7 @@ const Charts = (() => {
       const size = Math.max(-low, high);
       const spare = Math.max(0, (LEAST_SPAN[plan.unit] || 0.02 * size) - (high - low)) / 2;
       const [least, most] = extent(anchors, spare > 0 ? [low - spare, high + spare] : []);
-      shown = Units.pick(plan.unit, size);
+      shown = plan.unit === "s" ? Axis.timeUnit(size) : Units.pick(plan.unit, size);
       figure.chart.data.datasets = plan.series.map(dataset);
       Object.assign(figure.chart.options.scales.x, {stacked: plan.stacked, offset: false});
       Object.assign(figure.chart.options.scales.y, {

@@ -34,6 +34,14 @@ class Figure {
     return [...within.querySelectorAll("figure")].map(element => element.figure).filter(Boolean);
   }
 
+  /* Before the figures in an element are taken off the page. */
+  static discard(within) {
+    for (const figure of Figure.all(within)) {
+      figure.chart.destroy();
+      figure.axis.figures = figure.axis.figures.filter(other => other !== figure);
+    }
+  }
+
   configuration() {
     const {axis, content} = this;
     const grid = {color: Colours.rule, borderColor: Colours.absent, tickLength: 5};

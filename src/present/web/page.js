@@ -21,7 +21,7 @@ const Page = (() => {
       const scrolled = window.scrollY;
       Units.use(name);
       switches.forEach(button => button.setAttribute("aria-pressed", button.id === `units-${name}`));
-      Figure.all(main).forEach(figure => figure.chart.destroy());
+      Figure.discard(main);
       main.replaceChildren(el("div", {}, render()));
       Figure.all(main).forEach(figure => figure.chart.resize());
       links.replaceChildren(...[...main.querySelectorAll("section[data-name]")].map(section =>

@@ -1,0 +1,26 @@
+/* The bulk of a report's data, cut down to a size that does not grow with the plant or the run. Each of the
+   hs_report_add functions fills one key of `json`, which web/result.js reads. */
+#ifndef HS_PRESENT_REPORT_DATA_H
+#define HS_PRESENT_REPORT_DATA_H
+
+#include "io/result/reader.h"
+
+/* Base64 of little-endian numbers, which is a third the size of their digits. NULL when memory runs out. */
+json_t *hs_pack_floats(const double *values, size_t count);
+
+/* {low, step, codes}, with 16 bits for each value: low + code x step, or NaN for the last code. */
+json_t *hs_pack_levels(const double *values, size_t count);
+
+/* "series": each signal against time. The page holds `sharing` results, which share its room. */
+hs_status hs_report_add_series(json_t *json, const hs_result *result, size_t sharing, hs_error *error);
+
+/* "maps": racks and tank layers against time. */
+hs_status hs_report_add_maps(json_t *json, const hs_result *result, hs_error *error);
+
+/* "columns": what runs over cases, months, starts or input files. */
+hs_status hs_report_add_columns(json_t *json, const hs_result *result, hs_error *error);
+
+/* Whether it holds numbers for each row of the result's `time`. */
+bool hs_is_signal(const hs_result *result, const hs_result_variable *variable);
+
+#endif
