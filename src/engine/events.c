@@ -118,6 +118,16 @@ static void carry_out(hs_engine *engine, size_t index, int change) {
                      (hs_subject){HS_ABOUT_EVENT, index, 0});
 }
 
+/* A fault that has been restored is over, so its own end must not undo a later one. */
+static void forget_restored(hs_engine *engine, const hs_target *restored) {
+    for (size_t i = 0; i < engine->model->event_count; i++) {
+        const hs_event *event = &engine->model->events[i];
+        if (event->spec->verb != HS_DO_SAG && hs_target_within(&event->target, restored)) {
+            engine->state.events[i].undo_at = HS_NEVER;
+        }
+    }
+}
+
 hs_time hs_events_apply(hs_engine *engine) {
     hs_site_state *site = engine->state.site;
     if (site->now < site->next_event) {
@@ -136,6 +146,9 @@ hs_time hs_events_apply(hs_engine *engine) {
         hs_event_state *event = &engine->state.events[i];
         if (event->next_at <= site->now) {
             carry_out(engine, i, spec->verb != HS_DO_RESTORE);
+            if (spec->verb == HS_DO_RESTORE) {
+                forget_restored(engine, &engine->model->events[i].target);
+            }
             event->undo_at = isnan(spec->for_s) ? HS_NEVER : site->now + hs_time_from(spec->for_s);
             event->next_at = isnan(spec->every_s) ? HS_NEVER : site->now + hs_time_from(spec->every_s);
         }

@@ -43,6 +43,16 @@ bool hs_target_meets_lane(const hs_model *model, const hs_target *target, size_t
              hs_target_has(target, HS_GPU_LEVEL, model->lanes.member[lane] % per_node)));
 }
 
+/* A `restore` also reaches the parts of its target. */
+static bool reaches(const hs_event *event, hs_target_kind kind) {
+    return event->spec->verb == HS_DO_RESTORE ? hs_target_kind_within(kind, event->target.kind)
+                                              : kind == event->target.kind;
+}
+
+static bool does(const hs_event *event, hs_verb fault, hs_target_kind kind) {
+    return hs_verb_is(event->spec->verb, fault) && reaches(event, kind);
+}
+
 static double loss_factor(const hs_event_spec *event) {
     return isnan(event->loss_factor) ? INFINITY : event->loss_factor;
 }
@@ -69,38 +79,42 @@ static void change_lanes(hs_engine *engine, const hs_rack_class *rack, const hs_
 
 static void change_rack(hs_engine *engine, size_t index, const hs_event *event, int change) {
     const hs_rack_class *rack = &engine->model->racks[index];
-    const hs_target *target = &event->target;
-    const hs_verb verb = event->spec->verb;
-    if (target->kind == HS_AT_RACK && hs_verb_is(verb, HS_DO_TRIP)) {
+    if (does(event, HS_DO_TRIP, HS_AT_RACK)) {
         hs_count_change(&engine->state.racks[index].trips, change);
     }
-    if (target->kind == HS_AT_RACK && hs_verb_is(verb, HS_DO_BLOCK)) {
+    if (does(event, HS_DO_BLOCK, HS_AT_RACK)) {
         hs_fault_change(&engine->state.racks[index].blockage, change, loss_factor(event->spec));
     }
-    const bool on_nodes = target->kind == HS_AT_NODE ? hs_verb_is(verb, HS_DO_BLOCK)
-                                                     : target->kind == HS_AT_RACK && verb == HS_DO_RESTORE;
-    for (size_t i = rack->first_node; on_nodes && i < rack->first_node + rack->node_count; i++) {
-        if (hs_target_has(target, HS_PART_LEVEL, engine->model->nodes[i].member)) {
+    for (size_t i = rack->first_node; i < rack->first_node + rack->node_count; i++) {
+        if (does(event, HS_DO_BLOCK, HS_AT_NODE) &&
+            hs_target_has(&event->target, HS_PART_LEVEL, engine->model->nodes[i].member)) {
             hs_fault_change(&engine->state.nodes[i], change, loss_factor(event->spec));
         }
     }
     change_lanes(engine, rack, event, change);
 }
 
+static void change_racks(hs_engine *engine, const hs_circuit *circuit, const hs_event *event, int change) {
+    for (size_t i = circuit->first_rack; i < circuit->first_rack + circuit->rack_count; i++) {
+        if (hs_target_has(&event->target, HS_UNIT_LEVEL, engine->model->racks[i].member)) {
+            change_rack(engine, i, event, change);
+        }
+    }
+}
+
 static void change_cdu(hs_cdu_state *cdu, const hs_event *event, int change) {
-    const hs_verb verb = event->spec->verb;
-    if (event->target.kind == HS_AT_CDU_POWER) {
+    if (does(event, HS_DO_TRIP, HS_AT_CDU)) {
+        hs_count_change(&cdu->trips, change);
+    }
+    if (does(event, HS_DO_FOUL, HS_AT_CDU)) {
+        hs_fault_change(&cdu->fouling, change, event->spec->factor);
+    }
+    if (does(event, HS_DO_TRIP, HS_AT_CDU_POWER)) {
         hs_count_change(&cdu->power_trips, change);
-    } else if (event->target.kind == HS_AT_CDU_VALVE) {
+    }
+    if (does(event, HS_DO_STICK, HS_AT_CDU_VALVE)) {
         hs_count_change(&cdu->sticks, change);
         cdu->opening = change > 0 && !isnan(event->spec->opening) ? event->spec->opening : cdu->opening;
-    } else {
-        if (hs_verb_is(verb, HS_DO_TRIP)) {
-            hs_count_change(&cdu->trips, change);
-        }
-        if (hs_verb_is(verb, HS_DO_FOUL)) {
-            hs_fault_change(&cdu->fouling, change, event->spec->factor);
-        }
     }
 }
 
@@ -109,10 +123,9 @@ static void change_cdus(hs_engine *engine, const hs_circuit *circuit, const hs_e
     for (size_t i = 0; i < circuit->kind->cdu_count; i++) {
         const size_t pump_count = hs_pump_count(circuit->kind->cdu[i]->pumps.spec);
         if (hs_target_has(&event->target, HS_UNIT_LEVEL, hs_circuit_cdu(circuit, i))) {
-            if (event->target.kind == HS_AT_CDU_PUMP) {
+            change_cdu(&engine->state.cdus[circuit->first_cdu + i], event, change);
+            if (reaches(event, HS_AT_CDU_PUMP)) {
                 hs_pumps_change(pumps, pump_count, event, HS_PART_LEVEL, change);
-            } else {
-                change_cdu(&engine->state.cdus[circuit->first_cdu + i], event, change);
             }
         }
         pumps += pump_count;
@@ -151,23 +164,21 @@ static void change_leak(hs_circuit_state *circuit, const hs_event_spec *event, i
 static void change_circuit(hs_engine *engine, size_t index, const hs_event *event, int change) {
     const hs_circuit *circuit = &engine->model->circuits[index];
     hs_circuit_state *state = &engine->state.circuits[index];
-    const hs_target_kind kind = event->target.kind;
-    if ((kind == HS_AT_POD || kind == HS_AT_CDU) && hs_verb_is(event->spec->verb, HS_DO_LEAK)) {
+    if (does(event, HS_DO_LEAK, HS_AT_POD) || does(event, HS_DO_LEAK, HS_AT_CDU)) {
         change_leak(state, event->spec, change);
     }
-    if (kind == HS_AT_FACILITY) {
+    if (reaches(event, HS_AT_FACILITY)) {
         hs_fault_change(&state->facility, change, loss_factor(event->spec));
-    } else if (kind == HS_AT_SENSOR) {
+    }
+    if (reaches(event, HS_AT_SENSOR)) {
         change_sensor(&state->sensor, event->spec, change, hs_now(engine));
-    } else if (kind >= HS_AT_RACK) {
-        for (size_t i = circuit->first_rack; i < circuit->first_rack + circuit->rack_count; i++) {
-            if (hs_target_has(&event->target, HS_UNIT_LEVEL, engine->model->racks[i].member)) {
-                change_rack(engine, i, event, change);
-            }
-        }
-        engine->work.circuits[index].openings_fresh = false;
-    } else if (kind != HS_AT_POD) {
+    }
+    if (hs_target_kind_within(event->target.kind, HS_AT_CDU) || reaches(event, HS_AT_CDU)) {
         change_cdus(engine, circuit, event, change);
+    }
+    if (hs_target_kind_within(event->target.kind, HS_AT_RACK) || reaches(event, HS_AT_RACK)) {
+        change_racks(engine, circuit, event, change);
+        engine->work.circuits[index].openings_fresh = false;
     }
 }
 

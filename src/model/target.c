@@ -56,6 +56,32 @@ bool hs_target_has(const hs_target *target, size_t level, size_t index) {
     return indices->count == 0;
 }
 
+bool hs_target_kind_within(hs_target_kind inner, hs_target_kind outer) {
+    while (inner != outer && inner < HS_AT_SETTING) {
+        inner = grammar[inner].within;
+    }
+    return inner == outer;
+}
+
+static bool level_within(const hs_indices *inner, const hs_target *outer, size_t level) {
+    for (const hs_span *span = inner->spans; span != NULL && span < inner->spans + inner->count; span++) {
+        for (size_t i = span->first; i <= span->last; i++) {
+            if (!hs_target_has(outer, level, i)) {
+                return false;
+            }
+        }
+    }
+    return inner->count > 0 || outer->level[level].count == 0;
+}
+
+bool hs_target_within(const hs_target *inner, const hs_target *outer) {
+    bool within = inner->owner == outer->owner && hs_target_kind_within(inner->kind, outer->kind);
+    for (size_t level = 0; within && level < HS_LEVELS; level++) {
+        within = level_within(&inner->level[level], outer, level);
+    }
+    return within;
+}
+
 /* Where the racks or CDUs named are of several kinds, the most that any of them has. */
 static size_t most_parts(const hs_pod_kind *pod, const hs_target *target) {
     size_t most = 0;
@@ -157,6 +183,9 @@ static hs_status read_indices(target_reader *reader, size_t count, hs_indices *i
         }
     } while (*reader->rest == ',');
     reader->rest++;
+    if (indices->count == 1 && spans[0].first == 0 && spans[0].last == count - 1) {
+        *indices = (hs_indices){0}; /* so that all of them have one form */
+    }
     return HS_OK;
 }
 

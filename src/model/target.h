@@ -61,6 +61,12 @@ static inline bool hs_target_is_in_pod(const hs_target *target) {
 
 bool hs_target_has(const hs_target *target, size_t level, size_t index);
 
+/* Whether equipment of kind `inner` is of kind `outer`, or a part of it. */
+bool hs_target_kind_within(hs_target_kind inner, hs_target_kind outer);
+
+/* Whether all that `inner` names is named by `outer`, or is a part of that. */
+bool hs_target_within(const hs_target *inner, const hs_target *outer);
+
 struct hs_model;
 
 /* A refusal does not say where the text stood. */
