@@ -10,6 +10,17 @@ typedef struct {
     double facility_flow_m3_s;
 } cdu_duty;
 
+/* What the datasheets say that a pod's CDUs draw, without the redundant ones; 0 if they do not say. */
+static double rated_facility_m3_s(const hs_pod_kind *pod) {
+    double sum_m3_s = 0;
+    HS_EACH_CHILD (group, pod->group, "cdu") {
+        const hs_cdu_spec *cdu = group->values;
+        const hs_rating_spec *point = hs_child_values(group, "rating");
+        sum_m3_s += ((double)cdu->count - (double)cdu->redundant) * fmax(point->facility_flow_m3_s, 0);
+    }
+    return (double)pod->circuits * sum_m3_s;
+}
+
 static hs_status settle_facility(const hs_compiler *compiler, hs_pod_kind *pod) {
     const hs_model *model = compiler->model;
     hs_group *group = hs_group_child(pod->group, "facility");
@@ -27,8 +38,9 @@ static hs_status settle_facility(const hs_compiler *compiler, hs_pod_kind *pod) 
         hs_coolant coolant;
         HS_TRY(hs_compile_coolant(compiler, group, spec->coolant, spec->supply_C + 5, &coolant));
         pod->facility_heat_J_m3_K = coolant.heat_J_m3_K;
+        const double usual_m3_s = hs_max(rated_facility_m3_s(pod), pod->flow_m3_s);
         pod->facility_flow_m3_s =
-            hs_group_settle(group, &spec->flow_m3_s, pod->flow_m3_s) > 0 ? spec->flow_m3_s : pod->flow_m3_s;
+            hs_group_settle(group, &spec->flow_m3_s, usual_m3_s) > 0 ? spec->flow_m3_s : usual_m3_s;
         pod->facility_supply = hs_live_of(model, &spec->supply_C);
         pod->facility_flow = hs_live_of(model, &spec->flow_m3_s);
     }
@@ -139,6 +151,34 @@ static hs_status settle_flow_control(const hs_compiler *compiler, hs_pod_kind *p
     return HS_OK;
 }
 
+/* One controller serves a header. A later CDU's settings for it may repeat the first one's, or be the
+ * defaults. */
+static hs_status check_shared_control(const hs_compiler *compiler, const hs_cdu_kind *first,
+                                      const hs_cdu_kind *cdu) {
+    if (cdu->spec->rejects_to != first->spec->rejects_to || cdu->spec->placement != first->spec->placement ||
+        fabs(cdu->spec->supply_C - first->spec->supply_C) > 1e-9) {
+        return HS_REFUSE_AT(
+            compiler->error, cdu->group, NULL,
+            "CDUs on one header share the first one's `supply`, `placement` and `rejects_to`");
+    }
+    if (cdu->pumps.spec->control != first->pumps.spec->control &&
+        cdu->pumps.spec->control != HS_HOLD_PRESSURE) {
+        return HS_REFUSE_AT(compiler->error, hs_group_child(cdu->group, "pump"), "control",
+                            "the first CDU's flow control serves the whole header; set it there");
+    }
+    return HS_OK;
+}
+
+static void warn_of_dew_point(const hs_compiler *compiler, const hs_cdu_kind *cdu) {
+    const hs_room_spec *room = hs_child_values(compiler->root, "room");
+    const double floor_C = room->dew_point_C + cdu->spec->dew_point_margin_K;
+    if (floor_C > cdu->spec->supply_C + 1e-9) {
+        hs_notes_add(&compiler->model->warnings,
+                     "%s: the supply is held at %g C, to stay %g K over the room's dew point",
+                     hs_group_where(cdu->group, "supply").text, floor_C, cdu->spec->dew_point_margin_K);
+    }
+}
+
 static hs_status compile_pod(const hs_compiler *compiler, hs_pod_kind *pod) {
     cdu_duty duty;
     HS_TRY(settle_facility(compiler, pod));
@@ -148,18 +188,13 @@ static hs_status compile_pod(const hs_compiler *compiler, hs_pod_kind *pod) {
         hs_cdu_kind *cdu = &pod->cdu_kinds[pod->cdu_kind_count++];
         cdu->group = group;
         HS_TRY(compile_cdu(compiler, pod, duty, cdu));
-        const hs_cdu_spec *first = pod->cdu_kinds[0].spec;
-        if (cdu->spec->rejects_to != first->rejects_to || cdu->spec->placement != first->placement ||
-            fabs(cdu->spec->supply_C - first->supply_C) > 1e-9) {
-            return HS_REFUSE_AT(
-                compiler->error, group, NULL,
-                "CDUs on one header share the first one's `supply`, `placement` and `rejects_to`");
-        }
+        HS_TRY(check_shared_control(compiler, pod->cdu_kinds, cdu));
         for (size_t i = 0; i < cdu->spec->count; i++) {
             pod->cdu[pod->cdu_count++] = cdu;
             pod->pump_count += hs_pump_count(cdu->pumps.spec);
         }
     }
+    warn_of_dew_point(compiler, pod->cdu_kinds);
     return settle_flow_control(compiler, pod);
 }
 

@@ -5,6 +5,7 @@
 #include "model/compile.h"
 
 static const double SIZED_SPEED = 0.9;
+static const double NOTABLE_MISFIT = 0.05; /* of a pump's pressure at no flow */
 
 void *hs_child_values(const hs_group *parent, const char *key) {
     const hs_group *child = hs_group_child(parent, key);
@@ -81,6 +82,24 @@ hs_status hs_compile_coolant(const hs_compiler *compiler, const hs_group *group,
     return HS_OK;
 }
 
+static void warn_of_misfit(const hs_compiler *compiler, const hs_group *group, const hs_pump_curve *curve) {
+    const hs_rows *points = &((const hs_pump_spec *)group->values)->curve;
+    double worst_Pa = 0;
+    double worst_m3_s = 0;
+    for (const double *point = points->cells; point < points->cells + 2 * points->count; point += 2) {
+        const double misfit_Pa = fabs(hs_pump_rise_Pa(curve, 1, point[0]) - point[1]);
+        worst_m3_s = misfit_Pa > worst_Pa ? point[0] : worst_m3_s;
+        worst_Pa = hs_max(worst_Pa, misfit_Pa);
+    }
+    if (worst_Pa > NOTABLE_MISFIT * curve->shut_off_Pa) {
+        hs_notes_add(
+            &compiler->model->warnings,
+            "%s: the fitted parabola misses the point at %s by %s; give only the points near the duty",
+            hs_group_where(group, "curve").text, hs_show(HS_FLOW, worst_m3_s, HS_UNITS_SI).text,
+            hs_show(HS_PRESSURE, worst_Pa, HS_UNITS_SI).text);
+    }
+}
+
 hs_status hs_compile_pumps(const hs_compiler *compiler, hs_group *group, double flow_m3_s, double rise_Pa,
                            hs_pump_design *design) {
     hs_pump_spec *spec = group->values;
@@ -91,6 +110,7 @@ hs_status hs_compile_pumps(const hs_compiler *compiler, hs_group *group, double 
             rated_m3_s, hs_group_settle(group, &spec->rated_head_Pa, rise_Pa / hs_square(SIZED_SPEED)));
     } else if (hs_pump_curve_fit(spec->curve.cells, spec->curve.count, &design->curve)) {
         rated_m3_s = hs_pump_flow_m3_s(&design->curve, 1, 0.75 * design->curve.shut_off_Pa);
+        warn_of_misfit(compiler, group, &design->curve);
     } else {
         return HS_REFUSE_AT(compiler->error, group, "curve",
                             "a curve takes up to 64 points, whose pressure falls as their flow grows");

@@ -22,6 +22,12 @@ HS_RECORD_TABLE(pod_flow_table, "Flow of each pod",
     HS_RECORD_COLUMN("pump speed", pump_speed, FRACTION, VALUE),
     HS_RECORD_COLUMN("pump power", pump_W, POWER, VALUE),
     HS_RECORD_COLUMN("valve", valve_opening, FRACTION, VALUE));
+HS_RECORD_TABLE(cdu_table, "CDUs of each pod",
+    HS_RECORD_COLUMN("on a header", cdus, PLAIN, COUNT),
+    HS_RECORD_COLUMN("standby pumps", spare_pumps, PLAIN, COUNT),
+    HS_RECORD_COLUMN("approach", approach_K, DIFFERENCE, VALUE),
+    HS_RECORD_COLUMN("least possible", least_approach_K, DIFFERENCE, VALUE),
+    HS_RECORD_COLUMN("with a CDU lost", least_approach_one_lost_K, DIFFERENCE, VALUE));
 #undef RECORD
 
 #define RECORD hs_rating_review
@@ -205,6 +211,7 @@ void hs_print_design_review(const hs_terminal *terminal, const hs_design_review 
     print_finding(&page, review);
     hs_record_table_print(&page, &pod_heat_table, review->pods, review->pod_count);
     hs_record_table_print(&page, &pod_flow_table, review->pods, review->pod_count);
+    hs_record_table_print(&page, &cdu_table, review->pods, review->pod_count);
     hs_record_table_print(&page, &rating_table, review->ratings, review->rating_count);
     hs_record_table_print(&page, &loop_table, review->loops, review->loop_count);
     print_redundancy(&page, review);

@@ -63,7 +63,7 @@ static const hs_section cdu_section = {
 #define SPEC hs_facility_spec
 static const hs_parameter facility_parameters[] = {
     {LIQUID_TEMPERATURE("supply", supply_C), ASSUMED_AS("6 K under the CDU's supply, or 26 C"), LIVE, .help = "The water that enters the CDUs."},
-    {NUMBER("flow", flow_m3_s, HS_FLOW, 0, 1e4), SIZED_AS("the pod's own design flow"), LIVE, .help = "The most that one pod can draw."},
+    {NUMBER("flow", flow_m3_s, HS_FLOW, 0, 1e4), SIZED_AS("the CDUs' rated `facility_flow`, and at least the pod's design flow"), LIVE, .help = "The most that one pod can draw."},
     {TEXT("coolant", coolant), NEUTRAL("water"), .help = "As the pod's `coolant`."},
 };
 static const hs_section facility_section = {"facility", "Fixed facility water, in place of `loop`, to study a pod alone.", PARAMETERS(facility_parameters)};

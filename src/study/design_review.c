@@ -26,6 +26,44 @@ static double pod_mean(const hs_simulation *simulation, const hs_pod_kind *pod, 
     return sum / (double)pod->spec->count;
 }
 
+/* With CDU `lost` out of service, if there is such a one, and the others sharing both flows equally. */
+static double least_approach_K(const hs_pod_kind *pod, const hs_pod_review *review, size_t lost) {
+    const double sharing = (double)(pod->circuits * (pod->cdu_count - (lost < pod->cdu_count)));
+    const double hot_W_K = review->flow_m3_s * pod->coolant.heat_J_m3_K;
+    double conductance_W_K = 0;
+    for (size_t i = 0; i < pod->cdu_count; i++) {
+        const hs_exchanger *exchanger = &pod->cdu[i]->exchanger;
+        const double cold_W_K = pod->to_air ? exchanger->rated_cold_W_K
+                                            : pod->facility_flow_m3_s * pod->facility_heat_J_m3_K / sharing;
+        conductance_W_K +=
+            i != lost ? hs_exchanger_conductance_W_K(exchanger, hot_W_K / sharing, cold_W_K, 1) : 0;
+    }
+    return hs_ratio(review->heat_W, (double)pod->circuits * conductance_W_K, NAN) -
+           hs_ratio(review->heat_W, hot_W_K, NAN);
+}
+
+static double sink_C(const hs_simulation *simulation, const hs_pod_kind *pod) {
+    if (pod->to_air) {
+        return hs_simulation_value(simulation, HS_SIGNAL_room_temperature, 0);
+    }
+    return pod->loop != HS_NONE
+               ? hs_simulation_value(simulation, HS_SIGNAL_loop_supply_temperature, pod->loop)
+               : hs_setting_number(hs_simulation_model(simulation)->lives[pod->facility_supply]);
+}
+
+static void review_cdus(const hs_simulation *simulation, const hs_pod_kind *pod, hs_pod_review *review) {
+    review->cdus = (double)pod->cdu_count;
+    review->spare_pumps = INFINITY;
+    review->approach_K = review->supply_C - sink_C(simulation, pod);
+    review->least_approach_K = least_approach_K(pod, review, HS_NONE);
+    review->least_approach_one_lost_K = NAN;
+    for (size_t i = 0; i < pod->cdu_count; i++) {
+        review->spare_pumps = hs_min(review->spare_pumps, (double)pod->cdu[i]->pumps.spec->standby);
+        review->least_approach_one_lost_K =
+            fmax(review->least_approach_one_lost_K, least_approach_K(pod, review, i));
+    }
+}
+
 static hs_pod_review review_pod(const hs_simulation *simulation, const hs_pod_kind *pod) {
     double peak_C = NAN;
     for (size_t i = 0; pod->gpus > 0 && i < pod->spec->count; i++) {
@@ -157,7 +195,8 @@ hs_status hs_design_review_make(const hs_simulation *simulation, hs_design_revie
     }
     for (size_t i = 0; i < model->pod_kind_count; i++) {
         const hs_pod_kind *pod = &model->pod_kinds[i];
-        review->pods[review->pod_count++] = review_pod(simulation, pod);
+        review->pods[review->pod_count] = review_pod(simulation, pod);
+        review_cdus(simulation, pod, &review->pods[review->pod_count++]);
         for (size_t cdu = 0; cdu < pod->cdu_kind_count; cdu++) {
             HS_TRY(review_ratings(review, pod, &pod->cdu_kinds[cdu], error));
         }

@@ -19,6 +19,12 @@ typedef struct {
     double pump_speed;
     double pump_W;
     double valve_opening;
+
+    double cdus;        /* on one header */
+    double spare_pumps; /* the fewest that any of them has */
+    double approach_K;
+    double least_approach_K; /* with the valves wide open */
+    double least_approach_one_lost_K;
 } hs_pod_review;
 
 typedef struct {

@@ -23,6 +23,11 @@ static json_t *pod_json(const hs_pod_review *pod) {
     hs_json_set_number(json, "pump_speed", pod->pump_speed);
     hs_json_set_number(json, "pump_power_kW", pod->pump_W / KILO);
     hs_json_set_number(json, "valve_opening", pod->valve_opening);
+    set_whole(json, "cdus", pod->cdus);
+    set_whole(json, "spare_pumps", pod->spare_pumps);
+    hs_json_set_number(json, "approach_K", pod->approach_K);
+    hs_json_set_number(json, "least_approach_K", pod->least_approach_K);
+    hs_json_set_number(json, "least_approach_one_lost_K", pod->least_approach_one_lost_K);
     return json;
 }
 
