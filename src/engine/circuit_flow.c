@@ -32,6 +32,15 @@ double hs_node_flow_share(const hs_engine *engine, size_t rack, size_t node) {
                           engine->model->racks[rack].kind->spec->loss_exponent);
 }
 
+double hs_rack_rise_share(const hs_engine *engine, size_t rack) {
+    const hs_rack_class *members = &engine->model->racks[rack];
+    const hs_circuit *circuit = &engine->model->circuits[members->circuit];
+    const hs_rack_work *work = &engine->work.racks[rack];
+    const double heat_share = members->kind->liquid_W / (circuit->share * circuit->kind->liquid_W);
+    return hs_ratio(heat_share * engine->work.circuits[members->circuit].flow.flow_m3_s,
+                    members->kind->spec->flow_m3_s * work->total_opening * work->drive, 1);
+}
+
 typedef struct {
     hs_engine *engine;
     const hs_circuit *circuit;
@@ -125,7 +134,8 @@ static hs_workload_senses sense_workload(const hs_engine *engine, size_t index) 
     const hs_model *model = engine->model;
     const hs_circuit *circuit = &model->circuits[index];
     const hs_pod_kind *pod = circuit->kind;
-    hs_workload_senses senses = {.hottest_die_C = engine->work.circuits[index].peak_die_C};
+    /* A circuit without GPUs has nothing to go by, and keeps its design flow. */
+    hs_workload_senses senses = {.heat_index = circuit->block_count == 0, .hottest_die_C = -INFINITY};
     const double full_W = hs_live_value(engine, pod->gpu_power);
     for (const hs_rack_class *rack = model->racks + circuit->first_rack;
          rack < model->racks + circuit->first_rack + circuit->rack_count; rack++) {
@@ -137,7 +147,9 @@ static hs_workload_senses sense_workload(const hs_engine *engine, size_t index) 
                 const double power = hs_lane_power_W(engine, lane) / full_W;
                 const double weight =
                     model->lanes.members[lane] * (pod->workload->weight_by_power ? power : 1);
-                sum += weight * hs_heat_index(pod->workload, power, hs_lane_die_C(engine, lane, 1));
+                const double die_C = hs_lane_die_C(engine, lane, 1);
+                senses.hottest_die_C = hs_max(senses.hottest_die_C, die_C);
+                sum += weight * hs_heat_index(pod->workload, power, die_C);
                 weights += weight;
             }
         }

@@ -95,6 +95,7 @@ void hs_circuit_offer(hs_engine *engine, size_t circuit) {
                   engine->work.site->step_s, &work->ring);
     /* Exact, unless the step flushes the supply plug. */
     work->guessed_supply_C = hs_affine_at(work->ring.supply, state->ring.outlet_C);
+    work->sensor_start_C = state->sensor.lagged_C;
     hs_gpus_offer(engine, circuit);
     add_other_heat(engine, circuit);
     rate_exchangers(engine, circuit);
@@ -154,6 +155,7 @@ static double move_valves(hs_engine *engine, size_t index, double ideal) {
         const double start = engine->state.cdus[circuit->first_cdu + i].opening;
         const double held = held_opening(engine, index, i);
         const double reach = hs_ratio(step_s, circuit->kind->cdu[i]->valve->stroke_s, 2);
+        cdu->start_opening = start;
         cdu->mean_opening = hs_clamp(isnan(held) ? hs_between(ideal, start, mean_left) : held,
                                      start - reach / 2, start + reach / 2);
         cdu->end_opening =
@@ -161,6 +163,15 @@ static double move_valves(hs_engine *engine, size_t index, double ideal) {
         conductance_W_K += cdu->mean_opening * cdu->open_W_K;
     }
     return conductance_W_K * engine->work.circuits[index].recirculation;
+}
+
+static double valve_travel_W_K(const hs_engine *engine, const hs_circuit *circuit) {
+    double travel_W_K = 0;
+    for (size_t i = circuit->first_cdu; i < circuit->first_cdu + circuit->kind->cdu_count; i++) {
+        const hs_cdu_work *cdu = &engine->work.cdus[i];
+        travel_W_K += fabs(cdu->end_opening - cdu->start_opening) * cdu->open_W_K;
+    }
+    return travel_W_K;
 }
 
 double hs_circuit_solve(hs_engine *engine, size_t circuit, double sink_C) {
@@ -177,7 +188,19 @@ double hs_circuit_solve(hs_engine *engine, size_t circuit, double sink_C) {
     ring->inlet_C = hs_affine_at(work->round_trip, ring->outlet_C);
     work->cdu_W = ring->stream_W_K *
                   (work->pinned ? ring->inlet_C - ring->outlet_C : effectiveness * (ring->inlet_C - sink_C));
+    work->valve_travel_K =
+        hs_ratio(valve_travel_W_K(engine, &engine->model->circuits[circuit]), ring->stream_W_K, 0) *
+        fabs(ring->inlet_C - sink_C);
     return work->cdu_W;
+}
+
+double hs_circuit_outlet_change_K(const hs_engine *engine, size_t circuit) {
+    const hs_circuit_work *work = &engine->work.circuits[circuit];
+    if (hs_controls_settled(engine) || work->ring.stream_W_K == 0) {
+        return 0;
+    }
+    return hs_max(work->valve_travel_K,
+                  fabs(work->ring.outlet_C - engine->state.circuits[circuit].ring.outlet_C));
 }
 
 typedef struct {

@@ -133,7 +133,8 @@ READER(pod_pump_speed) {
 READER(pod_valve_opening) {
     double widest = 0;
     for (size_t i = POD->first_cdu; i < POD->first_cdu + POD->kind->cdu_count; i++) {
-        widest = hs_max(widest, at->engine->state.cdus[i].opening);
+        widest = hs_max(widest,
+                        along(at, at->engine->work.cdus[i].start_opening, at->engine->state.cdus[i].opening));
     }
     return widest;
 }
@@ -154,7 +155,7 @@ static double sensed(const probe *at, double truth, double deviation, uint64_t p
 READER(pod_supply_excess) {
     const hs_sensor_state *sensor = &POD_STATE->sensor;
     const double supply_C = POD->kind->sensor->lag_s + sensor->added_lag_s > 0
-                                ? sensor->lagged_C
+                                ? along(at, POD_WORK->sensor_start_C, sensor->lagged_C)
                                 : read_pod_supply_temperature(at);
     return sensed(at,
                   supply_C + hs_ramp_at(&sensor->drift_K, time_of(at)) -

@@ -38,6 +38,9 @@ void hs_cooling_solve(hs_engine *engine, size_t loop, double inlet_C);
 /* All of them. */
 void hs_step_try(hs_engine *engine, double step_s);
 
+/* How far the trial moves what leaves the CDUs, which the supply plug hides from the racks for a while. */
+double hs_circuit_outlet_change_K(const hs_engine *engine, size_t circuit);
+
 /* ---- Committing it ---- */
 
 void hs_gpus_commit(hs_engine *engine, size_t circuit);
@@ -71,6 +74,7 @@ void hs_flows_expire(hs_engine *engine);
 double hs_ramp_at(const hs_ramp *ramp, hs_time time);
 hs_air hs_air_at(const hs_engine *engine, double time_s);
 double hs_node_flow_share(const hs_engine *engine, size_t rack, size_t node);
+double hs_rack_rise_share(const hs_engine *engine, size_t rack); /* its rise over its circuit's */
 double hs_circuit_set_point_C(const hs_engine *engine, size_t circuit);
 double hs_condenser_C(const hs_engine *engine, size_t loop, size_t chiller);
 double hs_it_power_W(const hs_engine *engine);

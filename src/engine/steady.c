@@ -176,6 +176,23 @@ static void judge_flow(const char *label, const hs_flow_work *flow, bool pinned,
     }
 }
 
+static void judge_racks(const hs_engine *engine, const hs_circuit *circuit, const hs_ring *ring,
+                        hs_notes *faults) {
+    for (size_t r = circuit->first_rack; r < circuit->first_rack + circuit->rack_count; r++) {
+        const hs_rack_kind *kind = engine->model->racks[r].kind;
+        const double supply_C = ring->supply.stirred_C;
+        const double return_C = hs_between(supply_C, ring->back.stirred_C, hs_rack_rise_share(engine, r));
+        if (supply_C > kind->spec->supply_limit_C + 1e-6) {
+            hs_notes_add(faults, "%s: the steady supply of %.1f C is over the maker's limit of %.1f C",
+                         hs_group_path(kind->group).text, supply_C, kind->spec->supply_limit_C);
+        }
+        if (return_C > kind->spec->return_limit_C) {
+            hs_notes_add(faults, "%s: the steady return of %.1f C is over the maker's limit of %.1f C",
+                         hs_group_path(kind->group).text, return_C, kind->spec->return_limit_C);
+        }
+    }
+}
+
 static void judge_circuit(const hs_engine *engine, size_t index, hs_notes *faults) {
     const hs_pod_kind *pod = engine->model->circuits[index].kind;
     const hs_circuit_work *work = &engine->work.circuits[index];
@@ -193,6 +210,7 @@ static void judge_circuit(const hs_engine *engine, size_t index, hs_notes *fault
             label.text, work->set_point_C, pod->to_air ? "room's air" : "facility water",
             work->ring.supply_C);
     }
+    judge_racks(engine, &engine->model->circuits[index], &engine->state.circuits[index].ring, faults);
     if (pod->gpu->protection && work->peak_die_C >= pod->gpu->throttle_C - 1e-6) {
         hs_notes_add(faults, "%s: GPUs throttle at their mean load, before any fault", label.text);
     }

@@ -61,6 +61,8 @@ static double strain(const hs_engine *engine) {
     double change_K =
         model->room.simulated ? fabs(work->site->room.end_C - engine->state.site->room.air_C) : 0;
     for (size_t i = 0; i < model->circuit_count; i++) {
+        const double outlet_K = hs_circuit_outlet_change_K(engine, i) / INLET_ALLOWANCE;
+        change_K = hs_max(change_K, hs_min(outlet_K, model->solver->tolerance_K * work->site->step_s));
         change_K = hs_max(change_K, hs_ring_change_K(&work->circuits[i].ring));
         change_K = hs_max(change_K, work->circuits[i].plate_change_K / PLATE_ALLOWANCE);
     }

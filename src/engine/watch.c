@@ -64,11 +64,7 @@ static void watch_rack_limits(hs_engine *engine, size_t index) {
         if (supply.after > kind->spec->supply_limit_C + 1e-6) {
             state->watch.over_rack_limit_at = hs_stretch_crossing(&supply, kind->spec->supply_limit_C);
         } else if (!isnan(kind->spec->return_limit_C)) {
-            const double rack_m3_s =
-                kind->spec->flow_m3_s * engine->work.racks[r].total_opening * engine->work.racks[r].drive;
-            const double heat_share = kind->liquid_W / (circuit->share * circuit->kind->liquid_W);
-            const double scale =
-                heat_share * hs_ratio(engine->work.circuits[index].flow.flow_m3_s, rack_m3_s, 1 / heat_share);
+            const double scale = hs_rack_rise_share(engine, r);
             const hs_stretch back =
                 hs_watch_stretch(engine, hs_between(supply.before, work->back_lump.start_C, scale),
                                  hs_between(supply.after, state->ring.back.stirred_C, scale));

@@ -73,6 +73,7 @@ typedef struct {
     double cold_W_K;
     double fouling;
     double open_W_K;
+    double start_opening;
     double mean_opening;
     double end_opening;
 } hs_cdu_work;
@@ -92,6 +93,8 @@ typedef struct {
     double recirculation; /* how far backflow through idle CDUs weakens the others */
     double set_point_C;
     double cdu_W;
+    double valve_travel_K; /* what the valves' movement in the step does to the outlet */
+    double sensor_start_C;
     double peak_die_C;
     double plate_change_K;
     bool pinned;      /* at the steady start, to its set point */
