@@ -16,6 +16,10 @@
     X(inspect) \
     X(compare) \
     X(fit) \
+    X(starve) \
+    X(calc) \
+    X(inspect) \
+    X(lab) \
     X(reference) \
     /* end */
 // clang-format on

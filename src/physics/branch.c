@@ -20,6 +20,10 @@ double hs_branch_flow(double opening, double drive, double exponent) {
                          : HS_LINEAR_BELOW * pow(flow / HS_LINEAR_BELOW, exponent);
 }
 
+double hs_branch_loss_for(double flow) {
+    return 1 / (flow * hs_max(flow, HS_LINEAR_BELOW));
+}
+
 void hs_branch_openings(double *branches, size_t count, double manifold_loss, double exponent) {
     double at_equal_flow = 0;
     for (size_t i = 1; manifold_loss > 0 && i <= count; i++) {

@@ -14,6 +14,9 @@ double hs_branch_drive(double pressure, double viscosity, double exponent);
 
 double hs_branch_flow(double opening, double drive, double exponent);
 
+/* The loss coefficient that leaves a square-law branch `flow` at design pressure. */
+double hs_branch_loss_for(double flow);
+
 /* Turns each branch's loss coefficient (infinite if shut; the nearest branch first) into its opening, in
    place. The manifolds obey the same power law, so the openings hold at any flow. */
 void hs_branch_openings(double *branches, size_t count, double manifold_loss, double exponent);

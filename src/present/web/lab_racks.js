@@ -1,0 +1,41 @@
+/* The nodes of a pod, coloured by their hottest die. Pressing one blocks it. */
+/* global Colours, Dom, Figure, Units */
+/* exported RackMap */
+"use strict";
+
+class RackMap {
+  constructor(run, podIndex, pressed) {
+    const {el} = Dom;
+    const pod = run.plant.pods[podIndex];
+    const racks = run.racks.filter(rack => rack.pod === podIndex);
+    const blocked = new Set(run.edits.faults.map(fault => fault.target));
+    Object.assign(this, {run, pod, cells: [], coldest_C: pod.supply_C + 10});
+    const cell = (rack, series, node) => {
+      const target = `${rack.target}.node[${node}]`;
+      const button = el("button", {"data-target": target, "aria-label": `Block ${target}`,
+        "aria-pressed": String(blocked.has(target)), click: () => pressed(target)});
+      this.cells.push({button, series, target});
+      return button;
+    };
+    const rows = racks.map(rack => el("div", {class: "rack"},
+      el("span", {}, `rack ${rack.target.match(/(\d+)\]$/)[1]}`), rack.nodes.map((series, i) => cell(rack, series, i))));
+    const scale = Figure.legendEntry({label: Units.show("degC", this.coldest_C), ramp: Colours.heat,
+      upTo: Units.show("degC", pod.shutdown_C)});
+    this.element = el("div", {class: `racks ${racks.length < 3 ? "few" : ""}`},
+      el("h3", {}, pod.count > 1 ? `Nodes of ${pod.name}[0]` : "Nodes", el("span", {}, "press one to block it")), rows,
+      el("div", {class: "legend"}, scale, el("span", {}, "▲ throttled"), el("span", {}, "× off")));
+  }
+
+  show(row) {
+    const {gpu_temperature, gpu_power, node_flow} = this.run.signals;
+    const looks = gpu_temperature.map((die_C, series) => ({
+      colour: Colours.heat((die_C[row] - this.coldest_C) / (this.pod.shutdown_C - this.coldest_C)),
+      mark: gpu_power[series][row] <= 0 ? "×" : die_C[row] >= this.pod.throttle_C - 0.05 ? "▲" : "",
+      reading: `${Units.show("degC", die_C[row])}, ${Units.show("m3/s", node_flow[series][row])}`,
+    }));
+    for (const {button, series, target} of this.cells) {
+      const {colour, mark, reading} = looks[series];
+      Object.assign(button, {textContent: mark, title: `${target}: ${reading}`}).style.background = colour;
+    }
+  }
+}
