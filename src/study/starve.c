@@ -22,7 +22,9 @@ static void add_quantity(hs_text *text, const char *key, hs_quantity kind, doubl
 
 static void write_bench(hs_text *text, const hs_starved_plate *plate, double duration_s) {
     add_quantity(text, "duration", HS_DURATION, duration_s);
-    hs_text_add(text, " pods = { bench = { coolant = ");
+    hs_text_add(text, " solver = {"); /* a step for each row, so that the chart shows the peak */
+    add_quantity(text, "max_step", HS_DURATION, duration_s / (HS_STARVE_ROWS - 1));
+    hs_text_add(text, " }; pods = { bench = { coolant = ");
     hs_text_add_quoted(text, plate->coolant);
     hs_text_add(text, "; cdu = { dew_point_margin = \"-50 K\";");
     add_quantity(text, "supply", HS_TEMPERATURE, plate->supply_C);

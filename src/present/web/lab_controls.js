@@ -16,7 +16,7 @@ class Controls {
         el("button", {class: "fault", title: fault.target, click: () => this.toggleFault(fault.do, fault.target)},
           fault.label, isAmbiguous(fault) && ` (${fault.owner})`))),
       this.faultList, el("h2", {}, "Change the design"), this.settingList,
-      el("div", {class: "controls"},
+      el("div", {class: "controls keep"},
         el("button", {id: "save", click: () => session.save()}, "Save the scenario"),
         el("button", {id: "reset", click: () => this.load(lesson ? lesson.steps[session.step].from : {})}, "Undo all")));
     this.draw();

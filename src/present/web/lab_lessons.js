@@ -30,7 +30,8 @@ const Lessons = (() => {
       }, {
         task: () => "A blockage is seldom complete. Move “Flow left” to the least flow at which the GPU does not " +
           "throttle.",
-        from: {faults: [block]}, answer: {faults: [{...block, flow_share: 0.23}]},
+        from: {faults: [block], settings: {duration: 240}},
+        answer: {faults: [{...block, flow_share: 0.23}], settings: {duration: 240}},
         met: run => flowLeft(run) <= 0.25 && !throttled(run),
         learnt: run => `About a quarter is enough: with ${Units.show("%", flowLeft(run))} the die reached ` +
           `${Units.show("degC", run.summary.gpu_peak_C)}. A node can lose most of its flow and only run hot.`,
@@ -111,7 +112,7 @@ const Lessons = (() => {
         met: run => survived(run) && setting(run, TANK, Infinity) <= 42,
         learnt: run => `${Units.show("m3", setting(run, TANK))} will do. The hand formula, flow × time ÷ efficiency, ` +
           `asks for ${Units.show("m3", run.summary.loops.cold.hand_volume_m3)}: it gives no credit for chillers that ` +
-          "are loading up.",
+          "are loading up, or for the room under the limit.",
       }, {
         task: () => "There is no room for a larger tank. How quickly must the chillers restart?",
         from: {faults: [outage]}, answer: {faults: [outage], settings: {[RESTART]: 75}},

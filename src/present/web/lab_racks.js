@@ -1,5 +1,5 @@
 /* The nodes of a pod, coloured by their hottest die. Pressing one blocks it. */
-/* global Colours, Dom, Figure, Units */
+/* global Charts, Colours, Dom, Figure, Units */
 /* exported RackMap */
 "use strict";
 
@@ -9,7 +9,8 @@ class RackMap {
     const pod = run.plant.pods[podIndex];
     const racks = run.racks.filter(rack => rack.pod === podIndex);
     const blocked = new Set(run.edits.faults.map(fault => fault.target));
-    Object.assign(this, {run, pod, cells: [], coldest_C: pod.supply_C + 10});
+    const [least_C] = Charts.extent(...run.signals.gpu_temperature);
+    Object.assign(this, {run, pod, cells: [], coldest_C: 10 * Math.floor(Math.min(least_C, pod.throttle_C) / 10 - 0.5)});
     const cell = (rack, series, node) => {
       const target = `${rack.target}.node[${node}]`;
       const button = el("button", {"data-target": target, "aria-label": `Block ${target}`,

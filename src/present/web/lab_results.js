@@ -38,15 +38,23 @@ const Results = (() => {
       [{label: "IT", y: signals.it_power[0]}, {label: "Whole facility", y: signals.facility_power[0]}]},
   };
 
-  /* Each piece of trouble, timed from the first fault before it. */
-  function troubles({summary, edits}) {
-    const fault_s = Math.min(...edits.faults.map(fault => fault.at_s));
+  /* Each piece of trouble, timed from the fault if that is the only thing that can have caused it. */
+  function troubles({summary}) {
+    const fault_s = summary.faults.length === 1 ? summary.faults[0].time_s : Infinity;
     const when = time_s => time_s >= fault_s ? `${seconds(time_s - fault_s)} after the fault` : `at ${seconds(time_s)}`;
     return [
       [summary.first_throttle_s, `${Units.count(summary.gpus_throttled, "GPU")} throttled`],
       [summary.first_shutdown_s, `${Units.count(summary.gpus_shut_down, "GPU")} shut down`],
       ...Object.entries(summary.loops).map(([name, loop]) => [loop.first_over_limit_s, `Loop ${name} passed its limit`]),
     ].filter(([time_s]) => time_s !== null).map(([time_s, what]) => `${what} ${when(time_s)}.`);
+  }
+
+  /* Of a long timeline, only the faults and the alarms. */
+  function marks({timeline, summary}) {
+    const FEW = 8;
+    const isFault = at => summary.faults.some(fault => fault.time_s === at);
+    return timeline.map((line, i) => ({at: line.time_s, label: `${i + 1}`, tone: line.alarm ? "bad" : ""}))
+      .filter(mark => timeline.length <= FEW || mark.tone || isFault(mark.at));
   }
 
   function outcome(run) {
@@ -100,7 +108,7 @@ const Results = (() => {
 
     drawCharts(run, earlier) {
       const {axis} = this;
-      axis.marks = run.timeline.map((line, i) => ({at: line.time_s, label: `${i + 1}`, tone: line.alarm ? "bad" : ""}));
+      axis.marks = marks(run);
       if (axis.range[1] !== run.duration_s) {
         axis.view = axis.range = [0, run.duration_s];
       }

@@ -35,12 +35,12 @@
     const onScale = closed_form_C.map(die_C => die_C <= study.shutdown_C + 0.2 * study.margin_K ? die_C : NaN);
     return Charts.grid([
       Charts.lines({
-        title: "Die temperature", unit: "degC", axis, height: 270,
+        title: "Die temperature", unit: "degC", axis, height: 240,
         limits: [{label: "throttle", value: study.throttle_C}, {label: "shutdown", value: study.shutdown_C}],
         series: [{label: "Closed form", x: time_s, y: onScale, style: "dashed", colour: Colours.ink},
           {label: "Engine", x: time_s, y: engine_C, colour: Colours.series(1)}],
       }),
-      Charts.lines({title: "GPU power", unit: "W", axis, height: 270, floor: 0,
+      Charts.lines({title: "GPU power", unit: "W", axis, height: 240, floor: 0,
         series: [{label: "Engine", x: time_s, y: engine_power_W, colour: Colours.series(1)}]})]);
   }
 
@@ -78,6 +78,7 @@
       el("div", {class: "opening"}, el("p", {}, question.text), drawing()),
       el("div", {class: "lesson"}, sections(blocks)),
       Dom.section("Exercises", "Exercises", numbered("question")),
-      Dom.section("Answers", "Answers", numbered("answer"))];
+      el("details", {id: "answers"}, el("summary", {}, "Answers",
+        el("span", {class: "screen-only"}, " (printed only while open, on a sheet of their own)")), numbered("answer"))];
   });
 })();
