@@ -66,7 +66,7 @@ static hs_happenings watch_safeties(hs_chiller *chiller, const hs_chiller_spec *
 static hs_time earliest_start(const hs_chiller *chiller, const hs_chiller_spec *spec,
                               const hs_chiller_senses *senses) {
     const hs_time waited =
-        hs_later(chiller->ready_at + senses->lateness, chiller->called_at + hs_later(senses->lateness, 0));
+        hs_later(chiller->ready_at + senses->lateness, chiller->called_at + senses->call_lateness);
     return hs_later(hs_later(waited, senses->latest_start + hs_time_from(spec->stagger_s)),
                     chiller->started_at + hs_time_from(spec->start_to_start_s));
 }

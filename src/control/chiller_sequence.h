@@ -27,8 +27,9 @@ typedef struct {
 
 typedef struct {
     bool powered;
-    hs_time lateness;  /* added to every wait for a start, when a margin is sought; it may be negative */
-    double flow_share; /* of its design flow, were it running */
+    hs_time lateness;      /* added to the wait after a trip, when a margin is sought; it may be negative */
+    hs_time call_lateness; /* likewise, after a call by staging */
+    double flow_share;     /* of its design flow, were it running */
     double condenser_C;
     hs_time latest_start; /* of any chiller on the loop */
     uint64_t key;

@@ -60,6 +60,13 @@ static inline bool hs_controls_settled(const hs_engine *engine) {
     return engine->settling || engine->model->solver->average_swings;
 }
 
+/* Those of the loop that is asked about, and of its plant. */
+static inline bool hs_what_if_delays_fans(const hs_engine *engine, size_t loop) {
+    const hs_what_if *what_if = &engine->what_if;
+    return what_if->loop != HS_NONE && !what_if->of_chillers &&
+           (loop == what_if->loop || loop == engine->model->loops[what_if->loop].plant);
+}
+
 /* Notes each happening of the set. */
 void hs_engine_report(hs_engine *engine, hs_time time, hs_happenings happened, hs_subject subject);
 

@@ -75,9 +75,8 @@ void hs_loop_flow(hs_engine *engine, size_t loop) {
     }
 }
 
-static hs_time lateness(const hs_engine *engine, size_t index, bool of_chillers) {
-    const hs_what_if *what_if = &engine->what_if;
-    return what_if->loop == index && what_if->of_chillers == of_chillers ? what_if->lateness : 0;
+static hs_time fan_lateness(const hs_engine *engine, size_t index) {
+    return hs_what_if_delays_fans(engine, index) ? engine->what_if.lateness : 0;
 }
 
 static hs_time control_fans(hs_engine *engine, size_t index) {
@@ -85,9 +84,9 @@ static hs_time control_fans(hs_engine *engine, size_t index) {
     for (size_t kind = 0; kind < HS_COOLER_KINDS; kind++) {
         const hs_cooler_design *coolers = &engine->model->loops[index].coolers[kind];
         if (coolers->spec != NULL) {
-            const hs_fan_bank bank = {
-                coolers->first_fan,       coolers->spec->count,           coolers->spec->feed,
-                coolers->spec->restart_s, lateness(engine, index, false), {HS_ABOUT_COOLERS, index, kind}};
+            const hs_fan_bank bank = {coolers->first_fan,          coolers->spec->count,
+                                      coolers->spec->feed,         coolers->spec->restart_s,
+                                      fan_lateness(engine, index), {HS_ABOUT_COOLERS, index, kind}};
             next = hs_earlier(next, hs_fans_control(engine, &bank));
         }
     }
@@ -133,6 +132,8 @@ static hs_time control_chillers(hs_engine *engine, size_t index) {
     const hs_time now = hs_now(engine);
     hs_staging_update(&state->staging, &bank, &demand, now);
     hs_time next = hs_sooner_after(now, HS_NEVER, state->staging.next_change);
+    const hs_what_if *what_if = &engine->what_if;
+    const hs_time lateness = what_if->loop == index && what_if->of_chillers ? what_if->lateness : 0;
     double running_W = 0;
     for (size_t i = 0; i < bank.count; i++) {
         running_W += bank.chillers[i].running ? bank.specs[i]->capacity_W : 0;
@@ -142,9 +143,13 @@ static hs_time control_chillers(hs_engine *engine, size_t index) {
     for (size_t i = 0; i < bank.count; i++) {
         hs_chiller *chiller = &bank.chillers[i];
         const hs_chiller_spec *spec = bank.specs[i];
+        /* A standby that lost its power with the others is not late twice over. */
+        const bool restarts_late =
+            chiller->restarting && chiller->down_since >= state->watch.outage.gap.began;
         hs_chiller_senses senses = {
             .powered = hs_power_runs_compressor(&engine->state.site->power, spec->feed),
-            .lateness = lateness(engine, index, true),
+            .lateness = lateness,
+            .call_lateness = restarts_late ? 0 : hs_later(lateness, 0),
             .flow_share = loop->spec->pumping == HS_PRIMARY_SECONDARY
                               ? 1
                               : flow_W / (running_W + (chiller->running ? 0 : spec->capacity_W)),

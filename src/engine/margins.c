@@ -1,6 +1,7 @@
 /* A loop's margins in time, found by running again with its stopped chillers, or fans, starting late. No
    formula will do: ramps, mixing in the tank and the delay of the pipes all move the answer. */
 #include "base/numeric.h"
+#include "engine/fans.h"
 #include "engine/outage.h"
 #include "engine/summarise.h"
 
@@ -33,26 +34,35 @@ static hs_status advance(hs_engine *engine, hs_time until, hs_error *error) {
 }
 
 static bool tried_a_start(const hs_engine *engine) {
-    const hs_what_if *what_if = &engine->what_if;
-    const hs_happenings starts = what_if->of_chillers
-                                     ? HS_HAPPENED(HS_CHILLER_START) | HS_HAPPENED(HS_CHILLER_START_FAILED)
-                                     : HS_HAPPENED(HS_FAN_START);
     bool tried = false;
-    for (const hs_report *report = engine->work.reports;
-         report < engine->work.reports + engine->work.site->report_count; report++) {
-        tried = tried ||
-                ((starts & HS_HAPPENED(report->happening)) != 0 &&
-                 report->subject.kind != HS_ABOUT_AIR_HANDLERS && report->subject.index == what_if->loop);
+    for (size_t i = 0; i < engine->work.site->report_count && !tried; i++) {
+        const hs_report *report = &engine->work.reports[i];
+        const bool of_chiller =
+            report->happening == HS_CHILLER_START || report->happening == HS_CHILLER_START_FAILED;
+        const bool of_fans = report->happening == HS_FAN_START && report->subject.kind == HS_ABOUT_COOLERS;
+        tried = engine->what_if.of_chillers
+                    ? of_chiller && report->subject.index == engine->what_if.loop
+                    : of_fans && hs_what_if_delays_fans(engine, report->subject.index);
     }
     return tried;
 }
 
 /* The plant holds its set point again, and nothing too warm is left to reach the load. */
 static bool has_recovered(const hs_engine *engine, size_t loop) {
-    const hs_loop_work *work = &engine->work.loops[loop];
+    const hs_loop *design = &engine->model->loops[loop];
+    const hs_cooling *cooling = &engine->work.loops[loop].cooling;
     return engine->state.loops[loop].watch.outage.gap.began == HS_NEVER &&
-           work->cooling.rejected_W >= work->cooling.need_W * (1 - 1e-6) &&
-           hs_outage_oncoming_C(engine, loop) <= engine->model->loops[loop].spec->limit_C;
+           (design->plant == HS_NONE ||
+            engine->state.loops[design->plant].watch.outage.gap.began == HS_NEVER) &&
+           cooling->rejected_W >= cooling->need_W * (1 - 1e-6) &&
+           hs_outage_oncoming_C(engine, loop) <= design->spec->limit_C;
+}
+
+/* Heat that only warms a shared plant's water has not been got rid of. */
+static double kept_W(const hs_engine *engine, size_t loop) {
+    const size_t plant = engine->model->loops[loop].plant;
+    return hs_outage_shortfall_W(engine, loop) +
+           (plant != HS_NONE ? hs_outage_shortfall_W(engine, plant) : 0);
 }
 
 /* Runs the trial until the limit is passed or, after the real run's last loss of cooling, it no longer can
@@ -75,7 +85,7 @@ static hs_status try_lateness(search *at, hs_time lateness, outcome *found, hs_e
         found->first_start =
             tried_a_start(trial) ? hs_earlier(found->first_start, site->began) : found->first_start;
         if (site->began > last_trouble) {
-            shortfall_J += hs_outage_shortfall_W(trial, at->loop) * site->step_s;
+            shortfall_J += kept_W(trial, at->loop) * site->step_s;
             safe = has_recovered(trial, at->loop);
         }
         if (hs_now(trial) >= window_began + WINDOW) {
@@ -88,18 +98,36 @@ static hs_status try_lateness(search *at, hs_time lateness, outcome *found, hs_e
     return HS_OK;
 }
 
-/* The most that a start could be brought forward. */
-static hs_time longest_restart(const hs_engine *engine) {
-    const hs_loop *loop = &engine->model->loops[engine->what_if.loop];
-    double longest_s = 0;
-    for (size_t i = 0; engine->what_if.of_chillers && i < loop->chiller_count; i++) {
-        longest_s = hs_max(longest_s, engine->model->chillers[loop->first_chiller + i]->restart_s);
+typedef struct {
+    bool some_wait;
+    hs_time longest_restart;
+} starters;
+
+static void add_starter(starters *found, bool waits, double restart_s) {
+    found->some_wait = found->some_wait || waits;
+    found->longest_restart = hs_later(found->longest_restart, hs_time_from(restart_s));
+}
+
+/* The chillers, or fans, that the what-if delays. */
+static starters survey(const hs_engine *engine) {
+    const hs_model *model = engine->model;
+    const hs_loop *loop = &model->loops[engine->what_if.loop];
+    starters found = {0};
+    for (size_t i = loop->first_chiller;
+         engine->what_if.of_chillers && i < loop->first_chiller + loop->chiller_count; i++) {
+        add_starter(&found, engine->state.chillers[i].called && !engine->state.chillers[i].running,
+                    model->chillers[i]->restart_s);
     }
-    for (size_t kind = 0; !engine->what_if.of_chillers && kind < HS_COOLER_KINDS; kind++) {
-        longest_s = loop->coolers[kind].spec != NULL ? hs_max(longest_s, loop->coolers[kind].spec->restart_s)
-                                                     : longest_s;
+    for (size_t i = 0; i < model->loop_count; i++) {
+        for (size_t kind = 0; hs_what_if_delays_fans(engine, i) && kind < HS_COOLER_KINDS; kind++) {
+            const hs_cooler_design *bank = &model->loops[i].coolers[kind];
+            if (bank->spec != NULL) {
+                add_starter(&found, hs_fans_running_share(engine, bank->first_fan, bank->spec->count) < 1,
+                            bank->spec->restart_s);
+            }
+        }
     }
-    return hs_time_from(longest_s);
+    return found;
 }
 
 /* A trial that holds is a start for all later ones, which are the same until its first start. */
@@ -140,7 +168,7 @@ static hs_status find_ride_through(search *at, hs_time *ride, hs_error *error) {
 
 /* Leaves the margin as it is if the limit is passed even when everything restarts at once. */
 static hs_status find_deficit(search *at, double *margin_s, hs_error *error) {
-    const hs_time soonest = -longest_restart(&at->base);
+    const hs_time soonest = -survey(&at->base).longest_restart;
     bool holds = false;
     HS_TRY(soonest < 0 ? holds_at(at, soonest, &holds, error) : HS_OK);
     return holds ? bisect(at, soonest, 0, margin_s, error) : HS_OK;
@@ -152,6 +180,9 @@ static hs_status find_margins(search *at, hs_loop_summary *sums, hs_error *error
     at->base.what_if = at->trial.what_if = (hs_what_if){at->loop, at->real->worst_gap.awaits_chillers, 0};
     HS_TRY(advance(&at->base, at->real->first_gap_at, error));
     HS_TRY(find_ride_through(at, &ride, error));
+    if (ride == HS_NEVER && !survey(&at->trial).some_wait) {
+        return HS_OK; /* the gap had another cause, such as a pump */
+    }
     sums->ride_through_s = ride == HS_NEVER ? INFINITY : hs_seconds(ride);
     if (isnan(sums->first_over_limit_s) && isnan(sums->first_starved_s)) {
         /* The search includes no lateness at all, which a run that ended early has not shown to be safe. */

@@ -26,6 +26,7 @@ hs_outage_watch hs_outage_watch_begin(const hs_engine *engine, size_t loop) {
                              .first_gap_at = HS_NEVER,
                              .starved_at = HS_NEVER,
                              .first_supply_C = state->ring.supply.stirred_C,
+                             .first_return_C = state->ring.back.stirred_C,
                              .first_charge = charge,
                              .charge_min = charge,
                              .tank_report = HS_TANK_READY,

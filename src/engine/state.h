@@ -178,6 +178,7 @@ typedef struct {
     bool stalled; /* at some time */
     hs_time starved_at;
     double first_supply_C;
+    double first_return_C;
     double first_charge;
     double charge_min;
     hs_trend tank_draw; /* as a share of the design load */

@@ -90,6 +90,15 @@ static hs_pod_summary sum_up_pod(const hs_engine *engine, const hs_pod_kind *pod
     return sums;
 }
 
+/* The hand formula, for the cooling that was drawn and the return that the loop really had. */
+static double tank_used_m3(const hs_loop *loop, const hs_outage_watch *outage) {
+    const hs_tank_spec *tank = loop->tank.spec;
+    const double design_rise_K = loop->spec->supply_C + loop->spec->delta_t_K - tank->charge_C;
+    const double rise_K = outage->first_return_C - tank->charge_C;
+    return (outage->first_charge - outage->charge_min) * tank->volume_m3 / tank->efficiency *
+           (rise_K > 0.1 * design_rise_K ? design_rise_K / rise_K : 1);
+}
+
 static hs_loop_summary sum_up_loop(const hs_engine *engine, size_t index, hs_summary *summary) {
     const hs_loop *loop = &engine->model->loops[index];
     const hs_loop_watch *watch = &engine->state.loops[index].watch;
@@ -102,36 +111,34 @@ static hs_loop_summary sum_up_loop(const hs_engine *engine, size_t index, hs_sum
                      loop->group->name);
     }
     const bool lost_cooling = hs_gap_is_notable(&outage->worst_gap, loop);
-    return (hs_loop_summary){
-        .is_plant = loop->is_plant,
-        .supply_peak_C = watch->supply.peak,
-        .limit_C = loop->spec->limit_C,
-        .margin_K = loop->spec->limit_C - watch->supply.peak,
-        .first_over_limit_s = hs_seconds_or_nan(watch->supply.first_over),
-        .over_limit_s = watch->supply.over_s,
-        .first_starved_s = hs_seconds_or_nan(outage->starved_at),
-        .rise_rate_K_s = watch->rise.rise / engine->model->require->rise_window_s,
-        .cooling_lost_s = lost_cooling ? hs_seconds(outage->worst_gap.began) : NAN,
-        .cooling_back_s = lost_cooling ? hs_seconds_or_nan(outage->worst_gap.ended) : NAN,
-        .ride_through_s = NAN,
-        .margin_s = NAN,
-        .ready_s = lost_cooling ? hs_seconds_or_nan(outage->ready_at) : NAN,
-        .tank_volume_m3 = tank != NULL ? tank->volume_m3 : NAN,
-        .tank_charge_min = outage->charge_min,
-        .tank_used_m3 = tank != NULL
-                            ? (outage->first_charge - outage->charge_min) * tank->volume_m3 / tank->efficiency
-                            : NAN,
-        .hand_volume_m3 = loop->hand_volume_m3,
-        .hand_time_s = loop->hand_time_s,
-        .chiller_starts = watch->chiller_starts,
-        .chiller_s = watch->chiller_s,
-        .free_cooling_s = watch->free_cooling_s,
-        .heat_J = watch->heat_J,
-        .chiller_energy_J = watch->chiller_J,
-        .fan_energy_J = watch->fan_J,
-        .pump_energy_J = watch->pump_J,
-        .exported_J = watch->exported_J,
-        .water_m3 = watch->water_m3};
+    return (hs_loop_summary){.is_plant = loop->is_plant,
+                             .supply_peak_C = watch->supply.peak,
+                             .limit_C = loop->spec->limit_C,
+                             .margin_K = loop->spec->limit_C - watch->supply.peak,
+                             .first_over_limit_s = hs_seconds_or_nan(watch->supply.first_over),
+                             .over_limit_s = watch->supply.over_s,
+                             .first_starved_s = hs_seconds_or_nan(outage->starved_at),
+                             .rise_rate_K_s = watch->rise.rise / engine->model->require->rise_window_s,
+                             .cooling_lost_s = lost_cooling ? hs_seconds(outage->worst_gap.began) : NAN,
+                             .cooling_back_s =
+                                 lost_cooling ? hs_seconds_or_nan(outage->worst_gap.ended) : NAN,
+                             .ride_through_s = NAN,
+                             .margin_s = NAN,
+                             .ready_s = lost_cooling ? hs_seconds_or_nan(outage->ready_at) : NAN,
+                             .tank_volume_m3 = tank != NULL ? tank->volume_m3 : NAN,
+                             .tank_charge_min = outage->charge_min,
+                             .tank_used_m3 = tank != NULL ? tank_used_m3(loop, outage) : NAN,
+                             .hand_volume_m3 = loop->hand_volume_m3,
+                             .hand_time_s = loop->hand_time_s,
+                             .chiller_starts = watch->chiller_starts,
+                             .chiller_s = watch->chiller_s,
+                             .free_cooling_s = watch->free_cooling_s,
+                             .heat_J = watch->heat_J,
+                             .chiller_energy_J = watch->chiller_J,
+                             .fan_energy_J = watch->fan_J,
+                             .pump_energy_J = watch->pump_J,
+                             .exported_J = watch->exported_J,
+                             .water_m3 = watch->water_m3};
 }
 
 /* Sums of steps that should cancel leave a few ulps, which are not time lost. */

@@ -113,7 +113,9 @@ static const char *loop_trouble(const hs_engine *engine, size_t index) {
     if (hs_outage_goes_on(engine, index)) {
         return "the plant was not carrying the load";
     }
-    const double harmless_C = fmin(engine->model->loops[index].spec->limit_C, watch->supply.peak + SLUG_K);
+    const double limit_C =
+        watch->supply.first_over == HS_NEVER ? engine->model->loops[index].spec->limit_C : NAN;
+    const double harmless_C = fmin(limit_C, watch->supply.peak + SLUG_K);
     return hs_outage_oncoming_C(engine, index) > harmless_C + 1e-6
                ? "warm water was still on its way to the load"
                : NULL;
