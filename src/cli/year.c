@@ -2,6 +2,7 @@
 #include "study/year.h"
 #include "cli/load_scenario.h"
 #include "cli/process.h"
+#include "cli/report.h"
 #include "io/json.h"
 #include "present/progress.h"
 #include "present/year_summary.h"
@@ -47,6 +48,7 @@ static hs_status begin_result(study *self, hs_error *error) {
     }
     const hs_provenance provenance =
         hs_call_provenance(self->call, self->scenario, hs_simulation_model(self->year.simulation));
+    HS_TRY(hs_call_check_report(self->call, self->path, &provenance, error));
     return hs_result_file_begin(self->path, "year", &provenance, &self->file, error);
 }
 
@@ -117,7 +119,7 @@ static hs_status carry_out(study *self, hs_error *error) {
     self->oversight =
         (hs_oversight){hs_call_threads(call), hs_process_catch_interrupt(), show_progress, &self->progress};
     HS_TRY(hs_year_run(self->scenario, begin_stage(self, "Year"), &self->year, error));
-    HS_TRY(keep ? begin_result(self, error) : HS_OK);
+    HS_TRY(keep ? begin_result(self, error) : hs_call_check_report(call, NULL, NULL, error));
     HS_TRY(ride_through(self, error));
     HS_TRY(rank_levers(self, error));
     hs_progress_clear(&self->progress);
@@ -125,7 +127,8 @@ static hs_status carry_out(study *self, hs_error *error) {
     hs_notes_add_all(&call->warnings, &self->levers.warnings);
     HS_TRY(keep ? commit_result(self, error) : HS_OK);
     call->unmet = self->year.summary.verdict == HS_VERDICT_FAIL || self->rides.unmet > 0;
-    return print(self, error);
+    HS_TRY(print(self, error));
+    return hs_call_write_report(call, self->path, error);
 }
 
 static hs_status run_year(hs_call *call, hs_error *error) {
@@ -168,7 +171,7 @@ const hs_command hs_command_year = {
         HS_OPTION("--at", .value = "START", .repeats = true,
                   .help = "Start the events at \"07-21 15:00\", hottest, most-humid or coldest"),
         HS_OPTION_OUTPUT("FILE.h5", "The result file; by default SCENARIO.year.h5, in the working folder"),
-        HS_OPTION("--no-output", .takes = HS_TAKES_NOTHING, .help = "Write no result file"), &hs_option_set,
-        &hs_option_threads, &hs_option_json, &hs_option_units),
+        HS_OPTION("--no-output", .takes = HS_TAKES_NOTHING, .help = "Write no result file"),
+        &hs_option_report, &hs_option_set, &hs_option_threads, &hs_option_json, &hs_option_units),
     .run = run_year,
 };

@@ -16,6 +16,7 @@
 const Charts = (() => {
   const STYLES = {
     line: {},
+    fine: {borderWidth: 0.7},
     dashed: {borderDash: [5, 3], borderWidth: 1.5, shape: "dashed"},
     steps: {stepped: "before"},
     joined: {pointRadius: 3},

@@ -11,23 +11,25 @@ class Figure {
        annotate(chart)    draws above it; optional */
   constructor({title, axis, wide = false, height = 220}, content) {
     const {el} = Dom;
-    Object.assign(this, {title, axis, wide, height, content, keys: [], dragFrom: null});
+    Object.assign(this, {title, axis, wide, height, content, keys: [], width: 0, dragFrom: null});
     const canvas = el("canvas", {role: "img", "aria-label": title});
     const overlay = name => el("div", {class: name, hidden: ""});
     this.overlays = {cursor: overlay("cursor"), selection: overlay("selection"), readout: overlay("readout")};
     this.unit = el("span");
     this.legend = el("div", {class: "legend"});
     this.reset = el("button", {click: () => axis.zoom()}, "Reset zoom");
+    this.plot = el("div", {class: "plot", style: `--height: ${height}px`, ...this.listeners()},
+      canvas, Object.values(this.overlays));
     this.element = el("figure", {class: wide && "wide"},
       el("figcaption", {}, el("strong", {}, title), this.unit, this.reset,
         el("button", {click: () => this.save(), title: "Save as an image"}, "PNG")),
-      el("div", {class: "plot", style: `--height: ${height}px`, ...this.listeners()},
-        canvas, Object.values(this.overlays)),
-      this.legend);
+      this.plot, this.legend);
     this.element.figure = this;
     this.chart = new Chart(canvas, this.configuration());
     axis.figures.push(this);
     this.redraw();
+    this.observer = new ResizeObserver(() => Figure.printing || this.fit());
+    this.observer.observe(this.plot);
   }
 
   static all(within = document) {
@@ -37,13 +39,14 @@ class Figure {
   /* Before the figures in an element are taken off the page. */
   static discard(within) {
     for (const figure of Figure.all(within)) {
+      figure.observer.disconnect();
       figure.chart.destroy();
       figure.axis.figures = figure.axis.figures.filter(other => other !== figure);
     }
   }
 
   configuration() {
-    const {axis, content} = this;
+    const {axis, content: {paint = () => {}, annotate = () => {}}} = this;
     const grid = {color: Colours.rule, borderColor: Colours.absent, tickLength: 5};
     const x = {
       type: "linear", grid: {...grid, drawOnChartArea: false, tickColor: Colours.absent},
@@ -60,15 +63,19 @@ class Figure {
       type: "line",
       data: {datasets: []},
       options: {
-        animation: false, parsing: false, maintainAspectRatio: false, events: [],
+        animation: false, responsive: false, parsing: false, maintainAspectRatio: false, events: [],
         devicePixelRatio: Math.max(2, window.devicePixelRatio),
         layout: {padding: {top: axis.marks.length > 0 ? 20 : 8}},
         plugins: {legend: false, tooltip: false},
         scales: {x, y},
       },
       plugins: [{
-        beforeDatasetsDraw: chart => { (content.paint || Boolean)(chart); this.drawMarks(chart); },
-        afterDatasetsDraw: chart => { (content.annotate || Boolean)(chart); },
+        beforeDraw: () => this.width > 0,
+        beforeDatasetsDraw: chart => {
+          paint(chart);
+          this.drawMarks(chart);
+        },
+        afterDatasetsDraw: annotate,
       }],
     };
   }
@@ -80,8 +87,19 @@ class Figure {
     this.unit.textContent = unit;
     this.legend.replaceChildren(...keys.map(Figure.legendEntry));
     this.reset.hidden = !this.axis.zoomed;
-    this.chart.update();
-    this.placeCursor();
+    if (this.width > 0) {
+      this.chart.update();
+      this.placeCursor();
+    }
+  }
+
+  /* Nothing is drawn until the figure is on the page and has a width. */
+  fit(width = this.plot.clientWidth, height = this.height) {
+    if (width > 0 && (width !== this.width || height !== this.chart.height)) {
+      this.width = width;
+      this.chart.resize(width, height);
+      this.placeCursor();
+    }
   }
 
   /* A key is {label, colour, shape, off, toggle}, or {label, ramp, upTo} for a scale of colours. */
@@ -223,6 +241,11 @@ Object.assign(Chart.defaults.font, {family: getComputedStyle(document.documentEl
 Chart.defaults.color = Colours.soft;
 
 /* On paper a chart has the same shape, whatever the window was. */
-window.addEventListener("beforeprint", () =>
-  Figure.all().forEach(figure => figure.chart.resize(figure.wide ? 900 : 440, 0.9 * figure.height)));
-window.addEventListener("afterprint", () => Figure.all().forEach(figure => figure.chart.resize()));
+window.addEventListener("beforeprint", () => {
+  Figure.printing = true;
+  Figure.all().forEach(figure => figure.fit(figure.wide ? 900 : 440, Math.round(0.85 * figure.height)));
+});
+window.addEventListener("afterprint", () => {
+  Figure.printing = false;
+  Figure.all().forEach(figure => figure.fit());
+});

@@ -23,7 +23,7 @@ const Page = (() => {
       switches.forEach(button => button.setAttribute("aria-pressed", button.id === `units-${name}`));
       Figure.discard(main);
       main.replaceChildren(el("div", {}, render()));
-      Figure.all(main).forEach(figure => figure.chart.resize());
+      Figure.all(main).forEach(figure => figure.fit());
       links.replaceChildren(...[...main.querySelectorAll("section[data-name]")].map(section =>
         el("a", {href: `#${section.id}`}, section.dataset.name)));
       window.scrollTo(0, scrolled);

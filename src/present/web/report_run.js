@@ -29,9 +29,9 @@ const RunReport = (() => {
     const held = summary.gpus_throttled > 0 || summary.gpus_shut_down > 0;
     return [
       shortest && {label: "Time to spare", value: show("s", shortest.outcome.margin_s), tone: toneOf(shortest.outcome.margin_s),
-        detail: `loop ${shortest.name} lasts ${show("s", shortest.outcome.ride_through_s)}`},
+        detail: `loop ${shortest.name}, of ${show("s", shortest.outcome.ride_through_s)}`},
       warmest && {label: "Supply margin", value: show("K", warmest.outcome.margin_K), tone: toneOf(warmest.outcome.margin_K),
-        detail: `loop ${warmest.name} peaks at ${show("degC", warmest.outcome.supply_peak_C)}`},
+        detail: `loop ${warmest.name}, at ${show("degC", warmest.outcome.supply_peak_C)}`},
       emptiest && {label: "Lowest tank charge", value: show("%", Math.max(0, emptiest.outcome.tank_charge_min), 2),
         detail: `loop ${emptiest.name}, of ${show("m3", emptiest.tank.volume_m3)}`},
       summary.gpus > 0 && {label: "Hottest die", value: show("degC", summary.gpu_peak_C),

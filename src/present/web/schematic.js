@@ -12,7 +12,7 @@
 
 const Schematic = (() => {
   const {el, svg} = Dom;
-  const [WIDTH, HEIGHT, RETURN_Y, SUPPLY_Y] = [520, 176, 40, 128];
+  const [WIDTH, HEIGHT, RETURN_Y, SUPPLY_Y] = [520, 182, 40, 128];
   const MIDDLE_Y = (RETURN_Y + SUPPLY_Y) / 2;
   const clip = (text, most) => text.length > most ? `${text.slice(0, most - 1)}…` : text;
   const redundancy = ({duty, standby}) => standby > 0 ? `${duty} + ${standby}` : `${duty}`;
@@ -114,9 +114,9 @@ const Schematic = (() => {
       const [x, width, height, bands] = [266, 44, 60, 20];
       const top = (placement === "series" ? SUPPLY_Y - 14 : MIDDLE_Y) - height / 2;
       const layers = read => signal("tank_temperature")(read) || [];
-      const band = i => this.live(svg("rect", {x, y: top + i * height / bands, width, height: height / bands + 0.4}),
+      const band = i => this.live(svg("rect", {x, y: top + i * height / bands, width, height: height / bands, "shape-rendering": "crispEdges"}),
         (node, read) => { node.style.fill = this.colour(layers(read)[Math.floor((i + 0.5) / bands * layers(read).length)]); });
-      const label = (line, kind, content) => Object.assign(this.text(x + width + 8, MIDDLE_Y - 12 + 16 * line, kind, content),
+      const label = (line, kind, content) => Object.assign(this.text(x + width + 8, MIDDLE_Y - 14 + 16 * line, kind, content),
         {style: "text-anchor: start"});
       const flow = signal("loop_tank_flow");
       return [

@@ -19,8 +19,9 @@ const Units = (() => {
     if (!Array.isArray(tables[unit])) {
       return {name: unit || "", convert: value => value};
     }
+    const magnitude = Math.abs(size) || (unit === "m" || unit === "m3" ? 1 : 0);
     const {name, times, per, zero} = tables[unit]
-      .filter(each => each[system] && each.from <= (Math.abs(size) || 0))
+      .filter(each => each[system] && each.from <= magnitude)
       .reduce((best, each) => each.from > best.from ? each : best);
     return {name: typeset(name), convert: value => value * per / times + zero};
   }
