@@ -32,6 +32,7 @@ endif()
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 find_package(GSL REQUIRED)
 find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CONFIG REQUIRED IMPORTED_TARGET libconfig)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
@@ -46,7 +47,8 @@ list(FILTER core_sources EXCLUDE REGEX "/src/cli/[^/]*$")
 add_library(heatsoak_core STATIC ${core_sources})
 target_include_directories(heatsoak_core PUBLIC include src)
 target_link_libraries(heatsoak_core PUBLIC hdf5::hdf5_hl hdf5::hdf5 HDF5::HDF5 GSL::gsl PkgConfig::CONFIG
-                      PkgConfig::JANSSON PkgConfig::MICROHTTPD PkgConfig::NETTLE ${CSV_LIBRARY} Threads::Threads m)
+                      PkgConfig::JANSSON PkgConfig::MICROHTTPD PkgConfig::NETTLE ${CSV_LIBRARY}
+                      Threads::Threads OpenMP::OpenMP_C m)
 
 include(tools/cmake/embed.cmake)
 file(GLOB preset_files CONFIGURE_DEPENDS scenarios/presets/*/*.cfg)

@@ -68,6 +68,7 @@ static hs_status print_summary(const run *self, hs_error *error) {
 
 static hs_status carry_out(run *self, hs_error *error) {
     HS_TRY(hs_call_load_simulation(self->call, &self->simulation, error));
+    hs_simulation_use_threads(self->simulation, hs_call_threads(self->call));
     const atomic_bool *interrupted = hs_process_catch_interrupt();
     const bool keep = !hs_call_has(self->call, "--no-output");
     HS_TRY(keep ? begin_result(self, error) : hs_call_check_report(self->call, NULL, NULL, error));
@@ -111,6 +112,6 @@ const hs_command hs_command_run = {
         HS_OPTION_OUTPUT("FILE.h5",
                          "The result file; by default, named after the scenario, in the working folder"),
         HS_OPTION("--no-output", .takes = HS_TAKES_NOTHING, .help = "Write no result file"),
-        &hs_option_report, &hs_option_set, &hs_option_json, &hs_option_units),
+        &hs_option_report, &hs_option_set, &hs_option_threads, &hs_option_json, &hs_option_units),
     .run = run_scenario,
 };

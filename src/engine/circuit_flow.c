@@ -9,7 +9,7 @@ static const double VISCOSITY_STRIDE_K = 0.5;
 static void open_rack(hs_engine *engine, size_t index) {
     const hs_rack_class *rack = &engine->model->racks[index];
     const hs_rack_spec *spec = rack->kind->spec;
-    double *branches = engine->work.scratch;
+    double branches[HS_MOST_NODES]; /* not the shared scratch: circuits may be on different threads */
     for (size_t i = 0; i < spec->nodes; i++) {
         branches[i] = hs_branch_loss(i, spec->nodes, spec->loss_spread) *
                       hs_fault_factor(&engine->state.nodes[rack->node_of[i]]);
@@ -225,6 +225,7 @@ static hs_time watch_level(hs_engine *engine, size_t index) {
         return hs_now(engine) + left;
     }
     state->low_level = true;
+    engine->work.circuits[index].flow.command_fresh = false;
     hs_engine_report(engine, hs_now(engine), HS_HAPPENED(HS_LOW_LEVEL),
                      (hs_subject){HS_ABOUT_CIRCUIT, index, 0});
     return HS_NEVER;
@@ -251,15 +252,11 @@ static void follow_viscosity(hs_engine *engine, size_t index) {
     }
 }
 
-hs_time hs_circuit_control(hs_engine *engine, size_t circuit) {
+static hs_time control_pumps(hs_engine *engine, size_t circuit) {
     const hs_circuit *members = &engine->model->circuits[circuit];
     const hs_pod_kind *pod = members->kind;
     hs_flow_work *flow = &engine->work.circuits[circuit].flow;
-    hs_time next = watch_level(engine, circuit);
-    follow_viscosity(engine, circuit);
-    if (pod->cdu[0]->pumps.spec->control >= HS_HOLD_DELTA_T) {
-        next = hs_earlier(next, sample_flow_control(engine, circuit));
-    }
+    hs_time next = HS_NEVER;
     for (size_t i = 0, pump = members->first_pump; i < pod->cdu_count;
          pump += hs_pump_count(pod->cdu[i++]->pumps.spec)) {
         const hs_cdu_state *cdu = &engine->state.cdus[members->first_cdu + i];
@@ -279,13 +276,28 @@ hs_time hs_circuit_control(hs_engine *engine, size_t circuit) {
             hs_earlier(next, hs_pump_set_next_change(engine->state.pumps + pump, spec,
                                                      hs_max(flow->command, spec->min_speed), hs_now(engine)));
     }
+    hs_pumps_look_for_rest(engine, members->first_pump, pod->pump_count, next, flow);
     return next;
+}
+
+hs_time hs_circuit_control(hs_engine *engine, size_t circuit) {
+    hs_time next = watch_level(engine, circuit);
+    follow_viscosity(engine, circuit);
+    if (engine->model->circuits[circuit].kind->cdu[0]->pumps.spec->control >= HS_HOLD_DELTA_T) {
+        next = hs_earlier(next, sample_flow_control(engine, circuit));
+    }
+    return hs_pumps_undisturbed(&engine->work.circuits[circuit].flow)
+               ? next
+               : hs_earlier(next, control_pumps(engine, circuit));
 }
 
 void hs_circuit_flow(hs_engine *engine, size_t circuit) {
     const hs_circuit *members = &engine->model->circuits[circuit];
     const hs_pod_kind *pod = members->kind;
     hs_circuit_work *work = &engine->work.circuits[circuit];
+    if (hs_pumps_undisturbed(&work->flow)) {
+        return;
+    }
     bool moved = false;
     for (size_t i = 0, pump = members->first_pump; i < pod->cdu_count;
          pump += hs_pump_count(pod->cdu[i++]->pumps.spec)) {

@@ -71,7 +71,8 @@ static void add_other_heat(hs_engine *engine, size_t index) {
     for (size_t r = circuit->first_rack; powered && r < circuit->first_rack + circuit->rack_count; r++) {
         const hs_rack_class *rack = &engine->model->racks[r];
         double off_gpus = 0;
-        for (size_t b = rack->first_block; b < rack->first_block + rack->block_count; b++) {
+        for (size_t b = rack->first_block;
+             engine->state.circuits[index].special && b < rack->first_block + rack->block_count; b++) {
             off_gpus += engine->state.blocks[b].off_gpus;
         }
         const bool on = rack->kind->spec->powered && engine->state.racks[r].trips == 0;

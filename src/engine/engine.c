@@ -4,7 +4,7 @@
 
 #include "engine/stages.h"
 
-enum { ALIGNMENT = 64, MOST_NODES_OR_CELLS = 2001 };
+enum { ALIGNMENT = 64, MOST_TANK_PARCELS = 2001 };
 
 /* Deals out a block. With no block yet, it only measures. */
 typedef struct {
@@ -75,7 +75,7 @@ static void lay_out_work(dealer *from, const hs_model *model, hs_work *work) {
         8 * (1 + model->circuit_count + model->loop_count + model->job_count) +
         3 * (model->pump_count + model->chiller_count + model->event_count + model->rule_instance_count);
     DEAL(from, work->reports, work->most_reports);
-    DEAL(from, work->scratch, 2 * (size_t)MOST_NODES_OR_CELLS);
+    DEAL(from, work->scratch, 2 * (size_t)MOST_TANK_PARCELS);
 }
 
 hs_status hs_engine_create(const hs_model *model, hs_engine *engine, hs_error *error) {
@@ -113,6 +113,7 @@ void hs_engine_copy(hs_engine *engine, const hs_engine *original) {
     if (engine->state.site->lanes_exchanged != original->state.site->lanes_exchanged) {
         hs_engine_exchange_lanes(engine);
     }
+    engine->threads = original->threads;
     memcpy(engine->state.site, original->state.site, engine->bytes);
 }
 

@@ -1,4 +1,6 @@
 /* The queue of scheduled events, and what they do to anything but a pod. */
+#include <string.h>
+
 #include "engine/faults.h"
 #include "engine/stages.h"
 
@@ -161,7 +163,11 @@ hs_time hs_events_apply(hs_engine *engine) {
 hs_time hs_supply_control(hs_engine *engine) {
     hs_site_state *site = engine->state.site;
     const hs_power_spec *spec = engine->model->supply.spec;
+    const hs_power before = site->power;
     const hs_happenings happened = hs_power_switch(&site->power, spec, site->now);
+    if (memcmp(before.live, site->power.live, sizeof before.live) != 0) {
+        hs_flows_expire(engine);
+    }
     if (happened & HS_HAPPENED(HS_UPS_EMPTY)) {
         site->watch.it_power_lost = hs_earlier(site->watch.it_power_lost, site->now);
     }

@@ -68,6 +68,7 @@ static void change_lanes(hs_engine *engine, const hs_rack_class *rack, const hs_
             if (hs_verb_is(event->spec->verb, HS_DO_TRIP)) {
                 hs_count_change(&engine->state.lanes[i].trips, change);
                 engine->state.blocks[b].special = true;
+                engine->state.circuits[rack->circuit].special = true;
             }
             if (hs_verb_is(event->spec->verb, HS_DO_FOUL)) {
                 hs_fault_change(&engine->state.lanes[i].fouling, change, event->spec->factor);

@@ -165,8 +165,11 @@ static void commit_lane_by_lane(hs_engine *engine, size_t index, size_t circuit,
 
 void hs_gpus_commit(hs_engine *engine, size_t circuit) {
     const hs_circuit *members = &engine->model->circuits[circuit];
-    const hs_circuit_work *ring = &engine->work.circuits[circuit];
-    const double inlet_error_K = ring->ring.supply_C - ring->guessed_supply_C;
+    hs_circuit_work *sums = &engine->work.circuits[circuit];
+    const double inlet_error_K = sums->ring.supply_C - sums->guessed_supply_C;
+    bool special = false;
+    sums->hottest_plate_C = -INFINITY;
+    sums->unexplained_C = members->block_count > 0 ? -INFINITY : 0;
     for (size_t b = members->first_block; b < members->first_block + members->block_count; b++) {
         const hs_block *block = &engine->model->blocks[b];
         const hs_block_work *work = &engine->work.blocks[b];
@@ -181,7 +184,11 @@ void hs_gpus_commit(hs_engine *engine, size_t circuit) {
         state->hottest_plate_C = work->end_plate_C;
         state->shadow_K += work->cached[work->slot].shadow_K_W *
                            (work->power_W / block->gpus - state->shadow_W_K * state->shadow_K);
+        special = special || state->special;
+        sums->hottest_plate_C = hs_max(sums->hottest_plate_C, state->hottest_plate_C);
+        sums->unexplained_C = hs_max(sums->unexplained_C, state->hottest_plate_C - state->shadow_K);
     }
+    engine->state.circuits[circuit].special = special;
 }
 
 static hs_time power_lane(hs_engine *engine, size_t lane, const hs_gpu_spec *gpu, bool powered) {
@@ -225,7 +232,9 @@ hs_time hs_gpus_control(hs_engine *engine) {
         hs_circuit_state *state = &engine->state.circuits[c];
         const bool powered =
             engine->state.site->power.live[HS_FEED_UPS] && (state->actions & HS_CUT_POWER) == 0;
-        for (size_t b = circuit->first_block; b < circuit->first_block + circuit->block_count; b++) {
+        state->special = state->special || !powered;
+        for (size_t b = circuit->first_block;
+             state->special && b < circuit->first_block + circuit->block_count; b++) {
             if ((!powered || engine->state.blocks[b].special) &&
                 model->racks[model->blocks[b].rack].kind->spec->powered) {
                 next = hs_earlier(next, power_block(engine, b, circuit->kind->gpu, powered));

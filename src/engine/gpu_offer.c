@@ -188,6 +188,8 @@ void hs_gpus_offer(hs_engine *engine, size_t circuit) {
     sums->plates_W_K = 0;
     sums->peak_die_C = -INFINITY;
     sums->plate_change_K = 0;
+    sums->sole_job = HS_NONE;
+    sums->plain = true;
     for (size_t b = members->first_block; b < members->first_block + members->block_count; b++) {
         hs_block_work *work = &engine->work.blocks[b];
         view.block = &model->blocks[b];
@@ -208,6 +210,8 @@ void hs_gpus_offer(hs_engine *engine, size_t circuit) {
         }
         offer_block(&view, &lanes);
         const double racks = model->racks[view.block->rack].count;
+        sums->sole_job = b == members->first_block || work->job == sums->sole_job ? work->job : HS_NONE;
+        sums->plain = sums->plain && work->plain;
         sums->gpu_W += racks * work->power_W;
         sums->plates_W += racks * work->heat_W;
         sums->plates_W_K += racks * work->heat_W_K;

@@ -203,6 +203,14 @@ void hs_pumps_sequence(hs_engine *engine, const hs_pump_design *design, size_t f
     }
 }
 
+void hs_pumps_look_for_rest(const hs_engine *engine, size_t first_pump, size_t count, hs_time next_change,
+                            hs_flow_work *flow) {
+    flow->at_rest = next_change == HS_NEVER && flow->flow_fresh;
+    for (size_t i = first_pump; i < first_pump + count; i++) {
+        flow->at_rest = flow->at_rest && engine->work.pumps[i].mean_speed == engine->state.pumps[i].speed;
+    }
+}
+
 void hs_pumps_commit(hs_engine *engine, size_t first_pump, size_t count) {
     for (size_t i = first_pump; i < first_pump + count; i++) {
         engine->state.pumps[i].speed = engine->work.pumps[i].end_speed;

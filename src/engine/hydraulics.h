@@ -42,6 +42,15 @@ void hs_network_flow(hs_network *network, hs_flow_work *flow);
 void hs_pumps_sequence(hs_engine *engine, const hs_pump_design *design, size_t first_pump, bool powered,
                        hs_subject subject, hs_flow_work *flow);
 
+/* Whether sequencing and speeds can be left as they are. Whatever could disturb them expires the flow. */
+static inline bool hs_pumps_undisturbed(const hs_flow_work *flow) {
+    return flow->at_rest && flow->command_fresh && flow->flow_fresh;
+}
+
+/* After sequencing: whether the pumps kept their speeds through the latest step, and have no change ahead. */
+void hs_pumps_look_for_rest(const hs_engine *engine, size_t first_pump, size_t count, hs_time next_change,
+                            hs_flow_work *flow);
+
 void hs_pumps_commit(hs_engine *engine, size_t first_pump, size_t count);
 
 #endif

@@ -19,6 +19,19 @@ typedef struct {
     double catch_up_s[HS_MOST_JOBS];
 } job_survey;
 
+static void survey_blocks(const hs_engine *engine, const hs_circuit *circuit, job_survey *found) {
+    const hs_model *model = engine->model;
+    for (size_t b = circuit->first_block; b < circuit->first_block + circuit->block_count; b++) {
+        const hs_block_state *block = &engine->state.blocks[b];
+        const uint64_t holders = model->blocks[b].jobs & found->holding;
+        found->short_of_gpus |= block->off_gpus > 0 ? model->blocks[b].jobs : 0;
+        if (block->special && holders != 0) {
+            double *catch_up_s = &found->catch_up_s[__builtin_ctzll(holders)];
+            *catch_up_s = hs_max(*catch_up_s, block->catch_up_s);
+        }
+    }
+}
+
 static void survey(const hs_engine *engine, job_survey *found) {
     const hs_model *model = engine->model;
     found->holding = found->short_of_gpus = found->drained = found->paused = found->held = 0;
@@ -31,14 +44,8 @@ static void survey(const hs_engine *engine, job_survey *found) {
         found->drained |= actions & HS_DRAIN ? model->circuits[c].jobs : 0;
         found->paused |= actions & HS_PAUSE_ADMISSION ? model->circuits[c].jobs : 0;
         found->held |= actions & HS_HOLD_NEW_JOBS ? model->circuits[c].jobs : 0;
-    }
-    for (size_t b = 0; b < model->block_count; b++) {
-        const hs_block_state *block = &engine->state.blocks[b];
-        const uint64_t holders = model->blocks[b].jobs & found->holding;
-        found->short_of_gpus |= block->off_gpus > 0 ? model->blocks[b].jobs : 0;
-        if (block->special && holders != 0) {
-            double *catch_up_s = &found->catch_up_s[__builtin_ctzll(holders)];
-            *catch_up_s = hs_max(*catch_up_s, block->catch_up_s);
+        if (engine->state.circuits[c].special) {
+            survey_blocks(engine, &model->circuits[c], found);
         }
     }
 }

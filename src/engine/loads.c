@@ -141,6 +141,24 @@ void hs_loads_gather(hs_engine *engine) {
     }
 }
 
+static void meter_jobs(hs_engine *engine, size_t index) {
+    const hs_model *model = engine->model;
+    const hs_circuit *circuit = &model->circuits[index];
+    const hs_circuit_work *work = &engine->work.circuits[index];
+    if (work->sole_job != HS_NONE) {
+        engine->work.jobs[work->sole_job].power_W += circuit->count * work->gpu_W;
+        return;
+    }
+    for (size_t b = circuit->first_block;
+         circuit->jobs != 0 && b < circuit->first_block + circuit->block_count; b++) {
+        const hs_block_work *block = &engine->work.blocks[b];
+        if (block->job != HS_NONE) {
+            engine->work.jobs[block->job].power_W +=
+                circuit->count * model->racks[model->blocks[b].rack].count * block->power_W;
+        }
+    }
+}
+
 void hs_loads_meter(hs_engine *engine) {
     const hs_model *model = engine->model;
     for (size_t i = 0; i < model->loop_count; i++) {
@@ -151,11 +169,7 @@ void hs_loads_meter(hs_engine *engine) {
     for (size_t j = 0; j < model->job_count; j++) {
         engine->work.jobs[j].power_W = 0;
     }
-    for (size_t b = 0; b < model->block_count; b++) {
-        const hs_rack_class *rack = &model->racks[model->blocks[b].rack];
-        if (engine->work.blocks[b].job != HS_NONE) {
-            engine->work.jobs[engine->work.blocks[b].job].power_W +=
-                model->circuits[rack->circuit].count * rack->count * engine->work.blocks[b].power_W;
-        }
+    for (size_t c = 0; c < model->circuit_count; c++) {
+        meter_jobs(engine, c);
     }
 }

@@ -44,6 +44,9 @@ static hs_time control_pumps(hs_engine *engine, size_t index) {
     const hs_loop *loop = &engine->model->loops[index];
     const hs_pump_spec *spec = loop->pumps.spec;
     hs_loop_work *work = &engine->work.loops[index];
+    if (hs_pumps_undisturbed(&work->flow)) {
+        return HS_NEVER;
+    }
     hs_pumps_sequence(engine, &loop->pumps, loop->first_pump, engine->state.site->power.live[spec->feed],
                       (hs_subject){HS_ABOUT_LOOP_PUMP, index, 0}, &work->flow);
     if (!work->flow.command_fresh) {
@@ -58,13 +61,18 @@ static hs_time control_pumps(hs_engine *engine, size_t index) {
         work->flow.command_fresh = true;
         work->flow.flow_fresh = false;
     }
-    return hs_pump_set_next_change(engine->state.pumps + loop->first_pump, spec,
-                                   hs_max(work->flow.command, spec->min_speed), hs_now(engine));
+    const hs_time next = hs_pump_set_next_change(engine->state.pumps + loop->first_pump, spec,
+                                                 hs_max(work->flow.command, spec->min_speed), hs_now(engine));
+    hs_pumps_look_for_rest(engine, loop->first_pump, hs_pump_count(spec), next, &work->flow);
+    return next;
 }
 
 void hs_loop_flow(hs_engine *engine, size_t loop) {
     const hs_loop *design = &engine->model->loops[loop];
     hs_loop_work *work = &engine->work.loops[loop];
+    if (hs_pumps_undisturbed(&work->flow)) {
+        return;
+    }
     if (hs_pumps_move(engine, &design->pumps, design->first_pump, work->flow.command) ||
         !work->flow.flow_fresh) {
         double flow_m3_s = 0;
@@ -155,9 +163,7 @@ static hs_time control_chillers(hs_engine *engine, size_t index) {
                               : flow_W / (running_W + (chiller->running ? 0 : spec->capacity_W)),
             .condenser_C = hs_condenser_C(engine, index, loop->first_chiller + i),
             .latest_start = state->latest_start,
-            .key = chiller->restarting
-                       ? hs_key(hs_key_text(hs_key(engine->model->scenario->seed, 'h'), loop->group->name), i)
-                       : 0};
+            .key = chiller->restarting && chiller->called ? hs_key(loop->chiller_key, i) : 0};
         const bool was_sound = hs_chiller_is_sound(chiller);
         const hs_happenings happened = hs_chiller_sequence(chiller, spec, &senses, now);
         if (happened & HS_HAPPENED(HS_CHILLER_START)) {

@@ -204,6 +204,7 @@ hs_status hs_summarise_margins(const hs_engine *engine, hs_summary *summary, hs_
         search at = {.loop = i, .real = &engine->state.loops[i].watch.outage};
         hs_status status = hs_engine_create(engine->model, &at.base, error);
         status = status == HS_OK ? hs_engine_create(engine->model, &at.trial, error) : status;
+        at.base.threads = engine->threads;
         status = status == HS_OK ? find_margins(&at, &summary->loops[i], error) : status;
         hs_engine_free(&at.trial);
         hs_engine_free(&at.base);

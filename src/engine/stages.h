@@ -70,6 +70,10 @@ void hs_step_preview(hs_engine *engine);
 
 /* ---- Shared ---- */
 
+/* Calls `visit` for each circuit, on several threads if that pays. It may write only what is the circuit's
+ * own. */
+void hs_each_circuit(hs_engine *engine, void (*visit)(hs_engine *engine, size_t circuit));
+
 void hs_flows_expire(hs_engine *engine);
 double hs_ramp_at(const hs_ramp *ramp, hs_time time);
 hs_air hs_air_at(const hs_engine *engine, double time_s);

@@ -70,7 +70,7 @@ typedef struct {
     hs_time over_rack_limit_at;
     hs_trend supply_trend;
     hs_trend plate_trend;
-    double unexplained_C; /* the hottest plate, less its shadow */
+    double unexplained_C; /* at the end of the step before */
     hs_gpu_mode reported; /* the worst mode for which an event has been given */
     hs_time last_held_back;
 } hs_circuit_watch;
@@ -88,6 +88,7 @@ typedef struct {
     double facility_draw; /* as a share of design */
     unsigned actions;     /* of the rules that act on it */
     double cap;
+    bool special; /* some block is */
     hs_circuit_watch watch;
 } hs_circuit_state;
 

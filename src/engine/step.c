@@ -13,6 +13,25 @@ static const double PLATE_ALLOWANCE = 20;
 static const double INLET_ALLOWANCE = 4;
 static const double REJECT_ABOVE = 1.5;
 
+/* With fewer lanes than this, a thread would spend longer waiting than working. */
+enum { LANES_FOR_A_THREAD = 8192 };
+
+void hs_each_circuit(hs_engine *engine, void (*visit)(hs_engine *engine, size_t circuit)) {
+    const size_t count = engine->model->circuit_count;
+    const int threads = (int)hs_min_size(engine->threads,
+                                         hs_min_size(count, engine->model->lanes.count / LANES_FOR_A_THREAD));
+    if (threads > 1) {
+#pragma omp parallel for num_threads(threads) schedule(static)
+        for (size_t i = 0; i < count; i++) {
+            visit(engine, i);
+        }
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        visit(engine, i);
+    }
+}
+
 hs_time hs_step_control(hs_engine *engine) {
     const hs_model *model = engine->model;
     hs_time next = engine->settling ? HS_NEVER : hs_events_apply(engine);
@@ -31,6 +50,11 @@ hs_time hs_step_control(hs_engine *engine) {
     return hs_earlier(next, hs_room_control(engine));
 }
 
+static void try_circuit(hs_engine *engine, size_t circuit) {
+    hs_circuit_flow(engine, circuit);
+    hs_circuit_offer(engine, circuit);
+}
+
 void hs_step_try(hs_engine *engine, double step_s) {
     const hs_model *model = engine->model;
     hs_site_work *site = engine->work.site;
@@ -42,10 +66,7 @@ void hs_step_try(hs_engine *engine, double step_s) {
     for (size_t i = 0; i < model->loop_count; i++) {
         hs_loop_flow(engine, i);
     }
-    for (size_t i = 0; i < model->circuit_count; i++) {
-        hs_circuit_flow(engine, i);
-        hs_circuit_offer(engine, i);
-    }
+    hs_each_circuit(engine, try_circuit);
     hs_loads_gather(engine);
     for (size_t i = 0; i < model->loop_count; i++) {
         if (model->loops[i].plant == HS_NONE) {
@@ -108,11 +129,21 @@ static hs_time find_step(hs_engine *engine, hs_time landing) {
     }
 }
 
-void hs_step_commit_heat(hs_engine *engine) {
-    for (size_t i = 0; i < engine->model->circuit_count; i++) {
-        hs_gpus_commit(engine, i);
-        hs_circuit_commit(engine, i);
+static void commit_circuit(hs_engine *engine, size_t circuit) {
+    if (engine->work.circuits[circuit].plain) {
+        hs_gpus_commit(engine, circuit);
     }
+    hs_circuit_commit(engine, circuit);
+}
+
+void hs_step_commit_heat(hs_engine *engine) {
+    /* GPUs that are held back make reports, whose order must not hang on threads. */
+    for (size_t i = 0; i < engine->model->circuit_count; i++) {
+        if (!engine->work.circuits[i].plain) {
+            hs_gpus_commit(engine, i);
+        }
+    }
+    hs_each_circuit(engine, commit_circuit);
     hs_engine_exchange_lanes(engine);
     hs_room_commit(engine);
     for (size_t i = 0; i < engine->model->loop_count; i++) {

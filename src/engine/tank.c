@@ -253,8 +253,8 @@ void hs_tank_commit(hs_engine *engine, size_t loop) {
             tank->spec->wall_loss_W_K > 0 ? lose_through_wall_J(engine, tank, column) : 0;
         state->mean_C = hs_column_mean_C(column);
     }
-    /* Less than a twentieth of a parcel's width can wait. */
-    if (state->owed_spread * hs_square((double)column.count) > 0.05) {
+    /* A spread of less than about half a parcel can wait. */
+    if (state->owed_spread * hs_square((double)column.count) > 0.15) {
         hs_tank_diffuse(column, column.cells[0] - column.cells[column.count] > 1e-12 ? state->owed_spread : 0,
                         engine->work.scratch);
         state->owed_spread = 0;

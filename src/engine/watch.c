@@ -81,12 +81,8 @@ static void watch_circuit(hs_engine *engine, size_t index) {
     const hs_ring *ring = &engine->state.circuits[index].ring;
     hs_circuit_watch *watch = &engine->state.circuits[index].watch;
     const double step_s = engine->work.site->step_s;
-    double unexplained_C = circuit->block_count > 0 ? -INFINITY : 0;
-    for (size_t b = circuit->first_block; b < circuit->first_block + circuit->block_count; b++) {
-        watch->hottest_C = hs_max(watch->hottest_C, engine->state.blocks[b].hottest_plate_C);
-        unexplained_C =
-            hs_max(unexplained_C, engine->state.blocks[b].hottest_plate_C - engine->state.blocks[b].shadow_K);
-    }
+    const double unexplained_C = work->unexplained_C;
+    watch->hottest_C = hs_max(watch->hottest_C, work->hottest_plate_C);
     watch->supply_peak_C = hs_max(watch->supply_peak_C, ring->supply.stirred_C);
     watch->return_peak_C = hs_max(watch->return_peak_C, ring->back.stirred_C);
     watch->gpu_peak_C = hs_max(watch->gpu_peak_C, work->peak_die_C);
@@ -161,9 +157,7 @@ void hs_watch_commit(hs_engine *engine) {
     watch->it_lowest_W = hs_min(watch->it_lowest_W, it.after);
     watch->it_highest_W = hs_max(watch->it_highest_W, it.after);
     watch->facility_peak_W = hs_max(watch->facility_peak_W, hs_facility_power_W(engine));
-    for (size_t i = 0; i < model->circuit_count; i++) {
-        watch_circuit(engine, i);
-    }
+    hs_each_circuit(engine, watch_circuit);
     for (size_t i = 0; i < model->loop_count; i++) {
         watch_loop(engine, i);
     }

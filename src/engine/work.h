@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     bool command_fresh;
     bool flow_fresh;
+    bool at_rest; /* no pump is about to start, and none is changing speed */
     double command;
     double asked_m3_s;
     double flow_m3_s;
@@ -97,8 +98,12 @@ typedef struct {
     double sensor_start_C;
     double peak_die_C;
     double plate_change_K;
-    bool pinned;      /* at the steady start, to its set point */
-    bool pinned_flow; /* and to its design flow */
+    double hottest_plate_C;
+    double unexplained_C; /* the same, less its shadow */
+    size_t sole_job;      /* the one that holds all its GPUs, or HS_NONE */
+    bool plain;           /* all its blocks are */
+    bool pinned;          /* at the steady start, to its set point */
+    bool pinned_flow;     /* and to its design flow */
 } hs_circuit_work;
 
 typedef struct {

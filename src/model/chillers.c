@@ -1,5 +1,6 @@
 /* Compiling a loop's chillers. */
 #include "base/numeric.h"
+#include "base/random.h"
 #include "model/compile.h"
 
 static hs_status check_curves(const hs_compiler *compiler, const hs_group *group) {
@@ -57,6 +58,7 @@ static double restart_s(const hs_model *model, const hs_loop *loop) {
 hs_status hs_compile_chillers(hs_compiler *compiler, hs_loop *loop) {
     hs_model *model = compiler->model;
     loop->first_chiller = model->chiller_count;
+    loop->chiller_key = hs_key_text(hs_key(model->scenario->seed, 'h'), loop->group->name);
     HS_EACH_CHILD (group, loop->group, "chiller") {
         loop->chiller_count += ((const hs_chiller_spec *)group->values)->count;
     }

@@ -31,6 +31,7 @@ enum {
     HS_MOST_GPUS = 4000000,
     HS_MOST_EVENTS = 10000,
     HS_MOST_LOOPS = 256,
+    HS_MOST_NODES = 2000, /* in a rack */
     HS_MOST_CDUS = 32,
     HS_MOST_CHILLERS = 200
 };
@@ -246,6 +247,7 @@ typedef struct {
     const hs_staging_spec *staging;
     size_t first_chiller;
     size_t chiller_count;
+    uint64_t chiller_key; /* of their random draws */
     hs_tank_design tank;
     const hs_reset_spec *reset;
 

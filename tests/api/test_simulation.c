@@ -129,6 +129,26 @@ TEST(a_fork_is_equal_and_outlives_its_original) {
     hs_simulation_free(twin);
 }
 
+TEST(threads_change_no_bit) {
+    hs_simulation *runs[2];
+    for (size_t i = 0; i < HS_COUNT_OF(runs); i++) {
+        runs[i] = simulation_of(
+            "pods = { main = { count = 32; rack = { count = 8; nodes = 18; gpus_per_node = 4; };"
+            "  plate = { scatter = 0.05; }; }; };"
+            "jobs = { train = { on = \"pods.main\"; }; };"
+            "events = ( { at = 2; do = \"trip\"; target = \"pods.main[3,20].cdu.pump\"; } );");
+        hs_simulation_use_threads(runs[i], i + 1);
+        advance_to(runs[i], 20);
+    }
+    assert_true(signal_of(runs[0], "rack_gpus_throttled", 20 * (size_t)8) > 0);
+    for (size_t gpu = 0; gpu < hs_simulation_model(runs[0])->physical[HS_OF_GPU]; gpu++) {
+        assert_near(signal_of(runs[1], "gpu_temperature", gpu), signal_of(runs[0], "gpu_temperature", gpu),
+                    0);
+    }
+    hs_simulation_free(runs[0]);
+    hs_simulation_free(runs[1]);
+}
+
 TEST(a_signal_is_refused_by_name_and_by_index) {
     hs_simulation *simulation = simulation_of(SMALL_HALL, "");
     hs_error error;
@@ -178,6 +198,7 @@ int main(void) {
         cmocka_unit_test(an_injected_event_does_what_a_scheduled_one_does),
         cmocka_unit_test(a_refused_injection_changes_nothing),
         cmocka_unit_test(a_fork_is_equal_and_outlives_its_original),
+        cmocka_unit_test(threads_change_no_bit),
         cmocka_unit_test(a_signal_is_refused_by_name_and_by_index),
         cmocka_unit_test(kept_sizes_do_not_follow_the_load),
     };

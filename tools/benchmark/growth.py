@@ -10,7 +10,8 @@ def scaled(pods: int) -> list[str]:
     sizes = {"warm.volume": (100, "m3"), "warm.chiller.capacity": (1400, "RT"), "warm.tank.volume": (366, "m3"),
              "cold.volume": (25, "m3"), "cold.chiller.capacity": (700, "RT"), "cold.tank.volume": (75, "m3"),
              "cold.other_load": (0.6, "MW")}
-    return [f"pods.main.count={pods}", *(f"loops.{path}={factor * size} {unit}" for path, (size, unit) in sizes.items())]
+    plant = [f"loops.{path}={factor * size} {unit}" for path, (size, unit) in sizes.items()]
+    return [f"pods.main.count={pods}", *plant]
 
 
 def measure(bench: Bench) -> Iterator[Row]:
