@@ -10,15 +10,13 @@
     X(check) \
     X(run) \
     X(year) \
+    X(starve) \
     X(calc) \
     X(report) \
     X(export) \
     X(inspect) \
     X(compare) \
     X(fit) \
-    X(starve) \
-    X(calc) \
-    X(inspect) \
     X(lab) \
     X(reference) \
     /* end */
