@@ -126,7 +126,10 @@ static hs_status carry_out(study *self, hs_error *error) {
     hs_notes_add_all(&call->warnings, &self->year.summary.warnings);
     hs_notes_add_all(&call->warnings, &self->levers.warnings);
     HS_TRY(keep ? commit_result(self, error) : HS_OK);
-    call->unmet = self->year.summary.verdict == HS_VERDICT_FAIL || self->rides.unmet > 0;
+    const hs_verdict worst =
+        self->rides.count > 0 ? self->rides.rides[self->rides.worst].verdict : HS_VERDICT_NONE;
+    call->unmet = self->year.summary.verdict == HS_VERDICT_FAIL || worst == HS_VERDICT_FAIL ||
+                  worst == HS_VERDICT_INCONCLUSIVE;
     HS_TRY(print(self, error));
     return hs_call_write_report(call, self->path, error);
 }

@@ -207,10 +207,13 @@ void hs_print_rides(const hs_terminal *terminal, const hs_rides *rides, const hs
     hs_terminal_heading(terminal, "Ride-through");
     hs_terminal_put(terminal, HS_NORMAL, "  The worst of %s starts is %s.",
                     hs_show_count((double)rides->count).text, worst->start.text);
-    if (rides->unmet > 0) {
-        hs_terminal_put(terminal, HS_BAD, " %s did not pass.", hs_show_count((double)rides->unmet).text);
-    } else if (worst->verdict == HS_VERDICT_PASS) {
-        hs_terminal_put(terminal, HS_GOOD, " All passed.");
+    if (worst->verdict != HS_VERDICT_NONE) {
+        hs_terminal_put(terminal, rides->failed > 0 ? HS_BAD : HS_GOOD, " %s failed.",
+                        rides->failed > 0 ? hs_show_count((double)rides->failed).text : "None");
+    }
+    if (rides->inconclusive > 0) {
+        hs_terminal_put(terminal, HS_CAUTION, " %s had not settled by the end.",
+                        hs_show_count((double)rides->inconclusive).text);
     }
     hs_terminal_break(terminal);
     hs_grid grid = {.align = "lrrlrrrl"};

@@ -145,7 +145,8 @@ json_t *hs_rides_json(const hs_rides *rides, const hs_year *year) {
     hs_json_set_number(worst, "gpu_margin_K", ride->gpu_margin_K);
     json_t *json = json_object();
     hs_json_set_count(json, "starts", rides->count);
-    hs_json_set_count(json, "starts_not_passed", rides->unmet);
+    hs_json_set_count(json, "failed", rides->failed);
+    hs_json_set_count(json, "inconclusive", rides->inconclusive);
     hs_json_set(json, "worst", worst);
     return json;
 }

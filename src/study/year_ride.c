@@ -32,6 +32,7 @@ static void note_outcome(const hs_summary *summary, hs_ride *ride) {
     for (size_t i = 0; i < summary->loop_count; i++) {
         const hs_loop_summary *loop = &summary->loops[i];
         ride->margin_s = fmin(ride->margin_s, isfinite(loop->margin_s) ? loop->margin_s : NAN);
+        ride->cut_short = ride->cut_short || (isnan(loop->cooling_back_s) && isfinite(loop->ride_through_s));
         ride->margin_K = fmin(ride->margin_K, loop->margin_K);
         ride->tank_charge_min = fmin(ride->tank_charge_min, loop->tank_charge_min);
         if (summary->limiting_loop != NULL && strcmp(loop->name, summary->limiting_loop) == 0) {
@@ -125,9 +126,13 @@ static double in_hand_s(const hs_ride *ride) {
     return ride->margin_K < 0 && !(ride->margin_s <= 0) ? -INFINITY : ride->margin_s;
 }
 
+/* Not every inconclusive run is grave: the weather may just have called for a chiller as it ended. */
+static int severity(const hs_ride *ride) {
+    return ride->verdict == HS_VERDICT_FAIL ? 2 : ride->cut_short;
+}
+
 static bool is_worse(const hs_ride *one, const hs_ride *other) {
-    static const int severity[] = {[HS_VERDICT_INCONCLUSIVE] = 1, [HS_VERDICT_FAIL] = 2};
-    const int orders[] = {severity[other->verdict] - severity[one->verdict],
+    const int orders[] = {severity(other) - severity(one),
                           compare_margins(in_hand_s(one), in_hand_s(other), 0.01),
                           compare_margins(one->margin_K, other->margin_K, 0.01),
                           compare_margins(one->tank_charge_min, other->tank_charge_min, 1e-4),
@@ -152,7 +157,8 @@ static hs_status carry_out(campaign *all, const hs_ride_plan *plan, const hs_ove
     for (size_t i = 0; i < rides->count; i++) {
         const hs_ride *ride = &rides->rides[i];
         rides->worst = is_worse(ride, &rides->rides[rides->worst]) ? i : rides->worst;
-        rides->unmet += ride->verdict == HS_VERDICT_FAIL || ride->verdict == HS_VERDICT_INCONCLUSIVE;
+        rides->failed += ride->verdict == HS_VERDICT_FAIL;
+        rides->inconclusive += ride->verdict == HS_VERDICT_INCONCLUSIVE;
     }
     return HS_OK;
 }

@@ -11,6 +11,7 @@ typedef struct {
     hs_shown start; /* as `site.start` takes it */
     hs_air air;
     hs_verdict verdict;
+    bool cut_short; /* it ended with a loop still on its way to its limit */
     size_t loop;     /* the limiting one, or HS_NONE */
     double margin_s; /* also NaN for a loop that would never reach its limit */
     double margin_K;
@@ -28,7 +29,8 @@ typedef struct {
     size_t count;
     hs_ride *rides; /* in order of time */
     size_t worst;
-    size_t unmet; /* failed or inconclusive */
+    size_t failed;
+    size_t inconclusive;
 } hs_rides;
 
 /* A scenario without weather gets the default. After a failure there is nothing to free. */
