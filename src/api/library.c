@@ -90,9 +90,12 @@ static shelved *describe(const hs_file_request *request) {
     }
     const char *name = hs_setting_string(request->name);
     entry->kind = request->kind;
-    const bool shipped = request->kind == HS_FILE_WEATHER && hs_shipped_weather_path(name) != NULL;
-    entry->path =
-        origin->source == HS_FROM_FILE && !shipped ? hs_path_beside(origin->file, name) : strdup(name);
+    const char *shipped = request->kind == HS_FILE_WEATHER ? hs_shipped_weather_path(name) : NULL;
+    if (shipped != NULL) {
+        entry->path = strdup(shipped);
+    } else {
+        entry->path = origin->source == HS_FROM_FILE ? hs_path_beside(origin->file, name) : strdup(name);
+    }
     entry->file.path = entry->path;
     hs_text key = {0};
     hs_text_add(&key, "%d %d %a %zu\n%s\n%s\n%s\n%s\n%s\n%s", request->kind, request->quantity,

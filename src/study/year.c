@@ -79,7 +79,8 @@ static hs_status advance_with_air(hs_simulation *simulation, hs_time from, hs_ti
     const hs_air after = hs_weather_at(model->site.weather, model->site.weather_start_s + hs_seconds(to));
     const double change_K =
         hs_max(fabs(after.dry_bulb_C - before.dry_bulb_C), fabs(after.wet_bulb_C - before.wet_bulb_C));
-    const double wanted = hs_min(change_K / model->solver->tolerance_K, hs_seconds(to - from) / SHORTEST_PIECE_S);
+    const double wanted =
+        hs_min(change_K / model->solver->tolerance_K, hs_seconds(to - from) / SHORTEST_PIECE_S);
     const hs_time pieces = (hs_time)hs_max(ceil(wanted), 1);
     for (hs_time piece = 1; piece <= pieces; piece++) {
         HS_TRY(hs_simulation_advance(simulation, hs_seconds(from + (to - from) * piece / pieces), error));

@@ -11,7 +11,7 @@ typedef struct {
     hs_shown start; /* as `site.start` takes it */
     hs_air air;
     hs_verdict verdict;
-    bool cut_short; /* it ended with a loop still on its way to its limit */
+    bool cut_short;  /* it ended with a loop still on its way to its limit */
     size_t loop;     /* the limiting one, or HS_NONE */
     double margin_s; /* also NaN for a loop that would never reach its limit */
     double margin_K;

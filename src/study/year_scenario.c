@@ -1,6 +1,7 @@
 #include "study/year_scenario.h"
 
 #include "base/calendar.h"
+#include "base/numeric.h"
 #include "schema/year.h"
 #include "study/year.h"
 
@@ -48,8 +49,9 @@ static hs_status set_span(hs_scenario *scenario, const hs_group *year, const hs_
     if (spec->start != NULL && hs_weather_find(weather, spec->start, &start_s, error) != HS_OK) {
         return hs_error_prefix(error, "%s: ", hs_group_where(year, "start").text);
     }
+    const double last_s = (double)(weather->count - 1) * weather->interval_s;
     const double covered_s =
-        (double)weather->count * weather->interval_s - (weather->whole_year ? 0 : start_s);
+        weather->whole_year ? last_s + weather->interval_s : hs_max(last_s - start_s, HS_HOUR_S);
     HS_TRY(hs_scenario_override(scenario, "site.start", hs_show_exactly(HS_DURATION, start_s).text,
                                 HS_YEAR_ORIGIN, error));
     return hs_year_set(scenario->spec->root, "duration",

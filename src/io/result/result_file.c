@@ -8,6 +8,7 @@
 #include "io/output_file.h"
 #include "io/plant_json.h"
 #include "io/scenario_writer.h"
+#include "io/shipped_weather.h"
 #include "io/text_file.h"
 
 /* Scenario files come first, then data files, then the others. NULL just past the last. */
@@ -53,7 +54,8 @@ static hs_status add_inputs(hs_array_file *file, const hs_provenance *provenance
         const char *path = input_path(provenance, i);
         hs_digest digest = {""};
         struct stat input;
-        if (stat(path, &input) == 0 && S_ISREG(input.st_mode)) { /* a pipe cannot be read again */
+        /* A pipe cannot be read again. */
+        if (hs_shipped_weather_file(path) != NULL || (stat(path, &input) == 0 && S_ISREG(input.st_mode))) {
             HS_TRY(hs_file_digest(path, &digest, error));
         }
         hs_array_append_text(paths, path);
