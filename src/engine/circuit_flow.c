@@ -32,15 +32,6 @@ double hs_node_flow_share(const hs_engine *engine, size_t rack, size_t node) {
                           engine->model->racks[rack].kind->spec->loss_exponent);
 }
 
-double hs_rack_rise_share(const hs_engine *engine, size_t rack) {
-    const hs_rack_class *members = &engine->model->racks[rack];
-    const hs_circuit *circuit = &engine->model->circuits[members->circuit];
-    const hs_rack_work *work = &engine->work.racks[rack];
-    const double heat_share = members->kind->liquid_W / (circuit->share * circuit->kind->liquid_W);
-    return hs_ratio(heat_share * engine->work.circuits[members->circuit].flow.flow_m3_s,
-                    members->kind->spec->flow_m3_s * work->total_opening * work->drive, 1);
-}
-
 typedef struct {
     hs_engine *engine;
     const hs_circuit *circuit;

@@ -68,19 +68,33 @@ static void add_other_heat(hs_engine *engine, size_t index) {
                          (engine->state.circuits[index].actions & HS_CUT_POWER) == 0;
     work->other_liquid_W = 0;
     work->air_W = 0;
-    for (size_t r = circuit->first_rack; powered && r < circuit->first_rack + circuit->rack_count; r++) {
+    for (size_t r = circuit->first_rack; r < circuit->first_rack + circuit->rack_count; r++) {
         const hs_rack_class *rack = &engine->model->racks[r];
         double off_gpus = 0;
         for (size_t b = rack->first_block;
              engine->state.circuits[index].special && b < rack->first_block + rack->block_count; b++) {
             off_gpus += engine->state.blocks[b].off_gpus;
         }
-        const bool on = rack->kind->spec->powered && engine->state.racks[r].trips == 0;
-        const double share = on * rack->count * (1 - hs_ratio(off_gpus, (double)rack->kind->gpus, 0)) *
+        const bool on = powered && rack->kind->spec->powered && engine->state.racks[r].trips == 0;
+        const double share = on * (1 - hs_ratio(off_gpus, (double)rack->kind->gpus, 0)) *
                              hs_live_value(engine, rack->kind->other_load);
-        work->other_liquid_W += share * rack->kind->other_liquid_W;
-        work->air_W += share * rack->kind->air_W;
+        engine->work.racks[r].other_liquid_W = share * rack->kind->other_liquid_W;
+        work->other_liquid_W += rack->count * engine->work.racks[r].other_liquid_W;
+        work->air_W += rack->count * share * rack->kind->air_W;
     }
+}
+
+double hs_rack_rise_share(const hs_engine *engine, size_t rack) {
+    const hs_rack_class *members = &engine->model->racks[rack];
+    const hs_circuit_work *circuit = &engine->work.circuits[members->circuit];
+    const hs_rack_work *work = &engine->work.racks[rack];
+    double heat_W = work->other_liquid_W;
+    for (size_t b = members->first_block; b < members->first_block + members->block_count; b++) {
+        heat_W += engine->work.blocks[b].power_W;
+    }
+    const double flow_m3_s = members->kind->spec->flow_m3_s * work->total_opening * work->drive;
+    return hs_ratio(heat_W * circuit->flow.flow_m3_s, (circuit->gpu_W + circuit->other_liquid_W) * flow_m3_s,
+                    1);
 }
 
 static double heat_at_W(const hs_circuit_work *work, double supply_C) {

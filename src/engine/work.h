@@ -110,6 +110,7 @@ typedef struct {
     double total_opening; /* of its nodes, over their number */
     double least_opening; /* of those that are not shut */
     double drive;
+    double other_liquid_W; /* of one rack */
 } hs_rack_work;
 
 /* A synchronous job repeats a few step lengths, so each block keeps its coefficients for that many. */

@@ -157,6 +157,15 @@ def test_tripped_gpus_draw_nothing(heatsoak, target, gpus):
     assert run(heatsoak, "", event(10, "trip", target)).pod_it_power[-1] == approx(1000 * (16 - gpus))
 
 
+@pytest.mark.parametrize("fault, cause, gpus", [
+    (event(10, "block", NODE, loss_factor=50), "low flow", 2), (event(10, "trip", "facility"), "warm supply", 16),
+    (event(10, "foul", "rack[0]", factor=5), "fouled plate", 8),
+    (event(10, "set", "gpu.load", value="2"), "high power", 16)])
+def test_throttling_is_put_down_to_its_cause(heatsoak, fault, cause, gpus):
+    episode, = run(heatsoak, "", fault, top="duration = 400;").summary["throttling"]
+    assert (episode["cause"], episode["gpus"]) == (cause, gpus)
+
+
 FAULTS = [
     ("trip", PUMP, {}), ("wear", PUMP, dict(factor=0.5)), ("trip", "cdu[0]", {}), ("trip", "cdu[0].power", {}),
     ("foul", "cdu[0]", dict(factor=9)), ("stick", "cdu[0].valve", dict(opening=0)), ("trip", "facility", {}),

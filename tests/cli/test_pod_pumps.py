@@ -119,6 +119,12 @@ def test_delta_t_control_follows_the_load(heatsoak):
     assert ran.pod_flow[[0, -1]] / FLOW == approx([0.8, 0.4], rel=0.003)
 
 
+@pytest.mark.parametrize("events, share", [([], 0.5), ([event(0, "silence", "sensor")], 1)])
+def test_delta_t_control_follows_its_set_point_unless_the_sensor_is_silent(heatsoak, events, share):
+    ran = run(heatsoak, pumps('control = "delta-t";'), event(10, "set", "cdu.pump.delta_t", value="20 K"), *events)
+    assert ran.pod_flow[-1] == approx(share * FLOW, rel=0.005)
+
+
 def workload(settings=""):
     return pumps('control = "workload"; workload = { %s };' % settings)
 

@@ -94,6 +94,14 @@ def test_passing_a_racks_limit_fails_the_run(heatsoak, limit, event_text):
     assert ran.pod["first_over_rack_limit_s"] == approx(np.argmax(over) - 0.5, abs=0.6)
 
 
+@pytest.mark.parametrize("limit_C, passed", [(39.9, True), (40.2, False)])
+def test_a_return_limit_applies_to_the_busiest_rack_and_not_to_the_mix(heatsoak, limit_C, passed):
+    ran = run(heatsoak, f'rack = {{ return_limit = "{limit_C} C"; }}; gpu = {{ load = 0.2; }};',
+              top='jobs = { serve = { on = "pods.main.rack[0]"; kind = "inference"; }; };')
+    assert ran.pod["return_peak_C"] == approx(36, abs=0.1)
+    assert (ran.pod["first_over_rack_limit_s"] is not None) == passed
+
+
 @pytest.mark.parametrize("flow, resistance", [(0.4, 0.0389), (0.8, 0.0265), (2.4, 0.0197)])
 def test_a_plate_rated_at_one_flow_follows_the_open_compute_curve(heatsoak, flow, resistance):
     ran = run(heatsoak, f'coolant = "pg25"; rack = {{ flow = "{8 * flow} L/min"; }};'
