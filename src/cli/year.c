@@ -130,10 +130,6 @@ static hs_status carry_out(study *self, hs_error *error) {
         self->rides.count > 0 ? self->rides.rides[self->rides.worst].verdict : HS_VERDICT_NONE;
     call->unmet = self->year.summary.verdict == HS_VERDICT_FAIL || worst == HS_VERDICT_FAIL ||
                   worst == HS_VERDICT_INCONCLUSIVE;
-    const hs_verdict worst =
-        self->rides.count > 0 ? self->rides.rides[self->rides.worst].verdict : HS_VERDICT_NONE;
-    call->unmet = self->year.summary.verdict == HS_VERDICT_FAIL || worst == HS_VERDICT_FAIL ||
-                  worst == HS_VERDICT_INCONCLUSIVE;
     HS_TRY(print(self, error));
     return hs_call_write_report(call, self->path, error);
 }

@@ -36,7 +36,8 @@ hs_status hs_weather_survey(const char *path, const hs_file_hints *hints, hs_wea
                             hs_file_facts *facts, hs_notes *warnings, hs_error *error) {
     *weather = (hs_weather){0};
     const char *shipped = hs_shipped_weather_path(path);
-    hs_weather_rows rows = {.path = shipped != NULL ? shipped : path, .warnings = warnings, .altitude_m = NAN};
+    hs_weather_rows rows = {
+        .path = shipped != NULL ? shipped : path, .warnings = warnings, .altitude_m = NAN};
     const hs_status status = read_weather(&rows, hints, weather, error);
     if (status != HS_OK) {
         hs_weather_free(weather);
