@@ -49,13 +49,17 @@ class Axis {
     const ticks = [];
     for (let i = Math.ceil(convert(from) / step - 1e-9); i * step <= convert(to) + 1e-9 * step; i++) {
       const value = (i * step - convert(0)) / (convert(1) - convert(0));
-      ticks.push({value, label: Units.number(i * step, 7) + (this.unit === "s" ? ` ${name}` : "")});
+      ticks.push({value, label: Units.number(i * step, 7) + (this.unit === "s" && i !== 0 ? ` ${name}` : "")});
     }
     return ticks;
   }
 
   static timeUnit(span_s) {
-    const [name, size_s] = [["d", 86400], ["h", 3600], ["min", 60]].find(unit => span_s >= 5 * unit[1]) || ["s", 1];
+    const [name, size_s] = [
+      ["d", 86400],
+      ["h", 3600],
+      ["min", 60],
+    ].find(unit => span_s >= 5 * unit[1]) || ["s", 1];
     return {name, convert: seconds => seconds / size_s};
   }
 }

@@ -16,7 +16,7 @@
 const Charts = (() => {
   const STYLES = {
     line: {},
-    fine: {borderWidth: 0.7},
+    fine: {borderWidth: 0.5},
     dashed: {borderDash: [5, 3], borderWidth: 1.5, shape: "dashed"},
     steps: {stepped: "before"},
     joined: {pointRadius: 3},
@@ -25,7 +25,7 @@ const Charts = (() => {
     bars: {type: "bar", borderWidth: 0, barPercentage: 0.94, categoryPercentage: 0.94, shape: "block"},
   };
 
-  /* A chart of something steady does not magnify its rounding errors. */
+  /* So that a chart of something steady does not magnify its rounding errors. */
   const LEAST_SPAN = {degC: 2, K: 2};
 
   /* The index of the last of the rising values that is at most `value`, or else 0. */
@@ -46,11 +46,13 @@ const Charts = (() => {
   /* [lowest, highest] of the finite values in some lists. */
   function extent(...lists) {
     let [low, high] = [Infinity, -Infinity];
-    lists.forEach(list => list.forEach(value => {
-      if (Number.isFinite(value)) {
-        [low, high] = [Math.min(low, value), Math.max(high, value)];
-      }
-    }));
+    lists.forEach(list =>
+      list.forEach(value => {
+        if (Number.isFinite(value)) {
+          [low, high] = [Math.min(low, value), Math.max(high, value)];
+        }
+      }),
+    );
     return [low, high];
   }
 
@@ -82,31 +84,45 @@ const Charts = (() => {
       const [first, last] = plan.axis.view.map(end => indexAt(series.x, end));
       const start = series.x[0] < plan.axis.view[0] && plan.axis.zoomed ? first : 0;
       return {
-        label: series.label, hidden: hidden.has(series.label), borderWidth: 1.8, pointRadius: 0,
-        borderJoinStyle: "round", borderColor: colourOf(series, i), backgroundColor: colourOf(series, i),
+        label: series.label,
+        hidden: hidden.has(series.label),
+        borderWidth: 1.8,
+        pointRadius: 0,
+        borderJoinStyle: "bevel",
+        borderColor: colourOf(series, i),
+        backgroundColor: colourOf(series, i),
         ...STYLES[series.style || "line"],
-        data: Array.from(series.x.slice(start, last + 2), (x, at) =>
-          ({x, y: Number.isFinite(series.y[start + at]) ? shown.convert(series.y[start + at]) : NaN})),
+        data: Array.from(series.x.slice(start, last + 2), (x, at) => ({
+          x,
+          y: Number.isFinite(series.y[start + at]) ? shown.convert(series.y[start + at]) : NaN,
+        })),
       };
     }
 
     function configure(figure) {
-      const anchors = [plan.floor, ...plan.limits.map(limit => limit.value)];
-      const [low, high] = extent(anchors, ...plan.series.map(series => series.y));
+      const [low, high] = extent(
+        [plan.floor],
+        plan.limits.map(limit => limit.value),
+        ...plan.series.map(series => series.y),
+      );
       const size = Math.max(-low, high);
-      const spare = Math.max(0, (LEAST_SPAN[plan.unit] || 0.02 * size) - (high - low)) / 2;
-      const [least, most] = extent(anchors, spare > 0 ? [low - spare, high + spare] : []);
+      const spare = Math.max(0.03 * (high - low), (LEAST_SPAN[plan.unit] || 0.02 * size) - (high - low));
+      const least = low === plan.floor || low === 0 ? low : low - spare;
+      const most =
+        plan.unit === "%" && high > 0.9 && high < 1.001 ? 1 : high + spare * (plan.limits.length > 0 ? 3 : 1);
       shown = plan.unit === "s" ? Axis.timeUnit(size) : Units.pick(plan.unit, size);
       figure.chart.data.datasets = plan.series.map(dataset);
       Object.assign(figure.chart.options.scales.x, {stacked: plan.stacked, offset: false});
       Object.assign(figure.chart.options.scales.y, {
         stacked: plan.stacked,
         suggestedMin: least <= most ? shown.convert(least) : undefined,
-        suggestedMax: least <= most ? shown.convert(most + (plan.limits.length > 0 ? 0.08 * (high - low) : 0)) : undefined,
-        ticks: {maxTicksLimit: 7, precision: plan.whole ? 0 : undefined, callback: value => Units.number(value, 6)},
+        suggestedMax: least <= most ? shown.convert(most) : undefined,
+        ticks: {maxTicksLimit: 8, precision: plan.whole ? 0 : undefined, callback: value => Units.number(value, 6)},
       });
       const keys = plan.series.map((series, i) => ({
-        label: series.label, colour: colourOf(series, i), shape: STYLES[series.style || "line"].shape,
+        label: series.label,
+        colour: colourOf(series, i),
+        shape: STYLES[series.style || "line"].shape,
         off: hidden.has(series.label),
         toggle: () => {
           hidden[hidden.has(series.label) ? "delete" : "add"](series.label);
@@ -118,14 +134,25 @@ const Charts = (() => {
 
     function read(x) {
       const visible = plan.series.filter(series => !hidden.has(series.label) && series.x.length > 0);
-      const at = visible.map(series => series.x[nearest(series, x)]).sort((a, b) => Math.abs(a - x) - Math.abs(b - x))[0];
-      return visible.length === 0 ? [] : [plan.axis.format(at), ...visible
-        .filter(series => series.x[0] <= at && at <= series.x[series.x.length - 1])
-        .map(series => `${series.label || plan.title}: ${Units.show(plan.unit, series.y[nearest(series, at)], 4)}`)];
+      const at = visible
+        .map(series => series.x[nearest(series, x)])
+        .sort((a, b) => Math.abs(a - x) - Math.abs(b - x))[0];
+      return visible.length === 0
+        ? []
+        : [
+            plan.axis.format(at),
+            ...visible
+              .filter(series => series.x[0] <= at && at <= series.x[series.x.length - 1])
+              .map(
+                series => `${series.label || plan.title}: ${Units.show(plan.unit, series.y[nearest(series, at)], 4)}`,
+              ),
+          ];
     }
 
     const figure = new Figure(plan, {
-      configure, read: plan.read || read, annotate: chart => drawLimits(chart, plan.limits, plan.unit, shown.convert),
+      configure,
+      read: plan.read || read,
+      annotate: chart => drawLimits(chart, plan.limits, plan.unit, shown.convert),
     });
     figure.update = changes => {
       Object.assign(plan, changes);
@@ -135,7 +162,15 @@ const Charts = (() => {
   }
 
   /* Two columns on a wide screen. What is not a figure is left out. */
-  const grid = figures => Dom.el("div", {class: "charts"}, figures.flat().filter(Boolean).map(each => each.element));
+  const grid = figures =>
+    Dom.el(
+      "div",
+      {class: "charts"},
+      figures
+        .flat()
+        .filter(Boolean)
+        .map(each => each.element),
+    );
 
   return {lines, grid, extent, indexAt, nearest};
 })();

@@ -22,7 +22,12 @@ const Colours = (() => {
     heat: ramp("#fdf6dd", "#fbd38a", "#f29a4e", "#d1543f", "#8c2456"),
     water: ramp("#15549a", "#4a9bd1", "#b9c3cc", "#eda155", "#c8481b"),
     amount: ramp("#eef4fa", "#9cc3e2", "#3b86c0", "#123c6b"),
-    ink: "#1c2530", soft: "#566270", rule: "#e6eaee", absent: "#c9cfd6",
-    good: "#00745a", bad: "#b8400a", unsure: "#8a6100",
+    ink: "#1c2530",
+    soft: "#566270",
+    rule: "#e6eaee",
+    absent: "#c9cfd6",
+    good: "#00745a",
+    bad: "#b8400a",
+    unsure: "#8a6100",
   };
 })();

@@ -12,7 +12,10 @@ const Dom = (() => {
         node.setAttribute(name, value);
       }
     }
-    children.flat(Infinity).filter(child => child || child === 0).forEach(child => node.append(child));
+    children
+      .flat(Infinity)
+      .filter(child => child || child === 0)
+      .forEach(child => node.append(child));
     return node;
   }
 
@@ -23,7 +26,12 @@ const Dom = (() => {
 
   const note = (...text) => el("p", {class: "note"}, text);
   const code = text => el("code", {}, text);
-  const list = items => el("ul", {}, items.map(item => el("li", {}, item)));
+  const list = items =>
+    el(
+      "ul",
+      {},
+      items.map(item => el("li", {}, item)),
+    );
   const details = (summary, ...children) => el("details", {}, el("summary", {}, summary), children);
 
   /* `name` is the word in the bar at the top of the page. */
@@ -32,19 +40,65 @@ const Dom = (() => {
 
   /* A tone is "good", "bad", "unsure" or "". */
   const banner = (tone, answer, sentences) =>
-    el("div", {class: `banner ${tone}`}, el("strong", {}, answer), el("div", {}, sentences.map(s => el("p", {}, s))));
+    el(
+      "div",
+      {class: `banner ${tone}`},
+      el("strong", {}, answer),
+      el(
+        "div",
+        {},
+        sentences.map(s => el("p", {}, s)),
+      ),
+    );
 
-  const tiles = items => el("div", {class: "tiles"}, items.filter(Boolean).map(({label, value, detail, tone}) =>
-    el("div", {class: `tile ${tone || ""}`}, el("span", {}, label), el("strong", {}, value), el("span", {}, detail))));
+  const tiles = items =>
+    el(
+      "div",
+      {class: "tiles"},
+      items
+        .filter(Boolean)
+        .map(({label, value, detail, tone}) =>
+          el(
+            "div",
+            {class: `tile ${tone || ""}`},
+            el("span", {}, label),
+            el("strong", {}, value),
+            el("span", {}, detail),
+          ),
+        ),
+    );
 
   /* A heading is text, or Dom.number(text) for a column that is aligned right. */
   const number = text => ({text, class: "number"});
   function table(headings, rows) {
-    const columns = headings.map(heading => typeof heading === "string" ? {text: heading} : heading);
-    const line = (tag, cells) => el("tr", {}, cells.map((cell, i) => el(tag, {class: columns[i].class}, cell)));
-    return el("div", {class: "scroll"}, el("table", {},
-      el("thead", {}, line("th", columns.map(column => column.text))),
-      el("tbody", {}, rows.map(row => line("td", row)))));
+    const columns = headings.map(heading => (typeof heading === "string" ? {text: heading} : heading));
+    const line = (tag, cells) =>
+      el(
+        "tr",
+        {},
+        cells.map((cell, i) => el(tag, {class: columns[i].class}, cell)),
+      );
+    return el(
+      "div",
+      {class: "scroll"},
+      el(
+        "table",
+        {},
+        el(
+          "thead",
+          {},
+          line(
+            "th",
+            columns.map(column => column.text),
+          ),
+        ),
+        el(
+          "tbody",
+          {},
+          rows.map(row => line("td", row)),
+        ),
+      ),
+    );
   }
 
   function download(name, blob) {

@@ -18,12 +18,26 @@ class Figure {
     this.unit = el("span");
     this.legend = el("div", {class: "legend"});
     this.reset = el("button", {click: () => axis.zoom()}, "Reset zoom");
-    this.plot = el("div", {class: "plot", style: `--height: ${height}px`, ...this.listeners()},
-      canvas, Object.values(this.overlays));
-    this.element = el("figure", {class: wide && "wide"},
-      el("figcaption", {}, el("strong", {}, title), this.unit, this.reset,
-        el("button", {click: () => this.save(), title: "Save as an image"}, "PNG")),
-      this.plot, this.legend);
+    this.plot = el(
+      "div",
+      {class: "plot", style: `--height: ${height}px`, ...this.listeners()},
+      canvas,
+      Object.values(this.overlays),
+    );
+    this.element = el(
+      "figure",
+      {class: wide && "wide"},
+      el(
+        "figcaption",
+        {},
+        el("strong", {}, title),
+        this.unit,
+        this.reset,
+        el("button", {click: () => this.save(), title: "Save as an image"}, "PNG"),
+      ),
+      this.plot,
+      this.legend,
+    );
     this.element.figure = this;
     this.chart = new Chart(canvas, this.configuration());
     axis.figures.push(this);
@@ -46,37 +60,56 @@ class Figure {
   }
 
   configuration() {
-    const {axis, content: {paint = () => {}, annotate = () => {}}} = this;
+    const {
+      axis,
+      content: {paint = () => {}, annotate = () => {}},
+    } = this;
     const grid = {color: Colours.rule, borderColor: Colours.absent, tickLength: 5};
     const x = {
-      type: "linear", grid: {...grid, drawOnChartArea: false, tickColor: Colours.absent},
+      type: "linear",
+      grid: {...grid, drawOnChartArea: false, tickColor: Colours.absent},
       title: {display: Boolean(axis.label), text: axis.title(), padding: 0},
       ticks: {maxRotation: 0, autoSkipPadding: 8, callback: (value, i, ticks) => ticks[i].text},
       afterBuildTicks: scale => {
-        scale.ticks = axis.ticks(...axis.view, Math.max(3, scale.chart.width / 62))
+        scale.ticks = axis
+          .ticks(...axis.view, Math.max(3, scale.chart.width / 62))
           .map(({value, label}) => ({value, text: label}));
       },
-      afterFit: scale => { scale.paddingRight = 20; },
+      afterFit: scale => {
+        scale.paddingRight = 20;
+      },
     };
-    const y = {type: "linear", grid, afterFit: scale => { scale.width = Math.max(scale.width, 46); }};
+    const y = {
+      type: "linear",
+      grid,
+      afterFit: scale => {
+        scale.width = Math.max(scale.width, 48);
+      },
+    };
     return {
       type: "line",
       data: {datasets: []},
       options: {
-        animation: false, responsive: false, parsing: false, maintainAspectRatio: false, events: [],
+        animation: false,
+        responsive: false,
+        parsing: false,
+        maintainAspectRatio: false,
+        events: [],
         devicePixelRatio: Math.max(2, window.devicePixelRatio),
         layout: {padding: {top: axis.marks.length > 0 ? 20 : 8}},
         plugins: {legend: false, tooltip: false},
         scales: {x, y},
       },
-      plugins: [{
-        beforeDraw: () => this.width > 0,
-        beforeDatasetsDraw: chart => {
-          paint(chart);
-          this.drawMarks(chart);
+      plugins: [
+        {
+          beforeDraw: () => this.width > 0,
+          beforeDatasetsDraw: chart => {
+            paint(chart);
+            this.drawMarks(chart);
+          },
+          afterDatasetsDraw: annotate,
         },
-        afterDatasetsDraw: annotate,
-      }],
+      ],
     };
   }
 
@@ -109,24 +142,31 @@ class Figure {
       const scale = el("i", {class: "ramp", style: `background: linear-gradient(to right, ${ramp.stops})`});
       return el("span", {}, label, scale, upTo);
     }
-    return el(toggle ? "button" : "span", {class: off && "off", click: toggle},
-      el("i", {class: shape, style: `color: ${colour}`}), label);
+    return el(
+      toggle ? "button" : "span",
+      {class: off && "off", click: toggle},
+      el("i", {class: shape, style: `color: ${colour}`}),
+      label,
+    );
   }
 
-  /* A badge that would cover the one before it is left out, until zooming makes room. */
+  /* A badge that would cover another is left out, until zooming makes room. Those with a tone go first. */
   drawMarks({ctx, chartArea, scales}) {
     const RADIUS = 7.5;
-    let taken = -Infinity;
+    const taken = [];
+    const marks = this.axis.marks
+      .filter(mark => mark.at >= scales.x.min && mark.at <= scales.x.max)
+      .sort((a, b) => Boolean(b.tone) - Boolean(a.tone));
     ctx.save();
     Object.assign(ctx, {font: `bold 10px ${Chart.defaults.font.family}`, textAlign: "center", textBaseline: "middle"});
-    for (const {at, label, tone} of this.axis.marks.filter(mark => mark.at >= scales.x.min && mark.at <= scales.x.max)) {
+    for (const {at, label, tone} of marks) {
       const x = scales.x.getPixelForValue(at);
       ctx.fillStyle = Colours[tone] || Colours.soft;
-      ctx.globalAlpha = 0.3;
+      ctx.globalAlpha = tone ? 0.5 : 0.22;
       ctx.fillRect(x - 0.5, chartArea.top - 3, 1, chartArea.height + 3);
       ctx.globalAlpha = 1;
-      if (label && x - taken >= 2 * RADIUS) {
-        taken = x;
+      if (label && taken.every(other => Math.abs(x - other) >= 2 * RADIUS)) {
+        taken.push(x);
         ctx.beginPath();
         ctx.arc(x, chartArea.top - RADIUS - 3, RADIUS, 0, 2 * Math.PI);
         ctx.fill();
@@ -142,8 +182,12 @@ class Figure {
   span(overlay, from, to) {
     const {top, height} = this.chart.chartArea;
     overlay.hidden = false;
-    Object.assign(overlay.style, {top: `${top}px`, height: `${height}px`, left: `${Math.min(from, to)}px`,
-      width: `${Math.max(1, Math.abs(to - from))}px`});
+    Object.assign(overlay.style, {
+      top: `${top}px`,
+      height: `${height}px`,
+      left: `${Math.min(from, to)}px`,
+      width: `${Math.max(1, Math.abs(to - from))}px`,
+    });
   }
 
   placeCursor() {
@@ -162,8 +206,11 @@ class Figure {
     const onLeft = x > width / 2;
     readout.textContent = lines.join("\n");
     readout.hidden = lines.length === 0;
-    Object.assign(readout.style, {top: `${chartArea.top + 4}px`, left: onLeft ? "" : `${x + 10}px`,
-      right: onLeft ? `${width - x + 10}px` : ""});
+    Object.assign(readout.style, {
+      top: `${chartArea.top + 4}px`,
+      left: onLeft ? "" : `${x + 10}px`,
+      right: onLeft ? `${width - x + 10}px` : "",
+    });
   }
 
   listeners() {
@@ -210,8 +257,10 @@ class Figure {
   image() {
     const [MARGIN, LINE, SCALE] = [14, 18, 2];
     const {width, height, canvas: plot} = this.chart;
-    const canvas = Dom.el("canvas", {width: SCALE * (width + 2 * MARGIN),
-      height: SCALE * (height + 2 * MARGIN + LINE * (this.keys.length + 1))});
+    const canvas = Dom.el("canvas", {
+      width: SCALE * (width + 2 * MARGIN),
+      height: SCALE * (height + 2 * MARGIN + LINE * (this.keys.length + 1)),
+    });
     const ctx = canvas.getContext("2d");
     const write = (text, x, y) => Object.assign(ctx, {fillStyle: Colours.ink}).fillText(text, x, y);
     Object.assign(ctx, {fillStyle: "#fff", textBaseline: "middle"}).fillRect(0, 0, canvas.width, canvas.height);

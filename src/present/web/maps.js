@@ -29,7 +29,7 @@ const Maps = (() => {
     }
     const image = new ImageData(width, height);
     const columnOfPixel = x => columnAt(cells, scales.x.getValueForPixel(chartArea.left + x));
-    const bandOfPixel = y => Math.floor(y * cells.bands / height);
+    const bandOfPixel = y => Math.floor((y * cells.bands) / height);
     for (let x = 0; x < width; x++) {
       const columns = [columnOfPixel(x), columnOfPixel(x + 1)];
       for (let y = 0; y < height; y++) {
@@ -50,12 +50,17 @@ const Maps = (() => {
        vertical:  {unit, top, bottom}, for the scale at the side
        describe:  (column, band) => lines of text */
   function draw(plan) {
-    const {cells, vertical: {unit, top, bottom}} = plan;
-    const bandAt = y => Math.min(Math.max(Math.floor((y - top) / (bottom - top) * cells.bands), 0), cells.bands - 1);
+    const {
+      cells,
+      vertical: {unit, top, bottom},
+    } = plan;
+    const bandAt = y => Math.min(Math.max(Math.floor(((y - top) / (bottom - top)) * cells.bands), 0), cells.bands - 1);
     const figure = new Figure(plan, {
       configure: ({chart}) => {
         Object.assign(chart.options.scales.y, {
-          min: Math.min(top, bottom), max: Math.max(top, bottom), reverse: top < bottom,
+          min: Math.min(top, bottom),
+          max: Math.max(top, bottom),
+          reverse: top < bottom,
           ticks: {maxTicksLimit: 7, precision: 0, includeBounds: false},
         });
         return {unit, keys: plan.keys};

@@ -15,7 +15,9 @@ const Page = (() => {
   /* Puts what `render()` returns under the bar, and again whenever the reader changes the units. */
   function start(render) {
     const [main, links] = [el("main"), el("nav")];
-    const switches = ["si", "us"].map(name => el("button", {id: `units-${name}`, click: () => draw(name)}, name.toUpperCase()));
+    const switches = ["si", "us"].map(name =>
+      el("button", {id: `units-${name}`, click: () => draw(name)}, name.toUpperCase()),
+    );
 
     function draw(name) {
       const scrolled = window.scrollY;
@@ -24,13 +26,25 @@ const Page = (() => {
       Figure.discard(main);
       main.replaceChildren(el("div", {}, render()));
       Figure.all(main).forEach(figure => figure.fit());
-      links.replaceChildren(...[...main.querySelectorAll("section[data-name]")].map(section =>
-        el("a", {href: `#${section.id}`}, section.dataset.name)));
+      links.replaceChildren(
+        ...[...main.querySelectorAll("section[data-name]")].map(section =>
+          el("a", {href: `#${section.id}`}, section.dataset.name),
+        ),
+      );
       window.scrollTo(0, scrolled);
     }
 
-    document.body.prepend(el("div", {class: "bar"}, el("div", {class: "brand"}, "heat", el("span", {}, "soak")), links,
-      switches, el("button", {click: () => window.print()}, "Print")), main);
+    document.body.prepend(
+      el(
+        "div",
+        {class: "bar"},
+        el("div", {class: "brand"}, "heat", el("span", {}, "soak")),
+        links,
+        switches,
+        el("button", {click: () => window.print()}, "Print"),
+      ),
+      main,
+    );
     draw(system);
   }
 

@@ -5,5 +5,5 @@
 (() => {
   const results = Page.data.map(packed => new Result(packed));
   const reports = {run: RunReport, size: SizeReport, sweep: SweepReport, year: YearReport};
-  Page.start(() => results.length > 1 ? OverlayReport.render(results) : reports[results[0].kind].render(results[0]));
+  Page.start(() => (results.length > 1 ? OverlayReport.render(results) : reports[results[0].kind].render(results[0])));
 })();

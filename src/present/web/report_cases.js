@@ -10,8 +10,12 @@ class Cases {
     this.columns = result.columns;
     this.all = result.values("case").map((_, i) => i);
     this.inputs = inputs.filter(input => has(input.column));
-    this.headlines = headlines.filter(name => has(name) && !this.columns[name].words && result.values(name).some(Number.isFinite));
-    this.outcomes = result.values("status").map((status, i) => status === "done" ? result.values("verdict")[i] || "none" : status);
+    this.headlines = headlines.filter(
+      name => has(name) && !this.columns[name].words && result.values(name).some(Number.isFinite),
+    );
+    this.outcomes = result
+      .values("status")
+      .map((status, i) => (status === "done" ? result.values("verdict")[i] || "none" : status));
   }
 
   value(name, i) {
@@ -19,7 +23,9 @@ class Cases {
   }
 
   format(name, value) {
-    return typeof value === "string" ? value : Parts.show(name in this.columns ? this.columns[name].unit : "", value, 4);
+    return typeof value === "string"
+      ? value
+      : Parts.show(name in this.columns ? this.columns[name].unit : "", value, 4);
   }
 
   show(name, i) {
@@ -34,8 +40,13 @@ class Cases {
 
   /* The headlines that vary, and then every other result that does. */
   results() {
-    const others = Object.keys(this.columns).filter(name => this.columns[name].over === "case" && !this.columns[name].words &&
-      !["case", "sample", "seed"].includes(name) && !this.inputs.some(input => input.column === name));
+    const others = Object.keys(this.columns).filter(
+      name =>
+        this.columns[name].over === "case" &&
+        !this.columns[name].words &&
+        !["case", "sample", "seed"].includes(name) &&
+        !this.inputs.some(input => input.column === name),
+    );
     return [...new Set([...this.headlines, ...others])].filter(name => this.levels(name).length > 1);
   }
 
@@ -69,7 +80,9 @@ class Cases {
   }
 
   series(across, up, members, more) {
-    const sorted = members.filter(i => Number.isFinite(this.value(across, i))).sort((a, b) => this.value(across, a) - this.value(across, b));
+    const sorted = members
+      .filter(i => Number.isFinite(this.value(across, i)))
+      .sort((a, b) => this.value(across, a) - this.value(across, b));
     return {x: this.scaled(across, sorted), y: this.scaled(up, sorted), ...more};
   }
 
@@ -77,10 +90,21 @@ class Cases {
   scatter(across, up, members, title = up) {
     const STYLES = {pass: ["points", 0], fail: ["crosses", 1], inconclusive: ["points", 4], none: ["points", 0]};
     const series = Object.entries(STYLES).map(([outcome, [style, colour]]) =>
-      this.series(across, up, members.filter(i => this.outcomes[i] === outcome),
-        {style, colour: Colours.series(colour), label: outcome === "none" ? "" : outcome}));
-    return Charts.lines({title, unit: this.unit(up), axis: this.axis(across), height: 250,
-      series: series.filter(each => each.x.length > 0), read: (x, y) => this.describeNearest(across, up, members, x, y)});
+      this.series(
+        across,
+        up,
+        members.filter(i => this.outcomes[i] === outcome),
+        {style, colour: Colours.series(colour), label: outcome === "none" ? "" : outcome},
+      ),
+    );
+    return Charts.lines({
+      title,
+      unit: this.unit(up),
+      axis: this.axis(across),
+      height: 250,
+      series: series.filter(each => each.x.length > 0),
+      read: (x, y) => this.describeNearest(across, up, members, x, y),
+    });
   }
 
   describeNearest(across, up, members, x, shownY) {
@@ -88,9 +112,12 @@ class Cases {
     const [[left, right], [low, high]] = [Charts.extent(xs), Charts.extent(ys)];
     const {convert} = Units.pick(this.unit(up), Math.max(-low, high));
     const distances = xs.map((_, i) =>
-      Math.hypot((xs[i] - x) / (right - left || 1), (convert(ys[i]) - shownY) / (convert(high) - convert(low) || 1)));
+      Math.hypot((xs[i] - x) / (right - left || 1), (convert(ys[i]) - shownY) / (convert(high) - convert(low) || 1)),
+    );
     const i = members[distances.indexOf(Charts.extent(distances)[0])];
-    return i === undefined ? [] : [`case ${this.value("case", i)}`, ...[across, up].map(name => `${name}: ${this.show(name, i)}`)];
+    return i === undefined
+      ? []
+      : [`case ${this.value("case", i)}`, ...[across, up].map(name => `${name}: ${this.show(name, i)}`)];
   }
 
   histogram(name, members) {
@@ -103,14 +130,22 @@ class Cases {
     const width = (high - low) / bins;
     const counts = Array(bins).fill(0);
     values.forEach(value => counts[Math.min(Math.floor((value - low) / width), bins - 1)]++);
-    return Charts.lines({title: name, unit: "cases", floor: 0, whole: true, height: 190,
+    return Charts.lines({
+      title: name,
+      unit: "cases",
+      floor: 0,
+      whole: true,
+      height: 190,
       axis: new Axis({unit: this.unit(name), label: this.columns[name].meaning, range: [low, high]}),
-      series: [{style: "bars", x: counts.map((_, bin) => low + (bin + 0.5) * width), y: counts}]});
+      series: [{style: "bars", x: counts.map((_, bin) => low + (bin + 0.5) * width), y: counts}],
+    });
   }
 
   /* The worst outcome among some cases, with the value of `name` if there is one case, or else how many pass. */
   cell(members, name) {
-    const outcome = ["fail", "inconclusive", "invalid", "unfinished", "pass", "none"].find(each => members.some(i => this.outcomes[i] === each));
+    const outcome = ["fail", "inconclusive", "invalid", "unfinished", "pass", "none"].find(each =>
+      members.some(i => this.outcomes[i] === each),
+    );
     if (!outcome) {
       return "";
     }
@@ -126,10 +161,32 @@ class Cases {
     const columns = across ? this.levels(across) : [null];
     const row = level => {
       const members = this.all.filter(i => this.value(down, i) === level);
-      return [this.format(down, level), ...columns.map(top => this.cell(members.filter(i => !across || this.value(across, i) === top), name))];
+      return [
+        this.format(down, level),
+        ...columns.map(top =>
+          this.cell(
+            members.filter(i => !across || this.value(across, i) === top),
+            name,
+          ),
+        ),
+      ];
     };
-    return el("div", {class: "map"}, el("p", {class: "note"}, across && [Dom.code(across), " along the top, and "], Dom.code(down),
-      " down the side", name && ["; each cell gives ", Dom.code(name)], "."),
-    Dom.table(["", ...columns.map(top => across ? this.format(across, top) : "Outcome")], this.levels(down).map(row)));
+    return el(
+      "div",
+      {class: "map"},
+      el(
+        "p",
+        {class: "note"},
+        across && [Dom.code(across), " along the top, and "],
+        Dom.code(down),
+        " down the side",
+        name && ["; each cell gives ", Dom.code(name)],
+        ".",
+      ),
+      Dom.table(
+        ["", ...columns.map(top => (across ? this.format(across, top) : "Outcome"))],
+        this.levels(down).map(row),
+      ),
+    );
   }
 }

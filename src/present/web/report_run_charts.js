@@ -5,7 +5,8 @@
 
 const RunCharts = (() => {
   const isEverActive = line => line.y.some(value => Math.abs(value) > 0);
-  const differ = (a, b) => a.y.length !== b.y.length || a.y.some((value, i) => Math.abs(value - b.y[i]) > 1e-4 * Math.abs(value));
+  const differ = (a, b) =>
+    a.y.length !== b.y.length || a.y.some((value, i) => Math.abs(value - b.y[i]) > 1e-4 * Math.abs(value));
 
   /* Those of the series that were recorded, as a chart; false if there are none. */
   function chart(plan, ...series) {
@@ -15,40 +16,59 @@ const RunCharts = (() => {
 
   /* A series for each loop, job or kind of pod. Pods that differ give their highest and their lowest. */
   function each(run, signal, style) {
-    return !(signal in run.series) ? [] : run.names(signal).flatMap((name, i) => {
-      const [line, lowest] = [run.line(signal, i), run.line(signal, i, "lowest")];
-      const common = {label: name, colour: Colours.series(i), style};
-      return lowest && differ(line, lowest) ?
-        [{...common, ...line, label: `${name}, highest`}, {...common, ...lowest, label: `${name}, lowest`, style: "dashed"}] :
-        line ? [{...common, ...line}] : [];
-    });
+    return !(signal in run.series)
+      ? []
+      : run.names(signal).flatMap((name, i) => {
+          const [line, lowest] = [run.line(signal, i), run.line(signal, i, "lowest")];
+          const common = {label: name, colour: Colours.series(i), style};
+          return lowest && differ(line, lowest)
+            ? [
+                {...common, ...line, label: `${name}, highest`},
+                {...common, ...lowest, label: `${name}, lowest`, style: "dashed"},
+              ]
+            : line
+              ? [{...common, ...line}]
+              : [];
+        });
   }
 
   function dieLimits({plant}) {
-    const levels = (label, key) => [...new Set(plant.pods.map(pod => pod[key]))].filter(Number.isFinite).map(value => ({label, value}));
+    const levels = (label, key) =>
+      [...new Set(plant.pods.map(pod => pod[key]))].filter(Number.isFinite).map(value => ({label, value}));
     return [...levels("throttle", "throttle_C"), ...levels("shutdown", "shutdown_C")];
   }
 
-  const loopLimits = loop => Number.isFinite(loop.limit_C) ? [{label: "supply limit", value: loop.limit_C}] : [];
+  const loopLimits = loop => (Number.isFinite(loop.limit_C) ? [{label: "supply limit", value: loop.limit_C}] : []);
 
   function loopCharts(run, axis, loop) {
     const name = `${loop.is_plant ? "Plant" : "Loop"} ${loop.name}`;
     const series = (label, signal, more) => ({label, ...run.line(signal, loop.index), ...more});
-    const duties = [series("heat in", "loop_heat", {colour: Colours.ink}),
+    const duties = [
+      series("heat in", "loop_heat", {colour: Colours.ink}),
       series("chillers", "loop_chiller_cooling", {colour: Colours.series(0)}),
       series("free cooling", "loop_free_cooling", {colour: Colours.series(2)}),
-      series("exported", "loop_exported_heat", {colour: Colours.series(3)})];
+      series("exported", "loop_exported_heat", {colour: Colours.series(3)}),
+    ];
     return [
-      chart({title: `${name}: water`, unit: "degC", axis, limits: loopLimits(loop)},
-        series("supply", "loop_supply_temperature"), series("return", "loop_return_temperature")),
-      chart({title: `${name}: heat in and out`, unit: "W", axis, floor: 0}, duties.filter(duty => duty.y && isEverActive(duty)))];
+      chart(
+        {title: `${name}: water`, unit: "degC", axis, limits: loopLimits(loop)},
+        series("supply", "loop_supply_temperature"),
+        series("return", "loop_return_temperature"),
+      ),
+      chart(
+        {title: `${name}: heat in and out`, unit: "W", axis, floor: 0},
+        duties.filter(duty => duty.y && isEverActive(duty)),
+      ),
+    ];
   }
 
   function podWater(run, axis, pod, i) {
     const which = pod.count > 1 ? ", warmest pod" : "";
-    return chart({title: `Pod ${pod.name}: coolant`, unit: "degC", axis},
+    return chart(
+      {title: `Pod ${pod.name}: coolant`, unit: "degC", axis},
       {label: `supply${which}`, ...run.line("pod_supply_temperature", i)},
-      {label: `return${which}`, ...run.line("pod_return_temperature", i)});
+      {label: `return${which}`, ...run.line("pod_return_temperature", i)},
+    );
   }
 
   function signals(run, axis) {
@@ -56,40 +76,71 @@ const RunCharts = (() => {
     const active = series => series.filter(line => line.y && isEverActive(line));
     const ups = run.line("ups_charge");
     return Charts.grid([
-      chart({title: "Power", unit: "W", axis, floor: 0},
-        {label: "IT", ...run.line("it_power")}, {label: "whole facility", ...run.line("facility_power")}),
-      chart({title: "Hottest GPU die", unit: "degC", axis, limits: dieLimits(run)}, each(run, "pod_gpu_temperature_max")),
+      chart(
+        {title: "Power", unit: "W", axis, floor: 0},
+        {label: "IT", ...run.line("it_power")},
+        {label: "whole facility", ...run.line("facility_power")},
+      ),
+      chart(
+        {title: "Hottest GPU die", unit: "degC", axis, limits: dieLimits(run)},
+        each(run, "pod_gpu_temperature_max"),
+      ),
       ...run.loops.map(loop => loopCharts(run, axis, loop)),
-      chart({title: "Chillers running", unit: "1", axis, floor: 0, whole: true},
-        each(run, "loop_chillers_running", "steps").filter(line => plant.loops.some(loop => loop.name === line.label && loop.chillers > 0))),
+      chart(
+        {title: "Chillers running", unit: "1", axis, floor: 0, whole: true},
+        each(run, "loop_chillers_running", "steps").filter(line =>
+          plant.loops.some(loop => loop.name === line.label && loop.chillers > 0),
+        ),
+      ),
       chart({title: "Tank charge", unit: "%", axis, floor: 0}, each(run, "loop_tank_charge")),
       plant.pods.map((pod, i) => podWater(run, axis, pod, i)),
       chart({title: "Flow in a pod", unit: "m3/s", axis, floor: 0}, each(run, "pod_flow")),
       chart({title: "Flow in the loops", unit: "m3/s", axis, floor: 0}, each(run, "loop_flow")),
-      chart({title: "GPUs held back", unit: "1", axis, floor: 0, whole: true}, active([
-        {label: "throttled", ...run.line("rack_gpus_throttled"), style: "steps"},
-        {label: "shut down", ...run.line("rack_gpus_shut_down"), style: "steps"}])),
+      chart(
+        {title: "GPUs held back", unit: "1", axis, floor: 0, whole: true},
+        active([
+          {label: "throttled", ...run.line("rack_gpus_throttled"), style: "steps"},
+          {label: "shut down", ...run.line("rack_gpus_shut_down"), style: "steps"},
+        ]),
+      ),
       chart({title: "Step time", unit: "s", axis, floor: 0}, active(each(run, "job_step_time"))),
-      plant.room.simulated && chart({title: "Room air", unit: "degC", axis,
-        limits: Number.isFinite(plant.room.limit_C) ? [{label: "limit", value: plant.room.limit_C}] : []},
-      {label: "at the racks' inlets", ...run.line("room_temperature")}),
+      plant.room.simulated &&
+        chart(
+          {
+            title: "Room air",
+            unit: "degC",
+            axis,
+            limits: Number.isFinite(plant.room.limit_C) ? [{label: "limit", value: plant.room.limit_C}] : [],
+          },
+          {label: "at the racks' inlets", ...run.line("room_temperature")},
+        ),
       ups && ups.y.some(charge => charge < 0.9) && chart({title: "UPS charge", unit: "%", axis, floor: 0}, ups),
     ]);
   }
 
   /* A picker for the signals that have no chart of their own. `seriesOf(signal)` gives their lines. */
   function anySignal(run, axis, seriesOf) {
-    const choices = Object.entries(run.series).filter(([name]) => seriesOf(name).length > 0)
+    const choices = Object.entries(run.series)
+      .filter(([name]) => seriesOf(name).length > 0)
       .map(([name, {meaning}]) => ({value: name, text: `${name}: ${meaning}`}));
-    return Dom.el("div", {class: "screen-only"}, Parts.chooser("Any other signal",
-      [{value: null, text: "Choose…"}, ...choices], name => name &&
-        Charts.grid([chart({title: name, unit: run.series[name].unit, axis, wide: true}, seriesOf(name))])));
+    return Dom.el(
+      "div",
+      {class: "screen-only"},
+      Parts.chooser(
+        "Any other signal",
+        [{value: null, text: "Choose…"}, ...choices],
+        name =>
+          name && Charts.grid([chart({title: name, unit: run.series[name].unit, axis, wide: true}, seriesOf(name))]),
+      ),
+    );
   }
 
   function scale(ramp, low_C, high_C) {
     const top_C = Math.max(high_C, low_C + 2);
-    return {channels: value => ramp.channels((value - low_C) / (top_C - low_C)),
-      key: {ramp, label: Units.show("degC", low_C), upTo: Units.show("degC", top_C)}};
+    return {
+      channels: value => ramp.channels((value - low_C) / (top_C - low_C)),
+      key: {ramp, label: Units.show("degC", low_C), upTo: Units.show("degC", top_C)},
+    };
   }
 
   function thermocline(run, axis, loop, wide) {
@@ -97,16 +148,24 @@ const RunCharts = (() => {
     if (!cells) {
       return false;
     }
-    const [low_C, high_C] = Charts.extent(...cells.ends.map((_, column) =>
-      Array.from({length: cells.bands}, (__, band) => cells.at(column, band))));
+    const [low_C, high_C] = Charts.extent(
+      ...cells.ends.map((_, column) => Array.from({length: cells.bands}, (__, band) => cells.at(column, band))),
+    );
     const {channels, key} = scale(Colours.water, low_C, Math.max(high_C, loop.supply_C + loop.delta_t_K));
     const {height_m} = loop.tank;
     const {name, convert} = Units.pick("m", height_m);
     return Maps.draw({
-      title: `Tank of loop ${loop.name}`, axis, wide, cells, channels, keys: [key],
+      title: `Tank of loop ${loop.name}`,
+      axis,
+      wide,
+      cells,
+      channels,
+      keys: [key],
       vertical: {unit: `height, ${name}`, top: convert(height_m), bottom: 0},
-      describe: (column, band) => [Units.show("s", cells.ends[column]),
-        `${Units.show("m", height_m * (1 - (band + 0.5) / cells.bands))} up: ${Units.show("degC", cells.at(column, band))}`],
+      describe: (column, band) => [
+        Units.show("s", cells.ends[column]),
+        `${Units.show("m", height_m * (1 - (band + 0.5) / cells.bands))} up: ${Units.show("degC", cells.at(column, band))}`,
+      ],
     });
   }
 
@@ -114,7 +173,9 @@ const RunCharts = (() => {
   function placeName({pods}, index, ofRack) {
     const pod = pods.filter(kind => (ofRack ? kind.first_rack : kind.first_pod) <= index).pop();
     const rack = index - pod.first_rack;
-    return ofRack ? `${pod.name}[${Math.floor(rack / pod.racks)}].rack[${rack % pod.racks}]` : `${pod.name}[${index - pod.first_pod}]`;
+    return ofRack
+      ? `${pod.name}[${Math.floor(rack / pod.racks)}].rack[${rack % pod.racks}]`
+      : `${pod.name}[${index - pod.first_pod}]`;
   }
 
   /* One map holds both: a GPU that is held back ranks above any temperature, and so covers it. */
@@ -126,23 +187,38 @@ const RunCharts = (() => {
     if (!heat) {
       return false;
     }
-    const count = (map, column, band) => map ? Math.round(map.at(column, band)) : 0;
+    const count = (map, column, band) => (map ? Math.round(map.at(column, band)) : 0);
     const at = (column, band) =>
       count(off, column, band) > 0 ? SHUT_DOWN : count(throttled, column, band) > 0 ? THROTTLED : heat.at(column, band);
-    const {channels, key} = scale(Colours.heat, heat.low, Math.max(heat.high, ...run.plant.pods.map(pod => pod.throttle_C)));
-    const firstItem = band => Math.ceil(band * heat.items / heat.bands);
+    const {channels, key} = scale(
+      Colours.heat,
+      heat.low,
+      Math.max(heat.high, ...run.plant.pods.map(pod => pod.throttle_C)),
+    );
+    const firstItem = band => Math.ceil((band * heat.items) / heat.bands);
     const noun = byRack ? "rack" : "pod";
     return Maps.draw({
-      title: `Hottest die in each ${noun}`, axis, wide: true, height: Math.min(110 + 14 * heat.bands, 320),
-      cells: {...heat, at}, channels: value => STATES[value] || channels(value),
+      title: `Hottest die in each ${noun}`,
+      axis,
+      wide: true,
+      height: Math.min(110 + 14 * heat.bands, 320),
+      cells: {...heat, at},
+      channels: value => STATES[value] || channels(value),
       vertical: {unit: `${noun} number`, top: -0.5, bottom: heat.items - 0.5},
-      keys: [key, throttled && {label: "GPUs throttled", colour: `rgb(${STATES[THROTTLED]})`, shape: "block"},
-        off && {label: "GPUs shut down", colour: `rgb(${STATES[SHUT_DOWN]})`, shape: "block"}].filter(Boolean),
-      describe: (column, band) => [
-        [...new Set([firstItem(band), firstItem(band + 1) - 1])].map(item => placeName(run.plant, item, byRack)).join(" to "),
-        `${Units.show("s", heat.ends[column])}: ${Units.show("degC", heat.at(column, band))}`,
-        count(throttled, column, band) > 0 && `${count(throttled, column, band)} throttled`,
-        count(off, column, band) > 0 && `${count(off, column, band)} shut down`].filter(Boolean),
+      keys: [
+        key,
+        throttled && {label: "GPUs throttled", colour: `rgb(${STATES[THROTTLED]})`, shape: "block"},
+        off && {label: "GPUs shut down", colour: `rgb(${STATES[SHUT_DOWN]})`, shape: "block"},
+      ].filter(Boolean),
+      describe: (column, band) =>
+        [
+          [...new Set([firstItem(band), firstItem(band + 1) - 1])]
+            .map(item => placeName(run.plant, item, byRack))
+            .join(" to "),
+          `${Units.show("s", heat.ends[column])}: ${Units.show("degC", heat.at(column, band))}`,
+          count(throttled, column, band) > 0 && `${count(throttled, column, band)} throttled`,
+          count(off, column, band) > 0 && `${count(off, column, band)} shut down`,
+        ].filter(Boolean),
     });
   }
 

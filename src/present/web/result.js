@@ -27,7 +27,8 @@ class Result {
   }
 
   static bytes(base64) {
-    return new DataView(Uint8Array.from(atob(base64), character => character.charCodeAt(0)).buffer);
+    const text = atob(base64);
+    return new DataView(new Uint8Array(text.length).map((_, i) => text.charCodeAt(i)).buffer);
   }
 
   static floats(base64) {
@@ -58,8 +59,11 @@ class Result {
 
   /* Each loop and shared plant: its design, its place in the result, and its `outcome` from the summary. */
   get loops() {
-    return this.plant.loops.map((loop, index) =>
-      ({...loop, index, outcome: this.summary[loop.is_plant ? "plants" : "loops"][loop.name]}));
+    return this.plant.loops.map((loop, index) => ({
+      ...loop,
+      index,
+      outcome: this.summary[loop.is_plant ? "plants" : "loops"][loop.name],
+    }));
   }
 
   /* {bands, ends, at(column, band)} of one loop's tank, from the top. */

@@ -22,8 +22,8 @@ const Units = (() => {
     const magnitude = Math.abs(size) || (unit === "m" || unit === "m3" ? 1 : 0);
     const {name, times, per, zero} = tables[unit]
       .filter(each => each[system] && each.from <= magnitude)
-      .reduce((best, each) => each.from > best.from ? each : best);
-    return {name: typeset(name), convert: value => value * per / times + zero};
+      .reduce((best, each) => (each.from > best.from ? each : best));
+    return {name: typeset(name), convert: value => (value * per) / times + zero};
   }
 
   /* Whole numbers are never rounded to fewer figures. */
@@ -32,8 +32,13 @@ const Units = (() => {
       return NONE;
     }
     const size = Math.abs(value);
-    const text = size > 0 && size < 1e-4 ? value.toExponential(1) : (value + 0).toLocaleString("en-US",
-      size >= 10 ** (figures - 1) ? {maximumFractionDigits: 0} : {maximumSignificantDigits: figures});
+    const text =
+      size > 0 && size < 1e-4
+        ? value.toExponential(1)
+        : (value + 0).toLocaleString(
+            "en-US",
+            size >= 10 ** (figures - 1) ? {maximumFractionDigits: 0} : {maximumSignificantDigits: figures},
+          );
     return text.replace(/-/g, "−");
   }
 
@@ -44,11 +49,11 @@ const Units = (() => {
     if (seconds < 120) {
       return `${number(seconds, seconds < 100 ? 3 : 4)}${SPACE}s`;
     }
-    const [large, largeName, small, smallName] = seconds < 7200 ? [60, "min", 1, "s"] :
-      seconds < 3 * 86400 ? [3600, "h", 60, "min"] : [86400, "d", 3600, "h"];
+    const [large, largeName, small, smallName] =
+      seconds < 7200 ? [60, "min", 1, "s"] : seconds < 3 * 86400 ? [3600, "h", 60, "min"] : [86400, "d", 3600, "h"];
     const rounded = Math.round(seconds / small) * small;
-    const rest = rounded % large / small;
-    return [Math.floor(rounded / large), largeName, ...rest > 0 ? [rest, smallName] : []].join(SPACE);
+    const rest = (rounded % large) / small;
+    return [Math.floor(rounded / large), largeName, ...(rest > 0 ? [rest, smallName] : [])].join(SPACE);
   }
 
   /* "4.2 MW", "9 min 30 s", or a dash for null and NaN. */
@@ -60,17 +65,25 @@ const Units = (() => {
       return duration(value);
     }
     const {name, convert} = pick(unit, value);
-    const text = unit === "degC" || unit === "K" ? convert(value).toFixed(1).replace("-", "−") :
-      number(convert(value), figures);
+    const text =
+      unit === "degC" || unit === "K" ? convert(value).toFixed(1).replace("-", "−") : number(convert(value), figures);
     return name ? text + SPACE + name : text;
   }
 
   const count = (value, noun) => `${number(value)}${SPACE}${noun}${value === 1 ? "" : "s"}`;
 
   return {
-    NONE, pick, number, show, count,
-    learn: table => { tables = table; },
-    use: name => { system = name; },
+    NONE,
+    pick,
+    number,
+    show,
+    count,
+    learn: table => {
+      tables = table;
+    },
+    use: name => {
+      system = name;
+    },
     system: () => system,
   };
 })();
