@@ -91,7 +91,8 @@ def test_each_start_is_the_run_that_starts_there(heatsoak):
     assert figures["ride_through"]["worst"]["dry_bulb_C"] == approx(45, abs=0.3)
     assert figures["ride_through"]["worst"]["margin_s"] == float(result.start_margin_time.min())
     for place in (9, 14):
-        alone = heatsoak.json("run", "plant.cfg", "--no-output", "--set", f"site.start={result.start_date.values[place]}")
+        start = result.start_date.values[place]
+        alone = heatsoak.json("run", "plant.cfg", "--no-output", "--set", f"site.start={start}")
         assert result.start_margin_time.values[place] == alone["loops"]["warm"]["margin_s"]
         assert result.start_tank_charge_min.values[place] == alone["loops"]["warm"]["tank_charge_min"]
 

@@ -348,9 +348,9 @@ const YearReport = (() => {
             : ["Without faults, every requirement is met throughout."],
         ),
       ride &&
-        ride.starts_not_passed > 0 &&
+        ride.failed > 0 &&
         Dom.banner("bad", "✕ Ride-through", [
-          `The scenario's events do not pass at ${Units.number(ride.starts_not_passed)} ` +
+          `The scenario's events fail at ${Units.number(ride.failed)} ` +
             `of the ${Units.count(ride.starts, "hour")} tried. The worst is ${ride.worst.start}.`,
         ]),
     ];
