@@ -11,19 +11,22 @@
 
 static const double FLOW_SHARES[HS_STARVE_SHARES] = {0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5};
 static const double SHUTDOWN_OVER_THROTTLE_K = 5;
-static const double LONGEST_RUN_S = 1e6;
+static const double LONGEST_CHART_S = 1e5;
 
 /* So many healthy nodes that the starved one moves neither the pressure nor the supply. */
 enum { BENCH_NODES = 1000, LONGEST_BENCH = 2048 };
+
+/* A trickle can put off a shutdown for minutes, so the run goes on far beyond the chart. */
+enum { BENCH_STEPS = 20 * (HS_STARVE_ROWS - 1) };
 
 static void add_quantity(hs_text *text, const char *key, hs_quantity kind, double value) {
     hs_text_add(text, " %s = \"%s\";", key, hs_show_exactly(kind, value).text);
 }
 
-static void write_bench(hs_text *text, const hs_starved_plate *plate, double duration_s) {
-    add_quantity(text, "duration", HS_DURATION, duration_s);
+static void write_bench(hs_text *text, const hs_starved_plate *plate, double step_s) {
+    add_quantity(text, "duration", HS_DURATION, BENCH_STEPS * step_s);
     hs_text_add(text, " solver = {"); /* a step for each row, so that the chart shows the peak */
-    add_quantity(text, "max_step", HS_DURATION, duration_s / (HS_STARVE_ROWS - 1));
+    add_quantity(text, "max_step", HS_DURATION, step_s);
     hs_text_add(text, " }; pods = { bench = { coolant = ");
     hs_text_add_quoted(text, plate->coolant);
     hs_text_add(text, "; cdu = { dew_point_margin = \"-50 K\";");
@@ -46,11 +49,11 @@ static void write_bench(hs_text *text, const hs_starved_plate *plate, double dur
     hs_text_add(text, " });\n");
 }
 
-static hs_status create_bench(const hs_starved_plate *plate, double duration_s, hs_simulation **simulation,
+static hs_status create_bench(const hs_starved_plate *plate, double step_s, hs_simulation **simulation,
                               hs_error *error) {
     char buffer[LONGEST_BENCH];
     hs_text text = hs_text_in(buffer, sizeof buffer);
-    write_bench(&text, plate, duration_s);
+    write_bench(&text, plate, step_s);
     hs_scenario *scenario = NULL;
     HS_TRY(hs_scenario_from_source("the bench", text.data, HS_FILES_FORBIDDEN, &scenario, error));
     const hs_status status = hs_simulation_create(scenario, simulation, error);
@@ -58,15 +61,15 @@ static hs_status create_bench(const hs_starved_plate *plate, double duration_s, 
     return status;
 }
 
-/* Long enough for the throttle and any shutdown after it, or else for the die to settle. */
-static double watching_time_s(const hs_starve_case *one) {
+/* Long enough for the throttle and a prompt shutdown after it, or else for the die to settle. */
+static double charted_time_s(const hs_starve_case *one) {
     const hs_starved_plate *plate = &one->plate;
     const double soak_s = plate->heat_capacity_J_K / plate->power_W *
                           (plate->power_W * plate->die_K_W + SHUTDOWN_OVER_THROTTLE_K);
     const double wanted_s = isnan(one->answer.throttle_s) ? 6 * one->answer.time_constant_s
                                                           : 1.5 * one->answer.throttle_s + 3.5 * soak_s;
     const double digit_s = pow(10, floor(log10(wanted_s)));
-    return hs_clamp(ceil(wanted_s / digit_s) * digit_s, 1, LONGEST_RUN_S);
+    return hs_clamp(ceil(wanted_s / digit_s) * digit_s, 1, LONGEST_CHART_S);
 }
 
 static hs_status keep_row(void *context, const hs_row *row, hs_error *error) {
@@ -85,7 +88,7 @@ static hs_status run_bench(hs_simulation *simulation, hs_starve_case *one, hs_st
     const double duration_s = hs_seconds(hs_simulation_model(simulation)->duration);
     const hs_recording recording = {
         .chosen = {[HS_SIGNAL_gpu_temperature] = true, [HS_SIGNAL_gpu_power] = true},
-        .interval_s = duration_s / (HS_STARVE_ROWS - 1),
+        .interval_s = duration_s / BENCH_STEPS,
         .write = keep_row,
         .context = watcher};
     HS_TRY(watcher != NULL ? hs_simulation_record(simulation, &recording, error) : HS_OK);
@@ -103,7 +106,7 @@ static hs_status answer_twice(hs_starve_case *one, hs_starve_study *watcher, hs_
     HS_TRY(hs_starved_solve(&one->plate, &one->answer, error));
     one->workable = true;
     hs_simulation *simulation = NULL;
-    HS_TRY(create_bench(&one->plate, watching_time_s(one), &simulation, error));
+    HS_TRY(create_bench(&one->plate, charted_time_s(one) / (HS_STARVE_ROWS - 1), &simulation, error));
     const hs_status status = run_bench(simulation, one, watcher, error);
     hs_simulation_free(simulation);
     return status;

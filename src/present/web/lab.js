@@ -51,8 +51,8 @@
     const lessons = sessions.filter(({bench}) => bench.name in Lessons);
     return el("nav", {class: "tabs"}, sessions.map(session =>
       el("a", {href: `#${session.bench.name}`, "aria-current": session === current && "page"},
-        lessons.includes(session) ? [el("span", {}, `Lesson ${lessons.indexOf(session) + 1}`), session.bench.title] :
-          [el("span", {}, "Your scenario"), session.bench.title || "Untitled"])));
+        el("span", {}, lessons.includes(session) ? `Lesson ${lessons.indexOf(session) + 1}` : "Your scenario"),
+        el("b", {}, session.bench.title || "Untitled"))));
   }
 
   function bench() {

@@ -26,7 +26,7 @@ const Lessons = (() => {
           "no coolant flow, then press “Block a node”.",
         from: {}, answer: {faults: [block]}, met: run => run.edits.faults.length > 0 && throttled(run),
         learnt: run => `It throttled after ${seconds(toThrottle(run))}. Only the plate soaks up the heat, so time = ` +
-          "margin × heat capacity ÷ power. Throttling buys a little more time, and the pod’s flow hardly moves.",
+          "margin × heat capacity ÷ power. The pod’s flow fell by just one node’s share: its meter hides the fault.",
       }, {
         task: () => "A blockage is seldom complete. Move “Flow left” to the least flow at which the GPU does not " +
           "throttle.",
@@ -73,7 +73,7 @@ const Lessons = (() => {
         from: {faults: [trip]}, answer: {faults: [trip], settings: {[CHANGEOVER]: 8}},
         met: run => throttled(run) && setting(run, CHANGEOVER, Infinity) <= 10,
         learnt: run => `With a wait of ${seconds(setting(run, CHANGEOVER))}, all ${run.summary.gpus_throttled} ` +
-          "throttled together. The pipes hold tonnes of cool liquid, and none of it helps while it stands still.",
+          "throttled together. The pipes hold a tonne of cool liquid, and none of it helps while it stands still.",
       }, {
         task: () => "Suppose that the wait is fixed at 10 s. Win the race some other way.",
         from: {faults: [trip], settings: {[CHANGEOVER]: 10}},
@@ -95,7 +95,7 @@ const Lessons = (() => {
     const [TANK, RESTART, FEED] = ["tank.volume", "chiller.restart", "pump.feed"].map(key => `loops.cold.${key}`);
     const outage = {do: "trip", target: "utility", at_s: 60};
     const overLimit = run => run.summary.loops.cold.first_over_limit_s;
-    const survived = run => has(run, outage) && overLimit(run) === null;
+    const survived = run => has(run, outage) && run.summary.verdict !== "fail";
     return {
       fault_s: outage.at_s, buttons: ["Drop the utility", "Trip a chiller"],
       controls: [TANK, "loops.cold.tank.efficiency", RESTART, "power.generator_start", "loops.cold.load", FEED],
@@ -103,20 +103,20 @@ const Lessons = (() => {
       steps: [{
         task: () => "The generator starts in 30 s, so an outage should be over in 30 s. Is it? Press “Drop the " +
           "utility”.",
-        from: {}, answer: {faults: [outage]}, met: run => has(run, outage) && !survived(run),
+        from: {}, answer: {faults: [outage]}, met: run => has(run, outage) && overLimit(run) !== null,
         learnt: run => `The supply passed its limit after ${seconds(since(run, overLimit(run)))}. Power was back, ` +
           "but a chiller takes minutes to restart, and the tank ran out of cold water first.",
       }, {
         task: () => "Find the smallest tank that keeps the supply under its limit.",
-        from: {faults: [outage]}, answer: {faults: [outage], settings: {[TANK]: 38}},
-        met: run => survived(run) && setting(run, TANK, Infinity) <= 42,
+        from: {faults: [outage]}, answer: {faults: [outage], settings: {[TANK]: 34}},
+        met: run => survived(run) && setting(run, TANK, Infinity) <= 36,
         learnt: run => `${Units.show("m3", setting(run, TANK))} will do. The hand formula, flow × time ÷ efficiency, ` +
           `asks for ${Units.show("m3", run.summary.loops.cold.hand_volume_m3)}: it gives no credit for chillers that ` +
           "are loading up, or for the room under the limit.",
       }, {
-        task: () => "There is no room for a larger tank. How quickly must the chillers restart?",
-        from: {faults: [outage]}, answer: {faults: [outage], settings: {[RESTART]: 75}},
-        met: run => survived(run) && setting(run, TANK, 20) <= 20 && setting(run, RESTART, 240) < 240,
+        task: () => "There is no room for a larger tank. Find the slowest chiller restart that will do.",
+        from: {faults: [outage]}, answer: {faults: [outage], settings: {[RESTART]: 120}},
+        met: run => survived(run) && setting(run, TANK, 20) <= 20 && setting(run, RESTART, 0) >= 100,
         learnt: run => `A restart in ${seconds(setting(run, RESTART))} is quick enough. Each minute saved is worth ` +
           `${Units.show("m3", 7.5)} of tank here, which is why rapid restart is worth paying for.`,
       }, {

@@ -36,7 +36,11 @@ class RackMap {
     }));
     for (const {button, series, target} of this.cells) {
       const {colour, mark, reading} = looks[series];
-      Object.assign(button, {textContent: mark, title: `${target}: ${reading}`}).style.background = colour;
+      button.title = `${target}: ${reading}`;
+      button.style.background = colour;
+      if (button.textContent !== mark) {
+        button.textContent = mark;
+      }
     }
   }
 }

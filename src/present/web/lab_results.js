@@ -32,8 +32,8 @@ const Results = (() => {
     "Loop flow": {unit: "m3/s", floor: 0, series: run => each(run, "loops", "loop_flow", "Flow")},
     "Pod coolant": {unit: "degC", series: run => [...each(run, "pods", "pod_supply_temperature", "Supply"),
       ...each(run, "pods", "pod_return_temperature", "Return")]},
-    "GPU power": {unit: "W", floor: 0, compared: true, series: run => leastNode(run, "gpu_power", "Slowest GPU shown")},
-    "Node flow": {unit: "m3/s", floor: 0, series: run => leastNode(run, "node_flow", "Most starved node shown")},
+    "GPU power": {unit: "W", floor: 0, compared: true, series: run => leastNode(run, "gpu_power", "Lowest GPU")},
+    "Node flow": {unit: "m3/s", floor: 0, series: run => leastNode(run, "node_flow", "Lowest node")},
     "Site power": {unit: "W", floor: 0, series: ({signals}) =>
       [{label: "IT", y: signals.it_power[0]}, {label: "Whole facility", y: signals.facility_power[0]}]},
   };
@@ -86,7 +86,7 @@ const Results = (() => {
     show({run, earlier, problem}) {
       this.element.classList.toggle("outdated", problem !== null);
       if (run !== null) {
-        this.run = run;
+        Object.assign(this, {run, row: null});
         this.drawPlant(run);
         this.drawCharts(run, earlier === run ? null : earlier);
         this.drawTimeline(run);
@@ -135,9 +135,9 @@ const Results = (() => {
       const rows = timeline.map(({time_s, words, target, alarm}, i) => [
         el("span", {class: "badge", style: alarm && "--tone: var(--bad)"}, i + 1),
         el("button", {title: "Go to this moment", click: () => this.player.stopAt(time_s)}, seconds(time_s)),
-        words, Dom.code(target)]);
+        Dom.code(target), words]);
       this.parts.timeline.replaceChildren(el("div", {},
-        rows.length > 0 && [el("h3", {}, "What happened"), Dom.table(["", "When", "What", "Where"], rows)],
+        rows.length > 0 && [el("h3", {}, "What happened"), Dom.table(["", "When", "Where", "What"], rows)],
         summary.warnings.length > 0 && [el("h3", {}, "Warnings"), Dom.list(summary.warnings)]));
     }
 
@@ -147,11 +147,15 @@ const Results = (() => {
       }
       const {signals, tank_layers} = this.run;
       const row = Charts.nearest({x: this.run.time_s}, time_s);
+      this.axis.point(time_s);
+      if (row === this.row) {
+        return;
+      }
+      this.row = row;
       const at = series => series && series[row] !== null ? series[row] : NaN;
       this.schematic.show((signal, index) => signal !== "tank_temperature" ? at((signals[signal] || [])[index]) :
         (signals[signal] || []).slice(index * tank_layers, (index + 1) * tank_layers).map(at));
       this.maps.forEach(map => map.show(row));
-      this.axis.point(time_s);
     }
 
     close() {
