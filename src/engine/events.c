@@ -135,11 +135,13 @@ hs_time hs_events_apply(hs_engine *engine) {
     if (site->now < site->next_event) {
         return site->next_event;
     }
+    bool acted = false;
     /* What ends now goes before what begins now, and each in the order written. */
     for (size_t i = 0; i < engine->model->event_count; i++) {
         if (engine->state.events[i].undo_at <= site->now) {
             engine->state.events[i].undo_at = HS_NEVER;
             carry_out(engine, i, -1);
+            acted = true;
         }
     }
     site->next_event = HS_NEVER;
@@ -148,6 +150,7 @@ hs_time hs_events_apply(hs_engine *engine) {
         hs_event_state *event = &engine->state.events[i];
         if (event->next_at <= site->now) {
             carry_out(engine, i, spec->verb != HS_DO_RESTORE);
+            acted = true;
             if (spec->verb == HS_DO_RESTORE) {
                 forget_restored(engine, &engine->model->events[i].target);
             }
@@ -157,7 +160,10 @@ hs_time hs_events_apply(hs_engine *engine) {
         site->next_event = hs_earlier(site->next_event, hs_earlier(event->next_at, event->undo_at));
     }
     hs_flows_expire(engine);
-    return site->next_event;
+    /* Staging and a chiller's safeties go by the latest step, so a short one shows them what has changed. */
+    return acted && engine->model->chiller_count > 0 && !hs_controls_settled(engine)
+               ? hs_earlier(site->next_event, site->now + HS_SECOND / 64)
+               : site->next_event;
 }
 
 hs_time hs_supply_control(hs_engine *engine) {

@@ -44,9 +44,9 @@ hs_happenings hs_limit_gauge_take(hs_limit_gauge *gauge, const hs_stretch *stret
     return gauge->over ? 0 : HS_HAPPENED(HS_WITHIN_LIMIT);
 }
 
-hs_lookback hs_lookback_at(double value, double window_s) {
-    hs_lookback lookback = {.spacing = hs_time_from(window_s) / HS_LOOKBACK_SAMPLES};
-    for (size_t i = 0; i < HS_LOOKBACK_SAMPLES; i++) {
+hs_lookback hs_lookback_at(double value, double window_s, int samples) {
+    hs_lookback lookback = {.spacing = hs_time_from(window_s) / samples, .count = samples};
+    for (int i = 0; i < samples; i++) {
         lookback.samples[i] = value;
     }
     return lookback;
@@ -58,12 +58,12 @@ void hs_lookback_take(hs_lookback *lookback, const hs_stretch *stretch) {
     }
     const hs_time last = stretch->to / lookback->spacing;
     /* After two windows within one stretch nothing new can be seen, and only its last window need be kept. */
-    const hs_time compare_until = lookback->taken + 2 * (hs_time)HS_LOOKBACK_SAMPLES;
+    const hs_time compare_until = lookback->taken + 2 * lookback->count;
     while (lookback->taken < last) {
         lookback->taken = lookback->taken < compare_until
                               ? lookback->taken + 1
-                              : hs_later(lookback->taken + 1, last - HS_LOOKBACK_SAMPLES + 1);
-        double *sample = &lookback->samples[lookback->taken % HS_LOOKBACK_SAMPLES];
+                              : hs_later(lookback->taken + 1, last - lookback->count + 1);
+        double *sample = &lookback->samples[lookback->taken % lookback->count];
         const double value = value_at(stretch, lookback->taken * lookback->spacing);
         if (lookback->taken <= compare_until) {
             lookback->rise = hs_max(lookback->rise, value - *sample);

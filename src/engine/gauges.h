@@ -31,18 +31,20 @@ hs_limit_gauge hs_limit_gauge_at(double value);
 /* Reports a crossing either way, whose time is then `changed_at`. A NaN limit is never crossed. */
 hs_happenings hs_limit_gauge_take(hs_limit_gauge *gauge, const hs_stretch *stretch, double limit);
 
-enum { HS_LOOKBACK_SAMPLES = 8 };
+/* A rise that lasts just one window is missed by up to half a sample's share of it. */
+enum { HS_COARSE_LOOKBACK = 8, HS_FINE_LOOKBACK = 40 };
 
 /* The largest rise and fall over a sliding window. */
 typedef struct {
     hs_time spacing;
-    hs_time taken; /* how many samples */
-    double samples[HS_LOOKBACK_SAMPLES];
+    hs_time count; /* of samples in a window */
+    hs_time taken; /* and in all */
+    double samples[HS_FINE_LOOKBACK];
     double rise;
     double fall;
 } hs_lookback;
 
-hs_lookback hs_lookback_at(double value, double window_s);
+hs_lookback hs_lookback_at(double value, double window_s, int samples);
 void hs_lookback_take(hs_lookback *lookback, const hs_stretch *stretch);
 
 /* Means over two windows: one ends where a run's last tenth begins, the other where the run ends. */

@@ -18,10 +18,11 @@ static hs_time trend_window(const hs_model *model) {
 static void begin_loop(hs_engine *engine, size_t index) {
     hs_loop_state *state = &engine->state.loops[index];
     const double supply_C = state->ring.supply.stirred_C;
-    state->watch = (hs_loop_watch){.supply = hs_limit_gauge_at(supply_C),
-                                   .rise = hs_lookback_at(supply_C, engine->model->require->rise_window_s),
-                                   .outage = hs_outage_watch_begin(engine, index),
-                                   .coldest_C = supply_C};
+    state->watch = (hs_loop_watch){
+        .supply = hs_limit_gauge_at(supply_C),
+        .rise = hs_lookback_at(supply_C, engine->model->require->rise_window_s, HS_FINE_LOOKBACK),
+        .outage = hs_outage_watch_begin(engine, index),
+        .coldest_C = supply_C};
 }
 
 void hs_watch_begin(hs_engine *engine) {
@@ -33,7 +34,7 @@ void hs_watch_begin(hs_engine *engine) {
                                   .it_lowest_W = INFINITY,
                                   .trend_window = trend_window(model)};
     site->room.gauge = hs_limit_gauge_at(site->room.air_C);
-    site->room.rise = hs_lookback_at(site->room.air_C, model->require->rise_window_s);
+    site->room.rise = hs_lookback_at(site->room.air_C, model->require->rise_window_s, HS_FINE_LOOKBACK);
     site->ledger = (hs_ledger){.first_stored_J = hs_ledger_stored_J(engine)};
     for (size_t i = 0; i < model->circuit_count; i++) {
         const hs_ring *ring = &engine->state.circuits[i].ring;
@@ -151,7 +152,7 @@ void hs_watch_commit(hs_engine *engine) {
     }
     const hs_stretch it = hs_watch_stretch(engine, hs_it_power_W(engine), hs_it_power_W(engine));
     if (it.from == 0) {
-        watch->it_ramp = hs_lookback_at(it.after, 1);
+        watch->it_ramp = hs_lookback_at(it.after, 1, HS_COARSE_LOOKBACK);
     }
     hs_lookback_take(&watch->it_ramp, &it);
     watch->it_lowest_W = hs_min(watch->it_lowest_W, it.after);

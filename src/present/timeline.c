@@ -57,14 +57,17 @@ static void drop_last_routine_line(hs_timeline *timeline) {
     }
 }
 
-/* Tripping or restoring the utility is reported twice: as the order, and at once as its effect. */
+/* Tripping a chiller or the utility, or restoring the utility, is reported twice: as the order, and at once
+ * as its effect. */
 static bool is_repeated(const hs_summary_event *event, const hs_summary_event *end) {
+    const hs_happenings effects =
+        HS_HAPPENED(HS_UTILITY_LOST) | HS_HAPPENED(HS_UTILITY_BACK) | HS_HAPPENED(HS_CHILLER_TRIP);
     if (event->happening != HS_APPLIED && event->happening != HS_UNDONE) {
         return false;
     }
     for (const hs_summary_event *later = event + 1; later < end && later->time_s <= event->time_s; later++) {
-        if (later->happening == HS_UTILITY_LOST || later->happening == HS_UTILITY_BACK) {
-            return strcmp(later->target, event->target) == 0;
+        if ((effects & HS_HAPPENED(later->happening)) != 0 && strcmp(later->target, event->target) == 0) {
+            return true;
         }
     }
     return false;

@@ -88,9 +88,9 @@ def test_restarts_fail_as_often_as_they_are_said_to(heatsoak):
     assert len(result.times("chiller_start_failed")) == approx(60, abs=20)  # three deviations
 
 
-def test_a_hot_condenser_trips_a_chiller_until_the_air_is_cooler(heatsoak):
-    result = run(heatsoak, TANK | {"chiller.condenser_limit": "46 C"},
-                 change(60, "loops.a.chiller.recirculation", "12 K", lasting=400))
+@pytest.mark.parametrize("target, value", [("loops.a.chiller.recirculation", "12 K"), ("site.dry_bulb", "47 C")])
+def test_a_hot_condenser_trips_a_chiller_until_the_air_is_cooler(heatsoak, target, value):
+    result = run(heatsoak, TANK | {"chiller.condenser_limit": "46 C"}, change(60, target, value, lasting=400))
     assert result.times("chiller_hot_condenser") == approx([60], abs=1)
     assert result.times("chiller_start") == approx([460], abs=1)
 
@@ -133,6 +133,17 @@ def test_rotation_shares_the_running(heatsoak, rotate, used):
                                    "output.interval": "1 min"}, load(60, 0.7, lasting=900, every=1800))
     started = {e["target"] for e in result.summary["events"] if e["kind"] == "chiller_start"}
     assert len(started | {FIRST}) == used
+
+
+def test_staging_notices_at_once_that_free_cooling_is_lost(heatsoak):
+    result = run(heatsoak, TANK | {"dry_cooler.approach": "6 K", "site.dry_bulb": "5 C", "site.wet_bulb": "5 C"},
+                 event(600, "trip", "loops.a.dry_cooler[0]"))
+    assert result.times("chiller_start") == approx([660], abs=0.1)
+
+
+def test_a_trip_is_one_line_of_the_timeline(heatsoak):
+    text = heatsoak("run", *arguments(heatsoak, TANK, event(60, "trip", FIRST), outage(900)), "--no-output").stdout
+    assert (text.count("tripped"), text.count("utility")) == (1, 1)
 
 
 def test_a_standby_chiller_replaces_one_that_trips(heatsoak):

@@ -202,3 +202,13 @@ def test_condenser_water_is_reset_with_the_wet_bulb(heatsoak):
     result = run(heatsoak, WATER_COOLED | reset, change(0, "site.dry_bulb", "15 C"),
                  change(0, "site.wet_bulb", "10 C"), text=SHARED)
     assert [result("set_point", t, 1) for t in (0, 300, 1800)] == approx([20, 26 - 6 / math.e, 26], abs=0.03)
+
+
+def test_a_plant_has_its_own_coolant_load_export_dry_coolers_and_limit(heatsoak):
+    text = SHARED.replace('tower = { design_load = "5 MW"; };', """coolant = "pg25"; other_load = "0.3 MW";
+        limit = "33 C"; export = { demand = "0.2 MW"; }; dry_cooler = { };""")
+    result = run(heatsoak, WATER_COOLED | {"duration": "3 min", "require.supply_limit": "true"},
+                 event(60, "trip", "plants.t.dry_cooler[0]"), text=text, verdict="fail")
+    assert [result(signal, 50, 1) for signal in ("exported_heat", "free_cooling")] == approx([2e5, 1.3e6], rel=1e-4)
+    assert result("flow", 50, 1) == approx(1.5e6 / 6 / 3.99e6, rel=0.01)
+    assert "plants.t passed its limit" in result.reasons

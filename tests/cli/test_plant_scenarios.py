@@ -61,6 +61,6 @@ def test_tower_plant(play):
     assert 26 < usual.summary["room_peak_C"] < 27 and usual.summary["plants"]["towers"]["water_m3"] > 0
     assert all(usual.summary["loops"][name]["tank_charge_min"] < 0.9 for name in ("warm", "cold"))
     slow = play("tower-plant", "fail", "power.generator_start=3 min")
-    assert [e["target"] for e in slow.summary["events"] if e["kind"] == "over_limit"][0] == "room"
+    assert [e["target"] for e in slow.summary["events"] if e["kind"] == "over_limit"] == ["loops.warm"]
     winter = play("tower-plant", "pass", "site.wet_bulb=2 C", "plants.towers.tower.rated_wet_bulb=24 C")
     assert winter.summary["loops"]["cold"]["chiller_hours"] == 0
