@@ -19,6 +19,7 @@ static hs_status run(hs_call *call, hs_error *error) {
 
     hs_worksheet *sheet = &calc.sheet;
     hs_calc_properties(&calc, "", "--coolant", &coolant, &stream);
+    hs_worksheet_given(sheet, "viscosity", HS_VISCOSITY, stream.properties.viscosity_Pa_s, "not needed here");
     if (!has_flow) {
         hs_worksheet_step(sheet, "flow", HS_FLOW, stream.flow_m3_s,
                           "load / (density * specific_heat * delta_t)");

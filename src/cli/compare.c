@@ -5,10 +5,12 @@
 #include "study/calibration_json.h"
 
 static hs_status answer(hs_call *call, const hs_comparison *comparison, hs_error *error) {
+    HS_TRY(hs_call_write_overlay(call, comparison, NULL, error));
     if (call->json) {
         return hs_call_print_json(call, hs_comparison_json(comparison), error);
     }
     hs_print_comparison(&call->out, comparison);
+    hs_call_mention_overlay(call);
     return HS_OK;
 }
 

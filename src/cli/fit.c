@@ -43,6 +43,10 @@ static hs_status begin_scenario(fit *self, hs_error *error) {
     if (self->path == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
+    const char *page = hs_call_text(self->call, hs_option_overlay.name);
+    if (page != NULL && strcmp(page, self->path) == 0) {
+        return HS_REFUSE(error, "the report and the calibrated scenario cannot both be %s", page);
+    }
     const hs_sources *sources = hs_scenario_sources(self->scenario);
     for (size_t i = 0; i < sources->count; i++) {
         HS_TRY(hs_output_protect(self->path, sources->files[i].path, error));
@@ -86,6 +90,7 @@ static hs_status answer(const fit *self, hs_error *error) {
         hs_terminal_break(&call->out);
         hs_terminal_line(&call->out, HS_FAINT, "Wrote %s", self->path);
     }
+    hs_call_mention_overlay(call);
     return HS_OK;
 }
 
@@ -101,6 +106,7 @@ static hs_status carry_out(fit *self, hs_error *error) {
     HS_TRY(keep ? begin_scenario(self, error) : HS_OK);
     HS_TRY(search(self, error));
     HS_TRY(keep ? commit_scenario(self, error) : HS_OK);
+    HS_TRY(hs_call_write_overlay(call, &self->calibration.after, &self->calibration, error));
     return answer(self, error);
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "io/table/heading.h"
+#include "present/calibration_page.h"
 
 const hs_option hs_option_measured = {"MEASURED.csv", .takes = HS_TAKES_INPUT, .required = true,
                                       .help = "The trend log, whose first row is the scenario's time zero"};
@@ -84,4 +85,19 @@ hs_status hs_call_read_trend(hs_call *call, const hs_scenario *scenario, hs_tren
     HS_TRY(read_pairings(call, &hs_option_match, &request.matches, &request.match_count, error));
     HS_TRY(read_pairings(call, &hs_option_drive, &request.drives, &request.drive_count, error));
     return hs_trend_read(scenario, &request, trend, &call->warnings, error);
+}
+
+hs_status hs_call_write_overlay(const hs_call *call, const hs_comparison *comparison,
+                                const hs_calibration *calibration, hs_error *error) {
+    const char *path = hs_call_text(call, hs_option_overlay.name);
+    const hs_overlay overlay = {hs_call_text(call, hs_option_scenario.name),
+                                hs_call_text(call, hs_option_measured.name), comparison, calibration,
+                                call->out.units};
+    return path != NULL ? hs_overlay_write(&overlay, &call->warnings, path, error) : HS_OK;
+}
+
+void hs_call_mention_overlay(const hs_call *call) {
+    if (hs_call_has(call, hs_option_overlay.name)) {
+        hs_terminal_line(&call->out, HS_FAINT, "Wrote %s", hs_call_text(call, hs_option_overlay.name));
+    }
 }

@@ -3,7 +3,7 @@
 #define HS_CLI_TREND_OPTIONS_H
 
 #include "cli/file_hints.h"
-#include "study/trend.h"
+#include "study/calibration.h"
 
 extern const hs_option hs_option_measured;
 extern const hs_option hs_option_match;
@@ -21,6 +21,13 @@ extern const hs_option hs_option_overlay;
 
 /* Free the trend whether or not this succeeds. */
 hs_status hs_call_read_trend(hs_call *call, const hs_scenario *scenario, hs_trend *trend, hs_error *error);
+
+/* Writes the page, if --report asks for one. `calibration` may be NULL. */
+hs_status hs_call_write_overlay(const hs_call *call, const hs_comparison *comparison,
+                                const hs_calibration *calibration, hs_error *error);
+
+/* Says that it was written. */
+void hs_call_mention_overlay(const hs_call *call);
 
 /* Cuts "NAME=REST" at its first equals sign, for an option whose help shows that form. */
 hs_status hs_call_pairing(hs_call *call, const hs_argument *argument, hs_pairing *pairing, hs_error *error);

@@ -10,7 +10,7 @@ static hs_path place_of(const hs_model *model, hs_owner owner, size_t index) {
     hs_text text = hs_text_in(place.text, sizeof place.text);
     hs_text_add(&text, "%s", hs_place_name(model, owner, index).text);
     if (owner == HS_OF_LAYER) {
-        hs_text_add(&text, ".layer[%zu]", index % model->output->tank_layers);
+        hs_text_add(&text, ":%zu", index % model->output->tank_layers);
     }
     return place;
 }
@@ -21,29 +21,24 @@ hs_path hs_point_name(const hs_model *model, hs_point point) {
     hs_text text = hs_text_in(name.text, sizeof name.text);
     hs_text_add(&text, "%s", signal->name);
     if (signal->owner != HS_OF_SITE) {
-        hs_text_add(&text, "[%s]", place_of(model, signal->owner, point.index).text);
+        hs_text_add(&text, ":%s", place_of(model, signal->owner, point.index).text);
     }
     return name;
 }
 
-/* `place` is what follows the signal's name, brackets included. */
+/* `place` is NULL if none was given. */
 static bool find_place(const hs_model *model, hs_owner owner, const char *place, size_t *index) {
     const size_t count = model->physical[owner];
-    if (place[0] == '\0') {
+    if (place == NULL) {
         *index = 0;
         return count == 1;
     }
-    const size_t length = strlen(place + 1);
-    if (length < 2 || place[length] != ']') {
-        return false;
-    }
-    if (strspn(place + 1, "0123456789") == length - 1) {
-        *index = strtoul(place + 1, NULL, 10);
+    if (place[0] != '\0' && place[strspn(place, "0123456789")] == '\0') {
+        *index = strtoul(place, NULL, 10);
         return *index < count;
     }
     for (*index = 0; *index < count; ++*index) {
-        const hs_path known = place_of(model, owner, *index);
-        if (strlen(known.text) == length - 1 && strncmp(known.text, place + 1, length - 1) == 0) {
+        if (strcmp(place_of(model, owner, *index).text, place) == 0) {
             return true;
         }
     }
@@ -51,14 +46,14 @@ static bool find_place(const hs_model *model, hs_owner owner, const char *place,
 }
 
 hs_status hs_point_find(const hs_model *model, const char *name, hs_point *point, hs_error *error) {
-    const size_t length = strcspn(name, "[");
+    const size_t length = strcspn(name, ":");
     hs_path signal;
     hs_text text = hs_text_in(signal.text, sizeof signal.text);
     hs_text_add(&text, "%.*s", (int)length, name);
     HS_TRY(hs_signal_find(signal.text, &point->signal, error));
     const hs_owner owner = hs_signals[point->signal].owner;
     const size_t count = model->physical[owner];
-    if (find_place(model, owner, name + length, &point->index)) {
+    if (find_place(model, owner, name[length] == ':' ? name + length + 1 : NULL, &point->index)) {
         return HS_OK;
     }
     if (count == 0) {

@@ -97,11 +97,10 @@ hs_phrase hs_unknown_advice(const hs_calibration *calibration, size_t index) {
 
 const char *hs_calibration_verdict(const hs_calibration *calibration) {
     if (!calibration->converged) {
-        return "Inconclusive: the search had not come to rest";
+        return "The search had not come to rest";
     }
-    return hs_calibration_is_conclusive(calibration)
-               ? "The log determines every setting"
-               : "Inconclusive: the log does not determine every setting";
+    return hs_calibration_is_conclusive(calibration) ? "The log determines every setting"
+                                                     : "The log does not determine every setting";
 }
 
 static void add_row(hs_grid *grid, const hs_labelled_row *row) {
@@ -132,8 +131,9 @@ void hs_print_comparison(const hs_terminal *terminal, const hs_comparison *compa
 }
 
 void hs_print_calibration(const hs_terminal *terminal, const hs_calibration *calibration) {
-    hs_terminal_line(terminal, hs_calibration_is_conclusive(calibration) ? HS_GOOD : HS_CAUTION, "%s",
-                     hs_calibration_verdict(calibration));
+    const bool conclusive = hs_calibration_is_conclusive(calibration);
+    hs_terminal_line(terminal, conclusive ? HS_GOOD : HS_CAUTION, "%s. %s.",
+                     conclusive ? "Calibrated" : "Inconclusive", hs_calibration_verdict(calibration));
     hs_terminal_break(terminal);
     hs_grid grid = {0};
     hs_labelled_row row;

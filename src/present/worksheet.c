@@ -27,6 +27,7 @@ static const struct {
     [HS_CONDUCTANCE] = {"_kW_K", 1e3},
     [HS_DENSITY] = {"_kg_m3", 1},
     [HS_SPECIFIC_HEAT] = {"_J_kg_K", 1},
+    [HS_VISCOSITY] = {"_Pa_s", 1},
 };
 
 hs_worksheet_value *hs_worksheet_given(hs_worksheet *sheet, const char *name, hs_quantity kind, double value,

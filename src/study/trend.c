@@ -129,7 +129,7 @@ static hs_status add_match(const reader *self, const hs_pairing *match) {
     return add_channel(self, point, self->table.headings[column]);
 }
 
-/* "loop_flow[warm] (gpm)" or, where there is only one loop, "Loop flow (gpm)". */
+/* "loop_flow:warm (gpm)" or, where there is only one loop, "Loop flow (gpm)". */
 static bool names_a_point(const hs_model *model, const char *heading, hs_point *point) {
     hs_error ignored;
     hs_path word;

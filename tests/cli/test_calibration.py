@@ -81,7 +81,7 @@ def test_the_four_measures(plate):
     plate.write("log.csv", "time_s,die_C\n0,61\n10,65\n20,62\n30,62\n")
     [signal] = plate.json("compare", "plate.cfg", "log.csv", *DIE)["signals"]
     assert signal == pytest.approx({
-        "signal": "gpu_temperature[rig[0].rack[0].node[0].gpu[0]]", "column": "die_C", "unit": "K", "readings": 4,
+        "signal": "gpu_temperature:rig[0].rack[0].node[0].gpu[0]", "column": "die_C", "unit": "K", "readings": 4,
         "rmse": math.sqrt(2.5), "bias": -0.5, "peak_error": -3, "peak_time_s": 10, "cv_rmse": math.sqrt(2.5) / 62.5})
     [late] = plate.json("compare", "plate.cfg", "log.csv", *DIE, "--from", "10s", "--to", "25s")["signals"]
     assert (late["readings"], late["bias"]) == (2, pytest.approx(-1.5))
@@ -97,10 +97,18 @@ def test_a_driven_model_starts_steady_at_the_first_row_and_follows_the_log(plate
 
 
 def test_columns_named_after_signals_need_no_match(plate):
-    plate.write("log.csv", "time_s,Pod flow (L/min),pod_supply_temperature[rig[0]] (degC),other\n0,2,31,5\n9,2,31,5\n")
+    plate.write("log.csv", "time_s,Pod flow (L/min),pod_supply_temperature:rig[0] (degC),other\n0,2,31,5\n9,2,31,5\n")
     signals = plate.json("compare", "plate.cfg", "log.csv")["signals"]
     assert {signal["signal"]: signal["bias"] for signal in signals} == pytest.approx(
-        {"pod_flow[rig[0]]": 0, "pod_supply_temperature[rig[0]]": -1}, abs=1e-6)
+        {"pod_flow:rig[0]": 0, "pod_supply_temperature:rig[0]": -1}, abs=1e-6)
+
+
+def test_an_exported_run_compares_with_its_own_scenario(heatsoak):
+    heatsoak.write("loop.cfg", LOOP + 'duration = "5 min"; output = { interval = "10 s"; tank_layers = 3; };')
+    heatsoak("run", "loop.cfg")
+    heatsoak("export", "loop.h5", "-o", "run.csv")
+    signals = {signal["signal"]: signal for signal in heatsoak.json("compare", "loop.cfg", "run.csv")["signals"]}
+    assert signals["loop_return_temperature:warm"]["rmse"] < 0.01 and "it_power" in signals
 
 
 def test_a_log_as_a_management_system_exports_it_gives_the_same_answer(plate):
@@ -190,11 +198,31 @@ def test_threads_change_nothing(plate):
     assert plate.json(*words, "-j", 1) == plate.json(*words, "-j", 3)
 
 
+def test_the_page_lays_the_model_over_the_log(plate, browser):
+    heading = "die</script><b>x (C)"
+    plate.write("log.csv", f"time_s,{heading}\n0,61\n10,65\n20,62\n")
+    plate("compare", "plate.cfg", "log.csv", "--match", f"gpu_temperature={heading}", "--report", "page.html")
+    browser.open(plate.folder / "page.html")
+    assert browser.plotted("gpu_temperature:rig[0].rack[0].node[0].gpu[0]") == {
+        "Model": ([0, 10, 20], pytest.approx([62] * 3)), f"Measured: {heading}": ([0, 10, 20], [61, 65, 62])}
+    assert browser.plotted("Model less measurement")[heading][1] == pytest.approx([1, -3, 0], abs=1e-6)
+    browser.find("#units-us").click()
+    assert "-5.4" in browser.text("#errors")
+
+
+def test_the_page_of_a_fit_gives_its_findings(plate, browser):
+    plate("fit", "plate.cfg", "steps.csv", *DIE, *DRIVE, *VARY_RESISTANCE, "--vary", "room.dew_point=0 C:5 C",
+          "--report", "page.html", status=1)
+    browser.open(plate.folder / "page.html")
+    assert "room.dew_point changes what was measured by less" in browser.text(".banner")
+    assert "Before" in browser.plotted("gpu_temperature:rig[0].rack[0].node[0].gpu[0]")
+
+
 @pytest.mark.parametrize("words, message", [
     ([], "no column is named after a signal"),
     (["--match", "die"], "--match takes SIGNAL=COLUMN"),
     (["--match", "gpu_temprature=die"], "did you mean `gpu_temperature`"),
-    (["--match", "gpu_temperature[1]=die"], "the scenario has only gpu_temperature[rig[0]"),
+    (["--match", "gpu_temperature:1=die"], "the scenario has only gpu_temperature:rig[0]"),
     (["--match", "loop_flow=die"], "the scenario has no loop"),
     (["--match", "gpu_temperature=lid"], 'no column is headed "lid"'),
     (["--match", "gpu_temperature=power"], "needs the unit of a temperature"),

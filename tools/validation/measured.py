@@ -1,0 +1,115 @@
+"""Cases against measurements. What is fitted is fitted on one part of the data, and judged on another."""
+import resource
+from pathlib import Path
+from typing import Any, Iterator
+
+import numpy as np
+
+from bench import DENSITY_KG_M3, SCENARIOS, SPECIFIC_HEAT_J_KG_K, Array, Bench, Row, rms
+
+KIND = "measurement"
+GALLON_M3 = 3.785411784e-3
+
+
+def pooled_rmse(signals: Any) -> float:
+    """Of signals that have equally many readings."""
+    return rms([signal["rmse"] for signal in signals])
+
+
+def tank_test(bench: Bench, name: str) -> tuple[Path, dict[str, object]]:
+    """Return the log with its inputs, and the settings that start the tank at its first profile."""
+    log = bench.read(f"measured/tank_discharge_{name}.csv")
+    sensors_C = [log[f"sensor{i + 1}_C"] for i in range(16)]
+    share = log["flow_L_s"] / (1e5 / DENSITY_KG_M3)
+    columns = {"time_s": log["time_s"], "inlet_C": log["inlet_C"], "share": share, "load_kW": 8368 * share,
+               "loop_tank_outlet_temperature (C)": log["outlet_C"]}
+    columns |= {f"tank_temperature:{i} (C)": sensor_C for i, sensor_C in enumerate(sensors_C)}
+    profile = ", ".join(f'"{sensor_C[0]} C"' for sensor_C in sensors_C)
+    return bench.write("tank.csv", columns), {"loops.bench.tank.profile": f"({profile})"}
+
+
+def measured_tanks(bench: Bench) -> Iterator[Row]:
+    drives = ["--drive=loops.bench.supply=inlet_C", "--drive=loops.bench.pump.flow_share=share",
+              "--drive=loops.bench.load=load_kW"]
+    scenario = SCENARIOS / "measured-tank.cfg"
+    log, start = tank_test(bench, "a")
+    [fitted] = bench.call("fit", scenario, log, *drives, "--vary=loops.bench.tank.efficiency=0.5:0.99", "--no-output",
+                          settings=start)["settings"]
+    print(fitted)
+    for name, role in (("a", f"efficiency fitted, to {fitted['value']:.2f}"), ("b", "predicted")):
+        log, start = tank_test(bench, name)
+        outlet, *sensors = bench.call("compare", scenario, log, *drives,
+                                      settings=start | {fitted["path"]: fitted["value"]})["signals"]
+        print(outlet, [round(s["bias"],2) for s in sensors])
+        for where, rmse_K in (("16 sensors", pooled_rmse(sensors)), ("outlet", outlet["rmse"])):
+            yield Row(f"Tank discharge {name.upper()} ({role}): RMSE of the {where}", "A campus tank of 2,650 m³",
+                      KIND, rmse_K, "K", 0.5)
+
+
+def gpu_logs(bench: Bench) -> tuple[Array, Array, Array]:
+    """Return the times, and the powers and temperatures with a column for each of the eight GPUs."""
+    log = bench.read("power/h100x8_llm_700W_dcgm_10hz.csv")
+    time_s, power_W, die_C = (np.column_stack([log[column][log["gpu"] == gpu] for gpu in range(8)])
+                              for column in ("timestamp", "power_w", "temp_c"))
+    return time_s[:, 0] - time_s[0, 0], power_W, die_C
+
+
+def h100(bench: Bench) -> Iterator[Row]:
+    time_s, power_W, die_C = gpu_logs(bench)
+
+    def call(first: int, command: str, scenario: Path, *words: str) -> Any:
+        gpus = range(first, first + 4)
+        trace = bench.write("power.csv", {"time_s": time_s} | {f"power{i}_W": power_W[:, i] for i in gpus})
+        dies = bench.write("dies.csv", {"time_s": time_s} | {f"gpu_temperature:{i % 4} (C)": die_C[:, i] for i in gpus})
+        return bench.call(command, scenario, dies, *words, settings={"jobs.log.trace": trace})
+
+    bounds = {"cdu.supply": "15 C:45 C", "gpu.resistance": "0 K/W:0.06 K/W", "plate.resistance": "0.005 K/W:0.08 K/W",
+              "plate.heat_capacity": "50 J/K:5 kJ/K"}
+    f = call(0, "fit", SCENARIOS / "gpus.cfg", "--output=fitted.cfg",
+         *(f"--vary=pods.bench.{key}={span}" for key, span in bounds.items()))
+    print(f)
+    predicted = call(4, "compare", bench.scratch / "fitted.cfg")["signals"]
+    print(predicted)
+    steady = np.polynomial.Polynomial.fit(power_W[:, :4].ravel(), die_C[:, :4].ravel(), 1)
+    yield Row("H100 die from its power: RMSE on four GPUs, fitted on four others", "DCGM log at 10 Hz", KIND,
+              pooled_rmse(predicted), "K", rms(steady(power_W[:, 4:]) - die_C[:, 4:]), " (steady state)")
+
+
+def frontier_return(bench: Bench) -> Iterator[Row]:
+    """The morning gives the share of the power that reaches the coolant, and the volume."""
+    log = bench.read("measured/frontier_2023-01-08_10min.csv")
+    flows_m3_s = np.array([log[f"loop{i}_flow_gpm"] for i in (1, 2, 3)]) * GALLON_M3 / 60
+    return_C = np.average([log[f"loop{i}_return_C"] for i in (1, 2, 3)], axis=0, weights=flows_m3_s)
+    rise_K = return_C - log["common_supply_C"]
+    stream_W_K = flows_m3_s.sum(axis=0) * DENSITY_KG_M3 * SPECIFIC_HEAT_J_KG_K
+    time_s = 600.0 * np.arange(len(rise_K))
+    morning = time_s < 12 * 3600
+    heat_per_MW = np.sum((stream_W_K * rise_K)[morning]) / np.sum(log["compute_power_MW"][morning])
+    path = bench.write("frontier.csv", {
+        "time_s": time_s, "supply_C": log["common_supply_C"], "share": stream_W_K / (12e6 / 10),
+        "load_W": heat_per_MW * log["compute_power_MW"], "loop_return_temperature (C)": return_C})
+    drives = ["--drive=loops.bench.supply=supply_C", "--drive=loops.bench.pump.flow_share=share",
+              "--drive=loops.bench.load=load_W"]
+    f = bench.call("fit", SCENARIOS / "frontier-loop.cfg", path, *drives, "--to=715min", "--output=fitted.cfg",
+               "--vary=loops.bench.volume=5 m3:500 m3")
+    print(f, heat_per_MW, (stream_W_K/1.2e6).max())
+    [afternoon] = bench.call("compare", "fitted.cfg", path, *drives, "--from=12h")["signals"]
+    print(afternoon, rms((heat_per_MW*log["compute_power_MW"]/stream_W_K-rise_K)[~morning]),
+          [np.corrcoef(np.roll(log["compute_power_MW"],k),stream_W_K*rise_K)[0,1] for k in (-2,-1,0,1,2)])
+    yield Row("Return from power, flow and supply: RMSE after noon, fitted before", "Frontier, 8 January 2023", KIND,
+              afternoon["rmse"], "K", rms(rise_K[~morning] - np.mean(rise_K[morning])), " (constant rise)")
+
+
+def frontier_power(bench: Bench) -> Iterator[Row]:
+    trace = bench.find("measured/frontier_cdu_power_15s.csv")
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    [power_W] = bench.run("frontier-cdus.cfg", {"jobs.log.trace": trace}, "pod_it_power")
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    logged_W = np.loadtxt(trace, delimiter=",", skiprows=1, usecols=range(1, 26))
+    errors = power_W[1:].sum(axis=0) / logged_W[:-1].sum(axis=0) - 1
+    yield Row(f"Each of 25 CDUs' energy over 24 h, run in {seconds:.1f} s of CPU time", "Frontier's power log",
+              "input check", 100 * float(np.max(np.abs(errors))), "%")
+
+
+CASES = [measured_tanks, h100, frontier_return, frontier_power]
