@@ -9,6 +9,9 @@
     X(init) \
     X(check) \
     X(run) \
+    X(size) \
+    X(sweep) \
+    X(merge) \
     X(year) \
     X(starve) \
     X(calc) \

@@ -34,7 +34,7 @@ hs_status hs_call_check_report(const hs_call *call, const char *result, const hs
     if (strcmp(path, result) == 0) {
         return HS_REFUSE(error, "%s is named as both the result and the report", path);
     }
-    HS_TRY(hs_provenance_protect(provenance, path, error));
+    HS_TRY(provenance != NULL ? hs_provenance_protect(provenance, path, error) : HS_OK);
     hs_output_file trial;
     HS_TRY(hs_output_begin(path, &trial, error));
     hs_output_abandon(&trial);

@@ -8,7 +8,7 @@
 extern const hs_option hs_option_report;
 
 /* Before the work: refuses a report that could not be written, or would replace the result or an input.
-   `result` is NULL if none is kept. */
+   `result` is NULL if none is kept, and `provenance` if no scenario was read. */
 hs_status hs_call_check_report(const hs_call *call, const char *result, const hs_provenance *provenance,
                                hs_error *error);
 

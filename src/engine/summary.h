@@ -9,6 +9,9 @@ typedef enum { HS_VERDICT_NONE, HS_VERDICT_PASS, HS_VERDICT_FAIL, HS_VERDICT_INC
 
 const char *hs_verdict_name(hs_verdict verdict);
 
+/* Without any, the verdict is HS_VERDICT_NONE. */
+bool hs_has_requirements(const hs_require_spec *require);
+
 /* Electricity by end use. The first two make up the IT energy. */
 typedef enum {
     HS_USE_GPUS,

@@ -93,7 +93,7 @@ bool hs_requirements_broken(const hs_engine *engine, hs_notes *reasons) {
     return pods_fail(engine, reasons) || broken;
 }
 
-static bool has_requirements(const hs_require_spec *require) {
+bool hs_has_requirements(const hs_require_spec *require) {
     return require->no_throttle || require->no_shutdown || require->supply_limit || require->room_limit ||
            require->rack_limits || !isnan(require->gpu_limit_C) || !isnan(require->rise_rate_K_s);
 }
@@ -193,7 +193,7 @@ static const char *limiting_loop(const hs_summary *summary) {
 
 void hs_summarise_verdict(const hs_engine *engine, hs_summary *summary) {
     summary->limiting_loop = limiting_loop(summary);
-    if (!has_requirements(engine->model->require)) {
+    if (!hs_has_requirements(engine->model->require)) {
         summary->verdict = HS_VERDICT_NONE;
         return;
     }

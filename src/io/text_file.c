@@ -269,6 +269,14 @@ hs_status hs_text_file_read(const char *path, size_t most_bytes, char **text, hs
     return status;
 }
 
+static hs_digest finish_digest(struct sha256_ctx *hash) {
+    hs_digest digest = {""};
+    uint8_t bytes[SHA256_DIGEST_SIZE];
+    sha256_digest(hash, sizeof bytes, bytes);
+    base16_encode_update(digest.text, sizeof bytes, bytes);
+    return digest;
+}
+
 hs_status hs_file_digest(const char *path, hs_digest *digest, hs_error *error) {
     FILE *file = open_bytes(path);
     if (file == NULL) {
@@ -282,10 +290,13 @@ hs_status hs_file_digest(const char *path, hs_digest *digest, hs_error *error) {
     }
     const hs_status status = ferror(file) ? refuse_unreadable(path, error) : HS_OK;
     (void)fclose(file);
-
-    uint8_t bytes[SHA256_DIGEST_SIZE];
-    sha256_digest(&hash, sizeof bytes, bytes);
-    base16_encode_update(digest->text, sizeof bytes, bytes);
-    digest->text[sizeof digest->text - 1] = '\0';
+    *digest = finish_digest(&hash);
     return status;
+}
+
+hs_digest hs_text_digest(const char *text) {
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    sha256_update(&hash, strlen(text), (const uint8_t *)text);
+    return finish_digest(&hash);
 }

@@ -32,4 +32,6 @@ typedef struct {
 /* SHA-256 of the file's bytes, in hexadecimal. */
 hs_status hs_file_digest(const char *path, hs_digest *digest, hs_error *error);
 
+hs_digest hs_text_digest(const char *text);
+
 #endif

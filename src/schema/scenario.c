@@ -7,6 +7,7 @@
 #include "schema/pod.h"
 #include "schema/policy.h"
 #include "schema/room.h"
+#include "schema/sweep.h"
 #include "schema/year.h"
 
 const char *const hs_feed_names[] = {"ups", "generator", "utility", NULL};
@@ -130,6 +131,7 @@ static const hs_subsection scenario_parts[] = {
     {"require", HS_ALWAYS, &require_section},
     {"output", HS_ALWAYS, &output_section},
     {"solver", HS_ALWAYS, &solver_section},
+    {"sweep", HS_OPTIONAL, &hs_sweep_section},
     {"year", HS_OPTIONAL, &hs_year_section},
 };
 const hs_section hs_scenario_section = {"scenario", "The top level.", PARAMETERS(scenario_parameters), SUBSECTIONS(scenario_parts)};

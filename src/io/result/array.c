@@ -8,6 +8,7 @@ enum {
     CHUNK_BYTES = 128 << 10,
     CHUNK_COLUMNS = 1024, /* so that reading one GPU's history does not unpack every other's */
     MOST_HELD_BYTES = 4 << 20,
+    MOST_HELD_TEXT_ROWS = 4096,
     LEAST_PACKED_BYTES = 4 << 10,
     DEFLATE_LEVEL = 1 /* after a shuffle, higher levels gain a few per cent and take twice as long */
 };
@@ -65,7 +66,7 @@ static bool is_real(const hs_array *array) {
 static void create_dataset(hs_array *array, const char *name) {
     hs_array_file *file = array->file;
     const hid_t properties = hs_array_file_properties(file, H5P_DATASET_CREATE);
-    array->held_capacity = array->dimensions[0]->length * array->row_length;
+    array->held_capacity = hs_min_size(array->dimensions[0]->length, MOST_HELD_TEXT_ROWS) * array->row_length;
     if (array->storage != HS_STORE_TEXT && array->held_capacity > 0) {
         array->held_capacity = set_chunks(array, properties) * array->row_length;
     }
@@ -179,8 +180,14 @@ void hs_array_append(hs_array *array, const double *values, size_t rows) {
 }
 
 void hs_array_append_text(hs_array *array, const char *text) {
-    if (array != NULL) {
-        assert(array->storage == HS_STORE_TEXT && array->held_count < array->held_capacity);
-        ((const char **)array->held)[array->held_count++] = hs_array_file_keep_text(array->file, text);
+    if (array == NULL) {
+        return;
+    }
+    assert(array->storage == HS_STORE_TEXT && array->held_count < array->held_capacity);
+    ((const char **)array->held)[array->held_count++] =
+        hs_array_file_copy_text(array->file, &array->held_texts, text);
+    if (array->held_count == array->held_capacity) {
+        hs_array_flush(array);
+        hs_arena_free(&array->held_texts);
     }
 }

@@ -32,15 +32,19 @@ void *hs_array_file_take(hs_array_file *file, size_t count, size_t size) {
     return memory;
 }
 
-const char *hs_array_file_keep_text(hs_array_file *file, const char *text) {
+const char *hs_array_file_copy_text(hs_array_file *file, hs_arena *arena, const char *text) {
     hs_text valid = {0};
     hs_text_add_mended(&valid, text != NULL ? text : "");
-    const char *kept = valid.cut ? NULL : hs_arena_text(&file->arena, valid.length > 0 ? valid.data : "");
+    const char *kept = valid.cut ? NULL : hs_arena_text(arena, valid.length > 0 ? valid.data : "");
     free(valid.data);
     if (kept == NULL) {
         (void)HS_OUT_OF_MEMORY(&file->error);
     }
     return kept;
+}
+
+const char *hs_array_file_keep_text(hs_array_file *file, const char *text) {
+    return hs_array_file_copy_text(file, &file->arena, text);
 }
 
 hid_t hs_array_file_properties(hs_array_file *file, hid_t property_class) {
@@ -217,6 +221,9 @@ static void close_all(hs_array_file *file) {
 }
 
 static void release(hs_array_file *file) {
+    for (hs_array *array = file->first_array; array != NULL; array = array->next) {
+        hs_arena_free(&array->held_texts);
+    }
     hs_output_abandon(&file->output);
     hs_arena_free(&file->arena);
     free(file);

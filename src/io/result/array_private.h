@@ -27,6 +27,7 @@ struct hs_array {
     void *held; /* floats, doubles or pointers to text */
     size_t held_count;
     size_t held_capacity;
+    hs_arena held_texts;
 };
 
 struct hs_array_file {
@@ -52,6 +53,9 @@ hid_t hs_array_file_check(hs_array_file *file, hid_t returned);
 /* Memory that lasts as long as the file. NULL after a failure. */
 void *hs_array_file_take(hs_array_file *file, size_t count, size_t size);
 const char *hs_array_file_keep_text(hs_array_file *file, const char *text);
+
+/* The same text, made valid UTF-8, in another arena. */
+const char *hs_array_file_copy_text(hs_array_file *file, hs_arena *arena, const char *text);
 
 hs_dimension *hs_array_file_dimension(const hs_array_file *file, const char *name);
 

@@ -40,6 +40,14 @@ hs_status hs_provenance_protect(const hs_provenance *provenance, const char *pat
     return HS_OK;
 }
 
+hs_status hs_result_file_check(const char *path, const hs_provenance *provenance, hs_error *error) {
+    hs_array_file *file = NULL;
+    HS_TRY(hs_provenance_protect(provenance, path, error));
+    HS_TRY(hs_array_file_create(path, &file, error));
+    hs_array_file_abandon(file);
+    return HS_OK;
+}
+
 static hs_array *add_input_column(hs_array_file *file, const char *name, const char *long_name) {
     return hs_array_add(file, &(hs_array_spec){name, NULL, long_name, HS_STORE_TEXT, {"input"}});
 }

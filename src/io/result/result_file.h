@@ -19,6 +19,9 @@ typedef struct {
 /* Refuses an output path that is one of the inputs. */
 hs_status hs_provenance_protect(const hs_provenance *provenance, const char *path, hs_error *error);
 
+/* Finds out before long work whether its result could be saved, and leaves nothing behind. */
+hs_status hs_result_file_check(const char *path, const hs_provenance *provenance, hs_error *error);
+
 /* `kind` is the command that makes it: "run". The caller adds arrays, and then commits or abandons the file.
  */
 hs_status hs_result_file_begin(const char *path, const char *kind, const hs_provenance *provenance,

@@ -1,0 +1,262 @@
+#include "io/result/sweep_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numeric.h"
+#include "io/json.h"
+#include "io/result/format.h"
+
+static const char TABLE_ATTRIBUTE[] = "sweep";
+static const char CASE[] = "case";
+
+enum { BLOCK_VALUES = 1 << 21 };
+
+typedef struct {
+    hs_array_file *file;
+    hs_array *numbers;
+    hs_array **columns;
+    hs_array *traces[HS_SIGNAL_COUNT];
+    double *widened; /* room for one row's traces */
+    hs_row_visitor *amend;
+    void *context;
+} writer;
+
+static void add_equipment(hs_array_file *file, const hs_case_table *table, hs_owner owner, size_t count) {
+    const char *name = hs_owner_name(owner);
+    hs_array_file_add_dimension(file, name, count);
+    if (table->names[owner] != NULL) {
+        hs_array *names = hs_array_add(file, &(hs_array_spec){name, NULL, "Name", HS_STORE_TEXT, {name}});
+        for (size_t i = 0; i < count; i++) {
+            hs_array_append_text(names, json_string_value(json_array_get(table->names[owner], i)));
+        }
+    }
+}
+
+static void add_traces(writer *self, const hs_case_table *table) {
+    hs_array_file_add_dimension(self->file, "time", table->time_count);
+    hs_array *times =
+        hs_array_add(self->file, &(hs_array_spec){"time", "s", "Simulation time", HS_STORE_DOUBLE, {"time"}});
+    for (size_t i = 0; i < table->time_count; i++) {
+        hs_array_append(times, &(double){hs_case_table_time_s(table, i)}, 1);
+    }
+    bool has_dimension[HS_OWNERS] = {[HS_OF_SITE] = true};
+    for (size_t i = 0; i < table->trace_count; i++) {
+        const hs_signal *signal = &hs_signals[table->traces[i].signal];
+        if (!has_dimension[signal->owner]) {
+            add_equipment(self->file, table, signal->owner, table->traces[i].width);
+            has_dimension[signal->owner] = true;
+        }
+        const char *equipment = signal->owner != HS_OF_SITE ? hs_owner_name(signal->owner) : NULL;
+        self->traces[i] = hs_array_add(self->file, &(hs_array_spec){signal->name,
+                                                                    hs_quantity_unit(signal->quantity),
+                                                                    signal->description,
+                                                                    HS_STORE_FLOAT,
+                                                                    {CASE, "time", equipment}});
+    }
+}
+
+static void add_arrays(writer *self, const hs_case_table *table) {
+    hs_array_file_add_dimension(self->file, CASE, hs_case_table_count(table));
+    self->numbers = hs_array_add(
+        self->file, &(hs_array_spec){CASE, NULL, "Number of the case", HS_STORE_INTEGER, {CASE}});
+    for (size_t i = 0; i < table->column_count; i++) {
+        const hs_case_column *column = &table->columns[i];
+        const hs_storage storage = hs_column_is_text(column) ? HS_STORE_TEXT : HS_STORE_DOUBLE;
+        self->columns[i] = hs_array_add(
+            self->file, &(hs_array_spec){column->name, column->unit, column->description, storage, {CASE}});
+    }
+    if (table->trace_count > 0) {
+        add_traces(self, table);
+    }
+}
+
+static hs_status write_row(void *context, hs_case_row *row, hs_error *error) {
+    const writer *self = context;
+    const hs_case_table *table = row->table;
+    HS_TRY(self->amend(self->context, row, error));
+    hs_array_append(self->numbers, &(double){(double)row->number}, 1);
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (hs_column_is_text(&table->columns[i])) {
+            hs_array_append_text(self->columns[i], row->texts[i]);
+        } else {
+            hs_array_append(self->columns[i], &row->numbers[i], 1);
+        }
+    }
+    for (size_t i = 0; i < table->trace_length; i++) {
+        self->widened[i] = row->traces[i];
+    }
+    for (size_t i = 0; i < table->trace_count; i++) {
+        hs_array_append(self->traces[i], self->widened + table->traces[i].offset, 1);
+    }
+    return hs_array_file_status(self->file, error);
+}
+
+hs_status hs_sweep_file_write(hs_array_file *file, const hs_journal *journal, hs_row_visitor *amend,
+                              void *context, hs_error *error) {
+    const hs_case_table *table = hs_journal_table(journal);
+    hs_arena arena = {0};
+    writer self = {.file = file,
+                   .columns = HS_NEW(&arena, hs_array *, table->column_count),
+                   .widened = HS_NEW(&arena, double, table->trace_length),
+                   .amend = amend,
+                   .context = context};
+    json_t *json = hs_case_table_json(table);
+    char *description = hs_json_write(json, JSON_COMPACT);
+    hs_status status =
+        self.columns != NULL && self.widened != NULL && description != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
+    if (status == HS_OK) {
+        hs_array_file_set_text(file, TABLE_ATTRIBUTE, description);
+        add_arrays(&self, table);
+        status = hs_journal_visit(journal, write_row, &self, error);
+    }
+    free(description);
+    json_decref(json);
+    hs_arena_free(&arena);
+    return status;
+}
+
+hs_status hs_sweep_file_table(const hs_result *result, hs_case_table *table, hs_error *error) {
+    *table = (hs_case_table){0};
+    const char *description = hs_result_text(result, TABLE_ATTRIBUTE);
+    if (description == NULL) {
+        return HS_REFUSE(error, "%s is the result of `%s`, not of a sweep", result->path, result->kind);
+    }
+    json_t *json = json_loads(description, 0, NULL);
+    const hs_status status = hs_case_table_from_json(json, table, error);
+    json_decref(json);
+    return status == HS_OK ? HS_OK : hs_error_prefix(error, "%s: ", result->path);
+}
+
+/* Some consecutive rows of one variable. */
+typedef struct {
+    const hs_result_variable *variable;
+    size_t width;
+    double *values;
+} block;
+
+typedef struct {
+    const hs_result *result;
+    const hs_case_table *table;
+    hs_arena arena;
+    size_t block_rows;
+    block *blocks; /* the columns, then the traces */
+} reader;
+
+static hs_status find_block(reader *self, block *found, const char *name, size_t width, bool text,
+                            hs_error *error) {
+    const size_t rows = hs_case_table_count(self->table);
+    const hs_result_variable *variable = hs_result_find(self->result, name);
+    if (variable == NULL || variable->shape[0] != rows || variable->count != rows * width ||
+        (variable->texts != NULL) != text) {
+        return HS_REFUSE(error, "%s: `%s` is missing or has been changed", self->result->path, name);
+    }
+    *found = (block){variable, width, HS_NEW(&self->arena, double, text ? 0 : self->block_rows *width)};
+    return found->values != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
+}
+
+static hs_status find_blocks(reader *self, hs_error *error) {
+    const hs_case_table *table = self->table;
+    self->block_rows = hs_min_size(BLOCK_VALUES / (table->column_count + table->trace_length + 1) + 1,
+                                   hs_case_table_count(table));
+    self->blocks = HS_NEW(&self->arena, block, table->column_count + table->trace_count);
+    if (self->blocks == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    block *next = self->blocks;
+    for (const hs_case_column *each = table->columns; each < table->columns + table->column_count; each++) {
+        HS_TRY(find_block(self, next++, each->name, 1, hs_column_is_text(each), error));
+    }
+    for (const hs_case_trace *each = table->traces; each < table->traces + table->trace_count; each++) {
+        HS_TRY(find_block(self, next++, hs_signals[each->signal].name, each->width * table->time_count, false,
+                          error));
+    }
+    return HS_OK;
+}
+
+static hs_status read_blocks(const reader *self, size_t first, hs_error *error) {
+    const hs_case_table *table = self->table;
+    for (const block *each = self->blocks; each < self->blocks + table->column_count + table->trace_count;
+         each++) {
+        const size_t start[HS_MOST_RANK] = {first};
+        size_t count[HS_MOST_RANK];
+        memcpy(count, each->variable->shape, sizeof count);
+        count[0] = hs_min_size(self->block_rows, count[0] - first);
+        HS_TRY(each->variable->texts == NULL
+                   ? hs_result_read(self->result, each->variable, start, count, each->values, error)
+                   : HS_OK);
+    }
+    return HS_OK;
+}
+
+static void fill_row(const reader *self, size_t index, hs_case_row *row) {
+    const hs_case_table *table = self->table;
+    const size_t within = index % self->block_rows;
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (self->blocks[i].variable->texts != NULL) {
+            row->texts[i] = self->blocks[i].variable->texts[index];
+        } else {
+            row->numbers[i] = self->blocks[i].values[within];
+        }
+    }
+    for (size_t i = 0; i < table->trace_count; i++) {
+        const block *trace = &self->blocks[table->column_count + i];
+        for (size_t k = 0; k < trace->width; k++) {
+            row->traces[table->traces[i].offset + k] = (float)trace->values[within * trace->width + k];
+        }
+    }
+}
+
+static hs_status visit_row(const reader *self, size_t index, hs_row_visitor *visit, void *context,
+                           hs_error *error) {
+    HS_TRY(index % self->block_rows == 0 ? read_blocks(self, index, error) : HS_OK);
+    hs_case_row row;
+    hs_status status = hs_case_row_create(self->table, hs_case_table_first(self->table) + index, &row, error);
+    if (status == HS_OK) {
+        fill_row(self, index, &row);
+        status = visit(context, &row, error);
+    }
+    hs_case_row_free(&row);
+    return status;
+}
+
+hs_status hs_sweep_file_visit(const hs_result *result, const hs_case_table *table, hs_row_visitor *visit,
+                              void *context, hs_error *error) {
+    reader self = {.result = result, .table = table};
+    hs_status status = find_blocks(&self, error);
+    for (size_t i = 0; status == HS_OK && i < hs_case_table_count(table); i++) {
+        status = visit_row(&self, i, visit, context, error);
+    }
+    hs_arena_free(&self.arena);
+    return status;
+}
+
+static void copy_inputs(hs_array_file *file, const hs_result *shard) {
+    static const char *const names[] = {"input_path", "input_sha256", "input_text"};
+    const hs_result_variable *paths = hs_result_find(shard, names[0]);
+    const size_t count = paths != NULL ? paths->count : 0;
+    hs_array_file_add_dimension(file, "input", count);
+    for (size_t i = 0; i < HS_COUNT_OF(names); i++) {
+        const hs_result_variable *from = hs_result_find(shard, names[i]);
+        if (from != NULL && from->texts != NULL && from->count == count) {
+            hs_array *to = hs_array_add(
+                file, &(hs_array_spec){names[i], NULL, from->long_name, HS_STORE_TEXT, {"input"}});
+            for (size_t k = 0; k < count; k++) {
+                hs_array_append_text(to, from->texts[k]);
+            }
+        }
+    }
+}
+
+hs_status hs_sweep_file_begin_like(const char *path, const hs_result *shard, hs_array_file **file,
+                                   hs_error *error) {
+    static const char *const attributes[] = {"heatsoak_version", "kind",  "title",       "scenario",
+                                             "overrides",        "plant", "assumptions", "resolved_scenario"};
+    HS_TRY(hs_array_file_create(path, file, error));
+    hs_array_file_set_integer(*file, HS_FORMAT_ATTRIBUTE, HS_RESULT_FORMAT);
+    for (size_t i = 0; i < HS_COUNT_OF(attributes); i++) {
+        hs_array_file_set_text(*file, attributes[i], hs_result_text(shard, attributes[i]));
+    }
+    copy_inputs(*file, shard);
+    return HS_OK;
+}

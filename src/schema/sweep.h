@@ -1,0 +1,33 @@
+/* The values of a sweep that is written in the scenario. The options of `sweep` set the same ones. */
+#ifndef HS_SCHEMA_SWEEP_H
+#define HS_SCHEMA_SWEEP_H
+
+#include "schema/section.h"
+
+enum { HS_MOST_CASES = 10000000, HS_MOST_SAMPLES = 1000000 };
+
+typedef enum { HS_STUDY_RUN, HS_STUDY_SIZE, HS_STUDY_YEAR } hs_study_kind;
+typedef enum { HS_SAMPLE_SOBOL, HS_SAMPLE_RANDOM } hs_sampling;
+
+typedef struct {
+    hs_texts vary;
+    const char *cases;
+    size_t samples;
+    hs_sampling sampling;
+    size_t failures;
+    hs_texts failures_of;
+    double failure_at_s;
+    bool resize;
+    hs_study_kind study;
+    const char *size_setting;
+    hs_texts size_between;
+    bool worst_hour;
+    bool full;
+    hs_texts record;
+} hs_sweep_spec;
+
+extern const char *const hs_study_names[];
+extern const char *const hs_sampling_names[];
+extern const hs_section hs_sweep_section;
+
+#endif

@@ -1,0 +1,32 @@
+/* Searching along one setting for the border between passing and failing. */
+#ifndef HS_STUDY_SIZE_SEARCH_H
+#define HS_STUDY_SIZE_SEARCH_H
+
+#include "study/size.h"
+
+typedef struct {
+    const hs_scenario *scenario;
+    const hs_oversight *oversight;
+    hs_size *size;
+} hs_search;
+
+/* Runs the scenario with the setting at `value`, and adds that to the size's trials. */
+hs_status hs_search_try(const hs_search *search, double value, const hs_trial **trial, hs_error *error);
+
+/* Answers the size, between its `low` and `high`. */
+hs_status hs_search_run(const hs_search *search, hs_error *error);
+
+/* Takes a passing trial as the answer. */
+void hs_search_settle(hs_size *size, hs_size_answer answer, const hs_trial *pass);
+
+/* To four figures, so that a value reads as it was tried. */
+double hs_search_round(double value);
+
+/* Sets `duration`. */
+hs_status hs_search_lengthen(hs_scenario *scenario, double duration_s, hs_error *error);
+
+static inline bool hs_trial_passes(const hs_trial *trial) {
+    return trial->verdict == HS_VERDICT_PASS;
+}
+
+#endif

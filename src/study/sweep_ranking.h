@@ -1,0 +1,11 @@
+/* Ranking the cases of a sweep by harm. */
+#ifndef HS_STUDY_SWEEP_RANKING_H
+#define HS_STUDY_SWEEP_RANKING_H
+
+#include "io/result/journal.h"
+
+/* Gives each case that ran its place in `ranks`, from 1, with equal harm sharing a place. Appends the worst
+   to `ranking`, one for each degree of harm. */
+hs_status hs_sweep_rank(const hs_journal *journal, uint32_t *ranks, json_t *ranking, hs_error *error);
+
+#endif
