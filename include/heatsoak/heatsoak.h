@@ -1,9 +1,13 @@
 /* heatsoak: what happens in a liquid-cooled GPU hall when cooling falters.
 
    Load a scenario, make a simulation of it, step it and read its signals. Quantities are SI, with
-   temperatures in degrees Celsius. A function that returns anything but HS_OK has filled in `error`.
-   Different objects may be used on different threads at once, and so may one scenario for as long as nobody
-   changes it. */
+   temperatures in degrees Celsius. Text is UTF-8, with a decimal point whatever the locale.
+
+   A function that returns anything but HS_OK has filled in `error`, and has set any object or text that it
+   was to make to NULL. No argument may be NULL, except to a function that frees. Strings are copied.
+
+   Different objects may be used on different threads at once. So may one object, by functions that take it
+   as const. */
 #ifndef HEATSOAK_HEATSOAK_H
 #define HEATSOAK_HEATSOAK_H
 
@@ -20,6 +24,7 @@ extern "C" {
 typedef struct hs_scenario hs_scenario;
 typedef struct hs_simulation hs_simulation;
 
+/* Of the library in use, as "MAJOR.MINOR.PATCH". */
 const char *hs_version(void);
 
 /* ---- Scenarios ---- */
@@ -33,7 +38,8 @@ hs_status hs_scenario_from_text(const char *name, const char *text, hs_scenario 
 /* Copies share the data files that have been read. */
 hs_status hs_scenario_copy(const hs_scenario *scenario, hs_scenario **copy, hs_error *error);
 
-/* As --set does: hs_scenario_set(scenario, "loops.warm.tank.volume", "200 m3", &error). */
+/* As --set does: hs_scenario_set(scenario, "loops.warm.tank.volume", "200 m3", &error). After a refusal the
+   scenario is as it was. */
 hs_status hs_scenario_set(hs_scenario *scenario, const char *path, const char *value, hs_error *error);
 
 /* Fixes everything that was left to be auto-sized at its present size, so that later changes do not resize
@@ -48,18 +54,21 @@ void hs_scenario_free(hs_scenario *scenario);
 hs_status hs_simulation_create(const hs_scenario *scenario, hs_simulation **simulation, hs_error *error);
 
 /* A copy that goes on exactly as the original would. */
-hs_status hs_simulation_fork(const hs_simulation *simulation, hs_simulation **fork, hs_error *error);
+hs_status hs_simulation_fork(const hs_simulation *simulation, hs_simulation **copy, hs_error *error);
 
 void hs_simulation_free(hs_simulation *simulation);
 
-/* Lets a simulation of many distinct GPUs step on several threads. The results do not change. */
+/* Lets a simulation of many distinct GPUs step on up to this many threads; at first it uses one. The results
+   do not change. */
 void hs_simulation_use_threads(hs_simulation *simulation, size_t threads);
 
-/* Takes one step, of the length that the solver chooses. Does nothing once the simulation is done. */
+/* Takes one step, of the length that the solver chooses. Does nothing once the simulation is done. After
+   HS_FAILED, here or below, the simulation can only be read and freed. */
 hs_status hs_simulation_step(hs_simulation *simulation, hs_error *error);
 
-/* Steps until exactly `time_s`, or the end of the scenario if that is sooner. */
-hs_status hs_simulation_advance(hs_simulation *simulation, double time_s, hs_error *error);
+/* Steps until exactly `time_s` from the start, or the end of the scenario if that is sooner, as it is for
+   INFINITY. Does nothing if that time has passed. */
+hs_status hs_simulation_advance_to(hs_simulation *simulation, double time_s, hs_error *error);
 
 double hs_simulation_time_s(const hs_simulation *simulation);
 bool hs_simulation_is_done(const hs_simulation *simulation);

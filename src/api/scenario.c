@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "api/library.h"
+#include "base/c_locale.h"
 #include "io/presets.h"
 
 const char *hs_version(void) {
@@ -24,6 +25,8 @@ static hs_status assemble(hs_spec *spec, hs_library *library, hs_scenario **scen
 }
 
 hs_status hs_scenario_load(const char *path, hs_scenario **scenario, hs_error *error) {
+    HS_USE_C_LOCALE();
+    *scenario = NULL;
     hs_spec *spec = NULL;
     hs_sources sources = {0};
     HS_TRY(hs_scenario_read(path, &spec, &sources, error));
@@ -32,6 +35,8 @@ hs_status hs_scenario_load(const char *path, hs_scenario **scenario, hs_error *e
 
 hs_status hs_scenario_from_source(const char *name, const char *text, hs_file_access access,
                                   hs_scenario **scenario, hs_error *error) {
+    HS_USE_C_LOCALE();
+    *scenario = NULL;
     hs_spec *spec = NULL;
     hs_sources sources = {0};
     HS_TRY(hs_scenario_parse(name, text, access, &spec, &sources, error));
@@ -43,6 +48,7 @@ hs_status hs_scenario_from_text(const char *name, const char *text, hs_scenario 
 }
 
 hs_status hs_scenario_copy(const hs_scenario *scenario, hs_scenario **copy, hs_error *error) {
+    *copy = NULL;
     return assemble(hs_spec_copy(scenario->spec), hs_library_share(scenario->library), copy, error);
 }
 
@@ -69,6 +75,7 @@ hs_status hs_scenario_override(hs_scenario *scenario, const char *path, const ch
 
 /* On a copy, so that a refusal leaves behind none of the groups that were added on the way to the setting. */
 hs_status hs_scenario_set(hs_scenario *scenario, const char *path, const char *value, hs_error *error) {
+    HS_USE_C_LOCALE();
     hs_spec *changed = hs_spec_copy(scenario->spec);
     if (changed == NULL) {
         return HS_OUT_OF_MEMORY(error);
@@ -80,6 +87,7 @@ hs_status hs_scenario_set(hs_scenario *scenario, const char *path, const char *v
 }
 
 hs_status hs_scenario_keep_sizes(hs_scenario *scenario, hs_error *error) {
+    HS_USE_C_LOCALE();
     hs_model *model = NULL;
     HS_TRY(hs_scenario_compile(scenario, &model, error));
     hs_spec *sized = hs_spec_copy(model->spec);

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/c_locale.h"
 #include "engine/summarise.h"
 #include "io/json.h"
 #include "io/summary_json.h"
@@ -71,15 +72,15 @@ static hs_status build(const hs_scenario *scenario, const char *event, hs_time n
 }
 
 static hs_status hand_over(hs_status status, hs_simulation *made, hs_simulation **simulation) {
-    if (status == HS_OK) {
-        *simulation = made;
-    } else {
+    *simulation = status == HS_OK ? made : NULL;
+    if (status != HS_OK) {
         hs_simulation_free(made);
     }
     return status;
 }
 
 hs_status hs_simulation_create(const hs_scenario *scenario, hs_simulation **simulation, hs_error *error) {
+    HS_USE_C_LOCALE();
     hs_simulation *made = calloc(1, sizeof *made);
     const hs_status status = made != NULL ? build(scenario, NULL, 0, made, error) : HS_OUT_OF_MEMORY(error);
     if (status == HS_OK) {
@@ -96,12 +97,13 @@ static hs_status copy_into(hs_simulation *fork, const hs_simulation *original, h
     return hs_log_copy(&fork->log, &original->log, error);
 }
 
-hs_status hs_simulation_fork(const hs_simulation *simulation, hs_simulation **fork, hs_error *error) {
+hs_status hs_simulation_fork(const hs_simulation *simulation, hs_simulation **copy, hs_error *error) {
     hs_simulation *made = calloc(1, sizeof *made);
-    return hand_over(made != NULL ? copy_into(made, simulation, error) : HS_OUT_OF_MEMORY(error), made, fork);
+    return hand_over(made != NULL ? copy_into(made, simulation, error) : HS_OUT_OF_MEMORY(error), made, copy);
 }
 
 hs_status hs_simulation_inject(hs_simulation *simulation, const char *event, hs_error *error) {
+    HS_USE_C_LOCALE();
     if (simulation->recorder != NULL) {
         return HS_REFUSE(error, "a simulation that is being recorded takes no injected events");
     }
@@ -135,7 +137,7 @@ hs_status hs_simulation_step(hs_simulation *simulation, hs_error *error) {
                : step_until(simulation, simulation->plan->model->duration, error);
 }
 
-hs_status hs_simulation_advance(hs_simulation *simulation, double time_s, hs_error *error) {
+hs_status hs_simulation_advance_to(hs_simulation *simulation, double time_s, hs_error *error) {
     if (!(time_s >= 0)) {
         return HS_REFUSE(error, "cannot advance to %g s", time_s);
     }
@@ -239,6 +241,8 @@ hs_status hs_simulation_summarise(const hs_simulation *simulation, hs_summary_de
 }
 
 hs_status hs_simulation_summary_json(const hs_simulation *simulation, char **json, hs_error *error) {
+    HS_USE_C_LOCALE();
+    *json = NULL;
     hs_summary summary;
     HS_TRY(hs_simulation_summarise(simulation, HS_SUMMARY_FULL, &summary, error));
     json_t *document = hs_summary_json(&summary);

@@ -92,7 +92,7 @@ static hs_status run_bench(hs_simulation *simulation, hs_starve_case *one, hs_st
         .write = keep_row,
         .context = watcher};
     HS_TRY(watcher != NULL ? hs_simulation_record(simulation, &recording, error) : HS_OK);
-    HS_TRY(hs_simulation_advance(simulation, duration_s, error));
+    HS_TRY(hs_simulation_advance_to(simulation, duration_s, error));
     hs_summary summary;
     HS_TRY(hs_simulation_summarise(simulation, HS_SUMMARY_BRIEF, &summary, error));
     one->engine_throttle_s = summary.first_throttle_s;

@@ -221,7 +221,7 @@ static hs_status visit_readings(const hs_trend *trend, hs_simulation *simulation
         if (interrupted != NULL && atomic_load(interrupted)) {
             return HS_FAIL(error, "interrupted");
         }
-        HS_TRY(hs_simulation_advance(simulation, time_s, error));
+        HS_TRY(hs_simulation_advance_to(simulation, time_s, error));
         double next_s = INFINITY;
         for (size_t i = 0; i < trend->channel_count; i++) {
             const hs_channel *channel = &trend->channels[i];

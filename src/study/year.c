@@ -83,7 +83,7 @@ static hs_status advance_with_air(hs_simulation *simulation, hs_time from, hs_ti
         hs_min(change_K / model->solver->tolerance_K, hs_seconds(to - from) / SHORTEST_PIECE_S);
     const hs_time pieces = (hs_time)hs_max(ceil(wanted), 1);
     for (hs_time piece = 1; piece <= pieces; piece++) {
-        HS_TRY(hs_simulation_advance(simulation, hs_seconds(from + (to - from) * piece / pieces), error));
+        HS_TRY(hs_simulation_advance_to(simulation, hs_seconds(from + (to - from) * piece / pieces), error));
     }
     return HS_OK;
 }

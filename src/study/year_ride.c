@@ -49,7 +49,7 @@ static hs_status simulate_from(const hs_scenario *scenario, const char *start, h
     status = status == HS_OK ? hs_simulation_create(moved, simulation, error) : status;
     hs_scenario_free(moved);
     HS_TRY(status);
-    return hs_simulation_advance(*simulation, INFINITY, error);
+    return hs_simulation_advance_to(*simulation, INFINITY, error);
 }
 
 static hs_status ride_once(void *context, size_t index, void *unused, hs_error *error) {

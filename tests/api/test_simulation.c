@@ -1,4 +1,5 @@
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/numeric.h"
 #include "support/check.h"
@@ -162,6 +163,59 @@ TEST(a_signal_is_refused_by_name_and_by_index) {
     hs_simulation_free(simulation);
 }
 
+TEST(what_could_not_be_made_is_null) {
+    hs_error error;
+    hs_scenario *valid = NULL;
+    assert_ok(hs_scenario_from_text("valid", "pods = { main = { loop = \"absent\"; }; };", &valid, &error),
+              &error);
+    hs_scenario *scenario = valid;
+    assert_int_equal(hs_scenario_load("absent.cfg", &scenario, &error), HS_BAD_INPUT);
+    assert_null(scenario);
+    scenario = valid;
+    assert_int_equal(hs_scenario_from_text("broken", "{", &scenario, &error), HS_BAD_INPUT);
+    assert_null(scenario);
+
+    hs_simulation *earlier = simulation_of(SMALL_HALL, "");
+    hs_simulation *simulation = earlier;
+    assert_int_equal(hs_simulation_create(valid, &simulation, &error), HS_BAD_INPUT);
+    assert_null(simulation);
+    hs_simulation_free(earlier);
+    hs_scenario_free(valid);
+}
+
+TEST(the_callers_strings_are_not_kept) {
+    char name[] = "mine.cfg";
+    char text[] = "pods = { main = { loop = \"absent\"; }; };";
+    char value[] = "missing";
+    hs_error error;
+    hs_scenario *scenario = NULL;
+    hs_simulation *simulation = NULL;
+    assert_ok(hs_scenario_from_text(name, text, &scenario, &error), &error);
+    memset(name, 'x', strlen(name));
+    memset(text, 'x', strlen(text));
+    assert_int_equal(hs_simulation_create(scenario, &simulation, &error), HS_BAD_INPUT);
+    assert_contains(error.message, "mine.cfg");
+    assert_contains(error.message, "absent");
+    assert_ok(hs_scenario_set(scenario, "pods.main.loop", value, &error), &error);
+    memset(value, 'x', strlen(value));
+    assert_int_equal(hs_simulation_create(scenario, &simulation, &error), HS_BAD_INPUT);
+    assert_contains(error.message, "missing");
+    hs_scenario_free(scenario);
+}
+
+TEST(advancing_stops_at_the_end_and_never_goes_back) {
+    hs_simulation *simulation = simulation_of(SMALL_HALL, "");
+    hs_error error;
+    advance_to(simulation, 20);
+    advance_to(simulation, 10);
+    assert_int_equal(hs_simulation_advance_to(simulation, NAN, &error), HS_BAD_INPUT);
+    assert_near(hs_simulation_time_s(simulation), 20, 0);
+    advance_to(simulation, INFINITY);
+    assert_near(hs_simulation_time_s(simulation), 600, 0);
+    assert_true(hs_simulation_is_done(simulation));
+    hs_simulation_free(simulation);
+}
+
 static double design_flow_m3_s(const hs_scenario *scenario) {
     hs_error error;
     hs_simulation *simulation = NULL;
@@ -200,6 +254,9 @@ int main(void) {
         cmocka_unit_test(a_fork_is_equal_and_outlives_its_original),
         cmocka_unit_test(threads_change_no_bit),
         cmocka_unit_test(a_signal_is_refused_by_name_and_by_index),
+        cmocka_unit_test(what_could_not_be_made_is_null),
+        cmocka_unit_test(the_callers_strings_are_not_kept),
+        cmocka_unit_test(advancing_stops_at_the_end_and_never_goes_back),
         cmocka_unit_test(kept_sizes_do_not_follow_the_load),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -23,7 +23,7 @@ hs_simulation *simulation_of(const char *format, ...) {
 
 void advance_to(hs_simulation *simulation, double time_s) {
     hs_error error;
-    assert_ok(hs_simulation_advance(simulation, time_s, &error), &error);
+    assert_ok(hs_simulation_advance_to(simulation, time_s, &error), &error);
 }
 
 double signal_of(const hs_simulation *simulation, const char *signal, size_t index) {

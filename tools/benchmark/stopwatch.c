@@ -63,7 +63,7 @@ static hs_status time_one_run(const hs_scenario *scenario, size_t threads, timin
     HS_TRY(hs_simulation_create(scenario, &simulation, error));
     hs_simulation_use_threads(simulation, threads);
     const double ready_s = now_s();
-    hs_status status = hs_simulation_advance(simulation, INFINITY, error);
+    hs_status status = hs_simulation_advance_to(simulation, INFINITY, error);
     const double done_s = now_s();
     status =
         status == HS_OK ? hs_simulation_summarise(simulation, HS_SUMMARY_BRIEF, &summary, error) : status;
