@@ -4,7 +4,7 @@ project(heatsoak VERSION 0.1.0 LANGUAGES C
 
 option(HEATSOAK_WERROR "Treat warnings as errors" OFF)
 option(HEATSOAK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
-option(HEATSOAK_TESTS "Build the tests" ON)
+option(HEATSOAK_TESTS "Build the tests, which need cmocka and pytest" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -13,6 +13,11 @@ set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The same objects go into the program and the shared library. Hidden functions cannot be interposed, so they are
+# inlined and called as directly as in a program.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
 
 # Fused multiply-add is off so that every instruction set gives the same bits.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
@@ -41,14 +46,21 @@ pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle)
 find_library(CSV_LIBRARY csv REQUIRED)
 find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js DOC "dist/chart.min.js of Chart.js 3" REQUIRED)
 
-# Everything but the command line, for the program and the tests to link.
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/cli/[^/]*$")
-add_library(heatsoak_core STATIC ${core_sources})
-target_include_directories(heatsoak_core PUBLIC include src)
-target_link_libraries(heatsoak_core PUBLIC hdf5::hdf5_hl hdf5::hdf5 HDF5::HDF5 GSL::gsl PkgConfig::CONFIG
+add_library(heatsoak_dependencies INTERFACE)
+target_include_directories(heatsoak_dependencies INTERFACE include src)
+target_link_libraries(heatsoak_dependencies INTERFACE hdf5::hdf5_hl hdf5::hdf5 HDF5::HDF5 GSL::gsl PkgConfig::CONFIG
                       PkgConfig::JANSSON PkgConfig::MICROHTTPD PkgConfig::NETTLE ${CSV_LIBRARY}
                       Threads::Threads OpenMP::OpenMP_C m)
+
+file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
+add_library(heatsoak_api OBJECT ${api_sources})
+target_link_libraries(heatsoak_api PRIVATE heatsoak_dependencies)
+
+# Everything but the command line, for the program and the tests to link.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+list(FILTER core_sources EXCLUDE REGEX "/src/(api|cli)/[^/]*$")
+add_library(heatsoak_core STATIC ${core_sources} $<TARGET_OBJECTS:heatsoak_api>)
+target_link_libraries(heatsoak_core PUBLIC heatsoak_dependencies)
 
 include(tools/cmake/embed.cmake)
 file(GLOB preset_files CONFIGURE_DEPENDS scenarios/presets/*/*.cfg)
@@ -68,6 +80,20 @@ file(GLOB template_files CONFIGURE_DEPENDS scenarios/*.cfg)
 heatsoak_embed(heatsoak_cli hs_template_files scenarios ${template_files})
 add_executable(heatsoak src/cli/main.c)
 target_link_libraries(heatsoak PRIVATE heatsoak_cli)
+
+# The API, and only as much of the core as it calls. SOVERSION rises only if a program built earlier would break.
+add_library(heatsoak_shared SHARED $<TARGET_OBJECTS:heatsoak_api>)
+set(exports ${PROJECT_SOURCE_DIR}/tools/cmake/exports.map)
+set_target_properties(heatsoak_shared PROPERTIES OUTPUT_NAME heatsoak EXPORT_NAME heatsoak
+                      VERSION ${PROJECT_VERSION} SOVERSION 0 LINK_DEPENDS ${exports})
+target_link_libraries(heatsoak_shared PRIVATE heatsoak_core)
+if(NOT APPLE)
+  target_link_options(heatsoak_shared PRIVATE LINKER:--version-script=${exports} LINKER:--exclude-libs=ALL
+                      LINKER:--as-needed)
+endif()
+
+include(tools/cmake/install.cmake)
+include(tools/cmake/deb.cmake)
 
 if(HEATSOAK_TESTS)
   add_executable(heatsoak_stopwatch tools/benchmark/stopwatch.c)

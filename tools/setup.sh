@@ -19,7 +19,7 @@ quietly() {
     fi
 }
 
-# packages_for build|test|lint
+# packages_for build|test|package|lint
 packages_for() {
     awk -v last="[$1]" '
         /^\[/ { if (found) exit; found = ($1 == last); next }
@@ -36,7 +36,7 @@ missing_packages() {
     packages_for "$1" | grep --invert-match --line-regexp --fixed-strings --regexp="$installed" || true
 }
 
-# install_packages build|test|lint: does nothing on other systems, where `configure` names what is needed.
+# install_packages build|test|package|lint: does nothing on other systems, where `configure` names what is needed.
 install_packages() {
     is_debian || return 0
     local missing as_root=()
@@ -65,7 +65,7 @@ is_configured() {
     done
 }
 
-# configure build|test|lint [NAME=VALUE...]: installs the packages and runs CMake, each only if need be.
+# configure build|test|package|lint [NAME=VALUE...]: installs the packages and runs CMake, each only if need be.
 configure() {
     local purpose=$1 settings=("${@:2}") first_time=()
     install_packages "$purpose"
@@ -74,7 +74,6 @@ configure() {
     if [[ ! -f $BUILD/CMakeCache.txt ]] && command -v ninja >/dev/null; then
         first_time=(-G Ninja)
     fi
-    is_configured || first_time+=(-DHEATSOAK_TESTS=OFF)
     if ! (quietly cmake -S "$ROOT" -B "$BUILD" "${first_time[@]}" "${settings[@]/#/-D}"); then
         is_debian || say "Install your system's versions of these Debian packages: $(packages_for "$purpose" | xargs)"
         exit "$COULD_NOT_FINISH"
