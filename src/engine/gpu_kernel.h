@@ -10,6 +10,7 @@
 
 /* Arrays over all lanes. */
 typedef struct {
+    size_t count;
     const double *members;
     const double *power_scale;
     const double *conductance_W_K;
@@ -57,8 +58,9 @@ static inline hs_kernel_load hs_plain_load(const hs_pod_kind *pod, const hs_gpu_
                             pod->stack.die_J_K > 0};
 }
 
-void hs_kernel_advance(const hs_kernel_lanes *lanes, size_t first, size_t count, const hs_kernel_load *load,
-                       hs_kernel_sums *sums);
+/* `single` says that each of these lanes is one GPU. */
+void hs_kernel_advance(const hs_kernel_lanes *lanes, size_t first, size_t count, bool single,
+                       const hs_kernel_load *load, hs_kernel_sums *sums);
 
 /* For a supply that turned out warmer than the one that the lanes were advanced with. */
 void hs_kernel_correct(const hs_kernel_lanes *lanes, size_t first, size_t count, bool dies_lag,
@@ -66,10 +68,10 @@ void hs_kernel_correct(const hs_kernel_lanes *lanes, size_t first, size_t count,
 
 /* The arrays of an engine, with the responses cached in one slot. */
 static inline hs_kernel_lanes hs_kernel_lanes_of(const hs_engine *engine, size_t slot) {
-    return (hs_kernel_lanes){engine->model->lanes.members, engine->model->lanes.power_scale,
-                             engine->work.conductance_W_K, &engine->work.responses[slot],
-                             engine->state.plate_C,        engine->state.die_C,
-                             engine->state.other_plate_C,  engine->state.other_die_C};
+    return (hs_kernel_lanes){
+        engine->model->lanes.count,   engine->model->lanes.members,  engine->model->lanes.power_scale,
+        engine->work.conductance_W_K, &engine->work.responses[slot], engine->state.plate_C,
+        engine->state.die_C,          engine->state.other_plate_C,   engine->state.other_die_C};
 }
 
 #endif

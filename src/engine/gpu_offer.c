@@ -81,7 +81,8 @@ static bool offer_plainly(const block_view *view, hs_kernel_lanes *lanes) {
     const hs_kernel_load load = hs_plain_load(view->pod, &work->demand, view->supply_C);
     hs_kernel_sums sums;
     lanes->responses = &view->engine->work.responses[work->slot];
-    hs_kernel_advance(lanes, view->first, view->end - view->first, &load, &sums);
+    const size_t count = view->block->lane_count;
+    hs_kernel_advance(lanes, view->first, count, view->block->gpus == (double)count, &load, &sums);
     work->power_W = sums.power_W;
     work->heat_W =
         sums.power_W -

@@ -112,7 +112,10 @@ def test_each_of_25_measured_cdus_drives_its_pod(heatsoak, root, reference_data)
     done = Run(heatsoak, root / "scenarios" / "hall-24mw.cfg", f"jobs.train.trace={trace}", "jobs.train.trace_per=pod",
                "jobs.train.trace_full_power=1300 kW", "output.interval=15 s")
     gpus_W = np.loadtxt(trace, delimiter=",", skiprows=1, max_rows=160)[:, 1:26] / 1300e3 * 576 * 1200
-    assert done["pod_it_power"][1:] == pytest.approx(gpus_W + 8 * 120e3 - 576 * 1200, rel=1e-5)
+    expected_W = gpus_W + 8 * 120e3 - 576 * 1200
+    # A step that spans two of the trace's rows moves a little energy between samples, and loses none.
+    assert done["pod_it_power"][1:] == pytest.approx(expected_W, rel=1e-3)
+    assert done["pod_it_power"][1:].mean(axis=0) == pytest.approx(expected_W.mean(axis=0), rel=1e-6)
 
 
 def test_set_steps_or_ramps_a_setting_and_puts_it_back(heatsoak):
