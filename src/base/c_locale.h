@@ -4,11 +4,17 @@
 
 #include <locale.h>
 
+typedef struct {
+    locale_t plain;
+    locale_t callers;
+} hs_c_locale;
+
 /* Puts this thread in the C locale until the enclosing block is left. */
 #define HS_USE_C_LOCALE()                                                                                    \
-    const locale_t hs_callers_locale __attribute__((cleanup(hs_c_locale_leave), unused)) = hs_c_locale_enter()
+    const hs_c_locale hs_locale_in_use __attribute__((cleanup(hs_c_locale_leave), unused)) =                 \
+        hs_c_locale_enter()
 
-locale_t hs_c_locale_enter(void);
-void hs_c_locale_leave(const locale_t *callers);
+hs_c_locale hs_c_locale_enter(void);
+void hs_c_locale_leave(const hs_c_locale *locale);
 
 #endif
