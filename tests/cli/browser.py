@@ -42,9 +42,16 @@ class Browser:
 
     def plotted(self, title):
         """Return {label: (xs, ys)} as the chart of this title draws them: x in SI, and y in the unit shown."""
+        assert title not in self.blank_charts(title), "it has data, but nothing is painted"
         sets = self.evaluate("Figure.all().find(figure => figure.title === arguments[0]).chart.data.datasets"
                              ".map(set => [set.label, set.data.map(p => p.x), set.data.map(p => p.y)])", title)
         return {label: (xs, ys) for label, xs, ys in sets}
+
+    def blank_charts(self, title=None):
+        """Return the titles of the charts, or of this one, whose canvas is empty across its middle."""
+        return self.evaluate("Figure.all().filter(({title, chart: {ctx, canvas}}) => [null, title].includes(arguments[0]) && "
+                             "!ctx.getImageData(0, canvas.height >> 1, canvas.width, 1).data.some(Boolean))"
+                             ".map(figure => figure.title)", title)
 
     def complaints(self):
         """Return the errors and warnings on the console since the last call."""

@@ -24,7 +24,7 @@ class RackMap {
       upTo: Units.show("degC", pod.shutdown_C)});
     this.element = el("div", {class: `racks ${racks.length < 3 ? "few" : ""}`},
       el("h3", {}, pod.count > 1 ? `Nodes of ${pod.name}[0]` : "Nodes", el("span", {}, "press one to block it")), rows,
-      el("div", {class: "legend"}, scale, el("span", {}, "▲ throttled"), el("span", {}, "× off")));
+      el("div", {class: "legend"}, scale, el("span", {}, "▲\u00a0throttled\u2003×\u00a0off")));
   }
 
   show(row) {

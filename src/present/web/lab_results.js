@@ -123,7 +123,7 @@ const Results = (() => {
           figure.chart.options.layout.padding.top = 20;
           this.figures.set(title, figure);
           this.parts.charts.append(figure.element);
-          figure.chart.resize();
+          figure.fit();
         }
         if (this.figures.has(title)) {
           this.figures.get(title).update(content);
@@ -160,7 +160,7 @@ const Results = (() => {
 
     close() {
       this.player.pause();
-      Figure.all(this.element).forEach(figure => figure.chart.destroy());
+      Figure.discard(this.element);
     }
   };
 })();
