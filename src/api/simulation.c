@@ -214,6 +214,41 @@ bool hs_simulation_has_failed(const hs_simulation *simulation) {
     return hs_requirements_broken(&simulation->engine, NULL);
 }
 
+static hs_status compile_without_scatter(const hs_scenario *original, hs_scenario **scenario,
+                                         hs_model **model, hs_error *error) {
+    HS_TRY(hs_scenario_copy(original, scenario, error));
+    HS_EACH_CHILD (pod, (*scenario)->spec->root, "pods") {
+        static const char *const scattered[] = {"gpu", "plate"};
+        for (size_t i = 0; i < HS_COUNT_OF(scattered); i++) {
+            hs_group *group = hs_group_child(pod, scattered[i]);
+            if (group != NULL) {
+                const hs_setting scatter = {group, hs_section_parameter(group->section, "scatter")};
+                HS_TRY(hs_setting_set(scatter, "0", group->origin, error));
+            }
+        }
+    }
+    return hs_scenario_compile(*scenario, model, error);
+}
+
+/* The search runs the outage some twenty times over. Among thousands of GPUs that all run freely, scatter
+   cancels out of a loop's load, and leaving it out lets symmetry make those runs cheap. */
+static hs_status find_margins(const hs_simulation *simulation, hs_summary *summary, hs_error *error) {
+    enum { MANY_LANES = 4096 };
+    const hs_engine *engine = &simulation->engine;
+    const hs_site_watch *watch = &engine->state.site->watch;
+    if (engine->model->lanes.count <= MANY_LANES ||
+        hs_earlier(watch->first_throttle, watch->first_shutdown) != HS_NEVER) {
+        return hs_summarise_margins(engine, engine->model, summary, error);
+    }
+    blueprint smooth = {0};
+    hs_status status =
+        compile_without_scatter(simulation->plan->scenario, &smooth.scenario, &smooth.model, error);
+    status = status == HS_OK ? hs_summarise_margins(engine, smooth.model, summary, error) : status;
+    hs_model_free(smooth.model);
+    hs_scenario_free(smooth.scenario);
+    return status;
+}
+
 static hs_status fill_summary(const hs_simulation *simulation, hs_summary_depth depth, hs_summary *summary,
                               hs_error *error) {
     const hs_engine *engine = &simulation->engine;
@@ -224,8 +259,7 @@ static hs_status fill_summary(const hs_simulation *simulation, hs_summary_depth 
         HS_TRY(hs_summarise_timeline(engine->model, &simulation->log, summary, error));
         HS_TRY(hs_summarise_gpus(engine, summary, error));
     }
-    HS_TRY(depth == HS_SUMMARY_FULL && summary->complete ? hs_summarise_margins(engine, summary, error)
-                                                         : HS_OK);
+    HS_TRY(depth == HS_SUMMARY_FULL && summary->complete ? find_margins(simulation, summary, error) : HS_OK);
     hs_summarise_verdict(engine, summary);
     return HS_OK;
 }

@@ -196,14 +196,15 @@ static hs_status find_margins(search *at, hs_loop_summary *sums, hs_error *error
     return find_deficit(at, &sums->margin_s, error);
 }
 
-hs_status hs_summarise_margins(const hs_engine *engine, hs_summary *summary, hs_error *error) {
+hs_status hs_summarise_margins(const hs_engine *engine, const hs_model *model, hs_summary *summary,
+                               hs_error *error) {
     for (size_t i = 0; i < summary->loop_count; i++) {
         if (isnan(summary->loops[i].cooling_lost_s) || isnan(summary->loops[i].limit_C)) {
             continue;
         }
         search at = {.loop = i, .real = &engine->state.loops[i].watch.outage};
-        hs_status status = hs_engine_create(engine->model, &at.base, error);
-        status = status == HS_OK ? hs_engine_create(engine->model, &at.trial, error) : status;
+        hs_status status = hs_engine_create(model, &at.base, error);
+        status = status == HS_OK ? hs_engine_create(model, &at.trial, error) : status;
         at.base.threads = engine->threads;
         status = status == HS_OK ? find_margins(&at, &summary->loops[i], error) : status;
         hs_engine_free(&at.trial);

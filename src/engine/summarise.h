@@ -24,7 +24,9 @@ hs_status hs_summarise_figures(const hs_engine *engine, hs_summary *summary, hs_
 hs_status hs_summarise_timeline(const hs_model *model, const hs_log *log, hs_summary *summary,
                                 hs_error *error);
 hs_status hs_summarise_gpus(const hs_engine *engine, hs_summary *summary, hs_error *error);
-hs_status hs_summarise_margins(const hs_engine *engine, hs_summary *summary, hs_error *error);
+/* Reruns `model`, which is the engine's own or one that puts the same load on the same loops. */
+hs_status hs_summarise_margins(const hs_engine *engine, const hs_model *model, hs_summary *summary,
+                               hs_error *error);
 void hs_summarise_verdict(const hs_engine *engine, hs_summary *summary);
 
 /* Adds a sentence to `reasons`, which may be NULL, for each requirement that has been broken. */

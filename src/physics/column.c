@@ -58,11 +58,18 @@ void hs_column_push(hs_column column, double amount, double inlet_C) {
 }
 
 double hs_column_mean_C(hs_column column) {
-    double sum = hs_between(column.cells[column.count], column.cells[0], hs_column_share(column, 0));
-    for (size_t i = 1; i < column.count; i++) {
-        sum += column.cells[i];
+    /* Four sums, so that an addition need not wait for the one before. */
+    double sums[4] = {hs_between(column.cells[column.count], column.cells[0], hs_column_share(column, 0))};
+    size_t i = 1;
+    for (; i + 4 <= column.count; i += 4) {
+        for (size_t j = 0; j < 4; j++) {
+            sums[j] += column.cells[i + j];
+        }
     }
-    return sum / (double)column.count;
+    for (; i < column.count; i++) {
+        sums[0] += column.cells[i];
+    }
+    return ((sums[0] + sums[1]) + (sums[2] + sums[3])) / (double)column.count;
 }
 
 double hs_column_at_C(hs_column column, double position) {

@@ -1,6 +1,7 @@
 #include "physics/tank.h"
 
 #include <gsl/gsl_sf_erf.h>
+#include <stdbool.h>
 
 #include "base/root.h"
 
@@ -31,6 +32,21 @@ double hs_tank_dispersion(double efficiency) {
     return exp(hs_root_between(breakthrough, &efficiency, log(1e-4), log(3.0), 1e-9));
 }
 
+/* One row of the elimination, from a parcel to the next. */
+typedef struct {
+    double held;    /* the mass that the next acts with, once those before it are eliminated */
+    double forward; /* the share of that which is at the parcel's temperature */
+    double back;    /* how far the parcel follows the next */
+} elimination;
+
+static elimination eliminate(hs_column column, size_t parcel, double held, double number) {
+    const double next = hs_column_share(column, parcel + 1);
+    const double link = 2 * number / (hs_column_share(column, parcel) + next);
+    const double back = link / (held + link);
+    const double passed = held * back;
+    return (elimination){next + passed, hs_ratio(passed, next + passed, 1), back};
+}
+
 /* Implicit, because a part-filled parcel can be arbitrarily thin. */
 void hs_tank_diffuse(hs_column column, double spread, double *scratch) {
     const double number = spread * hs_square((double)column.count);
@@ -38,15 +54,16 @@ void hs_tank_diffuse(hs_column column, double spread, double *scratch) {
         return;
     }
     double *cells = column.cells;
-    double held = hs_column_share(
-        column, 0); /* the mass that parcel i acts with, once those before it are eliminated */
+    elimination row = {.held = hs_column_share(column, 0)};
+    bool repeats = false; /* as the rows between whole parcels soon do, which saves their divisions */
     for (size_t i = 0; i < column.count; i++) {
-        const double next = hs_column_share(column, i + 1);
-        const double link = 2 * number / (hs_column_share(column, i) + next);
-        scratch[i] = link / (held + link);
-        const double passed = held * scratch[i];
-        held = next + passed;
-        cells[i + 1] = held > 0 ? hs_between(cells[i + 1], cells[i], passed / held) : cells[i];
+        if (!repeats || i + 1 == column.count) {
+            const double held = row.held;
+            row = eliminate(column, i, held, number);
+            repeats = i > 0 && row.held == held;
+        }
+        scratch[i] = row.back;
+        cells[i + 1] = hs_between(cells[i + 1], cells[i], row.forward);
     }
     for (size_t i = column.count; i-- > 0;) {
         cells[i] = hs_between(cells[i], cells[i + 1], scratch[i]);
