@@ -64,6 +64,17 @@ void hs_text_add(hs_text *text, const char *format, ...) {
     va_end(arguments);
 }
 
+char *hs_arena_format(hs_arena *arena, const char *format, ...) {
+    hs_text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    hs_text_add_list(&text, format, arguments);
+    va_end(arguments);
+    char *kept = text.cut ? NULL : hs_arena_text(arena, text.data);
+    free(text.data);
+    return kept;
+}
+
 void hs_text_add_quoted(hs_text *text, const char *string) {
     hs_text_add(text, "\"");
     while (*string != '\0') {

@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/arena.h"
 #include "base/error.h"
 
 /* A string under construction. `hs_text text = {0}` grows on the heap, and its `data` is the caller's to
@@ -23,6 +24,9 @@ hs_text hs_text_in(char *buffer, size_t size);
 
 HS_PRINTF(2) void hs_text_add(hs_text *text, const char *format, ...);
 void hs_text_add_list(hs_text *text, const char *format, va_list arguments);
+
+/* The formatted text as a string of the arena. NULL when memory runs out. */
+HS_PRINTF(2) char *hs_arena_format(hs_arena *arena, const char *format, ...);
 
 /* Adds `string` in double quotes, with a backslash before each quote and backslash in it. */
 void hs_text_add_quoted(hs_text *text, const char *string);

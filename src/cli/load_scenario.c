@@ -38,6 +38,9 @@ hs_status hs_call_apply_overrides(hs_call *call, hs_scenario *scenario, hs_error
 }
 
 hs_status hs_call_load_scenario(hs_call *call, hs_scenario **scenario, hs_error *error) {
+    if (call->stand_in != NULL) {
+        return hs_scenario_copy(call->stand_in, scenario, error);
+    }
     HS_TRY(hs_scenario_load(hs_call_text(call, hs_option_scenario.name), scenario, error));
     const hs_status status = hs_call_apply_overrides(call, *scenario, error);
     if (status != HS_OK) {

@@ -8,6 +8,8 @@
 #include "cli/report.h"
 #include "cli/sweep_answer.h"
 #include "cli/sweep_options.h"
+#include "cli/sweep_rerun.h"
+#include "cli/sweep_slurm.h"
 #include "study/merge.h"
 #include "study/sweep_case.h"
 
@@ -90,22 +92,45 @@ static hs_status say_what_is_kept(const sweep *self, hs_error *error) {
                                cause.message, kept, hs_case_table_count(&self->plan.table), self->path);
 }
 
-static hs_status carry_out(sweep *self, hs_error *error) {
+static hs_status sweep_here(sweep *self, hs_error *error) {
+    hs_call_print_warnings(self->call);
+    HS_TRY(open_journal(self, error));
+    self->saved = work_and_save(self, error) == HS_OK;
+    return self->saved ? hs_call_answer_sweep(self->call, &self->result, self->plan.model->scenario->title, self->path, error)
+                       : say_what_is_kept(self, error);
+}
+
+static hs_status check_options(const hs_call *call, hs_error *error) {
+    if (hs_call_has(call, "--case") + hs_call_has(call, "--shard") + hs_call_has(call, "--slurm") > 1) {
+        return HS_REFUSE(error, "give only one of --case, --shard and --slurm");
+    }
+    return (hs_call_has(call, "--tasks") || hs_call_has(call, "--sbatch")) && !hs_call_has(call, "--slurm")
+               ? HS_REFUSE(error, "--tasks and --sbatch go with --slurm")
+               : HS_OK;
+}
+
+static hs_status make_plan(sweep *self, hs_error *error) {
     hs_call *call = self->call;
     HS_TRY(hs_call_load_scenario(call, &self->scenario, error));
     HS_TRY(hs_call_describe_sweep(call, self->scenario, error));
     HS_TRY(hs_sweep_plan_create(self->scenario, &self->plan, error));
     hs_notes_add_all(&call->warnings, &self->plan.warnings);
-    HS_TRY(hs_call_has(call, "--shard")
-               ? choose_shard(hs_call_text(call, "--shard"), &self->plan.table, error)
-               : HS_OK);
+    const char *expected = hs_call_text(call, "--fingerprint");
+    if (expected != NULL && strcmp(expected, self->plan.table.fingerprint.text) != 0) {
+        return HS_REFUSE(error, "--fingerprint: this is a different sweep; the scenario, a data file, an option or the program has changed");
+    }
+    return hs_call_has(call, "--shard") ? choose_shard(hs_call_text(call, "--shard"), &self->plan.table, error) : HS_OK;
+}
+
+static hs_status carry_out(sweep *self, hs_error *error) {
+    hs_call *call = self->call;
+    HS_TRY(check_options(call, error));
+    HS_TRY(make_plan(self, error));
+    if (hs_call_has(call, "--case")) {
+        return hs_call_rerun_case(call, &self->plan, error);
+    }
     HS_TRY(prepare_output(self, error));
-    hs_call_print_warnings(call);
-    HS_TRY(open_journal(self, error));
-    self->saved = work_and_save(self, error) == HS_OK;
-    return self->saved ? hs_call_answer_sweep(call, &self->result, self->plan.model->scenario->title,
-                                              self->path, error)
-                       : say_what_is_kept(self, error);
+    return hs_call_has(call, "--slurm") ? hs_call_submit_sweep(call, &self->plan.table, self->path, error) : sweep_here(self, error);
 }
 
 static hs_status run_sweep(hs_call *call, hs_error *error) {
@@ -166,6 +191,11 @@ const hs_command hs_command_sweep = {
         &hs_option_report, FLAG("--fresh", "Discard unfinished work, in place of resuming it"),
         HS_OPTION("--shard", .value = "I/N",
                   .help = "Do only part I, counting from 0, of N, for `merge` to join"),
+        HS_OPTION("--case", .value = "N", .takes = HS_TAKES_COUNT, .help = "Do only this case, in full detail, as `run`, `size` or `year` would"),
+        FLAG("--slurm", "Submit the shards as a job array, and then their merge"),
+        HS_OPTION("--tasks", .value = "N", .takes = HS_TAKES_COUNT, .least = 1, .most = 100000, .help = "The shards in that array; by default 32, each with one core or --threads"),
+        HS_OPTION("--sbatch", .value = "OPTION", .repeats = true, .help = "An option for both jobs, without its dashes, such as time=30"),
+        HS_OPTION("--fingerprint", .value = "DIGEST", .help = "Refuse to go on unless the sweep still has this `fingerprint`"),
         &hs_option_set, &hs_option_threads, &hs_option_json, &hs_option_units),
     .run = run_sweep,
 };

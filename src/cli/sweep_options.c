@@ -59,3 +59,11 @@ hs_status hs_call_describe_sweep(hs_call *call, hs_scenario *scenario, hs_error 
     }
     return HS_OK;
 }
+
+void hs_words_add_sweep(hs_words *words, const hs_call *call) {
+    const char *names[HS_COUNT_OF(LINKS) + 1] = {NULL};
+    for (size_t i = 0; i < HS_COUNT_OF(LINKS); i++) {
+        names[i] = LINKS[i].option;
+    }
+    hs_words_pass_on(words, call, names);
+}

@@ -40,6 +40,12 @@ static bool belong_together(const shard_file *a, const shard_file *b) {
     return is_same_sweep(a, b) && a->shards == b->shards;
 }
 
+bool hs_file_is_sweep(const char *path) {
+    shard_file found;
+    hs_error ignored;
+    return hs_file_is_hdf5(path) && identify(path, &found, &ignored) == HS_OK;
+}
+
 /* HS_NONE unless the file is one of the same division of the same sweep. */
 static size_t shard_at(const char *path, const hs_case_table *table) {
     shard_file found;

@@ -24,4 +24,6 @@ hs_status hs_shard_take_up(const char *path, hs_journal *journal, hs_error *erro
 /* Whether `path` holds this table's shard, finished. */
 bool hs_shard_is_at(const char *path, const hs_case_table *table);
 
+bool hs_file_is_sweep(const char *path);
+
 #endif

@@ -113,6 +113,7 @@ static json_t *describe(const hs_case_table *table) {
     }
     json_t *json = json_object();
     hs_json_set_text(json, "study", hs_study_names[table->study]);
+    hs_json_set_text(json, "fingerprint", table->fingerprint.text);
     hs_json_set_count(json, "case_count", hs_case_table_count(table));
     hs_json_set_count(json, "first_case", hs_case_table_first(table));
     hs_json_set_count(json, "shard", table->shard);
