@@ -42,6 +42,9 @@ static void print_evidence(const hs_terminal *terminal, const hs_size *size) {
         HS_GRID_ROW(&grid, size->failure->verdict == HS_VERDICT_FAIL ? "Fails at" : "Inconclusive at",
                     show(terminal, size, size->failure->value).text, size->failure->reason);
     }
+    if (size->failure != NULL && size->failure->start != NULL) {
+        HS_GRID_ROW(&grid, "Worst hour", size->failure->start);
+    }
     if (!isnan(size->variable.given.number)) {
         HS_GRID_ROW(&grid, "The scenario has", show(terminal, size, size->variable.given.number).text);
     }
@@ -75,9 +78,6 @@ static void print_hand_formula(const hs_terminal *terminal, const hs_size *size)
 
 void hs_print_sizing(const hs_terminal *terminal, const char *title, const hs_sizing *sizing) {
     hs_terminal_line(terminal, HS_STRONG, "%s", title != NULL ? title : "Sizing");
-    if (sizing->start.text[0] != '\0') {
-        hs_terminal_line(terminal, HS_NORMAL, "At the worst hour of the weather, %s", sizing->start.text);
-    }
     for (const hs_size *size = sizing->sizes; size < sizing->sizes + sizing->count; size++) {
         print_answer(terminal, size);
         print_evidence(terminal, size);

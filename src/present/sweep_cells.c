@@ -46,8 +46,12 @@ void hs_grid_value(hs_grid *grid, const hs_terminal *terminal, const hs_case_col
     const double number = json_number_value(value) * column->unit_size;
     if (!json_is_number(value)) {
         hs_grid_cell(grid, HS_NORMAL, "%s", json_is_string(value) ? json_string_value(value) : "-");
-    } else if (column->type == HS_CELL_WHOLE) {
+    } else if (column->type == HS_CELL_WHOLE || (column->quantity == HS_PLAIN && number >= 1000)) {
         hs_grid_cell(grid, HS_NORMAL, "%s", hs_show_count(number).text);
+    } else if (column->quantity == HS_DURATION && column->unit_size > 1) {
+        hs_grid_cell(grid, HS_NORMAL, "%s %s", hs_show_count(json_number_value(value)).text, column->unit);
+    } else if (column->quantity == HS_FRACTION && !hs_column_is_input(column)) {
+        hs_grid_cell(grid, HS_NORMAL, "%.1f %%", round(1000 * number) / 10 + 0.0); /* never "-0.0" */
     } else {
         const bool is_noise = !hs_column_is_input(column) && fabs(number) < 1e-6;
         hs_grid_cell(grid, HS_NORMAL, "%s",
@@ -72,6 +76,7 @@ typedef struct {
     size_t count;
     const hs_case_column *columns[MOST_SHOWN];
     char align[HS_GRID_MOST_COLUMNS + 1];
+    bool has_owners;
 } layout;
 
 static layout choose_columns(const hs_case_table *table, const json_t *cases) {
@@ -80,6 +85,7 @@ static layout choose_columns(const hs_case_table *table, const json_t *cases) {
         if (chosen.count < MOST_SHOWN &&
             (each->role < HS_ROLE_DRAW || (each->role == HS_ROLE_HEADLINE && has_a_value(cases, each)))) {
             chosen.align[2 + chosen.count] = hs_column_is_text(each) ? 'l' : 'r';
+            chosen.has_owners = chosen.has_owners || each->part != NULL;
             chosen.columns[chosen.count++] = each;
         }
     }
@@ -113,7 +119,9 @@ void hs_print_cases(const hs_terminal *terminal, const hs_case_table *table, con
                     size_t most) {
     const layout chosen = choose_columns(table, cases);
     hs_grid grid = {.align = chosen.align};
-    add_headings(&grid, &chosen, false);
+    if (chosen.has_owners) {
+        add_headings(&grid, &chosen, false);
+    }
     add_headings(&grid, &chosen, true);
     for (size_t i = 0; i < hs_min_size(json_array_size(cases), most); i++) {
         add_case(&grid, terminal, &chosen, json_array_get(cases, i));

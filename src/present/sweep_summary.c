@@ -116,7 +116,7 @@ static void print_percentiles(const hs_terminal *terminal, const hs_case_table *
 
 static const char *direction(const json_t *influence) {
     const double correlation = number_at(influence, "rank_correlation");
-    if (fabs(correlation) < 0.1) {
+    if (fabs(correlation) < 0.1 || number_at(influence, "variance_share") < 0.005) {
         return "";
     }
     return correlation > 0 ? "raises it" : "lowers it";

@@ -6,13 +6,13 @@
 #include "study/size_explain.h"
 #include "study/size_search.h"
 #include "study/year.h"
-#include "study/year_ride.h"
 
 /* Tanks that pass alone but not together grow by this share, and then by twice as much, until they do. */
 static const double FIRST_GROWTH = 0.005;
 
 typedef struct {
     hs_scenario *scenario;
+    hs_size_hours hours;
     const hs_oversight *oversight;
     hs_sizing *sizing;
 } sizer;
@@ -48,7 +48,8 @@ static hs_status try_together(const sizer *self, bool *passes, hs_error *error) 
                    : HS_FAIL(error, "the tanks have no clear limit; sweep them instead"));
     }
     const hs_trial *trial = NULL;
-    HS_TRY(hs_search_try(&(hs_search){self->scenario, self->oversight, first}, first->value, &trial, error));
+    HS_TRY(hs_search_try(&(hs_search){self->scenario, &self->hours, self->oversight, first}, first->value,
+                         &trial, error));
     for (hs_size *size = first + 1; size < end; size++) {
         size->trials[size->trial_count] = *trial;
         size->trials[size->trial_count++].value = size->value;
@@ -87,7 +88,8 @@ static hs_status find_ample(const sizer *self, bool *found, hs_error *error) {
 static hs_status search_one(void *context, size_t index, void *result, hs_error *error) {
     (void)result;
     const sizer *self = context;
-    return hs_search_run(&(hs_search){self->scenario, self->oversight, &self->sizing->sizes[index]}, error);
+    return hs_search_run(
+        &(hs_search){self->scenario, &self->hours, self->oversight, &self->sizing->sizes[index]}, error);
 }
 
 static void grow(hs_size *size, double share) {
@@ -104,9 +106,8 @@ static hs_status confirm_together(const sizer *self, hs_error *error) {
     bool passes = false;
     HS_TRY(try_together(self, &passes, error));
     for (int round = 0; !passes; round++) {
-        hs_notes_add(&self->sizing->warnings,
-                     "the smallest tanks pass one at a time but not together, so all were "
-                     "enlarged until they did; other shares between them may pass too");
+        hs_notes_add(&first->warnings, "the smallest tanks pass one at a time but not together, so all were "
+                                       "enlarged until they did; other shares between them may pass too");
         for (hs_size *size = first; size < end; size++) {
             size->failure = latest(size);
             grow(size, ldexp(FIRST_GROWTH, round));
@@ -129,24 +130,55 @@ static hs_status size_tanks(sizer *self, hs_error *error) {
     }
     HS_TRY(hs_parallel_map(&(hs_map){.count = sizing->count, .context = self, .work = search_one},
                            self->oversight, error));
-    HS_TRY(sizing->count > 1 ? confirm_together(self, error)
-                             : set_volume(self, sizing->sizes, sizing->sizes->value, error));
-    HS_TRY(hs_search_lengthen(self->scenario, sizing->sizes->pass->simulated_s, error));
-    return hs_sizing_explain(sizing, self->scenario, self->oversight, error);
+    return sizing->count > 1 ? confirm_together(self, error)
+                             : set_volume(self, sizing->sizes, sizing->sizes->value, error);
 }
 
-static hs_status answer(sizer *self, const hs_size_question *question, hs_error *error) {
+static hs_status screen_value(sizer *self, double value, hs_error *error) {
+    HS_TRY(hs_variable_set(&self->sizing->sizes->variable, (hs_value){value, NULL}, self->scenario, error));
+    return hs_size_hours_screen(&self->hours, self->scenario, self->oversight, error);
+}
+
+/* Any tanks after the first have their volumes already. */
+static hs_status screen_answer(sizer *self, hs_error *error) {
+    const hs_size *size = self->sizing->sizes;
+    if (self->hours.count == 0 || !hs_sizing_passes(self->sizing)) {
+        return HS_OK;
+    }
+    if (!isnan(size->value)) {
+        return screen_value(self, size->value, error);
+    }
+    HS_TRY(screen_value(self, size->low, error));
+    return screen_value(self, size->high, error);
+}
+
+static hs_status search_all_hours(sizer *self, const hs_scenario *scenario, const hs_size_question *question,
+                                  hs_error *error) {
+    for (;;) {
+        const size_t searched = self->hours.searched;
+        HS_TRY(question->path != NULL ? search_one(self, 0, NULL, error) : size_tanks(self, error));
+        HS_TRY(screen_answer(self, error));
+        if (self->hours.searched == searched) {
+            return HS_OK;
+        }
+        HS_TRY(hs_sizing_pose_again(scenario, question, self->sizing, error));
+    }
+}
+
+static hs_status answer(sizer *self, const hs_scenario *scenario, const hs_size_question *question,
+                        hs_error *error) {
     hs_sizing *sizing = self->sizing;
     HS_TRY(question->resize ? HS_OK : hs_scenario_keep_sizes(self->scenario, error));
     if (question->worst_hour) {
-        hs_ride worst;
         HS_TRY(hs_year_ensure_weather(self->scenario, &sizing->warnings, error));
-        HS_TRY(hs_year_start_at_worst(self->scenario, self->oversight, &worst, error));
-        sizing->start = worst.start;
+        HS_TRY(hs_size_hours_list(self->scenario, &sizing->arena, &self->hours, error));
     }
-    HS_TRY(question->path != NULL ? search_one(self, 0, NULL, error) : size_tanks(self, error));
-    for (size_t i = 0; i < sizing->count; i++) {
-        hs_notes_add_all(&sizing->warnings, &sizing->sizes[i].warnings);
+    HS_TRY(search_all_hours(self, scenario, question, error));
+    for (hs_size *size = sizing->sizes; size < sizing->sizes + sizing->count; size++) {
+        HS_TRY(size->loop != HS_NONE && size->pass != NULL
+                   ? hs_size_explain(size, self->scenario, self->oversight, error)
+                   : HS_OK);
+        hs_notes_add_all(&sizing->warnings, &size->warnings);
     }
     return HS_OK;
 }
@@ -156,7 +188,7 @@ hs_status hs_sizing_find(const hs_scenario *scenario, const hs_size_question *qu
     sizer self = {.oversight = oversight, .sizing = sizing};
     HS_TRY(hs_sizing_pose(scenario, question, sizing, error));
     HS_TRY(hs_scenario_copy(scenario, &self.scenario, error));
-    const hs_status status = answer(&self, question, error);
+    const hs_status status = answer(&self, scenario, question, error);
     hs_scenario_free(self.scenario);
     return status;
 }

@@ -2,8 +2,7 @@
 #ifndef HS_STUDY_SIZE_H
 #define HS_STUDY_SIZE_H
 
-#include "engine/summary.h"
-#include "study/parallel.h"
+#include "study/size_trial.h"
 #include "study/variable.h"
 
 typedef struct {
@@ -21,13 +20,6 @@ typedef enum {
     HS_ANSWER_SMALLEST,
     HS_ANSWER_LARGEST
 } hs_size_answer;
-
-typedef struct {
-    double value;
-    hs_verdict verdict;
-    double simulated_s; /* a run stops at its first failure, and is lengthened while inconclusive */
-    const char *reason; /* "" for a pass */
-} hs_trial;
 
 /* One reason why the tank that passes is not the hand formula's. */
 typedef struct {
@@ -65,7 +57,7 @@ typedef struct {
 typedef struct {
     size_t count;
     hs_size *sizes;
-    hs_shown start; /* of the weather, if the worst hour was asked for; otherwise empty */
+    hs_arena arena; /* outlasts each search */
     hs_notes warnings;
 } hs_sizing;
 
@@ -73,11 +65,21 @@ typedef struct {
 hs_status hs_sizing_pose(const hs_scenario *scenario, const hs_size_question *question, hs_sizing *sizing,
                          hs_error *error);
 
+/* Forgets the answers and trials, for another search. */
+hs_status hs_sizing_pose_again(const hs_scenario *scenario, const hs_size_question *question,
+                               hs_sizing *sizing, hs_error *error);
+
 /* Poses the question and answers it. */
 hs_status hs_sizing_find(const hs_scenario *scenario, const hs_size_question *question,
                          const hs_oversight *oversight, hs_sizing *sizing, hs_error *error);
 
 void hs_sizing_free(hs_sizing *sizing);
+
+/* The hour of the weather that decided it, if the worst was asked for; otherwise NULL. */
+static inline const char *hs_size_start(const hs_size *size) {
+    const hs_trial *deciding = size->failure != NULL ? size->failure : size->pass;
+    return deciding != NULL ? deciding->start : NULL;
+}
 
 /* Whether every setting has a value that passes. */
 bool hs_sizing_passes(const hs_sizing *sizing);

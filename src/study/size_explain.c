@@ -18,24 +18,23 @@ typedef struct {
 } reading;
 
 typedef struct {
-    const hs_sizing *sizing;
+    size_t loop;
     size_t count;
-    size_t room;
-    reading *readings; /* `room` for each size */
+    reading *readings;
 } heat_log;
 
 static hs_status note_row(void *context, const hs_row *row, hs_error *error) {
     (void)error;
     heat_log *log = context;
-    for (size_t i = 0; i < log->sizing->count && log->count > 0; i++) {
-        const size_t loop = log->sizing->sizes[i].loop;
-        reading *now = &log->readings[i * log->room + log->count];
-        const double span_s = row->time_s - now[-1].time_s;
-        const double cooling_W = row->values[HS_SIGNAL_loop_chiller_cooling][loop] +
-                                 row->values[HS_SIGNAL_loop_free_cooling][loop] +
-                                 row->values[HS_SIGNAL_loop_exported_heat][loop];
-        *now = (reading){row->time_s, now[-1].heat_J + span_s * row->values[HS_SIGNAL_loop_heat][loop],
-                         now[-1].cooling_J + span_s * cooling_W};
+    if (log->count > 0) {
+        const reading last = log->readings[log->count - 1];
+        const double span_s = row->time_s - last.time_s;
+        const double cooling_W = row->values[HS_SIGNAL_loop_chiller_cooling][log->loop] +
+                                 row->values[HS_SIGNAL_loop_free_cooling][log->loop] +
+                                 row->values[HS_SIGNAL_loop_exported_heat][log->loop];
+        log->readings[log->count] =
+            (reading){row->time_s, last.heat_J + span_s * row->values[HS_SIGNAL_loop_heat][log->loop],
+                      last.cooling_J + span_s * cooling_W};
     }
     log->count++;
     return HS_OK;
@@ -104,8 +103,7 @@ static hs_status follow(hs_simulation *simulation, heat_log *log, hs_arena *aren
                               .interval_s = ceil(hs_seconds(model->duration) / ROWS),
                               .write = note_row,
                               .context = log};
-    log->room = hs_recording_rows(&recording, model);
-    log->readings = HS_NEW(arena, reading, log->room * log->sizing->count);
+    log->readings = HS_NEW(arena, reading, hs_recording_rows(&recording, model));
     HS_TRY(log->readings != NULL ? hs_simulation_record(simulation, &recording, error)
                                  : HS_OUT_OF_MEMORY(error));
     while (!hs_simulation_is_done(simulation)) {
@@ -115,37 +113,43 @@ static hs_status follow(hs_simulation *simulation, heat_log *log, hs_arena *aren
     return HS_OK;
 }
 
-static void explain_each(hs_sizing *sizing, const heat_log *log, const hs_summary *summary) {
-    hs_notes_add_all(&sizing->warnings, &summary->warnings);
-    for (size_t i = 0; i < summary->reasons.count; i++) {
-        hs_notes_add(&sizing->warnings, "%s", summary->reasons.lines[i]);
-    }
-    for (size_t i = 0; i < sizing->count; i++) {
-        hs_size *size = &sizing->sizes[i];
-        const hs_loop_summary *loop = &summary->loops[size->loop];
-        size->ready_s = loop->ready_s;
-        if (size->hand_volume_m3 > 0 && !isnan(loop->cooling_lost_s)) {
-            const reading spell = worst_spell(log->readings + i * log->room, log->count, loop->cooling_lost_s,
-                                              size->hand_load_W);
-            if (spell.heat_J > 0) {
-                account(size, spell);
-            }
+static void explain(hs_size *size, const heat_log *log, const hs_summary *summary) {
+    hs_notes_add_all(&size->warnings, &summary->warnings);
+    hs_notes_add_all(&size->warnings, &summary->reasons);
+    const hs_loop_summary *loop = &summary->loops[size->loop];
+    size->ready_s = loop->ready_s;
+    if (size->hand_volume_m3 > 0 && !isnan(loop->cooling_lost_s)) {
+        const reading spell = worst_spell(log->readings, log->count, loop->cooling_lost_s, size->hand_load_W);
+        if (spell.heat_J > 0) {
+            account(size, spell);
         }
     }
 }
 
-hs_status hs_sizing_explain(hs_sizing *sizing, const hs_scenario *scenario, const hs_oversight *oversight,
-                            hs_error *error) {
+static hs_status restage(const hs_size *size, const hs_scenario *scenario, hs_simulation **simulation,
+                         hs_error *error) {
+    hs_trial deciding = *size->pass;
+    deciding.start = hs_size_start(size);
+    hs_scenario *copy = NULL;
+    HS_TRY(hs_scenario_copy(scenario, &copy, error));
+    hs_status status = hs_trial_restage(&deciding, copy, error);
+    status = status == HS_OK ? hs_simulation_create(copy, simulation, error) : status;
+    hs_scenario_free(copy);
+    return status;
+}
+
+hs_status hs_size_explain(hs_size *size, const hs_scenario *scenario, const hs_oversight *oversight,
+                          hs_error *error) {
     hs_simulation *simulation = NULL;
-    HS_TRY(hs_simulation_create(scenario, &simulation, error));
+    HS_TRY(restage(size, scenario, &simulation, error));
     hs_arena arena = {0};
-    heat_log log = {.sizing = sizing};
+    heat_log log = {.loop = size->loop};
     hs_summary summary = {0};
     hs_status status = follow(simulation, &log, &arena, oversight, error);
     status =
         status == HS_OK ? hs_simulation_summarise(simulation, HS_SUMMARY_BRIEF, &summary, error) : status;
     if (status == HS_OK) {
-        explain_each(sizing, &log, &summary);
+        explain(size, &log, &summary);
     }
     hs_summary_free(&summary);
     hs_arena_free(&arena);

@@ -4,9 +4,9 @@
 
 #include "study/size.h"
 
-/* Runs `scenario`, which has the tanks that were found, once more while following each loop's heat. Fills in
-   each size's `ready_s` and `differences`, and adds the run's warnings. */
-hs_status hs_sizing_explain(hs_sizing *sizing, const hs_scenario *scenario, const hs_oversight *oversight,
-                            hs_error *error);
+/* Runs the scenario, whose tanks have the sizes found, and fills in this one's `ready_s` and `differences`.
+ */
+hs_status hs_size_explain(hs_size *size, const hs_scenario *scenario, const hs_oversight *oversight,
+                          hs_error *error);
 
 #endif

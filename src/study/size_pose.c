@@ -100,9 +100,19 @@ static hs_status pose(const hs_model *model, const hs_size_question *question, h
                                   : pose_tanks(model, question, sizing, error);
 }
 
-hs_status hs_sizing_pose(const hs_scenario *scenario, const hs_size_question *question, hs_sizing *sizing,
-                         hs_error *error) {
-    *sizing = (hs_sizing){0};
+static void forget_sizes(hs_sizing *sizing) {
+    for (size_t i = 0; i < sizing->count; i++) {
+        hs_notes_free(&sizing->sizes[i].warnings);
+        hs_arena_free(&sizing->sizes[i].arena);
+    }
+    free(sizing->sizes);
+    sizing->sizes = NULL;
+    sizing->count = 0;
+}
+
+hs_status hs_sizing_pose_again(const hs_scenario *scenario, const hs_size_question *question,
+                               hs_sizing *sizing, hs_error *error) {
+    forget_sizes(sizing);
     hs_model *model = NULL;
     HS_TRY(hs_scenario_compile(scenario, &model, error));
     const hs_status status = pose(model, question, sizing, error);
@@ -113,12 +123,15 @@ hs_status hs_sizing_pose(const hs_scenario *scenario, const hs_size_question *qu
     return status;
 }
 
+hs_status hs_sizing_pose(const hs_scenario *scenario, const hs_size_question *question, hs_sizing *sizing,
+                         hs_error *error) {
+    *sizing = (hs_sizing){0};
+    return hs_sizing_pose_again(scenario, question, sizing, error);
+}
+
 void hs_sizing_free(hs_sizing *sizing) {
-    for (size_t i = 0; i < sizing->count; i++) {
-        hs_notes_free(&sizing->sizes[i].warnings);
-        hs_arena_free(&sizing->sizes[i].arena);
-    }
-    free(sizing->sizes);
+    forget_sizes(sizing);
+    hs_arena_free(&sizing->arena);
     hs_notes_free(&sizing->warnings);
     *sizing = (hs_sizing){0};
 }

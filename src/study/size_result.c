@@ -33,6 +33,7 @@ static void add_answer(json_t *json, const hs_size *size) {
     hs_json_set_number(json, "value", size->value);
     hs_json_set_text(json, "unit", hs_quantity_unit(size->variable.parameter->quantity));
     hs_json_set_text(json, "answer", answers[size->answer]);
+    hs_json_set_text(json, "start", hs_size_start(size));
 }
 
 static json_t *size_json(const hs_size *size) {
@@ -57,7 +58,6 @@ json_t *hs_sizing_json(const hs_sizing *sizing) {
     hs_json_set_text(json, "verdict",
                      hs_verdict_name(hs_sizing_passes(sizing) ? HS_VERDICT_PASS : HS_VERDICT_FAIL));
     add_answer(json, sizing->sizes);
-    hs_json_set_text(json, "start", sizing->start.text[0] != '\0' ? sizing->start.text : NULL);
     for (const hs_size *size = sizing->sizes; size < sizing->sizes + sizing->count; size++) {
         hs_json_set(sizes, size->variable.path, size_json(size));
     }

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "api/simulation.h"
 #include "base/numeric.h"
 
 /* The pass and the failure that make an answer lie within this share of each other. */
@@ -13,59 +12,26 @@ static const double CLOSENESS = 0.002;
    job can make a value fail although a worse one passes. */
 static const double CONFIRM_AT = 10;
 
-enum { MOST_DOUBLINGS = 4, MOST_CONFIRMATIONS = 4, INNER_PROBES = 7 };
+enum { MOST_CONFIRMATIONS = 4, INNER_PROBES = 7 };
 
-static hs_status run_until_known(hs_simulation *simulation, const hs_oversight *oversight, hs_error *error) {
-    while (!hs_simulation_is_done(simulation) && !hs_simulation_has_failed(simulation)) {
-        HS_TRY(hs_check_interrupt(oversight, error));
-        HS_TRY(hs_simulation_step(simulation, error));
+/* The trial is that of the first hour that does not pass, or else of the first hour. */
+static hs_status run_at_each_hour(const hs_search *search, hs_scenario *scenario, hs_trial *trial,
+                                  hs_error *error) {
+    hs_size *size = search->size;
+    HS_TRY(hs_variable_set(&size->variable, (hs_value){trial->value, NULL}, scenario, error));
+    trial->start = search->hours->starts[0];
+    HS_TRY(hs_trial_run(scenario, search->oversight, &size->arena, trial, error));
+    for (size_t i = 1; i < search->hours->searched && hs_trial_passes(trial); i++) {
+        hs_trial other = {.value = trial->value, .start = search->hours->starts[i]};
+        HS_TRY(hs_trial_run(scenario, search->oversight, &size->arena, &other, error));
+        trial->simulated_s = hs_max(trial->simulated_s, other.simulated_s);
+        *trial = hs_trial_passes(&other) ? *trial : other;
     }
     return HS_OK;
 }
 
-static hs_status judge(const hs_search *search, const hs_simulation *simulation, hs_trial *trial,
-                       hs_error *error) {
-    hs_summary summary;
-    HS_TRY(hs_simulation_summarise(simulation, HS_SUMMARY_BRIEF, &summary, error));
-    trial->verdict = summary.verdict;
-    trial->simulated_s = summary.simulated_s;
-    const bool has_reason = !hs_trial_passes(trial) && summary.reasons.count > 0;
-    trial->reason = hs_arena_text(&search->size->arena, has_reason ? summary.reasons.lines[0] : "");
-    hs_summary_free(&summary);
-    return trial->reason != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
-}
-
-static hs_status run_once(const hs_search *search, const hs_scenario *scenario, hs_trial *trial,
-                          hs_error *error) {
-    hs_simulation *simulation = NULL;
-    if (hs_simulation_create(scenario, &simulation, error) != HS_OK) {
-        const hs_variable *variable = &search->size->variable;
-        return hs_error_prefix(error, "with %s at %s: ", variable->path,
-                               hs_show(variable->parameter->quantity, trial->value, HS_UNITS_SI).text);
-    }
-    hs_status status = run_until_known(simulation, search->oversight, error);
-    status = status == HS_OK ? judge(search, simulation, trial, error) : status;
-    hs_simulation_free(simulation);
-    return status;
-}
-
-hs_status hs_search_lengthen(hs_scenario *scenario, double duration_s, hs_error *error) {
-    const hs_origin origin = {.source = HS_FROM_OVERRIDE, .file = "size"};
-    return hs_scenario_override(scenario, "duration", hs_show_exactly(HS_DURATION, duration_s).text, origin,
-                                error);
-}
-
-/* A run that ends before the recovery says nothing, so it is run again for twice as long. */
-static hs_status run_until_conclusive(const hs_search *search, hs_scenario *scenario, hs_trial *trial,
-                                      hs_error *error) {
-    const double longest_s = hs_section_parameter(&hs_scenario_section, "duration")->allowed.high;
-    HS_TRY(hs_variable_set(&search->size->variable, (hs_value){trial->value, NULL}, scenario, error));
-    HS_TRY(run_once(search, scenario, trial, error));
-    for (int i = 0; i < MOST_DOUBLINGS && trial->verdict == HS_VERDICT_INCONCLUSIVE; i++) {
-        HS_TRY(hs_search_lengthen(scenario, hs_min(2 * trial->simulated_s, longest_s), error));
-        HS_TRY(run_once(search, scenario, trial, error));
-    }
-    return HS_OK;
+static hs_shown show(const hs_size *size, double value) {
+    return hs_show(size->variable.parameter->quantity, value, HS_UNITS_SI);
 }
 
 hs_status hs_search_try(const hs_search *search, double value, const hs_trial **trial, hs_error *error) {
@@ -78,11 +44,13 @@ hs_status hs_search_try(const hs_search *search, double value, const hs_trial **
     *next = (hs_trial){.value = value};
     hs_scenario *scenario = NULL;
     HS_TRY(hs_scenario_copy(search->scenario, &scenario, error));
-    const hs_status status = run_until_conclusive(search, scenario, next, error);
+    const hs_status status = run_at_each_hour(search, scenario, next, error);
     hs_scenario_free(scenario);
     size->trial_count += status == HS_OK;
     *trial = next;
-    return status;
+    return status == HS_OK || hs_is_interrupted(search->oversight)
+               ? status
+               : hs_error_prefix(error, "with %s at %s: ", size->variable.path, show(size, value).text);
 }
 
 double hs_search_round(double value) {
@@ -121,10 +89,6 @@ static hs_status bisect(const hs_search *search, hs_error *error) {
         HS_TRY(try_and_note(search, tidy(size, (a + b) / 2, a, b), &trial, error));
     }
     return HS_OK;
-}
-
-static hs_shown show(const hs_size *size, double value) {
-    return hs_show(size->variable.parameter->quantity, value, HS_UNITS_SI);
 }
 
 /* Tries a value further from the border than `near` is, if there is one. */

@@ -3,14 +3,17 @@
 #define HS_STUDY_SIZE_SEARCH_H
 
 #include "study/size.h"
+#include "study/size_hours.h"
 
 typedef struct {
     const hs_scenario *scenario;
+    const hs_size_hours *hours;
     const hs_oversight *oversight;
     hs_size *size;
 } hs_search;
 
-/* Runs the scenario with the setting at `value`, and adds that to the size's trials. */
+/* Runs the scenario with the setting at `value`, at each hour that is searched, and adds that to the size's
+ * trials. */
 hs_status hs_search_try(const hs_search *search, double value, const hs_trial **trial, hs_error *error);
 
 /* Answers the size, between its `low` and `high`. */
@@ -21,12 +24,5 @@ void hs_search_settle(hs_size *size, hs_size_answer answer, const hs_trial *pass
 
 /* To four figures, so that a value reads as it was tried. */
 double hs_search_round(double value);
-
-/* Sets `duration`. */
-hs_status hs_search_lengthen(hs_scenario *scenario, double duration_s, hs_error *error);
-
-static inline bool hs_trial_passes(const hs_trial *trial) {
-    return trial->verdict == HS_VERDICT_PASS;
-}
 
 #endif

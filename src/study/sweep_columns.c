@@ -12,8 +12,8 @@
 enum { MOST_TRACED_VALUES = 1 << 24 };
 
 static const char *const RUN_HEADLINES =
-    " gpu_peak_C first_throttle_s gpus_throttled gpus_shut_down loops.supply_peak_C "
-    "loops.tank_charge_min loops.margin_s jobs.gpu_hours_lost ";
+    " gpu_peak_C first_throttle_s gpus_throttled gpus_shut_down it_power_lost_s loops.supply_peak_C "
+    "loops.over_limit_s loops.tank_charge_min loops.margin_s jobs.gpu_hours_lost ";
 static const char *const YEAR_HEADLINES = " pue wue_L_kWh facility_energy_kWh cost loops.chiller_hours ";
 
 static hs_status add_simple(hs_case_table *table, const char *name, hs_case_role role, hs_cell_type type,
@@ -62,9 +62,9 @@ static bool is_headline(const hs_sweep_plan *plan, const hs_summary_part *part, 
     char spaced[128];
     hs_text text = hs_text_in(spaced, sizeof spaced);
     hs_text_add(&text, " %s%s%s ", part->key != NULL ? part->key : "", part->key != NULL ? "." : "", key);
+    const bool of_gpus = strstr(key, "gpu") != NULL || strstr(key, "throttle") != NULL;
     const bool applies =
-        (plan->model->pod_kind_count > 0 || part->key != NULL || plan->table.study == HS_STUDY_YEAR) &&
-        (plan->spec->full || strcmp(key, "margin_s") != 0);
+        (plan->model->pod_kind_count > 0 || !of_gpus) && (plan->spec->full || strcmp(key, "margin_s") != 0);
     return applies &&
            strstr(plan->table.study == HS_STUDY_YEAR ? YEAR_HEADLINES : RUN_HEADLINES, spaced) != NULL;
 }
@@ -124,6 +124,7 @@ static hs_status add_size(hs_case_table *table, const hs_size *size, hs_error *e
         {"answer", "smallest, largest, any or none", HS_ROLE_RESULT, .type = HS_CELL_TEXT},
         {"fails_at", "The nearest value that did not pass", HS_ROLE_RESULT, HS_CELL_REAL,
          .quantity = quantity},
+        {"start", "The worst hour of the weather, if asked for", HS_ROLE_RESULT, .type = HS_CELL_TEXT},
         {"reason", "Why it did not", HS_ROLE_RESULT, .type = HS_CELL_TEXT},
         {"hand_value", "Volume by the hand formula",
          size->loop != HS_NONE ? HS_ROLE_HEADLINE : HS_ROLE_RESULT, HS_CELL_REAL, .quantity = quantity},
@@ -149,8 +150,6 @@ static hs_status add_sizes(hs_case_table *table, const hs_sizing *sizing, hs_err
         add_simple(table, "path", HS_ROLE_RESULT, HS_CELL_TEXT, "The first setting that was sized", error));
     HS_TRY(hs_case_table_add(table, value, error));
     HS_TRY(add_simple(table, "unit", HS_ROLE_RESULT, HS_CELL_TEXT, "Its unit", error));
-    HS_TRY(add_simple(table, "start", HS_ROLE_RESULT, HS_CELL_TEXT,
-                      "The worst hour of the weather, if asked for", error));
     for (size_t i = 0; i < sizing->count; i++) {
         HS_TRY(add_size(table, &sizing->sizes[i], error));
     }

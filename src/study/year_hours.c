@@ -72,3 +72,12 @@ int hs_daily_extreme_hour(const hs_weather *weather, int length, bool warmest) {
     }
     return best;
 }
+
+hs_shown hs_start_text(const hs_weather *weather, double time_s) {
+    const hs_shown date = hs_date_show(hs_weather_date(weather, time_s));
+    double meant_s = NAN;
+    hs_error ignored;
+    return hs_weather_find(weather, date.text, &meant_s, &ignored) == HS_OK && meant_s == time_s
+               ? date
+               : hs_show_exactly(HS_DURATION, time_s);
+}

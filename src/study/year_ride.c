@@ -14,16 +14,6 @@ typedef struct {
     hs_rides *rides;
 } campaign;
 
-/* The date, unless that is not the time itself, as in a record of several years. */
-static hs_shown start_text(const hs_weather *weather, double time_s) {
-    const hs_shown date = hs_date_show(hs_weather_date(weather, time_s));
-    double meant_s = NAN;
-    hs_error ignored;
-    return hs_weather_find(weather, date.text, &meant_s, &ignored) == HS_OK && meant_s == time_s
-               ? date
-               : hs_show_exactly(HS_DURATION, time_s);
-}
-
 static void note_outcome(const hs_summary *summary, hs_ride *ride) {
     ride->verdict = summary->verdict;
     ride->gpu_margin_K = summary->gpu_margin_K;
@@ -56,7 +46,7 @@ static hs_status ride_once(void *context, size_t index, void *unused, hs_error *
     (void)unused;
     const campaign *all = context;
     hs_ride *ride = &all->rides->rides[index];
-    ride->start = start_text(all->model->site.weather, ride->start_s);
+    ride->start = hs_start_text(all->model->site.weather, ride->start_s);
     ride->air = hs_weather_at(all->model->site.weather, ride->start_s);
     hs_simulation *simulation = NULL;
     hs_summary summary;
@@ -180,14 +170,4 @@ hs_status hs_year_ride(const hs_scenario *scenario, const hs_ride_plan *plan, co
 void hs_rides_free(hs_rides *rides) {
     free(rides->rides);
     *rides = (hs_rides){0};
-}
-
-hs_status hs_year_start_at_worst(hs_scenario *scenario, const hs_oversight *oversight, hs_ride *worst,
-                                 hs_error *error) {
-    HS_TRY(hs_year_ensure_weather(scenario, NULL, error));
-    hs_rides rides;
-    HS_TRY(hs_year_ride(scenario, &(hs_ride_plan){0}, oversight, &rides, error));
-    *worst = rides.rides[rides.worst];
-    hs_rides_free(&rides);
-    return hs_scenario_override(scenario, "site.start", worst->start.text, HS_YEAR_ORIGIN, error);
 }

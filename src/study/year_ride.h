@@ -38,8 +38,4 @@ hs_status hs_year_ride(const hs_scenario *scenario, const hs_ride_plan *plan, co
                        hs_rides *rides, hs_error *error);
 void hs_rides_free(hs_rides *rides);
 
-/* Searches for the scenario's worst hour, in about a hundred runs, and sets its weather to start there. */
-hs_status hs_year_start_at_worst(hs_scenario *scenario, const hs_oversight *oversight, hs_ride *worst,
-                                 hs_error *error);
-
 #endif

@@ -7,18 +7,16 @@ static const char DRY[] =
     "duration = \"10 min\"; site = { weather = \"hot-dry-day\"; dry_bulb = \"45 C\"; };"
     "loops = { warm = { supply = \"30 C\"; limit = \"55 C\"; load = \"1 MW\"; dry_cooler = {}; }; };";
 
-TEST(the_scenario_is_left_starting_at_its_worst_hour) {
+TEST(the_worst_hour_for_dry_coolers_is_the_hottest) {
     hs_error error;
     hs_scenario *scenario = NULL;
     assert_ok(hs_scenario_from_text("test.cfg", DRY, &scenario, &error), &error);
-    hs_ride worst;
-    assert_ok(hs_year_start_at_worst(scenario, &(hs_oversight){.threads = 2}, &worst, &error), &error);
-    assert_near(worst.margin_K, 4, 0.2);
-
-    hs_simulation *simulation = NULL;
-    assert_ok(hs_simulation_create(scenario, &simulation, &error), &error);
-    assert_near(hs_simulation_value(simulation, HS_SIGNAL_dry_bulb, 0), 45, 0.05);
-    hs_simulation_free(simulation);
+    hs_rides rides;
+    assert_ok(hs_year_ride(scenario, &(hs_ride_plan){0}, &(hs_oversight){.threads = 2}, &rides, &error),
+              &error);
+    assert_near(rides.rides[rides.worst].margin_K, 4, 0.2);
+    assert_near(rides.rides[rides.worst].air.dry_bulb_C, 45, 0.05);
+    hs_rides_free(&rides);
     hs_scenario_free(scenario);
 }
 
@@ -27,17 +25,17 @@ TEST(an_interrupted_search_fails) {
     hs_scenario *scenario = NULL;
     assert_ok(hs_scenario_from_text("test.cfg", DRY, &scenario, &error), &error);
     const atomic_bool interrupted = true;
-    hs_ride worst;
-    assert_int_equal(
-        hs_year_start_at_worst(scenario, &(hs_oversight){.interrupted = &interrupted}, &worst, &error),
-        HS_FAILED);
+    hs_rides rides;
+    assert_int_equal(hs_year_ride(scenario, &(hs_ride_plan){0}, &(hs_oversight){.interrupted = &interrupted},
+                                  &rides, &error),
+                     HS_FAILED);
     assert_contains(error.message, "interrupted");
     hs_scenario_free(scenario);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_scenario_is_left_starting_at_its_worst_hour),
+        cmocka_unit_test(the_worst_hour_for_dry_coolers_is_the_hottest),
         cmocka_unit_test(an_interrupted_search_fails),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
