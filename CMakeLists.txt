@@ -40,6 +40,7 @@ find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CONFIG REQUIRED IMPORTED_TARGET libconfig)
+pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71)
 pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle)
@@ -49,7 +50,7 @@ find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js DOC "dist/c
 add_library(heatsoak_dependencies INTERFACE)
 target_include_directories(heatsoak_dependencies INTERFACE include src)
 target_link_libraries(heatsoak_dependencies INTERFACE hdf5::hdf5_hl hdf5::hdf5 HDF5::HDF5 GSL::gsl PkgConfig::CONFIG
-                      PkgConfig::JANSSON PkgConfig::MICROHTTPD PkgConfig::NETTLE ${CSV_LIBRARY}
+                      PkgConfig::DEFLATE PkgConfig::JANSSON PkgConfig::MICROHTTPD PkgConfig::NETTLE ${CSV_LIBRARY}
                       Threads::Threads OpenMP::OpenMP_C m)
 
 file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)

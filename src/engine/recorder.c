@@ -76,9 +76,11 @@ static void spread_out(const hs_recorder *recorder, const hs_model *model, const
                        const double *values) {
     const hs_owner owner = hs_signals[one->signal].owner;
     const bool in_rack_cdus = owner == HS_OF_POD && recorder->in_rack_cdus;
-    for (size_t i = 0; i < model->physical[owner]; i++) {
-        one->physical[i] = in_rack_cdus ? hs_pod_combine(model, one->signal, i, read_from_array, values)
-                                        : values[recorder->class_of[owner][i]];
+    for (size_t i = 0; in_rack_cdus && i < model->physical[owner]; i++) {
+        one->physical[i] = hs_pod_combine(model, one->signal, i, read_from_array, values);
+    }
+    for (size_t i = 0; !in_rack_cdus && i < model->physical[owner]; i++) {
+        one->physical[i] = values[recorder->class_of[owner][i]];
     }
 }
 

@@ -216,20 +216,36 @@ double hs_engine_read(const hs_engine *engine, hs_signal_id signal, size_t class
     return readers[signal](&at);
 }
 
-void hs_engine_read_all(const hs_engine *engine, hs_signal_id signal, double share, double *values) {
+static void read_all_excesses(const hs_engine *engine, double share, double *values) {
     const hs_model *model = engine->model;
-    const size_t count = hs_place_class_count(model, hs_signals[signal].owner);
     size_t rack = HS_NONE;
     double median_K_W = NAN;
-    for (size_t i = 0; i < count; i++) {
-        if (signal != HS_SIGNAL_gpu_excess) {
-            values[i] = hs_engine_read(engine, signal, i, share);
-            continue;
-        }
+    for (size_t i = 0; i < model->lanes.count; i++) {
         if (rack != model->blocks[model->lanes.block[i]].rack) {
             rack = model->blocks[model->lanes.block[i]].rack;
             median_K_W = hs_rack_median_K_W(engine, rack, share);
         }
         values[i] = hs_lane_excess_K(engine, i, share, median_K_W);
     }
+}
+
+/* A loop for each signal, into which its reader can be inlined. */
+#define AS_LOOP(name, owner, quantity, reduction, combination, description)                                  \
+    static void read_all_##name(probe at, size_t count, double *values) {                                    \
+        for (; at.index < count; at.index++) {                                                               \
+            values[at.index] = read_##name(&at);                                                             \
+        }                                                                                                    \
+    }
+#define AS_LOOP_NAME(name, owner, quantity, reduction, combination, description) read_all_##name,
+
+HS_SIGNALS(AS_LOOP)
+
+void hs_engine_read_all(const hs_engine *engine, hs_signal_id signal, double share, double *values) {
+    static void (*const loops[])(probe, size_t, double *) = {HS_SIGNALS(AS_LOOP_NAME)};
+    if (signal == HS_SIGNAL_gpu_excess) {
+        read_all_excesses(engine, share, values);
+        return;
+    }
+    loops[signal]((probe){engine, 0, share}, hs_place_class_count(engine->model, hs_signals[signal].owner),
+                  values);
 }

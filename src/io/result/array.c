@@ -5,12 +5,10 @@
 #include "io/result/array_private.h"
 
 enum {
-    CHUNK_BYTES = 128 << 10,
     CHUNK_COLUMNS = 1024, /* so that reading one GPU's history does not unpack every other's */
     MOST_HELD_BYTES = 4 << 20,
     MOST_HELD_TEXT_ROWS = 4096,
-    LEAST_PACKED_BYTES = 4 << 10,
-    DEFLATE_LEVEL = 1 /* after a shuffle, higher levels gain a few per cent and take twice as long */
+    LEAST_PACKED_BYTES = 4 << 10
 };
 
 static size_t value_size(const hs_array *array) {
@@ -27,6 +25,10 @@ static hid_t held_type(const hs_array *array) {
     return array->storage == HS_STORE_FLOAT ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
 }
 
+static bool is_real(const hs_array *array) {
+    return array->storage == HS_STORE_DOUBLE || array->storage == HS_STORE_FLOAT;
+}
+
 static void get_shape(const hs_array *array, hsize_t *shape) {
     for (int axis = 0; axis < array->rank; axis++) {
         shape[axis] = array->dimensions[axis]->length;
@@ -40,7 +42,7 @@ static size_t even_part(size_t length, size_t most) {
 }
 
 /* Returns the rows in a chunk. */
-static size_t set_chunks(const hs_array *array, hid_t properties) {
+static size_t set_chunks(hs_array *array, hid_t properties) {
     hsize_t chunk[HS_MOST_RANK];
     size_t columns = 1;
     for (int axis = array->rank - 1; axis > 0; axis--) {
@@ -50,17 +52,14 @@ static size_t set_chunks(const hs_array *array, hid_t properties) {
     const size_t length = array->dimensions[0]->length;
     const size_t row_bytes = array->row_length * value_size(array);
     chunk[0] = even_part(
-        length, hs_min_size(CHUNK_BYTES / (columns * value_size(array)), MOST_HELD_BYTES / row_bytes));
+        length, hs_min_size(HS_CHUNK_BYTES / (columns * value_size(array)), MOST_HELD_BYTES / row_bytes));
     hs_array_file_check(array->file, H5Pset_chunk(properties, array->rank, chunk));
     if (length * row_bytes >= LEAST_PACKED_BYTES) {
         hs_array_file_check(array->file, H5Pset_shuffle(properties));
-        hs_array_file_check(array->file, H5Pset_deflate(properties, DEFLATE_LEVEL));
+        hs_array_file_check(array->file, H5Pset_deflate(properties, HS_DEFLATE_LEVEL));
+        array->packed_columns = array->rank <= 2 && is_real(array) ? columns : 0;
     }
     return chunk[0];
-}
-
-static bool is_real(const hs_array *array) {
-    return array->storage == HS_STORE_DOUBLE || array->storage == HS_STORE_FLOAT;
 }
 
 static void create_dataset(hs_array *array, const char *name) {
@@ -126,6 +125,38 @@ void hs_array_set_text(hs_array *array, const char *attribute, const char *text)
     }
 }
 
+/* A whole row of chunks. */
+static void write_packed(hs_array *array, size_t rows) {
+    for (size_t column = 0; column < array->row_length; column += array->packed_columns) {
+        const hs_chunk chunk = {.first = (const unsigned char *)array->held + column * value_size(array),
+                                .value_size = value_size(array),
+                                .row_bytes = array->row_length * value_size(array),
+                                .rows = rows,
+                                .columns = array->packed_columns,
+                                .filled_columns =
+                                    hs_min_size(array->packed_columns, array->row_length - column)};
+        const hsize_t start[] = {array->rows_written, column};
+        size_t size = 0;
+        const void *packed = hs_chunk_pack(array->file->packer, &chunk, &size);
+        hs_array_file_check(array->file, H5Dwrite_chunk(array->dataset, H5P_DEFAULT, 0, start, size, packed));
+    }
+}
+
+static void write_plain(hs_array *array, size_t rows) {
+    hs_array_file *file = array->file;
+    const hsize_t start[HS_MOST_RANK] = {array->rows_written};
+    hsize_t shape[HS_MOST_RANK];
+    get_shape(array, shape);
+    shape[0] = rows;
+    const hid_t source = hs_array_file_check(file, H5Screate_simple(array->rank, shape, NULL));
+    const hid_t target = hs_array_file_check(file, H5Dget_space(array->dataset));
+    hs_array_file_check(file, H5Sselect_hyperslab(target, H5S_SELECT_SET, start, NULL, shape, NULL));
+    hs_array_file_check(file,
+                        H5Dwrite(array->dataset, held_type(array), source, target, H5P_DEFAULT, array->held));
+    hs_array_file_check(file, H5Sclose(target));
+    hs_array_file_check(file, H5Sclose(source));
+}
+
 void hs_array_flush(hs_array *array) {
     hs_array_file *file = array->file;
     const size_t count = array->held_count;
@@ -134,18 +165,13 @@ void hs_array_flush(hs_array *array) {
         return;
     }
     hs_hdf5_silence();
-    const hsize_t start[HS_MOST_RANK] = {array->rows_written};
-    hsize_t shape[HS_MOST_RANK];
-    get_shape(array, shape);
-    shape[0] = count / array->row_length;
-    array->rows_written += shape[0];
-    const hid_t source = hs_array_file_check(file, H5Screate_simple(array->rank, shape, NULL));
-    const hid_t target = hs_array_file_check(file, H5Dget_space(array->dataset));
-    hs_array_file_check(file, H5Sselect_hyperslab(target, H5S_SELECT_SET, start, NULL, shape, NULL));
-    hs_array_file_check(file,
-                        H5Dwrite(array->dataset, held_type(array), source, target, H5P_DEFAULT, array->held));
-    hs_array_file_check(file, H5Sclose(target));
-    hs_array_file_check(file, H5Sclose(source));
+    const size_t rows = count / array->row_length;
+    if (array->packed_columns > 0 && count == array->held_capacity && array->rows_written % rows == 0) {
+        write_packed(array, rows);
+    } else {
+        write_plain(array, rows);
+    }
+    array->rows_written += rows;
 }
 
 void hs_array_resize(hs_array *array) {

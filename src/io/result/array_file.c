@@ -82,8 +82,11 @@ hs_status hs_array_file_create(const char *path, hs_array_file **file, hs_error 
     if (created == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    hs_status status = hs_output_begin(path, &created->output, error);
+    created->packer = hs_chunk_packer_create();
+    hs_status status =
+        created->packer != NULL ? hs_output_begin(path, &created->output, error) : HS_OUT_OF_MEMORY(error);
     if (status != HS_OK) {
+        hs_chunk_packer_free(created->packer);
         free(created);
         return status;
     }
@@ -225,6 +228,7 @@ static void release(hs_array_file *file) {
         hs_arena_free(&array->held_texts);
     }
     hs_output_abandon(&file->output);
+    hs_chunk_packer_free(file->packer);
     hs_arena_free(&file->arena);
     free(file);
 }

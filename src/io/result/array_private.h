@@ -5,6 +5,7 @@
 #include "base/arena.h"
 #include "io/output_file.h"
 #include "io/result/array_file.h"
+#include "io/result/chunk_packer.h"
 #include "io/result/hdf5_support.h"
 
 typedef struct hs_dimension {
@@ -23,6 +24,7 @@ struct hs_array {
     hs_dimension *dimensions[HS_MOST_RANK];
     size_t row_length;
     size_t rows_written;
+    size_t packed_columns; /* of a chunk; 0 if packing is left to HDF5 */
 
     void *held; /* floats, doubles or pointers to text */
     size_t held_count;
@@ -36,6 +38,7 @@ struct hs_array_file {
     hs_error error;
     hid_t id;
     hid_t text_type;
+    hs_chunk_packer *packer;
     hs_dimension *first_dimension;
     hs_dimension **dimensions_end;
     hs_array *first_array;
