@@ -16,7 +16,7 @@ static hs_screening read_site(hs_calc *calc) {
     site.cop = hs_calc_option(calc, "--cop");
     site.supply_C = hs_calc_option(calc, "--supply");
     site.approach_K = hs_calc_option(calc, "--approach");
-    site.economizer_limit_C = hs_calc_option(calc, "--economizer-limit");
+    site.economiser_limit_C = hs_calc_option(calc, "--economiser-limit");
     return site;
 }
 
@@ -69,7 +69,7 @@ static hs_status count_hours(hs_calc *calc, const hs_screening *site, hs_screeni
     hs_worksheet_given(&calc->sheet, "liquid_chiller_hours", HS_PLAIN, hours->liquid_on_chillers,
                        "dry-bulb + approach is above supply");
     hs_worksheet_given(&calc->sheet, "air_chiller_hours", HS_PLAIN, hours->air_on_chillers,
-                       "dry-bulb is above economizer_limit");
+                       "dry-bulb is above economiser_limit");
     return HS_OK;
 }
 
@@ -128,7 +128,7 @@ static const hs_option *const OPTIONS[] = {
     HS_CALC_TEMPERATURE("--supply", .fallback = "32C", .help = "The warm loop's supply"),
     HS_CALC_DIFFERENCE("--approach", .fallback = "6K",
                        .help = "The dry coolers' leaving water minus the dry-bulb"),
-    HS_CALC_TEMPERATURE("--economizer-limit", .fallback = "12C",
+    HS_CALC_TEMPERATURE("--economiser-limit", .fallback = "12C",
                         .help = "The dry-bulb above which the heat to air needs chillers"),
     HS_FILE_HINT_OPTIONS,
     &hs_option_units,

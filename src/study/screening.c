@@ -9,7 +9,7 @@ void hs_screening_add(const hs_screening *site, double dry_bulb_C, double durati
     if (dry_bulb_C + site->approach_K > site->supply_C + ROUNDING_K) {
         hours->liquid_on_chillers += duration_h;
     }
-    if (dry_bulb_C > site->economizer_limit_C + ROUNDING_K) {
+    if (dry_bulb_C > site->economiser_limit_C + ROUNDING_K) {
         hours->air_on_chillers += duration_h;
     }
 }

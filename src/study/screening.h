@@ -17,7 +17,7 @@ typedef struct {
     double cop;
     double supply_C;
     double approach_K;
-    double economizer_limit_C; /* the dry-bulb above which the heat to air needs chillers */
+    double economiser_limit_C; /* the dry-bulb above which the heat to air needs chillers */
 } hs_screening;
 
 /* `hs_screening_hours hours = {0}`, then add each bin or reading. */

@@ -117,7 +117,7 @@ def test_screening_pue_over_bins(calc, options, pue):
     ("--dry-bulb 5C", 2248),
     ("--dry-bulb 30C", 5786),
     ("--dry-bulb 53.6F", 2248),
-    ("--dry-bulb 20C --economizer-limit 21C", 2248),
+    ("--dry-bulb 20C --economiser-limit 21C", 2248),
     ("--dry-bulb 30C --ups-efficiency 1 --distribution-share 0.05 --pump-share 0.01 --fan-share 0.03 "
      "--air-handler-share 0.1 --fixed-share 0.01 --cop 7", 1000 + 168 + 630 + 420 + 200 + 3000),
 ])
