@@ -15,7 +15,9 @@ static hs_happenings start_generator(hs_power *power, const hs_power_spec *spec,
         power->generator_at = HS_NEVER;
         return 0;
     }
-    power->generator_at = hs_earlier(power->generator_at, now + hs_time_from(spec->generator_start_s));
+    /* Even an instant start follows a break, which stops the compressors. */
+    const hs_time delay = hs_later(hs_time_from(spec->generator_start_s), 1);
+    power->generator_at = hs_earlier(power->generator_at, now + delay);
     power->generator_on = now >= power->generator_at;
     return power->generator_on ? HS_HAPPENED(HS_GENERATOR_ON) : 0;
 }

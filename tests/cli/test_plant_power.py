@@ -11,6 +11,12 @@ def test_a_chiller_restarts_when_its_own_feed_is_back(heatsoak, feed, starts):
     assert result.times("chiller_start") == starts
 
 
+def test_an_instant_generator_does_not_spare_the_chillers_their_restart(heatsoak):
+    result = run(heatsoak, TANK | {"power.generator_start": "0 s"}, outage())
+    assert result.times("chiller_start") == approx([60 + 240])
+    assert result.summary["it_power_lost_s"] is None
+
+
 def test_a_sag_stops_the_chillers_and_nothing_else(heatsoak):
     result = run(heatsoak, TANK, event(60, "sag", "utility", 0.2))
     assert result.times("chiller_trip") == [60] and result.times("chiller_start") == [300.2]
