@@ -8,6 +8,7 @@ static const double SLIGHT_K = 0.05;
 static const double RECHARGE_BELOW = 0.98;
 /* At the default tolerance of 0.1 K, a step may move a thermocline by a hundredth of the height. */
 static const double STRAIN_PER_HEIGHT_K = 10;
+static const double CREEPS_UNDER_EFFICIENCY = 0.8;
 static const double STEPS_IN_A_STROKE = 20;
 
 hs_column hs_tank_column(const hs_engine *engine, size_t loop) {
@@ -184,6 +185,12 @@ void hs_tank_solve(hs_engine *engine, size_t loop) {
                                   cooling->tank_parcels, cooling->tank_inlet_C);
 }
 
+/* The load sees the outlet half a step late. A well-mixed tank's outlet creeps up to a limit, so its own
+   movement does not shorten the step, and that lag would add some per cent to its ride. */
+static double creep_weight(const hs_tank_spec *spec, double parcels) {
+    return parcels > 0 ? 1 + 15 * hs_max(CREEPS_UNDER_EFFICIENCY - spec->efficiency, 0) : 1;
+}
+
 double hs_tank_strain_K(const hs_engine *engine, size_t loop) {
     const hs_cooling *cooling = &engine->work.loops[loop].cooling;
     if (cooling->tank_parcels == 0) {
@@ -192,10 +199,11 @@ double hs_tank_strain_K(const hs_engine *engine, size_t loop) {
     const hs_column column = hs_tank_column(engine, loop);
     const double contrast_K = hs_max(column.cells[0], cooling->tank_inlet_C) -
                               hs_min(column.cells[column.count], cooling->tank_inlet_C);
-    const double moved = fabs(cooling->tank_parcels) / (double)column.count;
-    const double stroke_s = engine->model->loops[loop].tank.spec->valve_time_s;
+    const hs_tank_spec *spec = engine->model->loops[loop].tank.spec;
+    const double moved =
+        creep_weight(spec, cooling->tank_parcels) * fabs(cooling->tank_parcels) / (double)column.count;
     const double valve_K = cooling->tank_valve_lags && valve_moves(engine, loop)
-                               ? hs_ratio(engine->work.site->step_s, stroke_s, 0)
+                               ? hs_ratio(engine->work.site->step_s, spec->valve_time_s, 0)
                                : 0;
     return hs_max(hs_min(moved * STRAIN_PER_HEIGHT_K, hs_min(moved * 10, 1) * contrast_K), valve_K);
 }

@@ -20,6 +20,13 @@ def test_a_tank_reproduces_its_efficiency(heatsoak, placement, efficiency):
     assert result.reaches("tank_outlet_temperature", 19) == approx(efficiency * TURNOVER_S, rel=0.02)
 
 
+@pytest.mark.parametrize("efficiency", [0.3, 0.5, 0.7, 0.9])
+def test_a_limit_is_passed_when_the_hand_formula_says(heatsoak, efficiency):
+    result = run(heatsoak, SHORT_PIPES | {"tank.efficiency": efficiency, "limit": "19 C", "volume": "0.1 m3"}, LOST)
+    pipe_s = 0.05 / FLOW_M3_S
+    assert result.loop["first_over_limit_s"] == approx(efficiency * TURNOVER_S + pipe_s, rel=0.006)
+
+
 @pytest.mark.parametrize("settings, share", [({"achieved_delta_t": "6 K"}, 0.6), ({"tank.charge": 0.5}, 0.5)])
 def test_low_delta_t_or_a_partial_charge_shortens_the_ride(heatsoak, settings, share):
     result = run(heatsoak, LONG_PIPES | {"tank.efficiency": 0.99} | settings, LOST)
