@@ -83,9 +83,13 @@ def test_failed_restarts_end_in_a_lockout_until_restored(heatsoak):
 
 
 def test_restarts_fail_as_often_as_they_are_said_to(heatsoak):
-    result = run(heatsoak, {"chiller.count": 200, "chiller.capacity": "5 kW", "chiller.restart_failure": 0.3,
-                            "duration": "400 s"}, outage())
-    assert len(result.times("chiller_start_failed")) == approx(60, abs=20)  # three deviations
+    def failed(seed):
+        result = run(heatsoak, {"chiller.count": 200, "chiller.capacity": "5 kW", "chiller.restart_failure": 0.3,
+                                "duration": "400 s", "seed": seed}, outage())
+        return [e["target"] for e in result.summary["events"] if e["kind"] == "chiller_start_failed"]
+
+    assert len(failed(0)) == approx(60, abs=20)  # three deviations
+    assert failed(1) == failed(1) != failed(0)
 
 
 @pytest.mark.parametrize("target, value", [("loops.a.chiller.recirculation", "12 K"), ("site.dry_bulb", "47 C")])

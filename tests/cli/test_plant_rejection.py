@@ -59,9 +59,33 @@ def test_a_larger_bank_does_better(heatsoak, settings, key, clean):
     assert clean - 5 < supply(heatsoak, settings | {f"{key}.design_load": "2 MW"}) < clean - 2
 
 
-@pytest.mark.parametrize("settings", [{"tower.fouling": 0.5}, {"tower.rated_altitude": "0 m", "site.altitude": "3 km"}])
-def test_a_tower_off_its_rating(heatsoak, settings):
-    assert 0.05 < abs(supply(heatsoak, TOWER | settings) - 29.5) < 3
+def saturated_J_kg(celsius, pressure):
+    vapour = 610.94 * math.exp(17.625 * celsius / (celsius + 243.04))
+    return 1006 * celsius + 0.622 * vapour / (pressure - vapour) * (2.501e6 + 1860 * celsius)
+
+
+def tower_supply(fouling=0, pressure_share=1):
+    """Braun's counterflow tower, rated 4 K over a wet-bulb of 24 C, whose air could carry 1.3 times that heat."""
+    def air_heat(water, share):
+        return (saturated_J_kg(water, 101325 * share) - saturated_J_kg(24, 101325 * share)) / (water - 24)
+
+    rated_air = 1.3e6 / 14
+    rated_ua = math.log((1 - 1 / 1.3 * rated_air / STREAM_W_K) / (1 - 1 / 1.3)) / (1 / rated_air - 1 / STREAM_W_K)
+    entering = 38
+    for _ in range(50):
+        heat = air_heat(entering, pressure_share) / air_heat(38, 1)
+        air = rated_air * pressure_share * heat
+        decay = math.exp(-rated_ua * heat * pressure_share ** 0.6 / (1 + fouling) * (1 / air - 1 / STREAM_W_K))
+        entering = 24 + 1e6 * (1 - decay * air / STREAM_W_K) / (air * (1 - decay))
+    return entering - 10
+
+
+@pytest.mark.parametrize("settings, expected", [
+    ({"tower.fouling": 0.5}, tower_supply(fouling=0.5)),
+    ({"tower.rated_altitude": "0 m", "site.altitude": "2 km"}, tower_supply(pressure_share=THIN_AIR))])
+def test_a_tower_off_its_rating(heatsoak, settings, expected):
+    assert abs(expected - 28) > 0.1
+    assert supply(heatsoak, TOWER | {"tower.exchanger_approach": "0 K"} | settings) == approx(expected, abs=0.03)
 
 
 def test_a_tower_follows_the_wet_bulb_less_than_one_for_one(heatsoak):
