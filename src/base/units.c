@@ -191,10 +191,11 @@ static const hs_unit *unit_to_show(hs_quantity kind, double value, hs_unit_syste
     const hs_unit_table *table = hs_unit_table_of(kind);
     const hs_unit *best = &table->units[0];
     double reached = -1;
+    /* Sea level is 0 m, not 0 mm. */
+    const double size = kind == HS_LENGTH && value == 0 ? 1 : fabs(value);
     for (size_t u = 0; u < table->unit_count; u++) {
         const hs_unit *unit = &table->units[u];
-        if ((unit->shown & (1U << system)) != 0 && unit->shown_from <= fabs(value) &&
-            unit->shown_from > reached) {
+        if ((unit->shown & (1U << system)) != 0 && unit->shown_from <= size && unit->shown_from > reached) {
             best = unit;
             reached = unit->shown_from;
         }

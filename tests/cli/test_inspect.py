@@ -26,6 +26,11 @@ def test_options_settle_an_ambiguous_weather_file(heatsoak):
     assert "68 F" in heatsoak(*words, "--units", "us").stdout
 
 
+def test_a_named_column_of_temperatures_makes_a_file_weather(heatsoak):
+    heatsoak.write("log.csv", "Datum;Aussen [°C]\n13.02.2024 10:00;4,5\n13.02.2024 11:00;5,5\n")
+    assert heatsoak.json("inspect", "log.csv", "--column", "Aussen")["dry_bulb_mean_C"] == pytest.approx(5)
+
+
 def test_options_settle_an_ambiguous_trace(heatsoak):
     heatsoak.write("log.csv", "tick,power_W\n0,1\n3,2\n6,3\n9,4\n")
     assert heatsoak.json("inspect", "log.csv", "--time-column", "tick")["duration_s"] == 12

@@ -63,6 +63,13 @@ hs_status hs_weather_find_dry_bulb(const hs_table *table, size_t *column, hs_err
 
 bool hs_table_has_weather(const hs_table *table) {
     size_t column = 0;
+    hs_error ignored;
+    hs_conversion conversion;
+    if (table->hints.column != NULL &&
+        hs_table_find(table, table->hints.column, &column, &ignored) == HS_OK &&
+        hs_heading_unit(table->headings[column], HS_TEMPERATURE, &conversion)) {
+        return true;
+    }
     const bool has_dry_bulb = find_field(table, DRY_BULB, &column) > 0;
     for (size_t i = 0; i < table->column_count; i++) {
         if (hs_heading_has(table->headings[i], "power gpu pwr")) {
