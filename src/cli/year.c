@@ -100,7 +100,7 @@ static hs_status print(const study *self, hs_error *error) {
     }
     hs_print_year(&call->out, &self->year);
     if (hs_call_has(call, "--levers")) {
-        hs_print_levers(&call->out, &self->levers);
+        hs_print_levers(&call->out, &self->levers, &self->year);
     }
     if (self->rides.count > 0) {
         hs_print_rides(&call->out, &self->rides, &self->year);

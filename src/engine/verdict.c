@@ -1,4 +1,5 @@
 /* The verdict, and the reasons for it. */
+#include "base/calendar.h"
 #include "base/numeric.h"
 #include "engine/outage.h"
 #include "engine/summarise.h"
@@ -6,8 +7,12 @@
 /* Water this far over the supply's peak is more than the load's ripple. */
 static const double SLUG_K = 2;
 
-static hs_shown at_time(hs_time time) {
-    return hs_show(HS_DURATION, hs_seconds(time), HS_UNITS_SI);
+/* Days into a weather file, the date says more than the time that has passed. */
+static hs_shown at_time(const hs_engine *engine, hs_time time) {
+    const hs_site *site = &engine->model->site;
+    return site->weather != NULL && hs_seconds(time) > HS_DAY_S
+               ? hs_date_show(hs_weather_date(site->weather, site->weather_start_s + hs_seconds(time)))
+               : hs_show(HS_DURATION, hs_seconds(time), HS_UNITS_SI);
 }
 
 static bool rises_too_fast(const hs_require_spec *require, const hs_lookback *rise, const char *what,
@@ -28,14 +33,14 @@ static bool loops_fail(const hs_engine *engine, hs_notes *reasons) {
         const hs_loop_watch *watch = &engine->state.loops[i].watch;
         if (require->supply_limit && watch->supply.first_over != HS_NEVER) {
             hs_notes_add(reasons, "The supply of %s passed its limit at %s.", hs_group_path(loop->group).text,
-                         at_time(watch->supply.first_over).text);
+                         at_time(engine, watch->supply.first_over).text);
             broken = true;
         }
         if (require->supply_limit && watch->outage.starved_at != HS_NEVER) {
             hs_notes_add(
                 reasons,
                 "The load of %s was starved of flow: at %s its return passed the limit plus the design rise.",
-                hs_group_path(loop->group).text, at_time(watch->outage.starved_at).text);
+                hs_group_path(loop->group).text, at_time(engine, watch->outage.starved_at).text);
             broken = true;
         }
         if (!isnan(require->rise_rate_K_s) && !loop->is_plant) {
@@ -70,9 +75,10 @@ static bool pods_fail(const hs_engine *engine, hs_notes *reasons) {
     return broken;
 }
 
-static bool fails_at(bool required, hs_time time, const char *what, hs_notes *reasons) {
+static bool fails_at(const hs_engine *engine, bool required, hs_time time, const char *what,
+                     hs_notes *reasons) {
     if (required && time != HS_NEVER) {
-        hs_notes_add(reasons, "%s at %s.", what, at_time(time).text);
+        hs_notes_add(reasons, "%s at %s.", what, at_time(engine, time).text);
     }
     return required && time != HS_NEVER;
 }
@@ -81,14 +87,16 @@ bool hs_requirements_broken(const hs_engine *engine, hs_notes *reasons) {
     const hs_require_spec *require = engine->model->require;
     const hs_site_state *site = engine->state.site;
     bool broken = loops_fail(engine, reasons);
-    broken = fails_at(require->no_throttle, site->watch.first_throttle, "GPUs throttled", reasons) || broken;
-    broken = fails_at(require->no_shutdown, site->watch.first_shutdown, "GPUs shut down", reasons) || broken;
-    broken =
-        fails_at(require->no_shutdown, site->watch.it_power_lost, "The IT load lost its power", reasons) ||
-        broken;
-    broken =
-        fails_at(require->room_limit, site->room.gauge.first_over, "The room passed its limit", reasons) ||
-        broken;
+    broken = fails_at(engine, require->no_throttle, site->watch.first_throttle, "GPUs throttled", reasons) ||
+             broken;
+    broken = fails_at(engine, require->no_shutdown, site->watch.first_shutdown, "GPUs shut down", reasons) ||
+             broken;
+    broken = fails_at(engine, require->no_shutdown, site->watch.it_power_lost, "The IT load lost its power",
+                      reasons) ||
+             broken;
+    broken = fails_at(engine, require->room_limit, site->room.gauge.first_over, "The room passed its limit",
+                      reasons) ||
+             broken;
     broken = rises_too_fast(require, &site->room.rise, "The room", reasons) || broken;
     return pods_fail(engine, reasons) || broken;
 }
@@ -124,7 +132,7 @@ static const char *loop_trouble(const hs_engine *engine, size_t index) {
 static void find_unfinished_business(const hs_engine *engine, hs_notes *reasons) {
     const hs_model *model = engine->model;
     if (hs_now(engine) < model->duration) {
-        hs_notes_add(reasons, "The run stopped at %s, before its end.", at_time(hs_now(engine)).text);
+        hs_notes_add(reasons, "The run stopped at %s, before its end.", at_time(engine, hs_now(engine)).text);
         return;
     }
     for (size_t i = 0; i < model->loop_count; i++) {

@@ -27,6 +27,27 @@ static hs_shown show_hours(double time_s) {
     return shown;
 }
 
+/* The figures of a column are compared by eye, so they share one unit. */
+static hs_shown show_in(double number, const char *unit) {
+    hs_shown shown;
+    hs_text text = hs_text_in(shown.text, sizeof shown.text);
+    if (fabs(number) < 99.95) {
+        hs_text_add(&text, "%.*f %s", fabs(number) < 1 && number != 0 ? 2 : 1, number, unit);
+    } else {
+        hs_text_add(&text, "%s%s %s", number < 0 ? "-" : "", hs_show_count(fabs(number)).text, unit);
+    }
+    return shown;
+}
+
+static hs_shown show_energy(double energy_J, double facility_J) {
+    const double kWh = energy_J / HS_KWH_J;
+    return facility_J < 1e6 * HS_KWH_J ? show_in(kWh, "kWh") : show_in(kWh / 1e3, "MWh");
+}
+
+static hs_shown show_power(double power_W) {
+    return show_in(power_W / 1e3, "kW");
+}
+
 static void add_value(hs_grid *grid, const hs_terminal *terminal, hs_quantity quantity, double value) {
     hs_grid_cell(grid, HS_NORMAL, "%s", isnan(value) ? "-" : hs_show(quantity, value, terminal->units).text);
 }
@@ -45,9 +66,10 @@ static void print_opening(const hs_terminal *terminal, const hs_year *year) {
     hs_terminal_line(terminal, HS_FAINT, "%s without faults, in the weather of %s",
                      show_hours(year->summary.simulated_s).text,
                      place[0] != '\0' ? place : model->site.spec->weather);
-    if (year->summary.verdict == HS_VERDICT_FAIL) {
+    if (year->summary.verdict != HS_VERDICT_NONE) {
+        const bool failed = year->summary.verdict == HS_VERDICT_FAIL;
         hs_terminal_break(terminal);
-        hs_terminal_line(terminal, HS_BAD, "FAIL");
+        hs_terminal_line(terminal, failed ? HS_BAD : HS_GOOD, "%s", failed ? "FAIL" : "PASS");
     }
     for (size_t i = 0; i < year->summary.reasons.count; i++) {
         hs_terminal_put(terminal, HS_NORMAL, "  ");
@@ -98,11 +120,11 @@ static void print_figures(const hs_terminal *terminal, const hs_year *year) {
     hs_grid_flush(&grid, terminal);
 }
 
-static void add_use(hs_grid *grid, const hs_terminal *terminal, const hs_summary *summary, hs_style style,
-                    const char *name, double energy_J) {
+static void add_use(hs_grid *grid, const hs_summary *summary, hs_style style, const char *name,
+                    double energy_J) {
     hs_grid_cell(grid, style, "%s", name);
-    hs_grid_cell(grid, style, "%s", SHOW(ENERGY, energy_J));
-    hs_grid_cell(grid, style, "%s", SHOW(POWER, energy_J / summary->simulated_s));
+    hs_grid_cell(grid, style, "%s", show_energy(energy_J, summary->facility_energy_J).text);
+    hs_grid_cell(grid, style, "%s", show_power(energy_J / summary->simulated_s).text);
     hs_grid_cell(grid, style, summary->it_energy_J > 0 ? "%.4f" : "-", energy_J / summary->it_energy_J);
 }
 
@@ -114,10 +136,10 @@ static void print_end_uses(const hs_terminal *terminal, const hs_summary *summar
     HS_GRID_HEADINGS(&grid, "", "energy", "mean", "part of PUE");
     for (hs_end_use use = 0; use < HS_END_USES; use++) {
         if (summary->energy_J[use] > 0) {
-            add_use(&grid, terminal, summary, HS_NORMAL, names[use], summary->energy_J[use]);
+            add_use(&grid, summary, HS_NORMAL, names[use], summary->energy_J[use]);
         }
     }
-    add_use(&grid, terminal, summary, HS_STRONG, "Facility", summary->facility_energy_J);
+    add_use(&grid, summary, HS_STRONG, "Facility", summary->facility_energy_J);
     hs_terminal_heading(terminal, "End uses");
     hs_grid_flush(&grid, terminal);
 }
@@ -126,18 +148,22 @@ static void print_months(const hs_terminal *terminal, const hs_year *year) {
     static const char *const names[HS_MONTHS] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
                                                  "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
     const bool wet = year->water_m3 > 0;
+    const bool chilled = year->summary.energy_J[HS_USE_CHILLERS] > 0;
+    const bool fanned = year->summary.energy_J[HS_USE_OUTDOOR_FANS] > 0;
+    const double whole_J = year->summary.facility_energy_J;
     hs_grid grid = {.align = "lrrrrrrr"};
-    HS_GRID_HEADINGS(&grid, "", "PUE", "facility", "chillers", "outdoor fans", "peak", wet ? "water" : "",
-                     isnan(year->cost) ? "" : "cost");
+    HS_GRID_HEADINGS(&grid, "", "PUE", "facility", chilled ? "chillers" : "", fanned ? "outdoor fans" : "",
+                     "peak", wet ? "water" : "", isnan(year->cost) ? "" : "cost");
     for (size_t i = 0; i < HS_MONTHS; i++) {
         const hs_year_month *month = &year->months[i];
         if (month->length_s > 0) {
             hs_grid_cell(&grid, HS_NORMAL, "%s", names[i]);
             hs_grid_cell(&grid, HS_NORMAL, isnan(month->pue) ? "-" : "%.3f", month->pue);
-            HS_GRID_ROW(&grid, SHOW(ENERGY, month->facility_J),
-                        SHOW(ENERGY, month->energy_J[HS_USE_CHILLERS]),
-                        SHOW(ENERGY, month->energy_J[HS_USE_OUTDOOR_FANS]), SHOW(POWER, month->peak_demand_W),
-                        wet ? SHOW(VOLUME, month->water_m3) : "", show_money(month->cost).text);
+            HS_GRID_ROW(&grid, show_energy(month->facility_J, whole_J).text,
+                        chilled ? show_energy(month->energy_J[HS_USE_CHILLERS], whole_J).text : "",
+                        fanned ? show_energy(month->energy_J[HS_USE_OUTDOOR_FANS], whole_J).text : "",
+                        show_power(month->peak_demand_W).text, wet ? SHOW(VOLUME, month->water_m3) : "",
+                        show_money(month->cost).text);
         }
     }
     hs_terminal_heading(terminal, "Months");
@@ -168,7 +194,7 @@ void hs_print_year(const hs_terminal *terminal, const hs_year *year) {
     }
 }
 
-void hs_print_levers(const hs_terminal *terminal, const hs_levers *levers) {
+void hs_print_levers(const hs_terminal *terminal, const hs_levers *levers, const hs_year *year) {
     hs_terminal_heading(terminal, "Levers, by the energy that they save for the same work");
     if (levers->count == 0) {
         hs_terminal_line(terminal, HS_NORMAL, "  None applies to this scenario.");
@@ -179,7 +205,8 @@ void hs_print_levers(const hs_terminal *terminal, const hs_levers *levers) {
                      isnan(levers->levers[0].saved_cost) ? "" : "cost saved");
     for (const hs_lever *lever = levers->levers; lever < levers->levers + levers->count; lever++) {
         hs_grid_cell(&grid, HS_NORMAL, "%s", lever->change);
-        add_value(&grid, terminal, HS_ENERGY, lever->saved_J);
+        hs_grid_cell(&grid, HS_NORMAL, "%s",
+                     show_energy(lever->saved_J, year->summary.facility_energy_J).text);
         hs_grid_cell(&grid, HS_NORMAL, "%.2f %%", 100 * lever->saved_share);
         hs_grid_cell(&grid, HS_NORMAL, "%.3f", lever->pue);
         hs_grid_cell(&grid, HS_NORMAL, "%.1f %%", 100 * lever->work_share);

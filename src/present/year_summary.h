@@ -7,7 +7,7 @@
 #include "study/year_ride.h"
 
 void hs_print_year(const hs_terminal *terminal, const hs_year *year);
-void hs_print_levers(const hs_terminal *terminal, const hs_levers *levers);
+void hs_print_levers(const hs_terminal *terminal, const hs_levers *levers, const hs_year *year);
 void hs_print_rides(const hs_terminal *terminal, const hs_rides *rides, const hs_year *year);
 
 #endif

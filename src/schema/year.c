@@ -33,7 +33,8 @@ static const hs_parameter year_parameters[] = {
     {TEXT("start", start), DERIVED_AS("the midnight that begins a whole year, or else the first reading"), .help = "As `site.start`."},
     {NUMBER("duration", duration_s, HS_DURATION, 3600, LONGEST_RUN_S), DERIVED_AS("all of the weather"), .help = "The simulated time."},
     {NUMBER("max_step", max_step_s, HS_DURATION, 1, 3600), NEUTRAL("1 h"), .help = "Takes the place of `solver.max_step`."},
-    {NUMBER("tolerance", tolerance_K, HS_DIFFERENCE, 1e-4, 10), NEUTRAL("0.5 K"),
+    {NUMBER("tolerance", tolerance_K, HS_DIFFERENCE, 1e-4, 10),
+     DERIVED_AS("0.5 K, or half the way from a chilled loop's supply to its limit if that is less"),
      .help = "Takes the place of `solver.tolerance`. It also bounds how far the outdoor air moves in a step."},
 };
 static const hs_subsection year_parts[] = {

@@ -137,8 +137,29 @@ static void add_ratios(hs_year *year) {
     }
 }
 
+/* A short scenario is a simple model, whose PUE could be mistaken for a whole site's. */
+static void note_omissions(const hs_model *model, hs_summary *summary) {
+    if (summary->energy_J[HS_USE_UPS] + summary->energy_J[HS_USE_DISTRIBUTION] == 0) {
+        hs_notes_add(&summary->warnings, "the PUE leaves out electrical losses; give `power.ups_efficiency` "
+                                         "and `power.distribution_loss`");
+    }
+    for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
+        if (pod->loop == HS_NONE && !pod->to_air) {
+            hs_notes_add(&summary->warnings,
+                         "the PUE leaves out the plant that cools pods.%s; give it a `loop`",
+                         pod->group->name);
+        }
+        if ((pod->air_W > 0 || pod->to_air) && pod->air_loop == HS_NONE && !model->room.simulated) {
+            hs_notes_add(&summary->warnings,
+                         "the PUE leaves out the cooling of the air round pods.%s; give it an `air_loop`",
+                         pod->group->name);
+        }
+    }
+}
+
 static void qualify(hs_year *year) {
     hs_summary *summary = &year->summary;
+    note_omissions(hs_simulation_model(year->simulation), summary);
     /* That the weather was warming when the record ended says nothing about the plant. */
     if (summary->verdict == HS_VERDICT_INCONCLUSIVE) {
         summary->verdict = HS_VERDICT_PASS;

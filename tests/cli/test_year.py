@@ -1,6 +1,7 @@
 """heatsoak year: its figures, tariff, schedules and result file."""
 import csv
 import hashlib
+import re
 
 import numpy as np
 import pytest
@@ -68,18 +69,70 @@ def test_losses_are_metered_by_month_and_become_heat(heatsoak):
 def test_a_week_is_within_one_percent_of_the_same_week_under_run(heatsoak, root):
     hall = root / "scenarios/hall-year.cfg"
     drained = ("--set", "loops.warm.tank.charge=0.2", "--set", "loops.cold.tank.charge=0.2")
-    quick = heatsoak.json("year", hall, "--no-output", *drained, *JULY_WEEK)
+    quick = heatsoak.json("year", hall, "-o", "week.h5", *drained, *JULY_WEEK)
     # `run` lands on every edge of the job's swing, so a longer training step keeps the test quick.
     fine = heatsoak.json("run", hall, "--no-output", *drained, "--set", "site.start=07-06 00:00",
                          "--set", "duration=7 d", "--set", "events.outage.at=8 d", "--set", "jobs.train.step=60 s",
                          "--set", "require.supply_limit=false", "--set", "require.no_throttle=false",
                          "--set", "require.no_shutdown=false")
     assert fine["solver_steps"] > 20 * quick["solver_steps"]
-    assert quick["loops"]["warm"]["chiller_starts"] > 7
-    assert quick["loops"]["warm"]["tank_charge_min"] == approx(0.2, abs=0.02)
+    week = xarray.load_dataset(heatsoak.folder / "week.h5")
+    staged = np.diff(week.loop_chillers_running.values[:, 0])
+    assert (staged > 0).sum() >= 7 and (staged < 0).sum() >= 7
+    assert week.loop_tank_charge.values[0] == approx([0.2, 0.2])
+    assert np.all(week.loop_tank_charge.values.max(axis=0) > 0.98)
     assert quick["facility_energy_kWh"] == approx(fine["facility_energy_kWh"], rel=0.01)
     overheads = [each["facility_energy_kWh"] - each["it_energy_kWh"] for each in (quick, fine)]
     assert overheads[0] == approx(overheads[1], rel=0.01)
+    assert quick["chiller_energy_kWh"] == approx(fine["chiller_energy_kWh"], rel=0.01)
+
+
+def test_the_manual_accounts_for_the_gap_to_the_screening_pue(heatsoak, root):
+    screened = heatsoak.json("calc", "pue", "--it", "22.96MW", "--weather", "greensboro", "--supply", "30C",
+                             "--capture", 0.85)
+    hall = heatsoak.json("year", root / "scenarios/hall-year.cfg", "--no-output")
+    assert hall["it_energy_kWh"] == approx(8760 * screened["it_kW"], rel=0.001)
+    warm_kW = screened["liquid_heat_kW"] * screened["liquid_chiller_hours"] / 8760 / screened["cop"]
+    parts = {
+        "Electrical losses": (screened["electrical_loss_kW"], hall["ups_loss_kWh"] + hall["distribution_loss_kWh"]),
+        "Pumps": (screened["pumps_kW"], hall["cdu_pump_energy_kWh"] + hall["loop_pump_energy_kWh"]),
+        "Outdoor fans": (screened["fans_kW"], hall["outdoor_fan_energy_kWh"]),
+        "Chillers, warm loop": (warm_kW, hall["loops"]["warm"]["chiller_energy_kWh"]),
+        "Chillers, cold loop": (screened["chillers_kW"] - warm_kW, hall["loops"]["cold"]["chiller_energy_kWh"]),
+        "Air handlers": (screened["air_handlers_kW"], hall["room_fan_energy_kWh"]),
+        "Fixed": (screened["fixed_kW"], hall["fixed_energy_kWh"]),
+        "Overhead": (screened["overhead_kW"], hall["facility_energy_kWh"] - hall["it_energy_kWh"])}
+    rows = re.findall(r"^\| ([^|]+) \| (0\.\d+) \| (0\.\d+) \|", (root / "docs/year.md").read_text(), re.MULTILINE)
+    assert [name for name, *_ in rows] == list(parts)
+    for name, *printed in rows:
+        found = [parts[name][0] / screened["it_kW"], parts[name][1] / hall["it_energy_kWh"]]
+        assert found == approx([float(each) for each in printed], abs=0.001), name
+
+
+def test_what_the_pue_leaves_out_is_named(heatsoak, root):
+    def omissions(path):
+        warnings = heatsoak.json("year", root / "scenarios" / path, "--no-output", *JULY_WEEK)["warnings"]
+        return [re.findall("`(.*?)`", warning)[0] for warning in warnings if "PUE leaves out" in warning]
+
+    assert omissions("hall-year.cfg") == []
+    assert omissions("hall-24mw.cfg") == ["power.ups_efficiency"]
+    assert omissions("w45-fan-loss.cfg") == ["power.ups_efficiency", "air_loop"]
+    assert "loop" in omissions("pod.cfg")
+
+
+@pytest.mark.parametrize("readings, hours", [(48, 48), (49, 48), (30, 30)])
+def test_a_partial_file_lasts_as_long_as_its_readings(heatsoak, readings, hours):
+    heatsoak.write("days.csv", "hour,dry_bulb_C\n" + "".join(f"{hour},30\n" for hour in range(readings)))
+    figures = year(heatsoak, PLAIN, "--weather", "days.csv")
+    assert figures["loops"]["warm"]["chiller_hours"] == approx(hours)
+    assert figures["it_energy_kWh"] == approx(4000 * hours)
+
+
+def test_a_close_limit_is_not_broken_by_the_long_steps(heatsoak):
+    close = (PLAIN.replace('"35 C"', '"32.4 C"') + "require = { supply_limit = true; };", *JULY_WEEK)
+    assert year(heatsoak, *close)["verdict"] == "pass"
+    assert year(heatsoak, *close, "--set", "year.tolerance=0.02 K")["verdict"] == "pass"
+    assert year(heatsoak, *close, "--set", "year.tolerance=1 K", status=1)["verdict"] == "fail"
 
 
 def test_finer_settings_take_more_steps_to_the_same_answer(heatsoak):
@@ -155,6 +208,8 @@ def test_hours_over_the_limit_fail_the_year(heatsoak, root):
         """, status=1)
     air = dry_bulbs(root / "weather/greensboro.csv")
     assert figures["verdict"] == "fail"
+    first_hot_day = np.datetime64("2021-01-01") + np.flatnonzero(air > 30.3)[0] // 24
+    assert f"passed its limit at {str(first_hot_day)[5:]} " in figures["reasons"][0]
     assert (air > 30.3).sum() <= figures["loops"]["warm"]["over_limit_hours"] <= (air > 29.3).sum()
 
 
@@ -172,9 +227,10 @@ def test_the_result_file(heatsoak, root):
 def test_the_shipped_hall_for_people(heatsoak, root):
     text = heatsoak("year", root / "scenarios/hall-year.cfg", "--no-output", "--units", "us", "--levers",
                     "--at", "hottest", "--set", "year.duration=2 d").stdout
-    for words in ("PUE", "UPS losses", "Jan", "free cooling", "warm supply up 5.4 F", "07-09 14:00", "None failed"):
+    for words in ("PASS", "PUE", "UPS losses", "Jan", "free cooling", "warm supply up 5.4 F", "07-09 14:00", "None failed"):
         assert words in text
     assert "nan" not in text
+    assert set(re.findall(r"\d ([kMG]Wh)", text.partition("End uses")[2])) == {"MWh"}
     assert list(heatsoak.folder.iterdir()) == []
 
 
