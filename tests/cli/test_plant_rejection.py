@@ -105,7 +105,8 @@ def test_draught_cools_a_little_without_fans(heatsoak):
 
 @pytest.mark.parametrize("settings, key", [(DRY, "dry_cooler"), (TOWER, "tower")])
 def test_fans_stop_with_their_feed_and_take_time_to_restart(heatsoak, settings, key):
-    fans = settings | {f"{key}.count": 2, f"{key}.feed": "utility", f"{key}.restart": "15 s", f"{key}.fan_power": "8 kW"}
+    fans = settings | {f"{key}.count": 2, f"{key}.feed": "utility", f"{key}.restart": "15 s",
+                       f"{key}.fan_power": "8 kW"}
     result = run(heatsoak, fans, outage(60, 40))
     assert (result.times("fan_stop"), result.times("fan_start")) == ([60], [115])
     assert [result("fan_power", t) for t in (50, 110, 120)] == approx([8e3, 0, 8e3])
@@ -122,7 +123,8 @@ def test_fans_slow_to_hold_the_set_point_and_their_power_goes_with_the_cube(heat
 
 def test_tower_fans_slow_too(heatsoak):
     easy = TOWER | {"supply": "35 C"}
-    assert steady(heatsoak, easy)("fan_power", 5) < 0.5 * steady(heatsoak, easy | {"tower.min_speed": 1})("fan_power", 5)
+    cycling = steady(heatsoak, easy | {"tower.min_speed": 1})
+    assert steady(heatsoak, easy)("fan_power", 5) < 0.5 * cycling("fan_power", 5)
 
 
 @pytest.mark.parametrize("above, cooled_K", [("30 C", 0.8 * 11), ("36 C", 0)])

@@ -143,9 +143,10 @@ def test_requirements_on_pods(heatsoak, settings, reason):
 
 @pytest.mark.parametrize("window, verdict", [(60, "fail"), (600, "pass")])
 def test_the_rate_of_rise_is_taken_over_its_window(heatsoak, window, verdict):
-    result = run(heatsoak, CHILLER | {"require.rise_rate": "0.5 K/min", "require.rise_window": window, "volume": "1 L"},
+    result = run(heatsoak, CHILLER | {"require.rise_rate": "0.5 K/min", "require.rise_window": window, "volume": "1 L",
+                                      "solver.tolerance": "0.01 K"},
                  change(60, "loops.a.supply", "22 C", over=240), verdict=verdict)
-    assert result.loop["rise_rate_K_s"] == approx(min(1 / 60, 4 / window), rel=0.06)
+    assert result.loop["rise_rate_K_s"] == approx(min(1 / 60, 4 / window), rel=0.015)
 
 
 @pytest.mark.parametrize("requirement", [{"require.no_throttle": "true"}, {"require.gpu_limit": "80 C"},

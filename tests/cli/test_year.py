@@ -227,7 +227,8 @@ def test_the_result_file(heatsoak, root):
 def test_the_shipped_hall_for_people(heatsoak, root):
     text = heatsoak("year", root / "scenarios/hall-year.cfg", "--no-output", "--units", "us", "--levers",
                     "--at", "hottest", "--set", "year.duration=2 d").stdout
-    for words in ("PASS", "PUE", "UPS losses", "Jan", "free cooling", "warm supply up 5.4 F", "07-09 14:00", "None failed"):
+    for words in ("PASS", "PUE", "UPS losses", "Jan", "free cooling", "warm supply up 5.4 F", "07-09 14:00",
+                  "None failed"):
         assert words in text
     assert "nan" not in text
     assert set(re.findall(r"\d ([kMG]Wh)", text.partition("End uses")[2])) == {"MWh"}
