@@ -7,7 +7,7 @@
 
 #include "base/numeric.h"
 
-enum { MOST_ROUNDS = 4, FIGURES_KEPT = 6, USUAL_RUNS_PER_UNKNOWN = 40 };
+enum { MOST_ROUNDS = 4, FIGURES_KEPT = 6, USUAL_RUNS_PER_UNKNOWN = 60 };
 
 static const hs_origin FITTED = {.source = HS_FROM_OVERRIDE, .file = "--vary"};
 
@@ -259,9 +259,8 @@ static hs_status find_best(search *self, hs_position *position, hs_notes *warnin
     HS_TRY(hs_compare(calibration->trend, calibration->trend->scenario, self->problem.oversight.interrupted,
                       &calibration->before, NULL, error));
     (void)reweigh(self, &calibration->before);
-    HS_TRY(hs_squares_scan(&self->problem, position, error));
+    HS_TRY(hs_squares_search(&self->problem, position, &calibration->converged, error));
     for (size_t round = 1;; round++) {
-        HS_TRY(hs_squares_descend(&self->problem, position, &calibration->converged, error));
         hs_notes latest = {0};
         const hs_status status = adopt(self, position, &latest, error);
         const bool done = status != HS_OK || reweigh(self, &calibration->after) || round == MOST_ROUNDS;
@@ -270,6 +269,7 @@ static hs_status find_best(search *self, hs_position *position, hs_notes *warnin
         if (done) {
             return status;
         }
+        HS_TRY(hs_squares_descend(&self->problem, position, &calibration->converged, error));
     }
 }
 

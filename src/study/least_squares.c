@@ -53,7 +53,8 @@ static hs_status evaluate_all(const hs_squares *problem, const hs_position *posi
     return hs_parallel_map(&map, &problem->oversight, error);
 }
 
-hs_status hs_squares_scan(const hs_squares *problem, hs_position *position, hs_error *error) {
+/* Moves `position` to the best of a few that are spread over the cube, if one of those is better. */
+static hs_status scan(const hs_squares *problem, hs_position *position, hs_error *error) {
     hs_position positions[1 + SCANNED_PER_UNKNOWN * HS_MOST_UNKNOWNS] = {*position};
     const size_t count = 1 + SCANNED_PER_UNKNOWN * problem->unknowns;
     gsl_qrng *sequence = gsl_qrng_alloc(gsl_qrng_sobol, (unsigned)problem->unknowns);
@@ -169,8 +170,8 @@ static bool iterate(gsl_multifit_nlinear_workspace *work, size_t readings) {
     return quiet == QUIET_ITERATIONS;
 }
 
-hs_status hs_squares_descend(const hs_squares *problem, hs_position *position, bool *converged,
-                             hs_error *error) {
+static hs_status descend(const hs_squares *problem, hs_position *position, bool *converged, double *squares,
+                         hs_error *error) {
     gsl_multifit_nlinear_parameters method = gsl_multifit_nlinear_default_parameters();
     method.scale = gsl_multifit_nlinear_scale_levenberg; /* the unknowns share one scale already */
     gsl_multifit_nlinear_workspace *work =
@@ -190,10 +191,37 @@ hs_status hs_squares_descend(const hs_squares *problem, hs_position *position, b
         *converged = gsl_multifit_nlinear_init(&start.vector, &model, work) == GSL_SUCCESS &&
                      iterate(work, problem->readings);
         *position = position_at(gsl_multifit_nlinear_position(work));
+        *squares = sum_of_squares(work);
     }
     if (work != NULL) {
         gsl_multifit_nlinear_free(work);
     }
     free(self.scratch);
     return self.status;
+}
+
+hs_status hs_squares_descend(const hs_squares *problem, hs_position *position, bool *converged,
+                             hs_error *error) {
+    double squares = INFINITY;
+    return descend(problem, position, converged, &squares, error);
+}
+
+hs_status hs_squares_search(const hs_squares *problem, hs_position *position, bool *converged,
+                            hs_error *error) {
+    hs_position other = *position;
+    HS_TRY(scan(problem, &other, error));
+    bool same_start = true;
+    for (size_t j = 0; j < problem->unknowns; j++) {
+        same_start = same_start && other.at[j] == position->at[j];
+    }
+    double squares = INFINITY;
+    double other_squares = INFINITY;
+    bool other_converged = false;
+    HS_TRY(descend(problem, position, converged, &squares, error));
+    HS_TRY(same_start ? HS_OK : descend(problem, &other, &other_converged, &other_squares, error));
+    if (other_squares < squares) {
+        *position = other;
+        *converged = other_converged;
+    }
+    return HS_OK;
 }

@@ -19,12 +19,14 @@ typedef struct {
     hs_oversight oversight;
 } hs_squares;
 
-/* Moves `position` to the best of a few that are spread over the cube, if one of those is better. */
-hs_status hs_squares_scan(const hs_squares *problem, hs_position *position, hs_error *error);
-
 /* Levenberg-Marquardt from `position`, until further steps gain far less than the residuals' scatter. */
 hs_status hs_squares_descend(const hs_squares *problem, hs_position *position, bool *converged,
                              hs_error *error);
+
+/* Descends both from `position` and from the best of a few that are spread over the cube, and keeps the lower
+   end. Either start alone can lie on the side of the wrong hollow. */
+hs_status hs_squares_search(const hs_squares *problem, hs_position *position, bool *converged,
+                            hs_error *error);
 
 /* The slope of each residual along each unknown, a row for each reading. */
 hs_status hs_squares_slopes(const hs_squares *problem, const hs_position *position, double *slopes,

@@ -8,6 +8,7 @@
 #include "io/data_files.h"
 #include "io/table.h"
 #include "io/table/heading.h"
+#include "io/table/points.h"
 
 /* Loggers write such numbers as -999 and 32767 for a sensor that has failed. */
 static const hs_range CREDIBLE_C = {-70, 250};
@@ -94,6 +95,11 @@ static void keep_those_that_count(const reader *self, hs_channel *channel) {
     }
 }
 
+static hs_status make_room(const reader *self, size_t channels) {
+    self->trend->channels = HS_NEW(&self->trend->arena, hs_channel, channels);
+    return self->trend->channels != NULL ? HS_OK : HS_OUT_OF_MEMORY(self->error);
+}
+
 static hs_status add_channel(const reader *self, hs_point point, const char *heading) {
     hs_trend *trend = self->trend;
     hs_channel *channel = &trend->channels[trend->channel_count++];
@@ -121,12 +127,12 @@ static hs_status add_channel(const reader *self, hs_point point, const char *hea
     return HS_OK;
 }
 
-static hs_status add_match(const reader *self, const hs_pairing *match) {
+static hs_status add_match(reader *self, const hs_pairing *match) {
     hs_point point;
-    size_t column = 0;
+    hs_logged_point logged;
     HS_TRY(hs_point_find(self->model, match->name, &point, self->error));
-    HS_TRY(hs_table_find(&self->table, match->value, &column, self->error));
-    return add_channel(self, point, self->table.headings[column]);
+    HS_TRY(hs_table_find_point(&self->table, match->value, &logged, self->error));
+    return add_channel(self, point, logged.heading);
 }
 
 /* "loop_flow:warm (gpm)" or, where there is only one loop, "Loop flow (gpm)". */
@@ -146,12 +152,15 @@ static bool names_a_point(const hs_model *model, const char *heading, hs_point *
     return hs_point_find(model, word.text, point, &ignored) == HS_OK;
 }
 
-static hs_status add_named_columns(const reader *self) {
-    for (size_t i = 0; i < self->table.column_count; i++) {
+static hs_status add_named_columns(reader *self) {
+    const hs_logged_point *logged = NULL;
+    size_t count = 0;
+    HS_TRY(hs_table_points(&self->table, &logged, &count, self->error));
+    HS_TRY(make_room(self, count));
+    for (size_t i = 0; i < count; i++) {
         hs_point point;
-        if (names_a_point(self->model, self->table.headings[i], &point) &&
-            hs_table_is_numeric(&self->table, i)) {
-            HS_TRY(add_channel(self, point, self->table.headings[i]));
+        if (names_a_point(self->model, logged[i].heading, &point)) {
+            HS_TRY(add_channel(self, point, logged[i].heading));
         }
     }
     if (self->trend->channel_count > 0) {
@@ -181,10 +190,7 @@ static hs_status tie(reader *self) {
         HS_TRY(add_drive(self, &request->drives[i]));
     }
     HS_TRY(hs_scenario_compile(trend->scenario, &self->model, self->error));
-    trend->channels = HS_NEW(&trend->arena, hs_channel, request->match_count + self->table.column_count);
-    if (trend->channels == NULL) {
-        return HS_OUT_OF_MEMORY(self->error);
-    }
+    HS_TRY(make_room(self, request->match_count));
     for (size_t i = 0; i < request->match_count; i++) {
         HS_TRY(add_match(self, &request->matches[i]));
     }

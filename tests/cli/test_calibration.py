@@ -2,6 +2,7 @@
 import math
 import random
 from datetime import datetime, timedelta
+from itertools import zip_longest
 
 import pytest
 
@@ -126,6 +127,44 @@ def test_a_log_as_a_management_system_exports_it_gives_the_same_answer(plate):
     assert any("failed sensor" in warning for warning in export["warnings"])
 
 
+POWERS_W = {10: 500, 70: 750, 130: 1000}
+DIES_C = {0: 45, 45: 55, 100: 60, 125: 58}
+
+
+def stamp(time_s):
+    return f"{datetime(2025, 3, 14, 23, 59) + timedelta(seconds=time_s):%m/%d/%Y %I:%M:%S %p}"
+
+
+LONG_ROWS = ([(stamp(time_s), "Power", power_W / 1000, "kW", "Normal") for time_s, power_W in POWERS_W.items()]
+             + [(stamp(time_s), "Die", die_C * 1.8 + 32, "deg F", "Normal") for time_s, die_C in DIES_C.items()])
+PAIRS = list(zip_longest(POWERS_W.items(), DIES_C.items()))
+
+
+@pytest.mark.parametrize("log", [
+    table("Timestamp,Point Name,Value,Units,Status", LONG_ROWS),
+    table("Timestamp,Object,Present Value,Unit,Status", sorted(LONG_ROWS, reverse=True)),
+    table("Time,Power (W),Time,Die (C)", [((stamp(power[0]), power[1]) if power else ("", "")) + (stamp(die[0]), die[1])
+                                          for power, die in PAIRS]),
+    table("Date,Time,Power (W),Date,Time,Die (C)",
+          [((*stamp(power[0]).split(" ", 1), power[1]) if power else ("",) * 3) + (*stamp(die[0]).split(" ", 1), die[1])
+           for power, die in PAIRS]),
+    table("time_s,power_W,time_s,die_C", [(power or ("", "")) + die for power, die in PAIRS]),
+], ids=["point after point", "points in turn", "a time each", "a date and a time each", "seconds each"])
+def test_points_that_were_logged_at_different_times(plate, log):
+    plate.write("wide.csv", table("time_s,power_W,die_C", [(time_s, POWERS_W.get(time_s, ""), DIES_C.get(time_s, ""))
+                                                           for time_s in sorted(POWERS_W | DIES_C)]))
+    plate.write("log.csv", log)
+    [wide], [other] = (plate.json("compare", "plate.cfg", name, *DIE, *DRIVE)["signals"]
+                       for name in ("wide.csv", "log.csv"))
+    assert other == pytest.approx(wide | {"column": other["column"]})
+
+
+def test_a_long_log_lists_its_points_and_may_name_them_after_signals(plate):
+    plate.write("log.csv", "time_s,tag,value,unit\n0,Fan,1,\n0,gpu_temperature,60,C\n9,gpu_temperature,61,C\n")
+    assert plate.json("compare", "plate.cfg", "log.csv")["signals"][0]["bias"] == pytest.approx(1.5)
+    assert '"Fan", "gpu_temperature [C]"' in plate.refusal("compare", "plate.cfg", "log.csv", *DIE)
+
+
 def test_a_plate_is_recovered_and_then_predicts_another_test(plate):
     fit = plate.json("fit", "plate.cfg", "steps.csv", *DIE, *DRIVE, *VARY_CAPACITY,
                      *VARY_RESISTANCE)
@@ -199,8 +238,8 @@ def test_threads_change_nothing(plate):
 
 
 def test_the_page_lays_the_model_over_the_log(plate, browser):
-    heading = "die</script><b>x (C)"
-    plate.write("log.csv", f"time_s,{heading}\n0,61\n10,65\n20,62\n")
+    heading = "die</script><b>x"
+    plate.write("log.csv", f"time_s,{heading} (C)\n0,61\n10,65\n20,62\n")
     plate("compare", "plate.cfg", "log.csv", "--match", f"gpu_temperature={heading}", "--report", "page.html")
     browser.open(plate.folder / "page.html")
     assert browser.plotted("gpu_temperature:rig[0].rack[0].node[0].gpu[0]") == {

@@ -35,12 +35,10 @@ def measured_tanks(bench: Bench) -> Iterator[Row]:
     log, start = tank_test(bench, "a")
     [fitted] = bench.call("fit", scenario, log, *drives, "--vary=loops.bench.tank.efficiency=0.5:0.99", "--no-output",
                           settings=start)["settings"]
-    print(fitted)
     for name, role in (("a", f"efficiency fitted, to {fitted['value']:.2f}"), ("b", "predicted")):
         log, start = tank_test(bench, name)
         outlet, *sensors = bench.call("compare", scenario, log, *drives,
                                       settings=start | {fitted["path"]: fitted["value"]})["signals"]
-        print(outlet, [round(s["bias"],2) for s in sensors])
         for where, rmse_K in (("16 sensors", pooled_rmse(sensors)), ("outlet", outlet["rmse"])):
             yield Row(f"Tank discharge {name.upper()} ({role}): RMSE of the {where}", "A campus tank of 2,650 m³",
                       KIND, rmse_K, "K", 0.5)
@@ -55,6 +53,7 @@ def gpu_logs(bench: Bench) -> tuple[Array, Array, Array]:
 
 
 def h100(bench: Bench) -> Iterator[Row]:
+    """Nothing of the second four GPUs' temperatures goes into their prediction."""
     time_s, power_W, die_C = gpu_logs(bench)
 
     def call(first: int, command: str, scenario: Path, *words: str) -> Any:
@@ -63,16 +62,27 @@ def h100(bench: Bench) -> Iterator[Row]:
         dies = bench.write("dies.csv", {"time_s": time_s} | {f"gpu_temperature:{i % 4} (C)": die_C[:, i] for i in gpus})
         return bench.call(command, scenario, dies, *words, settings={"jobs.log.trace": trace})
 
-    bounds = {"cdu.supply": "15 C:45 C", "gpu.resistance": "0 K/W:0.06 K/W", "plate.resistance": "0.005 K/W:0.08 K/W",
-              "plate.heat_capacity": "50 J/K:5 kJ/K"}
-    f = call(0, "fit", SCENARIOS / "gpus.cfg", "--output=fitted.cfg",
-         *(f"--vary=pods.bench.{key}={span}" for key, span in bounds.items()))
-    print(f)
+    bounds = {"solver.initial_temperature": "15 C:45 C", "pods.bench.cdu.supply": "15 C:45 C",
+              "pods.bench.gpu.resistance": "0 K/W:0.06 K/W", "pods.bench.plate.resistance": "0.005 K/W:0.08 K/W",
+              "pods.bench.plate.heat_capacity": "50 J/K:5 kJ/K"}
+    call(0, "fit", SCENARIOS / "gpus.cfg", "--output=fitted.cfg",
+         *(f"--vary={path}={span}" for path, span in bounds.items()))
     predicted = call(4, "compare", bench.scratch / "fitted.cfg")["signals"]
-    print(predicted)
     steady = np.polynomial.Polynomial.fit(power_W[:, :4].ravel(), die_C[:, :4].ravel(), 1)
-    yield Row("H100 die from its power: RMSE on four GPUs, fitted on four others", "DCGM log at 10 Hz", KIND,
-              pooled_rmse(predicted), "K", rms(steady(power_W[:, 4:]) - die_C[:, 4:]), " (steady state)")
+    steady_errors_K = steady(power_W[:, 4:]) - die_C[:, 4:]
+    source = "DCGM log at 10 Hz"
+    yield Row("H100 die from its power: RMSE on four GPUs, fitted on four others", source, KIND,
+              pooled_rmse(predicted), "K", rms(steady_errors_K), " (steady state)")
+    yield Row("The same, less each GPU's own mean error", source, KIND,
+              rms([np.sqrt(gpu["rmse"]**2 - gpu["bias"]**2) for gpu in predicted]), "K",
+              rms(np.std(steady_errors_K, axis=0)), " (steady state)")
+
+
+def quarter_hours(logged: Array) -> Array:
+    """Frontier's power is a series of quarter hours that was copied forward to rows ten minutes apart."""
+    if np.any(logged[0::3] != logged[1::3]):
+        raise SystemExit("Frontier's power no longer repeats at ten past each half hour")
+    return np.column_stack([logged[0::3], logged[2::3]]).ravel()
 
 
 def frontier_return(bench: Bench) -> Iterator[Row]:
@@ -85,19 +95,21 @@ def frontier_return(bench: Bench) -> Iterator[Row]:
     time_s = 600.0 * np.arange(len(rise_K))
     morning = time_s < 12 * 3600
     heat_per_MW = np.sum((stream_W_K * rise_K)[morning]) / np.sum(log["compute_power_MW"][morning])
-    path = bench.write("frontier.csv", {
-        "time_s": time_s, "supply_C": log["common_supply_C"], "share": stream_W_K / (12e6 / 10),
-        "load_W": heat_per_MW * log["compute_power_MW"], "loop_return_temperature (C)": return_C})
-    drives = ["--drive=loops.bench.supply=supply_C", "--drive=loops.bench.pump.flow_share=share",
-              "--drive=loops.bench.load=load_W"]
-    f = bench.call("fit", SCENARIOS / "frontier-loop.cfg", path, *drives, "--to=715min", "--output=fitted.cfg",
-               "--vary=loops.bench.volume=5 m3:500 m3")
-    print(f, heat_per_MW, (stream_W_K/1.2e6).max())
-    [afternoon] = bench.call("compare", "fitted.cfg", path, *drives, "--from=12h")["signals"]
-    print(afternoon, rms((heat_per_MW*log["compute_power_MW"]/stream_W_K-rise_K)[~morning]),
-          [np.corrcoef(np.roll(log["compute_power_MW"],k),stream_W_K*rise_K)[0,1] for k in (-2,-1,0,1,2)])
-    yield Row("Return from power, flow and supply: RMSE after noon, fitted before", "Frontier, 8 January 2023", KIND,
-              afternoon["rmse"], "K", rms(rise_K[~morning] - np.mean(rise_K[morning])), " (constant rise)")
+    path = bench.write("frontier.csv", {"time_s": time_s, "supply_C": log["common_supply_C"],
+                                        "share": stream_W_K / (12e6 / 10), "loop_return_temperature (C)": return_C})
+    drives = ["--drive=loops.bench.supply=supply_C", "--drive=loops.bench.pump.flow_share=share"]
+    quarters_MW = quarter_hours(log["compute_power_MW"])
+    readings = (("as logged", time_s, log["compute_power_MW"]),
+                ("as means of quarter hours", 900.0 * np.arange(len(quarters_MW)) + 450, quarters_MW))
+    for reading, load_time_s, power_MW in readings:
+        load = bench.write("load.csv", {"time_s": np.r_[0, load_time_s],
+                                        "load_W": heat_per_MW * np.r_[power_MW[0], power_MW]})
+        bench.call("fit", SCENARIOS / "frontier-loop.cfg", path, *drives, "--to=715min", "--output=fitted.cfg",
+                   "--vary=loops.bench.volume=5 m3:2000 m3", settings={"events[0].file": load})
+        [afternoon] = bench.call("compare", "fitted.cfg", path, *drives, "--from=12h")["signals"]
+        yield Row(f"Return from flow, supply and power {reading}: RMSE after noon, fitted before",
+                  "Frontier, 8 January 2023", KIND, afternoon["rmse"], "K",
+                  rms(rise_K[~morning] - np.mean(rise_K[morning])), " (constant rise)")
 
 
 def frontier_power(bench: Bench) -> Iterator[Row]:

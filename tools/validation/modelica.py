@@ -39,9 +39,8 @@ def pumps(bench: Bench) -> Iterator[Row]:
         for index, share in enumerate((1, row["speed2"] / row["speed1"] or 1)):
             settings[f"pods.bench.cdu[{index}].pump.curve"] = (
                 f'(("0 L/s", "{400 * share**2} kPa"), ("{volume_flow(10)}", "{400 * share**2 - 110 / 4} kPa"))')
-        if row["speed2"] == 0:
-            settings |= {"events[0].do": "trip", "events[0].target": "pods.bench.cdu[1].pump[0]"}
-        flow_m3_s, drop_Pa = bench.settle("pumps.cfg", settings, "pod_flow", "pod_pressure")
+        scenario = "pumps.cfg" if row["speed2"] > 0 else "one-pump-tripped.cfg"
+        flow_m3_s, drop_Pa = bench.settle(scenario, settings, "pod_flow", "pod_pressure")
         pairs += [(flow_m3_s * DENSITY_KG_M3, row["total_kg_s"]), (drop_Pa, row["load_dp_Pa"])]
     yield peer_row("Pumps alone and in parallel: flow and pressure at eight points", worst_percent(pairs), "%", 1)
 
@@ -54,8 +53,7 @@ def chiller(bench: Bench) -> Iterator[Row]:
     for row in rows_of(bench.read("modelica/chiller.csv")):
         settings = {"site.dry_bulb": f"{row['condenser_in_C']} C", "loops.bench.supply": f"{row['setpoint_C']} C",
                     "loops.bench.load": f"{row['cooling_W']} W"}
-        power_W, leaving_C, entering_C = bench.settle("chiller.cfg", settings, "loop_chiller_power",
-                                                      "loop_supply_temperature", "loop_return_temperature")
+        power_W, leaving_C = bench.settle("chiller.cfg", settings, "loop_chiller_power", "loop_supply_temperature")
         # When overloaded, the peer delivers its capacity but charges for 1.02 times that.
         overcharge = part_load(row["part_load_ratio"]) / part_load(min(row["part_load_ratio"], 1))
         pairs += [(power_W, row["power_W"] / overcharge),
@@ -79,9 +77,11 @@ def heat_at_fan_speed_W(bench: Bench, row: dict[str, float]) -> float:
 
 
 def dry_cooler(bench: Bench) -> Iterator[Row]:
-    pairs = [(heat_at_fan_speed_W(bench, row), row["heat_W"]) for row in rows_of(bench.read("modelica/dry_cooler.csv"))]
-    print(pairs)
+    rows = rows_of(bench.read("modelica/dry_cooler.csv"))
+    pairs = [(heat_at_fan_speed_W(bench, row), row["heat_W"]) for row in rows]
     yield peer_row("Dry cooler: heat at nine points, from one", worst_percent(pairs), "%", 5)
+    rated_air = [pair for pair, row in zip(pairs, rows) if row["dry_bulb_C"] == rows[0]["dry_bulb_C"]]
+    yield peer_row("The same, at the four points with the rated dry-bulb", worst_percent(rated_air), "%", 5)
 
 
 def tank(bench: Bench) -> Iterator[Row]:

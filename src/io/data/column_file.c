@@ -6,14 +6,15 @@
 #include "io/table/clock.h"
 #include "io/table/column.h"
 #include "io/table/heading.h"
+#include "io/table/points.h"
 
 static const double STEP_S = 1e-6;
 
-/* The only column of numbers, or the only one with a unit of this kind. */
-static hs_status choose_column(const hs_table *table, const hs_clock *clock, hs_quantity kind, size_t *column,
-                               hs_error *error) {
+/* The one that is named, or the only column of numbers, or the only one with a unit of this kind. */
+static hs_status choose_point(hs_table *table, const hs_clock *clock, hs_quantity kind, hs_logged_point *point,
+                              hs_error *error) {
     if (table->hints.column != NULL) {
-        return hs_table_find(table, table->hints.column, column, error);
+        return hs_table_find_point(table, table->hints.column, point, error);
     }
     for (int needs_unit = 0; needs_unit <= 1; needs_unit++) {
         size_t candidates = 0;
@@ -21,7 +22,7 @@ static hs_status choose_column(const hs_table *table, const hs_clock *clock, hs_
             hs_conversion ignored;
             if (!hs_clock_uses(clock, i) && hs_table_is_numeric(table, i) &&
                 (!needs_unit || hs_heading_unit(table->headings[i], kind, &ignored))) {
-                *column = i;
+                *point = (hs_logged_point){table->headings[i], i, HS_NO_COLUMN, NULL};
                 candidates++;
             }
         }
@@ -32,21 +33,48 @@ static hs_status choose_column(const hs_table *table, const hs_clock *clock, hs_
     return hs_table_refuse_columns(table, "set `column` to the one to read", error);
 }
 
-/* Reads every row that has a time; `start_s` is the earliest, whether or not this column has a value there,
-   so that all columns of a file share their zero. */
-static hs_status read_rows(hs_table *table, hs_clock *clock, hs_column *column, hs_samples *samples,
-                           double *start_s, hs_error *error) {
+static hs_status find_earliest(hs_table *table, hs_clock clock, double *start_s, hs_error *error) {
     HS_TRY(hs_table_next(table, error));
-    for (size_t count = 0; table->has_row; count++) {
+    while (table->has_row) {
+        hs_moment moment;
+        if (hs_clock_read(table, &clock, 0, &moment)) {
+            *start_s = hs_min(*start_s, hs_moment_s(&moment));
+        }
+        HS_TRY(hs_table_next(table, error));
+    }
+    return hs_table_rewind(table, error);
+}
+
+/* Where each point has a time column to its left, takes that of `column`, and lowers `start_s` to the earliest
+   time in any of them. */
+static hs_status choose_clock(hs_table *table, size_t column, hs_clock *clock, double *start_s,
+                              hs_error *error) {
+    hs_clock next = *clock;
+    for (bool first = true; hs_clock_move_right(table, &next); first = false) {
+        HS_TRY(first ? find_earliest(table, *clock, start_s, error) : HS_OK);
+        HS_TRY(find_earliest(table, next, start_s, error));
+        *clock = next.columns[0] < column ? next : *clock;
+    }
+    return HS_OK;
+}
+
+/* `start_s` is lowered to the earliest row, whether or not this point has a value there, so that all points
+   of a file share their zero. */
+static hs_status read_rows(hs_table *table, hs_clock *clock, const hs_logged_point *point, hs_column *column,
+                           hs_samples *samples, double *start_s, hs_error *error) {
+    HS_TRY(hs_table_next(table, error));
+    for (size_t count = 0; table->has_row;) {
         hs_moment moment;
         double value = NAN;
+        const bool own = hs_table_row_is_of(table, point);
         if (hs_clock_read(table, clock, count, &moment)) {
             *start_s = hs_min(*start_s, hs_moment_s(&moment));
-            HS_TRY(hs_column_value(table, column, &value, error));
+            HS_TRY(own ? hs_column_value(table, column, &value, error) : HS_OK);
         }
         if (!isnan(value)) {
             HS_TRY(hs_samples_add(samples, hs_moment_s(&moment), value, table->row.line, error));
         }
+        count += own;
         HS_TRY(hs_table_next(table, error));
     }
     return hs_clock_finish(table, clock, error);
@@ -69,7 +97,7 @@ static hs_status part_equal_times(hs_samples *samples, const hs_origin *origin, 
         if (third || (changes_between_steps && value[i] != value[kept - 1])) {
             return HS_REFUSE(
                 error,
-                "%s:%zu: several values share each time; give each point a column of its own, or "
+                "%s:%zu: several values share each time; set `column` to one point, or "
                 "set `interval` if the times are rounded",
                 origin->path, (size_t)samples->line[i]);
         }
@@ -96,15 +124,19 @@ static hs_status read_samples(hs_table *table, hs_quantity kind, bool bridged, h
                               hs_error *error) {
     const hs_origin origin = {table->path, "line", table->warnings};
     hs_clock clock;
-    size_t index = 0;
+    hs_logged_point point = {0};
     hs_column column;
     double start_s = INFINITY;
     HS_TRY(hs_clock_find(table, false, &clock, error));
-    HS_TRY(choose_column(table, &clock, kind, &index, error));
-    HS_TRY(hs_column_bind(table, index, kind, table->hints.unit, &column, error));
-    HS_TRY(read_rows(table, &clock, &column, samples, &start_s, error));
+    HS_TRY(choose_point(table, &clock, kind, &point, error));
+    HS_TRY(choose_clock(table, point.column, &clock, &start_s, error));
+    if (point.label != NULL && !hs_heading_has_any_unit(table->headings[point.column])) {
+        table->headings[point.column] = point.heading; /* for its unit, and for messages */
+    }
+    HS_TRY(hs_column_bind(table, point.column, kind, table->hints.unit, &column, error));
+    HS_TRY(read_rows(table, &clock, &point, &column, samples, &start_s, error));
     if (samples->series.count == 0) {
-        return HS_REFUSE(error, "%s: column \"%s\" holds no numbers", table->path, table->headings[index]);
+        return HS_REFUSE(error, "%s: column \"%s\" holds no numbers", table->path, point.heading);
     }
     HS_TRY(hs_samples_put_in_order(samples, &origin, error));
     hs_samples_count_from(samples, start_s);

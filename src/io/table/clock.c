@@ -207,6 +207,40 @@ hs_status hs_clock_find(hs_table *table, bool needs_dates, hs_clock *clock, hs_e
     return understand_time_column(table, needs_dates, clock, error);
 }
 
+static bool holds_stamps(const hs_table *table, size_t column, hs_timestamp *first) {
+    const char *cell = first_cell(table, column);
+    return isnan(hs_number_or_nan(cell, table->decimal)) && hs_timestamp_parse(cell, first);
+}
+
+static bool holds_like_stamps(const hs_table *table, size_t a, size_t b) {
+    hs_timestamp of_a;
+    hs_timestamp of_b;
+    return holds_stamps(table, a, &of_a) && holds_stamps(table, b, &of_b) &&
+           of_a.has_clock == of_b.has_clock && (of_a.moment.month == 0) == (of_b.moment.month == 0);
+}
+
+bool hs_clock_move_right(const hs_table *table, hs_clock *clock) {
+    if (table->hints.time_column != NULL || clock->form == HS_CLOCK_STEADY || clock->form == HS_CLOCK_PARTS) {
+        return false;
+    }
+    const size_t time = clock->columns[TIME];
+    const size_t date = clock->columns[DATE];
+    bool passed_values = false; /* two times side by side, such as local time and UTC, go with the same values */
+    for (size_t i = time + 1; i + 1 < table->column_count; i++) {
+        const bool alike = clock->form == HS_CLOCK_STAMP
+                               ? holds_like_stamps(table, time, i)
+                               : strcmp(table->headings[time], table->headings[i]) == 0;
+        if (passed_values && alike) {
+            clock->columns[TIME] = i;
+            clock->columns[DATE] = date != HS_NO_COLUMN && holds_like_stamps(table, date, i - 1) ? i - 1 : date;
+            return true;
+        }
+        hs_timestamp ignored;
+        passed_values |= !holds_stamps(table, i, &ignored) && hs_table_is_numeric(table, i);
+    }
+    return false;
+}
+
 bool hs_clock_uses(const hs_clock *clock, size_t column) {
     for (size_t i = 0; i < HS_CLOCK_MOST_COLUMNS; i++) {
         if (clock->columns[i] == column) {

@@ -34,6 +34,10 @@ typedef struct {
    not only how much time has passed. */
 hs_status hs_clock_find(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error);
 
+/* Some logs give each point a time column of its own. Moves a clock that has read nothing to the next such
+   column, if there is one. */
+bool hs_clock_move_right(const hs_table *table, hs_clock *clock);
+
 bool hs_table_has_time(const hs_table *table);
 bool hs_clock_uses(const hs_clock *clock, size_t column);
 

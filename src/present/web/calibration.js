@@ -16,16 +16,17 @@ Page.start(() => {
   }
 
   function overlay({signal, column, unit, errorUnit, time, measured, model, before}) {
+    const name = column.replace(/\s*[([][^([]*[)\]]$/, "") || column; /* the log's unit may not be the one shown */
     const style = time.length > MOST_POINTS ? "line" : "points";
     const difference = model.map((value, i) => value === null ? NaN : value - measured[i]);
     return [
       Charts.lines({title: signal, unit, axis, series: [
         {label: fit ? "Calibrated model" : "Model", x: time, y: model, colour: Colours.series(1)},
         before && {label: "Before", x: time, y: before, colour: Colours.soft, style: "dashed"},
-        {label: `Measured: ${column}`, x: time, y: measured, colour: Colours.series(5), style},
+        {label: `Measured: ${name}`, x: time, y: measured, colour: Colours.series(5), style},
       ].filter(Boolean)}),
       Charts.lines({title: "Model less measurement", unit: errorUnit, axis, floor: 0,
-        series: [{label: column, x: time, y: difference, colour: Colours.series(0), style}]}),
+        series: [{label: name, x: time, y: difference, colour: Colours.series(0), style}]}),
     ];
   }
 
