@@ -1,6 +1,8 @@
 """`compare` and `fit`, on logs that are made here from closed forms and from a solver of their own."""
 import math
 import random
+import re
+import shlex
 from datetime import datetime, timedelta
 from itertools import zip_longest
 
@@ -118,7 +120,7 @@ def test_a_log_as_a_management_system_exports_it_gives_the_same_answer(plate):
     start = datetime(2025, 3, 14, 23, 58)
     lines = [f"{start + timedelta(seconds=time_s):%d.%m.%Y %H:%M:%S};{power_W / 1000};{die_C * 1.8 + 32:.1f}"
              for time_s, power_W, die_C in readings]
-    lines[1:1] = ["14.03.2025 23:58:20;;-999", "14.03.2025 23:58:40;;No data"]
+    lines[1:1] = ["14.03.2025 23:58:20;;-999", "14.03.2025 23:58:40;;No data", "14.03.2025 23:58:50;;0 F {fault}"]
     rows = [line[:19] + line[19:].replace(".", ",") for line in reversed(lines)]
     plate.write("export.csv", "\r\n".join(["Trend report", "", "Timestamp;Power;Die", *rows]).encode("utf-16"))
     [clean] = plate.json("compare", "plate.cfg", "clean.csv", *DIE, *DRIVE)["signals"]
@@ -189,6 +191,17 @@ def test_a_loop_and_its_tank_are_recovered_and_then_predict_another_test(heatsoa
     before, after = (heatsoak.json("compare", name, "part.csv", *SUPPLY, "--drive", "loops.warm.load=load")
                      for name in ("loop.cfg", "site.cfg"))
     assert before["signals"][0]["rmse"] > 0.3 and after["signals"][0]["rmse"] < 0.03
+
+
+def test_the_manual_s_example_finds_the_plant_as_built(heatsoak, root):
+    """tools/make_trend_logs.py gives the plant 40 m3, a tank of efficiency 0.7 and 0.1 K of noise."""
+    (heatsoak.folder / "scenarios").symlink_to(root / "scenarios")
+    blocks = re.findall(r"```sh\n(.*?)```", (root / "docs" / "calibration.md").read_text(), re.DOTALL)
+    drawn, fit, predicted = (heatsoak.json(*shlex.split(block.replace("\\\n", ""))[1:]) for block in blocks)
+    for setting, truth in zip(fit["settings"], (40, 0.7)):
+        assert abs(setting["value"] - truth) < 3 * setting["standard_error"] < 0.04 * truth
+    assert drawn["signals"][0]["rmse"] > 0.25
+    assert [signal["rmse"] for signal in predicted["signals"]] == pytest.approx([0.1, 0.1], rel=0.15)
 
 
 def test_the_standard_error_is_that_of_a_mean(plate):

@@ -20,6 +20,10 @@ DENSITY_KG_M3 = 995.586
 SPECIFIC_HEAT_J_KG_K = 4184.0
 
 
+class BenchError(Exception):
+    """A case cannot be run."""
+
+
 @dataclass(frozen=True)
 class Row:
     what: str
@@ -48,8 +52,8 @@ class Bench:
         overrides = [f"--set={path}={value}" for path, value in (settings or {}).items()]
         command = [str(word) for word in (self.program, *words, *overrides, "--json")]
         done = subprocess.run(command, cwd=self.scratch, capture_output=True, text=True, check=False)
-        if done.returncode > 1:
-            raise SystemExit(f"{' '.join(command)}\n{done.stderr}")
+        if done.returncode not in (0, 1) or not done.stdout:
+            raise BenchError(f"{' '.join(command)}\n{done.stderr}")
         return json.loads(done.stdout)
 
     def run(self, scenario: str, settings: Settings, *signals: str) -> list[Array]:
@@ -64,7 +68,7 @@ class Bench:
 
     def find(self, name: str) -> Path:
         if not (self.data / name).is_file():
-            raise SystemExit(f"{self.data / name} is missing; docs/validation.md lists the files and their origins")
+            raise BenchError(f"{self.data / name} is missing; docs/validation.md lists the files and their origins")
         return self.data / name
 
     def read(self, name: str) -> Columns:

@@ -5,7 +5,7 @@ from typing import Any, Iterator
 
 import numpy as np
 
-from bench import DENSITY_KG_M3, SCENARIOS, SPECIFIC_HEAT_J_KG_K, Array, Bench, Row, rms
+from bench import DENSITY_KG_M3, SCENARIOS, SPECIFIC_HEAT_J_KG_K, Array, Bench, BenchError, Row, rms
 
 KIND = "measurement"
 GALLON_M3 = 3.785411784e-3
@@ -81,7 +81,7 @@ def h100(bench: Bench) -> Iterator[Row]:
 def quarter_hours(logged: Array) -> Array:
     """Frontier's power is a series of quarter hours that was copied forward to rows ten minutes apart."""
     if np.any(logged[0::3] != logged[1::3]):
-        raise SystemExit("Frontier's power no longer repeats at ten past each half hour")
+        raise BenchError("Frontier's power no longer repeats at ten past each half hour")
     return np.column_stack([logged[0::3], logged[2::3]]).ravel()
 
 
@@ -121,7 +121,7 @@ def frontier_power(bench: Bench) -> Iterator[Row]:
     logged_W = np.loadtxt(trace, delimiter=",", skiprows=1, usecols=range(1, 26))
     errors = power_W[1:].sum(axis=0) / logged_W[:-1].sum(axis=0) - 1
     yield Row(f"Each of 25 CDUs' energy over 24 h, run in {seconds:.1f} s of CPU time", "Frontier's power log",
-              "input check", 100 * float(np.max(np.abs(errors))), "%")
+              f"{KIND} (an input only)", 100 * float(np.max(np.abs(errors))), "%")
 
 
 CASES = [measured_tanks, h100, frontier_return, frontier_power]

@@ -10,18 +10,27 @@ import closed_forms
 import measured
 import modelica
 import published
-from bench import SCENARIOS, Bench, Row
+from bench import SCENARIOS, Bench, BenchError, Row
 
 PAGE = SCENARIOS.parents[1] / "docs" / "validation.md"
 TABLE = re.compile(r"(<!-- Made by tools/validate[^>]*-->\n\n)(\|.*\n)*")
-CASES = {case.__name__: case for module in (closed_forms, published, modelica, measured) for case in module.CASES}
+CASES = {case.__name__: case for module in (published, modelica, measured, closed_forms) for case in module.CASES}
 
 
 def line_of(row: Row) -> str:
     decimals = 3 if row.error < 0.1 else 2 if row.error < 10 else 1
-    error = f"{row.error:.{decimals}f} {row.unit}"
+    error = f"under 0.001 {row.unit}" if row.error < 0.001 else f"{row.error:.{decimals}f} {row.unit}"
     target = "none" if row.target is None else f"{row.target:.3g} {row.unit}{row.target_is}"
     return f"| {row.what} | {row.source} | {row.kind} | {f'**{error}, missed**' if row.missed else error} | {target} |\n"
+
+
+def rewrite_page(table: str) -> None:
+    text, tables = TABLE.subn(lambda found: found[1] + table, PAGE.read_text("utf-8"))
+    if tables != 1:
+        raise BenchError(f"{PAGE} must have one comment that starts with <!-- Made by tools/validate")
+    draft = PAGE.with_suffix(".tmp")
+    draft.write_text(text, "utf-8")
+    draft.replace(PAGE)
 
 
 def main() -> int:
@@ -42,9 +51,13 @@ def main() -> int:
             table += line_of(row)
             missed = missed or row.missed
     if not arguments.print and not arguments.only:
-        PAGE.write_text(TABLE.sub(lambda found: found[1] + table, PAGE.read_text("utf-8")), "utf-8")
+        rewrite_page(table)
     return int(missed)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    try:
+        sys.exit(main())
+    except BenchError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)

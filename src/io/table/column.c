@@ -45,12 +45,18 @@ static void note_unread(const hs_table *table, hs_column *column, const char *ce
     hs_line_list_add(&column->unread, table->row.line, table->row.line);
 }
 
+/* As in "0.0 F {fault}". An alarm or an override is still a true reading. */
+static bool is_flagged_bad(const char *cell) {
+    const char *status = strchr(cell, '{');
+    return status != NULL && hs_heading_has_word(status, "fault down stale disabled null");
+}
+
 hs_status hs_column_value(const hs_table *table, hs_column *column, double *value, hs_error *error) {
     const char *cell = hs_table_cell(table, column->index);
     hs_number number;
     const hs_number_outcome outcome = hs_number_parse(cell, table->decimal, &number);
     *value = NAN;
-    if (outcome == HS_NOT_A_NUMBER) {
+    if (outcome == HS_NOT_A_NUMBER || is_flagged_bad(cell)) {
         note_unread(table, column, cell);
         return HS_OK;
     }
