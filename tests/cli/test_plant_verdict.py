@@ -173,3 +173,14 @@ def test_a_gap_that_no_restart_ends_has_no_margin_in_time(heatsoak):
     fault = event(60, "trip", "loops.a.pump[0]", 10)
     text = heatsoak("run", *arguments(heatsoak, JUDGED | {"volume": "100 m3"}, fault), "--no-output").stdout
     assert "carries the load again" in text and "time to spare" not in text
+
+
+def test_a_large_hall_has_the_margin_that_its_scattered_gpus_really_give(heatsoak, root):
+    """Its search leaves out the scatter, so the answer is tried on the hall as it is."""
+    hall = [root / "scenarios" / "hall-24mw.cfg", "--no-output", "--set", "pods.main.gpu.scatter=0.03",
+            "--set", "loops.warm.chiller.restart=240 s"]
+    margin_s = heatsoak.json("run", *hall)["loops"]["warm"]["margin_s"]
+    for share, holds in ((0.98, True), (1.02, False)):
+        later = heatsoak.json("run", *hall, "--set", f"loops.warm.chiller.restart={240 + share * margin_s} s",
+                              status=0 if holds else 1)
+        assert (later["loops"]["warm"]["margin_K"] >= 0) == holds

@@ -120,6 +120,39 @@ TEST(every_value_comes_back) {
     hs_result_close(&result);
 }
 
+/* Levels that hold for several chunks, come back, and are broken by a single value. */
+static double level(size_t row, size_t column) {
+    return row == 333 && column == 1400 ? -1 : (double)(row / 100 % 2 * (column + 1)) / 3;
+}
+
+TEST(steady_spells_come_back_with_their_one_exception) {
+    enum { LONG = 500, ODD = 1501 };
+    hs_array_file *file = begin(scratch_path("steady.h5"), HS_RESULT_FORMAT);
+    hs_array_file_add_dimension(file, "time", LONG);
+    hs_array_file_add_dimension(file, "gpu", ODD);
+    hs_array *grid =
+        hs_array_add(file, &(hs_array_spec){"grid", "W", "Grid", HS_STORE_DOUBLE, {"time", "gpu"}});
+    double values[ODD];
+    for (size_t row = 0; row < LONG; row++) {
+        for (size_t column = 0; column < ODD; column++) {
+            values[column] = level(row, column);
+        }
+        hs_array_append(grid, values, 1);
+    }
+    commit(file);
+    hs_result result = open_result(scratch_path("steady.h5"));
+    hs_error error;
+    for (size_t row = 0; row < LONG; row++) {
+        assert_ok(hs_result_read(&result, hs_result_find(&result, "grid"), (size_t[]){row, 0},
+                                 (size_t[]){1, ODD}, values, &error),
+                  &error);
+        for (size_t column = 0; column < ODD; column++) {
+            assert_true(values[column] == level(row, column));
+        }
+    }
+    hs_result_close(&result);
+}
+
 TEST(rows_never_written_are_not_zeros) {
     commit(begin_grid(scratch_path("short.h5"), 41));
     hs_result result = open_result(scratch_path("short.h5"));
@@ -187,6 +220,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(names_and_text_come_back),
         cmocka_unit_test(every_value_comes_back),
+        cmocka_unit_test(steady_spells_come_back_with_their_one_exception),
         cmocka_unit_test(rows_never_written_are_not_zeros),
         cmocka_unit_test(a_dimension_can_be_cut),
         cmocka_unit_test(an_abandoned_file_never_appears),

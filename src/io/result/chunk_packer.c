@@ -8,17 +8,22 @@
 
 #include "base/numeric.h"
 
+enum { MEMOS = 32, MEMO_BYTES = 16 << 10 };
+
+/* A chunk whose rows are all alike. Many signals hold still for long, and so give the same one again. */
 typedef struct {
-    size_t plain_size;
-    size_t size;
-    unsigned char bytes[2 * HS_CHUNK_BYTES];
-} packed_chunk;
+    hs_chunk chunk; /* `first` is `row` */
+    unsigned char row[MEMO_BYTES];
+    size_t packed_size;
+    unsigned char packed[MEMO_BYTES];
+} memo;
 
 struct hs_chunk_packer {
     struct libdeflate_compressor *compressor;
     unsigned char shuffled[HS_CHUNK_BYTES];
-    packed_chunk latest;
-    packed_chunk zeros; /* kept, because counts of throttled GPUs are mostly this */
+    unsigned char packed[2 * HS_CHUNK_BYTES];
+    size_t memos_made;
+    memo memos[MEMOS];
 };
 
 hs_chunk_packer *hs_chunk_packer_create(void) {
@@ -40,15 +45,39 @@ void hs_chunk_packer_free(hs_chunk_packer *packer) {
     }
 }
 
-static bool is_all_zeros(const hs_chunk *chunk) {
-    const size_t bytes = chunk->filled_columns * chunk->value_size;
-    for (size_t row = 0; row < chunk->rows; row++) {
-        const unsigned char *values = chunk->first + row * chunk->row_bytes;
-        if (values[0] != 0 || memcmp(values, values + 1, bytes - 1) != 0) {
+static size_t filled_bytes(const hs_chunk *chunk) {
+    return chunk->filled_columns * chunk->value_size;
+}
+
+static bool is_steady(const hs_chunk *chunk) {
+    for (size_t row = 1; row < chunk->rows; row++) {
+        if (memcmp(chunk->first, chunk->first + row * chunk->row_bytes, filled_bytes(chunk)) != 0) {
             return false;
         }
     }
     return true;
+}
+
+static const memo *recall(const hs_chunk_packer *packer, const hs_chunk *steady) {
+    for (size_t i = 0; i < hs_min_size(packer->memos_made, MEMOS); i++) {
+        const hs_chunk *known = &packer->memos[i].chunk;
+        if (known->value_size == steady->value_size && known->rows == steady->rows &&
+            known->columns == steady->columns && known->filled_columns == steady->filled_columns &&
+            memcmp(known->first, steady->first, filled_bytes(steady)) == 0) {
+            return &packer->memos[i];
+        }
+    }
+    return NULL;
+}
+
+static void remember(hs_chunk_packer *packer, const hs_chunk *steady, size_t packed_size) {
+    if (filled_bytes(steady) <= MEMO_BYTES && packed_size <= MEMO_BYTES) {
+        memo *oldest = &packer->memos[packer->memos_made++ % MEMOS];
+        oldest->chunk = *steady;
+        oldest->chunk.first = memcpy(oldest->row, steady->first, filled_bytes(steady));
+        oldest->packed_size = packed_size;
+        memcpy(oldest->packed, packer->packed, packed_size);
+    }
 }
 
 /* The first bytes of all values, then the second bytes, and so on. `size` is a constant where this is
@@ -80,17 +109,20 @@ static void shuffle(const hs_chunk *chunk, unsigned char *shuffled) {
 const void *hs_chunk_pack(hs_chunk_packer *packer, const hs_chunk *chunk, size_t *packed_size) {
     const size_t plain_size = chunk->rows * chunk->columns * chunk->value_size;
     assert(plain_size <= HS_CHUNK_BYTES);
-    const bool zeros = is_all_zeros(chunk);
-    packed_chunk *packed = zeros ? &packer->zeros : &packer->latest;
-    if (!zeros || packed->plain_size != plain_size) {
-        if (chunk->filled_columns < chunk->columns) {
-            memset(packer->shuffled, 0, plain_size);
-        }
-        shuffle(chunk, packer->shuffled);
-        packed->plain_size = plain_size;
-        packed->size = libdeflate_zlib_compress(packer->compressor, packer->shuffled, plain_size,
-                                                packed->bytes, sizeof packed->bytes);
+    const bool steady = is_steady(chunk);
+    const memo *known = steady ? recall(packer, chunk) : NULL;
+    if (known != NULL) {
+        *packed_size = known->packed_size;
+        return known->packed;
     }
-    *packed_size = packed->size;
-    return packed->bytes;
+    if (chunk->filled_columns < chunk->columns) {
+        memset(packer->shuffled, 0, plain_size);
+    }
+    shuffle(chunk, packer->shuffled);
+    *packed_size = libdeflate_zlib_compress(packer->compressor, packer->shuffled, plain_size, packer->packed,
+                                            sizeof packer->packed);
+    if (steady) {
+        remember(packer, chunk, *packed_size);
+    }
+    return packer->packed;
 }
