@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/c_locale.h"
 #include "base/numeric.h"
 #include "base/text.h"
 #include "io/scenario_tokens.h"
@@ -264,6 +265,7 @@ static hs_status build_tree(checker *self, config_t *tree) {
     if (self->clean.cut) {
         return HS_OUT_OF_MEMORY(self->error);
     }
+    HS_USE_C_LOCALE(); /* for what it restores: libconfig leaves the thread in the global locale */
     config_init(tree);
     if (config_read_string(tree, self->clean.data) == CONFIG_TRUE) {
         return HS_OK;
