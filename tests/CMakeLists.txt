@@ -29,3 +29,7 @@ foreach(source ${cli_tests})
                        "HEATSOAK=$<TARGET_FILE:heatsoak>;HEATSOAK_SANITIZE=$<BOOL:${HEATSOAK_SANITIZE}>")
 endforeach()
 target_link_options(engine_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+
+# .ci/package builds this against an installed library. The target gives clang-tidy its flags.
+add_executable(package_outside EXCLUDE_FROM_ALL package/outside.c)
+target_link_libraries(package_outside PRIVATE heatsoak_core)
