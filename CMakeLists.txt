@@ -5,6 +5,8 @@ project(heatsoak VERSION 0.1.0 LANGUAGES C
 option(HEATSOAK_WERROR "Treat warnings as errors" OFF)
 option(HEATSOAK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(HEATSOAK_TESTS "Build the tests, which need cmocka and pytest" OFF)
+option(HEATSOAK_FUZZ "Build tests/fuzz with libFuzzer, which takes clang" OFF)
+option(HEATSOAK_TESTS "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -32,6 +34,9 @@ if(HEATSOAK_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
   add_link_options(-fsanitize=address,undefined)
+endif()
+if(HEATSOAK_FUZZ)
+  add_compile_options(-O1 -gline-tables-only -UNDEBUG -fsanitize=fuzzer-no-link)
 endif()
 
 find_package(HDF5 REQUIRED COMPONENTS C HL)

@@ -4,9 +4,10 @@
 
 #include "cli/call.h"
 
-static const char *const page_names[] = {"settings", "presets", "units", "signals", NULL};
+static const char *const page_names[] = {"settings", "presets", "units", "signals", "limits", NULL};
 static void (*const page_makers[])(hs_text *) = {hs_reference_settings, hs_reference_presets,
-                                                 hs_reference_units, hs_reference_signals};
+                                                 hs_reference_units, hs_reference_signals,
+                                                 hs_reference_limits};
 
 static hs_status print_page(hs_call *call, hs_error *error) {
     hs_text page = {0};

@@ -3,11 +3,10 @@
 #ifndef HS_CONTROL_RULE_H
 #define HS_CONTROL_RULE_H
 
+#include "base/limits.h"
 #include "base/time.h"
 #include "schema/happening.h"
 #include "schema/policy.h"
-
-enum { HS_MOST_CONDITIONS = 8 };
 
 /* A bound that is not given is NaN. */
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "model/places.h"
 
-enum { MOST_AT_A_LEVEL = 2000 }; /* nodes in a rack, and so GPUs in a node */
+enum { MOST_AT_A_LEVEL = HS_MOST_NODES }; /* nodes in a rack, and so GPUs in a node */
 
 typedef struct {
     const hs_model *model;

@@ -2,14 +2,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/numeric.h"
 #include "engine/summarise.h"
 #include "model/places.h"
 
-enum { MOST_LOGGED = 100000 };
-
 hs_status hs_log_append(hs_log *log, const hs_report *reports, size_t count, hs_error *error) {
-    log->overflowed = log->overflowed || log->count + count > MOST_LOGGED;
+    log->overflowed = log->overflowed || log->count + count > HS_MOST_LOGGED;
     if (count == 0 || log->overflowed) {
         return HS_OK;
     }

@@ -3,15 +3,8 @@
 #ifndef HS_IO_SCENARIO_H
 #define HS_IO_SCENARIO_H
 
+#include "base/limits.h"
 #include "schema/spec.h"
-
-/* Of a scenario together with all that it includes and extends. */
-enum {
-    HS_MOST_SCENARIO_BYTES = 8 << 20,
-    HS_MOST_SCENARIO_FILES = 2000,
-    HS_MOST_SCENARIO_GROUPS = 100000,
-    HS_MOST_FILE_NESTING = 10
-};
 
 typedef struct {
     char *path;

@@ -9,8 +9,7 @@
 #include <libconfig.h>
 
 #include "base/error.h"
-
-enum { HS_MOST_NESTING = 16, HS_MOST_KEYS_IN_GROUP = 1000, HS_LONGEST_KEY = 60 };
+#include "base/limits.h"
 
 /* `@include "file"` becomes a string setting whose name starts with this, as no name of the user's can. */
 #define HS_INCLUDE_MARK '*'

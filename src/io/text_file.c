@@ -10,11 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "io/shipped_weather.h"
 
 enum {
     BLOCK_BYTES = 1 << 16,
-    LONGEST_LINE = 1 << 22,
     MOST_GROWTH = 3 /* one byte of Windows-1252 becomes at most three of UTF-8 */
 };
 
@@ -238,8 +238,8 @@ hs_status hs_text_stream_line(hs_text_stream *stream, char **line, hs_error *err
             stream->start = stream->end;
             return HS_OK;
         }
-        if (length > LONGEST_LINE) {
-            return HS_REFUSE(error, "%s: a line is over %d bytes long", stream->path, LONGEST_LINE);
+        if (length > HS_MOST_LINE_BYTES) {
+            return HS_REFUSE(error, "%s: a line is over %d bytes long", stream->path, HS_MOST_LINE_BYTES);
         }
         HS_TRY(decode_block(stream, error));
     }

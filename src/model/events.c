@@ -1,6 +1,7 @@
 /* Compiling scheduled events. */
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/numeric.h"
 #include "model/compile.h"
 
@@ -9,8 +10,6 @@
 #define TRIPPABLE                                                                                            \
     (AT(UTILITY) | AT(GENERATOR) | AT(UPS) | AT(FACILITY) | AT(CDU) | AT(CDU_POWER) | PUMPS | AT(RACK) |     \
      AT(NODE) | AT(GPU) | AT(CHILLER) | AT(DRY_COOLER) | AT(TOWER) | AT(TANK) | AT(AIR_HANDLER))
-
-enum { MOST_REPEATS = 1000000 };
 
 static const struct {
     unsigned targets;
@@ -64,9 +63,10 @@ static hs_status check_keys(const hs_compiler *compiler, const hs_event *event) 
 static hs_status check_times(const hs_compiler *compiler, const hs_event *event) {
     const hs_event_spec *spec = event->spec;
     const double duration_s = compiler->model->scenario->duration_s;
-    if (spec->for_s > spec->every_s || duration_s / spec->every_s > MOST_REPEATS) {
+    if (spec->for_s > spec->every_s || duration_s / spec->every_s > HS_MOST_REPEATS) {
         return HS_REFUSE_AT(compiler->error, event->group, "every",
-                            "this must be at least `for`, and allow no more than %d repeats", MOST_REPEATS);
+                            "this must be at least `for`, and allow no more than %d repeats",
+                            HS_MOST_REPEATS);
     }
     if (spec->name != NULL && hs_group_named(compiler->root, "events", spec->name) != event->group) {
         return HS_REFUSE_AT(compiler->error, event->group, "name", "an earlier event has this name");

@@ -7,6 +7,7 @@
 
 #include <stdint.h>
 
+#include "base/limits.h"
 #include "base/time.h"
 #include "control/rule.h"
 #include "model/file_source.h"
@@ -25,16 +26,6 @@
 
 #define HS_NONE SIZE_MAX
 #define HS_ROOM_AIR_J_M3_K 1180.0 /* near 27 C */
-
-enum {
-    HS_MOST_JOBS = 64,
-    HS_MOST_GPUS = 4000000,
-    HS_MOST_EVENTS = 10000,
-    HS_MOST_LOOPS = 256,
-    HS_MOST_NODES = 2000, /* in a rack */
-    HS_MOST_CDUS = 32,
-    HS_MOST_CHILLERS = 200
-};
 
 /* A setting that may change during a run: an index into the values that State keeps. */
 typedef size_t hs_live;

@@ -9,6 +9,7 @@ void hs_reference_settings(hs_text *page);
 void hs_reference_presets(hs_text *page);
 void hs_reference_units(hs_text *page);
 void hs_reference_signals(hs_text *page);
+void hs_reference_limits(hs_text *page);
 
 /* Adds the heading, and a mark that the page is not to be edited. */
 void hs_reference_begin(hs_text *page, const char *title);

@@ -4,10 +4,8 @@
 
 #include <stddef.h>
 
+#include "base/limits.h"
 #include "base/units.h"
-
-/* As many as there are colours that can be told apart. */
-enum { HS_MOST_OVERLAID = 7 };
 
 /* `results` are paths, and end in NULL. Several are overlaid, and must then be runs. */
 hs_status hs_report_write(const char *const *results, const char *path, hs_unit_system units,

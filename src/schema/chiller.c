@@ -6,7 +6,7 @@
 #define SPEC hs_chiller_spec
 static const char *const condenser_names[] = {"air", "water", NULL};
 static const hs_parameter chiller_parameters[] = {
-    {COUNT("count", count, 1, 200), NEUTRAL("1"), .help = "Identical chillers."},
+    {COUNT("count", count, 1, HS_MOST_CHILLERS), NEUTRAL("1"), .help = "Identical chillers."},
     {POWER("capacity", capacity_W, 1), SIZED_AS("the design load shared by all the loop's chillers, and a tenth more"),
      .help = "One chiller's cooling at its rating point."},
     {CHOICE("condenser", condenser, condenser_names), NEUTRAL("air"), .help = "\"water\" rejects heat to the loop's `plant`."},

@@ -2,6 +2,7 @@
 #ifndef HS_SCHEMA_DECLARE_H
 #define HS_SCHEMA_DECLARE_H
 
+#include "base/limits.h"
 #include "base/numeric.h"
 #include "schema/section.h"
 
@@ -39,7 +40,7 @@
 #define PARAMETERS(rows) .size = sizeof(SPEC), .parameters = (rows), .parameter_count = HS_COUNT_OF(rows)
 #define SUBSECTIONS(rows) .subsections = (rows), .subsection_count = HS_COUNT_OF(rows)
 
-#define LONGEST_RUN_S (3660 * 86400.0) /* ten years */
+#define LONGEST_RUN_S (HS_MOST_DAYS * 86400.0)
 
 #define FEED(field, value)                                                                                   \
     { CHOICE("feed", field, hs_feed_names), NEUTRAL(value), .help = "The supply that it runs on." }

@@ -37,8 +37,8 @@ static const char *const placement_names[] = {"in-row", "in-rack", NULL};
 static const char *const sink_names[] = {"water", "air", NULL};
 static const hs_parameter cdu_parameters[] = {
     PRESET,
-    {COUNT("count", count, 1, 32), NEUTRAL("1"), .help = "CDUs that run together on one header."},
-    {COUNT("redundant", redundant, 0, 31), NEUTRAL("0"), .help = "How many of them auto-sizing takes to be lost: 1 for N+1."},
+    {COUNT("count", count, 1, HS_MOST_CDUS), NEUTRAL("1"), .help = "CDUs that run together on one header."},
+    {COUNT("redundant", redundant, 0, HS_MOST_CDUS - 1), NEUTRAL("0"), .help = "How many of them auto-sizing takes to be lost: 1 for N+1."},
     {CHOICE("placement", placement, placement_names), NEUTRAL("in-row"), .help = "\"in-rack\" gives each rack `count` CDUs and a circuit of its own."},
     {CHOICE("rejects_to", rejects_to, sink_names), NEUTRAL("water"), .help = "\"air\" is a liquid-to-air CDU, which loads the room."},
     {LIQUID_TEMPERATURE("supply", supply_C), DERIVED_AS("the facility supply or the room, plus the rated approach"), LIVE,

@@ -7,7 +7,7 @@
 static const hs_parameter rack_parameters[] = {
     PRESET,
     {COUNT("count", count, 1, 1000), NEUTRAL("1"), .help = "Racks in each pod."},
-    {COUNT("nodes", nodes, 1, 2000), NEUTRAL("1"), .help = "Parallel coolant branches in a rack."},
+    {COUNT("nodes", nodes, 1, HS_MOST_NODES), NEUTRAL("1"), .help = "Parallel coolant branches in a rack."},
     {COUNT("gpus_per_node", gpus_per_node, 0, 64), NEUTRAL("1"), .help = "0 for a network or storage rack."},
     {COUNT("plates_in_series", plates_in_series, 1, 64), NEUTRAL("1"), .help = "How many of a node's plates the coolant passes in turn."},
     {POWER("power", power_W, 0), DERIVED_AS("the GPUs' power over `capture`"), .help = "The whole rack at design load."},

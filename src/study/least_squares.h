@@ -2,9 +2,8 @@
 #ifndef HS_STUDY_LEAST_SQUARES_H
 #define HS_STUDY_LEAST_SQUARES_H
 
+#include "base/limits.h"
 #include "study/parallel.h"
-
-enum { HS_MOST_UNKNOWNS = 12 };
 
 typedef struct {
     double at[HS_MOST_UNKNOWNS]; /* each from 0 to 1 */

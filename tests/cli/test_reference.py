@@ -2,16 +2,18 @@
 import re
 
 
+def pages_in(root):
+    return [*sorted((root / "docs" / "reference").glob("*.md")), root / "docs" / "limits.md"]
+
+
 def test_pages_are_current(heatsoak, root):
-    pages = sorted((root / "docs" / "reference").glob("*.md"))
-    assert pages
-    for page in pages:
+    for page in pages_in(root):
         assert page.read_text() == heatsoak("reference", page.stem).stdout, f"{page.name} is stale: run tools/reference"
 
 
 def test_every_page_on_offer_is_in_the_docs(heatsoak, root):
     offered = re.search(r"settings(, \w+)* or \w+", heatsoak.refusal("reference", "everything")).group()
-    assert set(re.split(", | or ", offered)) == {page.stem for page in (root / "docs" / "reference").glob("*.md")}
+    assert set(re.split(", | or ", offered)) == {page.stem for page in pages_in(root)}
 
 
 def test_settings_tables_are_well_formed(heatsoak):

@@ -5,10 +5,9 @@
 #include <stdlib.h>
 
 #include "base/calendar.h"
+#include "base/limits.h"
 #include "io/data/weather_rows.h"
 #include "io/table/heading.h"
-
-enum { MOST_BINS = 10000 };
 
 static bool is_total_row(const hs_table *table) {
     for (size_t i = 0; i < table->row.count; i++) {
@@ -45,8 +44,8 @@ static hs_status read_bin(const hs_table *table, hs_column *temperature, hs_colu
         return HS_REFUSE(error, "%s:%zu: \"%s\" is not a number of hours, 0 or more", table->path,
                          table->row.line, hs_table_cell(table, hours->index));
     }
-    if (bins->count == MOST_BINS) {
-        return HS_REFUSE(error, "%s:%zu: there are over %d bins", table->path, table->row.line, MOST_BINS);
+    if (bins->count == HS_MOST_BINS) {
+        return HS_REFUSE(error, "%s:%zu: there are over %d bins", table->path, table->row.line, HS_MOST_BINS);
     }
     bins->dry_bulb_C[bins->count] = dry_bulb_C;
     bins->hours[bins->count++] = duration_s / HS_HOUR_S;
@@ -83,8 +82,8 @@ hs_status hs_bins_read(const char *path, const hs_file_hints *hints, hs_bins *bi
     *bins = (hs_bins){0};
     hs_table table;
     HS_TRY(hs_table_open(&table, path, hints, warnings, error));
-    bins->dry_bulb_C = calloc(MOST_BINS, sizeof *bins->dry_bulb_C);
-    bins->hours = calloc(MOST_BINS, sizeof *bins->hours);
+    bins->dry_bulb_C = calloc(HS_MOST_BINS, sizeof *bins->dry_bulb_C);
+    bins->hours = calloc(HS_MOST_BINS, sizeof *bins->hours);
     const bool has_room = bins->dry_bulb_C != NULL && bins->hours != NULL;
     const hs_status status = has_room ? read_bins(&table, bins, error) : HS_OUT_OF_MEMORY(error);
     if (status != HS_OK) {

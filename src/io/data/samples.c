@@ -5,9 +5,10 @@
 #include <stdbool.h>
 #include <stdlib.h>
 
+#include "base/limits.h"
 #include "base/numeric.h"
 
-enum { MOST_SAMPLES = 200000000, STEPS_SAMPLED = 1001, INTERVALS_IN_A_GAP = 5 };
+enum { STEPS_SAMPLED = 1001, INTERVALS_IN_A_GAP = 5 };
 
 static bool grow(hs_samples *samples) {
     const size_t capacity = 2 * samples->capacity + 64;
@@ -24,7 +25,11 @@ static bool grow(hs_samples *samples) {
 
 hs_status hs_samples_add(hs_samples *samples, double time_s, double value, size_t line, hs_error *error) {
     const size_t i = samples->series.count;
-    if (i == samples->capacity && (i > MOST_SAMPLES || !grow(samples))) {
+    if (i == HS_MOST_COLUMN_READINGS) {
+        return HS_REFUSE(error, "line %zu: a column may have at most %d readings", line,
+                         HS_MOST_COLUMN_READINGS);
+    }
+    if (i == samples->capacity && !grow(samples)) {
         return HS_OUT_OF_MEMORY(error);
     }
     samples->series.time_s[i] = time_s;

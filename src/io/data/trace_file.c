@@ -1,15 +1,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "io/data/trace_channels.h"
 #include "io/table/heading.h"
 #include "io/text_file.h"
 
-enum { MOST_CHANNELS = 200000 };
-
 hs_status hs_channels_extend(hs_channels *channels, size_t count, hs_error *error) {
-    if (count > MOST_CHANNELS) {
-        return HS_REFUSE(error, "%s: there are over %d channels", channels->origin.path, MOST_CHANNELS);
+    if (count > HS_MOST_TRACE_CHANNELS) {
+        return HS_REFUSE(error, "%s: there are over %d channels", channels->origin.path,
+                         HS_MOST_TRACE_CHANNELS);
     }
     if (count > channels->capacity) {
         hs_channel *larger = realloc(channels->channels, 2 * count * sizeof *larger);

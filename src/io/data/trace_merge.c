@@ -1,10 +1,11 @@
 /* Checks each channel of a trace, and puts them all on one clock without changing any one's energy. */
 #include <stdlib.h>
 
+#include "base/limits.h"
 #include "base/numeric.h"
 #include "io/data/trace_channels.h"
 
-enum { MOST_VALUES = 250000000, FROZEN_READINGS = 100 };
+enum { FROZEN_READINGS = 100 };
 
 /* Sensors are noisy: a reading that stays the same for this long, and this many rows, is stuck. */
 static const double FROZEN_S = 30;
@@ -158,7 +159,7 @@ static void integrate_channel(const hs_series *series, size_t channel, hs_trace 
 }
 
 static hs_status lay_out_edges(const hs_channels *all, timing *times, hs_trace *trace, hs_error *error) {
-    const size_t limit = MOST_VALUES / all->count;
+    const size_t limit = HS_MOST_TRACE_VALUES / all->count;
     times->most_edges = hs_min_size(times->most_edges, limit + 1);
     size_t *next = calloc(all->count, sizeof *next);
     trace->time_s = calloc(times->most_edges, sizeof *trace->time_s);
@@ -171,7 +172,7 @@ static hs_status lay_out_edges(const hs_channels *all, timing *times, hs_trace *
     free(next);
     if (trace->reading_count == limit) {
         return HS_REFUSE(error, "%s: on one clock, the %zu channels would have over %d values",
-                         all->origin.path, all->count, MOST_VALUES);
+                         all->origin.path, all->count, HS_MOST_TRACE_VALUES);
     }
     return HS_OK;
 }

@@ -4,11 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "io/data/trace_channels.h"
 #include "io/table/heading.h"
 #include "io/text_file.h"
-
-enum { MOST_BYTES = 1 << 25 }; /* the parsed tree is ten times the size */
 
 static const char *text_of(const json_t *json) {
     return json_is_string(json) ? json_string_value(json) : "";
@@ -102,7 +101,7 @@ hs_status hs_trace_read_prometheus(hs_channels *channels, const hs_file_hints *h
     channels->facts.format = "Prometheus";
     channels->origin.noun = "sample";
     char *text = NULL;
-    HS_TRY(hs_text_file_read(channels->origin.path, MOST_BYTES, &text, error));
+    HS_TRY(hs_text_file_read(channels->origin.path, HS_MOST_PROMETHEUS_BYTES, &text, error));
     json_error_t problem;
     json_t *answer = json_loads(text, 0, &problem);
     free(text);

@@ -1,14 +1,14 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/limits.h"
 #include "io/data/weather_rows.h"
 #include "io/shipped_weather.h"
 
-enum { MOST_ROWS = 5000000 };
-
 hs_status hs_weather_rows_add(hs_weather_rows *rows, const hs_weather_row *row, hs_error *error) {
-    if (rows->count == MOST_ROWS) {
-        return HS_REFUSE(error, "%s:%zu: there are over %d rows", rows->path, row->line, MOST_ROWS);
+    if (rows->count == HS_MOST_WEATHER_ROWS) {
+        return HS_REFUSE(error, "%s:%zu: there are over %d rows", rows->path, row->line,
+                         HS_MOST_WEATHER_ROWS);
     }
     if (rows->count == rows->capacity) {
         const size_t capacity = 2 * rows->capacity + 1024;

@@ -5,11 +5,10 @@
 #include <string.h>
 
 #include "base/calendar.h"
+#include "base/limits.h"
 #include "base/numeric.h"
 #include "io/data/samples.h"
 #include "physics/moist_air.h"
-
-enum { MOST_READINGS = 10000000 };
 
 /* A straight line over more than this would cut off the peak of a day. */
 static const double LONGEST_GAP_S = 6 * HS_HOUR_S;
@@ -211,8 +210,9 @@ static hs_status lay_out_grid(const hs_weather_rows *rows, const hs_samples *eve
                           fmod(year_s, weather->interval_s) == 0;
     const double count =
         weather->whole_year ? year_s / weather->interval_s : round(span_s / weather->interval_s) + 1;
-    if (count > MOST_READINGS) {
-        return HS_REFUSE(error, "%s: the record would have over %d readings", rows->path, MOST_READINGS);
+    if (count > HS_MOST_WEATHER_READINGS) {
+        return HS_REFUSE(error, "%s: the record would have over %d readings", rows->path,
+                         HS_MOST_WEATHER_READINGS);
     }
     weather->count = (size_t)count;
     return HS_OK;

@@ -2,12 +2,11 @@
 #ifndef HS_IO_RESULT_FORMAT_H
 #define HS_IO_RESULT_FORMAT_H
 
+#include "base/limits.h"
+
 /* Rises only when a name or a meaning changes. Additions leave it alone. */
 enum { HS_RESULT_FORMAT = 1 };
 
 #define HS_FORMAT_ATTRIBUTE "heatsoak_format"
-
-/* Before compression. */
-#define HS_MOST_RESULT_BYTES 50e9
 
 #endif

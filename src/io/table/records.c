@@ -5,10 +5,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/numeric.h"
 #include "io/text_file.h"
 
-enum { MOST_CELLS = 1 << 16, MOST_LINES_IN_A_RECORD = 20 };
+enum { MOST_LINES_IN_A_RECORD = 20 };
 
 struct hs_records {
     const char *path;
@@ -22,7 +23,7 @@ struct hs_records {
     size_t length;
     size_t capacity;
     size_t count;
-    const char *cells[MOST_CELLS];
+    const char *cells[HS_MOST_CELLS];
 };
 
 static bool is_blank(char c) {
@@ -163,8 +164,9 @@ static hs_status split(hs_records *records, char *line, hs_record *record, hs_er
     if (records->out_of_memory) {
         return HS_OUT_OF_MEMORY(error);
     }
-    if (records->count > MOST_CELLS) {
-        return HS_REFUSE(error, "%s:%zu: the row has over %d cells", records->path, record->line, MOST_CELLS);
+    if (records->count > HS_MOST_CELLS) {
+        return HS_REFUSE(error, "%s:%zu: the row has over %d cells", records->path, record->line,
+                         HS_MOST_CELLS);
     }
     const char *cell = records->text;
     for (size_t i = 0; i < records->count; i++, cell += strlen(cell) + 1) {
