@@ -6,7 +6,6 @@ option(HEATSOAK_WERROR "Treat warnings as errors" OFF)
 option(HEATSOAK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(HEATSOAK_TESTS "Build the tests, which need cmocka and pytest" OFF)
 option(HEATSOAK_FUZZ "Build tests/fuzz with libFuzzer, which takes clang" OFF)
-option(HEATSOAK_TESTS "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

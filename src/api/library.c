@@ -80,9 +80,13 @@ static const char *or_nothing(const char *text) {
     return text != NULL ? text : "";
 }
 
-/* A name in a scenario is relative to that file; one from the command line, to the working folder. */
+char *hs_library_locate(hs_setting name) {
+    const hs_origin *origin = hs_setting_origin(name);
+    const char *written = hs_setting_string(name);
+    return origin->source == HS_FROM_FILE ? hs_path_beside(origin->file, written) : strdup(written);
+}
+
 static shelved *describe(const hs_file_request *request) {
-    const hs_origin *origin = hs_setting_origin(request->name);
     const hs_hint_spec *hints = request->hints;
     shelved *entry = calloc(1, sizeof *entry);
     if (entry == NULL) {
@@ -91,11 +95,7 @@ static shelved *describe(const hs_file_request *request) {
     const char *name = hs_setting_string(request->name);
     entry->kind = request->kind;
     const char *shipped = request->kind == HS_FILE_WEATHER ? hs_shipped_weather_path(name) : NULL;
-    if (shipped != NULL) {
-        entry->path = strdup(shipped);
-    } else {
-        entry->path = origin->source == HS_FROM_FILE ? hs_path_beside(origin->file, name) : strdup(name);
-    }
+    entry->path = shipped != NULL ? strdup(shipped) : hs_library_locate(request->name);
     entry->file.path = entry->path;
     hs_text key = {0};
     hs_text_add(&key, "%d %d %a %zu\n%s\n%s\n%s\n%s\n%s\n%s", request->kind, request->quantity,

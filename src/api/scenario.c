@@ -5,6 +5,7 @@
 
 #include "api/library.h"
 #include "base/c_locale.h"
+#include "io/output_file.h"
 #include "io/presets.h"
 
 const char *hs_version(void) {
@@ -109,6 +110,29 @@ hs_status hs_scenario_keep_sizes(hs_scenario *scenario, hs_error *error) {
 
 const hs_sources *hs_scenario_sources(const hs_scenario *scenario) {
     return hs_library_sources(scenario->library);
+}
+
+static hs_status protect_named_file(hs_setting setting, const char *path, hs_error *error) {
+    if (setting.parameter->type != HS_TYPE_FILE || hs_setting_string(setting) == NULL) {
+        return HS_OK;
+    }
+    char *named = hs_library_locate(setting);
+    const hs_status status = named != NULL ? hs_output_protect(path, named, error) : HS_OUT_OF_MEMORY(error);
+    free(named);
+    return status;
+}
+
+hs_status hs_scenario_protect(const hs_scenario *scenario, const char *path, hs_error *error) {
+    const hs_sources *sources = hs_scenario_sources(scenario);
+    for (size_t i = 0; i < sources->count; i++) {
+        HS_TRY(hs_output_protect(path, sources->files[i].path, error));
+    }
+    for (hs_group *group = scenario->spec->root; group != NULL; group = hs_group_walk(group)) {
+        for (size_t i = 0; i < group->section->parameter_count; i++) {
+            HS_TRY(protect_named_file((hs_setting){group, &group->section->parameters[i]}, path, error));
+        }
+    }
+    return HS_OK;
 }
 
 hs_status hs_scenario_compile(const hs_scenario *scenario, hs_model **model, hs_error *error) {

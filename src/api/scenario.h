@@ -24,6 +24,9 @@ hs_status hs_scenario_override(hs_scenario *scenario, const char *path, const ch
 
 const hs_sources *hs_scenario_sources(const hs_scenario *scenario);
 
+/* Refuses an output path that is one of the scenario's files, or a data file that it names, read or not. */
+hs_status hs_scenario_protect(const hs_scenario *scenario, const char *path, hs_error *error);
+
 /* The model must be freed before the last copy of the scenario. */
 hs_status hs_scenario_compile(const hs_scenario *scenario, hs_model **model, hs_error *error);
 

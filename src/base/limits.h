@@ -42,6 +42,10 @@ enum {
 
 /* Studies and output. */
 enum {
+    HS_MOST_CASES = 10000000,
+    HS_MOST_SAMPLES = 1000000,
+    HS_MOST_SAMPLED_GROUPS = 1000, /* combinations of the other inputs, each with statistics of its own */
+    HS_MOST_TRACED_VALUES = 1 << 24,
     HS_MOST_UNKNOWNS = 12,
     HS_MOST_OVERLAID = 7, /* as many as there are colours that can be told apart */
     HS_MOST_LOGGED = 100000,

@@ -47,10 +47,7 @@ static hs_status begin_scenario(fit *self, hs_error *error) {
     if (page != NULL && strcmp(page, self->path) == 0) {
         return HS_REFUSE(error, "the report and the calibrated scenario cannot both be %s", page);
     }
-    const hs_sources *sources = hs_scenario_sources(self->scenario);
-    for (size_t i = 0; i < sources->count; i++) {
-        HS_TRY(hs_output_protect(self->path, sources->files[i].path, error));
-    }
+    HS_TRY(hs_scenario_protect(self->scenario, self->path, error));
     return hs_output_begin(self->path, &self->calibrated, error);
 }
 

@@ -29,12 +29,22 @@ static hs_status apply_override(hs_call *call, hs_scenario *scenario, const char
     return hs_scenario_override(scenario, trimmed(path), trimmed(equals + 1), origin, error);
 }
 
+static hs_status protect_files(const hs_call *call, const hs_scenario *scenario, hs_error *error) {
+    for (size_t i = 0; i < call->argument_count; i++) {
+        if (call->arguments[i].option->takes == HS_TAKES_OUTPUT) {
+            HS_TRY(hs_scenario_protect(scenario, call->arguments[i].text, error));
+        }
+    }
+    return HS_OK;
+}
+
 hs_status hs_call_apply_overrides(hs_call *call, hs_scenario *scenario, hs_error *error) {
+    HS_TRY(protect_files(call, scenario, error)); /* a file that --set replaces is still the user's data */
     const hs_argument *override = NULL;
     for (size_t i = 0; (override = hs_call_value(call, hs_option_set.name, i)) != NULL; i++) {
         HS_TRY(apply_override(call, scenario, override->text, error));
     }
-    return HS_OK;
+    return protect_files(call, scenario, error);
 }
 
 hs_status hs_call_load_scenario(hs_call *call, hs_scenario **scenario, hs_error *error) {

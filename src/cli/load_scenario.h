@@ -6,7 +6,8 @@
 #include "cli/call.h"
 #include "io/result/result_file.h"
 
-/* Reads SCENARIO and applies each --set in order. After a refusal there is nothing to free. */
+/* Reads SCENARIO and applies each --set in order. Refuses an output option that names any of its files. After
+ * a refusal there is nothing to free. */
 hs_status hs_call_load_scenario(hs_call *call, hs_scenario **scenario, hs_error *error);
 
 /* The second half of that, for a scenario that came from elsewhere. */

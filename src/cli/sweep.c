@@ -10,8 +10,10 @@
 #include "cli/sweep_options.h"
 #include "cli/sweep_rerun.h"
 #include "cli/sweep_slurm.h"
+#include "io/output_file.h"
 #include "study/merge.h"
 #include "study/sweep_case.h"
+#include "study/sweep_files.h"
 
 typedef struct {
     hs_call *call;
@@ -41,6 +43,13 @@ static hs_status choose_shard(const char *typed, hs_case_table *table, hs_error 
                : HS_REFUSE(error, "--shard: %zu cases cannot make %zu shards", table->total, table->shards);
 }
 
+static hs_status protect_file(void *context, const char *input, hs_error *error) {
+    const sweep *self = context;
+    const char *report = hs_call_text(self->call, hs_option_report.name);
+    HS_TRY(report != NULL ? hs_output_protect(report, input, error) : HS_OK);
+    return hs_output_protect(self->path, input, error);
+}
+
 static hs_status prepare_output(sweep *self, hs_error *error) {
     const hs_case_table *table = &self->plan.table;
     char ending[64] = ".sweep.h5";
@@ -54,6 +63,7 @@ static hs_status prepare_output(sweep *self, hs_error *error) {
     self->list_paths[0] = self->plan.list_path;
     self->provenance = hs_call_provenance(self->call, self->scenario, self->plan.model);
     self->provenance.other_inputs = self->list_paths;
+    HS_TRY(hs_sweep_visit_files(&self->plan, protect_file, self, error));
     HS_TRY(hs_call_check_report(self->call, self->path, &self->provenance, error));
     return hs_result_file_check(self->path, &self->provenance, error);
 }

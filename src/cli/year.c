@@ -16,6 +16,7 @@ typedef struct {
     hs_oversight oversight;
     hs_year year;
     hs_levers levers;
+    bool ranked;
     hs_rides rides;
     const char *path; /* NULL if no result is kept */
     hs_array_file *file;
@@ -68,16 +69,28 @@ static hs_status ride_through(study *self, hs_error *error) {
 }
 
 static hs_status rank_levers(study *self, hs_error *error) {
-    return hs_call_has(self->call, "--levers")
-               ? hs_levers_rank(self->scenario, &self->year, self->call->out.units,
-                                begin_stage(self, "Levers"), &self->levers, error)
-               : HS_OK;
+    if (hs_call_has(self->call, "--levers")) {
+        HS_TRY(hs_levers_rank(self->scenario, &self->year, self->call->out.units, begin_stage(self, "Levers"),
+                              &self->levers, error));
+        self->ranked = true;
+    }
+    return HS_OK;
+}
+
+/* An interruption loses only the stage in hand. */
+static hs_status study_further(study *self, hs_error *error) {
+    hs_status status = self->year.summary.complete ? ride_through(self, error) : HS_OK;
+    status = status == HS_OK && self->year.summary.complete ? rank_levers(self, error) : status;
+    if (status == HS_FAILED && hs_is_interrupted(&self->oversight)) {
+        self->year.summary.complete = false;
+        return HS_OK;
+    }
+    return status;
 }
 
 static json_t *summary_json(const study *self) {
     json_t *json = hs_year_json(&self->year);
-    hs_json_set(json, "levers",
-                hs_call_has(self->call, "--levers") ? hs_levers_json(&self->levers) : json_null());
+    hs_json_set(json, "levers", self->ranked ? hs_levers_json(&self->levers) : json_null());
     hs_json_set(json, "ride_through",
                 self->rides.count > 0 ? hs_rides_json(&self->rides, &self->year) : json_null());
     hs_json_set(json, "warnings", hs_json_notes(&self->call->warnings));
@@ -85,9 +98,14 @@ static json_t *summary_json(const study *self) {
 }
 
 static hs_status commit_result(study *self, hs_error *error) {
+    const bool complete = self->year.summary.complete;
+    const char *beside = complete ? NULL : hs_array_file_spare_earlier(self->file, "partial");
+    if (beside != NULL) {
+        self->path = hs_arena_text(&self->call->arena, beside);
+    }
     hs_year_file_fill(self->file, &self->year, &self->rides);
     json_t *json = summary_json(self);
-    const hs_status status = hs_result_file_commit(self->file, json, true, error);
+    const hs_status status = hs_result_file_commit(self->file, json, complete, error);
     self->file = NULL;
     json_decref(json);
     return status;
@@ -99,7 +117,7 @@ static hs_status print(const study *self, hs_error *error) {
         return hs_call_print_json(call, summary_json(self), error);
     }
     hs_print_year(&call->out, &self->year);
-    if (hs_call_has(call, "--levers")) {
+    if (self->ranked) {
         hs_print_levers(&call->out, &self->levers, &self->year);
     }
     if (self->rides.count > 0) {
@@ -120,8 +138,7 @@ static hs_status carry_out(study *self, hs_error *error) {
         (hs_oversight){hs_call_threads(call), hs_process_catch_interrupt(), show_progress, &self->progress};
     HS_TRY(hs_year_run(self->scenario, begin_stage(self, "Year"), &self->year, error));
     HS_TRY(keep ? begin_result(self, error) : hs_call_check_report(call, NULL, NULL, error));
-    HS_TRY(ride_through(self, error));
-    HS_TRY(rank_levers(self, error));
+    HS_TRY(study_further(self, error));
     hs_progress_clear(&self->progress);
     hs_notes_add_all(&call->warnings, &self->year.summary.warnings);
     hs_notes_add_all(&call->warnings, &self->levers.warnings);
@@ -131,6 +148,11 @@ static hs_status carry_out(study *self, hs_error *error) {
     call->unmet = self->year.summary.verdict == HS_VERDICT_FAIL || worst == HS_VERDICT_FAIL ||
                   worst == HS_VERDICT_INCONCLUSIVE;
     HS_TRY(print(self, error));
+    if (!self->year.summary.complete) {
+        return self->path == NULL
+                   ? HS_FAIL(error, "interrupted")
+                   : HS_FAIL(error, "interrupted; %s holds the work so far, marked as partial", self->path);
+    }
     return hs_call_write_report(call, self->path, error);
 }
 

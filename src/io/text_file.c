@@ -11,6 +11,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/numeric.h"
 #include "io/shipped_weather.h"
 
 enum {
@@ -277,20 +278,26 @@ static hs_digest finish_digest(struct sha256_ctx *hash) {
     return digest;
 }
 
+bool hs_stream_digest(FILE *file, size_t most_bytes, hs_digest *digest) {
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    uint8_t block[BLOCK_BYTES];
+    for (size_t got = 0; (got = fread(block, 1, hs_min_size(sizeof block, most_bytes), file)) > 0;) {
+        sha256_update(&hash, got, block);
+        most_bytes -= got;
+    }
+    *digest = finish_digest(&hash);
+    return !ferror(file);
+}
+
 hs_status hs_file_digest(const char *path, hs_digest *digest, hs_error *error) {
     FILE *file = open_bytes(path);
     if (file == NULL) {
         return refuse_unreadable(path, error);
     }
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    uint8_t block[BLOCK_BYTES];
-    for (size_t got = 0; (got = fread(block, 1, sizeof block, file)) > 0;) {
-        sha256_update(&hash, got, block);
-    }
-    const hs_status status = ferror(file) ? refuse_unreadable(path, error) : HS_OK;
+    const hs_status status =
+        hs_stream_digest(file, SIZE_MAX, digest) ? HS_OK : refuse_unreadable(path, error);
     (void)fclose(file);
-    *digest = finish_digest(&hash);
     return status;
 }
 

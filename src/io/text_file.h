@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 
 #include "base/error.h"
 
@@ -33,5 +34,8 @@ typedef struct {
 hs_status hs_file_digest(const char *path, hs_digest *digest, hs_error *error);
 
 hs_digest hs_text_digest(const char *text);
+
+/* The same for the next bytes of an open file. False, with errno set, if reading fails. */
+bool hs_stream_digest(FILE *file, size_t most_bytes, hs_digest *digest);
 
 #endif

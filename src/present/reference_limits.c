@@ -47,6 +47,10 @@ static const limit of_data[] = {
 };
 
 static const limit of_output[] = {
+    {"Cases of a sweep", HS_MOST_CASES, NULL},
+    {"Samples", HS_MOST_SAMPLES, NULL},
+    {"Combinations of other inputs that meet the samples", HS_MOST_SAMPLED_GROUPS, NULL},
+    {"Values that `--record` keeps for one case", HS_MOST_TRACED_VALUES, NULL},
     {"Settings that `fit` varies", HS_MOST_UNKNOWNS, NULL},
     {"Runs overlaid in one report", HS_MOST_OVERLAID, NULL},
     {"A result file, before compression", HS_MOST_RESULT_GB, "GB"},

@@ -2,9 +2,8 @@
 #ifndef HS_SCHEMA_SWEEP_H
 #define HS_SCHEMA_SWEEP_H
 
+#include "base/limits.h"
 #include "schema/section.h"
-
-enum { HS_MOST_CASES = 10000000, HS_MOST_SAMPLES = 1000000 };
 
 typedef enum { HS_STUDY_RUN, HS_STUDY_SIZE, HS_STUDY_YEAR } hs_study_kind;
 typedef enum { HS_SAMPLE_SOBOL, HS_SAMPLE_RANDOM } hs_sampling;

@@ -178,9 +178,10 @@ static hs_status study_year(const hs_sweep_plan *plan, const hs_scenario *scenar
     (void)row;
     hs_year year;
     HS_TRY(hs_year_run(scenario, oversight, &year, error));
-    *json = hs_year_json(&year);
+    const bool complete = year.summary.complete;
+    *json = complete ? hs_year_json(&year) : NULL;
     hs_year_free(&year);
-    return HS_OK;
+    return complete ? HS_OK : hs_check_interrupt(oversight, error);
 }
 
 static hs_status study(const hs_sweep_plan *plan, const hs_oversight *oversight, hs_case_row *row,

@@ -9,8 +9,6 @@
 #include "study/year_json.h"
 
 /* So that a case's traces, held while it runs, stay small. */
-enum { MOST_TRACED_VALUES = 1 << 24 };
-
 static const char *const RUN_HEADLINES =
     " gpu_peak_C first_throttle_s gpus_throttled gpus_shut_down it_power_lost_s loops.supply_peak_C "
     "loops.over_limit_s loops.tank_charge_min loops.margin_s jobs.gpu_hours_lost ";
@@ -206,12 +204,12 @@ static hs_status add_traces(hs_sweep_plan *plan, hs_error *error) {
         }
     }
     const double bytes = (double)table->trace_length * sizeof(float) * (double)table->total;
-    if (table->trace_length > MOST_TRACED_VALUES || bytes > HS_MOST_RESULT_BYTES) {
+    if (table->trace_length > HS_MOST_TRACED_VALUES || bytes > HS_MOST_RESULT_BYTES) {
         return HS_REFUSE_AT(
             error, plan->group, "record",
             "this is %zu values for each case and %.0f GB in all, and the limits are %d and %.0f GB; "
             "lengthen `output.interval` or record less",
-            table->trace_length, ceil(bytes / 1e9), MOST_TRACED_VALUES, HS_MOST_RESULT_BYTES / 1e9);
+            table->trace_length, ceil(bytes / 1e9), HS_MOST_TRACED_VALUES, HS_MOST_RESULT_BYTES / 1e9);
     }
     return HS_OK;
 }

@@ -5,47 +5,15 @@
 #include <sys/stat.h>
 
 #include "base/file_path.h"
+#include "study/sweep_files.h"
 
 /* Shipped weather is no file, and a case that names a missing one is refused in its turn. */
-static hs_status add_file(hs_text *text, const char *path, hs_error *error) {
+static hs_status add_file(void *text, const char *path, hs_error *error) {
     hs_digest digest = {""};
     struct stat file;
     const bool is_file = stat(path, &file) == 0 && S_ISREG(file.st_mode);
     HS_TRY(is_file ? hs_file_digest(path, &digest, error) : HS_OK);
     hs_text_add(text, "%s\n", is_file ? digest.text : path + hs_folder_length(path));
-    return HS_OK;
-}
-
-/* `*latest` saves reading a file again for each of a run of cases. */
-static hs_status add_varied_file(hs_text *text, const hs_variable *variable, const char *name,
-                                 const char **latest, hs_error *error) {
-    if (variable->parameter->type != HS_TYPE_FILE || name == NULL || strcmp(name, *latest) == 0) {
-        return HS_OK;
-    }
-    *latest = name;
-    char *path = hs_path_beside(variable->origin.source == HS_FROM_FILE ? variable->origin.file : "", name);
-    const hs_status status = path != NULL ? add_file(text, path, error) : HS_OUT_OF_MEMORY(error);
-    free(path);
-    return status;
-}
-
-static hs_status add_files(hs_text *text, const hs_sweep_plan *plan, hs_error *error) {
-    const char *latest = "";
-    for (size_t i = 0; i < plan->model->file_count; i++) {
-        HS_TRY(add_file(text, plan->model->files[i]->path, error));
-    }
-    HS_TRY(plan->list_path != NULL ? add_file(text, plan->list_path, error) : HS_OK);
-    for (size_t i = 0; i < plan->list.variable_count; i++) {
-        for (const hs_listed_case *each = plan->list.cases; each < plan->list.cases + plan->list.count;
-             each++) {
-            HS_TRY(add_varied_file(text, &plan->list.variables[i], each->values[i].text, &latest, error));
-        }
-    }
-    for (const hs_axis *axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
-        for (size_t i = 0; axis->values != NULL && i < axis->count; i++) {
-            HS_TRY(add_varied_file(text, &axis->variable, axis->values[i].text, &latest, error));
-        }
-    }
     return HS_OK;
 }
 
@@ -70,7 +38,7 @@ hs_status hs_sweep_fingerprint(const hs_sweep_plan *plan, hs_digest *fingerprint
         hs_text_add(&text, "%s\n", plan->table.columns[i].name);
     }
     add_settings(&text, plan->model->spec);
-    hs_status status = add_files(&text, plan, error);
+    hs_status status = hs_sweep_visit_files(plan, add_file, &text, error);
     status = status == HS_OK && text.cut ? HS_OUT_OF_MEMORY(error) : status;
     if (status == HS_OK) {
         *fingerprint = hs_text_digest(text.data);

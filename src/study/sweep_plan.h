@@ -12,9 +12,6 @@
 #include "study/size.h"
 #include "study/sweep_axis.h"
 
-/* With samples, each combination of the other inputs has statistics of its own. */
-enum { HS_MOST_SAMPLED_GROUPS = 1000 };
-
 typedef struct {
     hs_arena arena;
     hs_scenario *base; /* without its sweep, and unless that says `resize`, with its sizes fixed */

@@ -104,15 +104,16 @@ static hs_status advance_by_readings(hs_simulation *simulation, hs_time until, h
 static hs_status simulate(hs_year *year, const hs_oversight *oversight, hs_error *error) {
     const hs_time duration = hs_simulation_model(year->simulation)->duration;
     int month = hs_year_date(year, 0).month;
-    for (hs_time now = 0; now < duration;) {
-        HS_TRY(hs_check_interrupt(oversight, error));
+    bool last = false;
+    for (hs_time now = 0; !last;) {
         if (oversight->progress != NULL) {
             oversight->progress(oversight->context, (double)now / (double)duration);
         }
         now = hs_earlier(now + hs_time_from(HS_HOUR_S), duration);
         HS_TRY(advance_by_readings(year->simulation, now, error));
         const int next_month = hs_year_date(year, hs_seconds(now)).month;
-        if (next_month != month || now == duration) {
+        last = now == duration || hs_is_interrupted(oversight);
+        if (next_month != month || last) {
             HS_TRY(close_month(year, &year->months[month - 1], error));
         }
         month = next_month;
@@ -161,7 +162,7 @@ static void qualify(hs_year *year) {
     hs_summary *summary = &year->summary;
     note_omissions(hs_simulation_model(year->simulation), summary);
     /* That the weather was warming when the record ended says nothing about the plant. */
-    if (summary->verdict == HS_VERDICT_INCONCLUSIVE) {
+    if (summary->complete && summary->verdict == HS_VERDICT_INCONCLUSIVE) {
         summary->verdict = HS_VERDICT_PASS;
         hs_notes_free(&summary->reasons);
     }

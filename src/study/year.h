@@ -43,7 +43,7 @@ typedef struct {
     double water_cost;
     double cost;
 
-    hs_summary summary; /* brief; its verdict is never inconclusive */
+    hs_summary summary; /* brief; inconclusive only if it is incomplete */
     hs_year_month months[HS_MONTHS];
     hs_year_hours hours;
     hs_simulation *simulation; /* at its end */
@@ -53,7 +53,8 @@ typedef struct {
 /* Names the default weather if the scenario has none, and says so in `warnings`, which may be NULL. */
 hs_status hs_year_ensure_weather(hs_scenario *scenario, hs_notes *warnings, hs_error *error);
 
-/* Several threads may do this with one scenario. After a failure there is nothing to free. */
+/* Several threads may do this with one scenario. An interruption gives the hours so far, with an incomplete
+ * summary. After a failure there is nothing to free. */
 hs_status hs_year_run(const hs_scenario *scenario, const hs_oversight *oversight, hs_year *year,
                       hs_error *error);
 

@@ -9,6 +9,7 @@
 #include "base/file_path.h"
 #include "base/text.h"
 #include "io/result/array_private.h"
+#include "io/result/seal.h"
 
 hid_t hs_array_file_check(hs_array_file *file, hid_t returned) {
     if (returned < 0 && hs_array_file_is_sound(file)) {
@@ -181,13 +182,21 @@ const char *hs_array_file_spare_earlier(hs_array_file *file, const char *mark) {
     const char *dot = strrchr(path + hs_folder_length(path), '.');
     const char *ending = dot != NULL ? dot : path + strlen(path);
     char marked[sizeof file->output.path];
-    hs_text text = hs_text_in(marked, sizeof marked);
-    hs_text_add(&text, "%.*s.%s%s", (int)(ending - path), path, mark, ending);
-    if (text.cut) {
-        hs_error_write(&file->error, HS_FAILED, "cannot write beside %s: its name is too long", path);
-        return NULL;
+    for (int number = 1;; number++) {
+        hs_text text = hs_text_in(marked, sizeof marked);
+        hs_text_add(&text, "%.*s.%s", (int)(ending - path), path, mark);
+        if (number > 1) {
+            hs_text_add(&text, "-%d", number);
+        }
+        hs_text_add(&text, "%s", ending);
+        if (text.cut) {
+            hs_error_write(&file->error, HS_FAILED, "cannot write beside %s: its name is too long", path);
+            return NULL;
+        }
+        if (lstat(marked, &earlier) != 0) {
+            return memcpy(path, marked, text.length + 1);
+        }
     }
-    return memcpy(path, marked, text.length + 1);
 }
 
 static void make_scale(hs_array_file *file, hs_dimension *dimension) {
@@ -243,6 +252,9 @@ hs_status hs_array_file_commit(hs_array_file *file, hs_error *error) {
         attach_scales(file, array);
     }
     close_all(file);
+    if (hs_array_file_is_sound(file) && !hs_seal_append(file->output.temporary, file->output.stream)) {
+        hs_array_file_check(file, H5I_INVALID_HID);
+    }
     hs_status status = hs_array_file_status(file, error);
     if (status == HS_OK) {
         status = hs_output_commit(&file->output, error);

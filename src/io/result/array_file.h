@@ -53,8 +53,9 @@ void hs_array_append_text(hs_array *array, const char *text);
 /* The first failure so far. */
 hs_status hs_array_file_status(const hs_array_file *file, hs_error *error);
 
-/* Gives the file another name in the same folder, if one is at its path already: "a.h5" becomes "a.MARK.h5".
-   Returns the new path, which lasts as long as the file does, or NULL if there was no need. */
+/* Gives the file another name in the same folder, if one is at its path already: "a.h5" becomes "a.MARK.h5",
+ * or if that is taken too, "a.MARK-2.h5" and so on. Returns the new path, which lasts as long as the file
+ * does, or NULL if there was no need. */
 const char *hs_array_file_spare_earlier(hs_array_file *file, const char *mark);
 
 /* Both free the file. Only a commit in which everything succeeded replaces an earlier file. */

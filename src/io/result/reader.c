@@ -1,22 +1,15 @@
 #include "io/result/reader.h"
 
 #include <errno.h>
-#include <math.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/numeric.h"
 #include "io/result/catalogue.h"
 #include "io/result/format.h"
 #include "io/result/hdf5_support.h"
-
-/* Processor time for listing a file: a part for any file, and more for each byte. */
-static const double TRIAL_S = 2;
-static const double TRIAL_S_PER_BYTE = 1e-7;
+#include "io/result/seal.h"
+#include "io/result/trial.h"
 
 static hs_status damaged(const char *path, hs_error *error) {
     return HS_REFUSE(error, "%s is damaged or incomplete; copy it again, or repeat the command that made it",
@@ -110,33 +103,13 @@ static hs_status load(const char *path, hs_result *result, hs_error *error) {
     return hs_catalogue_variables(result) && dimensions_agree(result) ? HS_OK : damaged(path, error);
 }
 
-/* In the child, which must die quietly whatever handlers the program has set. */
-static _Noreturn void try_loading(const char *path, const struct stat *file) {
-    static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-    for (size_t i = 0; i < HS_COUNT_OF(fatal_signals); i++) {
-        (void)signal(fatal_signals[i], SIG_DFL);
-    }
-    const rlim_t seconds = (rlim_t)ceil(TRIAL_S + TRIAL_S_PER_BYTE * (double)file->st_size);
-    (void)setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
-    (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-    (void)close(STDERR_FILENO);
+/* A refusal is left for the real attempt to explain. */
+static bool try_loading(const void *path) {
     hs_result result = {0};
     hs_error ignored;
     (void)load(path, &result, &ignored);
     hs_result_close(&result);
-    _exit(0);
-}
-
-/* Whether listing the file neither crashes nor hangs. Where there can be no child, there is no trial. */
-static bool survives_trial(const char *path, const struct stat *file) {
-    const pid_t child = fork();
-    if (child == 0) {
-        try_loading(path, file);
-    }
-    int status = 0;
-    while (child > 0 && waitpid(child, &status, 0) < 0 && errno == EINTR) {
-    }
-    return status == 0;
+    return true;
 }
 
 hs_status hs_result_open(const char *path, hs_result *result, hs_error *error) {
@@ -150,9 +123,13 @@ hs_status hs_result_open(const char *path, hs_result *result, hs_error *error) {
     if (!hs_file_is_hdf5(path)) {
         return HS_REFUSE(error, "%s is not a result file; \"heatsoak run\" makes one from a scenario", path);
     }
-    if (!survives_trial(path, &file)) {
+    const hs_seal seal = hs_seal_check(path);
+    const hs_trial_work listing = {
+        .work = try_loading, .context = path, .bytes_handled = (double)file.st_size};
+    if (seal == HS_SEAL_BROKEN || (seal == HS_SEAL_ABSENT && !hs_trial_succeeds(&listing))) {
         return damaged(path, error);
     }
+    result->sealed = seal == HS_SEAL_INTACT;
     const hs_status status = load(path, result, error);
     if (status != HS_OK) {
         hs_result_close(result);
@@ -174,29 +151,49 @@ bool hs_result_runs_over(const hs_result_variable *variable, size_t axis, const 
     return axis < variable->rank && strcmp(variable->dimensions[axis], dimension) == 0;
 }
 
+typedef struct {
+    hid_t file;
+    const hs_result_variable *variable;
+    hsize_t first[HS_MOST_RANK];
+    hsize_t shape[HS_MOST_RANK];
+    double *values;
+} slab;
+
+static bool read_slab(const void *context) {
+    const slab *part = context;
+    hs_hdf5_silence();
+    const hid_t dataset = H5Dopen2(part->file, part->variable->name, H5P_DEFAULT);
+    const hid_t source = H5Dget_space(dataset);
+    const hid_t target = H5Screate_simple((int)part->variable->rank, part->shape, NULL);
+    const bool read =
+        H5Sselect_hyperslab(source, H5S_SELECT_SET, part->first, NULL, part->shape, NULL) >= 0 &&
+        H5Dread(dataset, H5T_NATIVE_DOUBLE, target, source, H5P_DEFAULT, part->values) >= 0;
+    (void)H5Sclose(target);
+    (void)H5Sclose(source);
+    (void)H5Dclose(dataset);
+    return read;
+}
+
 hs_status hs_result_read(const hs_result *result, const hs_result_variable *variable, const size_t *start,
                          const size_t *count, double *values, hs_error *error) {
     if (variable->texts != NULL) {
         return HS_REFUSE(error, "%s: `%s` holds text, not numbers", result->path, variable->name);
     }
-    hsize_t first[HS_MOST_RANK];
-    hsize_t shape[HS_MOST_RANK];
+    slab part = {.file = result->handle, .variable = variable, .values = values};
+    size_t size = sizeof *values;
     for (size_t axis = 0; axis < variable->rank; axis++) {
-        first[axis] = start != NULL ? start[axis] : 0;
-        shape[axis] = count != NULL ? count[axis] : variable->shape[axis];
-        if (first[axis] > variable->shape[axis] || shape[axis] > variable->shape[axis] - first[axis]) {
+        part.first[axis] = start != NULL ? start[axis] : 0;
+        part.shape[axis] = count != NULL ? count[axis] : variable->shape[axis];
+        if (part.first[axis] > variable->shape[axis] ||
+            part.shape[axis] > variable->shape[axis] - part.first[axis]) {
             return HS_REFUSE(error, "%s: `%s` has only %zu values along `%s`", result->path, variable->name,
                              variable->shape[axis], variable->dimensions[axis]);
         }
+        size *= part.shape[axis];
     }
-    hs_hdf5_silence();
-    const hid_t dataset = H5Dopen2(result->handle, variable->name, H5P_DEFAULT);
-    const hid_t source = H5Dget_space(dataset);
-    const hid_t target = H5Screate_simple((int)variable->rank, shape, NULL);
-    const bool read = H5Sselect_hyperslab(source, H5S_SELECT_SET, first, NULL, shape, NULL) >= 0 &&
-                      H5Dread(dataset, H5T_NATIVE_DOUBLE, target, source, H5P_DEFAULT, values) >= 0;
-    (void)H5Sclose(target);
-    (void)H5Sclose(source);
-    (void)H5Dclose(dataset);
-    return read ? HS_OK : damaged(result->path, error);
+    /* Another program may have stored the whole variable as one chunk. */
+    const hs_trial_work reading = {read_slab, &part, (double)(variable->count * sizeof *values), values,
+                                   size};
+    return (result->sealed ? read_slab(&part) : hs_trial_succeeds(&reading)) ? HS_OK
+                                                                             : damaged(result->path, error);
 }

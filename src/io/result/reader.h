@@ -42,13 +42,14 @@ typedef struct {
 
     hs_arena arena;
     int64_t handle;
+    bool sealed; /* known to be as it was written */
 } hs_result;
 
 /* Whether it is an HDF5 file at all. */
 bool hs_file_is_hdf5(const char *path);
 
-/* HDF5 can crash or hang on a damaged file, so a child process opens it first. After a refusal there is
-   nothing to close. */
+/* HDF5 can crash or hang on a damaged file. One whose seal is broken is refused; for one without a seal, a
+ * child process opens it first, and reads its numbers. After a refusal there is nothing to close. */
 hs_status hs_result_open(const char *path, hs_result *result, hs_error *error);
 void hs_result_close(hs_result *result);
 
