@@ -33,3 +33,4 @@ target_link_options(engine_allocation PRIVATE LINKER:--wrap=malloc,--wrap=calloc
 # .ci/package builds this against an installed library. The target gives clang-tidy its flags.
 add_executable(package_outside EXCLUDE_FROM_ALL package/outside.c)
 target_link_libraries(package_outside PRIVATE heatsoak_core)
+add_subdirectory(fuzz)
