@@ -43,11 +43,11 @@ static hs_status choose_shard(const char *typed, hs_case_table *table, hs_error 
                : HS_REFUSE(error, "--shard: %zu cases cannot make %zu shards", table->total, table->shards);
 }
 
-static hs_status protect_file(void *context, const char *input, hs_error *error) {
-    const sweep *self = context;
-    const char *report = hs_call_text(self->call, hs_option_report.name);
-    HS_TRY(report != NULL ? hs_output_protect(report, input, error) : HS_OK);
-    return hs_output_protect(self->path, input, error);
+static hs_status protect_file(void *call, const char *input, hs_error *error) {
+    for (const char *const *option = HS_WORDS("--output", "--report"); *option != NULL; option++) {
+        HS_TRY(hs_call_has(call, *option) ? hs_output_protect(hs_call_text(call, *option), input, error) : HS_OK);
+    }
+    return HS_OK;
 }
 
 static hs_status prepare_output(sweep *self, hs_error *error) {
@@ -63,7 +63,6 @@ static hs_status prepare_output(sweep *self, hs_error *error) {
     self->list_paths[0] = self->plan.list_path;
     self->provenance = hs_call_provenance(self->call, self->scenario, self->plan.model);
     self->provenance.other_inputs = self->list_paths;
-    HS_TRY(hs_sweep_visit_files(&self->plan, protect_file, self, error));
     HS_TRY(hs_call_check_report(self->call, self->path, &self->provenance, error));
     return hs_result_file_check(self->path, &self->provenance, error);
 }
@@ -124,6 +123,7 @@ static hs_status make_plan(sweep *self, hs_error *error) {
     HS_TRY(hs_call_load_scenario(call, &self->scenario, error));
     HS_TRY(hs_call_describe_sweep(call, self->scenario, error));
     HS_TRY(hs_sweep_plan_create(self->scenario, &self->plan, error));
+    HS_TRY(hs_sweep_visit_files(&self->plan, protect_file, call, error));
     hs_notes_add_all(&call->warnings, &self->plan.warnings);
     const char *expected = hs_call_text(call, "--fingerprint");
     if (expected != NULL && strcmp(expected, self->plan.table.fingerprint.text) != 0) {
