@@ -210,10 +210,9 @@ hs_status hs_squares_search(const hs_squares *problem, hs_position *position, bo
                             hs_error *error) {
     hs_position other = *position;
     HS_TRY(scan(problem, &other, error));
-    bool same_start = true;
-    for (size_t j = 0; j < problem->unknowns; j++) {
-        same_start = same_start && other.at[j] == position->at[j];
-    }
+    gsl_vector_view ours = gsl_vector_view_array(position->at, problem->unknowns);
+    gsl_vector_view theirs = gsl_vector_view_array(other.at, problem->unknowns);
+    const bool same_start = gsl_vector_equal(&ours.vector, &theirs.vector);
     double squares = INFINITY;
     double other_squares = INFINITY;
     bool other_converged = false;

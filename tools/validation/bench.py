@@ -73,7 +73,7 @@ class Bench:
 
     def read(self, name: str) -> Columns:
         """Return a table of the data folder. Text becomes NaN."""
-        table = np.genfromtxt(self.find(name), delimiter=",", names=True)
+        table: Any = np.genfromtxt(self.find(name), delimiter=",", names=True)
         return {heading: table[heading] for heading in table.dtype.names or ()}
 
     def write(self, name: str, columns: Columns) -> Path:

@@ -33,7 +33,8 @@ def stepped_plate(levels_W: list[int], hold_s: int) -> tuple[Array, Array, Array
     since_s = np.arange(hold_s + 1.0)
     rise_K = [np.array([levels_W[0] * TRUE_K_W])]
     for power_W in levels_W:
-        rise_K.append(power_W * TRUE_K_W + (rise_K[-1][-1] - power_W * TRUE_K_W) * np.exp(-since_s / TRUE_J_K / TRUE_K_W))
+        steady_K = power_W * TRUE_K_W
+        rise_K.append(steady_K + (rise_K[-1][-1] - steady_K) * np.exp(-since_s / (TRUE_J_K * TRUE_K_W)))
     time_s = np.concatenate([level * hold_s + since_s for level in range(len(levels_W))])
     return time_s, np.repeat(np.array(levels_W, dtype=float), hold_s + 1), 30 + np.concatenate(rise_K[1:])
 
@@ -46,7 +47,8 @@ def recovery(bench: Bench) -> Iterator[Row]:
 
     noise = np.random.RandomState(1)
     time_s, power_W, die_C = stepped_plate([400, 1000, 200], 60)
-    fitted, predicted_K = [], []
+    fitted: list[tuple[Any, float]] = []
+    predicted_K = []
     for _ in range(FITS):
         noisy_C = die_C + noise.normal(0, 0.3, len(die_C))
         fit = call("fit", SCENARIOS / "plate.cfg", (time_s, power_W, noisy_C), "--output=fitted.cfg",

@@ -68,8 +68,8 @@ def h100(bench: Bench) -> Iterator[Row]:
     call(0, "fit", SCENARIOS / "gpus.cfg", "--output=fitted.cfg",
          *(f"--vary={path}={span}" for path, span in bounds.items()))
     predicted = call(4, "compare", bench.scratch / "fitted.cfg")["signals"]
-    steady = np.polynomial.Polynomial.fit(power_W[:, :4].ravel(), die_C[:, :4].ravel(), 1)
-    steady_errors_K = steady(power_W[:, 4:]) - die_C[:, 4:]
+    steady = np.polyfit(power_W[:, :4].ravel(), die_C[:, :4].ravel(), 1)
+    steady_errors_K = np.polyval(steady, power_W[:, 4:]) - die_C[:, 4:]
     source = "DCGM log at 10 Hz"
     yield Row("H100 die from its power: RMSE on four GPUs, fitted on four others", source, KIND,
               pooled_rmse(predicted), "K", rms(steady_errors_K), " (steady state)")

@@ -21,7 +21,8 @@ def line_of(row: Row) -> str:
     decimals = 3 if row.error < 0.1 else 2 if row.error < 10 else 1
     error = f"under 0.001 {row.unit}" if row.error < 0.001 else f"{row.error:.{decimals}f} {row.unit}"
     target = "none" if row.target is None else f"{row.target:.3g} {row.unit}{row.target_is}"
-    return f"| {row.what} | {row.source} | {row.kind} | {f'**{error}, missed**' if row.missed else error} | {target} |\n"
+    verdict = f"**{error}, missed**" if row.missed else error
+    return f"| {row.what} | {row.source} | {row.kind} | {verdict} | {target} |\n"
 
 
 def rewrite_page(table: str) -> None:

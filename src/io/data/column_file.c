@@ -11,8 +11,8 @@
 static const double STEP_S = 1e-6;
 
 /* The one that is named, or the only column of numbers, or the only one with a unit of this kind. */
-static hs_status choose_point(hs_table *table, const hs_clock *clock, hs_quantity kind, hs_logged_point *point,
-                              hs_error *error) {
+static hs_status choose_point(hs_table *table, const hs_clock *clock, hs_quantity kind,
+                              hs_logged_point *point, hs_error *error) {
     if (table->hints.column != NULL) {
         return hs_table_find_point(table, table->hints.column, point, error);
     }
@@ -45,8 +45,8 @@ static hs_status find_earliest(hs_table *table, hs_clock clock, double *start_s,
     return hs_table_rewind(table, error);
 }
 
-/* Where each point has a time column to its left, takes that of `column`, and lowers `start_s` to the earliest
-   time in any of them. */
+/* Where each point has a time column to its left, takes that of `column`, and lowers `start_s` to the
+   earliest time in any of them. */
 static hs_status choose_clock(hs_table *table, size_t column, hs_clock *clock, double *start_s,
                               hs_error *error) {
     hs_clock next = *clock;
@@ -95,11 +95,10 @@ static hs_status part_equal_times(hs_samples *samples, const hs_origin *origin, 
         const bool third = time_s[i] < time_s[kept - 1] - STEP_S / 2;
         const bool changes_between_steps = !same_time && steps > 3 && 2 * steps >= kept;
         if (third || (changes_between_steps && value[i] != value[kept - 1])) {
-            return HS_REFUSE(
-                error,
-                "%s:%zu: several values share each time; set `column` to one point, or "
-                "set `interval` if the times are rounded",
-                origin->path, (size_t)samples->line[i]);
+            return HS_REFUSE(error,
+                             "%s:%zu: several values share each time; set `column` to one point, or "
+                             "set `interval` if the times are rounded",
+                             origin->path, (size_t)samples->line[i]);
         }
         time_s[kept] = same_time ? time_s[kept - 1] + STEP_S : time_s[i];
         value[kept] = value[i];

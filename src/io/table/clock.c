@@ -225,14 +225,16 @@ bool hs_clock_move_right(const hs_table *table, hs_clock *clock) {
     }
     const size_t time = clock->columns[TIME];
     const size_t date = clock->columns[DATE];
-    bool passed_values = false; /* two times side by side, such as local time and UTC, go with the same values */
+    bool passed_values =
+        false; /* two times side by side, such as local time and UTC, go with the same values */
     for (size_t i = time + 1; i + 1 < table->column_count; i++) {
         const bool alike = clock->form == HS_CLOCK_STAMP
                                ? holds_like_stamps(table, time, i)
                                : strcmp(table->headings[time], table->headings[i]) == 0;
         if (passed_values && alike) {
             clock->columns[TIME] = i;
-            clock->columns[DATE] = date != HS_NO_COLUMN && holds_like_stamps(table, date, i - 1) ? i - 1 : date;
+            clock->columns[DATE] =
+                date != HS_NO_COLUMN && holds_like_stamps(table, date, i - 1) ? i - 1 : date;
             return true;
         }
         hs_timestamp ignored;

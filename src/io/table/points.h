@@ -1,4 +1,5 @@
-/* Finding a logged point by name. It has a column of its own or, in a long table, the rows that bear its name. */
+/* Finding a logged point by name. It has a column of its own or, in a long table, the rows that bear its
+ * name. */
 #ifndef HS_IO_TABLE_POINTS_H
 #define HS_IO_TABLE_POINTS_H
 
