@@ -17,6 +17,8 @@ static const hs_time HORIZON = 86400 * HS_SECOND;
 typedef struct {
     size_t loop;
     const hs_outage_watch *real;
+    hs_time real_breach; /* HS_NEVER if the limit held */
+    hs_time real_end;
     hs_engine base; /* as far on as all the trials still to come are alike */
     hs_engine trial;
 } search;
@@ -65,14 +67,22 @@ static double kept_W(const hs_engine *engine, size_t loop) {
            (plant != HS_NONE ? hs_outage_shortfall_W(engine, plant) : 0);
 }
 
-/* Runs the trial until the limit is passed or, after the real run's last loss of cooling, it no longer can
- * be. */
+/* A trial that restarts sooner may recover before a further fault that kept the real run's gap open, or
+   before whatever else broke the limit. */
+static hs_time last_trouble_at(const search *at, hs_time lateness) {
+    const bool open = hs_gap_is_notable(&at->real->gap, &at->trial.model->loops[at->loop]);
+    if (open) {
+        return lateness < 0 ? at->real_end : at->real->gap.began;
+    }
+    return hs_later(at->real->last_gap_ended, at->real_breach != HS_NEVER ? at->real_breach : 0);
+}
+
+/* Runs the trial until the limit is passed or, after the real run's last trouble, it no longer can be. */
 static hs_status try_lateness(search *at, hs_time lateness, outcome *found, hs_error *error) {
     hs_engine *trial = &at->trial;
     const hs_loop *loop = &trial->model->loops[at->loop];
     const hs_loop_watch *watch = &trial->state.loops[at->loop].watch;
-    const hs_time last_trouble =
-        hs_gap_is_notable(&at->real->gap, loop) ? at->real->gap.began : at->real->last_gap_ended;
+    const hs_time last_trouble = last_trouble_at(at, lateness);
     hs_time window_began = hs_later(hs_now(trial), last_trouble);
     double shortfall_J = 0;
     bool safe = false;
@@ -202,7 +212,11 @@ hs_status hs_summarise_margins(const hs_engine *engine, const hs_model *model, h
         if (isnan(summary->loops[i].cooling_lost_s) || isnan(summary->loops[i].limit_C)) {
             continue;
         }
-        search at = {.loop = i, .real = &engine->state.loops[i].watch.outage};
+        const hs_loop_watch *watch = &engine->state.loops[i].watch;
+        search at = {.loop = i,
+                     .real = &watch->outage,
+                     .real_breach = hs_earlier(watch->supply.first_over, watch->outage.starved_at),
+                     .real_end = hs_now(engine)};
         hs_status status = hs_engine_create(model, &at.base, error);
         status = status == HS_OK ? hs_engine_create(model, &at.trial, error) : status;
         at.base.threads = engine->threads;

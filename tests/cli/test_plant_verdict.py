@@ -73,6 +73,13 @@ def test_no_margin_is_given_where_no_restart_would_do(heatsoak):
     assert loop["margin_s"] is None and loop["ride_through_s"] == approx(loop["first_over_limit_s"] - 60, abs=0.5)
 
 
+@pytest.mark.parametrize("fault", [event(320, "trip", LOST), change(1200, "loops.a.supply", "21 C")],
+                         ids=["a trip before the restart", "a warm set point after it"])
+def test_a_quicker_restart_is_not_said_to_cure_a_later_fault(heatsoak, fault):
+    assert not holds(heatsoak, JUDGED | {"chiller.restart": 0}, outage(), fault)
+    assert run(heatsoak, JUDGED, outage(), fault, verdict="fail").loop["margin_s"] is None
+
+
 def test_a_loop_that_can_do_without_its_chillers_has_unlimited_time(heatsoak):
     trimmed = CHILLER | REQUIRED | {"supply": "38 C", "limit": "45 C", "dry_cooler.feed": "ups"}
     assert heatsoak("run", *arguments(heatsoak, trimmed, outage()), "--no-output").stdout.count("unlimited") == 2
