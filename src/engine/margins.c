@@ -67,6 +67,20 @@ static double kept_W(const hs_engine *engine, size_t loop) {
            (plant != HS_NONE ? hs_outage_shortfall_W(engine, plant) : 0);
 }
 
+/* An event that did no harm in the real run may do some in a trial, as when a tank is isolated with its warm
+   slug. The utility's return is the same in both. */
+static hs_time last_event_at(const hs_model *model, hs_time until) {
+    hs_time last = 0;
+    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+        const hs_event_spec *spec = event->spec;
+        const bool undone = !isnan(spec->for_s) && event->target.kind != HS_AT_UTILITY;
+        if (hs_time_from(spec->at_s) < until && !hs_target_is_in_pod(&event->target)) {
+            last = hs_later(last, hs_time_from(spec->at_s + (undone ? spec->for_s : 0)));
+        }
+    }
+    return hs_earlier(last, until);
+}
+
 /* A trial that restarts sooner may recover before a further fault that kept the real run's gap open, or
    before whatever else broke the limit. */
 static hs_time last_trouble_at(const search *at, hs_time lateness) {
@@ -82,7 +96,8 @@ static hs_status try_lateness(search *at, hs_time lateness, outcome *found, hs_e
     hs_engine *trial = &at->trial;
     const hs_loop *loop = &trial->model->loops[at->loop];
     const hs_loop_watch *watch = &trial->state.loops[at->loop].watch;
-    const hs_time last_trouble = last_trouble_at(at, lateness);
+    const hs_time last_trouble =
+        hs_later(last_trouble_at(at, lateness), last_event_at(trial->model, at->real_end));
     hs_time window_began = hs_later(hs_now(trial), last_trouble);
     double shortfall_J = 0;
     bool safe = false;

@@ -32,8 +32,11 @@ def holds(heatsoak, settings, *events, **text):
     (CHILLER | REQUIRED | {"volume": "100 m3", "mixed_share": 0.5, "limit": "22 C", "duration": "6 h"}, "chiller",
      [outage()], "pass"),
     (JUDGED | {"chiller.count": 2}, "chiller", [event(0, "fail-start", LOST), outage()], "pass"),
+    (JUDGED | {"tank.placement": "series", "tank.volume": "25 m3", "limit": "19 C", "volume": "8 m3",
+               "chiller.count": 3, "chiller.capacity": "0.6 MW", "chiller.ramp": "2 min", "duration": "2 h"},
+     "chiller", [outage(), event(368, "trip", "loops.a.tank", 200)], "fail"),
     (FANS, "dry_cooler", [outage()], "pass")],
-    ids=["ramp", "too small", "series", "staggered", "two dips", "no tank", "failed restart", "fans"])
+    ids=["ramp", "too small", "series", "staggered", "two dips", "no tank", "failed restart", "isolated slug", "fans"])
 def test_the_margin_is_how_much_longer_the_restart_could_take(heatsoak, settings, key, events, verdict):
     restart = 240 if key == "chiller" else 200
     margin = run(heatsoak, settings, *events, verdict=verdict).loop["margin_s"]
