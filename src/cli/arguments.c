@@ -137,6 +137,10 @@ static hs_status read_option(hs_call *call, char *const **cursor, hs_error *erro
     if (!option->repeats && hs_call_has(call, option->name)) {
         return HS_REFUSE(error, "%s is given twice; give it once", option->name);
     }
+    if (option->value_optional && attached == NULL &&
+        ((*cursor)[1] == NULL || looks_like_option((*cursor)[1]))) {
+        attached = "";
+    }
     for (size_t i = 0; i < values_taken(option); i++) {
         const char *value = i == 0 ? attached : NULL;
         if (value == NULL) {

@@ -30,6 +30,7 @@ typedef struct {
     bool positive;
     bool required;
     bool repeats;
+    bool value_optional;  /* without one, its text is empty */
     const char *fallback; /* the default, as it would be typed */
     const char *help;
 } hs_option;

@@ -25,7 +25,7 @@ void hs_help_add_spelling(hs_text *text, const hs_option *option) {
     }
     hs_text_add(text, "%s", option->name);
     if (hs_option_value(option) != NULL) {
-        hs_text_add(text, " %s", hs_option_value(option));
+        hs_text_add(text, option->value_optional ? " [%s]" : " %s", hs_option_value(option));
     }
 }
 

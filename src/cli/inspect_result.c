@@ -69,6 +69,28 @@ static void print_group(const hs_terminal *out, const hs_result *result, const h
     hs_grid_flush(&grid, out);
 }
 
+static void add_cases(hs_grid *grid, const json_t *summary) {
+    json_t *counts = json_object_get(summary, "counts");
+    const double shards = json_number_value(json_object_get(summary, "shards"));
+    if (shards > 1) {
+        hs_grid_cell(grid, HS_NORMAL, "Shard");
+        hs_grid_cell(grid, HS_NORMAL, "%.0f/%.0f", json_number_value(json_object_get(summary, "shard")),
+                     shards);
+    }
+    char line[256];
+    hs_text text = hs_text_in(line, sizeof line);
+    const char *outcome = NULL;
+    json_t *count = NULL;
+    json_object_foreach (counts, outcome, count) {
+        if (json_number_value(count) > 0) {
+            hs_text_add(&text, "%s%.0f %s", text.length > 0 ? ", " : "", json_number_value(count), outcome);
+        }
+    }
+    if (text.length > 0) {
+        HS_GRID_ROW(grid, "Cases", line);
+    }
+}
+
 static void print(const hs_terminal *out, const hs_result *result) {
     const char *version = hs_result_text(result, "heatsoak_version");
     const char *verdict = json_string_value(json_object_get(result->summary, "verdict"));
@@ -82,6 +104,7 @@ static void print(const hs_terminal *out, const hs_result *result) {
     if (verdict != NULL) {
         HS_GRID_ROW(&grid, "Verdict", verdict);
     }
+    add_cases(&grid, result->summary);
     hs_grid_flush(&grid, out);
     for (size_t i = 0; i < result->variable_count; i++) {
         print_group(out, result, &result->variables[i]);

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/file_path.h"
 #include "cli/load_scenario.h"
 #include "io/output_file.h"
 #include "present/report.h"
@@ -10,7 +11,25 @@
 const hs_option hs_option_report = {.name = "--report",
                                     .value = "FILE.html",
                                     .takes = HS_TAKES_OUTPUT,
-                                    .help = "Also write the report of the result"};
+                                    .value_optional = true,
+                                    .help = "Also write the report; by default, named after the result"};
+
+typedef struct {
+    char text[PATH_MAX];
+} report_path;
+
+static report_path path_for(const hs_call *call, const char *result) {
+    const char *typed = hs_call_text(call, hs_option_report.name);
+    const char *dot = strrchr(result + hs_folder_length(result), '.');
+    report_path path;
+    hs_text text = hs_text_in(path.text, sizeof path.text);
+    if (typed[0] != '\0') {
+        hs_text_add(&text, "%s", typed);
+    } else {
+        hs_text_add(&text, "%.*s.html", (int)(dot != NULL ? (size_t)(dot - result) : strlen(result)), result);
+    }
+    return path;
+}
 
 static hs_status write_report(const hs_call *call, const char *const *results, const char *path,
                               hs_error *error) {
@@ -24,13 +43,14 @@ static hs_status write_report(const hs_call *call, const char *const *results, c
 
 hs_status hs_call_check_report(const hs_call *call, const char *result, const hs_provenance *provenance,
                                hs_error *error) {
-    const char *path = hs_call_text(call, hs_option_report.name);
-    if (path == NULL) {
+    if (!hs_call_has(call, hs_option_report.name)) {
         return HS_OK;
     }
     if (result == NULL) {
         return HS_REFUSE(error, "--report is made from the result file, so one must be written");
     }
+    const report_path named = path_for(call, result);
+    const char *path = named.text;
     if (strcmp(path, result) == 0) {
         return HS_REFUSE(error, "%s is named as both the result and the report", path);
     }
@@ -42,8 +62,9 @@ hs_status hs_call_check_report(const hs_call *call, const char *result, const hs
 }
 
 hs_status hs_call_write_report(const hs_call *call, const char *result, hs_error *error) {
-    const char *path = hs_call_text(call, hs_option_report.name);
-    return path != NULL ? write_report(call, HS_WORDS(result), path, error) : HS_OK;
+    return hs_call_has(call, hs_option_report.name)
+               ? write_report(call, HS_WORDS(result), path_for(call, result).text, error)
+               : HS_OK;
 }
 
 static hs_status run(hs_call *call, hs_error *error) {

@@ -1,8 +1,10 @@
 #include "study/case_list.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "io/table.h"
+#include "io/table/heading.h"
 #include "schema/sweep.h"
 
 typedef struct {
@@ -34,6 +36,25 @@ static const char *cut_unit(char *heading) {
     return open + 1;
 }
 
+/* Spreadsheets capitalise headings. Only the names of groups can hold capitals, so those are tried first. */
+static hs_status find_in_any_case(const hs_spec *spec, char *path, hs_origin origin, hs_arena *arena,
+                                  hs_variable *variable, hs_error *error) {
+    if (hs_variable_find(spec, path, origin, arena, variable, error) == HS_OK) {
+        return HS_OK;
+    }
+    for (char *letter = path; *letter != '\0'; letter++) {
+        *letter = (char)tolower((unsigned char)*letter);
+    }
+    hs_error ignored;
+    return hs_variable_find(spec, path, origin, arena, variable, &ignored) == HS_OK ? HS_OK : error->status;
+}
+
+static bool is_setting(const reader *self, size_t column) {
+    const char *heading = self->table.headings[column];
+    return column != self->label_column && heading[0] != '\0' &&
+           !hs_heading_is(heading, "note notes remark remarks comment comments description");
+}
+
 static hs_status read_heading(reader *self, const hs_spec *spec, size_t column, hs_error *error) {
     char *path = hs_arena_text(self->arena, self->table.headings[column]);
     if (path == NULL) {
@@ -44,7 +65,7 @@ static hs_status read_heading(reader *self, const hs_spec *spec, size_t column, 
     self->sources[self->list->variable_count++] = (source){column, unit};
     const hs_origin origin = {
         .source = HS_FROM_FILE, .file = self->table.path, .line = (int)self->table.last_header_line};
-    HS_TRY(hs_variable_find(spec, path, origin, self->arena, variable, error));
+    HS_TRY(find_in_any_case(spec, path, origin, self->arena, variable, error));
     hs_conversion unused;
     if (unit[0] != '\0' &&
         !(hs_variable_is_numeric(variable) && hs_unit_find(variable->parameter->quantity, unit, &unused))) {
@@ -64,8 +85,7 @@ static hs_status read_headings(reader *self, const hs_spec *spec, hs_error *erro
         return HS_OUT_OF_MEMORY(error);
     }
     for (size_t i = 0; i < table->column_count; i++) {
-        HS_TRY(i != self->label_column && table->headings[i][0] != '\0' ? read_heading(self, spec, i, error)
-                                                                        : HS_OK);
+        HS_TRY(is_setting(self, i) ? read_heading(self, spec, i, error) : HS_OK);
     }
     return self->list->variable_count > 0
                ? HS_OK
