@@ -24,3 +24,13 @@ hs_character hs_character_at(const char *text) {
     }
     return (hs_character){.code = code, .bytes = bytes, .valid = true};
 }
+
+bool hs_character_is_space(uint32_t code) {
+    return code == ' ' || code == '\t' || code == 0xA0 || (code >= 0x2000 && code <= 0x200A) ||
+           code == 0x202F || code == 0x205F || code == 0x3000;
+}
+
+bool hs_character_is_invisible(uint32_t code) {
+    return code == 0xAD || (code >= 0x200B && code <= 0x200F) || (code >= 0x202A && code <= 0x202E) ||
+           (code >= 0x2060 && code <= 0x2069) || code == 0xFEFF;
+}

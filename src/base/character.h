@@ -16,4 +16,10 @@ typedef struct {
 
 hs_character hs_character_at(const char *text);
 
+/* A space or tab of any width, as text that is pasted from a page has. */
+bool hs_character_is_space(uint32_t code);
+
+/* One that takes no room: a soft hyphen, a mark of direction, a byte-order mark. */
+bool hs_character_is_invisible(uint32_t code);
+
 #endif

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/character.h"
 #include "base/numeric.h"
 #include "base/unit_table.h"
 
@@ -22,10 +23,10 @@ static const struct {
     const char *typeset;
     const char *plain;
 } typeset_forms[] = {
-    {"\t", " "},     {"\u00a0", " "}, {"\u2009", " "}, {"\u202f", " "}, {"\u2212", "-"}, {"\u2013", "-"},
-    {"\u00b0", " "}, {"\u00ba", " "}, {"\u02da", " "}, {"\u2103", "C"}, {"\u2109", "F"}, {"\u212a", "K"},
-    {"\u00b3", "3"}, {"\u2082", "2"}, {"\u00b7", " "}, {"\u22c5", " "}, {"\u2113", "L"}, {"degrees", " "},
-    {"deg", " "},    {"Deg", " "},    {"DEG", " "},
+    {"\u2011", "-"},  {"\u2215", "/"}, {"\u2212", "-"}, {"\u2013", "-"}, {"\u00b0", " "},
+    {"\u00ba", " "},  {"\u02da", " "}, {"\u2103", "C"}, {"\u2109", "F"}, {"\u212a", "K"},
+    {"\u00b3", "3"},  {"\u2082", "2"}, {"\u00b7", " "}, {"\u22c5", " "}, {"\u2113", "L"},
+    {"degrees", " "}, {"deg", " "},    {"Deg", " "},    {"DEG", " "},
 };
 
 /* False if the text is too long to be a quantity. */
@@ -37,7 +38,11 @@ static bool make_plain(const char *typed, plain_text *plain) {
                strncmp(typed, typeset_forms[form].typeset, strlen(typeset_forms[form].typeset)) != 0) {
             form++;
         }
-        if (form < HS_COUNT_OF(typeset_forms)) {
+        const hs_character character = hs_character_at(typed);
+        if (hs_character_is_space(character.code) || hs_character_is_invisible(character.code)) {
+            hs_text_add(&text, "%s", hs_character_is_space(character.code) ? " " : "");
+            typed += character.bytes;
+        } else if (form < HS_COUNT_OF(typeset_forms)) {
             hs_text_add(&text, "%s", typeset_forms[form].plain);
             typed += strlen(typeset_forms[form].typeset);
         } else {

@@ -1,5 +1,7 @@
 #include "cli/file_hints.h"
 
+#include "base/limits.h"
+
 const hs_option hs_option_column = {
     "--column", .value = "HEADING",
     .help = "The file's column of dry-bulb temperature, or what the headings of its power columns contain"};
@@ -31,7 +33,7 @@ const hs_option hs_option_channels = {
     .value = "N",
     .takes = HS_TAKES_COUNT,
     .least = 1,
-    .most = 1e5,
+    .most = HS_MOST_TRACE_CHANNELS,
     .help = "The rows that make up one reading, where no column says whose each is"};
 
 static double number_or_zero(const hs_call *call, const char *name) {

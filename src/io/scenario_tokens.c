@@ -3,16 +3,17 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "base/character.h"
 #include "base/numeric.h"
 
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
-/* Spaces, then the no-break, thin and zero-width ones of text pasted from a page, and a byte-order mark. */
-static const char *const blanks[] = {" ", "\t", "\f", "\u00a0", "\u2009", "\u202f", "\u200b", "\ufeff"};
-static const char *const curly_quotes[] = {"\u201c", "\u201d", "\u201e", "\u2018",
-                                           "\u2019", "\u00ab", "\u00bb"};
-static const char *const dashes[] = {"\u2212", "\u2013", "\u2014"};
+/* Word processors show these as the end of a line, so they end a comment too. */
+static const char *const soft_breaks[] = {"\v", "\f", "\xC2\x85", "\u2028", "\u2029"};
+static const char *const curly_quotes[] = {"\u201c", "\u201d", "\u201e", "\u2018", "\u2019",
+                                           "\u00ab", "\u00bb", "\u2033", "\uff02"};
+static const char *const dashes[] = {"\u2212", "\u2013", "\u2014", "\u2011"};
 
 #define LENGTH_OF_ANY(text, forms) length_of_any(text, forms, HS_COUNT_OF(forms))
 
@@ -36,17 +37,33 @@ static void step(hs_scanner *scanner) {
     scanner->line += at[0] == '\n' || (at[0] == '\r' && at[1] != '\n');
 }
 
+/* 0 if there is none. Windows' `copy` puts a Ctrl-Z after the files that it joins. */
+static size_t measure_blank(const char *at) {
+    const hs_character character = hs_character_at(at);
+    const bool blank =
+        hs_character_is_space(character.code) || hs_character_is_invisible(character.code) || *at == '\x1A';
+    return blank ? character.bytes : LENGTH_OF_ANY(at, soft_breaks);
+}
+
+static const char *end_of_line(const char *at) {
+    while (*at != '\0' && *at != '\n' && *at != '\r' &&
+           ((*at >= ' ' && *at <= '~') || LENGTH_OF_ANY(at, soft_breaks) == 0)) {
+        at++;
+    }
+    return at;
+}
+
 /* False if a comment is never closed; the scanner then stays at its start. */
 static bool skip_blanks_and_comments(hs_scanner *scanner) {
     for (;;) {
         const char *at = scanner->cursor;
-        const size_t blank = LENGTH_OF_ANY(at, blanks);
+        const size_t blank = measure_blank(at);
         if (blank > 0) {
             scanner->cursor += blank;
         } else if (*at == '\n' || *at == '\r') {
             step(scanner);
         } else if (*at == '#' || starts_with(at, "//")) {
-            scanner->cursor += strcspn(at, "\r\n");
+            scanner->cursor = end_of_line(at);
         } else if (starts_with(at, "/*")) {
             hs_scanner inside = {.cursor = at + 2, .line = scanner->line};
             while (*inside.cursor != '\0' && !starts_with(inside.cursor, "*/")) {
@@ -79,6 +96,10 @@ static hs_status measure_string(const char *start, size_t *length, hs_error *err
         }
         curly = curly || LENGTH_OF_ANY(at, curly_quotes) > 0;
         at += *at == '\\';
+    }
+    /* This quote opens the next string. */
+    if (curly && strspn(at + 1, LETTERS DIGITS "-") > 0) {
+        return HS_REFUSE(error, "a curly quote does not close a string, only a straight one (\")");
     }
     *length = (size_t)(at - start) + 1;
     return HS_OK;
@@ -132,8 +153,11 @@ static hs_status refuse_character(const char *at, hs_error *error) {
         return HS_REFUSE(error, "a number with a unit goes in quotes, as in \"85 %%\" or \"30 C\"");
     }
     if ((unsigned char)*at >= 0x80U) {
+        const hs_character found = hs_character_at(at);
         return HS_REFUSE(error,
-                         "outside strings and comments, only ASCII letters, digits, _ and - make up a name");
+                         "found %.*s (U+%04X); outside strings and comments, only ASCII letters, digits and "
+                         "marks may stand",
+                         (int)found.bytes, at, (unsigned)found.code);
     }
     if (*at < ' ' || *at == 0x7F) {
         return HS_REFUSE(error, "a control character (code %d); is this a text file?", *at);

@@ -39,7 +39,8 @@ struct hs_text_stream {
 static hs_status refuse_unreadable(const char *path, hs_error *error) {
     char reason[128] = "";
     (void)strerror_r(errno, reason, sizeof reason);
-    return HS_REFUSE(error, "%s: cannot read the file: %s", path, reason);
+    return HS_REFUSE(error, "%s: cannot read the file: %s%s", path, reason,
+                     strchr(path, '\\') != NULL ? "; write a path with /, not \\" : "");
 }
 
 static FILE *open_bytes(const char *path) {
@@ -95,6 +96,9 @@ static hs_status start_decoding(hs_text_stream *stream, hs_error *error) {
     }
     if (begins_with(stream, "\x1F\x8B")) {
         return HS_REFUSE(error, "%s: this file is compressed; unpack it with gunzip", stream->path);
+    }
+    if (begins_with(stream, "{\\rtf")) {
+        return HS_REFUSE(error, "%s: this is rich text; save it as plain text", stream->path);
     }
     const char *encoding = take_encoding(stream);
     stream->wide = strcmp(encoding, "UTF-8") != 0;
@@ -213,7 +217,10 @@ static hs_status decode_block(hs_text_stream *stream, hs_error *error) {
         left--;
     }
     if (memchr(first, '\0', (size_t)(out - first)) != NULL) {
-        return HS_REFUSE(error, "%s: this is not a text file (it holds zero bytes)", stream->path);
+        return HS_REFUSE(error,
+                         "%s: this is not a text file (it holds zero bytes), or it is in UTF-32 or two "
+                         "encodings; save it as UTF-8",
+                         stream->path);
     }
     append_with_plain_line_ends(stream, out);
     drop_raw(stream, stream->raw_length - left);
@@ -240,7 +247,7 @@ hs_status hs_text_stream_line(hs_text_stream *stream, char **line, hs_error *err
             return HS_OK;
         }
         if (length > HS_MOST_LINE_BYTES) {
-            return HS_REFUSE(error, "%s: a line is over %d bytes long", stream->path, HS_MOST_LINE_BYTES);
+            return HS_REFUSE(error, "%s: a line is over %d MiB long", stream->path, HS_MOST_LINE_BYTES >> 20);
         }
         HS_TRY(decode_block(stream, error));
     }
@@ -249,8 +256,8 @@ hs_status hs_text_stream_line(hs_text_stream *stream, char **line, hs_error *err
 static hs_status decode_all(hs_text_stream *stream, size_t most_bytes, hs_error *error) {
     while (!all_decoded(stream)) {
         if (stream->bytes_read > most_bytes) {
-            return HS_REFUSE(error, "%s: the file is too large (the limit is %zu bytes)", stream->path,
-                             most_bytes);
+            return HS_REFUSE(error, "%s: the file is too large (the limit is %g MiB)", stream->path,
+                             (double)most_bytes / (1 << 20));
         }
         HS_TRY(decode_block(stream, error));
     }

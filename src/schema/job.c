@@ -36,7 +36,7 @@ static const hs_parameter job_parameters[] = {
      .help = "The reading that stands for `gpu.power`. Without it, readings are the watts of the GPUs that they drive."},
     {FLAG("trace_loop", trace_loop), NEUTRAL("true"), .help = "Repeat the trace; otherwise its last reading holds."},
     {DELAY("trace_shift", trace_shift_s), NEUTRAL("0 s"), .help = "How far into the trace the job starts."},
-    {COUNT("channels", hints.channels, 1, 1000000), UNSET, .help = "The rows that make up one reading, if the file has no index column."},
+    {COUNT("channels", hints.channels, 1, HS_MOST_TRACE_CHANNELS), UNSET, .help = "The rows that make up one reading, if the file has no index column."},
     FILE_HINTS,
 };
 const hs_section hs_job_section = {"job", "Work that sets the power of some GPUs.", PARAMETERS(job_parameters)};

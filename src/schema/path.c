@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/character.h"
 #include "schema/spec_private.h"
 
 static void write_group_path(const hs_group *group, hs_text *text) {
@@ -96,6 +97,13 @@ hs_status hs_refuse_unknown_key(const hs_group *group, const char *key, hs_origi
 
 hs_status hs_refuse_unknown_member(const hs_group *parent, const char *key, const char *name,
                                    hs_error *error) {
+    for (const char *at = name; *at != '\0'; at += hs_character_at(at).bytes) {
+        const uint32_t code = hs_character_at(at).code;
+        if (code > '~' && (hs_character_is_invisible(code) || hs_character_is_space(code))) {
+            return HS_REFUSE(error, "`%s` holds an invisible character (U+%04X); type it afresh", name,
+                             (unsigned)code);
+        }
+    }
     char known[HS_MESSAGE_SIZE / 2];
     hs_text text = hs_text_in(known, sizeof known);
     HS_EACH_CHILD (member, parent, key) {
