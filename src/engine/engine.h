@@ -38,7 +38,8 @@ void hs_engine_carry(hs_engine *engine, const hs_engine *original);
 /* One step, which ends at `until` at the latest. What happened in it is in work.reports. */
 hs_status hs_engine_step(hs_engine *engine, hs_time until, hs_error *error);
 
-/* |heat in - heat out - change in stored heat| / heat in. */
+/* |heat in - heat out - change in stored heat| / heat in, or a thousandth of the stored heat if that is more.
+ */
 double hs_engine_energy_residual(const hs_engine *engine);
 
 /* A signal of one class, a share of the way through the latest step. */

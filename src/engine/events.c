@@ -8,9 +8,25 @@ void hs_events_begin(hs_engine *engine, size_t first_event) {
     for (size_t i = first_event; i < engine->model->event_count; i++) {
         engine->state.events[i] = (hs_event_state){
             .next_at = hs_later(hs_time_from(engine->model->events[i].spec->at_s), hs_now(engine)),
-            .undo_at = HS_NEVER};
+            .undo_at = HS_NEVER,
+            .applied_at = -HS_NEVER};
     }
     engine->state.site->next_event = hs_now(engine);
+}
+
+/* The first change to the same setting that was made after this one and still stands; HS_NONE if none. */
+static size_t successor_of(const hs_engine *engine, size_t index) {
+    const hs_event *events = engine->model->events;
+    size_t found = HS_NONE;
+    for (size_t i = 0; i < engine->model->event_count; i++) {
+        const bool stands = isnan(events[i].spec->for_s) || engine->state.events[i].undo_at != HS_NEVER;
+        if (events[i].target.kind == HS_AT_SETTING && events[i].target.owner == events[index].target.owner &&
+            stands && hs_event_came_after(engine, i, index) &&
+            (found == HS_NONE || hs_event_came_after(engine, found, i))) {
+            found = i;
+        }
+    }
+    return found;
 }
 
 static void change_setting(hs_engine *engine, size_t index, int change) {
@@ -21,7 +37,10 @@ static void change_setting(hs_engine *engine, size_t index, int change) {
     const double present =
         ramp->follows > 0 ? hs_live_value(engine, event->target.owner) : hs_ramp_at(ramp, now);
     const hs_time ends = now + hs_time_from(event->spec->over_s);
-    if (change < 0) {
+    const size_t successor = change < 0 ? successor_of(engine, index) : HS_NONE;
+    if (successor != HS_NONE) {
+        engine->state.events[successor].before = *before;
+    } else if (change < 0) {
         *ramp = before->follows > 0 ? *before : (hs_ramp){present, before->to, now, ends, 0};
     } else if (event->column != NULL) {
         *before = *ramp;
@@ -59,10 +78,14 @@ static void change_tank(hs_tank_state *tank, const hs_event_spec *event, int cha
     }
 }
 
-static void change_fans(hs_fan *fans, size_t count, const hs_target *target, int change) {
+static bool changes_unit(const hs_engine *engine, const hs_event *event, int change, size_t unit) {
+    return hs_event_changes(engine, event, change, (hs_part){event->target.kind, {[HS_UNIT_LEVEL] = unit}});
+}
+
+static void change_fans(hs_engine *engine, size_t first, size_t count, const hs_event *event, int change) {
     for (size_t i = 0; i < count; i++) {
-        if (hs_target_has(target, HS_UNIT_LEVEL, i)) {
-            hs_count_change(&fans[i].trips, change);
+        if (changes_unit(engine, event, change, i)) {
+            hs_count_change(&engine->state.fans[first + i].trips, change);
         }
     }
 }
@@ -71,20 +94,23 @@ static void change_loop(hs_engine *engine, const hs_event *event, int change) {
     const hs_target *target = &event->target;
     const hs_loop *loop = &engine->model->loops[target->owner];
     if (target->kind == HS_AT_LOOP_PUMP) {
-        hs_pumps_change(engine->state.pumps + loop->first_pump, hs_pump_count(loop->pumps.spec), event,
-                        HS_UNIT_LEVEL, change);
+        for (size_t i = 0; i < hs_pump_count(loop->pumps.spec); i++) {
+            if (changes_unit(engine, event, change, i)) {
+                hs_pump_change(&engine->state.pumps[loop->first_pump + i], event->spec, change);
+            }
+        }
     } else if (target->kind == HS_AT_TANK) {
         change_tank(&engine->state.loops[target->owner].tank, event->spec, change);
     } else if (target->kind == HS_AT_CHILLER) {
         for (size_t i = 0; i < loop->chiller_count; i++) {
-            if (hs_target_has(target, HS_UNIT_LEVEL, i)) {
+            if (changes_unit(engine, event, change, i)) {
                 change_chiller(&engine->state.chillers[loop->first_chiller + i], event->spec->verb, change);
             }
         }
     } else {
         const hs_cooler_design *coolers =
             &loop->coolers[target->kind == HS_AT_TOWER ? HS_TOWERS : HS_DRY_COOLERS];
-        change_fans(engine->state.fans + coolers->first_fan, coolers->spec->count, target, change);
+        change_fans(engine, coolers->first_fan, coolers->spec->count, event, change);
     }
 }
 
@@ -106,7 +132,7 @@ static void carry_out(hs_engine *engine, size_t index, int change) {
         hs_count_change(&power->ups_trips, change);
         break;
     case HS_AT_AIR_HANDLER:
-        change_fans(engine->state.fans + room->first_fan, room->handlers->count, &event->target, change);
+        change_fans(engine, room->first_fan, room->handlers->count, event, change);
         break;
     case HS_AT_JOB: {
         hs_job *job = &engine->state.jobs[event->target.owner];
@@ -127,6 +153,7 @@ static void forget_restored(hs_engine *engine, const hs_target *restored) {
         if (event->spec->verb != HS_DO_SAG && hs_target_within(&event->target, restored)) {
             engine->state.events[i].undo_at = HS_NEVER;
         }
+        engine->state.events[i].met_restore = true;
     }
 }
 
@@ -149,6 +176,8 @@ hs_time hs_events_apply(hs_engine *engine) {
         const hs_event_spec *spec = engine->model->events[i].spec;
         hs_event_state *event = &engine->state.events[i];
         if (event->next_at <= site->now) {
+            event->applied_at = site->now;
+            event->met_restore = false;
             carry_out(engine, i, spec->verb != HS_DO_RESTORE);
             acted = true;
             if (spec->verb == HS_DO_RESTORE) {

@@ -2,21 +2,46 @@
 
 #include "engine/stages.h"
 
-void hs_pumps_change(hs_pump *pumps, size_t count, const hs_event *event, size_t level, int change) {
-    const hs_verb verb = event->spec->verb;
-    for (size_t i = 0; i < count; i++) {
-        if (!hs_target_has(&event->target, level, i)) {
-            continue;
+bool hs_event_came_after(const hs_engine *engine, size_t event, size_t other) {
+    const hs_time at = engine->state.events[event].applied_at;
+    const hs_time other_at = engine->state.events[other].applied_at;
+    return at > other_at || (at == other_at && event > other);
+}
+
+static bool names(const hs_target *target, const hs_part *part) {
+    bool named = true;
+    for (size_t level = 0; named && level < HS_LEVELS; level++) {
+        named = hs_target_has(target, level, part->at[level]);
+    }
+    return named;
+}
+
+static bool was_restored(const hs_engine *engine, const hs_event *event, const hs_part *part) {
+    const size_t index = (size_t)(event - engine->model->events);
+    for (size_t i = 0; engine->state.events[index].met_restore && i < engine->model->event_count; i++) {
+        const hs_event *other = &engine->model->events[i];
+        if (other->spec->verb == HS_DO_RESTORE && hs_event_came_after(engine, i, index) &&
+            other->target.owner == event->target.owner &&
+            hs_target_kind_within(part->kind, other->target.kind) && names(&other->target, part)) {
+            return true;
         }
-        if (hs_verb_is(verb, HS_DO_TRIP)) {
-            hs_count_change(&pumps[i].trips, change);
-        }
-        if (hs_verb_is(verb, HS_DO_FAIL_START)) {
-            hs_count_change(&pumps[i].jams, change);
-        }
-        if (hs_verb_is(verb, HS_DO_WEAR)) {
-            hs_fault_change(&pumps[i].wear, change, event->spec->factor);
-        }
+    }
+    return false;
+}
+
+bool hs_event_changes(const hs_engine *engine, const hs_event *event, int change, hs_part part) {
+    return names(&event->target, &part) && !(change < 0 && was_restored(engine, event, &part));
+}
+
+void hs_pump_change(hs_pump *pump, const hs_event_spec *event, int change) {
+    if (hs_verb_is(event->verb, HS_DO_TRIP)) {
+        hs_count_change(&pump->trips, change);
+    }
+    if (hs_verb_is(event->verb, HS_DO_FAIL_START)) {
+        hs_count_change(&pump->jams, change);
+    }
+    if (hs_verb_is(event->verb, HS_DO_WEAR)) {
+        hs_fault_change(&pump->wear, change, event->factor);
     }
 }
 
@@ -49,87 +74,107 @@ static bool reaches(const hs_event *event, hs_target_kind kind) {
                                               : kind == event->target.kind;
 }
 
-static bool does(const hs_event *event, hs_verb fault, hs_target_kind kind) {
-    return hs_verb_is(event->spec->verb, fault) && reaches(event, kind);
-}
-
 static double loss_factor(const hs_event_spec *event) {
     return isnan(event->loss_factor) ? INFINITY : event->loss_factor;
 }
 
-static void change_lanes(hs_engine *engine, const hs_rack_class *rack, const hs_event *event, int change) {
-    const hs_model *model = engine->model;
+/* An event on its way through one class of circuits. */
+typedef struct {
+    hs_engine *engine;
+    const hs_event *event;
+    int change;
+    const hs_circuit *circuit;
+} visit;
+
+static bool changes(const visit *at, hs_target_kind kind, size_t unit, size_t part, size_t gpu) {
+    return hs_event_changes(at->engine, at->event, at->change,
+                            (hs_part){kind, {hs_circuit_pod(at->circuit), unit, part, gpu}});
+}
+
+static bool does(const visit *at, hs_verb fault, hs_target_kind kind, size_t unit) {
+    return hs_verb_is(at->event->spec->verb, fault) && reaches(at->event, kind) &&
+           changes(at, kind, unit, 0, 0);
+}
+
+static void change_lanes(const visit *at, const hs_rack_class *rack) {
+    const hs_model *model = at->engine->model;
+    const hs_state *state = &at->engine->state;
+    const size_t per_node = rack->kind->spec->gpus_per_node;
     for (size_t b = rack->first_block; b < rack->first_block + rack->block_count; b++) {
         for (size_t i = model->blocks[b].first_lane;
              i < model->blocks[b].first_lane + model->blocks[b].lane_count; i++) {
-            if (!hs_target_meets_lane(model, &event->target, i)) {
+            const size_t member = model->lanes.member[i];
+            if (!changes(at, HS_AT_GPU, rack->member, member / per_node, member % per_node)) {
                 continue;
             }
-            if (hs_verb_is(event->spec->verb, HS_DO_TRIP)) {
-                hs_count_change(&engine->state.lanes[i].trips, change);
-                engine->state.blocks[b].special = true;
-                engine->state.circuits[rack->circuit].special = true;
+            if (hs_verb_is(at->event->spec->verb, HS_DO_TRIP)) {
+                hs_count_change(&state->lanes[i].trips, at->change);
+                state->blocks[b].special = true;
+                state->circuits[rack->circuit].special = true;
             }
-            if (hs_verb_is(event->spec->verb, HS_DO_FOUL)) {
-                hs_fault_change(&engine->state.lanes[i].fouling, change, event->spec->factor);
-                engine->state.blocks[b].ever_fouled = true;
+            if (hs_verb_is(at->event->spec->verb, HS_DO_FOUL)) {
+                hs_fault_change(&state->lanes[i].fouling, at->change, at->event->spec->factor);
+                state->blocks[b].ever_fouled = true;
             }
         }
     }
 }
 
-static void change_rack(hs_engine *engine, size_t index, const hs_event *event, int change) {
-    const hs_rack_class *rack = &engine->model->racks[index];
-    if (does(event, HS_DO_TRIP, HS_AT_RACK)) {
-        hs_count_change(&engine->state.racks[index].trips, change);
+static void change_rack(const visit *at, size_t index) {
+    const hs_rack_class *rack = &at->engine->model->racks[index];
+    const hs_state *state = &at->engine->state;
+    const hs_event_spec *event = at->event->spec;
+    if (does(at, HS_DO_TRIP, HS_AT_RACK, rack->member)) {
+        hs_count_change(&state->racks[index].trips, at->change);
     }
-    if (does(event, HS_DO_BLOCK, HS_AT_RACK)) {
-        hs_fault_change(&engine->state.racks[index].blockage, change, loss_factor(event->spec));
+    if (does(at, HS_DO_BLOCK, HS_AT_RACK, rack->member)) {
+        hs_fault_change(&state->racks[index].blockage, at->change, loss_factor(event));
     }
     for (size_t i = rack->first_node; i < rack->first_node + rack->node_count; i++) {
-        if (does(event, HS_DO_BLOCK, HS_AT_NODE) &&
-            hs_target_has(&event->target, HS_PART_LEVEL, engine->model->nodes[i].member)) {
-            hs_fault_change(&engine->state.nodes[i], change, loss_factor(event->spec));
+        if (hs_verb_is(event->verb, HS_DO_BLOCK) && reaches(at->event, HS_AT_NODE) &&
+            changes(at, HS_AT_NODE, rack->member, at->engine->model->nodes[i].member, 0)) {
+            hs_fault_change(&state->nodes[i], at->change, loss_factor(event));
         }
     }
-    change_lanes(engine, rack, event, change);
+    change_lanes(at, rack);
 }
 
-static void change_racks(hs_engine *engine, const hs_circuit *circuit, const hs_event *event, int change) {
-    for (size_t i = circuit->first_rack; i < circuit->first_rack + circuit->rack_count; i++) {
-        if (hs_target_has(&event->target, HS_UNIT_LEVEL, engine->model->racks[i].member)) {
-            change_rack(engine, i, event, change);
+static void change_racks(const visit *at) {
+    for (size_t i = at->circuit->first_rack; i < at->circuit->first_rack + at->circuit->rack_count; i++) {
+        if (hs_target_has(&at->event->target, HS_UNIT_LEVEL, at->engine->model->racks[i].member)) {
+            change_rack(at, i);
         }
     }
 }
 
-static void change_cdu(hs_cdu_state *cdu, const hs_event *event, int change) {
-    if (does(event, HS_DO_TRIP, HS_AT_CDU)) {
-        hs_count_change(&cdu->trips, change);
+static void change_cdu(const visit *at, size_t unit, hs_cdu_state *cdu) {
+    const hs_event_spec *event = at->event->spec;
+    if (does(at, HS_DO_TRIP, HS_AT_CDU, unit)) {
+        hs_count_change(&cdu->trips, at->change);
     }
-    if (does(event, HS_DO_FOUL, HS_AT_CDU)) {
-        hs_fault_change(&cdu->fouling, change, event->spec->factor);
+    if (does(at, HS_DO_FOUL, HS_AT_CDU, unit)) {
+        hs_fault_change(&cdu->fouling, at->change, event->factor);
     }
-    if (does(event, HS_DO_TRIP, HS_AT_CDU_POWER)) {
-        hs_count_change(&cdu->power_trips, change);
+    if (does(at, HS_DO_TRIP, HS_AT_CDU_POWER, unit)) {
+        hs_count_change(&cdu->power_trips, at->change);
     }
-    if (does(event, HS_DO_STICK, HS_AT_CDU_VALVE)) {
-        hs_count_change(&cdu->sticks, change);
-        cdu->opening = change > 0 && !isnan(event->spec->opening) ? event->spec->opening : cdu->opening;
+    if (does(at, HS_DO_STICK, HS_AT_CDU_VALVE, unit)) {
+        hs_count_change(&cdu->sticks, at->change);
+        cdu->opening = at->change > 0 && !isnan(event->opening) ? event->opening : cdu->opening;
     }
 }
 
-static void change_cdus(hs_engine *engine, const hs_circuit *circuit, const hs_event *event, int change) {
-    hs_pump *pumps = engine->state.pumps + circuit->first_pump;
+static void change_cdus(const visit *at) {
+    const hs_circuit *circuit = at->circuit;
+    hs_pump *pump = at->engine->state.pumps + circuit->first_pump;
     for (size_t i = 0; i < circuit->kind->cdu_count; i++) {
-        const size_t pump_count = hs_pump_count(circuit->kind->cdu[i]->pumps.spec);
-        if (hs_target_has(&event->target, HS_UNIT_LEVEL, hs_circuit_cdu(circuit, i))) {
-            change_cdu(&engine->state.cdus[circuit->first_cdu + i], event, change);
-            if (reaches(event, HS_AT_CDU_PUMP)) {
-                hs_pumps_change(pumps, pump_count, event, HS_PART_LEVEL, change);
+        const size_t unit = hs_circuit_cdu(circuit, i);
+        change_cdu(at, unit, &at->engine->state.cdus[circuit->first_cdu + i]);
+        for (size_t k = 0; k < hs_pump_count(circuit->kind->cdu[i]->pumps.spec); k++, pump++) {
+            if (reaches(at->event, HS_AT_CDU_PUMP) && changes(at, HS_AT_CDU_PUMP, unit, k, 0)) {
+                hs_pump_change(pump, at->event->spec, at->change);
             }
         }
-        pumps += pump_count;
     }
 }
 
@@ -162,23 +207,34 @@ static void change_leak(hs_circuit_state *circuit, const hs_event_spec *event, i
     }
 }
 
+/* A leak is the whole circuit's, so restoring any of its CDUs mends it. */
+static bool changes_leak(const visit *at) {
+    bool changed = hs_verb_is(at->event->spec->verb, HS_DO_LEAK) &&
+                   (reaches(at->event, HS_AT_POD) || reaches(at->event, HS_AT_CDU));
+    for (size_t i = 0; changed && at->change < 0 && i < at->circuit->kind->cdu_count; i++) {
+        const hs_part cdu = {HS_AT_CDU, {hs_circuit_pod(at->circuit), hs_circuit_cdu(at->circuit, i)}};
+        changed = !was_restored(at->engine, at->event, &cdu);
+    }
+    return changed;
+}
+
 static void change_circuit(hs_engine *engine, size_t index, const hs_event *event, int change) {
-    const hs_circuit *circuit = &engine->model->circuits[index];
+    const visit at = {engine, event, change, &engine->model->circuits[index]};
     hs_circuit_state *state = &engine->state.circuits[index];
-    if (does(event, HS_DO_LEAK, HS_AT_POD) || does(event, HS_DO_LEAK, HS_AT_CDU)) {
+    if (changes_leak(&at)) {
         change_leak(state, event->spec, change);
     }
-    if (reaches(event, HS_AT_FACILITY)) {
+    if (reaches(event, HS_AT_FACILITY) && changes(&at, HS_AT_FACILITY, 0, 0, 0)) {
         hs_fault_change(&state->facility, change, loss_factor(event->spec));
     }
-    if (reaches(event, HS_AT_SENSOR)) {
+    if (reaches(event, HS_AT_SENSOR) && changes(&at, HS_AT_SENSOR, 0, 0, 0)) {
         change_sensor(&state->sensor, event->spec, change, hs_now(engine));
     }
     if (hs_target_kind_within(event->target.kind, HS_AT_CDU) || reaches(event, HS_AT_CDU)) {
-        change_cdus(engine, circuit, event, change);
+        change_cdus(&at);
     }
     if (hs_target_kind_within(event->target.kind, HS_AT_RACK) || reaches(event, HS_AT_RACK)) {
-        change_racks(engine, circuit, event, change);
+        change_racks(&at);
         engine->work.circuits[index].openings_fresh = false;
     }
 }

@@ -9,7 +9,18 @@ static inline bool hs_verb_is(hs_verb verb, hs_verb fault) {
     return verb == fault || verb == HS_DO_RESTORE;
 }
 
-void hs_pumps_change(hs_pump *pumps, size_t count, const hs_event *event, size_t level, int change);
+/* One piece of equipment under an event's owner, by its index at each level of a target. */
+typedef struct {
+    hs_target_kind kind;
+    size_t at[HS_LEVELS];
+} hs_part;
+
+bool hs_event_came_after(const hs_engine *engine, size_t event, size_t other);
+
+/* Whether the event names the part. Its end passes over one that has been restored meanwhile. */
+bool hs_event_changes(const hs_engine *engine, const hs_event *event, int change, hs_part part);
+
+void hs_pump_change(hs_pump *pump, const hs_event_spec *event, int change);
 void hs_pods_change(hs_engine *engine, const hs_event *event, int change);
 
 /* Whether a target in a pod takes in, or lies within, a class. Its first member speaks for all. */

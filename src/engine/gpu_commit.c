@@ -43,6 +43,15 @@ static void extend_spell(hs_lane_state *lane, hs_gpu_mode mode, hs_cause cause, 
     latest->last = hs_later(latest->last, time);
 }
 
+static hs_breadth breadth_of(const hs_model *model, size_t lane, size_t other) {
+    const size_t node = model->lanes.node[lane];
+    const size_t other_node = model->lanes.node[other];
+    if (node == other_node) {
+        return HS_ITS_NODES;
+    }
+    return model->nodes[node].rack == model->nodes[other_node].rack ? HS_ITS_RACKS : HS_ITS_CIRCUITS;
+}
+
 void hs_lane_note(hs_engine *engine, size_t lane, hs_gpu_mode mode, hs_cause cause, hs_time time) {
     static const hs_happening happenings[HS_GPU_MODES] = {
         [HS_GPU_THROTTLED] = HS_THROTTLE, [HS_GPU_SLOWED] = HS_SLOWDOWN, [HS_GPU_OFF] = HS_SHUTDOWN};
@@ -63,7 +72,7 @@ void hs_lane_note(hs_engine *engine, size_t lane, hs_gpu_mode mode, hs_cause cau
                                        : (hs_subject){HS_ABOUT_LANE, lane, 0});
         return;
     }
-    /* Of the lanes that cross within one step, the report names the first. */
+    /* Of the lanes that cross within one step, the report names the first, and any that tie with it. */
     for (hs_report *report = engine->work.reports + engine->work.site->report_count;
          report-- > engine->work.reports;) {
         if (report->subject.kind != HS_ABOUT_LANE ||
@@ -72,6 +81,9 @@ void hs_lane_note(hs_engine *engine, size_t lane, hs_gpu_mode mode, hs_cause cau
         }
         if (report->happening == happenings[mode] && time < report->time) {
             *report = (hs_report){time, happenings[mode], {HS_ABOUT_LANE, lane, 0}};
+        } else if (report->happening == happenings[mode] && time == report->time) {
+            const hs_breadth breadth = breadth_of(model, report->subject.index, lane);
+            report->subject.part = breadth > report->subject.part ? breadth : report->subject.part;
         }
     }
 }

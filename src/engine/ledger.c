@@ -56,7 +56,9 @@ void hs_ledger_commit(hs_engine *engine) {
 
 double hs_engine_energy_residual(const hs_engine *engine) {
     const hs_ledger *ledger = &engine->state.site->ledger;
+    /* Next to no heat may have come in, and the rounding of what is stored is no leak. */
+    const double scale_J = hs_max(ledger->in_J, 1e-3 * fabs(ledger->first_stored_J));
     return hs_ratio(
-        fabs(ledger->in_J - ledger->out_J - (hs_ledger_stored_J(engine) - ledger->first_stored_J)),
-        ledger->in_J, 0);
+        fabs(ledger->in_J - ledger->out_J - (hs_ledger_stored_J(engine) - ledger->first_stored_J)), scale_J,
+        0);
 }

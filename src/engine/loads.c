@@ -42,13 +42,15 @@ static void gather_loop(hs_engine *engine, size_t index) {
     engine->work.site->heat_in_W += work->fixed_heat_W;
 }
 
-/* Heat in the air goes to the room if that is simulated, else to the loop named for it, else nowhere. */
+/* Heat in the air goes to the room if that is simulated, else to the loop named for it, else nowhere. What
+   cold coolant takes from a room of fixed temperature is not the loop's to give. */
 static void send_to_air(hs_engine *engine, size_t loop, double heat_W) {
     hs_site_work *site = engine->work.site;
     if (engine->model->room.simulated) {
         site->room.heat_W += heat_W;
     } else {
-        *(loop != HS_NONE ? &engine->work.loops[loop].fixed_heat_W : &site->unrouted_W) += heat_W;
+        *(loop != HS_NONE && heat_W > 0 ? &engine->work.loops[loop].fixed_heat_W : &site->unrouted_W) +=
+            heat_W;
     }
 }
 
@@ -107,7 +109,7 @@ static void gather_losses(hs_engine *engine) {
 static void gather_room(hs_engine *engine) {
     const hs_room *room = &engine->model->room;
     hs_site_work *site = engine->work.site;
-    const double load = site->room.heat_W / room->load_W;
+    const double load = hs_max(site->room.heat_W, 0) / room->load_W;
     site->room.rise_K = load * room->spec->air_rise_K;
     if (room->handlers != NULL) {
         const double running = hs_fans_running_share(engine, room->first_fan, room->handlers->count);

@@ -13,6 +13,11 @@ void hs_ring_fill(hs_ring *ring, double supply_C, double return_C) {
     hs_column_fill(plug_of(&ring->back), return_C);
 }
 
+void hs_ring_even_out(hs_ring *ring) {
+    hs_column_fill(plug_of(&ring->supply), hs_column_mean_C(plug_of(&ring->supply)));
+    hs_column_fill(plug_of(&ring->back), hs_column_mean_C(plug_of(&ring->back)));
+}
+
 void hs_ring_offer(hs_ring *ring, const hs_pipe_design *pipe, double stream_W_K, double step_s,
                    hs_ring_work *work) {
     const hs_affine straight_through = {1, 0};

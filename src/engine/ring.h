@@ -6,6 +6,10 @@
 #include "engine/work.h"
 
 void hs_ring_fill(hs_ring *ring, double supply_C, double return_C);
+
+/* Gives each plug whole parcels at its mean temperature. */
+void hs_ring_even_out(hs_ring *ring);
+
 void hs_ring_offer(hs_ring *ring, const hs_pipe_design *pipe, double stream_W_K, double step_s,
                    hs_ring_work *work);
 

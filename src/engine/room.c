@@ -23,6 +23,7 @@ typedef struct {
     hs_room_work *work;
     double water_C;
     double mass_W_K; /* the mass's conductance, as it acts over the whole step */
+    double most_W_K; /* no coil can take more than the lesser of its two streams */
 } room_trial;
 
 /* Returns how far under its set point the air would end the step. */
@@ -32,8 +33,7 @@ static double try_opening(double opening, void *context) {
     const hs_room_state *state = &engine->state.site->room;
     hs_room_work *work = trial->work;
     const double step_s = engine->work.site->step_s;
-    work->conductance_W_K = hs_min(work->doors_W_K + opening * work->handlers_W_K,
-                                   engine->work.loops[engine->model->room.loop].ring.stream_W_K);
+    work->conductance_W_K = hs_min(work->doors_W_K + opening * work->handlers_W_K, trial->most_W_K);
     const double total_W_K = work->conductance_W_K + trial->mass_W_K;
     const double outside_C = hs_between(state->mass_C, trial->water_C - work->rise_K,
                                         hs_ratio(work->conductance_W_K, total_W_K, 0));
@@ -58,7 +58,8 @@ double hs_room_solve(hs_engine *engine, double water_C) {
     work->handlers_W_K = flow * running * room->handlers_W_K * hs_max(1 - work->doors_W_K / exhaust_W_K, 0);
     const double mass_W_K = room->spec->mass_J_K / room->spec->mass_time_s *
                             hs_mean_decay(engine->work.site->step_s / room->spec->mass_time_s);
-    room_trial trial = {engine, work, water_C, mass_W_K};
+    room_trial trial = {engine, work, water_C, mass_W_K,
+                        hs_min(exhaust_W_K, engine->work.loops[room->loop].ring.stream_W_K)};
     (void)hs_root_between(try_opening, &trial, 0, 1, 1e-13);
     return work->cooling_W;
 }

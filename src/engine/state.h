@@ -23,7 +23,9 @@ typedef struct {
 typedef struct {
     hs_time next_at;
     hs_time undo_at;
-    hs_ramp before; /* what a `set` replaced */
+    hs_time applied_at; /* the latest time; -HS_NEVER before the first */
+    bool met_restore;   /* since then, one that may have ended it on some of its equipment */
+    hs_ramp before;     /* what a `set` replaced */
 } hs_event_state;
 
 typedef struct {

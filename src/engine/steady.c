@@ -257,6 +257,16 @@ static void cast_shadows(hs_engine *engine) {
     }
 }
 
+/* Where so long a step leaves the parcels' edges hangs on the last digits of the flow. */
+static void even_out_plugs(hs_engine *engine) {
+    for (size_t i = 0; i < engine->model->circuit_count; i++) {
+        hs_ring_even_out(&engine->state.circuits[i].ring);
+    }
+    for (size_t i = 0; i < engine->model->loop_count; i++) {
+        hs_ring_even_out(&engine->state.loops[i].ring);
+    }
+}
+
 static void start_cold(hs_engine *engine, double temperature_C) {
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
         hs_ring_fill(&engine->state.circuits[i].ring, temperature_C, temperature_C);
@@ -287,6 +297,7 @@ void hs_engine_start(hs_engine *engine, hs_notes *faults) {
     }
     judge_room(engine, faults);
     cast_shadows(engine);
+    even_out_plugs(engine);
     if (!isnan(model->solver->initial_C)) {
         start_cold(engine, model->solver->initial_C);
     }

@@ -179,7 +179,9 @@ void hs_tank_solve(hs_engine *engine, size_t loop) {
         cooling->tank_parcels = surplus_W >= work->wanted_charge_W - rounding_W
                                     ? -most
                                     : -hs_root_between(recharge_surplus_W, &flow, 0, most, 1e-3 * rounding_W);
-        cooling->tank_inlet_C = flow.inlet_C;
+        /* Nothing heats the water on its way into a tank that is colder than its charge. */
+        cooling->tank_inlet_C =
+            work->wanted_charge_W > 0 ? flow.inlet_C : hs_min(flow.inlet_C, cooling->precooled_C);
     }
     cooling->tank_W = exchanged_W(hs_tank_column(engine, loop), tank->parcel_J_K / step_s,
                                   cooling->tank_parcels, cooling->tank_inlet_C);

@@ -26,11 +26,15 @@ hs_status hs_log_append(hs_log *log, const hs_report *reports, size_t count, hs_
     return HS_OK;
 }
 
-static void name_lane(const hs_model *model, size_t lane, hs_text *text) {
+static void name_lane(const hs_model *model, size_t lane, hs_breadth breadth, hs_text *text) {
     const hs_node_class *node = &model->nodes[model->lanes.node[lane]];
     const hs_rack_class *rack = &model->racks[node->rack];
+    if (breadth == HS_ITS_CIRCUITS) {
+        hs_circuit_label(model, rack->circuit, text);
+        return;
+    }
     hs_rack_label(model, node->rack, text);
-    if (rack->node_count > 1) {
+    if (breadth == HS_ITS_NODES && rack->node_count > 1) {
         hs_index_writer writer = {.text = text};
         hs_text_add(text, ".node");
         for (size_t i = 0; i < rack->kind->spec->nodes; i++) {
@@ -88,7 +92,7 @@ static void name_subject(const hs_model *model, const hs_report *report, hs_text
         hs_text_add(text, ".pump[%zu]", subject->part % HS_MOST_PUMPS);
         break;
     case HS_ABOUT_LANE:
-        name_lane(model, subject->index, text);
+        name_lane(model, subject->index, (hs_breadth)subject->part, text);
         break;
     case HS_ABOUT_ROOM:
     case HS_ABOUT_AIR_HANDLERS:

@@ -10,7 +10,7 @@ typedef enum {
     HS_ABOUT_EVENT,
     HS_ABOUT_CIRCUIT,
     HS_ABOUT_CDU_PUMP, /* `part` is the CDU x HS_MOST_PUMPS + the pump */
-    HS_ABOUT_LANE,
+    HS_ABOUT_LANE,     /* `part` is its hs_breadth */
     HS_ABOUT_LOOP,
     HS_ABOUT_LOOP_PUMP,
     HS_ABOUT_CHILLER,
@@ -21,6 +21,9 @@ typedef enum {
     HS_ABOUT_JOB,
     HS_ABOUT_RULE /* `part` is the instance */
 } hs_subject_kind;
+
+/* The least equipment that holds a lane and those that crossed a threshold at the same moment. */
+typedef enum { HS_ITS_NODES, HS_ITS_RACKS, HS_ITS_CIRCUITS } hs_breadth;
 
 typedef struct {
     hs_subject_kind kind;

@@ -56,7 +56,7 @@ static const hs_summary_field run_fields[] = {
     KW("facility_peak_kW", facility_peak_W, "Highest power of the whole facility"),
     KW("power_swing_kW", power_swing_W, "Highest IT power less the lowest"),
     FIELD("power_ramp_kW_s", power_ramp_W_s, REAL, POWER_RATE, "kW/s", 1e3, "Largest change of IT power in one second"),
-    OF_TYPE(REAL, energy_residual, "Heat in, less heat out and the change in stored heat, as a share of heat in"),
+    OF_TYPE(REAL, energy_residual, "Heat in, less heat out and the change in stored heat, as a share of heat in, or of a thousandth of the stored heat if that is more"),
 };
 #undef ITEM
 

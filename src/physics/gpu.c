@@ -4,7 +4,7 @@
 
 /* A protected GPU is followed in slices, so that thousands can cross their thresholds within one step of the
  * plant. */
-enum { MOST_SLICES = 8 };
+enum { MOST_SLICES = 8, MOST_FINE_SLICES = 256 };
 static const double SHORTEST_SLICE_S = 0.02;
 static const double SLOWEST_CLOCK = 0.01;
 static const double SLOWDOWN_CLOCK = 0.5; /* NVML: hardware slowdown at least halves the clock */
@@ -72,10 +72,31 @@ typedef struct {
     double peak_C; /* reached within the slice, just before power was cut */
 } allowance;
 
-static allowance escalate(const slicer *at, const die_path *path, double floor_W, allowance allowed) {
+static double slowed_power_W(const slicer *at, double floor_W) {
     const hs_gpu_spec *spec = at->cooling->spec;
     const double idle_W = hs_min(spec->idle_power * at->demand->full_W, floor_W);
-    const double slowed_W = hs_between(idle_W, floor_W, pow(SLOWDOWN_CLOCK, spec->clock_exponent));
+    return hs_between(idle_W, floor_W, pow(SLOWDOWN_CLOCK, spec->clock_exponent));
+}
+
+/* Slowdown is latched until throttling alone would bring the die to its limit, so that it does not chatter.
+   Returns the share of the slice that passes before then; 1 if it lasts, or would be back within the slice.
+ */
+static double share_still_slowed(const slicer *at, const die_path *path, double floor_W) {
+    const hs_gpu_spec *spec = at->cooling->spec;
+    const double spared_W = floor_W - slowed_power_W(at, floor_W);
+    const double start_C = path->start_C + path->start_K_W * floor_W;
+    const double unslowed_end_C = path->end_C + path->end_K_W * floor_W;
+    const double slowed_end_C = unslowed_end_C - (path->end_K_W - path->start_K_W) * spared_W;
+    if (start_C <= spec->throttle_C) {
+        return unslowed_end_C < spec->slowdown_C ? 0 : 1;
+    }
+    const double share = hs_min(hs_ratio(start_C - spec->throttle_C, start_C - slowed_end_C, 1), 1);
+    return hs_between(unslowed_end_C, slowed_end_C, share) < spec->slowdown_C ? share : 1;
+}
+
+static allowance escalate(const slicer *at, const die_path *path, double floor_W, allowance allowed) {
+    const hs_gpu_spec *spec = at->cooling->spec;
+    const double slowed_W = slowed_power_W(at, floor_W);
     const double before_slowing =
         at->step->end.mode == HS_GPU_SLOWED ? 0 : share_before(path, floor_W, spec->slowdown_C);
     if (before_slowing == 1) {
@@ -107,14 +128,20 @@ static allowance protect(const slicer *at, const die_path *path, double free_W) 
         enter(at, HS_GPU_NORMAL, 0);
         return (allowance){free_W, free_W, free_W, 0, -INFINITY};
     }
-    /* Slowdown is latched until throttling alone would do, so that it does not chatter. */
-    if (at->step->end.mode != HS_GPU_SLOWED || holding_W >= floor_W) {
-        enter(at, HS_GPU_THROTTLED, before_throttling);
-    }
     const double held_W = hs_clamp(holding_W, floor_W, free_W);
     const double start_W =
         hs_clamp(hs_ratio(spec->throttle_C - path->start_C, path->start_K_W, held_W), floor_W, free_W);
     const allowance allowed = {held_W, start_W, held_W, 1 - before_throttling, -INFINITY};
+    const double still_slowed =
+        at->step->end.mode == HS_GPU_SLOWED ? share_still_slowed(at, path, floor_W) : 0;
+    if (still_slowed == 1) {
+        return escalate(at, path, floor_W, allowed);
+    }
+    enter(at, HS_GPU_THROTTLED, before_throttling);
+    if (still_slowed > 0) {
+        const double slowed_W = slowed_power_W(at, floor_W);
+        return (allowance){hs_between(held_W, slowed_W, still_slowed), slowed_W, held_W, 1, -INFINITY};
+    }
     return holding_W < floor_W && at->demand->may_escalate ? escalate(at, path, floor_W, allowed) : allowed;
 }
 
@@ -192,6 +219,17 @@ void hs_gpu_advance(const hs_gpu_cooling *cooling, const hs_gpu_demand *demand, 
             return;
         }
     }
-    advance_in_slices(cooling, demand, start,
-                      (int)hs_clamp(cooling->step_s / SHORTEST_SLICE_S, 1, MOST_SLICES), step);
+    const int slices = (int)hs_clamp(cooling->step_s / SHORTEST_SLICE_S, 1, MOST_SLICES);
+    advance_in_slices(cooling, demand, start, slices, step);
+    /* A die that lags can swing in and out of slowdown at the pace of its own time constant. */
+    const double die_s = cooling->stack.die_J_K * cooling->stack.die_K_W;
+    const bool swings = !isnan(step->entered_s[HS_GPU_SLOWED]) ||
+                        (start->mode == HS_GPU_SLOWED && step->end.mode < HS_GPU_SLOWED);
+    if (swings && die_s > 0) {
+        const int finer =
+            (int)hs_min(cooling->step_s / hs_max(die_s / 8, SHORTEST_SLICE_S), MOST_FINE_SLICES);
+        if (finer > slices) {
+            advance_in_slices(cooling, demand, start, finer, step);
+        }
+    }
 }

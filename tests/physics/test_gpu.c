@@ -101,6 +101,17 @@ TEST(slowdown_is_latched_until_throttling_alone_would_do) {
     assert_int_equal(run(cooling_of(&SPEC, 0, 50, 0.1), FULL, slowed, 60).last.end.mode, HS_GPU_NORMAL);
 }
 
+/* At 4 W/K and 250 W the plate heads for 92.5 C. It swings between 84 C and 86 C, cooling at 137.5 W. */
+TEST(a_gpu_swings_in_and_out_of_slowdown_at_a_pace_that_no_step_changes) {
+    const double period_s = 120 * (log((92.5 - 84) / (92.5 - 86)) + log((86 - 64.375) / (84 - 64.375)));
+    const hs_gpu slowed = {.plate_C = 86, .die_C = 87.65, .mode = HS_GPU_SLOWED};
+    const double steps_s[] = {0.5, 4, 10};
+    for (size_t i = 0; i < HS_COUNT_OF(steps_s); i++) {
+        const history seen = run(cooling_of(&SPEC, 0, 4, steps_s[i]), FULL, slowed, 8000);
+        assert_int_equal(seen.entries[HS_GPU_SLOWED], (int)(8000 / period_s));
+    }
+}
+
 TEST(an_unprotected_gpu_just_heats) {
     hs_gpu_spec spec = SPEC;
     spec.protection = false;
@@ -140,6 +151,7 @@ int main(void) {
         cmocka_unit_test(throttling_holds_the_die_at_its_limit),
         cmocka_unit_test(a_cooled_plate_reaches_the_throttle_along_its_exponential),
         cmocka_unit_test(slowdown_is_latched_until_throttling_alone_would_do),
+        cmocka_unit_test(a_gpu_swings_in_and_out_of_slowdown_at_a_pace_that_no_step_changes),
         cmocka_unit_test(an_unprotected_gpu_just_heats),
         cmocka_unit_test(ripple_brings_the_throttle_forward),
         cmocka_unit_test(leakage_raises_the_steady_power),
