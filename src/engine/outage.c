@@ -87,6 +87,13 @@ static void watch_gap(hs_engine *engine, size_t index) {
     }
 }
 
+static void watch_load(hs_engine *engine, size_t index) {
+    const hs_loop_work *work = &engine->work.loops[index];
+    hs_outage_watch *watch = &engine->state.loops[index].watch.outage;
+    hs_watch_trend(engine, &watch->load_W, work->ring.heat_W, work->ring.heat_W);
+    watch->most_rejected_W = hs_max(watch->most_rejected_W, work->cooling.rejected_W);
+}
+
 /* A supply that does not move stays cold while the load overheats, so the load's own water is judged in its
    place: it may be as warm as it would be at design flow with the supply at its limit. */
 static void watch_flow(hs_engine *engine, size_t index) {
@@ -149,6 +156,7 @@ void hs_outage_watch_commit(hs_engine *engine, size_t loop) {
         hs_watch_stretch(engine, hs_tank_charge(design, engine->work.loops[loop].tank_mean_before_C),
                          hs_tank_charge(design, engine->state.loops[loop].tank.mean_C));
     watch_gap(engine, loop);
+    watch_load(engine, loop);
     watch_flow(engine, loop);
     watch_tank(engine, loop, &charge);
     watch_readiness(engine, loop, &charge);
@@ -170,6 +178,19 @@ bool hs_outage_stops_flow(const hs_engine *engine, size_t loop) {
 bool hs_outage_drains_tank(const hs_engine *engine, size_t loop) {
     const hs_trend *draw = &engine->state.loops[loop].watch.outage.tank_draw;
     return draw->late > DRAINING || (draw->latest > DRAINING && hs_outage_goes_on(engine, loop));
+}
+
+/* A load that has grown fills the return pipe before the plant, or the supply, shows anything. */
+bool hs_outage_overload_looms(const hs_engine *engine, size_t loop) {
+    const hs_loop *design = &engine->model->loops[loop];
+    const hs_cooling *cooling = &engine->work.loops[loop].cooling;
+    const hs_outage_watch *watch = &engine->state.loops[loop].watch.outage;
+    double able_W = cooling->rejected_W - cooling->chiller_W;
+    for (size_t i = design->first_chiller; i < design->first_chiller + design->chiller_count; i++) {
+        able_W += hs_chiller_is_sound(&engine->state.chillers[i]) ? engine->work.chiller_capacity_W[i] : 0;
+    }
+    return watch->load_W.late >
+           hs_max(able_W, watch->most_rejected_W) + NOTABLE * design->spec->design_load_W;
 }
 
 static double warmest_C(const double *cells, size_t parcels) {

@@ -16,8 +16,9 @@ double hs_outage_shortfall_W(const hs_engine *engine, size_t loop);
 bool hs_outage_goes_on(const hs_engine *engine, size_t loop);
 bool hs_outage_stops_flow(const hs_engine *engine, size_t loop);
 
-/* Only for a run that has reached its end. */
+/* These two only for a run that has reached its end. */
 bool hs_outage_drains_tank(const hs_engine *engine, size_t loop);
+bool hs_outage_overload_looms(const hs_engine *engine, size_t loop);
 
 /* The warmest water between the plant and the load: in the supply pipe, or in a series tank. */
 double hs_outage_oncoming_C(const hs_engine *engine, size_t loop);

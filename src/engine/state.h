@@ -185,6 +185,8 @@ typedef struct {
     double first_charge;
     double charge_min;
     hs_trend tank_draw; /* as a share of the design load */
+    hs_trend load_W;
+    double most_rejected_W;
     hs_happening tank_report;
     hs_time ready_at;
 } hs_outage_watch;

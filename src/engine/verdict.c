@@ -121,6 +121,9 @@ static const char *loop_trouble(const hs_engine *engine, size_t index) {
     if (hs_outage_goes_on(engine, index)) {
         return "the plant was not carrying the load";
     }
+    if (hs_outage_overload_looms(engine, index)) {
+        return "a load that the plant may not carry had yet to reach it";
+    }
     const double limit_C =
         watch->supply.first_over == HS_NEVER ? engine->model->loops[index].spec->limit_C : NAN;
     const double harmless_C = fmin(limit_C, watch->supply.peak + SLUG_K);

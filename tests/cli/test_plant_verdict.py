@@ -115,9 +115,14 @@ def test_a_pump_changeover_is_ridden_through(heatsoak):
     (JUDGED | {"tank.placement": "series", "tank.volume": "100 m3", "tank.efficiency": 0.95, "limit": "18.5 C"},
      outage(), "on its way"),
     (JUDGED | {"chiller.feed": "ups", "power.generator_start": "1 h"}, outage(1500), "UPS was still draining"),
+    (JUDGED | {"volume": "40 m3"}, change(1500, "loops.a.load", "1.6 MW"), "had yet to reach it"),
     (CHILLER | REQUIRED | {"limit": "90 C"}, change(60, "loops.a.load", "1.51 MW"), "still climbing")])
 def test_a_run_that_ends_too_early_is_inconclusive(heatsoak, settings, fault, reason):
     assert reason in run(heatsoak, settings, fault, verdict="inconclusive").reasons
+
+
+def test_a_late_rise_in_load_that_the_chillers_can_carry_is_a_pass(heatsoak):
+    run(heatsoak, JUDGED | {"volume": "40 m3"}, change(1500, "loops.a.load", "1.4 MW"), verdict="pass")
 
 
 def test_a_new_balance_under_the_limit_is_a_pass(heatsoak):
