@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .bench import HERE, Bench
 
-PARTS = ("peer", "kernel", "growth", "rates")
+PARTS = ("peer", "kernel", "growth", "rates", "sweeps")
 
 
 def processor() -> str:

@@ -10,8 +10,6 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row("The shipped hall: `run`, memory", run.megabytes, "MB", at_most=100)
     hall_s = bench.seconds_per_case(HALL, "loops.warm.tank.volume=100m3:400m3", 200)
     yield Row("The shipped hall: `sweep` on one core", 1 / hall_s, "cases/s", at_least=100)
-    tank_s = bench.seconds_per_case(bench.tank, "loops.cold.tank.volume=30m3:90m3", 5000)
-    yield Row("A plant with a tank: `sweep` on one core", 1 / tank_s, "cases/s", at_least=1000)
     year = bench.heatsoak("year", HALL, "-j", 1)
     yield Row("The shipped hall: `year`", year.seconds, "s", at_most=0.5)
     yield Row("The shipped hall: `year`, memory", year.megabytes, "MB", at_most=100)
