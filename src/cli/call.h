@@ -22,7 +22,7 @@ struct hs_call {
     char *const *words; /* the whole command line; ends in NULL */
     hs_argument *arguments;
     size_t argument_count;
-    hs_arena arena; /* freed when the command returns */
+    hs_arena arena;                     /* freed when the command returns */
     const struct hs_scenario *stand_in; /* for SCENARIO with its --set options, if another command made it */
 
     hs_terminal out; /* both carry --units */

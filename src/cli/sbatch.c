@@ -53,10 +53,12 @@ hs_status hs_sbatch(char *const *words, unsigned long *job, hs_error *error) {
     (void)close(ends[1]);
     *job = read_job(ends[0]);
     if (cause != 0) {
-        return cause == ENOENT ? HS_FAIL(error, "there is no sbatch on the PATH; without Slurm, use --shard and merge")
-                               : HS_FAIL(error, "cannot run sbatch: %s", strerror(cause));
+        return cause == ENOENT
+                   ? HS_FAIL(error, "there is no sbatch on the PATH; without Slurm, use --shard and merge")
+                   : HS_FAIL(error, "cannot run sbatch: %s", strerror(cause));
     }
     int outcome = 0;
-    const bool succeeded = waitpid(child, &outcome, 0) == child && WIFEXITED(outcome) && WEXITSTATUS(outcome) == 0;
+    const bool succeeded =
+        waitpid(child, &outcome, 0) == child && WIFEXITED(outcome) && WEXITSTATUS(outcome) == 0;
     return succeeded && *job > 0 ? HS_OK : HS_FAIL(error, "sbatch did not take the job");
 }

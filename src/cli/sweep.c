@@ -45,7 +45,8 @@ static hs_status choose_shard(const char *typed, hs_case_table *table, hs_error 
 
 static hs_status protect_file(void *call, const char *input, hs_error *error) {
     for (const char *const *option = HS_WORDS("--output", "--report"); *option != NULL; option++) {
-        HS_TRY(hs_call_has(call, *option) ? hs_output_protect(hs_call_text(call, *option), input, error) : HS_OK);
+        HS_TRY(hs_call_has(call, *option) ? hs_output_protect(hs_call_text(call, *option), input, error)
+                                          : HS_OK);
     }
     return HS_OK;
 }
@@ -105,7 +106,8 @@ static hs_status sweep_here(sweep *self, hs_error *error) {
     hs_call_print_warnings(self->call);
     HS_TRY(open_journal(self, error));
     self->saved = work_and_save(self, error) == HS_OK;
-    return self->saved ? hs_call_answer_sweep(self->call, &self->result, self->plan.model->scenario->title, self->path, error)
+    return self->saved ? hs_call_answer_sweep(self->call, &self->result, self->plan.model->scenario->title,
+                                              self->path, error)
                        : say_what_is_kept(self, error);
 }
 
@@ -127,9 +129,12 @@ static hs_status make_plan(sweep *self, hs_error *error) {
     hs_notes_add_all(&call->warnings, &self->plan.warnings);
     const char *expected = hs_call_text(call, "--fingerprint");
     if (expected != NULL && strcmp(expected, self->plan.table.fingerprint.text) != 0) {
-        return HS_REFUSE(error, "--fingerprint: this is a different sweep; the scenario, a data file, an option or the program has changed");
+        return HS_REFUSE(error, "--fingerprint: this is a different sweep; the scenario, a data file, an "
+                                "option or the program has changed");
     }
-    return hs_call_has(call, "--shard") ? choose_shard(hs_call_text(call, "--shard"), &self->plan.table, error) : HS_OK;
+    return hs_call_has(call, "--shard")
+               ? choose_shard(hs_call_text(call, "--shard"), &self->plan.table, error)
+               : HS_OK;
 }
 
 static hs_status carry_out(sweep *self, hs_error *error) {
@@ -140,7 +145,8 @@ static hs_status carry_out(sweep *self, hs_error *error) {
         return hs_call_rerun_case(call, &self->plan, error);
     }
     HS_TRY(prepare_output(self, error));
-    return hs_call_has(call, "--slurm") ? hs_call_submit_sweep(call, &self->plan.table, self->path, error) : sweep_here(self, error);
+    return hs_call_has(call, "--slurm") ? hs_call_submit_sweep(call, &self->plan.table, self->path, error)
+                                        : sweep_here(self, error);
 }
 
 static hs_status run_sweep(hs_call *call, hs_error *error) {
@@ -201,11 +207,15 @@ const hs_command hs_command_sweep = {
         &hs_option_report, FLAG("--fresh", "Discard unfinished work, in place of resuming it"),
         HS_OPTION("--shard", .value = "I/N",
                   .help = "Do only part I, counting from 0, of N, for `merge` to join"),
-        HS_OPTION("--case", .value = "N", .takes = HS_TAKES_COUNT, .help = "Do only this case, in full detail, as `run`, `size` or `year` would"),
+        HS_OPTION("--case", .value = "N", .takes = HS_TAKES_COUNT,
+                  .help = "Do only this case, in full detail, as `run`, `size` or `year` would"),
         FLAG("--slurm", "Submit the shards as a job array, and then their merge"),
-        HS_OPTION("--tasks", .value = "N", .takes = HS_TAKES_COUNT, .least = 1, .most = 100000, .help = "The shards in that array; by default 32, each with one core or --threads"),
-        HS_OPTION("--sbatch", .value = "OPTION", .repeats = true, .help = "An option for both jobs, without its dashes, such as time=30"),
-        HS_OPTION("--fingerprint", .value = "DIGEST", .help = "Refuse to go on unless the sweep still has this `fingerprint`"),
+        HS_OPTION("--tasks", .value = "N", .takes = HS_TAKES_COUNT, .least = 1, .most = 100000,
+                  .help = "The shards in that array; by default 32, each with one core or --threads"),
+        HS_OPTION("--sbatch", .value = "OPTION", .repeats = true,
+                  .help = "An option for both jobs, without its dashes, such as time=30"),
+        HS_OPTION("--fingerprint", .value = "DIGEST",
+                  .help = "Refuse to go on unless the sweep still has this `fingerprint`"),
         &hs_option_set, &hs_option_threads, &hs_option_json, &hs_option_units),
     .run = run_sweep,
 };

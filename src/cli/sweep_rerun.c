@@ -24,7 +24,8 @@ static void add_input(hs_text *text, const hs_case_row *row, size_t index, hs_un
 }
 
 /* The result holds the scenario as written, so its title has to say which case it is. */
-static hs_status set_title(const hs_call *call, const hs_case_row *row, hs_scenario *scenario, hs_error *error) {
+static hs_status set_title(const hs_call *call, const hs_case_row *row, hs_scenario *scenario,
+                           hs_error *error) {
     char plain[HS_MESSAGE_SIZE / 2];
     hs_text text = hs_text_in(plain, sizeof plain);
     hs_text_add(&text, "Case %zu: ", row->number);
@@ -34,7 +35,8 @@ static hs_status set_title(const hs_call *call, const hs_case_row *row, hs_scena
     char quoted[HS_MESSAGE_SIZE + 2];
     text = hs_text_in(quoted, sizeof quoted);
     hs_text_add_quoted(&text, plain);
-    return hs_scenario_override(scenario, "title", quoted, (hs_origin){.source = HS_FROM_OVERRIDE, .file = "--case"}, error);
+    return hs_scenario_override(scenario, "title", quoted,
+                                (hs_origin){.source = HS_FROM_OVERRIDE, .file = "--case"}, error);
 }
 
 /* The sweep's own command with --case added must not replace the sweep's result. */
@@ -46,7 +48,8 @@ static const char *output_of(hs_call *call, size_t number) {
         return path;
     }
     const char *dot = strrchr(path + hs_folder_length(path), '.');
-    return hs_arena_format(&call->arena, "%.*s%s", (int)(dot != NULL ? (size_t)(dot - path) : strlen(path)), path, ending);
+    return hs_arena_format(&call->arena, "%.*s%s", (int)(dot != NULL ? (size_t)(dot - path) : strlen(path)),
+                           path, ending);
 }
 
 static void add_question(hs_words *words, const hs_size_question *question) {

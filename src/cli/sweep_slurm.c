@@ -22,6 +22,7 @@ typedef struct {
     hs_case_table table;
     const char *output;
     const char *folder; /* of the scripts, logs and shards */
+    char log_folder[2 * PATH_MAX];
     char program[PATH_MAX];
     char working_folder[PATH_MAX];
     hs_text indices; /* of the shards that are not finished, as --array takes them */
@@ -32,15 +33,34 @@ typedef struct {
 
 /* Named after the sweep, so that the shards of a changed one never meet those of the old. */
 static hs_status make_folder(submission *self, hs_error *error) {
-    if (realpath("/proc/self/exe", self->program) == NULL || getcwd(self->working_folder, sizeof self->working_folder) == NULL) {
+    if (realpath("/proc/self/exe", self->program) == NULL ||
+        getcwd(self->working_folder, sizeof self->working_folder) == NULL) {
         return HS_FAIL(error, "cannot find where this program or the working folder is: %s", strerror(errno));
     }
-    self->folder = hs_arena_format(&self->call->arena, "%s%s.slurm-%.8s", self->output[0] == '-' ? "./" : "", self->output,
-                                   self->table.fingerprint.text);
+    self->folder = hs_arena_format(&self->call->arena, "%s%s.slurm-%.8s", self->output[0] == '-' ? "./" : "",
+                                   self->output, self->table.fingerprint.text);
     if (self->folder == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    return mkdir(self->folder, 0777) == 0 || errno == EEXIST ? HS_OK : HS_FAIL(error, "cannot make %s: %s", self->folder, strerror(errno));
+    return mkdir(self->folder, 0777) == 0 || errno == EEXIST
+               ? HS_OK
+               : HS_FAIL(error, "cannot make %s: %s", self->folder, strerror(errno));
+}
+
+/* Slurm reads % in a log's path as a pattern, even in the working folder's part, and drops every backslash.
+ */
+static hs_status name_log_folder(submission *self, hs_error *error) {
+    char whole[PATH_MAX];
+    if (realpath(self->folder, whole) == NULL) {
+        return HS_FAIL(error, "cannot find %s: %s", self->folder, strerror(errno));
+    }
+    hs_text text = hs_text_in(self->log_folder, sizeof self->log_folder);
+    for (const char *letter = whole; *letter != '\0'; letter++) {
+        hs_text_add(&text, *letter == '%' ? "%%%c" : "%c", *letter);
+    }
+    return strchr(whole, '\\') == NULL
+               ? HS_OK
+               : HS_REFUSE(error, "Slurm cannot write logs under %s, which holds a backslash", whole);
 }
 
 static bool is_finished(const submission *self, size_t shard) {
@@ -89,7 +109,8 @@ static hs_text shard_script(const submission *self) {
     hs_words_pass_on(&options, self->call, HS_WORDS("--set"));
     hs_words_add_sweep(&options, self->call);
     hs_text script = begin_script(self, "sweep", &options);
-    hs_text_add(&script, " --fingerprint %s --shard \"$SLURM_ARRAY_TASK_ID/%zu\" --output", self->table.fingerprint.text, self->table.shards);
+    hs_text_add(&script, " --fingerprint %s --shard \"$SLURM_ARRAY_TASK_ID/%zu\" --output",
+                self->table.fingerprint.text, self->table.shards);
     hs_text_add_shell_word(&script, self->folder);
     hs_text_add(&script, "/\"$SLURM_ARRAY_TASK_ID\"of%zu.h5 --", self->table.shards);
     hs_text_add_shell_word(&script, hs_call_text(self->call, hs_option_scenario.name));
@@ -108,7 +129,7 @@ static hs_text merge_script(const submission *self) {
 }
 
 /* The user's options come after those that they may replace, and before those that the jobs depend on. */
-static hs_words begin_sbatch(const submission *self, const char *name) {
+static hs_words begin_sbatch(const submission *self, const char *name, const char *log) {
     hs_call *call = self->call;
     hs_words words = {.arena = &call->arena};
     hs_words_add(&words, "sbatch");
@@ -119,38 +140,39 @@ static hs_words begin_sbatch(const submission *self, const char *name) {
         hs_words_add(&words, "%s%s", option->text[0] == '-' ? "" : "--", option->text);
     }
     hs_words_add(&words, "--parsable");
-    hs_words_add(&words, "--chdir=%s", self->folder);
+    hs_words_add(&words, "--output=%s/%s.log", self->log_folder, log);
     return words;
 }
 
 /* Frees the script. */
-static hs_status submit(const submission *self, const char *name, hs_text script, hs_words *words, unsigned long *job, hs_error *error) {
+static hs_status submit(const submission *self, const char *name, hs_text script, hs_words *words,
+                        unsigned long *job, hs_error *error) {
     hs_words_add(words, "%s/%s.sh", self->folder, name);
-    const hs_status status = script.cut || words->cut || self->indices.cut
-                                 ? HS_OUT_OF_MEMORY(error)
-                                 : hs_output_write(words->items[words->count - 1], script.data, script.length, error);
+    const hs_status status =
+        script.cut || words->cut || self->indices.cut
+            ? HS_OUT_OF_MEMORY(error)
+            : hs_output_write(words->items[words->count - 1], script.data, script.length, error);
     free(script.data);
     return status == HS_OK ? hs_sbatch(words->items, job, error) : status;
 }
 
 static hs_status submit_shards(submission *self, hs_error *error) {
-    hs_words words = begin_sbatch(self, "sweep");
+    hs_words words = begin_sbatch(self, "sweep", "%a");
     hs_words_add(&words, "--array=%s", self->indices.cut ? "" : self->indices.data);
-    hs_words_add(&words, "--output=%%a.log");
     return submit(self, "sweep", shard_script(self), &words, &self->array_job, error);
 }
 
 /* It runs however the shards end, so that its log names any that are missing. */
 static hs_status submit_merge(submission *self, hs_error *error) {
-    hs_words words = begin_sbatch(self, "merge");
-    hs_words_add(&words, "--output=merge.log");
+    hs_words words = begin_sbatch(self, "merge", "merge");
     if (self->array_job > 0) {
         hs_words_add(&words, "--dependency=afterany:%lu", self->array_job);
     }
     const hs_status status = submit(self, "merge", merge_script(self), &words, &self->merge_job, error);
     return status == HS_OK || self->array_job == 0
                ? status
-               : hs_error_prefix(error, "the shards are job %lu, but they will not be merged: ", self->array_job);
+               : hs_error_prefix(error,
+                                 "the shards are job %lu, but they will not be merged: ", self->array_job);
 }
 
 static hs_status print(const submission *self, hs_error *error) {
@@ -160,18 +182,21 @@ static hs_status print(const submission *self, hs_error *error) {
         hs_json_set_count(json, "case_count", self->table.total);
         hs_json_set_count(json, "shards", self->table.shards);
         hs_json_set_count(json, "shards_submitted", self->tasks);
-        hs_json_set(json, "array_job", self->array_job > 0 ? json_integer((json_int_t)self->array_job) : json_null());
+        hs_json_set(json, "array_job",
+                    self->array_job > 0 ? json_integer((json_int_t)self->array_job) : json_null());
         hs_json_set_count(json, "merge_job", self->merge_job);
         hs_json_set_text(json, "folder", self->folder);
         hs_json_set_text(json, "output", self->output);
         return hs_call_print_json(call, json, error);
     }
     if (self->tasks < self->table.shards) {
-        hs_terminal_line(&call->out, HS_NORMAL, "%zu of %zu shards are finished already", self->table.shards - self->tasks, self->table.shards);
+        hs_terminal_line(&call->out, HS_NORMAL, "%zu of %zu shards are finished already",
+                         self->table.shards - self->tasks, self->table.shards);
     }
     if (self->tasks > 0) {
-        hs_terminal_line(&call->out, HS_NORMAL, "Job %lu runs %zu of the %zu shards of %s cases", self->array_job, self->tasks,
-                         self->table.shards, hs_show_count((double)self->table.total).text);
+        hs_terminal_line(&call->out, HS_NORMAL, "Job %lu runs %zu of the %zu shards of %s cases",
+                         self->array_job, self->tasks, self->table.shards,
+                         hs_show_count((double)self->table.total).text);
     }
     hs_terminal_line(&call->out, HS_NORMAL, "Job %lu will merge them into %s", self->merge_job, self->output);
     hs_terminal_line(&call->out, HS_FAINT, "Its summary will be in %s/merge.log", self->folder);
@@ -180,13 +205,15 @@ static hs_status print(const submission *self, hs_error *error) {
 
 static hs_status carry_out(submission *self, hs_error *error) {
     HS_TRY(make_folder(self, error));
+    HS_TRY(name_log_folder(self, error));
     list_tasks(self);
     HS_TRY(self->tasks > 0 ? submit_shards(self, error) : HS_OK);
     HS_TRY(submit_merge(self, error));
     return print(self, error);
 }
 
-hs_status hs_call_submit_sweep(hs_call *call, const hs_case_table *table, const char *output, hs_error *error) {
+hs_status hs_call_submit_sweep(hs_call *call, const hs_case_table *table, const char *output,
+                               hs_error *error) {
     submission self = {.call = call, .table = *table, .output = output};
     const size_t tasks = hs_call_has(call, "--tasks") ? (size_t)hs_call_number(call, "--tasks") : USUAL_TASKS;
     self.table.shards = hs_min_size(tasks, table->total);

@@ -6,6 +6,7 @@
 #include "io/result/case_table.h"
 
 /* Submits the shards that are not finished yet, and returns without waiting for `output`. */
-hs_status hs_call_submit_sweep(hs_call *call, const hs_case_table *table, const char *output, hs_error *error);
+hs_status hs_call_submit_sweep(hs_call *call, const hs_case_table *table, const char *output,
+                               hs_error *error);
 
 #endif

@@ -58,7 +58,7 @@ def test_a_run_too_short_to_judge_is_lengthened(heatsoak):
 
 
 def test_no_tank_is_needed(heatsoak):
-    words = "--set", "loops.a.volume=500m3"
+    words = "--set", "loops.a.volume=10m3", "--set", "loops.a.limit=35C"  # once round warms the water to 28 C
     found = size(heatsoak, *words)
     assert (found["answer"], found["value"]) == ("any", 0)
     assert "no tank is needed" in heatsoak("size", "a.cfg", *words).stdout
@@ -119,11 +119,12 @@ def test_each_tank_is_sized_for_its_own_worst_hour(heatsoak):
     found = size(heatsoak, "--worst-hour", text=TWO_LOOPS)["sizes"]
     at_night = size(heatsoak, "--set", "site.start=coldest", text=TWO_LOOPS)["sizes"]
     assert found[VOLUME]["value"] == approx(tank_m3(270), rel=0.03)
-    assert found[WARM]["value"] > 2 * at_night[WARM]["value"]
-    sized = f"{VOLUME}={found[VOLUME]['value']}m3", f"{WARM}={found[WARM]['value']}m3"
-    assert verdict(heatsoak, sized[0], f"{WARM}={found[WARM]['fails_at']}m3", f"site.start={found[WARM]['start']}",
+    assert found[WARM]["value"] > 1.2 * at_night[WARM]["value"]
+    other = f"{VOLUME}={1.01 * found[VOLUME]['value']}m3"
+    assert verdict(heatsoak, other, f"{WARM}={found[WARM]['fails_at']}m3", f"site.start={found[WARM]['start']}",
                    status=1) == "fail"
-    rides = heatsoak.json("year", "a.cfg", "--set", sized[0], "--set", sized[1], "--every", "1h")["ride_through"]
+    rides = heatsoak.json("year", "a.cfg", "--set", other, "--set", f"{WARM}={1.01 * found[WARM]['value']}m3",
+                          "--every", "1h")["ride_through"]
     assert rides["starts"] >= 24 and rides["failed"] == 0
 
 

@@ -117,7 +117,7 @@ def test_merge_names_what_is_wrong(heatsoak):
     heatsoak.write("copy.h5", contents(heatsoak, first))
     heatsoak(*SMALL, "--shard", "1/3", "--set", "seed=1", "-o", "other.h5")
     said = heatsoak.refusal("merge", "other.h5", first, "copy.h5", halves, "-o", "merged.h5")
-    assert "missing: shard 1-2 of 3" in said
+    assert "missing: shard [1-2] of 3" in said
     assert f"duplicate: {first} and copy.h5" in said
     assert "foreign: other.h5 is of a different sweep" in said and f"foreign: {halves} is one of 2 shards" in said
     heatsoak("run", "a.cfg")

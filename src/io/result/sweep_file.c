@@ -236,13 +236,20 @@ static void copy_inputs(hs_array_file *file, const hs_result *shard) {
     const hs_result_variable *paths = hs_result_find(shard, names[0]);
     const size_t count = paths != NULL ? paths->count : 0;
     hs_array_file_add_dimension(file, "input", count);
+    const hs_result_variable *from[HS_COUNT_OF(names)];
+    hs_array *to[HS_COUNT_OF(names)] = {NULL};
     for (size_t i = 0; i < HS_COUNT_OF(names); i++) {
-        const hs_result_variable *from = hs_result_find(shard, names[i]);
-        if (from != NULL && from->texts != NULL && from->count == count) {
-            hs_array *to = hs_array_add(
-                file, &(hs_array_spec){names[i], NULL, from->long_name, HS_STORE_TEXT, {"input"}});
-            for (size_t k = 0; k < count; k++) {
-                hs_array_append_text(to, from->texts[k]);
+        from[i] = hs_result_find(shard, names[i]);
+        if (from[i] != NULL && from[i]->texts != NULL && from[i]->count == count) {
+            to[i] = hs_array_add(
+                file, &(hs_array_spec){names[i], NULL, from[i]->long_name, HS_STORE_TEXT, {"input"}});
+        }
+    }
+    /* In the order of a sweep that is written whole, so that the bytes are the same. */
+    for (size_t k = 0; k < count; k++) {
+        for (size_t i = 0; i < HS_COUNT_OF(names); i++) {
+            if (to[i] != NULL) {
+                hs_array_append_text(to[i], from[i]->texts[k]);
             }
         }
     }
