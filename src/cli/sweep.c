@@ -187,7 +187,7 @@ const hs_command hs_command_sweep = {
         HS_OPTION("--samples", .value = "N", .takes = HS_TAKES_COUNT, .least = 1, .most = HS_MOST_SAMPLES,
                   .help = "Draw this many times from the distributions, each time with a new seed"),
         HS_OPTION("--sampling", .value = "METHOD", .takes = HS_TAKES_CHOICE, .choices = hs_sampling_names,
-                  .help = "By default, sobol"),
+                  .help = "How samples are drawn, by default at Sobol's points"),
         HS_OPTION("--failures", .value = "N", .takes = HS_TAKES_COUNT, .most = 2,
                   .help = "1 trips each piece of equipment in turn, and 2 each pair as well"),
         HS_OPTION("--failures-of", .value = "TARGET", .repeats = true,

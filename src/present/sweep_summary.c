@@ -177,8 +177,13 @@ hs_status hs_print_sweep(const hs_terminal *terminal, const char *title, const h
     if (json_array_size(statistics) > 0) {
         print_statistics(terminal, table, statistics);
     }
-    const bool summed_up = json_array_size(ranking) > 0 || json_array_size(statistics) > 0;
-    return !summed_up && hs_case_table_count(table) <= MOST_CASES
-               ? print_every_case(terminal, result->journal, error)
-               : HS_OK;
+    if (json_array_size(ranking) > 0 || json_array_size(statistics) > 0) {
+        return HS_OK;
+    }
+    if (hs_case_table_count(table) > MOST_CASES) {
+        hs_terminal_line(terminal, HS_FAINT,
+                         "Too many to list; `heatsoak export` and `heatsoak report` show them.");
+        return HS_OK;
+    }
+    return print_every_case(terminal, result->journal, error);
 }

@@ -1,6 +1,7 @@
 """A sweep done in parts: resumed after an interruption, or sharded and merged."""
 import contextlib
 import os
+import pty
 import re
 import resource
 import signal
@@ -31,12 +32,12 @@ def with_room_for(size):
 
 
 @contextlib.contextmanager
-def stopped_at_work(heatsoak):
+def stopped_at_work(heatsoak, stderr=subprocess.PIPE):
     """The long sweep, held still once it has added some cases to its journal."""
     journal = heatsoak.folder / "a.sweep.h5.journal"
     wanted = 10000 + (journal.stat().st_size if journal.exists() else 0)
     with subprocess.Popen([heatsoak.path, *LONG, "-j1"], cwd=heatsoak.folder, stdout=subprocess.DEVNULL,
-                          stderr=subprocess.PIPE, encoding="utf-8") as process:
+                          stderr=stderr, encoding="utf-8", env=os.environ | {"TERM": "xterm"}) as process:
         try:
             while not (journal.exists() and journal.stat().st_size > wanted):
                 assert process.poll() is None
@@ -74,6 +75,18 @@ def test_no_interruption_loses_work_or_changes_the_result(heatsoak):
     heatsoak(*LONG, "-o", "whole.h5")
     assert contents(heatsoak, "a.sweep.h5") == contents(heatsoak, "whole.h5")
     assert sorted(path.name for path in heatsoak.folder.iterdir()) == ["a.cfg", "a.sweep.h5", "whole.h5"]
+
+
+def test_a_terminal_shows_progress_and_the_time_left(heatsoak):
+    screen, terminal = pty.openpty()
+    with open(screen, "rb", buffering=0) as shown, stopped_at_work(heatsoak, terminal) as process:
+        os.close(terminal)
+        time.sleep(1)  # the bar appears only once the work proves long
+        process.send_signal(signal.SIGCONT)
+        text = b""
+        while b" left" not in text:
+            text += shown.read(1000)
+    assert re.search(rb"Sweeping \[#* +\] +\d+ %", text)
 
 
 def test_a_disk_that_fills_at_the_end_keeps_every_case_and_the_earlier_result(heatsoak):
