@@ -12,8 +12,8 @@ static const double FARTHEST_FLOW_RATIO = 2;
 static hs_status refuse_idle_options(const hs_call *call, hs_error *error) {
     static const char *const NEEDS[][2] = {
         {"--delta-t", "--load"},
-        {"--pumps", "--load"},
-        {"--standby", "--pumps"},
+        {"--duty", "--load"},
+        {"--standby", "--duty"},
         {"--rated-head", "--load"},
         {"--rated-head", "--pressure-drop"},
         {"--pressure-drop", "--rated-head"},
@@ -55,7 +55,7 @@ static hs_cdu_duty read_duty(hs_calc *calc) {
     hs_cdu_duty duty = {0};
     duty.load_W = hs_calc_option(calc, "--load");
     duty.delta_t_K = hs_calc_option(calc, "--delta-t");
-    duty.duty_pumps = hs_calc_option(calc, "--pumps");
+    duty.duty_pumps = hs_calc_option(calc, "--duty");
     duty.standby_pumps = isnan(duty.duty_pumps) ? 0 : hs_calc_option(calc, "--standby");
     duty.rated_head_Pa = hs_calc_option(calc, "--rated-head");
     duty.pressure_drop_Pa = hs_calc_option(calc, "--pressure-drop");
@@ -91,15 +91,15 @@ static void write_firm_flow(hs_worksheet *sheet, const hs_cdu_duty *duty, const 
     const bool pump_out = !isnan(duty->duty_pumps);
     if (pump_out) {
         hs_worksheet_step(sheet, "pumps_left", HS_PLAIN, margins->pumps_left,
-                          "min(pumps, pumps + standby - 1)")
+                          "min(duty, duty + standby - 1)")
             ->is_count = true;
     }
-    const char *flow = pump_out ? "flow * pumps_left / pumps" : "flow";
+    const char *flow = pump_out ? "flow * pumps_left / duty" : "flow";
     if (!isnan(duty->rated_head_Pa)) {
         const char *head = "0";
         if (margins->pumps_left != 0) {
             hs_worksheet_step(sheet, "pump_flow", HS_FLOW, margins->pump_flow_m3_s,
-                              pump_out ? "rated_flow * pumps_left / pumps" : "rated_flow");
+                              pump_out ? "rated_flow * pumps_left / duty" : "rated_flow");
             head = "max(0, rated_head * (4 - (needed_flow / pump_flow)^2) / 3 - filter_drop * (needed_flow / "
                    "rated_flow)^2)";
             flow = "min(flow, sqrt(4 * rated_head / (rated_head / pump_flow^2 + 3 * filter_drop / "
@@ -135,7 +135,7 @@ static hs_status finish_with_margins(hs_calc *calc, const hs_cdu_duty *duty, con
         hs_text_add(&rest, ", pressure %+.1f %% with the filter loaded.", 100 * margins->pressure_margin);
     }
     if (isnan(duty->duty_pumps)) {
-        hs_text_add(&rest, " The loss of a pump is not checked without --pumps.");
+        hs_text_add(&rest, " The loss of a pump is not checked without --duty.");
     }
     return hs_calc_finish(calc, error, "The unit %s %s%s. Margins: heat %+.1f %%, flow %+.1f %%%s",
                           margins->carries ? "carries" : "does not carry",
@@ -182,7 +182,7 @@ static const hs_option *const OPTIONS[] = {
     HS_CALC_POWER("--load", .help = "Heat to liquid that the unit must carry"),
     HS_CALC_DIFFERENCE("--delta-t", .fallback = "10K",
                        .help = "The most that the coolant may rise in the racks"),
-    HS_OPTION("--pumps", .value = "N", .takes = HS_TAKES_COUNT, .least = 1,
+    HS_OPTION("--duty", .value = "N", .takes = HS_TAKES_COUNT, .least = 1,
               .help = "Duty pumps at the rated flow; checks the loss of one"),
     HS_OPTION("--standby", .value = "N", .takes = HS_TAKES_COUNT, .fallback = "0", .help = "Standby pumps"),
     HS_CALC_OPTION("--rated-head", "PRESSURE", HS_PRESSURE, .positive = true,

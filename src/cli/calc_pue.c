@@ -7,7 +7,7 @@ static hs_screening read_site(hs_calc *calc) {
     site.it_W = hs_calc_option(calc, "--it");
     site.design_it_W = hs_calc_option_or(calc, "--design-it", site.it_W, "as it");
     site.ups_efficiency = hs_calc_option(calc, "--ups-efficiency");
-    site.distribution_share = hs_calc_option(calc, "--distribution-share");
+    site.distribution_loss = hs_calc_option(calc, "--distribution-loss");
     site.capture = hs_calc_option(calc, "--capture");
     site.pump_share = hs_calc_option(calc, "--pump-share");
     site.fan_share = hs_calc_option(calc, "--fan-share");
@@ -75,17 +75,17 @@ static hs_status count_hours(hs_calc *calc, const hs_screening *site, hs_screeni
 
 static void write_working(hs_worksheet *sheet, const hs_screening_result *sum) {
     hs_worksheet_step(sheet, "electrical_loss", HS_POWER, sum->electrical_loss_W,
-                      "it * (1 / ups_efficiency - 1 + distribution_share)");
+                      "it * (1 / ups_efficiency - 1 + distribution_loss)");
     hs_worksheet_step(sheet, "liquid_heat", HS_POWER, sum->liquid_heat_W, "(it + electrical_loss) * capture");
     hs_worksheet_step(sheet, "air_heat", HS_POWER, sum->air_heat_W, "it + electrical_loss - liquid_heat");
-    hs_worksheet_step(sheet, "pumps", HS_POWER, sum->pump_W, "pump_share * liquid_heat");
-    hs_worksheet_step(sheet, "fans", HS_POWER, sum->fan_W, "fan_share * (liquid_heat + air_heat)");
-    hs_worksheet_step(sheet, "air_handlers", HS_POWER, sum->air_handler_W, "air_handler_share * air_heat");
-    hs_worksheet_step(sheet, "chillers", HS_POWER, sum->chiller_W,
+    hs_worksheet_step(sheet, "pump_power", HS_POWER, sum->pump_W, "pump_share * liquid_heat");
+    hs_worksheet_step(sheet, "fan_power", HS_POWER, sum->fan_W, "fan_share * (liquid_heat + air_heat)");
+    hs_worksheet_step(sheet, "air_handler_power", HS_POWER, sum->air_handler_W, "air_handler_share * air_heat");
+    hs_worksheet_step(sheet, "chiller_power", HS_POWER, sum->chiller_W,
                       "(liquid_heat * liquid_chiller_hours + air_heat * air_chiller_hours) / (hours * cop)");
-    hs_worksheet_step(sheet, "fixed", HS_POWER, sum->fixed_W, "fixed_share * design_it");
+    hs_worksheet_step(sheet, "fixed_load", HS_POWER, sum->fixed_W, "fixed_share * design_it");
     hs_worksheet_step(sheet, "overhead", HS_POWER, sum->overhead_W,
-                      "electrical_loss + pumps + fans + air_handlers + chillers + fixed");
+                      "electrical_loss + pump_power + fan_power + air_handler_power + chiller_power + fixed_load");
     hs_worksheet_step(sheet, "facility_energy", HS_ENERGY, sum->facility_J, "(it + overhead) * hours * 1 h");
     hs_worksheet_step(sheet, "pue", HS_PLAIN, sum->pue, "1 + overhead / it");
 }
@@ -113,7 +113,7 @@ static const hs_option *const OPTIONS[] = {
     HS_CALC_TEMPERATURE("--dry-bulb", .help = "One outdoor temperature"),
     HS_CALC_POWER("--design-it", .help = "The IT load that the hall was built for, if it is not full"),
     HS_CALC_SHARE("--ups-efficiency", .positive = true, .fallback = "0.96", .help = "About 0.99 in eco mode"),
-    HS_CALC_SHARE("--distribution-share", .fallback = "0.02",
+    HS_CALC_SHARE("--distribution-loss", .fallback = "0.02",
                   .help = "Loss in transformers and cables, as a share of the IT load"),
     HS_CALC_SHARE("--capture", .fallback = "0.8", .help = "The share of all heat that goes to liquid"),
     HS_CALC_SHARE("--pump-share", .fallback = "0.015",

@@ -77,7 +77,7 @@ static void add_other_heat(hs_engine *engine, size_t index) {
         }
         const bool on = powered && rack->kind->spec->powered && engine->state.racks[r].trips == 0;
         const double share = on * (1 - hs_ratio(off_gpus, (double)rack->kind->gpus, 0)) *
-                             hs_live_value(engine, rack->kind->other_load);
+                             hs_live_value(engine, rack->kind->non_gpu_load);
         engine->work.racks[r].other_liquid_W = share * rack->kind->other_liquid_W;
         work->other_liquid_W += rack->count * engine->work.racks[r].other_liquid_W;
         work->air_W += rack->count * share * rack->kind->air_W;

@@ -67,7 +67,7 @@ static void gather_actions(hs_engine *engine, size_t circuit) {
             if (engine->state.rules[rule->first_instance + i].acting && applies_to(model, rule, i, circuit)) {
                 state->actions |= rule->spec->actions;
                 state->cap =
-                    rule->spec->actions & HS_CAP_POWER ? hs_min(state->cap, rule->spec->cap) : state->cap;
+                    rule->spec->actions & HS_CAP_POWER ? hs_min(state->cap, rule->spec->power_cap) : state->cap;
             }
         }
     }

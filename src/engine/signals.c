@@ -109,7 +109,7 @@ READER(loop_spare_capacity) {
 
 /* The column has moved on since the time asked for, so the water that was at a height is looked for
  * downstream. */
-READER(tank_temperature) {
+READER(loop_tank_temperature) {
     const size_t layers = at->engine->model->output->tank_layers;
     const size_t loop = at->index / layers;
     if (at->engine->model->loops[loop].tank.spec == NULL) {
@@ -140,7 +140,7 @@ READER(pod_valve_opening) {
 }
 
 /* A supply held at its floor is not under it, whatever the rounding. */
-READER(pod_condensation_margin) {
+READER(pod_dew_point_margin) {
     return read_pod_supply_temperature(at) - hs_live_value(at->engine, at->engine->model->room.dew_point) +
            1e-6;
 }

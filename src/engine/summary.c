@@ -52,7 +52,7 @@ static hs_pod_summary sum_up_pod(const hs_engine *engine, const hs_pod_kind *pod
                            .return_peak_C = NAN,
                            .gpu_peak_C = NAN,
                            .flow_share_min = NAN,
-                           .condensation_margin_K = NAN,
+                           .dew_point_margin_K = NAN,
                            .first_over_rack_limit_s = NAN};
     double captured_J = 0;
     double it_J = 0;
@@ -65,8 +65,8 @@ static hs_pod_summary sum_up_pod(const hs_engine *engine, const hs_pod_kind *pod
         sums.return_peak_C = fmax(sums.return_peak_C, watch->return_peak_C);
         sums.gpu_peak_C = fmax(sums.gpu_peak_C, finite_or_nan(watch->gpu_peak_C));
         sums.flow_share_min = fmin(sums.flow_share_min, finite_or_nan(watch->flow_share_min));
-        sums.condensation_margin_K =
-            fmin(sums.condensation_margin_K, finite_or_nan(watch->supply_low_margin_K));
+        sums.dew_point_margin_K =
+            fmin(sums.dew_point_margin_K, finite_or_nan(watch->supply_low_margin_K));
         sums.first_over_rack_limit_s =
             fmin(sums.first_over_rack_limit_s, hs_seconds_or_nan(watch->over_rack_limit_at));
         sums.pump_energy_J += model->circuits[c].count * watch->pump_J;
@@ -75,10 +75,10 @@ static hs_pod_summary sum_up_pod(const hs_engine *engine, const hs_pod_kind *pod
         warn_of_extremes(pod->group, &pod->coolant, watch->coldest_C, watch->hottest_C, summary);
     }
     sums.capture = hs_ratio(captured_J, it_J, NAN);
-    if (sums.condensation_margin_K < 0) {
+    if (sums.dew_point_margin_K < 0) {
         hs_notes_add(&summary->warnings,
                      "pods.%s: the supply fell %.1f K under the room's dew point, and would sweat",
-                     pod->group->name, -sums.condensation_margin_K);
+                     pod->group->name, -sums.dew_point_margin_K);
     }
     if (!isnan(sums.first_over_rack_limit_s) && !model->require->rack_limits) {
         hs_notes_add(&summary->warnings,
@@ -177,7 +177,7 @@ static void sum_up_site(const hs_engine *engine, hs_summary *summary) {
     summary->gpu_margin_K = NAN;
     summary->first_throttle_s = hs_seconds_or_nan(site->watch.first_throttle);
     summary->first_shutdown_s = hs_seconds_or_nan(site->watch.first_shutdown);
-    summary->it_power_lost_s = hs_seconds_or_nan(site->watch.it_power_lost);
+    summary->first_power_loss_s = hs_seconds_or_nan(site->watch.it_power_lost);
     summary->room_peak_C = room ? site->room.gauge.peak : NAN;
     summary->room_first_over_limit_s = hs_seconds_or_nan(site->room.gauge.first_over);
     summary->room_rise_rate_K_s = room ? site->room.rise.rise / model->require->rise_window_s : NAN;

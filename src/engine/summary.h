@@ -45,7 +45,7 @@ typedef struct {
     double return_peak_C;
     double gpu_peak_C;
     double flow_share_min; /* of design flow */
-    double condensation_margin_K;
+    double dew_point_margin_K;
     double capture; /* from flow and rise, over the whole run */
     double pump_energy_J;
     double first_over_rack_limit_s;
@@ -152,7 +152,7 @@ typedef struct {
     double first_shutdown_s;
     double gpus_throttled;
     double gpus_shut_down;
-    double it_power_lost_s; /* when the UPS first ran out */
+    double first_power_loss_s; /* when the UPS first ran out */
 
     double room_peak_C; /* these three are NaN for a room of fixed temperature */
     double room_first_over_limit_s;

@@ -179,7 +179,7 @@ static void note_shed_load(const hs_engine *engine, hs_summary *summary) {
     const char *how = summary->gpus_throttled > 0 ? "GPUs throttled" : NULL;
     how = engine->state.site->watch.load_was_capped && how == NULL ? "a policy cut the load" : how;
     how = summary->gpus_shut_down > 0 ? "GPUs shut down" : how;
-    how = !isnan(summary->it_power_lost_s) ? "the IT load lost its power" : how;
+    how = !isnan(summary->first_power_loss_s) ? "the IT load lost its power" : how;
     if (how != NULL && !limit_passed &&
         ((require->supply_limit && plant_fell_short) || require->room_limit)) {
         hs_notes_add(&summary->reasons, "The limits held only with less heat to carry, because %s.", how);

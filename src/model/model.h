@@ -69,7 +69,7 @@ typedef struct {
     double air_W;
     double plate_stream_W_K; /* at design flow */
     double opening_scale;    /* makes an undisturbed rack take design flow */
-    hs_live other_load;
+    hs_live non_gpu_load;
 } hs_rack_kind;
 
 typedef struct {

@@ -86,7 +86,7 @@ static hs_status settle_heat(const hs_compiler *compiler, const hs_pod_kind *pod
     }
     rack->other_liquid_W = hs_max(rack->liquid_W - gpus_W, 0);
     rack->air_W = spec->power_W - rack->liquid_W;
-    rack->other_load = hs_live_of(compiler->model, &spec->other_load);
+    rack->non_gpu_load = hs_live_of(compiler->model, &spec->non_gpu_load);
     return HS_OK;
 }
 

@@ -24,7 +24,7 @@ HS_RECORD_TABLE(pod_flow_table, "Flow of each pod",
     HS_RECORD_COLUMN("valve", valve_opening, FRACTION, VALUE));
 HS_RECORD_TABLE(cdu_table, "CDUs of each pod",
     HS_RECORD_COLUMN("on a header", cdus, PLAIN, COUNT),
-    HS_RECORD_COLUMN("standby pumps", spare_pumps, PLAIN, COUNT),
+    HS_RECORD_COLUMN("standby pumps", standby_pumps, PLAIN, COUNT),
     HS_RECORD_COLUMN("approach", approach_K, DIFFERENCE, VALUE),
     HS_RECORD_COLUMN("least possible", least_approach_K, DIFFERENCE, VALUE),
     HS_RECORD_COLUMN("with a CDU lost", least_approach_one_lost_K, DIFFERENCE, VALUE));
@@ -94,7 +94,7 @@ static void print_redundancy(const hs_terminal *terminal, const hs_design_review
         hs_grid_cell(&grid, HS_NORMAL, "%s", loop->name);
         hs_grid_cell(&grid, HS_NORMAL, "%s", loop->ashrae_class != NULL ? loop->ashrae_class : "-");
         hs_grid_cell(&grid, HS_NORMAL, "%s", SHOW(POWER, loop->design_load_W));
-        add_redundancy(&grid, loop->duty_pumps + loop->spare_pumps, loop->spare_pumps);
+        add_redundancy(&grid, loop->duty_pumps + loop->standby_pumps, loop->standby_pumps);
         if (loop->chillers < 1) {
             HS_GRID_ROW(&grid, "none");
             continue;

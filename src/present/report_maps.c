@@ -86,5 +86,5 @@ hs_status hs_report_add_maps(json_t *json, const hs_result *result, hs_error *er
                    MOST_BANDS, error));
     HS_TRY(add_map(maps, result, "rack_gpus_throttled", MOST_BANDS, error));
     HS_TRY(add_map(maps, result, "rack_gpus_shut_down", MOST_BANDS, error));
-    return add_map(maps, result, "tank_temperature", SIZE_MAX, error);
+    return add_map(maps, result, "loop_tank_temperature", SIZE_MAX, error);
 }

@@ -38,7 +38,7 @@ HS_RECORD_TABLE(pod_table, "Pods",
     HS_RECORD_COLUMN("return peak", return_peak_C, TEMPERATURE, VALUE),
     HS_RECORD_COLUMN("hottest die", gpu_peak_C, TEMPERATURE, VALUE),
     HS_RECORD_COLUMN("lowest flow", flow_share_min, FRACTION, VALUE),
-    HS_RECORD_COLUMN("dew margin", condensation_margin_K, DIFFERENCE, MARGIN),
+    HS_RECORD_COLUMN("dew margin", dew_point_margin_K, DIFFERENCE, MARGIN),
     HS_RECORD_COLUMN("pumps", pump_energy_J, ENERGY, VALUE),
     HS_RECORD_COLUMN("over limit at", first_over_rack_limit_s, DURATION, BREACH));
 #undef RECORD

@@ -38,7 +38,7 @@
     X(JOB_START, "job_start", "job started") \
     X(JOB_CHECKPOINT, "job_checkpoint", "checkpoint saved") \
     X(JOB_CRASH, "job_crash", "job crashed and rolled back") \
-    X(JOB_DRAINED, "job_drained", "job drained") \
+    X(JOB_DRAIN, "job_drain", "job drained") \
     X(JOB_RESTART, "job_restart", "job running again") \
     X(JOB_FINISH, "job_finish", "job finished") \
     X(POLICY_ON, "policy_on", "policy acts") \

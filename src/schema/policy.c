@@ -8,7 +8,7 @@ const char *const hs_action_names[] = {
 
 #define CONDITION(inside) \
     {TEXT("signal", inside signal), REQUIRED, \
-     .help = "A signal of the site, a loop or a pod, such as pod_flow_share, pod_supply_excess, pod_condensation_margin, pod_leak, " \
+     .help = "A signal of the site, a loop or a pod, such as pod_flow_share, pod_supply_excess, pod_dew_point_margin, pod_leak, " \
              "pod_sensor_silent, pod_gpu_temperature_max, loop_margin, loop_chillers_running, loop_tank_charge or loop_spare_capacity."}, \
     {TEXT("above", inside above), UNSET, .help = "The condition holds above this value, in the signal's unit."}, \
     {TEXT("below", inside below), UNSET, .help = "Or below this one."}, \
@@ -26,7 +26,7 @@ static const hs_parameter rule_parameters[] = {
     {FIELD("action", actions, HS_TYPE_CHOICES), .choices = hs_action_names, REQUIRED,
      .help = "What is done while the rule holds. A drain waits for a checkpoint under way. "
              "Pausing admission also holds back restarts, which holding new jobs does not."},
-    {NUMBER("cap", cap, HS_FRACTION, 0.05, 1), ASSUMED("0.7"), .help = "For cap-power: the share of `gpu.power` allowed."},
+    {NUMBER("power_cap", power_cap, HS_FRACTION, 0.05, 1), ASSUMED("0.7"), .help = "For cap-power: the share of `gpu.power` allowed."},
     {PERIOD("poll", poll_s), DERIVED_AS("the policy's"), .help = "The time between looks at the signal."},
     {DELAY("latency", latency_s), DERIVED_AS("the policy's"), .help = "From the look to the action, and to its end."},
     {DELAY("hold", hold_s), NEUTRAL("0 s"), .help = "The least time for which the action stays in force."},

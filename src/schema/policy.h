@@ -27,7 +27,7 @@ typedef struct {
     const char *name;
     hs_condition_spec condition;
     unsigned actions;
-    double cap;
+    double power_cap;
     double poll_s;
     double latency_s;
     double hold_s;

@@ -12,7 +12,7 @@ typedef struct {
     size_t plates_in_series;
     double power_W;
     double capture;
-    double other_load;
+    double non_gpu_load;
     bool powered;
     double flow_m3_s;
     hs_rows flow_table;

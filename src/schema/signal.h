@@ -51,7 +51,7 @@ typedef enum { HS_TOTAL, HS_AVERAGE, HS_HIGHEST, HS_LOWEST } hs_combination;
     X(loop_tank_charge, LOOP, FRACTION, INSTANT, TOTAL, "Tank charge") \
     X(loop_tank_flow, LOOP, FLOW, INSTANT, TOTAL, "Flow down through the tank; negative while it recharges") \
     X(loop_tank_outlet_temperature, LOOP, TEMPERATURE, INSTANT, TOTAL, "Water at the bottom of the tank") \
-    X(tank_temperature, LAYER, TEMPERATURE, INSTANT, TOTAL, "Tank temperature, from the top layer down") \
+    X(loop_tank_temperature, LAYER, TEMPERATURE, INSTANT, TOTAL, "Tank temperature, from the top layer down") \
     X(pod_supply_temperature, POD, TEMPERATURE, INSTANT, HIGHEST, "Pod supply where it reaches the racks") \
     X(pod_return_temperature, POD, TEMPERATURE, INSTANT, HIGHEST, "Pod return where it leaves the racks") \
     X(pod_flow, POD, FLOW, INSTANT, TOTAL, "Pod flow") \
@@ -63,7 +63,7 @@ typedef enum { HS_TOTAL, HS_AVERAGE, HS_HIGHEST, HS_LOWEST } hs_combination;
     X(pod_cdu_heat, POD, POWER, MEAN, TOTAL, "Heat moved by the CDUs") \
     X(pod_capture, POD, FRACTION, INSTANT, AVERAGE, "Capture ratio from flow and rise, pump heat aside") \
     X(pod_gpu_temperature_max, POD, TEMPERATURE, PEAK, HIGHEST, "Hottest die in the pod") \
-    X(pod_condensation_margin, POD, DIFFERENCE, INSTANT, LOWEST, "Pod supply less the room's dew point") \
+    X(pod_dew_point_margin, POD, DIFFERENCE, INSTANT, LOWEST, "Pod supply less the room's dew point") \
     X(pod_supply_excess, POD, DIFFERENCE, INSTANT, HIGHEST, "Pod supply over its set point, as the sensor reads it") \
     X(pod_flow_share, POD, FRACTION, INSTANT, LOWEST, "Pod flow over design flow, as the sensor reads it") \
     X(pod_sensor_silent, POD, PLAIN, INSTANT, HIGHEST, "1 while the pod's sensors give no readings") \

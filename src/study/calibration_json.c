@@ -51,12 +51,12 @@ static json_t *unknown_json(const hs_calibration *calibration, size_t index) {
     json_t *object = json_object();
     hs_json_set_text(object, "path", unknown->path.text);
     hs_json_set_text(object, "unit", hs_quantity_unit(unknown->quantity));
-    hs_json_set_number(object, "start", unknown->start);
+    hs_json_set_number(object, "given_value", unknown->start);
     hs_json_set(object, "bounds", range_json(unknown->bounds));
     hs_json_set_number(object, "value", unknown->value);
     hs_json_set_text(object, "finding", findings[unknown->finding]);
     hs_json_set_number(object, "standard_error", unknown->standard_error);
-    hs_json_set(object, "interval", range_json(unknown->interval));
+    hs_json_set(object, "confidence_interval", range_json(unknown->interval));
     hs_json_set(object, "confounded_with", partners);
     hs_json_set(object, "correlations", correlations);
     return object;

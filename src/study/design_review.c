@@ -53,12 +53,12 @@ static double sink_C(const hs_simulation *simulation, const hs_pod_kind *pod) {
 
 static void review_cdus(const hs_simulation *simulation, const hs_pod_kind *pod, hs_pod_review *review) {
     review->cdus = (double)pod->cdu_count;
-    review->spare_pumps = INFINITY;
+    review->standby_pumps = INFINITY;
     review->approach_K = review->supply_C - sink_C(simulation, pod);
     review->least_approach_K = least_approach_K(pod, review, HS_NONE);
     review->least_approach_one_lost_K = NAN;
     for (size_t i = 0; i < pod->cdu_count; i++) {
-        review->spare_pumps = hs_min(review->spare_pumps, (double)pod->cdu[i]->pumps.spec->standby);
+        review->standby_pumps = hs_min(review->standby_pumps, (double)pod->cdu[i]->pumps.spec->standby);
         review->least_approach_one_lost_K =
             fmax(review->least_approach_one_lost_K, least_approach_K(pod, review, i));
     }
@@ -136,7 +136,7 @@ static hs_loop_review review_loop(const hs_simulation *simulation, size_t index)
                              .chiller_capacity_W = NAN,
                              .spare_chillers = NAN,
                              .duty_pumps = (double)loop->pumps.spec->duty,
-                             .spare_pumps = (double)loop->pumps.spec->standby,
+                             .standby_pumps = (double)loop->pumps.spec->standby,
                              .tank_volume_m3 = tank != NULL ? tank->volume_m3 : NAN,
                              .hand_volume_m3 = loop->hand_volume_m3,
                              .hand_time_s = loop->hand_time_s,

@@ -21,7 +21,7 @@ typedef struct {
     double valve_opening;
 
     double cdus;        /* on one header */
-    double spare_pumps; /* the fewest that any of them has */
+    double standby_pumps; /* the fewest that any of them has */
     double approach_K;
     double least_approach_K; /* with the valves wide open */
     double least_approach_one_lost_K;
@@ -46,7 +46,7 @@ typedef struct {
     double spare_chillers; /* that may be lost, largest first, with the design load still carried; -1 if it
                               never is */
     double duty_pumps;
-    double spare_pumps;
+    double standby_pumps;
 
     double tank_volume_m3;
     double hand_volume_m3;

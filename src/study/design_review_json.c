@@ -24,7 +24,7 @@ static json_t *pod_json(const hs_pod_review *pod) {
     hs_json_set_number(json, "pump_power_kW", pod->pump_W / KILO);
     hs_json_set_number(json, "valve_opening", pod->valve_opening);
     set_whole(json, "cdus", pod->cdus);
-    set_whole(json, "spare_pumps", pod->spare_pumps);
+    set_whole(json, "standby_pumps", pod->standby_pumps);
     hs_json_set_number(json, "approach_K", pod->approach_K);
     hs_json_set_number(json, "least_approach_K", pod->least_approach_K);
     hs_json_set_number(json, "least_approach_one_lost_K", pod->least_approach_one_lost_K);
@@ -46,8 +46,8 @@ static json_t *loop_json(const hs_loop_review *loop) {
     set_whole(json, "chillers", loop->chillers);
     hs_json_set_number(json, "chiller_capacity_kW", loop->chiller_capacity_W / KILO);
     set_whole(json, "spare_chillers", loop->spare_chillers);
-    set_whole(json, "spare_pumps", loop->spare_pumps);
-    hs_json_set(json, "n_plus_1", json_boolean(loop->spare_pumps >= 1 && !(loop->spare_chillers < 1)));
+    set_whole(json, "standby_pumps", loop->standby_pumps);
+    hs_json_set(json, "n_plus_1", json_boolean(loop->standby_pumps >= 1 && !(loop->spare_chillers < 1)));
     hs_json_set_number(json, "tank_volume_m3", loop->tank_volume_m3);
     hs_json_set_number(json, "hand_volume_m3", loop->hand_volume_m3);
     hs_json_set_number(json, "hand_time_s", loop->hand_time_s);

@@ -16,7 +16,7 @@ void hs_screening_add(const hs_screening *site, double dry_bulb_C, double durati
 
 hs_screening_result hs_screening_sum(const hs_screening *site, const hs_screening_hours *hours) {
     hs_screening_result sum = {0};
-    sum.electrical_loss_W = site->it_W * (1 / site->ups_efficiency - 1 + site->distribution_share);
+    sum.electrical_loss_W = site->it_W * (1 / site->ups_efficiency - 1 + site->distribution_loss);
     const double heat_W = site->it_W + sum.electrical_loss_W;
     sum.liquid_heat_W = heat_W * site->capture;
     sum.air_heat_W = heat_W - sum.liquid_heat_W;

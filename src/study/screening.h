@@ -8,7 +8,7 @@ typedef struct {
     double it_W;
     double design_it_W;
     double ups_efficiency;
-    double distribution_share; /* of the IT load */
+    double distribution_loss; /* of the IT load */
     double capture;
     double pump_share;        /* of the heat to liquid */
     double fan_share;         /* of all heat */

@@ -10,7 +10,7 @@
 
 /* So that a case's traces, held while it runs, stay small. */
 static const char *const RUN_HEADLINES =
-    " gpu_peak_C first_throttle_s gpus_throttled gpus_shut_down it_power_lost_s loops.supply_peak_C "
+    " gpu_peak_C first_throttle_s gpus_throttled gpus_shut_down first_power_loss_s loops.supply_peak_C "
     "loops.over_limit_s loops.tank_charge_min loops.margin_s jobs.gpu_hours_lost ";
 static const char *const YEAR_HEADLINES = " pue wue_L_kWh facility_energy_kWh cost loops.chiller_hours ";
 

@@ -7,7 +7,7 @@
 #include "io/json.h"
 
 /* The first measure that differs decides. Each is a sum over the results with its key. */
-static const char *const MEASURES[] = {"gpus_shut_down", "it_power_lost_s", "gpus_throttled",
+static const char *const MEASURES[] = {"gpus_shut_down", "first_power_loss_s", "gpus_throttled",
                                        "verdict",        "gpu_hours_lost",  "over_limit_s",
                                        "gpu_peak_C",     "supply_peak_C"};
 
@@ -32,7 +32,7 @@ static double amount(const hs_case_row *row, size_t column) {
     if (isnan(row->numbers[column])) {
         return 0;
     }
-    return strcmp(key, "it_power_lost_s") == 0 ? 1 : row->numbers[column];
+    return strcmp(key, "first_power_loss_s") == 0 ? 1 : row->numbers[column];
 }
 
 static hs_status weigh(void *context, hs_case_row *row, hs_error *error) {

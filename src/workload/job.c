@@ -124,7 +124,7 @@ static hs_happenings interrupt(hs_job *job, const hs_job_plan *plan, const hs_jo
     }
     job->asked_to_checkpoint = false;
     enter(job, HS_JOB_DOWN, now, INFINITY);
-    return HS_HAPPENED(crashed ? HS_JOB_CRASH : HS_JOB_DRAINED);
+    return HS_HAPPENED(crashed ? HS_JOB_CRASH : HS_JOB_DRAIN);
 }
 
 static hs_happenings leave_queue(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,

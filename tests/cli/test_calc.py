@@ -87,11 +87,11 @@ def test_a_cdu_carries_exactly_its_rating(calc):
 
 @pytest.mark.parametrize("pumps, share_left, status", [("3 --standby 1", 1, 0), ("3", 2 / 3, 1), ("1", 0, 1)])
 def test_a_pump_out_costs_its_share_of_the_flow(calc, pumps, share_left, status):
-    assert calc(f"{DELTA} --load 832kW --pumps {pumps}", status)["firm_flow_L_min"] == approx(1524 * share_left)
+    assert calc(f"{DELTA} --load 832kW --duty {pumps}", status)["firm_flow_L_min"] == approx(1524 * share_left)
 
 
 def test_a_loaded_filter_takes_the_pressure_margin(calc):
-    duty = DELTA + " --load 832kW --pumps 3 --standby 1 --rated-head 331kPa --pressure-drop 340kPa"
+    duty = DELTA + " --load 832kW --duty 3 --standby 1 --rated-head 331kPa --pressure-drop 340kPa"
     share = 1248 / 1524
     clean_kpa = 331 * (4 - share**2) / 3
     assert calc(duty + " --filter-drop 0kPa")["firm_head_kPa"] == approx(clean_kpa, rel=0.005)
@@ -118,7 +118,7 @@ def test_screening_pue_over_bins(calc, options, pue):
     ("--dry-bulb 30C", 5786),
     ("--dry-bulb 53.6F", 2248),
     ("--dry-bulb 20C --economiser-limit 21C", 2248),
-    ("--dry-bulb 30C --ups-efficiency 1 --distribution-share 0.05 --pump-share 0.01 --fan-share 0.03 "
+    ("--dry-bulb 30C --ups-efficiency 1 --distribution-loss 0.05 --pump-share 0.01 --fan-share 0.03 "
      "--air-handler-share 0.1 --fixed-share 0.01 --cop 7", 1000 + 168 + 630 + 420 + 200 + 3000),
 ])
 def test_screening_overhead_at_one_temperature(calc, options, overhead_kw):
@@ -171,8 +171,8 @@ def in_si(answer):
     "tank --load 4200kW --volume 75m3 --delta-t 10K",
     HALL + " --cold-delta-t 6K",
     "pue --it 20MW --design-it 24MW --bins bins.csv",
-    DELTA + " --approach 6K --flow 1650L/min --rated-facility-flow 1400L/min --load 500kW --pumps 3",
-    DELTA + " --load 500kW --pumps 3 --rated-head 331kPa --pressure-drop 200kPa",
+    DELTA + " --approach 6K --flow 1650L/min --rated-facility-flow 1400L/min --load 500kW --duty 3",
+    DELTA + " --load 500kW --duty 3 --rated-head 331kPa --pressure-drop 200kPa",
     DELTA + " --load 500kW --rated-head 331kPa --pressure-drop 200kPa",
 ])
 def test_the_working_shown_gives_the_values_reported(calc, heatsoak, line):

@@ -216,7 +216,7 @@ def test_the_standard_error_is_that_of_a_mean(plate):
     setting = fitted(errors_K)
     assert setting["value"] == pytest.approx(0.026 + sum(errors_K) / 200 / 1000, abs=2e-6)
     assert setting["standard_error"] == pytest.approx(0.5 / math.sqrt(200) / 1000, rel=0.15)
-    low, high = setting["interval"]
+    low, high = setting["confidence_interval"]
     assert high - low == pytest.approx(2 * 1.972 * setting["standard_error"], rel=0.01)
     # Logging each reading ten times adds no knowledge, and must not seem to.
     assert fitted([error for error in errors_K for _ in range(10)])["standard_error"] > 0.9 * setting["standard_error"]
@@ -227,7 +227,7 @@ def test_two_resistances_in_series_cannot_be_told_apart_at_steady_power(plate):
     words = ("fit", "plate.cfg", "steady.csv", *DIE, *DRIVE, *VARY_RESISTANCE, *VARY_CAPACITY,
              "--vary", "pods.rig.gpu.resistance=0 K/W:0.03 K/W")
     plate_K_W, capacity, die_K_W = plate.json(*words, status=1)["settings"]
-    assert plate_K_W["confounded_with"] == ["pods.rig.gpu.resistance"] and plate_K_W["interval"] is None
+    assert plate_K_W["confounded_with"] == ["pods.rig.gpu.resistance"] and plate_K_W["confidence_interval"] is None
     assert die_K_W["finding"] == "confounded" and capacity["finding"] == "undetermined"
     assert plate_K_W["value"] + die_K_W["value"] == pytest.approx(PLATE_K_W + DIE_K_W, rel=0.005)
     assert " ".join(plate(*words, status=1).stdout.split()).count("cannot tell") == 1

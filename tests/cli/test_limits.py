@@ -55,7 +55,7 @@ ASKING_FOR = {
     "Repeats of one event": lambda n: scenario(
         LOOP + f'duration = {n}; events = ({{ do = "trip"; target = "utility"; for = 0.5; every = 1; }});'),
     "Conditions of one rule": lambda n: scenario(
-        POD + 'policies = { a = { rule = { signal = "it_power"; above = "1 kW"; action = "cap-power"; cap = 0.5; and = ('
+        POD + 'policies = { a = { rule = { signal = "it_power"; above = "1 kW"; action = "cap-power"; power_cap = 0.5; and = ('
         + each(n - 1, '{ signal = "it_power"; above = "# kW"; }', ",") + "); }; }; };"),
     "Duration": lambda n: scenario(LOOP + f'duration = "{n} d";'),
     "Text": lambda n: scenario(LOOP + " " * (n << 20)),

@@ -14,7 +14,7 @@ def test_a_chiller_restarts_when_its_own_feed_is_back(heatsoak, feed, starts):
 def test_an_instant_generator_does_not_spare_the_chillers_their_restart(heatsoak):
     result = run(heatsoak, TANK | {"power.generator_start": "0 s"}, outage())
     assert result.times("chiller_start") == approx([60 + 240])
-    assert result.summary["it_power_lost_s"] is None
+    assert result.summary["first_power_loss_s"] is None
 
 
 def test_a_sag_stops_the_chillers_and_nothing_else(heatsoak):
@@ -33,7 +33,7 @@ def test_a_failed_generator_empties_the_ups_which_then_refills(heatsoak):
     result = run(heatsoak, TANK | {"power.ups_runtime": "200 s", "power.ups_recharge": "1000 s",
                                    "require.no_shutdown": "true"},
                  event(0, "trip", "generator"), outage(60, 300), verdict="fail")
-    assert result.times("ups_empty") == [260] and result.summary["it_power_lost_s"] == 260
+    assert result.times("ups_empty") == [260] and result.summary["first_power_loss_s"] == 260
     assert [result("ups_charge", t) for t in (160, 300, 860)] == approx([0.5, 0, 0.5])
     assert [result("it_power", t) for t in (250, 300, 400)] == approx([1e6, 0, 1e6])
     assert result("flow", 300) == 0

@@ -107,5 +107,5 @@ def test_chilled_water_is_reset_until_the_air_handlers_are_nearly_open(heatsoak)
 
 def test_a_damp_room_makes_the_supply_sweat(heatsoak):
     result = steady(heatsoak, {"room.dew_point": "20 C"}, change(5, "room.dew_point", "29 C"), text=HALL)
-    assert result("pod_condensation_margin", 2) == approx(10, abs=0.01)
-    assert result("pod_condensation_margin", 6) < 2
+    assert result("pod_dew_point_margin", 2) == approx(10, abs=0.01)
+    assert result("pod_dew_point_margin", 6) < 2

@@ -76,8 +76,8 @@ def test_the_supply_is_kept_over_the_dew_point(heatsoak):
     ran = run(heatsoak, 'cdu = { dew_point_margin = "3 K"; };',
               '{ at = 60; do = "set"; target = "room.dew_point"; value = "31 C"; }')
     assert ran.pod_supply_temperature[[0, -1]] == approx([30, 34], abs=0.01)
-    assert ran.pod_condensation_margin[[0, -1]] == approx([18, 3], abs=0.01)
-    assert ran.pod["condensation_margin_K"] == approx(-1, abs=0.01)
+    assert ran.pod_dew_point_margin[[0, -1]] == approx([18, 3], abs=0.01)
+    assert ran.pod["dew_point_margin_K"] == approx(-1, abs=0.01)
     assert "dew point" in ran.warnings
 
 
@@ -104,7 +104,7 @@ def test_n_plus_one_cdus_survive_losing_one(heatsoak):
 
 def test_check_shows_what_losing_a_cdu_does_to_the_approach(heatsoak):
     pod = heatsoak.json("check", scenario(heatsoak, THREE_HALVES))["pods"]["main"]
-    assert (pod["cdus"], pod["spare_pumps"], pod["approach_K"]) == approx((3, 0, 10))
+    assert (pod["cdus"], pod["standby_pumps"], pod["approach_K"]) == approx((3, 0, 10))
     assert pod["least_approach_K"] == approx(open_valve_supply_C(1.5 * counterflow_W_K(2 / 3, 2 / 3), 0))
     assert pod["least_approach_one_lost_K"] == approx(5 * HEAT_W / 16e3)
 

@@ -13,7 +13,7 @@ MANY = 'rack = { count = 100; }; facility = { flow = "1200 L/min"; }; cdu = { ra
 
 def test_heat_beside_the_gpus_goes_to_the_liquid_and_the_air(heatsoak):
     ran = run(heatsoak, 'rack = { power = "12.5 kW"; capture = 0.8; };',
-              event(60, "set", "rack.other_load", value="0.5"))
+              event(60, "set", "rack.non_gpu_load", value="0.5"))
     assert ran.pod_it_power[[0, -1]] == approx([25e3, 20.5e3])
     assert ran.pod_cdu_heat[[0, -1]] == approx(np.array([20e3, 18e3]) + PUMP_W)
     assert ran.pod_capture[[0, -1]] == approx([0.8, 18 / 20.5])

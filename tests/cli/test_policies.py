@@ -48,7 +48,7 @@ def test_thresholds_hysteresis_and_further_conditions(heatsoak, condition, on, o
 
 
 def test_a_policy_protects_only_its_pods(heatsoak):
-    rule = policy('signal = "dry_bulb"; above = "30 C"; action = "cap-power"; cap = 0.6;', 'on = "pods.p[0]";')
+    rule = policy('signal = "dry_bulb"; above = "30 C"; action = "cap-power"; power_cap = 0.6;', 'on = "pods.p[0]";')
     assert list(run(heatsoak, None, [HEAT_WAVE], MILD + rule).at("pod_it_power", 40)) == near([4800, 8000])
     assert spells(run(heatsoak, None, [LEAK], policy(ON_LEAK + 'action = "alarm";', 'on = "pods.p[0]";'))) == ([], [])
 
@@ -68,7 +68,7 @@ def test_a_policy_does_not_flap_on_a_noisy_signal(heatsoak):
 
 @pytest.mark.parametrize("settings", [[], ["solver.average_swings=true", "solver.max_step=1"]])
 def test_a_cap_on_one_pod_slows_the_whole_job(heatsoak, settings):
-    done = act(heatsoak, '"cap-power"', rule="cap = 0.5;", settings=settings)
+    done = act(heatsoak, '"cap-power"', rule="power_cap = 0.5;", settings=settings)
     step_s = 1.6 / clock_at(0.5) + 0.4
     assert done.at("gpu_power", 40)[-1] == near(500, 1e-3)
     assert done.at("job_step_time", 40)[0] == near(step_s, 2e-3)
@@ -76,7 +76,7 @@ def test_a_cap_on_one_pod_slows_the_whole_job(heatsoak, settings):
 
 
 def test_the_lowest_of_several_caps_holds(heatsoak):
-    rules = ", ".join(f'{{ {ON_LEAK} action = "cap-power"; cap = {cap}; }}' for cap in (0.8, 0.4, 0.6))
+    rules = ", ".join(f'{{ {ON_LEAK} action = "cap-power"; power_cap = {cap}; }}' for cap in (0.8, 0.4, 0.6))
     done = run(heatsoak, None, [LEAK], f"policies = {{ guard = {{ rule = ({rules}); }}; }};")
     assert [done.at("gpu_power", time)[-1] for time in (25, 40, 60)] == near([1000, 400, 1000])
 
@@ -124,7 +124,7 @@ def test_both_holds_keep_a_new_job_waiting_but_only_a_pause_holds_a_restart(heat
 def test_the_cdu_watcher_saves_the_work_on_each_of_its_signs(heatsoak, rule, event):
     done = run(heatsoak, JOB, [event], 'policies = { w = { preset = "cdu-watcher"; }; };')
     assert done.targets("policy_on")[0].startswith(f"policies.w.rule.{rule} on ")
-    assert (done.times("policy_on")[0], done.times("job_drained"), done.job["rollbacks"]) == (26, [31], 0)
+    assert (done.times("policy_on")[0], done.times("job_drain"), done.job["rollbacks"]) == (26, [31], 0)
 
 
 PLANT = """

@@ -85,8 +85,8 @@ def test_a_plant_without_events(heatsoak, engine):
     heatsoak("run", "a.cfg")
     with xarray.open_dataset(heatsoak.folder / "a.h5", engine=engine) as data:
         assert data.sizes["event"] == 0 and "pod" not in data.sizes
-        assert data.tank_temperature.dims == ("time", "loop", "layer")
-        assert data.tank_temperature.sel(loop="cold").values == pytest.approx(18, abs=0.1)
+        assert data.loop_tank_temperature.dims == ("time", "loop", "layer")
+        assert data.loop_tank_temperature.sel(loop="cold").values == pytest.approx(18, abs=0.1)
 
 
 def test_the_file_says_where_it_came_from(heatsoak, bench):

@@ -95,12 +95,12 @@ def test_the_manual_accounts_for_the_gap_to_the_screening_pue(heatsoak, root):
     warm_kW = screened["liquid_heat_kW"] * screened["liquid_chiller_hours"] / 8760 / screened["cop"]
     parts = {
         "Electrical losses": (screened["electrical_loss_kW"], hall["ups_loss_kWh"] + hall["distribution_loss_kWh"]),
-        "Pumps": (screened["pumps_kW"], hall["cdu_pump_energy_kWh"] + hall["loop_pump_energy_kWh"]),
-        "Outdoor fans": (screened["fans_kW"], hall["outdoor_fan_energy_kWh"]),
+        "Pumps": (screened["pump_power_kW"], hall["cdu_pump_energy_kWh"] + hall["loop_pump_energy_kWh"]),
+        "Outdoor fans": (screened["fan_power_kW"], hall["outdoor_fan_energy_kWh"]),
         "Chillers, warm loop": (warm_kW, hall["loops"]["warm"]["chiller_energy_kWh"]),
-        "Chillers, cold loop": (screened["chillers_kW"] - warm_kW, hall["loops"]["cold"]["chiller_energy_kWh"]),
-        "Air handlers": (screened["air_handlers_kW"], hall["room_fan_energy_kWh"]),
-        "Fixed": (screened["fixed_kW"], hall["fixed_energy_kWh"]),
+        "Chillers, cold loop": (screened["chiller_power_kW"] - warm_kW, hall["loops"]["cold"]["chiller_energy_kWh"]),
+        "Air handlers": (screened["air_handler_power_kW"], hall["room_fan_energy_kWh"]),
+        "Fixed": (screened["fixed_load_kW"], hall["fixed_energy_kWh"]),
         "Overhead": (screened["overhead_kW"], hall["facility_energy_kWh"] - hall["it_energy_kWh"])}
     rows = re.findall(r"^\| ([^|]+) \| (0\.\d+) \| (0\.\d+) \|", (root / "docs/year.md").read_text(), re.MULTILINE)
     assert [name for name, *_ in rows] == list(parts)

@@ -117,7 +117,7 @@ static bool may_not_apply(const hs_model *model, hs_signal_id id, size_t index) 
     switch (id) {
     case HS_SIGNAL_loop_margin:
         return isnan(model->loops[index].spec->limit_C);
-    case HS_SIGNAL_tank_temperature:
+    case HS_SIGNAL_loop_tank_temperature:
         return model->loops[index / model->output->tank_layers].tank.spec == NULL;
     case HS_SIGNAL_loop_tank_charge:
     case HS_SIGNAL_loop_tank_flow:

@@ -184,7 +184,7 @@ static int write_racks(facility *site, int index, const char *pods, const char *
     offer(site, EQUIPMENT, "<" TRIP "|" BLOCK "|" FOUL ">", pods, ".rack%s.node%s", rack.text, node.text);
     offer(site, EQUIPMENT, "<" TRIP "|" FOUL ">", pods, ".rack%s.node%s.gpu%s", rack.text, node.text,
           some_of(gpus).text);
-    offer(site, SETTING, SET_SHARE, kind, ".<gpu.load|rack[0].other_load>");
+    offer(site, SETTING, SET_SHARE, kind, ".<gpu.load|rack[0].non_gpu_load>");
     offer(site, SETTING, SET("<100~2500> W"), kind, ".gpu.power");
     return racks + with_switches;
 }
@@ -400,7 +400,7 @@ static void write_policy(facility *site) {
     }
     draft_add(out, " rule = (");
     for (int left = draft_whole(out, 1, 3); left > 0; left--) {
-        draft_add(out, "\n { action = <'cap-power'; cap = <0.05~1>|('checkpoint', 'drain')|"
+        draft_add(out, "\n { action = <'cap-power'; power_cap = <0.05~1>|('checkpoint', 'drain')|"
                        "'<alarm|checkpoint|drain|pause-admission|hold-new-jobs|cut-power>'>;<? hold = " DELAY
                        ";> ");
         write_condition(site);

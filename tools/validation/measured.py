@@ -23,7 +23,7 @@ def tank_test(bench: Bench, name: str) -> tuple[Path, dict[str, object]]:
     share = log["flow_L_s"] / (1e5 / DENSITY_KG_M3)
     columns = {"time_s": log["time_s"], "inlet_C": log["inlet_C"], "share": share, "load_kW": 8368 * share,
                "loop_tank_outlet_temperature (C)": log["outlet_C"]}
-    columns |= {f"tank_temperature:{i} (C)": sensor_C for i, sensor_C in enumerate(sensors_C)}
+    columns |= {f"loop_tank_temperature:{i} (C)": sensor_C for i, sensor_C in enumerate(sensors_C)}
     profile = ", ".join(f'"{sensor_C[0]} C"' for sensor_C in sensors_C)
     return bench.write("tank.csv", columns), {"loops.bench.tank.profile": f"({profile})"}
 

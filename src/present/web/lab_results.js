@@ -153,7 +153,7 @@ const Results = (() => {
       }
       this.row = row;
       const at = series => series && series[row] !== null ? series[row] : NaN;
-      this.schematic.show((signal, index) => signal !== "tank_temperature" ? at((signals[signal] || [])[index]) :
+      this.schematic.show((signal, index) => signal !== "loop_tank_temperature" ? at((signals[signal] || [])[index]) :
         (signals[signal] || []).slice(index * tank_layers, (index + 1) * tank_layers).map(at));
       this.maps.forEach(map => map.show(row));
     }

@@ -111,7 +111,7 @@ const RunReport = (() => {
         ["Hottest die", pod => show("degC", pod.gpu_peak_C)],
         ["Lowest flow", pod => show("%", pod.flow_share_min)],
         ["Over a rack's limit at", pod => show("s", pod.first_over_rack_limit_s)],
-        ["Above dew point", pod => Parts.margin("K", pod.condensation_margin_K)],
+        ["Above dew point", pod => Parts.margin("K", pod.dew_point_margin_K)],
         ["Pump energy", pod => show("kWh", pod.pump_energy_kWh)],
       ),
       table(
@@ -149,10 +149,10 @@ const RunReport = (() => {
 
   function reader(run, time_s) {
     return (signal, index) => {
-      const tank = signal === "tank_temperature" && run.tank(index);
+      const tank = signal === "loop_tank_temperature" && run.tank(index);
       return tank
         ? Array.from({length: tank.bands}, (_, band) => tank.at(Charts.nearest({x: tank.ends}, time_s), band))
-        : signal === "tank_temperature"
+        : signal === "loop_tank_temperature"
           ? []
           : run.valueAt(signal, index, time_s, signal === "pod_flow" ? "lowest" : "lines");
     };

@@ -68,7 +68,7 @@ class Result {
 
   /* {bands, ends, at(column, band)} of one loop's tank, from the top. */
   tank(index) {
-    const map = this.maps.tank_temperature;
+    const map = this.maps.loop_tank_temperature;
     const bands = map && map.bands / this.plant.loops.length;
     return map && {bands, ends: map.ends, at: (column, band) => map.at(column, index * bands + band)};
   }

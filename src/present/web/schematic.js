@@ -5,7 +5,7 @@
      schematic.show((signal, index) => value);
 
    `index` is a place in plant.loops, or in plant.pods for a pod_ signal, where the value is that of the worst pod of
-   the kind. "tank_temperature" gives a list of layers from the top. NaN or undefined shows as a dash. */
+   the kind. "loop_tank_temperature" gives a list of layers from the top. NaN or undefined shows as a dash. */
 /* global Colours, Dom, Units */
 /* exported Schematic */
 "use strict";
@@ -153,7 +153,7 @@ const Schematic = (() => {
     tank({volume_m3, placement}, signal) {
       const [x, width, height, bands] = [266, 44, 60, 20];
       const top = (placement === "series" ? SUPPLY_Y - 14 : MIDDLE_Y) - height / 2;
-      const layers = read => signal("tank_temperature")(read) || [];
+      const layers = read => signal("loop_tank_temperature")(read) || [];
       const band = i =>
         this.live(
           svg("rect", {
