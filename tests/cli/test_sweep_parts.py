@@ -28,7 +28,8 @@ def contents(heatsoak, name):
 
 def with_room_for(size):
     """To the program, a limit on the size of a file is a full disk."""
-    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))}
+    return {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)),
+            "env": os.environ | {"LSAN_OPTIONS": "detect_leaks=0"}}  # HDF5 leaks a chunk that it fails to write
 
 
 @contextlib.contextmanager
