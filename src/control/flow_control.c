@@ -11,9 +11,9 @@ static const double DELTA_T_TIME_S = 30;
 
 static const double FAIL_SAFE_RELEASE_K = 2;
 
-double hs_delta_t_flow(double asked, double flow, double rise_K, double wanted_rise_K, bool settled) {
+double hs_delta_t_flow(double asked, double flow, double rise_K, double wanted_rise_K, double since_s) {
     const double needed = hs_clamp(flow * rise_K / wanted_rise_K, LEAST_FLOW, MOST_FLOW);
-    return hs_between(asked, needed, settled ? 1 : HS_DELTA_T_PERIOD_S / DELTA_T_TIME_S);
+    return hs_between(asked, needed, hs_min(since_s / DELTA_T_TIME_S, 1));
 }
 
 double hs_heat_index(const hs_workload_control_spec *spec, double power_share, double die_C) {

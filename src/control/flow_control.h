@@ -6,8 +6,8 @@
 
 #define HS_DELTA_T_PERIOD_S 2.0
 
-/* Moves the flow towards the one that would give the wanted rise; with `settled`, all the way. */
-double hs_delta_t_flow(double asked, double flow, double rise_K, double wanted_rise_K, bool settled);
+/* Moves the flow towards the one that would give the wanted rise, as far as it does in `since_s`. */
+double hs_delta_t_flow(double asked, double flow, double rise_K, double wanted_rise_K, double since_s);
 
 /* One GPU's heat index, from 0 when idle and cool to 1 at full power and hot. */
 double hs_heat_index(const hs_workload_control_spec *spec, double power_share, double die_C);

@@ -197,7 +197,8 @@ static hs_time sample_flow_control(hs_engine *engine, size_t index) {
                                           : state->ring.back.stirred_C - state->sensor.lagged_C -
                                                 hs_ramp_at(&state->sensor.drift_K, hs_now(engine));
             state->request.asked = hs_delta_t_flow(before.asked, work->flow.flow_m3_s / circuit->flow_m3_s,
-                                                   rise_K, hs_live_value(engine, pod->delta_t), settled);
+                                                   rise_K, hs_live_value(engine, pod->delta_t),
+                                                   settled ? engine->work.site->step_s : HS_DELTA_T_PERIOD_S);
         }
     }
     work->flow.command_fresh = work->flow.command_fresh && state->request.asked == before.asked &&

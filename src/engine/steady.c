@@ -7,9 +7,11 @@
 #include "model/places.h"
 #include "physics/plate.h"
 
-enum { MOST_ROUNDS = 200 };
+enum { MOST_ROUNDS = 400 };
 static const double FOR_EVER_S = 1e9;
 static const double SETTLED_K = 1e-9;
+static const double UNSETTLED_K = 0.01;
+static const double LEAST_MOVE = 1.0 / 32;
 
 /* A circuit whose balance lies further off than these has none worth starting from. */
 static const double RUNAWAY_K = 40;
@@ -148,7 +150,27 @@ static double largest_change_K(const hs_engine *engine) {
     return change_K;
 }
 
-static void settle(hs_engine *engine) {
+/* GPUs that throttle answer a warm round with a cool one. Each such swing that does not die halves the move.
+ */
+static void damp_swings(hs_engine *engine) {
+    for (size_t i = 0; i < engine->model->circuit_count; i++) {
+        hs_outlet_guess *guess = &engine->work.circuits[i].guess;
+        double *outlet_C = &engine->state.circuits[i].ring.outlet_C;
+        const double move_K = *outlet_C - guess->outlet_C;
+        if (move_K * guess->move_K < 0 && fabs(move_K) > hs_max(fabs(guess->move_K) / 2, SETTLED_K)) {
+            guess->share = hs_max(guess->share / 2, LEAST_MOVE);
+        }
+        guess->move_K = move_K;
+        *outlet_C = guess->outlet_C = *outlet_C - (1 - guess->share) * move_K;
+    }
+}
+
+/* Returns how far the last round moved a temperature. */
+static double settle(hs_engine *engine) {
+    for (size_t i = 0; i < engine->model->circuit_count; i++) {
+        engine->work.circuits[i].guess = (hs_outlet_guess){engine->state.circuits[i].ring.outlet_C, 0, 1};
+    }
+    double change_K = INFINITY;
     int calm_rounds = 0;
     for (int round = 0; round < MOST_ROUNDS && calm_rounds < 2; round++) {
         (void)hs_step_control(engine);
@@ -158,9 +180,12 @@ static void settle(hs_engine *engine) {
             round--;
             continue;
         }
-        calm_rounds = largest_change_K(engine) < SETTLED_K ? calm_rounds + 1 : 0;
+        change_K = largest_change_K(engine);
+        calm_rounds = change_K < SETTLED_K ? calm_rounds + 1 : 0;
         hs_step_commit_heat(engine);
+        damp_swings(engine);
     }
+    return change_K;
 }
 
 static void judge_flow(const char *label, const hs_flow_work *flow, bool pinned, hs_notes *faults) {
@@ -282,11 +307,15 @@ void hs_engine_start(hs_engine *engine, hs_notes *faults) {
     const hs_model *model = engine->model;
     engine->settling = true;
     begin(engine);
-    settle(engine); /* with every chiller running, to find how many are needed */
+    (void)settle(engine); /* with every chiller running, to find how many are needed */
     for (size_t i = 0; i < model->loop_count; i++) {
         hs_loop_settle_staging(engine, i);
     }
-    settle(engine);
+    const double swing_K = settle(engine);
+    if (swing_K > UNSETTLED_K) {
+        hs_notes_add(faults, "the controls hunt before any fault, so the run starts within a swing of %.2g K",
+                     swing_K);
+    }
     for (size_t i = 0; i < model->circuit_count; i++) {
         judge_circuit(engine, i, faults);
         engine->work.circuits[i].pinned = engine->work.circuits[i].pinned_flow = false;

@@ -82,6 +82,13 @@ typedef struct {
     double end_opening;
 } hs_cdu_work;
 
+/* At the steady start, the CDUs' outlet that the next round's GPUs will go by. */
+typedef struct {
+    double outlet_C;
+    double move_K; /* that the latest round asked for */
+    double share;  /* of such a move that is made */
+} hs_outlet_guess;
+
 typedef struct {
     hs_flow_work flow;
     bool openings_fresh;
@@ -107,6 +114,7 @@ typedef struct {
     bool plain;           /* all its blocks are */
     bool pinned;          /* at the steady start, to its set point */
     bool pinned_flow;     /* and to its design flow */
+    hs_outlet_guess guess;
 } hs_circuit_work;
 
 typedef struct {

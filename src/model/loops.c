@@ -3,6 +3,9 @@
 #include "control/pump_set.h"
 #include "model/compile.h"
 
+/* Some tens of the shortest steps. */
+static const double SHORTEST_TURNOVER_S = 1;
+
 static hs_status size_circuit(hs_compiler *compiler, hs_loop *loop) {
     hs_model *model = compiler->model;
     hs_group *group = loop->group;
@@ -27,6 +30,12 @@ static hs_status size_circuit(hs_compiler *compiler, hs_loop *loop) {
     loop->pipe = hs_pipe_design_for(
         &loop->coolant, hs_group_settle(group, &spec->volume_m3, hs_max(180 * loop->flow_m3_s, 1e-4)),
         spec->mixed_share);
+    if (spec->volume_m3 < SHORTEST_TURNOVER_S * loop->flow_m3_s) {
+        hs_notes_add(&model->warnings,
+                     "%s: this is only %.2g s of design flow, which is too quick for the solver to follow; "
+                     "check its unit",
+                     hs_group_where(group, "volume").text, spec->volume_m3 / loop->flow_m3_s);
+    }
 
     hs_group *pumps = hs_group_child(group, "pump");
     HS_TRY(hs_compile_pumps(compiler, pumps, loop->pumped_m3_s,

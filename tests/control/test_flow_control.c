@@ -17,10 +17,10 @@ static double asked(hs_flow_request before, hs_workload_senses senses, bool sett
 TEST(delta_t_control_settles_on_the_flow_that_carries_the_heat) {
     double flow = 1;
     for (int i = 0; i < 300; i++) {
-        flow = hs_delta_t_flow(flow, flow, 6 / flow, 10, false);
+        flow = hs_delta_t_flow(flow, flow, 6 / flow, 10, HS_DELTA_T_PERIOD_S);
     }
     assert_near(flow, 0.6, 1e-6);
-    assert_near(hs_delta_t_flow(1, 1, 6, 10, true), 0.6, 1e-12);
+    assert_near(hs_delta_t_flow(1, 1, 6, 10, 3600), 0.6, 1e-12);
 }
 
 TEST(flow_follows_the_cube_root_of_heat_within_slew_and_dead_band) {

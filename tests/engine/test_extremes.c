@@ -66,6 +66,62 @@ TEST(the_last_digits_of_a_flow_do_not_move_a_front) {
     }
 }
 
+/* The CDU is rated for a quarter of the load, so throttling sets the heat and the heat sets the supply. */
+TEST(a_pod_that_throttles_from_the_start_starts_steady) {
+    hs_simulation *simulation = simulation_of(
+        "duration = 900; pods = { p = { facility = { }; rack = { nodes = 4; }; cdu = { rating = {"
+        " capacity = \"1 kW\"; approach = \"12 K\"; flow = \"6 L/min\"; facility_flow = \"6 L/min\"; }; }; "
+        "}; };");
+    const double first_C = signal_of(simulation, "pod_supply_temperature", 0);
+    advance_to(simulation, 900);
+    assert_near(signal_of(simulation, "gpu_temperature", 0), 87, 1e-6);
+    assert_near(signal_of(simulation, "pod_supply_temperature", 0), first_C, 1e-4);
+    hs_simulation_free(simulation);
+}
+
+/* Full speed cools the die to well under its fail-safe, and the flow for its load leaves it over. */
+TEST(controls_that_hunt_from_the_start_are_warned_of) {
+    hs_simulation *simulation =
+        simulation_of("duration = 10; pods = { p = { facility = { supply = \"10 C\"; }; gpu = { load = 0.9; "
+                      "}; cdu = { supply = \"30 C\"; pump = {"
+                      " control = \"workload\"; workload = { power_weight = 1; fail_safe = \"58 C\"; }; "
+                      "rated_flow = \"6 L/min\"; rated_head = \"1500 kPa\"; efficiency = 1; }; }; }; };");
+    hs_summary summary = finish(simulation);
+    assert_int_equal(summary.warnings.count, 1);
+    assert_contains(summary.warnings.lines[0], "the controls hunt");
+    hs_summary_free(&summary);
+    hs_simulation_free(simulation);
+}
+
+TEST(a_loop_that_turns_over_within_a_second_is_warned_of) {
+    hs_simulation *simulation = simulation_of("duration = 1; loops = { l = { supply = \"20 C\"; load = \"1 "
+                                              "MW\"; volume = \"12 L\"; chiller = { }; }; };");
+    hs_summary summary = finish(simulation);
+    assert_int_equal(summary.warnings.count, 1);
+    assert_contains(summary.warnings.lines[0], "loops.l.volume: this is only 0.5 s of design flow");
+    hs_summary_free(&summary);
+    hs_simulation_free(simulation);
+}
+
+/* Plates give a thin stream their heat in proportion to its flow, which a hasty controller would chase. */
+TEST(delta_t_control_comes_to_rest_when_swings_are_averaged) {
+    hs_simulation *simulation = simulation_of(
+        "duration = 3600; solver = { average_swings = true; initial_temperature = \"47 C\"; };"
+        "coolants = { oil = { table = ((\"10 C\", \"850 kg/m3\", \"2000 J/kgK\", \"20 mPa s\"),"
+        "                              (\"80 C\", \"810 kg/m3\", \"2250 J/kgK\", \"3 mPa s\")); }; };"
+        "pods = { p = { facility = { }; coolant = \"oil\"; mixed_share = 1;"
+        "  rack = { gpus_per_node = 2; plates_in_series = 2; }; gpu = { power = \"400 W\"; load = 0.6; };"
+        "  plate = { heat_capacity = \"200 J/K\"; };"
+        "  cdu = { pump = { control = \"delta-t\"; delta_t = \"23 K\"; }; }; }; };");
+    hs_summary summary = finish(simulation);
+    assert_near(signal_of(simulation, "pod_return_temperature", 0) -
+                    signal_of(simulation, "pod_supply_temperature", 0),
+                23, 0.01);
+    assert_in_range(summary.steps, 1, 2000);
+    hs_summary_free(&summary);
+    hs_simulation_free(simulation);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_largest_rear_doors_cool_the_room_only_to_their_water),
@@ -73,6 +129,10 @@ int main(void) {
         cmocka_unit_test(a_cold_pod_takes_its_heat_from_a_fixed_room_and_not_from_the_air_loop),
         cmocka_unit_test(the_ledger_closes_when_next_to_no_heat_comes_in),
         cmocka_unit_test(the_last_digits_of_a_flow_do_not_move_a_front),
+        cmocka_unit_test(a_pod_that_throttles_from_the_start_starts_steady),
+        cmocka_unit_test(delta_t_control_comes_to_rest_when_swings_are_averaged),
+        cmocka_unit_test(controls_that_hunt_from_the_start_are_warned_of),
+        cmocka_unit_test(a_loop_that_turns_over_within_a_second_is_warned_of),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -161,34 +161,69 @@ static hs_status check_signals(const hs_simulation *simulation, double coldest_C
     return HS_OK;
 }
 
+/* `small` is a size of its kind below which a difference is no longer taken relative to the value. */
+static bool agree(double with, double without, double small) {
+    return with == without || (isnan(with) && isnan(without)) ||
+           fabs(with - without) <= AGREEMENT * (small + fabs(with));
+}
+
 static hs_status compare_signals(const hs_simulation *folded, const hs_simulation *unfolded,
                                  hs_error *error) {
     for (hs_signal_id id = 0; id < HS_SIGNAL_COUNT; id++) {
-        const double unit = hs_signals[id].quantity == HS_FLOW    ? 1e-3
-                            : hs_signals[id].quantity == HS_POWER ? 1e3
-                                                                  : 1;
-        for (size_t i = 0; i < hs_simulation_model(folded)->physical[hs_signals[id].owner]; i++) {
+        const hs_signal *signal = &hs_signals[id];
+        const double small =
+            (signal->quantity == HS_FLOW ? 1e-3 : 1) * (signal->quantity == HS_POWER ? 1e3 : 1);
+        for (size_t i = 0; i < hs_simulation_model(folded)->physical[signal->owner]; i++) {
             const double with = hs_simulation_value(folded, id, i);
             const double without = hs_simulation_value(unfolded, id, i);
-            if (isnan(with) != isnan(without) || fabs(with - without) > AGREEMENT * (unit + fabs(with))) {
+            if (!agree(with, without, small)) {
                 return HS_FAIL(error, "symmetry: %s[%zu] is %.12g with it and %.12g without at %g s",
-                               hs_signals[id].name, i, with, without, hs_simulation_time_s(folded));
+                               signal->name, i, with, without, hs_simulation_time_s(folded));
             }
         }
     }
     return HS_OK;
 }
 
-static hs_status check_summary(const hs_simulation *simulation, hs_error *error) {
-    hs_summary summary;
-    HS_TRY(hs_simulation_summarise(simulation, HS_SUMMARY_PLAIN, &summary, error));
-    const double residual = summary.energy_residual;
-    const bool finite = isfinite(summary.facility_energy_J + summary.facility_peak_W);
-    hs_summary_free(&summary);
-    if (!finite) {
+#define FIGURE(name)                                                                                         \
+    { #name, with->name, without->name }
+
+static hs_status check_summaries(const hs_summary *with, const hs_summary *without, hs_error *error) {
+    if (!isfinite(with->facility_energy_J + with->facility_peak_W)) {
         return HS_FAIL(error, "not finite: the facility's energy");
     }
-    return residual <= LEDGER_CLOSES_TO ? HS_OK : HS_FAIL(error, "ledger: the residual is %g", residual);
+    if (!(with->energy_residual <= LEDGER_CLOSES_TO && without->energy_residual <= LEDGER_CLOSES_TO)) {
+        return HS_FAIL(error, "ledger: the residual is %g with symmetry and %g without",
+                       with->energy_residual, without->energy_residual);
+    }
+    const struct {
+        const char *name;
+        double with;
+        double without;
+    } figures[] = {FIGURE(verdict),          FIGURE(gpu_peak_C),     FIGURE(first_throttle_s),
+                   FIGURE(first_shutdown_s), FIGURE(gpus_throttled), FIGURE(gpus_shut_down),
+                   FIGURE(room_peak_C),      FIGURE(it_energy_J),    FIGURE(facility_energy_J)};
+    for (size_t i = 0; i < HS_COUNT_OF(figures); i++) {
+        if (!agree(figures[i].with, figures[i].without, 1)) {
+            return HS_FAIL(error, "symmetry: %s is %.12g with it and %.12g without", figures[i].name,
+                           figures[i].with, figures[i].without);
+        }
+    }
+    return HS_OK;
+}
+
+/* The full summary runs the facility again for its margins, and those runs must end too. */
+static hs_status summarise(const hs_simulation *folded, const hs_simulation *unfolded, hs_error *error) {
+    hs_summary with;
+    hs_summary without;
+    HS_TRY(hs_simulation_summarise(folded, HS_SUMMARY_FULL, &with, error));
+    hs_status status = hs_simulation_summarise(unfolded, HS_SUMMARY_PLAIN, &without, error);
+    if (status == HS_OK) {
+        status = check_summaries(&with, &without, error);
+        hs_summary_free(&without);
+    }
+    hs_summary_free(&with);
+    return status;
 }
 
 static hs_status check_runs(hs_simulation *folded, hs_simulation *unfolded, hs_error *error) {
@@ -205,8 +240,7 @@ static hs_status check_runs(hs_simulation *folded, hs_simulation *unfolded, hs_e
     }
     HS_TRY(hs_simulation_advance_to(unfolded, duration_s, error));
     HS_TRY(compare_signals(folded, unfolded, error));
-    HS_TRY(check_summary(folded, error));
-    return check_summary(unfolded, error);
+    return summarise(folded, unfolded, error);
 }
 
 static hs_status check_facility(const char *text, hs_error *error) {

@@ -19,7 +19,7 @@
 #define SET(value) "'set'; value = '" value "'<|; over = " DELAY ">"
 #define SET_SHARE "<" SET(SHARE) "|" SET("<0.5~1>") "|'follow'; file = '" DATA "share.csv'>"
 
-enum { MOST_AIMS = 200 };
+enum { MOST_AIMS = 200, HOUR_S = 3600 };
 
 typedef enum { EQUIPMENT, SETTING, MOMENTARY } aim_kind;
 
@@ -36,6 +36,7 @@ typedef struct {
     bool has_weather;
     bool has_plant;
     bool has_room;
+    bool flow_is_given; /* for the racks of the pod in hand */
     int loops;
     int pod_kinds;
     int pods[2];
@@ -60,7 +61,7 @@ static void offer(facility *site, aim_kind kind, const char *verbs, const char *
 }
 
 typedef struct {
-    char text[64];
+    char text[128];
 } phrase;
 
 HS_PRINTF(1) static phrase phrase_of(const char *format, ...) {
@@ -94,8 +95,11 @@ static void write_site(facility *site) {
               "<? ups_efficiency = <0.9~1>;><? ups_no_load_loss = <0~0.02>;><? ups_redundancy = 2;>"
               "<? distribution_loss = <0~0.05>;><? fixed_load = '<0~5> kW';>%s };\n",
               site->loops > 0 ? "<? loss_loop = 'l0';>" : "");
-    draft_add(out, "solver = {<? max_step = '<0.5~600> s';><? tolerance = '<0.05~2> K';>"
-                   "<?<| average_swings = true;>><?<| initial_temperature = '<5~60> C';>> };\n");
+    draft_add(out, "solver = {%s<? tolerance = '<0.05~2> K';><?<| initial_temperature = '<5~60> C';>> };\n",
+              site->duration_s >= HOUR_S ? " average_swings = true; max_step = '<1~60> min';"
+                                         : "<? max_step = '<0.5~600> s';><?<| average_swings = true;>>");
+    draft_add(out, "coolants = { oil = { table = (('10 C', '850 kg/m3', '2000 J/kgK', '20 mPa s'),"
+                   " ('80 C', '810 kg/m3', '2250 J/kgK', '3 mPa s')); }; };\n");
     for (int i = 0; i < 3; i++) {
         offer(site, EQUIPMENT, TRIP, "utility", "%s", "");
     }
@@ -123,31 +127,43 @@ static int write_pumps(facility *site, const char *control) {
 
 static void write_cdus(facility *site, const char *pods, const char *kind, int racks, bool to_air) {
     draft *out = &site->out;
+    const bool mixed = draft_chance(out, 0.2);
+    const char *usual_rating = to_air ? "" : "<? rating = { approach = '<3~12> K'; };>";
+    /* A narrower approach can be impossible with a generous flow through the racks. */
+    const char *rating = site->flow_is_given ? " rating = { approach = '<18~22> K'; };" : usual_rating;
     const int count = draft_whole(out, 1, 3);
     const bool in_rack = draft_chance(out, 0.2);
+    const phrase shared =
+        phrase_of("%s%s", in_rack ? " placement = 'in-rack';" : "", to_air ? " rejects_to = 'air';" : "");
     draft_add(out,
-              "\n   cdu = { count = %d;<? redundant = <0..%d>;>%s%s<? supply = '<22~42> C';>"
+              "\n   cdu = ({ count = %d;<? redundant = <0..%d>;>%s<? supply = '<22~42> C';>"
               "<? dew_point_margin = '<-5~5> K';><? film_exponent = " SHARE ";>%s"
               "<? valve = {<? stroke = " DELAY ";><? opening = <0.3~1>;>" FEED " };>"
               "<? filter = { drop = '<1~60> kPa';<? loading = <1~5>;> };>",
-              count, count - 1, in_rack ? " placement = 'in-rack';" : "",
-              to_air ? " rejects_to = 'air';" : "", to_air ? "" : "<? rating = { approach = '<3~12> K'; };>");
+              count, count - 1, shared.text, rating);
     const int pumps = write_pumps(
         site, "<control = '<flow|pressure|speed>';|control = '<flow|pressure|speed>';|"
               "control = 'delta-t';<? delta_t = '<4~20> K';>|"
               "control = 'workload'; workload = {<? power_weight = " SHARE ";><? weight_by_power = true;>"
               "<? precool = " DELAY
               ";><? slew = '<0.005~1> /s';><? dead_band = <0~0.1>;><? period = '<0.5~20> s';> };>");
-    draft_add(out, " };");
-    const phrase cdus = some_of(in_rack ? count * racks : count);
+    if (mixed) {
+        draft_add(out,
+                  " },\n    {%s%s pump = { duty = 2; standby = 1;<? check_valve = false;><? rated_head = "
+                  "'<100~400> kPa';>" FEED " };"
+                  "<? valve = { stroke = " DELAY "; };><? filter = { drop = '<1~60> kPa'; };>",
+                  shared.text, rating);
+    }
+    draft_add(out, " });");
+    const phrase cdus = some_of((in_rack ? racks : 1) * (count + mixed));
     offer(site, EQUIPMENT, "<" TRIP "|" FOUL "|" LEAK ">", pods, ".cdu%s", cdus.text);
     offer(site, EQUIPMENT, TRIP, pods, ".cdu%s.power", cdus.text);
     offer(site, EQUIPMENT, STICK, pods, ".cdu%s.valve", cdus.text);
     offer(site, EQUIPMENT, OF_PUMPS, pods, ".cdu%s.pump%s", cdus.text, some_of(pumps).text);
     offer(site, EQUIPMENT, OF_PUMPS, pods, ".cdu.pump");
-    offer(site, SETTING, SET_SHARE, kind, ".cdu.<valve.opening|pump.speed|pump.flow_share>");
-    offer(site, SETTING, SET("<10~50> C"), kind, ".cdu.supply");
-    offer(site, SETTING, SET("<1~1000>"), kind, ".cdu.filter.loading");
+    offer(site, SETTING, SET_SHARE, kind, ".cdu[0].<valve.opening|pump.speed|pump.flow_share>");
+    offer(site, SETTING, SET("<10~50> C"), kind, ".cdu[0].supply");
+    offer(site, SETTING, SET("<1~1000>"), kind, ".cdu[0].filter.loading");
 }
 
 /* Returns how many there are, with or without GPUs. */
@@ -156,15 +172,23 @@ static int write_racks(facility *site, int index, const char *pods, const char *
     const int racks = site->racks[index] = draft_whole(out, 1, 3);
     const int nodes = site->nodes[index] = draft_whole(out, 1, 3);
     const int gpus = 1 << draft_whole(out, 0, 2);
+    const int plates = nodes * gpus;
+    const phrase flow =
+        phrase_of("< flow = '<%d..%d> L/min';| flow_table = (('20 C', '%d L/min'), ('45 C', '%d L/min'));>",
+                  plates, 3 * plates, plates, 4 * plates);
+    site->flow_is_given = draft_chance(out, 0.15);
     const bool with_switches = draft_chance(out, 0.2);
     draft_add(
         out,
         "\n   rack = ({ count = %d; nodes = %d; gpus_per_node = %d;<? plates_in_series = %d;>%s"
         "<? other_load = <0~1.5>;><? pressure_drop = '<20~300> kPa';><? loss_exponent = <1|<1~2>>;>"
-        "<? manifold_loss = <0~0.8>;><? loss_spread = <0~0.9>;><? supply_limit = '<30~45> C';>"
+        "%s"
+        "<? rated_temperature = '<20~50> C';><? manifold_loss = <0~0.8>;><? loss_spread = <0~0.9>;><? "
+        "supply_limit = '<30~45> C';>"
         "<? return_limit = '<40~65> C';> }%s);",
         racks, nodes, gpus, gpus > 1 ? 2 : 1,
         site->has_room ? " capture = <0.6~0.95>;" : "<? capture = <0.6~1>;>",
+        site->flow_is_given ? flow.text : "",
         with_switches
             ? ",\n    { <gpus_per_node = 0; power = '<0.5~5> kW';|powered = false;><? capture = <0.3~1>;> }"
             : "");
@@ -172,7 +196,8 @@ static int write_racks(facility *site, int index, const char *pods, const char *
         out,
         "\n   gpu = {<? power = '<300~1400> W';><? load = <0~1.3>;><? idle_power = <0~0.4>;>"
         "<? resistance = '<0|<0.003~0.03>> K/W';><? heat_capacity = '<2~200> J/K';><?<| protection = false;>>"
-        "<? throttle = '<60~95> C';><? reboot = " DELAY ";><? min_power = " SHARE
+        "<?< throttle = '<60~95> C';| throttle = '70 C'; slowdown = '<71~80> C'; shutdown = '<81~110> C';"
+        " recover = '<30~69> C';| preset = '<h100|gb200>';>><? reboot = " DELAY ";><? min_power = " SHARE
         ";><? clock_exponent = <1~4>;>"
         "<? leakage = '<0~1> %%/K';><? leakage_from = '<40~80> C';><?<| scatter = <0~0.2>;>> };"
         "\n   plate = {<? heat_capacity = '<50~3000> J/K';><?<| scatter = <0~0.2>;>> };"
@@ -195,11 +220,12 @@ static void write_pod(facility *site, int index) {
     const phrase kind = phrase_of("pods.p%d", index);
     const phrase pods = phrase_of("%s%s", kind.text, some_of(site->pods[index]).text);
     const bool to_air = draft_chance(out, 0.12);
-    draft_add(out,
-              " p%d = { count = %d;<? coolant = '<water|pg25|eg30|pg40-mass>';><? volume = '<0.5~300> L';>"
-              "<? mixed_share = <0.01|1|<0.01~1>>;><? piping_drop = '<0~100> kPa';><? reservoir = "
-              "'<0|<0.1~10>> L';>",
-              index, site->pods[index]);
+    draft_add(
+        out,
+        " p%d = { count = %d;<? coolant = '<water|pg25|eg30|pg40-mass|oil>';><? volume = '<0.5~300> L';>"
+        "<? mixed_share = <0.01|1|<0.01~1>>;><? piping_drop = '<0~100> kPa';><? reservoir = "
+        "'<0|<0.1~10>> L';>",
+        index, site->pods[index]);
     if (site->loops > 0) {
         draft_add(out, "<? air_loop = 'l<0..%d>';>", site->loops - 1);
     }
@@ -448,7 +474,7 @@ char *random_facility(uint64_t seed) {
     facility site = {.out = {.key = hs_key(seed, 'f')}};
     draft *out = &site.out;
     out->richness = 0.1 * draft_whole(out, 1, 5);
-    site.duration_s = 60 * draft_whole(out, 1, 8);
+    site.duration_s = draft_chance(out, 0.03) ? HOUR_S * draft_whole(out, 1, 3) : 60 * draft_whole(out, 1, 8);
     site.has_weather = draft_chance(out, 0.05);
     site.loops = draft_whole(out, 0, 2);
     site.pod_kinds = draft_whole(out, site.loops == 0, 2);
@@ -467,6 +493,10 @@ char *random_facility(uint64_t seed) {
     if (site.pod_kinds > 0 && draft_chance(out, 0.35)) {
         write_policy(&site);
     }
+    draft_add(out, "require = {%s<? rise_window = '<1~120> s';> };\n",
+              site.pod_kinds > 0
+                  ? "<? no_throttle = true;><? no_shutdown = true;><? gpu_limit = '<60~95> C';>"
+                  : "");
     write_events(&site);
     return out->text.data;
 }
