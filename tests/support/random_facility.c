@@ -181,7 +181,7 @@ static int write_racks(facility *site, int index, const char *pods, const char *
     draft_add(
         out,
         "\n   rack = ({ count = %d; nodes = %d; gpus_per_node = %d;<? plates_in_series = %d;>%s"
-        "<? other_load = <0~1.5>;><? pressure_drop = '<20~300> kPa';><? loss_exponent = <1|<1~2>>;>"
+        "<? non_gpu_load = <0~1.5>;><? pressure_drop = '<20~300> kPa';><? loss_exponent = <1|<1~2>>;>"
         "%s"
         "<? rated_temperature = '<20~50> C';><? manifold_loss = <0~0.8>;><? loss_spread = <0~0.9>;><? "
         "supply_limit = '<30~45> C';>"
