@@ -65,6 +65,18 @@ static json_t *loop_json(const hs_model *model, size_t index) {
     return json;
 }
 
+/* Those of the strictest kind of rack. */
+static void add_rack_limits(json_t *json, const hs_pod_kind *pod) {
+    double supply_C = NAN;
+    double return_C = NAN;
+    for (size_t i = 0; i < pod->rack_kind_count; i++) {
+        supply_C = fmin(supply_C, pod->rack_kinds[i].spec->supply_limit_C);
+        return_C = fmin(return_C, pod->rack_kinds[i].spec->return_limit_C);
+    }
+    hs_json_set_number(json, "supply_limit_C", supply_C);
+    hs_json_set_number(json, "return_limit_C", return_C);
+}
+
 static json_t *pod_json(const hs_pod_kind *pod) {
     const hs_group *fixed_water = hs_group_child(pod->group, "facility");
     const hs_facility_spec *facility = fixed_water != NULL ? fixed_water->values : NULL;
@@ -85,6 +97,12 @@ static json_t *pod_json(const hs_pod_kind *pod) {
     hs_json_set_count(json, "gpus", pod->gpus);
     hs_json_set_number(json, "liquid_W", pod->liquid_W);
     hs_json_set_number(json, "air_W", pod->air_W);
+    hs_json_set_number(json, "flow_m3_s", pod->flow_m3_s);
+    hs_json_set_number(json, "heat_capacity_J_m3_K", pod->coolant.heat_J_m3_K);
+    add_rack_limits(json, pod);
+    hs_json_set_number(json, "gpu_W", pod->gpu->power_W);
+    hs_json_set_number(json, "gpu_resistance_K_W", pod->gpu->resistance_K_W + pod->plate->resistance_K_W);
+    hs_json_set_number(json, "gpu_heat_capacity_J_K", pod->stack.die_J_K + pod->stack.plate_J_K);
     hs_json_set_number(json, "throttle_C", pod->gpu->throttle_C);
     hs_json_set_number(json, "shutdown_C", pod->gpu->shutdown_C);
     return json;
@@ -98,6 +116,18 @@ static json_t *room_json(const hs_room *room) {
     return json;
 }
 
+static json_t *require_json(const hs_require_spec *require) {
+    json_t *json = json_object();
+    hs_json_set(json, "supply_limit", json_boolean(require->supply_limit));
+    hs_json_set(json, "room_limit", json_boolean(require->room_limit));
+    hs_json_set(json, "rack_limits", json_boolean(require->rack_limits));
+    hs_json_set(json, "no_throttle", json_boolean(require->no_throttle));
+    hs_json_set(json, "no_shutdown", json_boolean(require->no_shutdown));
+    hs_json_set_number(json, "gpu_limit_C", require->gpu_limit_C);
+    hs_json_set_number(json, "rise_rate_K_s", require->rise_rate_K_s);
+    return json;
+}
+
 json_t *hs_plant_json(const hs_model *model) {
     json_t *loops = json_array();
     for (size_t i = 0; i < model->loop_count; i++) {
@@ -107,5 +137,6 @@ json_t *hs_plant_json(const hs_model *model) {
     for (size_t i = 0; i < model->pod_kind_count; i++) {
         (void)json_array_append_new(pods, pod_json(&model->pod_kinds[i]));
     }
-    return json_pack("{s:o, s:o, s:o}", "loops", loops, "pods", pods, "room", room_json(&model->room));
+    return json_pack("{s:o, s:o, s:o, s:o}", "loops", loops, "pods", pods, "room", room_json(&model->room),
+                     "require", require_json(model->require));
 }

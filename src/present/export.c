@@ -55,14 +55,15 @@ static void write_text(const writer *self, const char *text) {
 }
 
 /* A value that was stored in 32 bits has no more than seven figures, unless it is a whole number. */
-static void write_number(const writer *self, double stored, const hs_unit *unit) {
+static void write_number(const writer *self, double stored, const source *from) {
     if (!isfinite(stored)) {
         return;
     }
-    const bool is_short = (double)(float)stored == stored && stored != floor(stored);
+    const bool is_short = from->cache.variable->is_single && stored != floor(stored);
+    const hs_unit *unit = from->unit;
+    const double value = unit != NULL ? stored * unit->per / unit->times + unit->zero : stored;
     char text[32];
-    (void)snprintf(text, sizeof text, "%.*g", is_short ? 7 : 12,
-                   unit != NULL ? stored * unit->per / unit->times + unit->zero : stored);
+    (void)snprintf(text, sizeof text, "%.*g", is_short ? 7 : 12, value != 0 ? value : 0); /* never -0 */
     char *point = strchr(text, '.');
     if (point != NULL && self->request->decimal_comma) {
         *point = ',';
@@ -111,7 +112,7 @@ static hs_status write_cell(const writer *self, const hs_export_column *column, 
     const size_t width = hs_row_width(column->variable);
     const double *values = NULL;
     HS_TRY(hs_row_cache_read(&from->cache, place / width, &values, error));
-    write_number(self, values[place % width], from->unit);
+    write_number(self, values[place % width], from);
     return HS_OK;
 }
 

@@ -9,10 +9,20 @@
 #include "present/report_data.h"
 #include "present/timeline.h"
 
-static const char *const report_files[] = {
-    "report.css", "result.js",       "maps.js",           "report_parts.js", "report_run_charts.js",
-    "report_run.js",   "report_overlay.js", "report_size.js",  "report_cases.js",
-    "report_sweep.js", "report_year.js",    "report.js",       NULL};
+static const char *const report_files[] = {"report.css",
+                                           "result.js",
+                                           "maps.js",
+                                           "report_parts.js",
+                                           "report_run_charts.js",
+                                           "report_hand.js",
+                                           "report_run.js",
+                                           "report_overlay.js",
+                                           "report_size.js",
+                                           "report_cases.js",
+                                           "report_sweep.js",
+                                           "report_year.js",
+                                           "report.js",
+                                           NULL};
 
 static const char *text_of(const json_t *object, const char *key) {
     const char *text = json_string_value(json_object_get(object, key));
@@ -103,7 +113,6 @@ static hs_status describe(json_t *json, const hs_result *result, size_t sharing,
     hs_json_set_text(json, "kind", result->kind);
     hs_json_set_text(json, "title", result->title);
     hs_json_set_text(json, "version", hs_result_text(result, "heatsoak_version"));
-    hs_json_set_text(json, "scenario", hs_result_text(result, "scenario"));
     hs_json_set(json, "complete", json_boolean(result->complete));
     hs_json_set(json, "summary", json_incref(result->summary));
     HS_TRY(add_json_attributes(json, result, error));

@@ -5,8 +5,8 @@
 #include "io/json.h"
 #include "present/report_data.h"
 
-/* A larger sweep brings only its inputs and headlines. */
-enum { MOST_CASES_IN_FULL = 2500 };
+/* A larger sweep than the first brings only its inputs and headlines, and than the second only some cases. */
+enum { MOST_CASES_IN_FULL = 2500, MOST_CASES = 20000 };
 
 static bool is_among(const char *name, const char *const *names, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -31,13 +31,14 @@ static bool is_listed(const char *name, const json_t *list) {
 
 static bool is_wanted(const hs_result *result, const hs_result_variable *variable) {
     static const char *const dimensions[] = {"loop", "job", "month", "end_use", "start"};
-    static const char *const names[] = {"input_path", "input_sha256", "case", "status", "reason", "verdict"};
+    static const char *const names[] = {"input_path", "input_sha256", "input_text", "case",
+                                        "status",     "reason",       "verdict",    "energy_residual"};
     if (variable->rank == 0) {
         return false;
     }
     if (variable->rank == 1 && hs_result_runs_over(variable, 0, "case")) {
-        return (variable->texts == NULL && variable->count <= MOST_CASES_IN_FULL) ||
-               strncmp(variable->name, "sizes.", strlen("sizes.")) == 0 ||
+        return (variable->count <= MOST_CASES_IN_FULL &&
+                (variable->texts == NULL || strcmp(variable->name, "reasons") == 0)) ||
                is_among(variable->name, names, HS_COUNT_OF(names)) ||
                is_listed(variable->name, json_object_get(result->summary, "inputs")) ||
                is_listed(variable->name, json_object_get(result->summary, "headlines"));
@@ -46,12 +47,25 @@ static bool is_wanted(const hs_result *result, const hs_result_variable *variabl
            is_among(variable->dimensions[0], dimensions, HS_COUNT_OF(dimensions));
 }
 
+static size_t kept_count(const hs_result_variable *variable) {
+    return hs_result_runs_over(variable, 0, "case") ? hs_min_size(variable->count, MOST_CASES)
+                                                    : variable->count;
+}
+
+/* One from each equal span, at an offset that never falls in step with the rows of a grid. */
+static size_t kept_place(const hs_result_variable *variable, size_t index) {
+    const double golden_ratio = 0.6180339887498949;
+    const size_t first = index * variable->count / kept_count(variable);
+    const size_t end = (index + 1) * variable->count / kept_count(variable);
+    return first + (size_t)(fmod((double)index * golden_ratio, 1) * (double)(end - first));
+}
+
 /* Returns each different text once, and sets `values` to their places in that list. */
 static json_t *words_json(const hs_result_variable *variable, double *values) {
     json_t *words = json_array();
     json_t *places = json_object();
-    for (size_t i = 0; i < variable->count; i++) {
-        const char *text = variable->texts[i];
+    for (size_t i = 0; i < kept_count(variable); i++) {
+        const char *text = variable->texts[kept_place(variable, i)];
         if (json_object_get(places, text) == NULL) {
             hs_json_set_count(places, text, json_array_size(words));
             (void)json_array_append_new(words, hs_json_text(text));
@@ -75,8 +89,11 @@ static hs_status add_column(json_t *columns, const hs_result *result, const hs_r
         hs_json_set(json, "words", words_json(variable, values));
     } else {
         status = hs_result_read(result, variable, NULL, NULL, values, error);
+        for (size_t i = 0; i < kept_count(variable); i++) {
+            values[i] = values[kept_place(variable, i)];
+        }
     }
-    hs_json_set(json, "values", hs_pack_floats(values, variable->count));
+    hs_json_set(json, "values", hs_pack_floats(values, kept_count(variable)));
     hs_json_set(columns, variable->name, json);
     free(values);
     return status;

@@ -195,7 +195,8 @@ static void show_engine(author *self) {
         "cuts power to hold the die at its limit. %s",
         isnan(asked->engine_shutdown_s)
             ? "The flow that is left carries the lower power, so the GPU limps on, and slows its whole job."
-            : "But it can only cut so far. The plate goes on warming, and the GPU turns itself off.");
+            : "But it can only cut so far. The plate goes on warming, the hardware halves the clock as a "
+              "last resort, and then the GPU turns itself off.");
 }
 
 static void compare_flows(author *self) {

@@ -19,6 +19,7 @@ enum {
 static const hs_signal_id SHOWN[] = {HS_SIGNAL_it_power,
                                      HS_SIGNAL_facility_power,
                                      HS_SIGNAL_dry_bulb,
+                                     HS_SIGNAL_wet_bulb,
                                      HS_SIGNAL_room_temperature,
                                      HS_SIGNAL_loop_supply_temperature,
                                      HS_SIGNAL_loop_return_temperature,

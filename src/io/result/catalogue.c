@@ -159,6 +159,7 @@ static bool list_dataset(hs_result *result, hid_t dataset, const char *name) {
         is_self_contained(dataset) && !is_bare_dimension(dataset)) {
         hs_result_variable *variable = &result->variables[result->variable_count++];
         *variable = (hs_result_variable){.name = keep_text(result, name), .rank = (size_t)rank};
+        variable->is_single = H5Tget_class(type) == H5T_FLOAT && H5Tget_size(type) == sizeof(float);
         variable->units = label_of(result, dataset, "units");
         variable->long_name = label_of(result, dataset, "long_name");
         sound = variable->name != NULL && variable->units != NULL && variable->long_name != NULL &&

@@ -18,6 +18,7 @@ typedef struct {
     const char *dimensions[HS_MOST_RANK];
     size_t shape[HS_MOST_RANK];
     size_t count;             /* of all its values */
+    bool is_single;           /* stored as 32-bit floats */
     const char *const *texts; /* all its values; NULL if they are numbers */
 } hs_result_variable;
 

@@ -21,7 +21,8 @@ const Charts = (() => {
     steps: {stepped: "before"},
     joined: {pointRadius: 3},
     points: {pointRadius: 2.5, showLine: false, shape: "block"},
-    crosses: {pointRadius: 4, pointStyle: "crossRot", showLine: false, shape: "block"},
+    crosses: {pointRadius: 4, pointStyle: "crossRot", showLine: false, order: -2, shape: "cross"},
+    triangles: {pointRadius: 4, pointStyle: "triangle", showLine: false, order: -1, shape: "triangle"},
     bars: {type: "bar", borderWidth: 0, barPercentage: 0.94, categoryPercentage: 0.94, shape: "block"},
   };
 
@@ -56,21 +57,38 @@ const Charts = (() => {
     return [low, high];
   }
 
-  function drawLimits({ctx, chartArea, scales}, limits, unit, convert) {
+  /* A limit's label goes wherever along its line it hides least: to the right and above, unless that is taken. */
+  function drawLimits(chart, limits, unit, convert) {
+    const {ctx, chartArea, scales} = chart;
+    const HEIGHT = 12;
+    const points = chart.getSortedVisibleDatasetMetas().flatMap(meta => meta.data);
+    const levels = limits.map(limit => scales.y.getPixelForValue(convert(limit.value)));
+    const taken = [];
+    const crowding = ({left, top, width}) =>
+      points.filter(({x, y}) => x > left - 4 && x < left + width + 4 && y > top - 2 && y < top + HEIGHT + 2).length +
+      10 * levels.filter(y => y > top && y < top + HEIGHT).length +
+      1e6 *
+        taken.filter(
+          box => box.left < left + width + 6 && left < box.left + box.width + 6 && Math.abs(box.top - top) < HEIGHT,
+        ).length;
     ctx.save();
-    Object.assign(ctx, {font: `11px ${Chart.defaults.font.family}`, textAlign: "right", fillStyle: Colours.bad});
-    let [right, previous] = [chartArea.right - 3, Infinity];
-    for (const {label, value} of [...limits].sort((a, b) => a.value - b.value)) {
-      const y = scales.y.getPixelForValue(convert(value));
+    Object.assign(ctx, {font: `11px ${Chart.defaults.font.family}`, textBaseline: "top", fillStyle: Colours.bad});
+    Object.assign(ctx, {strokeStyle: Colours.bad, lineWidth: 1}).setLineDash([2, 3]);
+    levels.forEach(y => ctx.stroke(new Path2D(`M${chartArea.left} ${y}H${chartArea.right}`)));
+    Object.assign(ctx, {strokeStyle: "#fff", lineWidth: 3, lineJoin: "round"}).setLineDash([]);
+    limits.forEach(({label, value}, i) => {
       const text = `${label} ${Units.show(unit, value)}`;
-      right = previous - y < 13 ? right : chartArea.right - 3;
-      Object.assign(ctx, {strokeStyle: Colours.bad, lineWidth: 1}).setLineDash([2, 3]);
-      ctx.stroke(new Path2D(`M${chartArea.left} ${y}H${chartArea.right}`));
-      Object.assign(ctx, {strokeStyle: "#fff", lineWidth: 3}).setLineDash([]);
-      ctx.strokeText(text, right, y - 4);
-      ctx.fillText(text, right, y - 4);
-      [right, previous] = [right - ctx.measureText(text).width - 10, y];
-    }
+      const {width} = ctx.measureText(text);
+      const [place] = [1, 0, 0.5]
+        .map(share => chartArea.left + 4 + share * (chartArea.width - width - 8))
+        .flatMap(left => [levels[i] - HEIGHT - 1, levels[i] + 3].map(top => ({left, top, width})))
+        .filter(({top}) => top + HEIGHT < chartArea.bottom || top < levels[i])
+        .map(box => ({...box, crowding: crowding(box)}))
+        .sort((a, b) => a.crowding - b.crowding);
+      taken.push(place);
+      ctx.strokeText(text, place.left, place.top);
+      ctx.fillText(text, place.left, place.top);
+    });
     ctx.restore();
   }
 
@@ -108,8 +126,8 @@ const Charts = (() => {
       const size = Math.max(-low, high);
       const spare = Math.max(0.03 * (high - low), (LEAST_SPAN[plan.unit] || 0.02 * size) - (high - low));
       const least = low === plan.floor || low === 0 ? low : low - spare;
-      const most =
-        plan.unit === "%" && high > 0.9 && high < 1.001 ? 1 : high + spare * (plan.limits.length > 0 ? 3 : 1);
+      const labelled = Math.max(...plan.limits.map(limit => limit.value + 3 * spare));
+      const most = plan.unit === "%" && high > 0.9 && high < 1.001 ? 1 : Math.max(high + spare, labelled);
       shown = plan.unit === "s" ? Axis.timeUnit(size) : Units.pick(plan.unit, size);
       figure.chart.data.datasets = plan.series.map(dataset);
       Object.assign(figure.chart.options.scales.x, {stacked: plan.stacked, offset: false});

@@ -3,8 +3,8 @@
 "use strict";
 
 const Colours = (() => {
-  /* Okabe and Ito's palette, without its yellow, which is faint on white. */
-  const SERIES = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1c2530"];
+  /* Okabe and Ito's palette, without its yellow, which is faint on white, and then a grey. */
+  const SERIES = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#1c2530", "#98a3af"];
 
   /* Returns a function from a share in 0..1 to a colour. Its `channels` gives [r, g, b] instead. */
   function ramp(...stops) {

@@ -25,7 +25,13 @@ const Dom = (() => {
     fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
   const note = (...text) => el("p", {class: "note"}, text);
-  const code = text => el("code", {}, text);
+  /* A path may break after a dot. */
+  const code = text =>
+    el(
+      "code",
+      {},
+      `${text ?? ""}`.split(/(?<=\.)(?=[a-z])/).map((part, i) => [i > 0 && el("wbr"), part]),
+    );
   const list = items =>
     el(
       "ul",

@@ -171,7 +171,7 @@ class Figure {
         ctx.arc(x, chartArea.top - RADIUS - 3, RADIUS, 0, 2 * Math.PI);
         ctx.fill();
         ctx.fillStyle = "#fff";
-        ctx.fillText(label, x, chartArea.top - RADIUS - 2.5);
+        ctx.fillText(label, x, chartArea.top - RADIUS - 2.5, 1.5 * RADIUS);
       }
     }
     ctx.restore();
@@ -256,6 +256,7 @@ class Figure {
   /* A canvas that holds the chart with its caption and legend, one key to a line. */
   image() {
     const [MARGIN, LINE, SCALE] = [14, 18, 2];
+    const STROKES = {cross: "m15 -4l8 8m0 -8l-8 8", triangle: "m15 3h8l-4 -7z"};
     const {width, height, canvas: plot} = this.chart;
     const canvas = Dom.el("canvas", {
       width: SCALE * (width + 2 * MARGIN),
@@ -275,7 +276,7 @@ class Figure {
       (ramp ? ramp.stops : []).forEach((stop, at) => ctx.strokeStyle.addColorStop(at / (ramp.stops.length - 1), stop));
       ctx.lineWidth = ramp || shape === "block" ? 9 : 2;
       ctx.setLineDash(shape === "dashed" ? [5, 3] : []);
-      ctx.stroke(new Path2D(`M0 ${y}h38`));
+      ctx.stroke(new Path2D(`M0 ${y}${STROKES[shape] || "h38"}`));
       write(ramp ? `${label} to ${upTo}` : label, 46, y);
     });
     return canvas;

@@ -1,5 +1,5 @@
 /* What the reports of every kind of result have in common. */
-/* global Dom, Figure, Page, Units */
+/* global Charts, Dom, Figure, Page, Units */
 /* exported Parts */
 "use strict";
 
@@ -36,9 +36,16 @@ const Parts = (() => {
   const verdict = name => toned(verdictOf(name).tone, `${verdictOf(name).sign}\u00a0${verdictOf(name).word}`);
   const margin = (unit, value) => toned(value < 0 ? "bad" : "", Units.show(unit, value));
 
+  /* A cell with a bar between two shares of its width. */
+  function bar(to, from = 0, tone = "") {
+    const [left, right] = [from, to].map(share => 100 * Math.min(Math.max(share, 0), 1)).sort((a, b) => a - b);
+    return [el("div", {class: `share ${tone}`}, el("i", {style: `margin-left: ${left}%; width: ${right - left}%`}))];
+  }
+
   /* A column is [heading, item => cell], and a third element "text" aligns it left. One that is empty is left out. */
   function table(items, ...columns) {
-    const isEmpty = cell => [Units.NONE, "", undefined, null].includes(cell instanceof Node ? cell.textContent : cell);
+    const isEmpty = cell =>
+      [Units.NONE, "", undefined, null, false].includes(cell instanceof Node ? cell.textContent : cell);
     const kept = columns.filter(([, cell]) => !items.every(item => isEmpty(cell(item))));
     return (
       items.length > 0 &&
@@ -47,6 +54,23 @@ const Parts = (() => {
         items.map(item => kept.map(([, cell]) => cell(item))),
       )
     );
+  }
+
+  /* A column in one unit and with the same decimals throughout, which suit the middle one of its values. */
+  function amounts(heading, key, items, value, figures = 3) {
+    const [unit, size] = inSI(key);
+    const sizes = items
+      .map(item => Math.abs(size * value(item)))
+      .filter(Boolean)
+      .sort((a, b) => a - b);
+    const {name, convert} = Units.pick(unit, sizes[sizes.length >> 1]);
+    const decimals = Math.min(Math.max(figures - 1 - Math.floor(Math.log10(convert(sizes[sizes.length >> 1]))), 0), 6);
+    const text = amount =>
+      convert(size * amount).toLocaleString("en-US", {
+        minimumFractionDigits: decimals,
+        maximumFractionDigits: decimals,
+      });
+    return [heading, item => (value(item) ? `${text(value(item)).replace("-", "−")}\u00a0${name}`.trim() : Units.NONE)];
   }
 
   const titled = (heading, ...content) => content.every(Boolean) && [el("h3", {}, heading), content];
@@ -91,6 +115,20 @@ const Parts = (() => {
     ];
   }
 
+  /* What a pass means, as a line for a banner. */
+  function requirements({plant: {require}}) {
+    const clauses = [
+      require.supply_limit && "each loop's supply stays within its limit",
+      require.room_limit && "the room stays within its limit",
+      require.rack_limits && "each rack's coolant stays within its limits",
+      require.no_throttle && "no GPU throttles",
+      require.no_shutdown && "no GPU shuts down",
+      require.gpu_limit_C !== null && `no die passes ${show("degC", require.gpu_limit_C)}`,
+      require.rise_rate_K_s !== null && `no supply or room warms faster than ${show("K/s", require.rise_rate_K_s)}`,
+    ].filter(Boolean);
+    return clauses.length > 0 && el("span", {class: "note"}, `Required: ${clauses.join("; ")}.`);
+  }
+
   const warnings = ({summary}) =>
     (summary.warnings || []).length > 0 && Dom.banner("unsure", "Warnings", summary.warnings);
 
@@ -132,8 +170,10 @@ const Parts = (() => {
       Dom.note(
         items.length > 0
           ? "The scenario does not give these values. Check them against the " +
-              "real equipment before relying on the result."
-          : "The scenario gives every value that matters.",
+              "real equipment before relying on the result. "
+          : "The scenario gives every value that matters. ",
+        Dom.code("heatsoak reference settings"),
+        " explains each name.",
       ),
       el("div", {class: "assumed"}, tables),
       more,
@@ -142,6 +182,8 @@ const Parts = (() => {
 
   function origin(result) {
     const {energy_residual: residual, solver_steps: steps} = result.summary;
+    const [, largest] = Charts.extent(result.values("energy_residual"));
+    const meaning = "heat in, less heat out and the change in stored heat, as a share of heat in.";
     const inputs = result.values("input_path").map((path, i) => ({path, digest: result.values("input_sha256")[i]}));
     return [
       el(
@@ -150,22 +192,37 @@ const Parts = (() => {
         Dom.code(result.file),
         ` was computed by heatsoak ${result.version}`,
         Number.isFinite(residual)
-          ? ` in ${Units.count(steps, "step")}. Its energy residual is ${Units.number(residual, 2)}: ` +
-              "heat in, less heat out and the change in stored heat, as a share of heat in."
+          ? ` in ${Units.count(steps, "step")}. Its energy residual is ${Units.number(residual, 2)}: ${meaning}`
           : ".",
+        largest >= 0 && ` The largest energy residual of the cases drawn is ${Units.number(largest, 2)}: ${meaning}`,
       ),
       table(
         inputs,
         ["Input", input => Dom.code(input.path), "text"],
         ["SHA-256", input => Dom.code(input.digest), "text"],
       ),
-      result.scenario && Dom.details("The scenario as written", el("pre", {}, result.scenario)),
     ];
   }
 
+  /* Each scenario file once, however many of the results share it. */
+  function scenarios(results) {
+    const files = new Map(
+      results.flatMap(result => result.values("input_text").map((text, i) => [text, result.values("input_path")[i]])),
+    );
+    return [...files].map(([text, path]) => text && Dom.details(`${path}, as written`, el("pre", {}, text)));
+  }
+
+  /* Paper cannot be unfolded. */
+  window.addEventListener("beforeprint", () => {
+    const folded = [...document.querySelectorAll("#source details:not([open])")];
+    const unfold = open => folded.forEach(details => Object.assign(details, {open}));
+    unfold(true);
+    window.addEventListener("afterprint", () => unfold(false), {once: true});
+  });
+
   const foot = (...results) => [
     Dom.section("Limits", "What is not modelled", Dom.list(NOT_MODELLED)),
-    Dom.section("Source", "Where this came from", results.map(origin)),
+    Dom.section("Source", "Where this came from", results.map(origin), scenarios(results)),
   ];
 
   return {
@@ -178,11 +235,14 @@ const Parts = (() => {
     verdictOf,
     verdict,
     margin,
+    bar,
     table,
+    amounts,
     titled,
     named,
     chooser,
     head,
+    requirements,
     warnings,
     assumedValue,
     assumptions,

@@ -1,5 +1,5 @@
 /* The report of one run: the verdict and margins first, then the evidence. */
-/* global Axis, Charts, Dom, Parts, RunCharts, Schematic, Units */
+/* global Axis, Charts, Dom, HandCheck, Parts, RunCharts, Schematic, Units */
 /* exported RunReport */
 "use strict";
 
@@ -12,17 +12,17 @@ const RunReport = (() => {
 
   /* ---- Verdict ---- */
 
-  function banner({summary}) {
+  function banner(run) {
+    const {summary} = run;
     const {tone, sign, word} = Parts.verdictOf(summary.verdict);
     const otherwise =
       summary.verdict === "pass"
-        ? "Every requirement of the scenario is met."
+        ? "Every requirement is met."
         : "The scenario requires nothing, so there is nothing to pass or fail.";
-    return Dom.banner(
-      tone,
-      summary.verdict === "none" ? "No verdict" : `${sign} ${word}`,
-      summary.reasons.length > 0 ? summary.reasons.map(Parts.sentence) : [otherwise],
-    );
+    return Dom.banner(tone, summary.verdict === "none" ? "No verdict" : `${sign} ${word}`, [
+      ...(summary.reasons.length > 0 ? summary.reasons.map(Parts.sentence) : [otherwise]),
+      Parts.requirements(run),
+    ]);
   }
 
   /* The few figures that decide the verdict. One that does not apply is falsy. */
@@ -36,6 +36,8 @@ const RunReport = (() => {
     ].map(key => least(run.loops, loop => loop.outcome[key]));
     const jobs = Parts.named(summary.jobs);
     const lost_h = jobs.reduce((sum, job) => sum + job.gpu_hours_lost, 0);
+    const driest = least(Parts.named(summary.pods), pod => pod.flow_share_min);
+    const room_K = run.plant.room.limit_C === null ? NaN : run.plant.room.limit_C - summary.room_peak_C;
     const held = summary.gpus_throttled > 0 || summary.gpus_shut_down > 0;
     return [
       breached && !(shortest && shortest.outcome.margin_s < 0)
@@ -55,13 +57,25 @@ const RunReport = (() => {
         label: "Supply margin",
         value: show("K", warmest.outcome.margin_K),
         tone: toneOf(warmest.outcome.margin_K),
-        detail: `loop ${warmest.name}: peak ${show("degC", warmest.outcome.supply_peak_C)}`,
+        detail: `loop ${warmest.name} peaks at ${show("degC", warmest.outcome.supply_peak_C)}`,
       },
       emptiest && {
         label: "Lowest charge",
         value: show("%", Math.max(0, emptiest.outcome.tank_charge_min), 2),
         detail: `tank of loop ${emptiest.name}`,
       },
+      Number.isFinite(summary.room_peak_C) && {
+        label: "Warmest room air",
+        value: show("degC", summary.room_peak_C),
+        tone: toneOf(room_K),
+        detail: Number.isFinite(room_K) && `${show("K", Math.abs(room_K))} ${room_K < 0 ? "over" : "below"} its limit`,
+      },
+      driest &&
+        run.loops.length === 0 && {
+          label: "Lowest flow",
+          value: show("%", Math.max(0, driest.flow_share_min), 2),
+          detail: `of design, in pod ${driest.name}`,
+        },
       summary.gpus > 0 && {
         label: "Hottest die",
         value: show("degC", summary.gpu_peak_C),
@@ -182,7 +196,7 @@ const RunReport = (() => {
       el("div", {class: "controls"}, "As it stands at", shown, slider),
       schematic.element,
       run.plant.pods.some(pod => pod.count > 1) &&
-        Dom.note("Pods of one kind are drawn once, with the highest " + "temperatures and the lowest flow among them."),
+        Dom.note("Pods of one kind are drawn once, with the highest temperatures and the lowest flow among them."),
     );
   }
 
@@ -202,20 +216,32 @@ const RunReport = (() => {
     return found.map(moment => ({...moment, tone: moment.lines.some(line => line.alarm) ? "bad" : ""}));
   }
 
+  /* The same thing at the same moment is one row, with all its places. */
+  function rowsOf(mark) {
+    const rows = new Map();
+    for (const line of mark.lines) {
+      const key = JSON.stringify([line.words, show("s", line.time_s), line.until_s > line.time_s && line.targets]);
+      const row = rows.get(key) || {...line, places: [], mark: rows.size === 0 && mark};
+      row.places.push(line.targets);
+      rows.set(key, row);
+    }
+    return [...rows.values()];
+  }
+
   function timeline(run, marks) {
-    const rows = marks.flatMap(mark => mark.lines.map((line, i) => ({...line, mark: i === 0 && mark})));
     const repeats = line =>
       line.until_s > line.time_s ? `, ${line.count} times until ${show("s", line.until_s)}` : "";
+    const events = table(
+      marks.flatMap(rowsOf),
+      ["", ({mark}) => mark && el("b", {class: `badge ${mark.tone}`}, mark.label), "text"],
+      ["Time", line => show("s", line.time_s)],
+      ["Event", line => Parts.toned(line.alarm ? "bad" : "", Parts.capital(line.words), repeats(line)), "text"],
+      ["Where", line => line.places.map(place => [Dom.code(place), " "]), "text"],
+    );
     return Dom.section(
       "Timeline",
       "What happened",
-      table(
-        rows,
-        ["", ({mark}) => mark && el("b", {class: `badge ${mark.tone}`}, mark.label), "text"],
-        ["Time", line => show("s", line.time_s)],
-        ["Event", line => Parts.toned(line.alarm ? "bad" : "", Parts.capital(line.words), repeats(line)), "text"],
-        ["Where", line => Dom.code(line.targets), "text"],
-      ) || Dom.note("Nothing: the plant ran undisturbed."),
+      events ? el("div", {class: "timeline"}, events) : Dom.note("Nothing: the plant ran undisturbed."),
       run.events_left_out > 0 &&
         Dom.note(
           `${Units.count(run.events_left_out, "more event")} can be listed with `,
@@ -229,7 +255,6 @@ const RunReport = (() => {
 
   function tanks(run, axis) {
     const loops = run.loops.filter(loop => loop.tank);
-    const of = (unit, key) => loop => show(unit, loop.outcome[key]);
     return (
       loops.length > 0 &&
       Dom.section(
@@ -237,26 +262,6 @@ const RunReport = (() => {
         "Inside the tanks",
         Dom.note("Warm return water enters at the top, and the thermocline moves down as a tank gives up its charge."),
         Charts.grid(loops.map(loop => RunCharts.thermocline(run, axis, loop, loops.length === 1))),
-        titled(
-          "The hand check",
-          Dom.note(
-            "Volume = load × time ÷ (heat capacity × rise × efficiency), with no cooling at all until the chillers " +
-              "are at full capacity. The run also counts the real load, the water in the pipes, free cooling and the " +
-              "chillers' ramp. “Used” is the volume that the cooling drawn from the tank stands for.",
-          ),
-          table(
-            loops,
-            ["Loop", loop => loop.name, "text"],
-            ["Design load", loop => show("W", loop.design_load_W)],
-            ["Time", of("s", "hand_time_s")],
-            ["Heat capacity", loop => `${Units.number(loop.heat_capacity_J_m3_K / 1e6)} MJ/(m³ K)`],
-            ["Rise", loop => show("K", loop.supply_C + loop.delta_t_K - loop.tank.charge_C)],
-            ["Efficiency", loop => show("%", loop.tank.efficiency)],
-            ["By hand", of("m3", "hand_volume_m3")],
-            ["Used in this run", of("m3", "tank_used_m3")],
-            ["Installed", of("m3", "tank_volume_m3")],
-          ),
-        ),
       )
     );
   }
@@ -270,6 +275,7 @@ const RunReport = (() => {
       Dom.section(
         "Racks",
         "Across the racks",
+        RunCharts.isEven(run) && Dom.note("Every rack's hottest die stays at much the same temperature throughout."),
         Charts.grid([RunCharts.racks(run, axis)]),
         titled(
           "GPUs held back",
@@ -332,6 +338,9 @@ const RunReport = (() => {
         "Through the run",
         Dom.note(
           marks.length > 0 && "The numbers mark the events above. ",
+          summary.power_swing_kW > 0 &&
+            "Powers are means between recorded times; the IT load itself swings by " +
+              `${show("kW", summary.power_swing_kW)}. `,
           el("span", {class: "screen-only"}, "Drag across a chart to zoom them all, and double-click to go back."),
         ),
         RunCharts.signals(run, axis),
@@ -339,6 +348,7 @@ const RunReport = (() => {
       ),
       tanks(run, axis),
       racks(run, axis),
+      HandCheck.section(run),
       Parts.assumptions(run.assumptions),
       Parts.foot(run),
     ];

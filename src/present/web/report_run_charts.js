@@ -32,13 +32,17 @@ const RunCharts = (() => {
         });
   }
 
-  function dieLimits({plant}) {
-    const levels = (label, key) =>
-      [...new Set(plant.pods.map(pod => pod[key]))].filter(Number.isFinite).map(value => ({label, value}));
-    return [...levels("throttle", "throttle_C"), ...levels("shutdown", "shutdown_C")];
-  }
+  const limit = (label, value) => (Number.isFinite(value) ? [{label, value}] : []);
+  const loopLimits = loop => limit("supply limit", loop.limit_C);
 
-  const loopLimits = loop => (Number.isFinite(loop.limit_C) ? [{label: "supply limit", value: loop.limit_C}] : []);
+  function dieLimits({plant}) {
+    const levels = (label, key) => [...new Set(plant.pods.map(pod => pod[key]))].flatMap(value => limit(label, value));
+    return [
+      ...limit("required", plant.require.gpu_limit_C),
+      ...levels("throttle", "throttle_C"),
+      ...levels("shutdown", "shutdown_C"),
+    ];
+  }
 
   function loopCharts(run, axis, loop) {
     const name = `${loop.is_plant ? "Plant" : "Loop"} ${loop.name}`;
@@ -62,13 +66,24 @@ const RunCharts = (() => {
     ];
   }
 
-  function podWater(run, axis, pod, i) {
-    const which = pod.count > 1 ? ", warmest pod" : "";
-    return chart(
-      {title: `Pod ${pod.name}: coolant`, unit: "degC", axis},
-      {label: `supply${which}`, ...run.line("pod_supply_temperature", i)},
-      {label: `return${which}`, ...run.line("pod_return_temperature", i)},
-    );
+  function podCharts(run, axis, pod, i) {
+    const series = (label, signal, which) => ({
+      label: pod.count > 1 ? `${label}, ${which} pod` : label,
+      ...run.line(signal, i),
+    });
+    const limits = [...limit("supply limit", pod.supply_limit_C), ...limit("return limit", pod.return_limit_C)];
+    return [
+      chart(
+        {title: `Pod ${pod.name}: coolant`, unit: "degC", axis, limits},
+        series("supply", "pod_supply_temperature", "warmest"),
+        series("return", "pod_return_temperature", "warmest"),
+      ),
+      chart(
+        {title: `Pod ${pod.name}: CDUs`, unit: "%", axis, floor: 0},
+        series("pump speed", "pod_pump_speed", "fastest"),
+        !pod.to_air && series("valve opening", "pod_valve_opening", "widest"),
+      ),
+    ];
   }
 
   function signals(run, axis) {
@@ -93,7 +108,7 @@ const RunCharts = (() => {
         ),
       ),
       chart({title: "Tank charge", unit: "%", axis, floor: 0}, each(run, "loop_tank_charge")),
-      plant.pods.map((pod, i) => podWater(run, axis, pod, i)),
+      ...plant.pods.map((pod, i) => podCharts(run, axis, pod, i)),
       chart({title: "Flow in a pod", unit: "m3/s", axis, floor: 0}, each(run, "pod_flow")),
       chart({title: "Flow in the loops", unit: "m3/s", axis, floor: 0}, each(run, "loop_flow")),
       chart(
@@ -106,12 +121,7 @@ const RunCharts = (() => {
       chart({title: "Step time", unit: "s", axis, floor: 0}, active(each(run, "job_step_time"))),
       plant.room.simulated &&
         chart(
-          {
-            title: "Room air",
-            unit: "degC",
-            axis,
-            limits: Number.isFinite(plant.room.limit_C) ? [{label: "limit", value: plant.room.limit_C}] : [],
-          },
+          {title: "Room air", unit: "degC", axis, limits: limit("limit", plant.room.limit_C)},
           {label: "at the racks' inlets", ...run.line("room_temperature")},
         ),
       ups && ups.y.some(charge => charge < 0.9) && chart({title: "UPS charge", unit: "%", axis, floor: 0}, ups),
@@ -178,12 +188,20 @@ const RunCharts = (() => {
       : `${pod.name}[${index - pod.first_pod}]`;
   }
 
+  const heatMap = ({maps}) => maps.rack_gpu_temperature_max || maps.pod_gpu_temperature_max;
+
+  /* Whether the map of racks is all one colour. */
+  function isEven(run) {
+    const heat = heatMap(run);
+    return heat && heat.high - heat.low < 1.5 && run.summary.gpus_throttled + run.summary.gpus_shut_down === 0;
+  }
+
   /* One map holds both: a GPU that is held back ranks above any temperature, and so covers it. */
   function racks(run, axis) {
     const [THROTTLED, SHUT_DOWN] = [1e4, 2e4];
     const STATES = {[THROTTLED]: [0, 114, 178], [SHUT_DOWN]: [28, 37, 48]};
     const {rack_gpu_temperature_max: byRack, rack_gpus_throttled: throttled, rack_gpus_shut_down: off} = run.maps;
-    const heat = byRack || run.maps.pod_gpu_temperature_max;
+    const heat = heatMap(run);
     if (!heat) {
       return false;
     }
@@ -192,7 +210,7 @@ const RunCharts = (() => {
       count(off, column, band) > 0 ? SHUT_DOWN : count(throttled, column, band) > 0 ? THROTTLED : heat.at(column, band);
     const {channels, key} = scale(
       Colours.heat,
-      heat.low,
+      5 * Math.floor((heat.low - 2) / 5) /* so that the coolest rack is not as pale as the paper */,
       Math.max(heat.high, ...run.plant.pods.map(pod => pod.throttle_C)),
     );
     const firstItem = band => Math.ceil((band * heat.items) / heat.bands);
@@ -201,7 +219,7 @@ const RunCharts = (() => {
       title: `Hottest die in each ${noun}`,
       axis,
       wide: true,
-      height: Math.min(110 + 14 * heat.bands, 320),
+      height: isEven(run) ? 130 : Math.min(110 + 14 * heat.bands, 320),
       cells: {...heat, at},
       channels: value => STATES[value] || channels(value),
       vertical: {unit: `${noun} number`, top: -0.5, bottom: heat.items - 0.5},
@@ -222,5 +240,5 @@ const RunCharts = (() => {
     });
   }
 
-  return {chart, each, dieLimits, loopLimits, signals, anySignal, thermocline, racks};
+  return {chart, each, dieLimits, loopLimits, signals, anySignal, thermocline, isEven, racks};
 })();

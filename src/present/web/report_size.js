@@ -6,21 +6,41 @@
 const SizeReport = (() => {
   const show = (size, value) => Units.show(size.unit, value, 4);
 
-  function answer(size) {
+  /* The loop whose tank was sized, if it was a tank. */
+  const loopOf = size => (/^loops\.(.+)\.tank\.volume$/.exec(size.name) || [])[1];
+
+  function answer(result, size) {
     const path = Dom.code(size.name);
+    const beyond = size.reason && Parts.sentence(size.reason);
+    const banner = (tone, words, ...sentence) =>
+      Dom.banner(tone, words, [sentence, beyond, Parts.requirements(result)]);
+    if (size.answer === "none") {
+      return banner("bad", "✕ None passes", "No value of ", path, " that was tried passes.");
+    }
+    if (size.answer === "any") {
+      return banner(
+        "good",
+        loopOf(size) && size.value === 0 ? "✓ No tank needed" : "✓ Any value",
+        "Every value of ",
+        path,
+        " that was tried passes.",
+      );
+    }
     const limit = size.answer === "smallest" ? "At least" : "At most";
-    const beyond = size.reason ? ` At ${show(size, size.fails_at)}: ${size.reason}.` : "";
-    return size.answer === "none"
-      ? Dom.banner("bad", "✕ None passes", [["No value of ", path, " that was tried passes.", beyond]])
-      : size.answer === "any"
-        ? Dom.banner("good", "✓ Any value", [["Every value of ", path, " that was tried passes."]])
-        : Dom.banner("", `${limit} ${show(size, size.value)}`, [
-            [`The ${size.answer} `, path, " that passes.", beyond],
-          ]);
+    return banner(
+      "",
+      `${limit} ${show(size, size.value)}`,
+      `The ${size.answer} `,
+      path,
+      ` that passes; ${show(size, size.fails_at)} does not.`,
+    );
   }
 
+  const fallsShort = ({answer: kind, value, given_value}) =>
+    (kind === "smallest" && given_value < value) || (kind === "largest" && given_value > value);
+
   const figures = size =>
-    Number.isFinite(size.value) &&
+    ["smallest", "largest"].includes(size.answer) &&
     Dom.tiles([
       {label: "By simulation", value: show(size, size.value), detail: "with no safety factor"},
       Number.isFinite(size.hand_value) && {
@@ -31,8 +51,13 @@ const SizeReport = (() => {
       Number.isFinite(size.given_value) && {
         label: "In the scenario",
         value: show(size, size.given_value),
-        detail:
-          size.value > 0 && size.unit !== "degC" && `${Units.number(size.given_value / size.value)} times the answer`,
+        tone: fallsShort(size) ? "bad" : "",
+        detail: [
+          fallsShort(size) && "does not pass; ",
+          size.unit === "degC"
+            ? `${Units.show("K", Math.abs(size.given_value - size.value))} from the answer`
+            : size.value > 0 && `${Units.number(size.given_value / size.value)} times the answer`,
+        ],
       },
       Number.isFinite(size.ready_s) && {
         label: "Ready again at",
@@ -41,20 +66,32 @@ const SizeReport = (() => {
       },
     ]);
 
+  /* A waterfall: each step's bar starts where the one above it ended. */
   function differences(size) {
-    const signed = volume_m3 => (volume_m3 > 0 ? "+" : "") + Units.show("m3", volume_m3, 4);
-    const total = (name, value) => [Dom.el("strong", {}, name), Dom.el("strong", {}, show(size, value))];
+    const rows = [{words: "Hand formula", from: 0, to: size.hand_value, isTotal: true}];
+    for (const {description, volume_m3} of size.differences || []) {
+      const from = rows[rows.length - 1].to;
+      rows.push({words: Parts.capital(description), from, to: from + volume_m3});
+    }
+    rows.push({words: "Simulated", from: 0, to: size.value, isTotal: true});
+    const [, most] = Charts.extent(rows.map(row => row.to));
+    const [, volume] = Parts.amounts(
+      "",
+      "m3",
+      rows.filter(row => row.isTotal),
+      row => row.to - row.from,
+      4,
+    );
+    const weighted = (row, text) => (row.isTotal ? Dom.el("strong", {}, text) : text);
     return (
-      (size.differences || []).length > 0 &&
+      rows.length > 2 &&
       Parts.titled(
         "From the hand formula to the answer",
-        Dom.table(
-          ["Step", Dom.number("Volume")],
-          [
-            total("Hand formula", size.hand_value),
-            ...size.differences.map(term => [Parts.capital(term.description), signed(term.volume_m3)]),
-            total("Simulated", size.value),
-          ],
+        Parts.table(
+          rows,
+          ["Step", row => weighted(row, row.words), "text"],
+          ["Volume", row => weighted(row, (!row.isTotal && row.to > row.from ? "+" : "") + volume(row))],
+          ["", row => Parts.bar(row.to / most, row.from / most, row.isTotal ? "" : "step"), "text"],
         ),
       )
     );
@@ -75,11 +112,12 @@ const SizeReport = (() => {
       unit: size.unit,
       label: size.name,
       range: [low - spare, high + spare],
-      marks: Number.isFinite(size.value) ? [{at: size.value}] : [],
+      marks: Number.isFinite(size.value) ? [{at: size.value, tone: "ink"}] : [],
     });
     return (
       sorted.length > 0 &&
       Parts.titled("The trials", [
+        Dom.note("A trial stops once it breaks a requirement. The upright line is the answer."),
         Charts.grid([
           Charts.lines({
             title: "How long each trial lasted",
@@ -103,12 +141,15 @@ const SizeReport = (() => {
             ],
           }),
         ]),
-        Parts.table(
-          sorted,
-          ["Value", trial => Units.show(size.unit, trial.value, 5)],
-          ["Lasted", trial => Units.show("s", trial.simulated_s)],
-          ["Verdict", trial => Parts.verdict(trial.verdict), "text"],
-          ["Why", trial => trial.reason, "text"],
+        Dom.details(
+          "The list of trials",
+          Parts.table(
+            sorted,
+            ["Value", trial => Units.show(size.unit, trial.value, 5)],
+            ["Lasted", trial => Units.show("s", trial.simulated_s)],
+            ["Verdict", trial => Parts.verdict(trial.verdict), "text"],
+            ["Why", trial => trial.reason, "text"],
+          ),
         ),
       ])
     );
@@ -126,12 +167,12 @@ const SizeReport = (() => {
         ),
         result.summary.start && `starting at ${result.summary.start}`,
       ),
-      sizes.map(size => [answer(size), figures(size)]),
+      sizes.map(size => [answer(result, size), figures(size)]),
       Parts.warnings(result),
       sizes.map((size, i) =>
         Dom.section(
           sizes.length > 1 ? `Search ${i + 1}` : "Search",
-          `Finding ${size.name}`,
+          loopOf(size) ? `The tank of loop ${loopOf(size)}` : `Finding ${size.name}`,
           differences(size),
           trials(size),
         ),

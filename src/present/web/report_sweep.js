@@ -5,8 +5,8 @@
 
 const SweepReport = (() => {
   const {el} = Dom;
-  const [MOST_ROWS, MOST_MAP_COLUMNS, MOST_LINES, MOST_CHARTS] = [60, 16, 7, 6];
-  const choices = names => names.map(name => ({value: name, text: name}));
+  const [FEW_ROWS, MOST_ROWS, MOST_MAP_COLUMNS, MOST_LINES, MOST_CHARTS] = [20, 60, 16, 7, 6];
+  const choices = (cases, names) => names.map(name => ({value: name, text: cases.label(name)}));
   const inputsOf = (cases, ...kinds) =>
     cases.inputs
       .filter(input => kinds.includes(input.kind))
@@ -14,26 +14,34 @@ const SweepReport = (() => {
       .filter(name => cases.levels(name).length > 1);
   const isNumeric = cases => name => !cases.columns[name].words;
 
-  function counts({summary}) {
-    const total = summary.case_count;
-    const judged = summary.counts.pass + summary.counts.fail + summary.counts.inconclusive;
-    const tiles = Object.entries(summary.counts)
-      .filter(([, count]) => count > 0)
-      .map(([outcome, count]) => ({
-        label: Parts.verdictOf(outcome).word,
-        value: Units.number(count),
-        tone: Parts.verdictOf(outcome).tone,
-        detail: `${Units.show("%", count / total)} of the cases`,
-      }));
-    const passes = summary.study === "size" ? "have a value that passes" : "meet every requirement";
+  function counts(result, cases) {
+    const {case_count: total, counts: by, study} = result.summary;
+    const OTHERS = {
+      fail: study === "size" ? "With none" : "Failed",
+      inconclusive: "Inconclusive",
+      invalid: "Invalid",
+      unfinished: "Unfinished",
+    };
+    const others = Object.keys(OTHERS)
+      .filter(outcome => by[outcome] > 0)
+      .map(outcome => ` ${OTHERS[outcome]}: ${Units.number(by[outcome])}.`);
+    const [count, words] =
+      by.pass + by.fail + by.inconclusive === 0
+        ? [by.none, "cases ran, with no requirement to pass or fail."]
+        : [by.pass, `cases ${study === "size" ? "have a value that meets" : "meet"} every requirement.`];
     return [
-      judged > 0 &&
-        Dom.banner(
-          summary.counts.pass === total ? "good" : summary.counts.fail > 0 ? "bad" : "unsure",
-          `${Units.number(summary.counts.pass)} of ${Units.number(total)}`,
-          [`${passes}.`],
+      Dom.banner(
+        by.pass === total ? "good" : by.fail > 0 ? "bad" : by.none === total ? "" : "unsure",
+        `${Units.number(count)} of ${Units.number(total)}`,
+        [[words, others], Parts.requirements(result)],
+      ),
+      cases.headlines.some(name => name.endsWith("tank_charge_min") && cases.levels(name)[0] < 0) &&
+        Dom.note("A tank's charge is below zero once its water is warmer than the design return."),
+      cases.all.length < total &&
+        Dom.note(
+          `The charts and maps draw ${Units.number(cases.all.length)} of the cases, spread evenly through the sweep. `,
+          "The counts above, and any probabilities, percentiles and ranks, are of them all.",
         ),
-      tiles.length > 1 && Dom.tiles(tiles),
     ];
   }
 
@@ -50,42 +58,40 @@ const SweepReport = (() => {
     const isSingle = cases.groups([down, across].filter(Boolean)).length === cases.all.length;
     const results = isSingle ? cases.results() : [];
     const content = fits
-      ? Parts.chooser("Show", results.length > 0 ? choices(results) : [{value: null}], name =>
-          cases.map(down, across, name),
+      ? Parts.chooser("Show", results.length > 0 ? choices(cases, results) : [{value: null}], name =>
+          across ? cases.map(down, across, name) : cases.strip(down, name),
         )
-      : across && [down, across].every(isNumeric(cases)) && Charts.grid([cases.scatter(down, across, cases.all)]);
-    return content && Dom.section("Map", "Where it passes", content);
+      : across &&
+        [down, across].every(isNumeric(cases)) &&
+        Charts.grid([cases.scatter(down, across, cases.all, {wide: true, height: 440})]);
+    const isJudged = cases.outcomes.some(outcome => outcome === "pass" || outcome === "fail");
+    return content && isJudged && Dom.section("Map", "Where it passes", content);
   }
 
   /* A line for each combination of the other inputs, or else a point for each case. */
-  function trend(cases, across, name) {
+  function trend(cases, across, name, wide) {
     const others = inputsOf(cases, "grid", "list", "failure", "sampled").filter(input => input !== across);
     const groups = cases.groups(others);
     if (groups.length > MOST_LINES) {
-      return cases.scatter(across, name, cases.all);
+      return cases.scatter(across, name, cases.all, {wide});
     }
     const hand = name.replace(/\.value$/, ".hand_value");
-    const series = groups.flatMap(({label, members}, i) => [
-      cases.series(across, name, members, {
-        label: label || (hand !== name ? "simulated" : ""),
-        style: "joined",
-        colour: Colours.series(i),
-      }),
-      ...(hand !== name && hand in cases.columns && cases.levels(hand).length > 0
-        ? [
-            cases.series(across, hand, members, {
-              label: `${label} by hand`.trim(),
-              style: "dashed",
-              colour: Colours.series(i),
-            }),
-          ]
-        : []),
-    ]);
+    const hasHand = hand !== name && hand in cases.columns && cases.levels(hand).length > 0;
+    const series = groups.flatMap((members, i) => {
+      const label = others.map(input => cases.show(input, members[0])).join(", ");
+      const colour = Colours.series(i);
+      return [
+        cases.series(across, name, members, {label: label || (hasHand ? "simulated" : ""), style: "joined", colour}),
+        hasHand && cases.series(across, hand, members, {label: `${label} by hand`.trim(), style: "dashed", colour}),
+      ].filter(Boolean);
+    });
     return Charts.lines({
-      title: name,
+      title: cases.label(name),
+      limits: cases.limits(name),
+      wide,
       unit: cases.unit(name),
       axis: cases.axis(across),
-      height: 250,
+      height: wide ? 320 : 250,
       series,
       floor: cases.unit(name) === "m3" ? 0 : undefined,
     });
@@ -103,20 +109,20 @@ const SweepReport = (() => {
       Dom.section(
         "Trends",
         "How the results move",
-        Parts.chooser("Against", choices(inputs), across => {
+        Parts.chooser("Against", choices(cases, inputs), across => {
           const others = inputsOf(cases, "grid", "list", "failure", "sampled").filter(input => input !== across);
           return [
             others.length > 0 &&
               cases.groups(others).length <= MOST_LINES &&
               Dom.note("A line for each ", Dom.code(others.join(", ")), "."),
-            Charts.grid(names.map(name => trend(cases, across, name))),
+            Charts.grid(names.map(name => trend(cases, across, name, names.length === 1))),
             el(
               "div",
               {class: "screen-only"},
               Parts.chooser(
                 "Any other result",
-                [{value: null, text: "Choose…"}, ...choices(varying)],
-                name => name && Charts.grid([trend(cases, across, name)]),
+                [{value: null, text: "Choose…"}, ...choices(cases, varying)],
+                name => name && Charts.grid([trend(cases, across, name, true)]),
               ),
             ),
           ];
@@ -135,27 +141,43 @@ const SweepReport = (() => {
       name.split(/(?<=[._])/).map(part => [part, el("wbr")]),
     );
 
-  function ranking({summary}, cases) {
-    const ranked = summary.ranking || [];
+  function ranking(result, cases) {
+    const ranked = result.summary.ranking || [];
     const harmless = name => ranked.every(item => !item.results[name]);
+    const ofCase = (name, item) => result.values(name)[result.values("case").indexOf(item.case)];
+    const powerLost = item =>
+      Number.isFinite(ofCase("it_power_lost_s", item)) &&
+      `The IT load lost its power at ${Units.show("s", ofCase("it_power_lost_s", item))}.`;
     return (
       ranked.length > 0 &&
       Dom.section(
         "Failures",
         "The failures, worst first",
+        Dom.note("Harm to the IT load ranks first, whatever the verdict. Cases of equal harm share a row."),
         Parts.table(
           ranked,
           ["Rank", item => ranked.indexOf(item) + 1],
           ...cases.inputs.map(({column}) => [
-            {text: heading(column)},
-            item => Dom.code(cases.format(column, item.inputs[column])),
+            {text: heading(cases.label(column))},
+            item => [
+              Dom.code(cases.format(column, item.inputs[column])),
+              column === "failure" &&
+                item.alike > 0 &&
+                el("div", {class: "note"}, `and ${Units.number(item.alike)} alike`),
+            ],
             "text",
           ]),
-          ["Others alike", item => (item.alike > 0 ? Units.number(item.alike) : "")],
-          ["Verdict", item => Parts.verdict(item.verdict), "text"],
           ...cases.headlines
             .filter(name => !harmless(name))
-            .map(name => [heading(name), item => cases.format(name, item.results[name])]),
+            .map(name => [heading(cases.label(name)), item => cases.format(name, item.results[name])]),
+          [
+            "Verdict",
+            item => [
+              Parts.verdict(item.verdict),
+              el("div", {class: "note why"}, powerLost(item) || (ofCase("reasons", item) || "").split("\n")[0]),
+            ],
+            "text",
+          ],
         ),
       )
     );
@@ -182,23 +204,22 @@ const SweepReport = (() => {
     );
   }
 
-  function sensitivities({sensitivity}) {
-    const bar = share =>
-      el("div", {class: "share"}, el("i", {style: `width: ${100 * Math.min(Math.max(share, 0), 1)}%`}));
+  function sensitivities(cases, {sensitivity}) {
     const rows = Object.entries(sensitivity).flatMap(([name, inputs]) =>
-      inputs.map((input, i) => ({...input, name: i === 0 ? name : ""})),
+      inputs.map((input, i) => ({...input, name: i > 0 ? "" : name === "fail" ? "Failing" : cases.label(name)})),
     );
     return Parts.titled(
       "What drives each result",
       Dom.note(
-        "The share of a result's variance that one input explains alone. A positive rank correlation means that they rise together.",
+        "The share of a result's variance that one input explains alone. " +
+          "A positive rank correlation means that they rise together.",
       ),
       Parts.table(
         rows,
-        ["Result", row => Dom.code(row.name), "text"],
+        ["Result", row => row.name, "text"],
         ["Input", row => Dom.code(row.input), "text"],
         ["Share of variance", row => Units.show("%", row.variance_share, 2)],
-        ["", row => [bar(row.variance_share)], "text"],
+        ["", row => Parts.bar(row.variance_share), "text"],
         ["Rank correlation", row => Units.number(row.rank_correlation, 2)],
       ),
     );
@@ -217,7 +238,7 @@ const SweepReport = (() => {
       probabilities(statistics),
       Parts.table(
         spreads,
-        ["Result", spread => Dom.code(spread.name), "text"],
+        ["Result", spread => cases.label(spread.name), "text"],
         ["Cases", spread => Units.number(spread.count)],
         at("Least", "min"),
         at("5 %", "p5"),
@@ -234,10 +255,10 @@ const SweepReport = (() => {
             cases.histogram(name, members),
             driver(name) in cases.columns &&
               isNumeric(cases)(driver(name)) &&
-              cases.scatter(driver(name), name, members, `${name}, by its main driver`),
+              cases.scatter(driver(name), name, members, {title: `${cases.label(name)}, by its main driver`}),
           ]),
       ),
-      sensitivities(statistics),
+      sensitivities(cases, statistics),
     ];
   }
 
@@ -277,7 +298,7 @@ const SweepReport = (() => {
   function listing(result, cases) {
     const rows = cases.all.slice(0, MOST_ROWS);
     const column = name => [
-      isNumeric(cases)(name) ? heading(name) : {text: heading(name)},
+      isNumeric(cases)(name) ? heading(cases.label(name)) : {text: heading(cases.label(name))},
       i => cases.show(name, i),
       !isNumeric(cases)(name) && "text",
     ];
@@ -289,6 +310,14 @@ const SweepReport = (() => {
       ...cases.headlines.filter(name => cases.levels(name).length > 1).map(column),
       ["Why", i => result.values("reason")[i], "text"],
     );
+    const values = ({column: name, count}) => {
+      const levels = cases.levels(name);
+      const [least, most] = [levels[0], levels[levels.length - 1]].map(level => cases.format(name, level));
+      return (
+        Units.count(count || levels.length, "value") +
+        (isNumeric(cases)(name) && least !== most ? `, ${least} to ${most}` : "")
+      );
+    };
     const more =
       rows.length < cases.all.length &&
       Dom.note(
@@ -302,9 +331,14 @@ const SweepReport = (() => {
       Parts.table(
         cases.inputs,
         ["Input", input => Dom.code(input.column), "text"],
-        ["Takes", input => input.distribution || Units.count(cases.levels(input.column).length, "value"), "text"],
+        ["Takes", input => input.distribution || values(input), "text"],
+        [
+          "Meaning",
+          input => el("span", {class: "note"}, cases.columns[input.column].meaning.replace(/`/g, "")),
+          "text",
+        ],
       ),
-      more ? Dom.details("List them", table, more) : table,
+      rows.length > FEW_ROWS ? Dom.details("The list of cases", table, more) : table,
     );
   }
 
@@ -320,7 +354,7 @@ const SweepReport = (() => {
         Units.count(summary.case_count, "case"),
         summary.shards > 1 && `shard ${summary.shard} of ${summary.shards}`,
       ),
-      counts(result),
+      counts(result, cases),
       Parts.warnings(result),
       ranking(result, cases),
       samples(result, cases),

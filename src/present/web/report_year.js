@@ -4,7 +4,7 @@
 "use strict";
 
 const YearReport = (() => {
-  const {show, table, titled} = Parts;
+  const {amounts, show, table, titled} = Parts;
   const [HOUR_S, DAY_S] = [3600, 86400];
   const MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
   const END_USES = {
@@ -20,7 +20,13 @@ const YearReport = (() => {
     fixed: "fixed loads",
   };
   const IT_USES = ["gpus", "other_it"];
-  const unlessZero = (value, text) => (value ? text : Units.NONE);
+
+  /* "9 Jul 14:00" for "07-09 14:00", which half the world would read as September. */
+  const spelt = date =>
+    date.replace(
+      /^(?:(\d{4})-)?(\d\d)-(\d\d)[ T]/,
+      (_, year, month, day) => `${Number(day)} ${MONTHS[month - 1]} ${year ? `${year} ` : ""}`,
+    );
 
   /* An axis of dates whose zero is `first`, written "07-21 15:00" with perhaps a year in front. */
   function calendar(first, range, isLeap) {
@@ -63,8 +69,8 @@ const YearReport = (() => {
       {label: "Peak demand", value: show("kW", summary.peak_demand_kW), detail: "mean of the highest hour"},
       {
         label: "Water",
-        value: unlessZero(summary.water_m3, show("m3", summary.water_m3)),
-        detail: summary.water_m3 > 0 ? `${Units.number(summary.wue_L_kWh)} L for each kWh of IT` : "none is evaporated",
+        value: summary.water_m3 > 0 ? show("m3", summary.water_m3) : "None",
+        detail: summary.water_m3 > 0 ? `${Units.number(summary.wue_L_kWh)} L for each kWh of IT` : "nothing evaporates",
       },
       summary.exported_heat_kWh > 0 && {
         label: "Heat exported",
@@ -80,10 +86,7 @@ const YearReport = (() => {
       key =>
       ({outcome}) =>
         `${Units.number(outcome[key])} h`;
-    const energy =
-      key =>
-      ({outcome}) =>
-        unlessZero(outcome[key], show("kWh", outcome[key]));
+    const energy = (heading, key) => amounts(heading, "kWh", year.loops, ({outcome}) => outcome[key]);
     return table(
       year.loops,
       ["Loop", loop => loop.name, "text"],
@@ -92,9 +95,45 @@ const YearReport = (() => {
       ["Chiller starts", ({outcome}) => Units.number(outcome.chiller_starts)],
       ["Supply peak", ({outcome}) => show("degC", outcome.supply_peak_C)],
       ["Over the limit", hours("over_limit_hours")],
-      ["Chillers", energy("chiller_energy_kWh")],
-      ["Fans", energy("fan_energy_kWh")],
-      ["Pumps", energy("pump_energy_kWh")],
+      energy("Chillers", "chiller_energy_kWh"),
+      energy("Fans", "fan_energy_kWh"),
+      energy("Pumps", "pump_energy_kWh"),
+    );
+  }
+
+  /* [{use, label, months}], with the energy of each month in joules. */
+  function endUses(year) {
+    const uses = year.values("end_use");
+    return uses
+      .map((use, u) => ({
+        use,
+        label: END_USES[use] || use,
+        months: year.values("month").map((_, m) => year.values("month_energy")[m * uses.length + u]),
+      }))
+      .filter(use => use.months.some(Boolean));
+  }
+
+  function breakdown(year) {
+    const {it_energy_kWh, simulated_s} = year.summary;
+    const uses = endUses(year)
+      .map(use => ({...use, energy_J: use.months.reduce((sum, energy_J) => sum + (energy_J || 0), 0)}))
+      .sort((a, b) => b.energy_J - a.energy_J);
+    const overheads = uses.filter(({use}) => !IT_USES.includes(use));
+    return Dom.section(
+      "Energy",
+      "Where the energy goes",
+      table(
+        uses,
+        ["Use", use => Parts.capital(use.label), "text"],
+        amounts("Energy", "J", uses, use => use.energy_J),
+        amounts("Mean", "W", uses, use => use.energy_J / simulated_s),
+        ["Part of PUE", use => (use.energy_J / (3.6e6 * it_energy_kWh)).toFixed(4)],
+        [
+          "Beyond the IT load",
+          use => overheads.includes(use) && Parts.bar(use.energy_J / overheads[0].energy_J),
+          "text",
+        ],
+      ),
     );
   }
 
@@ -109,17 +148,11 @@ const YearReport = (() => {
         ),
     });
     const x = year.values("month");
-    const uses = year.values("end_use");
-    const overheads = uses
-      .map((use, u) => ({
-        use,
-        label: END_USES[use] || use,
-        style: "bars",
-        x,
-        y: x.map((_, m) => year.values("month_energy")[m * uses.length + u]),
-      }))
-      .filter(({use, y}) => !IT_USES.includes(use) && y.some(Boolean));
+    const overheads = endUses(year)
+      .filter(({use}) => !IT_USES.includes(use))
+      .map(use => ({label: use.label, style: "bars", x, y: use.months}));
     const {summary} = year;
+    const column = (heading, unit, key) => amounts(heading, unit, summary.months, item => item[key]);
     return Dom.section(
       "Months",
       "Month by month",
@@ -136,26 +169,23 @@ const YearReport = (() => {
       table(
         [...summary.months, summary],
         ["Month", item => (item.month ? MONTHS[item.month - 1] : Dom.el("strong", {}, "In all")), "text"],
-        ...[
-          ["IT", "it"],
-          ["Facility", "facility"],
-          ["Chillers", "chiller"],
-          ["Outdoor fans", "outdoor_fan"],
-        ].map(([heading, use]) => [
-          heading,
-          item => unlessZero(item[`${use}_energy_kWh`], show("kWh", item[`${use}_energy_kWh`])),
-        ]),
+        column("IT", "kWh", "it_energy_kWh"),
+        column("Facility", "kWh", "facility_energy_kWh"),
+        column("Chillers", "kWh", "chiller_energy_kWh"),
+        column("Outdoor fans", "kWh", "outdoor_fan_energy_kWh"),
         ["PUE", item => item.pue.toFixed(3)],
-        ["Peak demand", item => show("kW", item.peak_demand_kW)],
-        ["Water", item => unlessZero(item.water_m3, show("m3", item.water_m3))],
-        ["Cost", item => unlessZero(item.cost, Units.number(item.cost))],
+        column("Peak demand", "kW", "peak_demand_kW"),
+        column("Water", "m3", "water_m3"),
+        column("Cost", "1", "cost"),
       ),
     );
   }
 
   function hourly(year) {
     const axis = calendar(year.summary.weather.start, [0, year.summary.simulated_s], isLeap(year));
-    const thin = series => series.map(line => ({...line, style: "fine"}));
+    const isSteady = ({y = []}) => y.every(value => Math.abs(value - y[0]) <= 1e-3 * Math.abs(y[0]));
+    const thin = series => series.map(line => ({...line, style: isSteady(line) ? "line" : "fine"}));
+    const limitOf = loop => RunCharts.loopLimits(loop).map(limit => ({...limit, label: `${loop.name} limit`}));
     return Dom.section(
       "Hours",
       "Hour by hour",
@@ -178,7 +208,10 @@ const YearReport = (() => {
           {title: "Heat taken by chillers", unit: "W", axis, floor: 0},
           thin(RunCharts.each(year, "loop_chiller_cooling")),
         ),
-        RunCharts.chart({title: "Loop supply", unit: "degC", axis}, RunCharts.each(year, "loop_supply_temperature")),
+        RunCharts.chart(
+          {title: "Loop supply", unit: "degC", axis, limits: year.loops.flatMap(limitOf)},
+          RunCharts.each(year, "loop_supply_temperature"),
+        ),
       ]),
       RunCharts.anySignal(year, axis, signal => thin(RunCharts.each(year, signal))),
     );
@@ -190,15 +223,15 @@ const YearReport = (() => {
       Dom.section(
         "Levers",
         "What would save energy",
-        Dom.note("Each is the same year again with one change."),
+        Dom.note("Each is the same year again with one change. Savings are for the same amount of work."),
         table(
           summary.levers,
           ["Change", lever => Parts.capital(lever.change), "text"],
-          ["Energy saved", lever => show("kWh", lever.energy_saved_kWh)],
-          ["Share", lever => show("%", lever.energy_saved_share, 2)],
+          amounts("Energy saved", "kWh", summary.levers, lever => lever.energy_saved_kWh),
+          amounts("Share", "%", summary.levers, lever => lever.energy_saved_share),
           ["PUE", lever => Units.number(lever.pue, 4)],
-          ["Water saved", lever => unlessZero(lever.water_saved_m3, show("m3", lever.water_saved_m3))],
-          ["Cost saved", lever => unlessZero(lever.cost_saved, Units.number(lever.cost_saved))],
+          amounts("Water saved", "m3", summary.levers, lever => lever.water_saved_m3),
+          amounts("Cost saved", "1", summary.levers, lever => lever.cost_saved),
           ["Work done", lever => show("%", lever.work_share)],
           ["Hottest die", lever => show("degC", lever.gpu_peak_C)],
           ["Verdict", lever => (lever.verdict === "none" ? "" : Parts.verdict(lever.verdict)), "text"],
@@ -211,20 +244,18 @@ const YearReport = (() => {
 
   function startsOf(year) {
     const at = (name, i) => year.values(`start_${name}`)[i];
-    return year
-      .values("start")
-      .map((time_s, i) => ({
-        time_s,
-        date: at("date", i),
-        verdict: at("verdict", i),
-        loop: at("limiting_loop", i),
-        dry_bulb_C: at("dry_bulb", i),
-        wet_bulb_C: at("wet_bulb", i),
-        margin_s: at("margin_time", i),
-        margin_K: at("margin_temperature", i),
-        charge: at("tank_charge_min", i),
-        gpu_margin_K: at("gpu_margin", i),
-      }));
+    return year.values("start").map((time_s, i) => ({
+      time_s,
+      date: at("date", i),
+      verdict: at("verdict", i),
+      loop: at("limiting_loop", i),
+      dry_bulb_C: at("dry_bulb", i),
+      wet_bulb_C: at("wet_bulb", i),
+      margin_s: at("margin_time", i),
+      margin_K: at("margin_temperature", i),
+      charge: at("tank_charge_min", i),
+      gpu_margin_K: at("gpu_margin", i),
+    }));
   }
 
   function points(starts, across, up) {
@@ -236,16 +267,12 @@ const YearReport = (() => {
       y: chosen.map(start => start[up]),
     });
     const sorted = [...starts].sort((a, b) => a[across] - b[across]);
-    const isUnmet = start => ["fail", "inconclusive"].includes(start.verdict);
+    const having = (...verdicts) => sorted.filter(start => verdicts.includes(start.verdict));
     return [
-      series(
-        "no requirement broken",
-        "points",
-        0,
-        sorted.filter(start => !isUnmet(start)),
-      ),
-      series("does not pass", "crosses", 1, sorted.filter(isUnmet)),
-    ].filter(each => each.x.length > 0);
+      series("no requirement broken", "points", 0, having("pass", "none")),
+      series("inconclusive", "triangles", 4, having("inconclusive")),
+      series("fails", "crosses", 1, having("fail")),
+    ].filter(each => each.y.some(Number.isFinite));
   }
 
   /* Days by hours, when every hour of at least two weeks was tried. The cells are negated, so that the least wins a pixel. */
@@ -272,7 +299,7 @@ const YearReport = (() => {
       channels: value => Colours.heat.channels((high + value) / (high - low)),
       keys: [{ramp: Colours.heat, label: show(unit, high), upTo: show(unit, low)}],
       describe: (day, hour) =>
-        startAt(day, hour).date ? [startAt(day, hour).date, show(unit, startAt(day, hour)[key])] : [],
+        startAt(day, hour).date ? [spelt(startAt(day, hour).date), show(unit, startAt(day, hour)[key])] : [],
     });
   }
 
@@ -289,11 +316,18 @@ const YearReport = (() => {
     const {key, unit, title} = measure;
     const [coldest, hottest] = Charts.extent(starts.map(start => start.dry_bulb_C));
     const since_s = starts[0].time_s;
-    const dated = starts.map(start => ({...start, time_s: start.time_s - since_s}));
+    const values = starts.map(start => start[key]).filter(Number.isFinite);
+    /* A mild hour's time to spare can be so long as to flatten the hard ones. */
+    const most =
+      key === "margin_s"
+        ? HOUR_S * Math.ceil(Math.max((5 * Math.abs(Charts.extent(values)[0])) / HOUR_S, 1))
+        : Infinity;
+    const dated = starts.map(start => ({...start, time_s: start.time_s - since_s, [key]: Math.min(start[key], most)}));
     const dates = calendar(starts[0].date, [0, Math.max(dated[dated.length - 1].time_s, HOUR_S)], isLeap(year));
+    const isWorst = start => start.date === year.summary.ride_through.worst.start;
     const worst = starts
-      .filter(start => Number.isFinite(start[key]))
-      .sort((a, b) => a[key] - b[key])
+      .filter(start => isWorst(start) || Number.isFinite(start[key]))
+      .sort((a, b) => isWorst(b) - isWorst(a) || a[key] - b[key] || b.dry_bulb_C - a.dry_bulb_C)
       .slice(0, 5);
     return Dom.section(
       "Ride-through",
@@ -301,9 +335,9 @@ const YearReport = (() => {
       Dom.note(
         `The scenario's events were started at ${Units.count(starts.length, "hour")} of the weather. `,
         key === "margin_s" &&
-          worst.length > 0 &&
-          starts.some(start => !Number.isFinite(start[key])) &&
-          "A start at which the limit would never be reached has no time to spare, and is left blank.",
+          values.length < starts.length &&
+          "A start that would never reach the limit is left blank. ",
+        values.some(value => value > most) && `Times over ${show("s", most)} are drawn at that.`,
       ),
       starts.length > 1 &&
         Charts.grid([
@@ -313,7 +347,7 @@ const YearReport = (() => {
             title: `${title}, by outdoor air`,
             unit,
             floor: 0,
-            series: points(starts, "dry_bulb_C", key),
+            series: points(dated, "dry_bulb_C", key),
             axis: new Axis({unit: "degC", label: "dry-bulb", range: [coldest - 1, hottest + 1]}),
           }),
         ]),
@@ -321,7 +355,7 @@ const YearReport = (() => {
         "The hardest starts",
         table(
           worst,
-          ["Start", start => start.date, "text"],
+          ["Start", start => spelt(start.date), "text"],
           ["Dry-bulb", start => show("degC", start.dry_bulb_C)],
           ["Wet-bulb", start => show("degC", start.wet_bulb_C)],
           ["Time to spare", start => Parts.margin("s", start.margin_s)],
@@ -335,24 +369,28 @@ const YearReport = (() => {
     );
   }
 
-  function banners({summary}) {
-    const ride = summary.ride_through;
-    const {tone, sign, word} = Parts.verdictOf(summary.verdict);
+  function rideBanner({starts, failed, inconclusive, worst}) {
+    const {tone, sign} = Parts.verdictOf(worst.verdict);
+    const tried = `${Units.count(starts, "start")} tried`;
+    const spare = worst.margin_s > 0 ? `, with ${show("s", worst.margin_s)} to spare` : "";
+    const answer =
+      worst.verdict === "none"
+        ? `The scenario's events have no requirement to meet at the ${tried}.`
+        : `The scenario's events fail at ${failed > 0 ? Units.number(failed) : "none"} of the ${tried}.`;
+    return Dom.banner(tone, `${sign} Ride-through`, [
+      `${answer} The worst is ${spelt(worst.start)}${spare}.`,
+      inconclusive > 0 && `${Units.count(inconclusive, "start")} had not settled by the end of the run.`,
+    ]);
+  }
+
+  function banners(year) {
+    const {verdict, reasons, ride_through} = year.summary;
+    const {tone, sign, word} = Parts.verdictOf(verdict);
+    const why =
+      reasons.length > 0 ? reasons.map(Parts.sentence) : ["Without faults, every requirement is met throughout."];
     return [
-      summary.verdict !== "none" &&
-        Dom.banner(
-          tone,
-          `${sign} ${word}`,
-          summary.reasons.length > 0
-            ? summary.reasons.map(Parts.sentence)
-            : ["Without faults, every requirement is met throughout."],
-        ),
-      ride &&
-        ride.failed > 0 &&
-        Dom.banner("bad", "✕ Ride-through", [
-          `The scenario's events fail at ${Units.number(ride.failed)} ` +
-            `of the ${Units.count(ride.starts, "hour")} tried. The worst is ${ride.worst.start}.`,
-        ]),
+      verdict !== "none" && Dom.banner(tone, `${sign} ${word}`, [...why, Parts.requirements(year)]),
+      ride_through && rideBanner(ride_through),
     ];
   }
 
@@ -364,6 +402,7 @@ const YearReport = (() => {
       figures(year),
       Parts.warnings(year),
       loops(year),
+      breakdown(year),
       months(year),
       hourly(year),
       levers(year),

@@ -94,7 +94,7 @@ const Schematic = (() => {
       ];
     }
 
-    pump(x, pumps, flow) {
+    pump(x, pumps, flow, where = "") {
       return [
         svg("circle", {cx: x, cy: SUPPLY_Y, r: 13, class: "unit"}),
         this.machine(svg("path", {d: `M${x - 5} ${SUPPLY_Y - 8}l14 8l-14 8z`}), read => flow(read) > 1e-6),
@@ -102,7 +102,7 @@ const Schematic = (() => {
           x,
           SUPPLY_Y + 28,
           "detail",
-          `${redundancy(pumps)} ${pumps.duty + pumps.standby > 1 ? "pumps" : "pump"}`,
+          `${redundancy(pumps)} ${pumps.duty + pumps.standby > 1 ? "pumps" : "pump"}${where}`,
         ),
         this.text(x, SUPPLY_Y + 43, "", read => Units.show("m3/s", flow(read))),
       ];
@@ -139,12 +139,14 @@ const Schematic = (() => {
         loop.plant !== null && clip(`Plant ${this.plant.loops[loop.plant].name}`, 15),
       ].filter(Boolean);
       const heat_W = read => signal("loop_free_cooling")(read) + (signal("loop_exported_heat")(read) || 0);
+      const isWet = [loop, this.plant.loops[loop.plant]].some(each => each && each.towers > 0);
+      const [air, airSignal] = isWet ? ["wet-bulb", "wet_bulb"] : ["air", "dry_bulb"];
       const bottom = RETURN_Y + 6 + 15 * (names.length - 1);
       return (
         names.length > 0 && [
           svg("rect", {x: 130, y: RETURN_Y - 16, width: 110, height: 49 + 15 * names.length, rx: 7, class: "unit"}),
           names.map((name, i) => this.text(185, RETURN_Y + 6 + 15 * i, "name", name)),
-          this.text(185, bottom + 17, "detail", read => `air ${Units.show("degC", read("dry_bulb", 0))}`),
+          this.text(185, bottom + 17, "detail", read => `${air} ${Units.show("degC", read(airSignal, 0))}`),
           this.text(185, bottom + 33, "", read => Units.show("W", heat_W(read))),
         ]
       );
@@ -181,7 +183,7 @@ const Schematic = (() => {
         svg("rect", {x, y: top, width, height, rx: 2, fill: "none", class: "vessel"}),
         label(0, "name", "Tank"),
         label(1, "detail", Units.show("m3", volume_m3)),
-        label(2, "", read => `${Units.show("%", signal("loop_tank_charge")(read), 2)} charged`),
+        label(2, "", read => `${Units.show("%", Math.max(0, signal("loop_tank_charge")(read)), 2)} charged`),
       ];
     }
 
@@ -190,6 +192,7 @@ const Schematic = (() => {
     pod(pod) {
       const signal = name => read => read(name, this.plant.pods.indexOf(pod));
       const [supply, back, flow] = ["pod_supply_temperature", "pod_return_temperature", "pod_flow"].map(signal);
+      const ofMany = text => (pod.count > 1 ? text : "");
       return [
         this.pipe(`M150 ${SUPPLY_Y}H400`, supply, flow),
         this.pipe(`M400 ${RETURN_Y}H150`, back, flow),
@@ -197,20 +200,20 @@ const Schematic = (() => {
           50,
           110,
           pod.cdus > 1 ? `${pod.cdus} CDUs` : "CDU",
-          ["detail", pod.to_air ? "liquid to air" : "in each pod"],
+          ["detail", pod.to_air ? "liquid to air" : ofMany("in each pod")],
           ["", read => Units.show("W", signal("pod_cdu_heat")(read))],
           ["detail", read => (pod.to_air ? "" : `valve ${Units.show("%", signal("pod_valve_opening")(read), 2)}`)],
         ),
-        this.pump(220, pod.pumps, flow),
-        this.temperature(320, RETURN_Y - 11, back),
-        this.temperature(320, SUPPLY_Y - 11, supply),
+        this.pump(220, pod.pumps, flow, pod.cdus > 1 ? " in each CDU" : ""),
+        this.temperature(320, RETURN_Y - 11, back, pod.return_limit_C),
+        this.temperature(320, SUPPLY_Y - 11, supply, pod.supply_limit_C),
         this.text(272, MIDDLE_Y - 4, "name", clip(pod.name, 26)),
         this.text(272, MIDDLE_Y + 12, "detail", `${Units.count(pod.count, "pod")}, ${pod.coolant}`),
         this.unit(
           385,
           134,
           Units.count(pod.racks, "rack"),
-          ["detail", `${Units.count(pod.gpus, "GPU")} a pod`],
+          ["detail", Units.count(pod.gpus, "GPU") + ofMany(" a pod")],
           ["", read => Units.show("W", signal("pod_it_power")(read))],
         ),
         this.text(452, SUPPLY_Y - 14, "detail", "hottest die"),
