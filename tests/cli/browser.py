@@ -7,6 +7,13 @@ import pytest
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", "--hide-scrollbars", "--window-size=1280,900"]
 
+# A row of a chart's pixels, read from a copy: Chromium warns of a canvas that is read twice.
+PIXELS = """({canvas, currentDevicePixelRatio: scale}, x, y, width) => {
+  const copy = new OffscreenCanvas(scale * width, 1).getContext("2d");
+  copy.drawImage(canvas, -Math.round(scale * x), -Math.round(scale * y));
+  return [...copy.getImageData(0, 0, scale * width, 1).data];
+}"""
+
 
 class Browser:
     """`driver` is Selenium's, for whatever is not here."""
@@ -49,9 +56,15 @@ class Browser:
 
     def blank_charts(self, title=None):
         """Return the titles of the charts, or of this one, whose canvas is empty across its middle."""
-        return self.evaluate("Figure.all().filter(({title, chart: {ctx, canvas}}) => [null, title].includes(arguments[0]) && "
-                             "!ctx.getImageData(0, canvas.height >> 1, canvas.width, 1).data.some(Boolean))"
+        return self.evaluate("Figure.all().filter(({title, chart}) => [null, title].includes(arguments[0]) && "
+                             f"!({PIXELS})(chart, 0, chart.height / 2, chart.width).some(Boolean))"
                              ".map(figure => figure.title)", title)
+
+    def colour(self, title, x, y):
+        """Return [red, green, blue] at a place on a chart's scales."""
+        return self.evaluate(f"(({{chart}}) => ({PIXELS})(chart, chart.scales.x.getPixelForValue(arguments[1]), "
+                             "chart.scales.y.getPixelForValue(arguments[2]), 1))"
+                             "(Figure.all().find(figure => figure.title === arguments[0]))", title, x, y)[:3]
 
     def complaints(self):
         """Return the errors and warnings on the console since the last call."""

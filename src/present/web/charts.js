@@ -26,6 +26,9 @@ const Charts = (() => {
     bars: {type: "bar", borderWidth: 0, barPercentage: 0.94, categoryPercentage: 0.94, shape: "block"},
   };
 
+  /* A fine line is drawn like any other once fewer of its points than this are in view. */
+  const CROWDED = 1000;
+
   /* So that a chart of something steady does not magnify its rounding errors. */
   const LEAST_SPAN = {degC: 2, K: 2};
 
@@ -109,7 +112,7 @@ const Charts = (() => {
         borderJoinStyle: "bevel",
         borderColor: colourOf(series, i),
         backgroundColor: colourOf(series, i),
-        ...STYLES[series.style || "line"],
+        ...STYLES[series.style === "fine" && last - start < CROWDED ? "line" : series.style || "line"],
         data: Array.from(series.x.slice(start, last + 2), (x, at) => ({
           x,
           y: Number.isFinite(series.y[start + at]) ? shown.convert(series.y[start + at]) : NaN,

@@ -129,8 +129,13 @@ const Parts = (() => {
     return clauses.length > 0 && el("span", {class: "note"}, `Required: ${clauses.join("; ")}.`);
   }
 
-  const warnings = ({summary}) =>
-    (summary.warnings || []).length > 0 && Dom.banner("unsure", "Warnings", summary.warnings);
+  /* The program's messages put `names` in backquotes. */
+  const prose = text => text.split("`").map((part, i) => (i % 2 ? Dom.code(part) : part));
+
+  function warnings({summary}) {
+    const lines = (summary.warnings || []).map(text => prose(/^[a-z]+ /.test(text) ? sentence(text) : text));
+    return lines.length > 0 && Dom.banner("unsure", "Warnings", lines);
+  }
 
   function assumedValue({value, unit, text}) {
     return value === null || unit === "1" ? text.replace(/^"(.*)"$/, "$1") : Units.show(unit, value, 4);
@@ -140,9 +145,7 @@ const Parts = (() => {
     if (source === "preset") {
       return `${kind || "set"} in preset ${from}`;
     }
-    return source === "default"
-      ? kind || "default"
-      : (from || "").split("`").map((part, i) => (i % 2 ? Dom.code(part) : part));
+    return source === "default" ? kind || "default" : prose(from || "");
   }
 
   /* A small table for each piece of equipment. */
@@ -231,6 +234,7 @@ const Parts = (() => {
     show,
     capital,
     sentence,
+    prose,
     toned,
     verdictOf,
     verdict,

@@ -67,9 +67,9 @@ const RunCharts = (() => {
   }
 
   function podCharts(run, axis, pod, i) {
-    const series = (label, signal, which) => ({
+    const series = (label, signal, which, list) => ({
       label: pod.count > 1 ? `${label}, ${which} pod` : label,
-      ...run.line(signal, i),
+      ...run.line(signal, i, list),
     });
     const limits = [...limit("supply limit", pod.supply_limit_C), ...limit("return limit", pod.return_limit_C)];
     return [
@@ -80,7 +80,7 @@ const RunCharts = (() => {
       ),
       chart(
         {title: `Pod ${pod.name}: CDUs`, unit: "%", axis, floor: 0},
-        series("pump speed", "pod_pump_speed", "fastest"),
+        series("pump speed", "pod_pump_speed", "slowest", "lowest"),
         !pod.to_air && series("valve opening", "pod_valve_opening", "widest"),
       ),
     ];

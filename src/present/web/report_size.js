@@ -69,7 +69,7 @@ const SizeReport = (() => {
   /* A waterfall: each step's bar starts where the one above it ended. */
   function differences(size) {
     const rows = [{words: "Hand formula", from: 0, to: size.hand_value, isTotal: true}];
-    for (const {description, volume_m3} of size.differences || []) {
+    for (const {description, volume_m3} of (size.differences || []).filter(term => term.volume_m3 !== 0)) {
       const from = rows[rows.length - 1].to;
       rows.push({words: Parts.capital(description), from, to: from + volume_m3});
     }

@@ -332,11 +332,7 @@ const SweepReport = (() => {
         cases.inputs,
         ["Input", input => Dom.code(input.column), "text"],
         ["Takes", input => input.distribution || values(input), "text"],
-        [
-          "Meaning",
-          input => el("span", {class: "note"}, cases.columns[input.column].meaning.replace(/`/g, "")),
-          "text",
-        ],
+        ["Meaning", input => el("span", {class: "note"}, Parts.prose(cases.columns[input.column].meaning)), "text"],
       ),
       rows.length > FEW_ROWS ? Dom.details("The list of cases", table, more) : table,
     );

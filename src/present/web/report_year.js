@@ -153,31 +153,41 @@ const YearReport = (() => {
       .map(use => ({label: use.label, style: "bars", x, y: use.months}));
     const {summary} = year;
     const column = (heading, unit, key) => amounts(heading, unit, summary.months, item => item[key]);
-    return Dom.section(
-      "Months",
-      "Month by month",
-      Charts.grid([
-        Charts.lines({title: "Energy beyond the IT load", unit: "J", axis, stacked: true, floor: 0, series: overheads}),
-        Charts.lines({
-          title: "PUE",
-          unit: "1",
-          axis,
-          floor: 1,
-          series: [{x, y: year.values("month_pue"), style: "joined"}],
-        }),
-      ]),
-      table(
-        [...summary.months, summary],
-        ["Month", item => (item.month ? MONTHS[item.month - 1] : Dom.el("strong", {}, "In all")), "text"],
-        column("IT", "kWh", "it_energy_kWh"),
-        column("Facility", "kWh", "facility_energy_kWh"),
-        column("Chillers", "kWh", "chiller_energy_kWh"),
-        column("Outdoor fans", "kWh", "outdoor_fan_energy_kWh"),
-        ["PUE", item => item.pue.toFixed(3)],
-        column("Peak demand", "kW", "peak_demand_kW"),
-        column("Water", "m3", "water_m3"),
-        column("Cost", "1", "cost"),
-      ),
+    return (
+      summary.months.length > 1 &&
+      Dom.section(
+        "Months",
+        "Month by month",
+        Charts.grid([
+          Charts.lines({
+            title: "Energy beyond the IT load",
+            unit: "J",
+            axis,
+            stacked: true,
+            floor: 0,
+            series: overheads,
+          }),
+          Charts.lines({
+            title: "PUE",
+            unit: "1",
+            axis,
+            floor: 1,
+            series: [{x, y: year.values("month_pue"), style: "joined"}],
+          }),
+        ]),
+        table(
+          [...summary.months, summary],
+          ["Month", item => (item.month ? MONTHS[item.month - 1] : Dom.el("strong", {}, "In all")), "text"],
+          column("IT", "kWh", "it_energy_kWh"),
+          column("Facility", "kWh", "facility_energy_kWh"),
+          column("Chillers", "kWh", "chiller_energy_kWh"),
+          column("Outdoor fans", "kWh", "outdoor_fan_energy_kWh"),
+          ["PUE", item => item.pue.toFixed(3)],
+          column("Peak demand", "kW", "peak_demand_kW"),
+          column("Water", "m3", "water_m3"),
+          column("Cost", "1", "cost"),
+        ),
+      )
     );
   }
 
@@ -388,10 +398,9 @@ const YearReport = (() => {
     const {tone, sign, word} = Parts.verdictOf(verdict);
     const why =
       reasons.length > 0 ? reasons.map(Parts.sentence) : ["Without faults, every requirement is met throughout."];
-    return [
-      verdict !== "none" && Dom.banner(tone, `${sign} ${word}`, [...why, Parts.requirements(year)]),
-      ride_through && rideBanner(ride_through),
-    ];
+    const steady = verdict !== "none" && Dom.banner(tone, `${sign} ${word}`, [...why, Parts.requirements(year)]);
+    const ride = ride_through && rideBanner(ride_through);
+    return ride && ride_through.failed > 0 ? [ride, steady] : [steady, ride];
   }
 
   function render(year) {

@@ -1,0 +1,244 @@
+"""heatsoak report and --report. Pages are read in headless Chromium, against closed forms and the result file."""
+import calendar
+import hashlib
+import re
+import struct
+import time
+
+import h5py
+import numpy as np
+import pytest
+from pytest import approx
+
+MARKUP = "</script><img src=x onerror=alert(1)>"
+
+# A die starts at 30 + 1000 x (0.020 + 0.012) = 62 C, and without flow it gains 1000 / 480 K a second.
+STARVED = f"""
+title = "{MARKUP}"; duration = "30 s"; solver = {{ max_step = "5 ms"; }};
+pods = {{ p = {{ count = 2; coolant = "water"; facility = {{ supply = "20 C"; }}; cdu = {{ supply = "30 C"; }};
+  rack = {{ count = 2; nodes = 2; gpus_per_node = 2; flow = "8 L/min"; }}; gpu = {{ power = "1000 W"; }}; }}; }};
+events = ( {{ at = "5 s"; do = "block"; target = "pods.p[1].rack[0].node[0]"; }} );
+require = {{ no_throttle = true; }};
+"""
+
+# The chillers are out for `restart` and the generator's 30 s, and each second takes 1 MW / 10 K of water.
+PLANT = """
+duration = "20 min"; power = { generator_start = "30 s"; ups_runtime = "1 h"; };
+loops = { cold = { coolant = "water"; load = "1 MW"; supply = "18 C"; limit = "19 C"; delta_t = "10 K"; volume = "1 m3";
+  chiller = { count = 2; capacity = "2 MW"; restart = "270 s"; ramp = "0 s"; stagger = "0 s"; };
+  tank = { volume = "12 m3"; efficiency = 0.8; }; }; };
+events = ( { at = "60 s"; do = "trip"; target = "utility"; } );
+require = { supply_limit = true; };
+output = { interval = "5 s"; };
+"""
+FLOW_M3_S = 1e6 / 10 / 4.172e6
+RESTART, VOLUME = "loops.cold.chiller.restart", "loops.cold.tank.volume"
+
+
+@pytest.fixture
+def show(heatsoak, browser):
+    """Runs a command on a scenario with --report, opens the page, and checks what holds for every page."""
+    def open_report(command, scenario, *options, status=0, width=1280):
+        path = heatsoak.write("s.cfg", scenario)
+        heatsoak(command, path, *options, "-o", "r.h5", "--report", "r.html", status=status)
+        browser.open(heatsoak.folder / "r.html", width)
+        assert browser.blank_charts() == []
+        assert browser.evaluate("[document.images.length, document.documentElement.scrollWidth]") == [0, width]
+        assert not re.search(r"undefined|NaN|null|Infinity|\[object|\.\.", browser.text())
+        assert hashlib.sha256(scenario.encode()).hexdigest() in browser.text("#source")
+    return open_report
+
+
+def stored(heatsoak, name):
+    with h5py.File(heatsoak.folder / "r.h5") as result:
+        return result[name][()]
+
+
+def rows(browser, selector):
+    found = browser.evaluate("[...document.querySelectorAll(`${arguments[0]} tbody tr`)]"
+                             ".map(row => [...row.cells].map(cell => cell.textContent))", selector)
+    return [[cell.replace("\xa0", " ").strip() for cell in row] for row in found]
+
+
+def of_figure(browser, title, expression):
+    return browser.evaluate(f"(figure => {expression})(Figure.all().find(each => each.title === arguments[0]))", title)
+
+
+def value_at(series, x):
+    return series[1][series[0].index(x)]
+
+
+# ---- Without a browser ----
+
+def test_the_halls_page_is_small_and_needs_no_other_file(heatsoak, root):
+    heatsoak("run", root / "scenarios/hall-24mw.cfg")
+    heatsoak("report", "hall-24mw.h5")
+    page = (heatsoak.folder / "hall-24mw.html").read_bytes()
+    assert len(page) < 3e6
+    assert not re.search(rb"<(script|link|img)[^>]+(src|href)=(?!\"data:)", page)
+
+
+def test_the_page_of_100000_gpus_is_small(heatsoak, root):
+    """Scatter would make the run slow, and changes no number's length in the page."""
+    heatsoak("run", root / "tools/benchmark/large-hall.cfg", "--set", "pods.main.gpu.scatter=0",
+             "--set", "pods.main.plate.scatter=0", "--report", "large.html")
+    assert (heatsoak.folder / "large.html").stat().st_size < 10e6
+
+
+def test_refusals_lose_nothing(heatsoak):
+    scenario = heatsoak.write("s.cfg", PLANT)
+    heatsoak("run", scenario)
+    heatsoak("size", scenario)
+    before = {path: path.read_bytes() for path in heatsoak.folder.iterdir()}
+    for words, message in [
+        (["report", "s.cfg"], "s.cfg"),
+        (["report", "s.h5", "-o", "s.h5"], "s.h5"),
+        (["report", "s.h5", "s.h5"], "--output"),
+        (["report", "s.h5", "s.size.h5", "-o", "x.html"], "only runs can be overlaid"),
+        (["report", *8 * ["s.h5"], "-o", "x.html"], "at most 7"),
+        (["run", "s.cfg", "--report", "s.cfg"], "s.cfg"),
+        (["run", "s.cfg", "--report", "s.h5"], "both the result and the report"),
+        (["size", "s.cfg", "--no-output", "--report", "x.html"], "one must be written"),
+    ]:
+        assert message in heatsoak.refusal(*words)
+    assert {path: path.read_bytes() for path in heatsoak.folder.iterdir()} == before
+
+
+# ---- A run ----
+
+def test_a_starved_node(show, browser):
+    show("run", STARVED, status=1)
+    assert browser.text("h1") == browser.driver.title == MARKUP
+    assert re.search("Fail.*throttled at 17 s.*Required: no GPU throttles", browser.text(".banner"), re.S)
+    dies = browser.plotted("Hottest GPU die")
+    assert value_at(dies["p, highest"], 11) == approx(62 + 6 * 1000 / 480, abs=0.02)
+    assert value_at(dies["p, lowest"], 11) == approx(62, abs=0.02)
+    assert value_at(browser.plotted("GPUs held back")["throttled"], 20) == 2
+    assert ["17 s", "pods.p[1].rack[0].node[0]"] in [row[1::2] for row in rows(browser, "#timeline")]
+    assert rows(browser, "#hand-check")[-1][4:] == ["62.0 °C", "62.0 °C", "480 J/K", "87.0 °C", "12 s"]
+
+    rack_map = "Hottest die in each rack"
+    assert of_figure(browser, rack_map, "figure.content.read(11, 2)") == ["p[1].rack[0]", "11 s: 74.5 °C"]
+    assert of_figure(browser, rack_map, "figure.content.read(20, 2)")[-1] == "2 throttled"
+    throttled = [0, 114, 178]
+    assert [rack for rack in range(4) if browser.colour(rack_map, 20.5, rack) == throttled] == [2]
+
+    browser.find("#units-us").click()
+    assert value_at(browser.plotted("Hottest GPU die")["p, highest"], 11) == approx(74.5 * 1.8 + 32, abs=0.04)
+    assert "°C" not in browser.text("#plant")
+
+
+def test_a_tank_zoomed_saved_and_printed(show, browser, heatsoak):
+    from selenium.webdriver import ActionChains
+    show("run", PLANT)
+    assert value_at(browser.plotted("Tank charge")["cold"], 160) == approx(100 - 100 * 100 * FLOW_M3_S / 12, abs=1)
+    assert rows(browser, "#hand-check")[0][6] == f"{300 * FLOW_M3_S / 0.8:.2f} m³"
+    top, bottom = (of_figure(browser, "Tank of loop cold", f"figure.cells.at(60, {band})") for band in (0, 19))
+    assert (top, bottom) == approx((28, 18), abs=0.2)
+    assert "auto-sized" in browser.text("#assumptions")
+
+    plot = of_figure(browser, "Power", "figure.plot")
+    browser.evaluate('arguments[0].scrollIntoView({block: "center"})', plot)
+    ActionChains(browser.driver, duration=0).click_and_hold(plot).move_by_offset(100, 0).release().perform()
+    views = browser.evaluate("Figure.all().map(({chart}) => [chart.scales.x.min, chart.scales.x.max])")
+    assert all(view == views[0] for view in views) and 500 < views[0][0] < 600 < views[0][1] < 900
+
+    of_figure(browser, "Power", "figure.element.querySelector('[title]')").click()
+    saved, deadline = browser.downloads / "power.png", time.monotonic() + 30
+    while not (saved.exists() and saved.stat().st_size > 0):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    assert saved.read_bytes()[1:4] == b"PNG" and struct.unpack(">I", saved.read_bytes()[16:20])[0] > 1000
+
+    browser.evaluate('window.dispatchEvent(new Event("beforeprint"))')
+    assert 'restart = "270 s"' in browser.text("#source") and browser.blank_charts() == []
+
+
+def test_thinning_keeps_a_peak_of_one_row(show, browser, heatsoak):
+    show("run", """duration = "6 h"; loops = { cold = { supply = "18 C"; load = "1 MW"; chiller = { }; }; };
+        events = ( { at = "12345 s"; do = "set"; target = "loops.cold.load"; value = "3 MW"; for = "1 s"; } );
+        output = { interval = "1 s"; };""", width=390)
+    times, powers = browser.plotted("Power")["IT"]
+    assert len(times) < len(stored(heatsoak, "time")) / 4
+    assert (times[np.argmax(powers)], max(powers)) == (12346, approx(3))
+
+
+def test_runs_overlaid(heatsoak, browser):
+    scenario = heatsoak.write("s.cfg", PLANT)
+    heatsoak("run", scenario, "-o", "large.h5")
+    heatsoak("run", scenario, "--set", f"{VOLUME}=6 m3", "-o", "small.h5", status=1)
+    heatsoak("report", "large.h5", "small.h5", "-o", "both.html")
+    browser.open(heatsoak.folder / "both.html")
+    used = {name: 100 - value_at(line, 160) for name, line in browser.plotted("Loop cold: tank charge").items()}
+    assert used == approx({"large.h5": 1e4 * FLOW_M3_S / 12, "small.h5": 1e4 * FLOW_M3_S / 6}, rel=0.03)
+    assert re.fullmatch("Verdict✓ Pass✕ Fail.*", "".join(rows(browser, "main")[0]))
+
+
+# ---- Studies ----
+
+def test_a_sizing(show, browser):
+    show("size", PLANT)
+    answer = float(re.match(r"At least ([\d.]+) m³", browser.text(".banner"))[1])
+    assert 300 * FLOW_M3_S - 1 < answer < 300 * FLOW_M3_S / 0.8
+    trials = browser.plotted("How long each trial lasted")
+    assert max(trials["does not pass"][0]) < min(trials["passes"][0]) == approx(answer, rel=1e-3)
+    steps = [float(row[1].split()[0].replace("−", "-")) for row in rows(browser, "#search > .scroll")]
+    assert steps[0] == approx(300 * FLOW_M3_S / 0.8, rel=1e-3) and sum(steps[:-1]) == approx(answer, abs=0.01)
+
+
+def test_volume_against_restart_time(show, browser, heatsoak):
+    show("sweep", PLANT, "--vary", f"{RESTART}=90s,270s", "--size", width=390)
+    lines = browser.plotted("Tank needed, loop cold")
+    assert lines["by hand"] == ([90, 270], approx([120 * FLOW_M3_S / 0.8, 300 * FLOW_M3_S / 0.8], rel=1e-3))
+    assert lines["simulated"][1] == approx(stored(heatsoak, f"sizes.{VOLUME}.value"), rel=1e-6)
+
+
+def test_the_map_of_passes(show, browser):
+    """Two minutes take 2.9 m3 of water, and five take 7.2."""
+    show("sweep", PLANT, "--vary", f"{RESTART}=90s,270s", "--vary", f"{VOLUME}=1m3,5m3,12m3")
+    assert [[row[0], row[1][0], row[2][0]] for row in rows(browser, ".map")] == [
+        ["1 m³", "✕", "✕"], ["5 m³", "✓", "✕"], ["12 m³", "✓", "✓"]]
+    assert re.match(r"3 of 6\s+cases meet every requirement. Failed: 3", browser.text(".banner"))
+
+
+def test_samples(show, browser, heatsoak):
+    show("sweep", PLANT, "--vary", f"{RESTART}=uniform(1min,12min)", "--vary", "site.dry_bulb=uniform(20C,21C)",
+         "--samples", 32)
+    peaks = stored(heatsoak, "loops.cold.supply_peak_C")
+    [(_, counts)] = browser.plotted("Supply peak, loop cold").values()
+    assert counts == list(np.histogram(peaks, len(counts))[0])
+    assert f"{(peaks > 19).sum()} of 32" in browser.text("#samples .tile")
+    points = browser.plotted("Supply peak, loop cold, by its main driver")
+    assert max(points["pass"][0]) < min(points["fail"][0]) and min(points["fail"][1]) > 19
+    assert ["Failing", RESTART] in [row[:2] for row in rows(browser, "#samples")]
+
+
+def test_ranked_failures(show, browser):
+    show("sweep", PLANT, "--failures", 1, "--failures-of", "loops.cold")
+    verdicts = {row[1]: row[-1] for row in rows(browser, "#failures")}
+    assert "passed its limit" in verdicts["loops.cold.tank"]
+    assert "".join(verdict[0] for verdict in verdicts.values()).lstrip("✕") == "✓" * sum(
+        "Pass" in verdict for verdict in verdicts.values()) != ""
+
+
+def test_a_long_sweep_is_drawn_from_a_spread_of_its_cases(show, browser, heatsoak):
+    show("sweep", 'duration = "1 s"; loops = { cold = { supply = "18 C"; load = "1 MW"; chiller = { }; }; };',
+         "--vary", "loops.cold.load=0.1MW:1MW:20500")
+    assert "20,500 of 20,500" in browser.text(".banner") and "draw 20,000 of the cases" in browser.text()
+    loads = np.array(browser.evaluate('new Result(JSON.parse(document.getElementById("page-data").text).data[0])'
+                                      '.values("loops.cold.load")'))
+    assert len(loads) == 20000 and loads[0] == approx(1e5) and loads[-1] == approx(1e6, rel=1e-4)
+    assert set(np.round(np.diff(loads) / (9e5 / 20499))) <= {1, 2, 3}
+
+
+def test_a_year(show, browser, heatsoak):
+    show("year", PLANT + 'site = { weather = "miami"; };', "--at", "01-05 04:00", "--at", "07-09 15:00")
+    hours = [24 * calendar.monthrange(2001, month)[1] for month in range(1, 13)]
+    assert [row[1] for row in rows(browser, "#months")[1:12]] == [f"{each} MWh" for each in hours[1:]]
+    overheads = np.sum([ys for _, ys in browser.plotted("Energy beyond the IT load").values()], axis=0)
+    [(_, pue)] = browser.plotted("PUE").values()
+    assert 1 + overheads / hours == approx(pue, rel=1e-3)
+    assert max(browser.plotted("Outdoor air")["dry-bulb"][1]) == approx(stored(heatsoak, "dry_bulb").max())
+    [(_, spare)] = browser.plotted("Time to spare, by date").values()
+    assert spare == approx(stored(heatsoak, "start_margin_time"))
+    assert {row[0] for row in rows(browser, "#ride-through")} == {"5 Jan 04:00", "9 Jul 15:00"}
