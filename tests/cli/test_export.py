@@ -8,7 +8,8 @@ from pytest import approx
 SCENARIO = """
 duration = "10 s"; output = { interval = "5 s"; };
 pods = { p = { loop = "warm"; rack = { count = 3; }; }; };
-loops = { warm = { supply = "20 C"; chiller = { }; tank = { }; }; cold = { supply = "12.5 C"; load = "1 MW"; chiller = { }; }; };
+loops = { warm = { supply = "20 C"; chiller = { }; tank = { }; };
+          cold = { supply = "12.5 C"; load = "1 MW"; chiller = { }; }; };
 events = ( { at = "7.5 s"; do = "trip"; target = "loops.cold.chiller[0]"; } );
 """
 
@@ -26,7 +27,8 @@ def table(heatsoak, *words, delimiter=","):
 def test_columns_are_chosen_by_name_item_and_pattern(heatsoak, result):
     assert table(heatsoak, result, "--column", "loop_set_point:cold") == [
         ["time (s)", "loop_set_point:cold (degC)"], ["0", "12.5"], ["5", "12.5"], ["10", "12.5"]]
-    assert table(heatsoak, result, "--column", "rack_gpus_*:2")[0][1:] == ["rack_gpus_throttled:2", "rack_gpus_shut_down:2"]
+    headings, *_ = table(heatsoak, result, "--column", "rack_gpus_*:2")
+    assert headings[1:] == ["rack_gpus_throttled:2", "rack_gpus_shut_down:2"]
     assert "did you mean `loop_flow`" in heatsoak.refusal("export", result, "--column", "loop_flwo")
     assert "`loop_flow:warm`" in heatsoak.refusal("export", result, "--column", "loop_flow:hot")
     assert "choose" in heatsoak.refusal("export", result, "--table", "cases")

@@ -118,7 +118,7 @@ def test_a_starved_node(show, browser):
     assert rows(browser, "#hand-check")[-1][4:] == ["62.0 °C", "62.0 °C", "480 J/K", "87.0 °C", "12 s"]
 
     rack_map = "Hottest die in each rack"
-    assert of_figure(browser, rack_map, "figure.content.read(11, 2)") == ["p[1].rack[0]", "11 s: 74.5 °C"]
+    assert of_figure(browser, rack_map, "figure.content.read(11, 2)") == ["p[1].rack[0]", "11\xa0s: 74.5\xa0°C"]
     assert of_figure(browser, rack_map, "figure.content.read(20, 2)")[-1] == "2 throttled"
     throttled = [0, 114, 178]
     assert [rack for rack in range(4) if browser.colour(rack_map, 20.5, rack) == throttled] == [2]

@@ -35,27 +35,62 @@
       session.earlier = run;
       replay();
     };
-    const onward = session.step + 1 < lesson.steps.length ?
-      el("button", {id: "next", class: met && "primary", click: () => goTo(session.step + 1)}, "Next step") :
-      following && el("button", {id: "next", class: met && "primary",
-        click: () => { location.hash = following.bench.name; }}, "Next lesson");
-    return el("div", {class: `guide ${met ? "met" : ""}`},
-      el("div", {class: "stages"}, lesson.steps.map((_, i) => el("button",
-        {"aria-label": `Step ${i + 1}`, "aria-pressed": String(i === session.step), click: () => goTo(i)}, i + 1))),
-      el("div", {class: "words"}, el("p", {class: "task"}, step.task()),
-        met && el("p", {id: "learnt"}, el("span", {class: "good"}, "✓ "), step.learnt(session.run))),
-      el("div", {class: "onward"}, el("button", {id: "answer", click: reveal}, "Show me"), onward));
+    const onward =
+      session.step + 1 < lesson.steps.length
+        ? el("button", {id: "next", class: met && "primary", click: () => goTo(session.step + 1)}, "Next step")
+        : following &&
+          el(
+            "button",
+            {
+              id: "next",
+              class: met && "primary",
+              click: () => {
+                location.hash = following.bench.name;
+              },
+            },
+            "Next lesson",
+          );
+    return el(
+      "div",
+      {class: `guide ${met ? "met" : ""}`},
+      el(
+        "div",
+        {class: "stages"},
+        lesson.steps.map((_, i) =>
+          el(
+            "button",
+            {"aria-label": `Step ${i + 1}`, "aria-pressed": String(i === session.step), click: () => goTo(i)},
+            i + 1,
+          ),
+        ),
+      ),
+      el(
+        "div",
+        {class: "words"},
+        el("p", {class: "task"}, step.task()),
+        met && el("p", {id: "learnt"}, el("span", {class: "good"}, "✓ "), step.learnt(session.run)),
+      ),
+      el("div", {class: "onward"}, el("button", {id: "answer", click: reveal}, "Show me"), onward),
+    );
   }
 
   function tabs(current) {
     const lessons = sessions.filter(({bench}) => bench.name in Lessons);
-    return el("nav", {class: "tabs"}, sessions.map(session =>
-      el("a", {href: `#${session.bench.name}`, "aria-current": session === current && "page"},
-        el("span", {}, lessons.includes(session) ? `Lesson ${lessons.indexOf(session) + 1}` : "Your scenario"),
-        el("b", {}, session.bench.title || "Untitled"))));
+    return el(
+      "nav",
+      {class: "tabs"},
+      sessions.map(session =>
+        el(
+          "a",
+          {href: `#${session.bench.name}`, "aria-current": session === current && "page"},
+          el("span", {}, lessons.includes(session) ? `Lesson ${lessons.indexOf(session) + 1}` : "Your scenario"),
+          el("b", {}, session.bench.title || "Untitled"),
+        ),
+      ),
+    );
   }
 
-  function bench() {
+  function workbench() {
     const session = chosen();
     const lesson = Lessons[session.bench.name];
     const controls = new Controls(session, lesson, replay);
@@ -70,10 +105,15 @@
     if (session.run === null) {
       session.rerun();
     }
-    return el("div", {id: "bench"}, tabs(session), view.guide,
-      el("div", {class: "workspace"}, controls.element, results.element));
+    return el(
+      "div",
+      {id: "bench"},
+      tabs(session),
+      view.guide,
+      el("div", {class: "workspace"}, controls.element, results.element),
+    );
   }
 
-  window.addEventListener("hashchange", () => document.getElementById("bench").replaceWith(bench()));
-  Page.start(bench);
+  window.addEventListener("hashchange", () => document.getElementById("bench").replaceWith(workbench()));
+  Page.start(workbench);
 })();

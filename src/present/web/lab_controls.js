@@ -10,15 +10,32 @@ class Controls {
     Object.assign(this, {session, lesson, broke, faultList: el("div"), settingList: el("div")});
     const faults = session.bench.faults.filter(fault => !lesson || lesson.buttons.includes(fault.label));
     const isAmbiguous = fault => faults.some(other => other !== fault && other.label === fault.label);
-    this.element = el("aside", {},
+    this.element = el(
+      "aside",
+      {},
       el("h2", {}, "Break something"),
-      el("div", {class: "controls"}, faults.map(fault =>
-        el("button", {class: "fault", title: fault.target, click: () => this.toggleFault(fault.do, fault.target)},
-          fault.label, isAmbiguous(fault) && ` (${fault.owner})`))),
-      this.faultList, el("h2", {}, "Change the design"), this.settingList,
-      el("div", {class: "controls keep"},
+      el(
+        "div",
+        {class: "controls"},
+        faults.map(fault =>
+          el(
+            "button",
+            {class: "fault", title: fault.target, click: () => this.toggleFault(fault.do, fault.target)},
+            fault.label,
+            isAmbiguous(fault) && ` (${fault.owner})`,
+          ),
+        ),
+      ),
+      this.faultList,
+      el("h2", {}, "Change the design"),
+      this.settingList,
+      el(
+        "div",
+        {class: "controls keep"},
         el("button", {id: "save", click: () => session.save()}, "Save the scenario"),
-        el("button", {id: "reset", click: () => this.load(lesson ? lesson.steps[session.step].from : {})}, "Undo all")));
+        el("button", {id: "reset", click: () => this.load(lesson ? lesson.steps[session.step].from : {})}, "Undo all"),
+      ),
+    );
     this.draw();
   }
 
@@ -48,17 +65,26 @@ class Controls {
   draw() {
     const {bench, edits} = this.session;
     this.element.querySelectorAll(".fault").forEach(button =>
-      button.setAttribute("aria-pressed", edits.faults.some(fault => fault.target === button.title)));
+      button.setAttribute(
+        "aria-pressed",
+        edits.faults.some(fault => fault.target === button.title),
+      ),
+    );
     this.faultList.replaceChildren(...edits.faults.map(fault => this.faultCard(fault)));
-    const rows = this.lesson ?
-      this.lesson.controls.map(path => this.setting(bench.controls.find(control => control.path === path))) :
-      [...new Set(bench.controls.map(control => control.group))].map(group => this.group(group));
+    const rows = this.lesson
+      ? this.lesson.controls.map(path => this.setting(bench.controls.find(control => control.path === path)))
+      : [...new Set(bench.controls.map(control => control.group))].map(group => this.group(group));
     this.settingList.replaceChildren(...rows);
   }
 
   group(name) {
     const members = this.session.bench.controls.filter(control => control.group === name);
-    return Dom.el("fieldset", {}, name && Dom.el("legend", {}, name), members.map(control => this.setting(control)));
+    return Dom.el(
+      "fieldset",
+      {},
+      name && Dom.el("legend", {}, name),
+      members.map(control => this.setting(control)),
+    );
   }
 
   /* A drag counts as one change, however many runs it takes. */
@@ -76,15 +102,34 @@ class Controls {
       set(target.valueAsNumber);
       this.session.rerun();
     };
-    return el("label", {class: "setting", title: help && `${path}: ${help}`}, el("span", {}, label), output,
-      el("input", {type: "range", name: path, min: least, max: most, step, value, input, "aria-label": label,
-        "aria-valuetext": output.textContent, change: () => { dragging = false; }}));
+    return el(
+      "label",
+      {class: "setting", title: help && `${path}: ${help}`},
+      el("span", {}, label),
+      output,
+      el("input", {
+        type: "range",
+        name: path,
+        min: least,
+        max: most,
+        step,
+        value,
+        input,
+        "aria-label": label,
+        "aria-valuetext": output.textContent,
+        change: () => {
+          dragging = false;
+        },
+      }),
+    );
   }
 
   setting(control) {
     const {el} = Dom;
     const {session} = this;
-    const set = value => { session.edits.settings[control.path] = value; };
+    const set = value => {
+      session.edits.settings[control.path] = value;
+    };
     if (!control.choices) {
       return this.slider(control, session.value(control), set);
     }
@@ -93,21 +138,46 @@ class Controls {
       set(target.value);
       session.rerun();
     };
-    return el("label", {class: "setting", title: `${control.path}: ${control.help}`}, el("span", {}, control.label),
-      el("select", {name: control.path, change}, control.choices.map(choice =>
-        el("option", {selected: choice === session.value(control) && ""}, choice))));
+    return el(
+      "label",
+      {class: "setting", title: `${control.path}: ${control.help}`},
+      el("span", {}, control.label),
+      el(
+        "select",
+        {name: control.path, change},
+        control.choices.map(choice => el("option", {selected: choice === session.value(control) && ""}, choice)),
+      ),
+    );
   }
 
   faultCard(fault) {
     const {el} = Dom;
     const step = 10 ** Math.floor(Math.log10(this.duration() / 60));
-    return el("div", {class: "card"},
-      el("div", {}, el("strong", {}, fault.do), Dom.code(fault.target),
-        el("button", {"aria-label": "Remove this fault", click: () => this.toggleFault(fault.do, fault.target)}, "×")),
-      this.slider({path: "at_s", label: "Happens at", unit: "s", least: 0, most: this.duration() - step, step},
-        fault.at_s, at_s => { fault.at_s = at_s; }),
+    return el(
+      "div",
+      {class: "card"},
+      el(
+        "div",
+        {},
+        el("strong", {}, fault.do),
+        Dom.code(fault.target),
+        el("button", {"aria-label": "Remove this fault", click: () => this.toggleFault(fault.do, fault.target)}, "×"),
+      ),
+      this.slider(
+        {path: "at_s", label: "Happens at", unit: "s", least: 0, most: this.duration() - step, step},
+        fault.at_s,
+        at_s => {
+          fault.at_s = at_s;
+        },
+      ),
       fault.do === "block" &&
-        this.slider({path: "flow_share", label: "Flow left", unit: "%", least: 0, most: 1, step: 0.01},
-          fault.flow_share || 0, share => { fault.flow_share = share; }));
+        this.slider(
+          {path: "flow_share", label: "Flow left", unit: "%", least: 0, most: 1, step: 0.01},
+          fault.flow_share || 0,
+          share => {
+            fault.flow_share = share;
+          },
+        ),
+    );
   }
 }

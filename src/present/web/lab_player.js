@@ -8,9 +8,15 @@ class Player {
   constructor(show) {
     const {el} = Dom;
     Object.assign(this, {show, time_s: 0, end_s: 1, frame: null});
-    this.button = el("button", {id: "play", click: () => this.frame === null ? this.play() : this.pause()}, "Play");
-    this.scrubber = el("input", {id: "time", type: "range", min: 0, step: "any", "aria-label": "Time",
-      input: () => this.stopAt(this.scrubber.valueAsNumber)});
+    this.button = el("button", {id: "play", click: () => (this.frame === null ? this.play() : this.pause())}, "Play");
+    this.scrubber = el("input", {
+      id: "time",
+      type: "range",
+      min: 0,
+      step: "any",
+      "aria-label": "Time",
+      input: () => this.stopAt(this.scrubber.valueAsNumber),
+    });
     this.clock = el("output");
     this.element = el("div", {class: "controls player"}, this.button, this.scrubber, this.clock);
   }
@@ -38,7 +44,7 @@ class Player {
     const began = performance.now();
     const advance = () => {
       this.frame = requestAnimationFrame(advance);
-      this.seek(from_s + (performance.now() - began) / WHOLE_RUN_MS * this.end_s);
+      this.seek(from_s + ((performance.now() - began) / WHOLE_RUN_MS) * this.end_s);
       if (this.time_s >= this.end_s || !this.element.isConnected) {
         this.pause();
       }

@@ -10,21 +10,43 @@ class RackMap {
     const racks = run.racks.filter(rack => rack.pod === podIndex);
     const blocked = new Set(run.edits.faults.map(fault => fault.target));
     const [least_C] = Charts.extent(...run.signals.gpu_temperature);
-    Object.assign(this, {run, pod, cells: [], coldest_C: 10 * Math.floor(Math.min(least_C, pod.throttle_C) / 10 - 0.5)});
+    Object.assign(this, {
+      run,
+      pod,
+      cells: [],
+      coldest_C: 10 * Math.floor(Math.min(least_C, pod.throttle_C) / 10 - 0.5),
+    });
     const cell = (rack, series, node) => {
       const target = `${rack.target}.node[${node}]`;
-      const button = el("button", {"data-target": target, "aria-label": `Block ${target}`,
-        "aria-pressed": String(blocked.has(target)), click: () => pressed(target)});
+      const button = el("button", {
+        "data-target": target,
+        "aria-label": `Block ${target}`,
+        "aria-pressed": String(blocked.has(target)),
+        click: () => pressed(target),
+      });
       this.cells.push({button, series, target});
       return button;
     };
-    const rows = racks.map(rack => el("div", {class: "rack"},
-      el("span", {}, `rack ${rack.target.match(/(\d+)\]$/)[1]}`), rack.nodes.map((series, i) => cell(rack, series, i))));
-    const scale = Figure.legendEntry({label: Units.show("degC", this.coldest_C), ramp: Colours.heat,
-      upTo: Units.show("degC", pod.shutdown_C)});
-    this.element = el("div", {class: `racks ${racks.length < 3 ? "few" : ""}`},
-      el("h3", {}, pod.count > 1 ? `Nodes of ${pod.name}[0]` : "Nodes", el("span", {}, "press one to block it")), rows,
-      el("div", {class: "legend"}, scale, el("span", {}, "▲\u00a0throttled\u2003×\u00a0off")));
+    const rows = racks.map(rack =>
+      el(
+        "div",
+        {class: "rack"},
+        el("span", {}, `rack ${rack.target.match(/(\d+)\]$/)[1]}`),
+        rack.nodes.map((series, i) => cell(rack, series, i)),
+      ),
+    );
+    const scale = Figure.legendEntry({
+      label: Units.show("degC", this.coldest_C),
+      ramp: Colours.heat,
+      upTo: Units.show("degC", pod.shutdown_C),
+    });
+    this.element = el(
+      "div",
+      {class: `racks ${racks.length < 3 ? "few" : ""}`},
+      el("h3", {}, pod.count > 1 ? `Nodes of ${pod.name}[0]` : "Nodes", el("span", {}, "press one to block it")),
+      rows,
+      el("div", {class: "legend"}, scale, el("span", {}, "▲\u00a0throttled\u2003×\u00a0off")),
+    );
   }
 
   show(row) {

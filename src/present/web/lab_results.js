@@ -8,67 +8,123 @@ const Results = (() => {
   const seconds = time_s => Units.show("s", time_s);
 
   /* A series for each pod or loop, named only if there are several. */
-  const each = (run, owners, signal, label, keep = () => true) => run.plant[owners].flatMap((owner, i) => !keep(owner) ? [] :
-    [{label: run.plant[owners].length > 1 ? `${label}, ${owner.name}` : label, y: run.signals[signal][i]}]);
+  const each = (run, owners, signal, label, keep = () => true) =>
+    run.plant[owners].flatMap((owner, i) =>
+      !keep(owner)
+        ? []
+        : [{label: run.plant[owners].length > 1 ? `${label}, ${owner.name}` : label, y: run.signals[signal][i]}],
+    );
 
-  const leastNode = (run, signal, label) => run.racks.length === 0 ? [] :
-    [{label, y: run.time_s.map((_, row) => Math.min(...run.signals[signal].map(series => series[row])))}];
+  const leastNode = (run, signal, label) =>
+    run.racks.length === 0
+      ? []
+      : [{label, y: run.time_s.map((_, row) => Math.min(...run.signals[signal].map(series => series[row])))}];
 
-  const distinct = limits => [...new Map(limits.filter(limit => limit.value !== null)
-    .map(limit => [limit.value, limit])).values()];
+  const distinct = limits => [
+    ...new Map(limits.filter(limit => limit.value !== null).map(limit => [limit.value, limit])).values(),
+  ];
 
   /* A chart with no series is left out. One that is `compared` also shows the run before the latest change. */
   const CHARTS = {
-    "Hottest die": {unit: "degC", compared: true, series: run => each(run, "pods", "pod_gpu_temperature_max", "Die"),
-      limits: ({pods}) => pods.flatMap(pod =>
-        [{label: "throttle", value: pod.throttle_C}, {label: "shutdown", value: pod.shutdown_C}])},
-    "Loop supply": {unit: "degC", compared: true, series: run => each(run, "loops", "loop_supply_temperature", "Supply"),
-      limits: ({loops}) => loops.map(loop => ({label: "limit", value: loop.limit_C}))},
-    "Tank charge": {unit: "%", floor: 0, compared: true,
-      series: run => each(run, "loops", "loop_tank_charge", "Charge", loop => loop.tank)},
-    "Heat and chillers": {unit: "W", floor: 0, series: run => [...each(run, "loops", "loop_heat", "Heat in"),
-      ...each(run, "loops", "loop_chiller_cooling", "Taken by chillers", loop => loop.chillers > 0)]},
+    "Hottest die": {
+      unit: "degC",
+      compared: true,
+      series: run => each(run, "pods", "pod_gpu_temperature_max", "Die"),
+      limits: ({pods}) =>
+        pods.flatMap(pod => [
+          {label: "throttle", value: pod.throttle_C},
+          {label: "shutdown", value: pod.shutdown_C},
+        ]),
+    },
+    "Loop supply": {
+      unit: "degC",
+      compared: true,
+      series: run => each(run, "loops", "loop_supply_temperature", "Supply"),
+      limits: ({loops}) => loops.map(loop => ({label: "limit", value: loop.limit_C})),
+    },
+    "Tank charge": {
+      unit: "%",
+      floor: 0,
+      compared: true,
+      series: run => each(run, "loops", "loop_tank_charge", "Charge", loop => loop.tank),
+    },
+    "Heat and chillers": {
+      unit: "W",
+      floor: 0,
+      series: run => [
+        ...each(run, "loops", "loop_heat", "Heat in"),
+        ...each(run, "loops", "loop_chiller_cooling", "Taken by chillers", loop => loop.chillers > 0),
+      ],
+    },
     "Pod flow": {unit: "m3/s", floor: 0, compared: true, series: run => each(run, "pods", "pod_flow", "Flow")},
     "Loop flow": {unit: "m3/s", floor: 0, series: run => each(run, "loops", "loop_flow", "Flow")},
-    "Pod coolant": {unit: "degC", series: run => [...each(run, "pods", "pod_supply_temperature", "Supply"),
-      ...each(run, "pods", "pod_return_temperature", "Return")]},
+    "Pod coolant": {
+      unit: "degC",
+      series: run => [
+        ...each(run, "pods", "pod_supply_temperature", "Supply"),
+        ...each(run, "pods", "pod_return_temperature", "Return"),
+      ],
+    },
     "GPU power": {unit: "W", floor: 0, compared: true, series: run => leastNode(run, "gpu_power", "Lowest GPU")},
     "Node flow": {unit: "m3/s", floor: 0, series: run => leastNode(run, "node_flow", "Lowest node")},
-    "Site power": {unit: "W", floor: 0, series: ({signals}) =>
-      [{label: "IT", y: signals.it_power[0]}, {label: "Whole facility", y: signals.facility_power[0]}]},
+    "Site power": {
+      unit: "W",
+      floor: 0,
+      series: ({signals}) => [
+        {label: "IT", y: signals.it_power[0]},
+        {label: "Whole facility", y: signals.facility_power[0]},
+      ],
+    },
   };
 
   /* Each piece of trouble, timed from the fault if that is the only thing that can have caused it. */
   function troubles({summary}) {
     const fault_s = summary.faults.length === 1 ? summary.faults[0].time_s : Infinity;
-    const when = time_s => time_s >= fault_s ? `${seconds(time_s - fault_s)} after the fault` : `at ${seconds(time_s)}`;
+    const when = time_s =>
+      time_s >= fault_s ? `${seconds(time_s - fault_s)} after the fault` : `at ${seconds(time_s)}`;
     return [
       [summary.first_throttle_s, `${Units.count(summary.gpus_throttled, "GPU")} throttled`],
       [summary.first_shutdown_s, `${Units.count(summary.gpus_shut_down, "GPU")} shut down`],
-      ...Object.entries(summary.loops).map(([name, loop]) => [loop.first_over_limit_s, `Loop ${name} passed its limit`]),
-    ].filter(([time_s]) => time_s !== null).map(([time_s, what]) => `${what} ${when(time_s)}.`);
+      ...Object.entries(summary.loops).map(([name, loop]) => [
+        loop.first_over_limit_s,
+        `Loop ${name} passed its limit`,
+      ]),
+    ]
+      .filter(([time_s]) => time_s !== null)
+      .map(([time_s, what]) => `${what} ${when(time_s)}.`);
   }
 
   /* Of a long timeline, only the faults and the alarms. */
   function marks({timeline, summary}) {
     const FEW = 8;
     const isFault = at => summary.faults.some(fault => fault.time_s === at);
-    return timeline.map((line, i) => ({at: line.time_s, label: `${i + 1}`, tone: line.alarm ? "bad" : ""}))
+    return timeline
+      .map((line, i) => ({at: line.time_s, label: `${i + 1}`, tone: line.alarm ? "bad" : ""}))
       .filter(mark => timeline.length <= FEW || mark.tone || isFault(mark.at));
   }
 
   function outcome(run) {
     const {summary} = run;
     if (!summary.complete) {
-      return Dom.banner("unsure", "Cut short", [`The engine reached its time limit at ${seconds(summary.simulated_s)}. ` +
-        "Shorten the run, or start the lab with a longer --time-limit.", ...troubles(run)]);
+      return Dom.banner("unsure", "Cut short", [
+        `The engine reached its time limit at ${seconds(summary.simulated_s)}. ` +
+          "Shorten the run, or start the lab with a longer --time-limit.",
+        ...troubles(run),
+      ]);
     }
-    const peaks = [summary.gpus > 0 && `The hottest die reached ${Units.show("degC", summary.gpu_peak_C)}.`,
-      ...Object.entries(summary.loops).map(([name, loop]) =>
-        `Loop ${name} peaked at ${Units.show("degC", loop.supply_peak_C)}.`)].filter(Boolean);
+    const peaks = [
+      summary.gpus > 0 && `The hottest die reached ${Units.show("degC", summary.gpu_peak_C)}.`,
+      ...Object.entries(summary.loops).map(
+        ([name, loop]) => `Loop ${name} peaked at ${Units.show("degC", loop.supply_peak_C)}.`,
+      ),
+    ].filter(Boolean);
     const harm = troubles(run);
-    const [tone, word] = {pass: ["good", "Pass"], fail: ["bad", "Fail"], inconclusive: ["unsure", "Inconclusive"],
-      none: harm.length > 0 ? ["bad", "Trouble"] : ["good", "No trouble"]}[summary.verdict];
+    const [tone, word] = {
+      pass: ["good", "Pass"],
+      fail: ["bad", "Fail"],
+      inconclusive: ["unsure", "Inconclusive"],
+      none: harm.length > 0 ? ["bad", "Trouble"] : ["good", "No trouble"],
+    }[summary.verdict];
     const reasons = tone === "good" ? peaks : summary.reasons;
     return Dom.banner(tone, word, [(harm.length > 0 ? harm : reasons).join(" ")]);
   }
@@ -77,10 +133,21 @@ const Results = (() => {
     constructor(lesson, blockNode) {
       Object.assign(this, {lesson, blockNode, run: null, figures: new Map(), axis: new Axis({range: [0, 1]})});
       this.player = new Player(time_s => this.showMoment(time_s));
-      this.parts = {outcome: el("div", {id: "outcome", role: "status"}, Dom.banner("", "Simulating…", [])),
-        plant: el("div", {class: "plant"}), charts: el("div", {class: "charts"}), timeline: el("div")};
-      this.element = el("div", {class: "results"},
-        this.parts.outcome, this.player.element, this.parts.plant, this.parts.charts, this.parts.timeline);
+      this.parts = {
+        outcome: el("div", {id: "outcome", role: "status"}, Dom.banner("", "Simulating…", [])),
+        plant: el("div", {class: "plant"}),
+        charts: el("div", {class: "charts"}),
+        timeline: el("div"),
+      };
+      this.element = el(
+        "div",
+        {class: "results"},
+        this.parts.outcome,
+        this.player.element,
+        this.parts.plant,
+        this.parts.charts,
+        this.parts.timeline,
+      );
     }
 
     show({run, earlier, problem}) {
@@ -93,7 +160,9 @@ const Results = (() => {
         this.player.load(run.time_s[run.time_s.length - 1]);
       }
       if (run !== null || problem !== null) {
-        this.parts.outcome.replaceChildren(problem === null ? outcome(run) : Dom.banner("unsure", "Cannot run", [problem]));
+        this.parts.outcome.replaceChildren(
+          problem === null ? outcome(run) : Dom.banner("unsure", "Cannot run", [problem]),
+        );
       }
     }
 
@@ -103,7 +172,10 @@ const Results = (() => {
       this.maps = [...new Set(run.racks.map(rack => rack.pod))].map(pod => new RackMap(run, pod, this.blockNode));
       this.parts.plant.classList.toggle("beside", run.plant.loops.length === 0 && this.maps.length === 1);
       this.parts.plant.replaceChildren(this.schematic.element, ...this.maps.map(map => map.element));
-      this.maps.flatMap(map => map.cells).filter(cell => cell.target === focused).forEach(cell => cell.button.focus());
+      this.maps
+        .flatMap(map => map.cells)
+        .filter(cell => cell.target === focused)
+        .forEach(cell => cell.button.focus());
     }
 
     drawCharts(run, earlier) {
@@ -116,8 +188,19 @@ const Results = (() => {
         const {unit, floor, compared, series, limits = () => []} = CHARTS[title];
         const now = series(run).map((one, i) => ({...one, x: run.time_s, colour: Colours.series(i)}));
         const before = compared && earlier && now.length === 1 ? series(earlier).slice(0, 1) : [];
-        const content = {limits: distinct(limits(run.plant)), series: [...now, ...before.map(one =>
-          ({...one, label: "Before the latest change", x: earlier.time_s, style: "dashed", colour: "#98a3af"}))]};
+        const content = {
+          limits: distinct(limits(run.plant)),
+          series: [
+            ...now,
+            ...before.map(one => ({
+              ...one,
+              label: "Before the latest change",
+              x: earlier.time_s,
+              style: "dashed",
+              colour: "#98a3af",
+            })),
+          ],
+        };
         if (!this.figures.has(title) && now.length > 0) {
           const figure = Charts.lines({title, unit, floor, axis, height: 210, ...content});
           figure.chart.options.layout.padding.top = 20;
@@ -135,10 +218,17 @@ const Results = (() => {
       const rows = timeline.map(({time_s, words, target, alarm}, i) => [
         el("span", {class: "badge", style: alarm && "--tone: var(--bad)"}, i + 1),
         el("button", {title: "Go to this moment", click: () => this.player.stopAt(time_s)}, seconds(time_s)),
-        Dom.code(target), words]);
-      this.parts.timeline.replaceChildren(el("div", {},
-        rows.length > 0 && [el("h3", {}, "What happened"), Dom.table(["", "When", "Where", "What"], rows)],
-        summary.warnings.length > 0 && [el("h3", {}, "Warnings"), Dom.list(summary.warnings)]));
+        Dom.code(target),
+        words,
+      ]);
+      this.parts.timeline.replaceChildren(
+        el(
+          "div",
+          {},
+          rows.length > 0 && [el("h3", {}, "What happened"), Dom.table(["", "When", "Where", "What"], rows)],
+          summary.warnings.length > 0 && [el("h3", {}, "Warnings"), Dom.list(summary.warnings)],
+        ),
+      );
     }
 
     showMoment(time_s) {
@@ -152,9 +242,12 @@ const Results = (() => {
         return;
       }
       this.row = row;
-      const at = series => series && series[row] !== null ? series[row] : NaN;
-      this.schematic.show((signal, index) => signal !== "loop_tank_temperature" ? at((signals[signal] || [])[index]) :
-        (signals[signal] || []).slice(index * tank_layers, (index + 1) * tank_layers).map(at));
+      const at = series => (series && series[row] !== null ? series[row] : NaN);
+      this.schematic.show((signal, index) =>
+        signal !== "loop_tank_temperature"
+          ? at((signals[signal] || [])[index])
+          : (signals[signal] || []).slice(index * tank_layers, (index + 1) * tank_layers).map(at),
+      );
       this.maps.forEach(map => map.show(row));
     }
 

@@ -25,8 +25,9 @@ class Session {
   }
 
   async post(action, edits) {
-    const reply = await fetch(`/${action}/${this.bench.name}`, {method: "POST", body: JSON.stringify(edits)})
-      .catch(() => Promise.reject(new Error("The lab has closed. Start it again with “heatsoak lab”.")));
+    const reply = await fetch(`/${action}/${this.bench.name}`, {method: "POST", body: JSON.stringify(edits)}).catch(
+      () => Promise.reject(new Error("The lab has closed. Start it again with “heatsoak lab”.")),
+    );
     if (!reply.ok) {
       throw new Error(await reply.text());
     }

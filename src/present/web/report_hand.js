@@ -62,7 +62,9 @@ const HandCheck = (() => {
   }
 
   function pods(run) {
-    const kinds = run.plant.pods.map((pod, i) => ({...pod, start: signal => run.valueAt(signal, i, 0)}));
+    const kinds = run.plant.pods
+      .map((pod, i) => ({...pod, start: signal => run.valueAt(signal, i, 0)}))
+      .filter(pod => "gpu_W" in pod);
     const rise_K = pod => pod.start("pod_return_temperature") - pod.start("pod_supply_temperature");
     const die_C = pod => pod.supply_C + pod.gpu_W * pod.gpu_resistance_K_W;
     const time_s = pod => (pod.gpu_heat_capacity_J_K * Math.max(0, pod.throttle_C - die_C(pod))) / pod.gpu_W;

@@ -123,8 +123,9 @@ const Parts = (() => {
       require.rack_limits && "each rack's coolant stays within its limits",
       require.no_throttle && "no GPU throttles",
       require.no_shutdown && "no GPU shuts down",
-      require.gpu_limit_C !== null && `no die passes ${show("degC", require.gpu_limit_C)}`,
-      require.rise_rate_K_s !== null && `no supply or room warms faster than ${show("K/s", require.rise_rate_K_s)}`,
+      Number.isFinite(require.gpu_limit_C) && `no die passes ${show("degC", require.gpu_limit_C)}`,
+      Number.isFinite(require.rise_rate_K_s) &&
+        `no supply or room warms faster than ${show("K/s", require.rise_rate_K_s)}`,
     ].filter(Boolean);
     return clauses.length > 0 && el("span", {class: "note"}, `Required: ${clauses.join("; ")}.`);
   }

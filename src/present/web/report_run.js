@@ -203,9 +203,9 @@ const RunReport = (() => {
   /* ---- Timeline ---- */
 
   /* Lines that follow closely share a number, which marks the first of them on the charts. */
-  function moments({timeline, summary}) {
+  function moments({timeline: lines, summary}) {
     const found = [];
-    for (const line of timeline) {
+    for (const line of lines) {
       const last = found[found.length - 1];
       if (last && line.time_s - last.at <= summary.simulated_s / 400 && !(line.alarm && line.time_s > last.at)) {
         last.lines.push(line);

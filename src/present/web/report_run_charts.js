@@ -10,7 +10,7 @@ const RunCharts = (() => {
 
   /* Those of the series that were recorded, as a chart; false if there are none. */
   function chart(plan, ...series) {
-    const present = series.flat().filter(each => each && each.x);
+    const present = series.flat().filter(line => line && line.x);
     return present.length > 0 && Charts.lines({...plan, series: present});
   }
 
@@ -174,7 +174,8 @@ const RunCharts = (() => {
       vertical: {unit: `height, ${name}`, top: convert(height_m), bottom: 0},
       describe: (column, band) => [
         Units.show("s", cells.ends[column]),
-        `${Units.show("m", height_m * (1 - (band + 0.5) / cells.bands))} up: ${Units.show("degC", cells.at(column, band))}`,
+        `${Units.show("m", height_m * (1 - (band + 0.5) / cells.bands))} up: ` +
+          Units.show("degC", cells.at(column, band)),
       ],
     });
   }

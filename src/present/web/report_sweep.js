@@ -185,7 +185,9 @@ const SweepReport = (() => {
 
   /* ---- Samples ---- */
 
-  function probabilities({probability, samples}) {
+  const interval = (low, high) => `${Units.show("%", low, 2)} to ${Units.show("%", high, 2)}`;
+
+  function probabilities({probability, samples: total}) {
     const LABELS = {
       fail: "Chance of failing",
       inconclusive: "Inconclusive",
@@ -199,7 +201,7 @@ const SweepReport = (() => {
           label: LABELS[name],
           value: Units.show("%", value),
           tone: count > 0 ? "bad" : "",
-          detail: `${count} of ${samples}; ${Units.show("%", low, 2)} to ${Units.show("%", high, 2)} at 95\u00a0% confidence`,
+          detail: `${count} of ${total}; ${interval(low, high)} at 95\u00a0% confidence`,
         })),
     );
   }
@@ -269,9 +271,7 @@ const SweepReport = (() => {
         .map(([name, value]) => `${name} = ${cases.format(name, value)}`)
         .join(", ");
     const chance = ({probability: {fail}}) =>
-      fail
-        ? `${Units.show("%", fail.value)} (${Units.show("%", fail.low, 2)} to ${Units.show("%", fail.high, 2)})`
-        : "";
+      fail ? `${Units.show("%", fail.value)} (${interval(fail.low, fail.high)})` : "";
     return (
       all.length > 0 &&
       Dom.section(

@@ -285,7 +285,7 @@ const YearReport = (() => {
     ].filter(each => each.y.some(Number.isFinite));
   }
 
-  /* Days by hours, when every hour of at least two weeks was tried. The cells are negated, so that the least wins a pixel. */
+  /* Days by hours, when every hour of at least two weeks was tried. Negated, so that the least wins a pixel. */
   function marginMap(starts, axis, {key, unit, title}) {
     if (
       starts.length < 14 * 24 ||

@@ -6,6 +6,7 @@
 class Result {
   constructor(packed) {
     Object.assign(this, packed);
+    this.plant.require = this.plant.require || {}; /* which a result need not give */
     this.time = Result.floats(packed.time || "");
     for (const signal of Object.values(this.series)) {
       const unpack = line => ({x: line.time ? Result.floats(line.time) : this.time, y: Result.floats(line.values)});
