@@ -231,6 +231,17 @@ def test_a_long_sweep_is_drawn_from_a_spread_of_its_cases(show, browser, heatsoa
     assert set(np.round(np.diff(loads) / (9e5 / 20499))) <= {1, 2, 3}
 
 
+def test_the_margin_by_hour_tells_failing_from_passing(show, browser, heatsoak):
+    """Dry coolers carry the load on a cool night, so only the warm afternoons wait for the chillers."""
+    hours = [f"2001-03-{1 + i // 24:02} {i % 24:02}:00,{30 if i % 24 >= 12 else 0},0" for i in range(15 * 24)]
+    heatsoak.write("w.csv", "\n".join(["time,dry_bulb_C,wet_bulb_C", *hours]))
+    show("year", PLANT, "--weather", "w.csv", "--every", "1h", "--set", f"{VOLUME}=3 m3",
+         "--set", "loops.cold.dry_cooler.approach=6 K", status=1)
+    assert browser.text(".banner").startswith("✕ Ride-through")
+    night, afternoon = (browser.colour("Time to spare, by day and hour", 7.5 * 86400, hour) for hour in (4.5, 16.5))
+    assert night[0] <= night[2] and afternoon[0] > 2 * afternoon[2]
+
+
 def test_a_year(show, browser, heatsoak):
     show("year", PLANT + 'site = { weather = "miami"; };', "--at", "01-05 04:00", "--at", "07-09 15:00")
     hours = [24 * calendar.monthrange(2001, month)[1] for month in range(1, 13)]

@@ -22,6 +22,7 @@ const Colours = (() => {
     heat: ramp("#fdf6dd", "#fbd38a", "#f29a4e", "#d1543f", "#8c2456"),
     water: ramp("#15549a", "#4a9bd1", "#b9c3cc", "#eda155", "#c8481b"),
     amount: ramp("#eef4fa", "#9cc3e2", "#3b86c0", "#123c6b"),
+    shortfall: ramp("#fbb863", "#d55e00"),
     ink: "#1c2530",
     soft: "#566270",
     rule: "#e6eaee",

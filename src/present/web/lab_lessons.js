@@ -153,9 +153,8 @@ const Lessons = (() => {
           met: run => survived(run) && setting(run, TANK, Infinity) <= 36,
           learnt: run =>
             `${Units.show("m3", setting(run, TANK))} will do. The hand formula, flow × time ÷ efficiency, ` +
-            `asks for ` +
-            `${Units.show("m3", run.summary.loops.cold.hand_volume_m3)}: it gives no credit for chillers that ` +
-            "are loading up, or for the room under the limit.",
+            `asks for ${Units.show("m3", run.summary.loops.cold.hand_volume_m3)}: it gives no credit for chillers ` +
+            "that are loading up, or for the room under the limit.",
         },
         {
           task: () => "There is no room for a larger tank. Find the slowest chiller restart that will do.",

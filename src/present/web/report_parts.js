@@ -134,7 +134,7 @@ const Parts = (() => {
   const prose = text => text.split("`").map((part, i) => (i % 2 ? Dom.code(part) : part));
 
   function warnings({summary}) {
-    const lines = (summary.warnings || []).map(text => prose(/^[a-z]+ /.test(text) ? sentence(text) : text));
+    const lines = (summary.warnings || []).map(text => prose(/^[a-z0-9]+ /.test(text) ? sentence(text) : text));
     return lines.length > 0 && Dom.banner("unsure", "Warnings", lines);
   }
 

@@ -4,7 +4,12 @@
 "use strict";
 
 const SizeReport = (() => {
-  const show = (size, value) => Units.show(size.unit, value, 4);
+  /* An answer lies close to the nearest failure, so a temperature has a second decimal. */
+  function show({unit}, value) {
+    const {name, convert} = Units.pick(unit, value);
+    const isTemperature = ["degC", "K"].includes(unit) && Number.isFinite(value);
+    return isTemperature ? `${convert(value).toFixed(2)}\u00a0${name}` : Units.show(unit, value, 4);
+  }
 
   /* The loop whose tank was sized, if it was a tank. */
   const loopOf = size => (/^loops\.(.+)\.tank\.volume$/.exec(size.name) || [])[1];
@@ -26,13 +31,14 @@ const SizeReport = (() => {
         " that was tried passes.",
       );
     }
+    const failing = show(size, size.fails_at) === show(size, size.value) ? "just beyond it" : show(size, size.fails_at);
     const limit = size.answer === "smallest" ? "At least" : "At most";
     return banner(
       "",
       `${limit} ${show(size, size.value)}`,
       `The ${size.answer} `,
       path,
-      ` that passes; ${show(size, size.fails_at)} does not.`,
+      ` that passes; ${failing} does not.`,
     );
   }
 
@@ -90,7 +96,11 @@ const SizeReport = (() => {
         Parts.table(
           rows,
           ["Step", row => weighted(row, row.words), "text"],
-          ["Volume", row => weighted(row, (!row.isTotal && row.to > row.from ? "+" : "") + volume(row))],
+          [
+            "Volume",
+            row =>
+              weighted(row, (!row.isTotal && row.to > row.from ? "+" : "") + (row.to === row.from ? "0" : volume(row))),
+          ],
           ["", row => Parts.bar(row.to / most, row.from / most, row.isTotal ? "" : "step"), "text"],
         ),
       )
@@ -117,7 +127,10 @@ const SizeReport = (() => {
     return (
       sorted.length > 0 &&
       Parts.titled("The trials", [
-        Dom.note("A trial stops once it breaks a requirement. The upright line is the answer."),
+        Dom.note(
+          "A trial stops once it breaks a requirement.",
+          Number.isFinite(size.value) && " The upright line is the answer.",
+        ),
         Charts.grid([
           Charts.lines({
             title: "How long each trial lasted",

@@ -300,14 +300,19 @@ const YearReport = (() => {
       (_, day) => (day + 1) * DAY_S - firstHour * HOUR_S,
     );
     const [low, high] = Charts.extent(starts.map(start => start[key]));
+    const least = Math.max(low, 0);
     return Maps.draw({
       title: `${title}, by day and hour`,
       axis,
       wide: true,
       cells: {bands: 24, ends, at: (day, hour) => -startAt(day, hour)[key]},
       vertical: {unit: "hour of the day", top: 0, bottom: 24},
-      channels: value => Colours.heat.channels((high + value) / (high - low)),
-      keys: [{ramp: Colours.heat, label: show(unit, high), upTo: show(unit, low)}],
+      channels: value =>
+        value > 0 ? Colours.shortfall.channels(value / -low) : Colours.amount.channels((high + value) / (high - least)),
+      keys: [
+        high >= 0 && {ramp: Colours.amount, label: show(unit, high), upTo: show(unit, least)},
+        low < 0 && {ramp: Colours.shortfall, label: `too little: ${show(unit, 0)}`, upTo: show(unit, low)},
+      ].filter(Boolean),
       describe: (day, hour) =>
         startAt(day, hour).date ? [spelt(startAt(day, hour).date), show(unit, startAt(day, hour)[key])] : [],
     });
@@ -329,9 +334,7 @@ const YearReport = (() => {
     const values = starts.map(start => start[key]).filter(Number.isFinite);
     /* A mild hour's time to spare can be so long as to flatten the hard ones. */
     const most =
-      key === "margin_s"
-        ? HOUR_S * Math.ceil(Math.max((5 * Math.abs(Charts.extent(values)[0])) / HOUR_S, 1))
-        : Infinity;
+      key === "margin_s" ? 600 * Math.ceil(Math.max((5 * Math.abs(Charts.extent(values)[0])) / 600, 1)) : Infinity;
     const dated = starts.map(start => ({...start, time_s: start.time_s - since_s, [key]: Math.min(start[key], most)}));
     const dates = calendar(starts[0].date, [0, Math.max(dated[dated.length - 1].time_s, HOUR_S)], isLeap(year));
     const isWorst = start => start.date === year.summary.ride_through.worst.start;
@@ -365,7 +368,7 @@ const YearReport = (() => {
         "The hardest starts",
         table(
           worst,
-          ["Start", start => spelt(start.date), "text"],
+          ["Start", start => spelt(start.date).replace(/ /g, "\u00a0"), "text"],
           ["Dry-bulb", start => show("degC", start.dry_bulb_C)],
           ["Wet-bulb", start => show("degC", start.wet_bulb_C)],
           ["Time to spare", start => Parts.margin("s", start.margin_s)],
@@ -398,7 +401,9 @@ const YearReport = (() => {
     const {tone, sign, word} = Parts.verdictOf(verdict);
     const why =
       reasons.length > 0 ? reasons.map(Parts.sentence) : ["Without faults, every requirement is met throughout."];
-    const steady = verdict !== "none" && Dom.banner(tone, `${sign} ${word}`, [...why, Parts.requirements(year)]);
+    const steady =
+      verdict !== "none" &&
+      Dom.banner(tone, `${sign} ${ride_through ? "Normal running" : word}`, [...why, Parts.requirements(year)]);
     const ride = ride_through && rideBanner(ride_through);
     return ride && ride_through.failed > 0 ? [ride, steady] : [steady, ride];
   }
