@@ -72,4 +72,4 @@ def test_cases_and_a_label_that_looks_like_a_formula(heatsoak):
 def test_inspect_names_every_column_that_export_takes(heatsoak, result):
     listing = heatsoak("inspect", result).stdout
     names = {heading.split()[0].split(":")[0] for heading in table(heatsoak, result, "--column", "*")[0]}
-    assert {"tank_temperature", "rack_gpus_throttled"} < names <= set(listing.split())
+    assert {"loop_tank_temperature", "rack_gpus_throttled"} < names <= set(listing.split())

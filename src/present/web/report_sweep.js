@@ -146,8 +146,8 @@ const SweepReport = (() => {
     const harmless = name => ranked.every(item => !item.results[name]);
     const ofCase = (name, item) => result.values(name)[result.values("case").indexOf(item.case)];
     const powerLost = item =>
-      Number.isFinite(ofCase("it_power_lost_s", item)) &&
-      `The IT load lost its power at ${Units.show("s", ofCase("it_power_lost_s", item))}.`;
+      Number.isFinite(ofCase("first_power_loss_s", item)) &&
+      `The IT load lost its power at ${Units.show("s", ofCase("first_power_loss_s", item))}.`;
     return (
       ranked.length > 0 &&
       Dom.section(
