@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/character.h"
+#include "base/numeric.h"
 #include "schema/spec_private.h"
 
 static void write_group_path(const hs_group *group, hs_text *text) {
@@ -153,13 +154,41 @@ static hs_status pick_by_index(path_reader *reader, const hs_subsection *slot, h
     return HS_OK;
 }
 
+/* The key that says what a member is, and so may add one. Any other would turn a misspelt name into a member.
+ */
+static const char *founding_key(const hs_subsection *slot) {
+    static const char *const keys[][2] = {{"events", "do"}, {"jobs", "on"}, {"policies", "preset"}};
+    for (size_t i = 0; i < HS_COUNT_OF(keys); i++) {
+        if (strcmp(slot->key, keys[i][0]) == 0) {
+            return keys[i][1];
+        }
+    }
+    return NULL;
+}
+
+static hs_status add_member(const path_reader *reader, const hs_subsection *slot, hs_group *parent,
+                            hs_group **member, hs_error *error) {
+    const char *key = reader->create ? founding_key(slot) : NULL;
+    if (key == NULL || *reader->rest != '.' || strcmp(reader->rest + 1, key) != 0) {
+        const hs_status status = hs_refuse_unknown_member(parent, slot->key, reader->key, error);
+        if (key != NULL) {
+            const hs_error unknown = *error;
+            hs_error_write(error, status, "%s. To add one, set its `%s` first", unknown.message, key);
+        }
+        return status;
+    }
+    HS_TRY(hs_group_add(parent, slot->key, reader->key, reader->origin, member, error));
+    const hs_setting name = {*member, hs_section_parameter(slot->section, "name")};
+    return name.parameter != NULL ? hs_setting_set(name, reader->key, reader->origin, error) : HS_OK;
+}
+
 static hs_status pick_by_name(path_reader *reader, const hs_subsection *slot, hs_group **group,
                               hs_error *error) {
     reader->rest += *reader->rest == '.';
     read_key(reader);
     hs_group *member = hs_group_named(*group, slot->key, reader->key);
     if (member == NULL) {
-        return hs_refuse_unknown_member(*group, slot->key, reader->key, error);
+        HS_TRY(add_member(reader, slot, *group, &member, error));
     }
     if (*reader->rest == '[') {
         return HS_REFUSE(error, "a setting applies to all of `%s`, so its path takes no index there",
