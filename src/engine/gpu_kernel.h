@@ -47,10 +47,9 @@ HS_INLINED double hs_kernel_power_W(const hs_kernel_load *load, double scale, do
            (1 + load->leakage_per_K * hs_max(base_C + load->die_K_W * asked_W - load->leakage_from_C, 0));
 }
 
-/* GPUs that nothing holds back are never behind, so they wait whenever their job does. */
 static inline hs_kernel_load hs_plain_load(const hs_pod_kind *pod, const hs_gpu_demand *demand,
                                            double inlet_C) {
-    return (hs_kernel_load){demand->pace == HS_CATCHING_UP ? demand->waiting_W : demand->wanted_W,
+    return (hs_kernel_load){hs_gpu_unhindered_W(demand),
                             demand->leakage_per_K,
                             pod->gpu->leakage_from_C - demand->ripple_K,
                             pod->stack.die_J_K > 0 ? 0 : pod->stack.die_K_W,

@@ -203,9 +203,15 @@ static void demand_of_job(hs_engine *engine, size_t index, const hs_pod_kind *po
         }
     } else if (job->phase == HS_JOB_COMPUTING || job->phase == HS_JOB_WAITING) {
         demand->pace = job->phase == HS_JOB_COMPUTING ? HS_KEEPING_PACE : HS_CATCHING_UP;
-        demand->waiting_W = hs_max(levels.communicating, levels.floor) * demand->full_W;
     }
     demand->wanted_W = share * demand->full_W;
+    demand->waiting_W = hs_max(levels.communicating, levels.floor) * demand->full_W;
+    if (flowing && !engine->settling) {
+        demand->waiting_share = job->waiting_share;
+        /* A low reading already stands for a wait. */
+        demand->waiting_W =
+            design->trace != NULL ? hs_min(demand->waiting_W, demand->wanted_W) : demand->waiting_W;
+    }
     work->job_clock = job_work->clock;
 }
 
@@ -236,16 +242,21 @@ void hs_block_demand(hs_engine *engine, size_t block) {
     }
 }
 
-/* The slowest clock among a block's GPUs, and how many GPUs' worth of work they fail to do. */
-static void block_pace(const hs_engine *engine, size_t index, bool idle, double *slowest,
-                       double *missing_gpus) {
+typedef struct {
+    double slowest;        /* clock, over the step */
+    double slowest_at_end; /* which the others wait for in the next */
+    double missing_gpus;   /* how many GPUs' worth of work was not done */
+} job_pace;
+
+static void add_block_pace(const hs_engine *engine, size_t index, bool idle, job_pace *pace) {
     const hs_block *block = &engine->model->blocks[index];
     const hs_rack_class *rack = &engine->model->racks[block->rack];
     for (size_t i = block->first_lane; i < block->first_lane + block->lane_count; i++) {
         const double clock = idle ? 0 : engine->work.lanes[i].step.mean_clock;
-        *slowest = hs_min(*slowest, clock);
-        *missing_gpus += (1 - clock) * engine->model->lanes.members[i] * rack->count *
-                         engine->model->circuits[rack->circuit].count;
+        pace->slowest = hs_min(pace->slowest, clock);
+        pace->slowest_at_end = hs_min(pace->slowest_at_end, engine->work.lanes[i].step.end_clock);
+        pace->missing_gpus += (1 - clock) * engine->model->lanes.members[i] * rack->count *
+                              engine->model->circuits[rack->circuit].count;
     }
 }
 
@@ -256,15 +267,16 @@ void hs_jobs_commit(hs_engine *engine) {
         hs_job *job = &engine->state.jobs[j];
         hs_job_work *work = &engine->work.jobs[j];
         const bool inference = model->jobs[j].plan.spec->kind == HS_INFERENCE;
-        double slowest = 1;
-        double missing_gpus = 0;
+        job_pace found = {.slowest = 1, .slowest_at_end = 1};
         for (size_t b = 0; job->phase == HS_JOB_FLOWING && b < model->block_count; b++) {
             const bool idle = inference && is_drained(engine, b);
             if (engine->work.blocks[b].job == j && (idle || !engine->work.blocks[b].plain)) {
-                block_pace(engine, b, idle, &slowest, &missing_gpus);
+                add_block_pace(engine, b, idle, &found);
             }
         }
-        const double pace = inference ? 1 - missing_gpus / model->jobs[j].gpus : slowest;
+        const double pace = inference ? 1 - found.missing_gpus / model->jobs[j].gpus : found.slowest;
+        job->waiting_share = hs_job_waiting_share(model->jobs[j].plan.spec, work->clock,
+                                                  hs_max(work->clock * found.slowest_at_end, 1e-9));
         work->lost_before_s = hs_job_lost_s(job);
         job->energy_J += work->power_W * step_s;
         hs_job_advance(job, &model->jobs[j].plan, step_s, hs_max(work->clock * pace, 1e-9));

@@ -165,8 +165,10 @@ static void advance_slice(slicer *at) {
     hs_gpu *gpu = &step->end;
     const die_path path = path_of(at);
 
-    const bool waits = demand->pace == HS_CATCHING_UP && gpu->behind_s <= 0;
-    const double asked_W = waits ? demand->waiting_W : demand->wanted_W;
+    const bool hindered = demand->pace == HS_NOT_TIMED
+                              ? gpu->mode != HS_GPU_NORMAL || demand->cap_W < demand->wanted_W
+                              : gpu->behind_s > 0;
+    const double asked_W = hindered ? demand->wanted_W : hs_gpu_unhindered_W(demand);
     const double leaky_K =
         hs_clamp(path.start_C + path.start_K_W * asked_W, 0, spec->protection ? spec->throttle_C : 200) -
         spec->leakage_from_C;

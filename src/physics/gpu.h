@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 
+#include "base/numeric.h"
 #include "physics/plate.h"
 #include "schema/rack.h"
 
@@ -17,12 +18,20 @@ typedef struct {
     double full_W;
     double wanted_W;
     double waiting_W;
+    double waiting_share; /* of the time, in a job without steps, for a GPU that nothing holds back */
     double cap_W;
     double leakage_per_K;
     double ripple_K; /* of an averaged load, which the die's thresholds must allow for */
     enum { HS_NOT_TIMED, HS_KEEPING_PACE, HS_CATCHING_UP } pace;
     bool may_escalate; /* beyond throttling */
 } hs_gpu_demand;
+
+/* GPUs that nothing holds back are never behind, so they wait whenever their job does. */
+static inline double hs_gpu_unhindered_W(const hs_gpu_demand *demand) {
+    return demand->pace == HS_CATCHING_UP
+               ? demand->waiting_W
+               : hs_between(demand->wanted_W, demand->waiting_W, demand->waiting_share);
+}
 
 typedef struct {
     double plate_C;

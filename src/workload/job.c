@@ -208,6 +208,10 @@ static double stretch(const hs_job_spec *spec, double clock) {
            pause_share(&spec->evaluation);
 }
 
+double hs_job_waiting_share(const hs_job_spec *spec, double clock, double pace) {
+    return spec->kind == HS_TRAINING && pace < clock ? 1 - stretch(spec, clock) / stretch(spec, pace) : 0;
+}
+
 static void flow(hs_job *job, const hs_job_plan *plan, double step_s, double pace) {
     const hs_job_spec *spec = plan->spec;
     const double work_s = hs_min(step_s / stretch(spec, pace),

@@ -47,6 +47,7 @@ typedef struct {
     double step_work_s;
     double step_clock; /* under the job's own cap */
     double latest_step_s;
+    double waiting_share; /* of a flowing job's time, in which its sound GPUs wait for the slowest */
     double running_s;
     double crash_after_s; /* of running */
     double energy_J;
@@ -85,6 +86,9 @@ hs_happenings hs_job_update(hs_job *job, const hs_job_plan *plan, const hs_job_s
 
 /* Books a step. `pace` is the clock of the GPUs that the job's progress hangs on, its own cap included. */
 void hs_job_advance(hs_job *job, const hs_job_plan *plan, double step_s, double pace);
+
+/* The share of its time for which a GPU at the job's `clock` waits for one at `pace`. */
+double hs_job_waiting_share(const hs_job_spec *spec, double clock, double pace);
 
 hs_time hs_job_next_change(const hs_job *job, const hs_job_plan *plan, hs_time now);
 

@@ -74,6 +74,14 @@ def test_the_others_wait_for_a_throttled_gpu_at_lower_power(heatsoak):
     assert (episode["target"], episode["cause"]) == ("pods.p[0].rack[0].node[0].gpu[0]", "fouled plate")
 
 
+def test_the_others_wait_in_an_averaged_job_too(heatsoak):
+    done = run(heatsoak, 'step = "10 s";', ['do = "foul"; target = "pods.p[0].rack[0].node[0].gpu[0]"; factor = 6;'],
+               duration=600, settings=[AVERAGED])
+    step_s = done["job_step_time"][-1, 0]
+    assert step_s > 11 and done.summary["gpus_throttled"] == 1
+    assert done["gpu_power"][-1, 1:] == pytest.approx((8 * 1000 + (step_s - 8) * 700) / step_s, rel=0.001)
+
+
 def test_the_cost_of_a_rollback(heatsoak):
     """Checkpoints end at 25 s and 50 s. A node is off from 61 s to 71 s and reboots for 20 s."""
     done = run(heatsoak, "checkpoint_every = 20; checkpoint_time = 5; restart = 15; price = 2.5;",
