@@ -167,6 +167,11 @@ READER(pod_flow_share) {
     return sensed(at, read_pod_flow(at) / POD->flow_m3_s, POD->kind->sensor->flow_noise, 'f');
 }
 
+READER(pod_flow_delivered) {
+    const bool follows_load = POD->kind->cdu[0]->pumps.spec->control >= HS_HOLD_DELTA_T;
+    return read_pod_flow_share(at) / (follows_load ? hs_min(POD_STATE->request.asked, 1) : 1);
+}
+
 READER(rack_gpu_temperature_max) {
     const hs_rack_class *rack = &at->engine->model->racks[at->index];
     double peak_C = NAN;

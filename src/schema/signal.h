@@ -66,6 +66,7 @@ typedef enum { HS_TOTAL, HS_AVERAGE, HS_HIGHEST, HS_LOWEST } hs_combination;
     X(pod_dew_point_margin, POD, DIFFERENCE, INSTANT, LOWEST, "Pod supply less the room's dew point") \
     X(pod_supply_excess, POD, DIFFERENCE, INSTANT, HIGHEST, "Pod supply over its set point, as the sensor reads it") \
     X(pod_flow_share, POD, FRACTION, INSTANT, LOWEST, "Pod flow over design flow, as the sensor reads it") \
+    X(pod_flow_delivered, POD, FRACTION, INSTANT, LOWEST, "Pod flow as the sensor reads it, over design flow or the lower flow that delta-T or workload control asks for") \
     X(pod_sensor_silent, POD, PLAIN, INSTANT, HIGHEST, "1 while the pod's sensors give no readings") \
     X(pod_leak, POD, PLAIN, INSTANT, HIGHEST, "1 while the pod leaks") \
     X(job_power, JOB, POWER, MEAN, TOTAL, "Power of the job's GPUs") \

@@ -47,6 +47,14 @@ def test_thresholds_hysteresis_and_further_conditions(heatsoak, condition, on, o
     assert spells(run(heatsoak, None, [HEAT_WAVE], MILD + rule)) == (on, off)
 
 
+def test_the_command_line_can_add_a_job_a_fault_and_a_policy(heatsoak):
+    added = ["jobs.j.on=pods.p", "policies.w.preset=cdu-watcher",
+             "events.e.do=silence", "events.e.target=pods.p[0].sensor", "events.e.at=21"]
+    done = run(heatsoak, None, settings=added)
+    assert (done.times("policy_on"), done.times("job_drained")) == ([26], [56])
+    assert "set its `do` first" in heatsoak.refusal("check", "bench.cfg", "--set", "events.e.at=21")
+
+
 def test_a_policy_protects_only_its_pods(heatsoak):
     rule = policy('signal = "dry_bulb"; above = "30 C"; action = "cap-power"; power_cap = 0.6;', 'on = "pods.p[0]";')
     assert list(run(heatsoak, None, [HEAT_WAVE], MILD + rule).at("pod_it_power", 40)) == near([4800, 8000])
@@ -125,6 +133,16 @@ def test_the_cdu_watcher_saves_the_work_on_each_of_its_signs(heatsoak, rule, eve
     done = run(heatsoak, JOB, [event], 'policies = { w = { preset = "cdu-watcher"; }; };')
     assert done.targets("policy_on")[0].startswith(f"policies.w.rule.{rule} on ")
     assert (done.times("policy_on")[0], done.times("job_drain"), done.job["rollbacks"]) == (26, [31], 0)
+
+
+@pytest.mark.parametrize("control", ["delta-t", "workload"])
+def test_the_watcher_tells_lost_flow_from_flow_that_follows_the_load(heatsoak, control):
+    trip = 'at = 201; do = "trip"; target = "pods.p[1].cdu[0].pump[0]"; for = 8;'
+    done = run(heatsoak, JOB + "start = 100;", [trip], 'policies = { w = { preset = "cdu-watcher"; }; };', 300,
+               [f"pods.p.cdu.pump.control={control}"])
+    assert done.at("pod_flow_share", 50).max() < 0.6 and done.times("job_start") == [100]
+    low_flow = [(event["kind"], event["time_s"]) for event in done.summary["events"] if "low-flow" in event["target"]]
+    assert low_flow == [("policy_on", 206), ("policy_off", 216)]
 
 
 PLANT = """

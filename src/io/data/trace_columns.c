@@ -108,8 +108,8 @@ static hs_status find_power(const hs_table *table, const hs_clock *clock, hs_tra
     }
     if (!named && !hold_one_measure(table, columns)) {
         return hs_table_refuse_columns(table,
-                                       "several columns could hold the power; set `column` to a heading, or "
-                                       "to a part that the wanted ones share",
+                                       "several columns could hold the power; set `column` to a heading, "
+                                       "to a part that the wanted ones share, or to \"*\" for all",
                                        error);
     }
     return HS_OK;
