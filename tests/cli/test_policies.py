@@ -51,7 +51,7 @@ def test_the_command_line_can_add_a_job_a_fault_and_a_policy(heatsoak):
     added = ["jobs.j.on=pods.p", "policies.w.preset=cdu-watcher",
              "events.e.do=silence", "events.e.target=pods.p[0].sensor", "events.e.at=21"]
     done = run(heatsoak, None, settings=added)
-    assert (done.times("policy_on"), done.times("job_drained")) == ([26], [56])
+    assert (done.times("policy_on"), done.times("job_drain")) == ([26], [56])
     assert "set its `do` first" in heatsoak.refusal("check", "bench.cfg", "--set", "events.e.at=21")
 
 

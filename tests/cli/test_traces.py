@@ -63,7 +63,7 @@ def test_a_cap_slows_a_traced_job_while_it_bites(heatsoak):
 @pytest.mark.parametrize("comm_power, waiting_W", [(0.4, 400), (0.95, 900)])
 def test_the_others_wait_for_the_slowest_gpu_of_a_traced_job(heatsoak, comm_power, waiting_W):
     rule = """policies = { p = { on = "pods.p[0]";
-              rule = { signal = "it_power"; above = "1 W"; action = "cap-power"; cap = 0.3; }; }; };"""
+              rule = { signal = "it_power"; above = "1 W"; action = "cap-power"; power_cap = 0.3; }; }; };"""
     done = traced(heatsoak, f"comm_power = {comm_power};", "time_s,power_W\n0,900\n10,900\n", more=rule)
     clock = ((300 - 100) / (900 - 100)) ** 0.5
     assert done["gpu_power"][-1] == near([300] * 8 + [clock * 900 + (1 - clock) * waiting_W] * 8)
