@@ -19,7 +19,7 @@ quietly() {
     fi
 }
 
-# packages_for build|test|package|lint|fuzz
+# packages_for PURPOSE, a heading in tools/packages.txt
 packages_for() {
     awk -v last="[$1]" '
         /^\[/ { if (found) exit; found = ($1 == last); next }
@@ -36,7 +36,7 @@ missing_packages() {
     packages_for "$1" | grep --invert-match --line-regexp --fixed-strings --regexp="$installed" || true
 }
 
-# install_packages build|test|package|lint|fuzz: does nothing on other systems, where `configure` names what is needed.
+# install_packages PURPOSE: does nothing on other systems, where `configure` names what is needed.
 install_packages() {
     is_debian || return 0
     local missing as_root=()
@@ -65,7 +65,7 @@ is_configured() {
     done
 }
 
-# configure build|test|package|lint|fuzz [NAME=VALUE...]: installs the packages and runs CMake, each only if need be.
+# configure PURPOSE [NAME=VALUE...]: installs the packages and runs CMake, each only if need be.
 configure() {
     local purpose=$1 settings=("${@:2}") first_time=()
     install_packages "$purpose"

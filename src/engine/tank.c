@@ -245,6 +245,13 @@ static void steer(hs_engine *engine, size_t loop) {
                                         hs_tank_charge(design, state->mean_C) < RECHARGE_BELOW);
 }
 
+/* Cold water in at the top, or warm at the bottom. Nothing else upsets layers that were in order. */
+static bool inflow_is_unstable(hs_column column, const hs_cooling *cooling) {
+    return cooling->tank_parcels > 0
+               ? cooling->tank_inlet_C < hs_max(column.cells[0], column.cells[1])
+               : cooling->tank_inlet_C > hs_min(column.cells[column.count], column.cells[column.count - 1]);
+}
+
 void hs_tank_commit(hs_engine *engine, size_t loop) {
     const hs_tank_design *tank = &engine->model->loops[loop].tank;
     if (tank->spec == NULL || engine->settling) {
@@ -257,8 +264,11 @@ void hs_tank_commit(hs_engine *engine, size_t loop) {
     state->owed_spread += tank->dispersion * fabs(cooling->tank_parcels) / (double)column.count +
                           tank->conduction_per_s * engine->work.site->step_s;
     if (cooling->tank_parcels != 0 || tank->spec->wall_loss_W_K > 0 || engine->state.site->steps == 0) {
+        const bool unstable = engine->state.site->steps == 0 || inflow_is_unstable(column, cooling);
         hs_column_push(column, cooling->tank_parcels, cooling->tank_inlet_C);
-        hs_tank_overturn(column, engine->work.scratch);
+        if (unstable) {
+            hs_tank_overturn(column, engine->work.scratch);
+        }
         engine->state.site->ledger.out_J +=
             tank->spec->wall_loss_W_K > 0 ? lose_through_wall_J(engine, tank, column) : 0;
         state->mean_C = hs_column_mean_C(column);

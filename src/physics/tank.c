@@ -47,6 +47,11 @@ static elimination eliminate(hs_column column, size_t parcel, double held, doubl
     return (elimination){next + passed, hs_ratio(passed, next + passed, 1), back};
 }
 
+/* As hs_between, but with less to do once `to`, the previous row's result, is known. */
+static double blend(double from, double to, double share) {
+    return (from - share * from) + share * to;
+}
+
 /* Implicit, because a part-filled parcel can be arbitrarily thin. */
 void hs_tank_diffuse(hs_column column, double spread, double *scratch) {
     const double number = spread * hs_square((double)column.count);
@@ -63,10 +68,10 @@ void hs_tank_diffuse(hs_column column, double spread, double *scratch) {
             repeats = i > 0 && row.held == held;
         }
         scratch[i] = row.back;
-        cells[i + 1] = hs_between(cells[i + 1], cells[i], row.forward);
+        cells[i + 1] = blend(cells[i + 1], cells[i], row.forward);
     }
     for (size_t i = column.count; i-- > 0;) {
-        cells[i] = hs_between(cells[i], cells[i + 1], scratch[i]);
+        cells[i] = blend(cells[i], cells[i + 1], scratch[i]);
     }
 }
 
