@@ -5,6 +5,8 @@
 static const double TOLERANCE = 1e-10; /* of design flow */
 /* Less than this share of design flow is the solver's own noise. */
 static const double NO_FLOW = 1e-8;
+/* A curve is good for a little way past its last point. */
+static const double RUN_OUT_SLACK = 1.05;
 
 typedef enum { AT_MIDDLE, AT_END, AT_COMMAND } speed_choice;
 
@@ -157,6 +159,15 @@ static double bank_power_W(const trial *at, const hs_pump_bank *bank, double ris
     return power_W;
 }
 
+static bool is_past_run_out(const trial *at, const hs_pump_bank *bank, double rise_Pa) {
+    for (size_t i = bank->first_pump; i < bank->first_pump + hs_pump_count(bank->design->spec); i++) {
+        if (pump_m3_s(at, bank, i, rise_Pa) > RUN_OUT_SLACK * bank->design->run_out_m3_s) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static double balance(trial *at, speed_choice speeds) {
     const hs_network *network = at->network;
     at->speeds = speeds;
@@ -170,11 +181,14 @@ void hs_network_flow(hs_network *network, hs_flow_work *flow) {
     flow->flow_m3_s = balance(&at, AT_MIDDLE);
     flow->pressure = hs_square(at.head);
     flow->pump_W = 0;
+    flow->past_run_out = false;
     bool speeds_change = false;
     const double across_Pa = header_Pa(network, at.head, flow->flow_m3_s);
     for (hs_pump_bank *bank = network->banks; bank < network->banks + network->bank_count; bank++) {
         bank->flow_m3_s = bank_m3_s(&at, bank, across_Pa);
-        flow->pump_W += bank_power_W(&at, bank, across_Pa + bank->filter_Pa_s_m3 * bank->flow_m3_s);
+        const double rise_Pa = across_Pa + bank->filter_Pa_s_m3 * bank->flow_m3_s;
+        flow->pump_W += bank_power_W(&at, bank, rise_Pa);
+        flow->past_run_out = flow->past_run_out || is_past_run_out(&at, bank, rise_Pa);
         for (size_t i = bank->first_pump; i < bank->first_pump + hs_pump_count(bank->design->spec); i++) {
             speeds_change = speeds_change || network->engine->work.pumps[i].end_speed !=
                                                  network->engine->work.pumps[i].mean_speed;

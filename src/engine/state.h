@@ -66,6 +66,7 @@ typedef struct {
     double coldest_C;
     double hottest_C; /* coolant or plate */
     double flow_share_min;
+    double past_run_out_s;
     double pump_J;
     double captured_J;
     double it_J;

@@ -46,6 +46,16 @@ static void warn_of_extremes(const hs_group *group, const hs_coolant *coolant, d
     }
 }
 
+/* A motor bears the overload of a changeover. */
+static void warn_of_run_out(const hs_pod_kind *pod, double past_run_out_s, hs_summary *summary) {
+    if (past_run_out_s > 30) {
+        hs_notes_add(
+            &summary->warnings,
+            "pods.%s: a pump ran past the end of its curve for %s; a real one may give less, or trip",
+            pod->group->name, hs_show(HS_DURATION, past_run_out_s, HS_UNITS_SI).text);
+    }
+}
+
 static hs_pod_summary sum_up_pod(const hs_engine *engine, const hs_pod_kind *pod, hs_summary *summary) {
     const hs_model *model = engine->model;
     hs_pod_summary sums = {.supply_peak_C = NAN,
@@ -56,6 +66,7 @@ static hs_pod_summary sum_up_pod(const hs_engine *engine, const hs_pod_kind *pod
                            .first_over_rack_limit_s = NAN};
     double captured_J = 0;
     double it_J = 0;
+    double past_run_out_s = 0;
     for (size_t c = 0; c < model->circuit_count; c++) {
         const hs_circuit_watch *watch = &engine->state.circuits[c].watch;
         if (model->circuits[c].kind != pod) {
@@ -65,15 +76,16 @@ static hs_pod_summary sum_up_pod(const hs_engine *engine, const hs_pod_kind *pod
         sums.return_peak_C = fmax(sums.return_peak_C, watch->return_peak_C);
         sums.gpu_peak_C = fmax(sums.gpu_peak_C, finite_or_nan(watch->gpu_peak_C));
         sums.flow_share_min = fmin(sums.flow_share_min, finite_or_nan(watch->flow_share_min));
-        sums.dew_point_margin_K =
-            fmin(sums.dew_point_margin_K, finite_or_nan(watch->supply_low_margin_K));
+        sums.dew_point_margin_K = fmin(sums.dew_point_margin_K, finite_or_nan(watch->supply_low_margin_K));
         sums.first_over_rack_limit_s =
             fmin(sums.first_over_rack_limit_s, hs_seconds_or_nan(watch->over_rack_limit_at));
         sums.pump_energy_J += model->circuits[c].count * watch->pump_J;
         captured_J += model->circuits[c].count * watch->captured_J;
         it_J += model->circuits[c].count * watch->it_J;
+        past_run_out_s = hs_max(past_run_out_s, watch->past_run_out_s);
         warn_of_extremes(pod->group, &pod->coolant, watch->coldest_C, watch->hottest_C, summary);
     }
+    warn_of_run_out(pod, past_run_out_s, summary);
     sums.capture = hs_ratio(captured_J, it_J, NAN);
     if (sums.dew_point_margin_K < 0) {
         hs_notes_add(&summary->warnings,

@@ -94,6 +94,7 @@ static void watch_circuit(hs_engine *engine, size_t index) {
                ring->supply.stirred_C - hs_live_value(engine, engine->model->room.dew_point));
     watch->flow_share_min = hs_min(
         watch->flow_share_min, hs_min(work->flow.flow_m3_s, work->flow.end_flow_m3_s) / circuit->flow_m3_s);
+    watch->past_run_out_s += work->flow.past_run_out * step_s;
     watch->pump_J += work->flow.pump_W * step_s;
     watch->it_J += (work->gpu_W + work->other_liquid_W + work->air_W) * step_s;
     const double back_C =

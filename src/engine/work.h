@@ -53,6 +53,7 @@ typedef struct {
     double end_flow_m3_s;
     double pressure; /* across the load, as a share of design */
     double pump_W;
+    bool past_run_out; /* some pump is */
 } hs_flow_work;
 
 /* A ring's two pipes for this step, and the temperatures solved for. */

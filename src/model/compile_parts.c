@@ -5,6 +5,7 @@
 #include "model/compile.h"
 
 static const double SIZED_SPEED = 0.9;
+static const double RUN_OUT = 1.5;         /* assumed, of the flow at a single rated point */
 static const double NOTABLE_MISFIT = 0.05; /* of a pump's pressure at no flow */
 
 void *hs_child_values(const hs_group *parent, const char *key) {
@@ -100,6 +101,14 @@ static void warn_of_misfit(const hs_compiler *compiler, const hs_group *group, c
     }
 }
 
+static double run_out_m3_s(const hs_rows *points, double rated_m3_s) {
+    double most_m3_s = 0;
+    for (size_t i = 0; i < points->count; i++) {
+        most_m3_s = hs_max(most_m3_s, points->cells[2 * i]);
+    }
+    return points->count > 1 ? most_m3_s : RUN_OUT * rated_m3_s;
+}
+
 hs_status hs_compile_pumps(const hs_compiler *compiler, hs_group *group, double flow_m3_s, double rise_Pa,
                            hs_pump_design *design) {
     hs_pump_spec *spec = group->values;
@@ -116,6 +125,7 @@ hs_status hs_compile_pumps(const hs_compiler *compiler, hs_group *group, double 
                             "a curve takes up to 64 points, whose pressure falls as their flow grows");
     }
     design->spec = spec;
+    design->run_out_m3_s = run_out_m3_s(&spec->curve, rated_m3_s);
     design->rated_W = rated_m3_s * hs_pump_rise_Pa(&design->curve, 1, rated_m3_s) / spec->efficiency;
     design->speed = hs_live_of(compiler->model, &spec->speed);
     design->flow_share = hs_live_of(compiler->model, &spec->flow_share);

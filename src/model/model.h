@@ -51,6 +51,7 @@ typedef struct {
     const hs_pump_spec *spec;
     hs_pump_curve curve;
     double rated_W;
+    double run_out_m3_s; /* beyond it the curve is a guess */
     hs_live speed;
     hs_live flow_share;
 } hs_pump_design;

@@ -39,6 +39,17 @@ def test_a_curve_that_fits_its_points_badly_is_pointed_out(heatsoak):
     assert run(heatsoak, pumps(CURVE)).warnings == ""
 
 
+@pytest.mark.parametrize("curve, lost, lasting, warned", [
+    ("", "0", 100, False), ("", "0-1", 100, True), ("", "0-1", 20, False),
+    ('curve = (("0 L/min", "200 kPa"), ("9 L/min", "100 kPa"));', "0", 100, True)])
+def test_a_pump_left_past_the_end_of_its_curve_is_pointed_out(heatsoak, curve, lost, lasting, warned):
+    """Two auto-sized pumps of three give 1.31 times their rated flow, and one alone 1.73 times."""
+    ran = run(heatsoak, pumps(f"duty = 3; ramp = 0; coast_down = 0; {curve}"),
+              event(10, "trip", f"cdu[0].pump[{lost}]", lasting))
+    assert ("past the end of its curve for 100 s" if warned else "") in ran.warnings
+    assert bool(ran.warnings) == warned
+
+
 def test_a_fixed_loss_is_drawn_whatever_the_flow(heatsoak):
     ran = run(heatsoak, pumps('fixed_loss = 0.2; flow_share = 0.5; rated_flow = "24 L/min"; rated_head = "100 kPa";'))
     assert ran.pod_pump_power == approx(PUMP_W * (0.2 + 0.8 * 0.5 ** 3))
