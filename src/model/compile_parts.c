@@ -49,22 +49,11 @@ hs_status hs_compile_find_loop(const hs_compiler *compiler, const hs_group *grou
 
 static hs_status read_own_coolant(const hs_compiler *compiler, const hs_group *group, hs_fluid *fluid) {
     const hs_coolant_spec *spec = group->values;
-    const double *rows = spec->table.cells;
-    bool sound = spec->table.count > 0;
-    for (size_t i = 0; i < spec->table.count; i++) {
-        sound = sound && rows[4 * i + 1] >= 100 && rows[4 * i + 2] >= 100 && rows[4 * i + 3] > 0 &&
-                (i == 0 || rows[4 * i] > rows[4 * i - 4]);
+    if (hs_fluid_tabulate(spec->table.cells, spec->table.count, fluid, compiler->error) != HS_OK) {
+        return hs_compile_blame(compiler, group, "table");
     }
-    if (!sound) {
-        return HS_REFUSE_AT(
-            compiler->error, group, "table",
-            "the temperatures must rise from row to row, and the properties be those of a liquid");
-    }
-    *fluid = (hs_fluid){.kind = HS_TABULATED,
-                        .freezing_C = spec->freezing_C,
-                        .boiling_C = spec->boiling_C,
-                        .row_count = spec->table.count,
-                        .rows = rows};
+    fluid->freezing_C = spec->freezing_C;
+    fluid->boiling_C = spec->boiling_C;
     return HS_OK;
 }
 

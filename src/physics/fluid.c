@@ -126,8 +126,8 @@ hs_status hs_fluid_tabulate(const double *rows, size_t row_count, hs_fluid *flui
     }
     for (size_t i = 0; i < row_count; i++) {
         const double *row = rows + i * COLUMNS;
-        if (!(row[DENSITY] > 0 && row[SPECIFIC_HEAT] > 0 && row[VISCOSITY] > 0)) {
-            return HS_REFUSE(error, "row %zu: density, specific heat and viscosity must be more than zero",
+        if (!(row[DENSITY] >= 100 && row[SPECIFIC_HEAT] >= 100 && row[VISCOSITY] > 0)) {
+            return HS_REFUSE(error, "row %zu: density, specific heat and viscosity must be those of a liquid",
                              i + 1);
         }
         if (i > 0 && !(row[TEMPERATURE] > row[TEMPERATURE - COLUMNS])) {

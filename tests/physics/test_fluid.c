@@ -136,9 +136,10 @@ TEST(interpolates_a_table) {
 TEST(refuses_a_bad_table_by_row) {
     hs_fluid oil;
     hs_error error;
-    assert_int_equal(hs_fluid_tabulate((double[]){30, 1, 1, 1, 10, 1, 1, 1}, 2, &oil, &error), HS_BAD_INPUT);
+    assert_int_equal(hs_fluid_tabulate((double[]){30, 900, 2000, 1, 10, 900, 2000, 1}, 2, &oil, &error),
+                     HS_BAD_INPUT);
     assert_contains(error.message, "row 2: each temperature");
-    assert_int_equal(hs_fluid_tabulate((double[]){30, 1, 1, 0}, 1, &oil, &error), HS_BAD_INPUT);
+    assert_int_equal(hs_fluid_tabulate((double[]){30, 900, 2000, 0}, 1, &oil, &error), HS_BAD_INPUT);
     assert_contains(error.message, "row 1: density");
 }
 
