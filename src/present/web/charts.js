@@ -23,7 +23,14 @@ const Charts = (() => {
     points: {pointRadius: 2.5, showLine: false, shape: "block"},
     crosses: {pointRadius: 4, pointStyle: "crossRot", showLine: false, order: -2, shape: "cross"},
     triangles: {pointRadius: 4, pointStyle: "triangle", showLine: false, order: -1, shape: "triangle"},
-    bars: {type: "bar", borderWidth: 0, barPercentage: 0.94, categoryPercentage: 0.94, shape: "block"},
+    bars: {
+      type: "bar",
+      borderWidth: 0,
+      barThickness: "flex",
+      barPercentage: 0.94,
+      categoryPercentage: 0.94,
+      shape: "block",
+    },
   };
 
   /* A fine line is drawn like any other once fewer of its points than this are in view. */

@@ -143,7 +143,7 @@ const Lessons = (() => {
           answer: {faults: [outage]},
           met: run => has(run, outage) && overLimit(run) !== null,
           learnt: run =>
-            `The supply passed its limit after ${seconds(since(run, overLimit(run)))}. Power was back, ` +
+            `The supply passed its limit ${seconds(since(run, overLimit(run)))} into the outage. Power was back, ` +
             "but a chiller takes minutes to restart, and the tank ran out of cold water first.",
         },
         {

@@ -94,13 +94,13 @@ const Results = (() => {
       .map(([time_s, what]) => `${what} ${when(time_s)}.`);
   }
 
-  /* Of a long timeline, only the faults and the alarms. */
+  /* Of a long timeline, only the first line, the faults and the alarms. */
   function marks({timeline, summary}) {
     const FEW = 8;
     const isFault = at => summary.faults.some(fault => fault.time_s === at);
     return timeline
       .map((line, i) => ({at: line.time_s, label: `${i + 1}`, tone: line.alarm ? "bad" : ""}))
-      .filter(mark => timeline.length <= FEW || mark.tone || isFault(mark.at));
+      .filter((mark, i) => timeline.length <= FEW || i === 0 || mark.tone || isFault(mark.at));
   }
 
   function outcome(run) {
