@@ -60,6 +60,9 @@ static hs_status add_map(json_t *maps, const hs_result *result, const char *name
                 .signal = {.result = result, .variable = variable},
                 .bands = hs_min_size(hs_row_width(variable), most_bands)};
     self.columns = hs_min_size(variable->shape[0], hs_min_size(MOST_CELLS / self.bands + 1, MOST_COLUMNS));
+    if (self.columns * self.bands == 0) {
+        return HS_OK;
+    }
     self.ends_s = calloc(self.columns, sizeof *self.ends_s);
     self.cells = calloc(self.columns * self.bands, sizeof *self.cells);
     const hs_status status =

@@ -10,6 +10,10 @@ typedef struct {
     size_t size;
 } packing;
 
+static packing begin(size_t count, size_t bytes_each) {
+    return (packing){calloc(count + 1, bytes_each), 0};
+}
+
 static void put(packing *packed, uint32_t word, size_t bytes) {
     for (size_t i = 0; packed->bytes != NULL && i < bytes; i++) {
         packed->bytes[packed->size++] = (uint8_t)(word >> (8 * i));
@@ -30,7 +34,7 @@ static json_t *finish(packing *packed) {
 }
 
 json_t *hs_pack_floats(const double *values, size_t count) {
-    packing packed = {calloc(count + 1, sizeof(float)), 0};
+    packing packed = begin(count, sizeof(float));
     for (size_t i = 0; i < count; i++) {
         const float value = (float)values[i];
         uint32_t bits = 0;
@@ -51,7 +55,7 @@ json_t *hs_pack_levels(const double *values, size_t count) {
         low = high = 0;
     }
     const double step = (high - low) / (UINT16_MAX - 1);
-    packing packed = {calloc(count + 1, sizeof(uint16_t)), 0};
+    packing packed = begin(count, sizeof(uint16_t));
     for (size_t i = 0; i < count; i++) {
         const double level = isfinite(values[i]) ? hs_ratio(values[i] - low, step, 0) : UINT16_MAX;
         put(&packed, (uint32_t)lround(level), sizeof(uint16_t));
