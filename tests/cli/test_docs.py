@@ -11,6 +11,8 @@ from conftest import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "weather" / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 FENCE = re.compile(r"^( *)```(.*)\n((?:.*\n)*?) *```$", re.MULTILINE)
+COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*\n)", re.MULTILINE)
+NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 # These work on the checkout, and CI runs them itself.
 PROJECT_SCRIPT = re.compile(r"^(tools/(?!heatsoak )|\.ci/).*\n", re.MULTILINE)
 
@@ -27,7 +29,7 @@ def script_of(markdown):
         if label == "sh":
             script += body
         elif label == "console":
-            script += "".join(re.findall(r"(?m)^\$ ((?:.*\\\n)*.*\n)", body))
+            script += "".join(COMMAND.findall(body))
     return PROJECT_SCRIPT.sub("", script)
 
 
@@ -42,8 +44,24 @@ def run_script(heatsoak, script):
         heatsoak.write(f"{folder}/heatsoak", wrapper).chmod(0o755)
     path = os.pathsep.join([str(heatsoak.folder / "build"), "/usr/bin", os.environ["PATH"]])
     return subprocess.run(["timeout", "120", "bash", "-eux", "-o", "pipefail", "-c", script], cwd=heatsoak.folder,
-                          env=os.environ | {"PATH": path}, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL,
+                          env=os.environ | {"PATH": path}, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
                           stderr=subprocess.PIPE, encoding="utf-8")
+
+
+def says_the_same(quoted, printed):
+    """Figures may differ by a thousandth, or by one in the last digit, as they do between processors."""
+    def agree(old, new):
+        last_digit = 10 ** -len(old.partition(".")[2])
+        return float(new.replace(",", "")) == pytest.approx(float(old.replace(",", "")), 1e-3, 1.01 * last_digit)
+    return (NUMBER.sub("#", quoted).split() == NUMBER.sub("#", printed).split()
+            and all(map(agree, NUMBER.findall(quoted), NUMBER.findall(printed))))
+
+
+def misquoted(markdown, output):
+    """The lines that `console` blocks show as output, and that were not printed."""
+    quoted = [line for _, label, body in FENCE.findall(markdown) if label == "console"
+              for line in COMMAND.sub("", body).splitlines() if line.strip() not in ("", "...")]
+    return [line for line in quoted if not any(says_the_same(line, printed) for printed in output.splitlines())]
 
 
 def anchors_of(page):
@@ -67,6 +85,7 @@ def broken_links(page):
 def test_commands_work(heatsoak, page):
     done = run_script(heatsoak, script_of(page.read_text()))
     assert done.returncode == 0, done.stderr[-2000:]
+    assert not misquoted(page.read_text(), done.stdout)
 
 
 def test_links_lead_somewhere():
@@ -80,6 +99,11 @@ def test_a_command_that_fails_is_noticed(heatsoak):
             "```sh\nheatsoak check pod.cfg\nheatsoak check absent.cfg | cat\ntrue\n```\n")
     done = run_script(heatsoak, script_of(page))
     assert done.returncode != 0 and "absent.cfg" in done.stderr.splitlines()[-1]
+
+
+def test_a_stale_figure_is_noticed():
+    page = "```console\n$ heatsoak run a.cfg\npeak 23.4 C\n...\ncost  1,000,000\nPUE 1.101\n```\n"
+    assert misquoted(page, "peak  23.5 C\ncost 1,000,400\nPUE 1.104\n") == ["PUE 1.101"]
 
 
 def test_a_broken_link_is_noticed(heatsoak):
