@@ -63,6 +63,9 @@ void hs_scenario_free(hs_scenario *scenario) {
 
 static hs_status override(hs_spec *spec, const char *path, const char *value, hs_origin origin,
                           hs_error *error) {
+    if (strcmp(value, "()") == 0 && hs_spec_remove(spec, path)) {
+        return hs_presets_apply(spec, error);
+    }
     hs_setting setting;
     HS_TRY(hs_spec_find(spec, path, true, origin, &setting, error));
     HS_TRY(hs_setting_set(setting, value, origin, error));

@@ -110,27 +110,36 @@ void hs_text_add_choices(hs_text *text, const char *const *choices) {
 
 enum { LONGEST_WORD = 63 };
 
+static bool same_letter(char a, char b) {
+    return tolower((unsigned char)a) == tolower((unsigned char)b);
+}
+
+/* Slips of the hand from `a` to `b`: a letter added, dropped, changed, or swapped with its neighbour. */
 static size_t edit_distance(const char *a, const char *b) {
+    const size_t a_length = strlen(a);
     const size_t b_length = strnlen(b, LONGEST_WORD);
-    size_t row[LONGEST_WORD + 1] = {0};
+    size_t rows[3][LONGEST_WORD + 1] = {{0}};
     for (size_t j = 0; j <= b_length; j++) {
-        row[j] = j;
+        rows[0][j] = j;
     }
-    for (size_t i = 0; a[i] != '\0'; i++) {
-        size_t diagonal = row[0]++;
-        for (size_t j = 0; j < b_length; j++) {
-            const bool differ = tolower((unsigned char)a[i]) != tolower((unsigned char)b[j]);
-            const size_t cheapest = hs_min_size(diagonal + differ, 1 + hs_min_size(row[j], row[j + 1]));
-            diagonal = row[j + 1];
-            row[j + 1] = cheapest;
+    for (size_t i = 1; i <= a_length; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i - 1) % 3];
+        row[0] = i;
+        for (size_t j = 1; j <= b_length; j++) {
+            row[j] = hs_min_size(above[j - 1] + !same_letter(a[i - 1], b[j - 1]),
+                                 1 + hs_min_size(row[j - 1], above[j]));
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1])) {
+                row[j] = hs_min_size(row[j], 1 + rows[(i - 2) % 3][j - 2]);
+            }
         }
     }
-    return row[b_length];
+    return rows[a_length % 3][b_length];
 }
 
 void hs_guess_offer(hs_guess *guess, const char *candidate) {
     const size_t distance = edit_distance(guess->word, candidate);
-    const size_t tolerated = 1 + strlen(candidate) / 4;
+    const size_t tolerated = (strlen(candidate) - strspn(candidate, "-") + 3) / 4;
     if (distance <= tolerated && (guess->best == NULL || distance < guess->distance)) {
         guess->best = candidate;
         guess->distance = distance;

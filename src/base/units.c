@@ -251,6 +251,17 @@ hs_shown hs_show(hs_quantity kind, double value, hs_unit_system system) {
     return print(number, kind == HS_DIFFERENCE || kind == HS_DURATION ? 3 : 4, unit);
 }
 
+hs_shown hs_show_cooling(double power_W, hs_unit_system system) {
+    hs_shown shown;
+    hs_text text = hs_text_in(shown.text, sizeof shown.text);
+    hs_text_add(&text, "%s", hs_show(HS_POWER, power_W, system).text);
+    const hs_unit *ton = find_unit(HS_POWER, "RT", strlen("RT"));
+    if (system == HS_UNITS_US && isfinite(power_W) && ton != NULL) {
+        hs_text_add(&text, " (%s)", print(from_si(ton, power_W), 4, ton).text);
+    }
+    return shown;
+}
+
 static bool reads_back(hs_quantity kind, const hs_shown *shown, double value) {
     double read = NAN;
     hs_error ignored;

@@ -57,6 +57,9 @@ bool hs_unit_find(hs_quantity kind, const char *unit, hs_conversion *conversion)
    hs_quantity_parse reads it back. */
 hs_shown hs_show(hs_quantity kind, double value, hs_unit_system system);
 
+/* A chiller's duty, which US practice gives in tons: "5.275 MW (1500 RT)". In SI it is a plain power. */
+hs_shown hs_show_cooling(double power_W, hs_unit_system system);
+
 /* For files: text that hs_quantity_parse reads back to the same bits. */
 hs_shown hs_show_exactly(hs_quantity kind, double value);
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/numeric.h"
 #include "base/text.h"
 #include "io/output_file.h"
 
@@ -196,6 +197,26 @@ static hs_status protect_inputs(const hs_call *call, const char *output, hs_erro
     return HS_OK;
 }
 
+/* The name does not choose the format, though people expect it to. */
+static void warn_of_ending(hs_call *call, const hs_argument *output) {
+    static const struct {
+        const char *ending;
+        const char *advice;
+    } formats[] = {{".h5", "`run` writes a result"},
+                   {".html", "`report` makes a page from a result"},
+                   {".csv", "`export` makes CSV from a result"},
+                   {".xlsx", "a spreadsheet opens the CSV that `export` writes"},
+                   {".pdf", "a browser prints a report as PDF"}};
+    const char *typed = strrchr(output->text, '.');
+    const char *written = strrchr(hs_option_value(output->option), '.');
+    for (size_t i = 0; typed != NULL && written != NULL && i < HS_COUNT_OF(formats); i++) {
+        if (strcasecmp(typed, formats[i].ending) == 0 && strcasecmp(typed, written) != 0) {
+            hs_notes_add(&call->warnings, "%s: %s writes a %s file whatever its name; %s", output->text,
+                         output->option->name, written, formats[i].advice);
+        }
+    }
+}
+
 static hs_status apply_common_options(hs_call *call, hs_error *error) {
     for (size_t i = 0; i < call->argument_count; i++) {
         const hs_argument *argument = &call->arguments[i];
@@ -205,6 +226,7 @@ static hs_status apply_common_options(hs_call *call, hs_error *error) {
             call->out.units = call->err.units = strcmp(argument->text, "us") == 0 ? HS_UNITS_US : HS_UNITS_SI;
         } else if (argument->option->takes == HS_TAKES_OUTPUT) {
             HS_TRY(protect_inputs(call, argument->text, error));
+            warn_of_ending(call, argument);
         }
     }
     return HS_OK;

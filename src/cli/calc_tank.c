@@ -31,7 +31,7 @@ static hs_status run(hs_call *call, hs_error *error) {
     hs_worksheet_step(sheet, "usable_energy", HS_ENERGY, stream.load_W * time_s, "load * time");
     return hs_calc_finish(
         &calc, error, "A tank of %s carries %s for %s.", hs_calc_show(&calc, HS_VOLUME, volume_m3).text,
-        hs_calc_show(&calc, HS_POWER, stream.load_W).text, hs_calc_show(&calc, HS_DURATION, time_s).text);
+        hs_show_cooling(stream.load_W, call->out.units).text, hs_calc_show(&calc, HS_DURATION, time_s).text);
 }
 
 static const hs_option *const OPTIONS[] = {

@@ -58,6 +58,7 @@ extern const hs_option hs_option_scenario; /* SCENARIO */
 extern const hs_option hs_option_set;      /* --set PATH=VALUE, repeated */
 extern const hs_option hs_option_json;     /* --json */
 extern const hs_option hs_option_units;    /* --units si|us */
+extern const hs_option hs_option_weather;  /* --weather FILE */
 extern const hs_option hs_option_threads;  /* -j, --threads N */
 
 #define HS_OPTION_OUTPUT(value_name, help_text)                                                              \

@@ -16,6 +16,11 @@ const hs_option hs_option_units = {"--units",
                                    .fallback = "si",
                                    .help = "Units for people (never for JSON or result files)"};
 
+const hs_option hs_option_weather = {"--weather", .value = "FILE", .takes = HS_TAKES_INPUT,
+                                     .help =
+                                         "A weather file, or greensboro, miami, sand-point or hot-dry-day; "
+                                         "by default the scenario's, or else greensboro for a year"};
+
 const hs_option hs_option_threads = {"--threads",
                                      .alias = "-j",
                                      .value = "N",

@@ -199,7 +199,7 @@ const hs_command hs_command_sweep = {
         HS_OPTION("--size-setting", .value = "PATH", .help = "Find the limit of this setting in each case"),
         HS_OPTION("--size-between", .value = "A B", .help = "The ends of that search"),
         FLAG("--worst-hour", "Size each case at the worst hour of its weather"),
-        FLAG("--year", "Run each case for a year of weather"),
+        FLAG("--year", "Run each case for a year of weather"), &hs_option_weather,
         FLAG("--full", "Keep each case's events, and find its margins in seconds, which takes further runs"),
         HS_OPTION("--record", .value = "SIGNAL", .repeats = true, .help = "Keep this signal for every case"),
         HS_OPTION_OUTPUT("FILE.h5",

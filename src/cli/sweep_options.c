@@ -26,6 +26,7 @@ static const link LINKS[] = {
     {"--size-between", "sweep.size_between", .is_list = true},
     {"--worst-hour", "sweep.worst_hour", .value = "true"},
     {"--year", "sweep.study", .value = "year"},
+    {"--weather", .path = "site.weather"},
     {"--full", "sweep.full", .value = "true"},
     {"--record", "sweep.record", .is_list = true},
 };

@@ -180,14 +180,11 @@ const hs_command hs_command_year = {
     .description =
         "Runs the scenario without its faults through a weather file, for PUE, water, chiller hours and "
         "cost. It can also rank what would save energy, and start the scenario's events at any hours of "
-        "the year to find the worst.",
+        "the year to find the worst. To compare years across a setting, use `heatsoak sweep --year`.",
     .examples = HS_WORDS("year hall.cfg --weather miami", "year hall.cfg --weather site.epw --levers",
                          "year hall.cfg --worst-hour", "year hall.cfg --every 1h"),
     .options = HS_OPTIONS(
-        &hs_option_scenario,
-        HS_OPTION("--weather", .value = "FILE", .takes = HS_TAKES_INPUT,
-                  .help = "A weather file, or greensboro, miami, sand-point or hot-dry-day; by default the "
-                          "scenario's, or else greensboro"),
+        &hs_option_scenario, &hs_option_weather,
         HS_OPTION("--levers", .takes = HS_TAKES_NOTHING, .help = "Rank the changes that would save energy"),
         HS_OPTION("--worst-hour", .takes = HS_TAKES_NOTHING,
                   .help = "Search for the hour at which the scenario's events are hardest to ride through"),

@@ -228,6 +228,12 @@ hs_status hs_summarise_figures(const hs_engine *engine, hs_summary *summary, hs_
     }
     for (size_t i = 0; whole && i < model->job_count; i++) {
         summary->jobs[summary->job_count++] = sum_up_job(&model->jobs[i], &engine->state.jobs[i]);
+        const hs_job_phase phase = engine->state.jobs[i].phase;
+        if (summary->complete && (phase == HS_JOB_DOWN || phase == HS_JOB_RESTARTING)) {
+            hs_notes_add(&summary->warnings,
+                         "jobs.%s was still down at the end, so its loss is counted only up to then",
+                         model->jobs[i].group->name);
+        }
         whole = (summary->jobs[i].name = hs_arena_text(arena, model->jobs[i].group->name)) != NULL;
     }
     return whole ? HS_OK : HS_OUT_OF_MEMORY(error);

@@ -127,12 +127,6 @@ static bool is_empty_list(const config_setting_t *member) {
     return config_setting_is_list(member) && config_setting_length(member) == 0;
 }
 
-static void remove_children(hs_group *parent, const char *key) {
-    for (hs_group *child = hs_group_child(parent, key); child != NULL; child = hs_group_child(parent, key)) {
-        hs_group_remove(child);
-    }
-}
-
 static hs_status lay_include(const hs_layer *layer, const config_setting_t *file, int line, hs_place place) {
     if (layer->include == NULL) {
         return HS_REFUSE(layer->error, "%s:%d: no file may be included or extended here", layer->file, line);
@@ -180,7 +174,7 @@ static bool user_wrote_any(const hs_group *parent, const char *key) {
 static hs_status lay_list(const hs_layer *layer, const config_setting_t *list, hs_group *parent,
                           const char *key) {
     if (layer->source != HS_FROM_PRESET) {
-        remove_children(parent, key);
+        hs_group_remove_children(parent, key);
     } else if (user_wrote_any(parent, key)) {
         return HS_OK;
     }

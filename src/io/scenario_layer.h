@@ -41,8 +41,4 @@ hs_status hs_layer_member(const hs_layer *layer, const config_setting_t *member,
 /* The basis that the comment on a preset's line gives; false if it gives none. */
 bool hs_preset_line_basis(const char *text, int line, hs_basis *basis);
 
-static inline bool hs_from_user(hs_origin origin) {
-    return origin.source == HS_FROM_FILE || origin.source == HS_FROM_OVERRIDE;
-}
-
 #endif

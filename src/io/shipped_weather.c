@@ -24,6 +24,12 @@ const char *hs_shipped_weather_path(const char *name) {
     return NULL;
 }
 
+void hs_shipped_weather_add_names(hs_text *text) {
+    for (size_t i = 0; i < HS_COUNT_OF(shipped); i++) {
+        hs_text_add(text, "%s%s", i > 0 ? ", " : "", shipped[i].name);
+    }
+}
+
 const hs_embedded_file *hs_shipped_weather_file(const char *path) {
     return strncmp(path, PREFIX, strlen(PREFIX)) == 0
                ? hs_embedded_find(&hs_weather_files, path + strlen(PREFIX))

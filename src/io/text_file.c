@@ -97,6 +97,11 @@ static hs_status start_decoding(hs_text_stream *stream, hs_error *error) {
     if (begins_with(stream, "\x1F\x8B")) {
         return HS_REFUSE(error, "%s: this file is compressed; unpack it with gunzip", stream->path);
     }
+    if (begins_with(stream, "\x89HDF")) {
+        return HS_REFUSE(error,
+                         "%s: this is an HDF5 file, not text; `report`, `export` and `inspect` take results",
+                         stream->path);
+    }
     if (begins_with(stream, "{\\rtf")) {
         return HS_REFUSE(error, "%s: this is rich text; save it as plain text", stream->path);
     }

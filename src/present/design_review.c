@@ -93,14 +93,15 @@ static void print_redundancy(const hs_terminal *terminal, const hs_design_review
         const hs_loop_review *loop = &review->loops[i];
         hs_grid_cell(&grid, HS_NORMAL, "%s", loop->name);
         hs_grid_cell(&grid, HS_NORMAL, "%s", loop->ashrae_class != NULL ? loop->ashrae_class : "-");
-        hs_grid_cell(&grid, HS_NORMAL, "%s", SHOW(POWER, loop->design_load_W));
+        hs_grid_cell(&grid, HS_NORMAL, "%s", hs_show_cooling(loop->design_load_W, terminal->units).text);
         add_redundancy(&grid, loop->duty_pumps + loop->standby_pumps, loop->standby_pumps);
         if (loop->chillers < 1) {
             HS_GRID_ROW(&grid, "none");
             continue;
         }
         add_redundancy(&grid, loop->chillers, loop->spare_chillers);
-        hs_grid_cell(&grid, HS_NORMAL, "%s%s", SHOW(POWER, loop->chiller_capacity_W),
+        hs_grid_cell(&grid, HS_NORMAL, "%s%s",
+                     hs_show_cooling(loop->chiller_capacity_W, terminal->units).text,
                      loop->spare_chillers < 0 ? ", under the design load" : "");
     }
     hs_terminal_heading(terminal, "Class and redundancy");

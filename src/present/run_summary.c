@@ -60,10 +60,11 @@ static void print_verdict(const hs_terminal *terminal, const hs_summary *summary
     static const struct {
         const char *words;
         hs_style style;
-    } verdicts[] = {[HS_VERDICT_NONE] = {"No verdict: the scenario has no requirements", HS_STRONG},
-                    [HS_VERDICT_PASS] = {"PASS", HS_GOOD},
-                    [HS_VERDICT_FAIL] = {"FAIL", HS_BAD},
-                    [HS_VERDICT_INCONCLUSIVE] = {"INCONCLUSIVE", HS_CAUTION}};
+    } verdicts[] = {
+        [HS_VERDICT_NONE] = {"No verdict: the scenario has no requirements under `require`", HS_STRONG},
+        [HS_VERDICT_PASS] = {"PASS", HS_GOOD},
+        [HS_VERDICT_FAIL] = {"FAIL", HS_BAD},
+        [HS_VERDICT_INCONCLUSIVE] = {"INCONCLUSIVE", HS_CAUTION}};
     hs_terminal_line(terminal, verdicts[summary->verdict].style, "%s%s", verdicts[summary->verdict].words,
                      summary->complete ? "" : " (the run was stopped early)");
     for (size_t i = 0; i < summary->reasons.count; i++) {

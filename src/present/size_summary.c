@@ -57,7 +57,7 @@ static void print_hand_formula(const hs_terminal *terminal, const hs_size *size)
     hs_grid_cell(&grid, HS_NORMAL, "Hand formula");
     hs_grid_cell(&grid, HS_NORMAL, "%s", show(terminal, size, size->hand_volume_m3).text);
     hs_grid_cell(&grid, HS_NORMAL, "%s for %s, over heat capacity x rise x efficiency",
-                 hs_show(HS_POWER, size->hand_load_W, terminal->units).text,
+                 hs_show_cooling(size->hand_load_W, terminal->units).text,
                  hs_show(HS_DURATION, size->hand_time_s, terminal->units).text);
     for (const hs_size_difference *each = size->differences;
          each < size->differences + size->difference_count; each++) {

@@ -13,7 +13,7 @@ typedef struct {
 } heading;
 
 static heading heading_of(const hs_case_column *column) {
-    static const char *const units[] = {"_L_kWh", "_kWh", "_C", "_s"};
+    static const char *const units[] = {"_L_kWh", "_kWh", "_C", "_K", "_s"};
     const char *member = column->member != NULL ? column->member : "";
     const bool is_size = column->part != NULL && strcmp(column->part, "sizes") == 0;
     member += is_size && strncmp(member, "loops.", strlen("loops.")) == 0 ? strlen("loops.") : 0;

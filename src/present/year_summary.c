@@ -105,6 +105,10 @@ static void print_figures(const hs_terminal *terminal, const hs_year *year) {
     add_figure(&grid, year->water_m3 > 0, "Water", SHOW(VOLUME, year->water_m3), "evaporation and blowdown");
     add_figure(&grid, year->exported_J > 0, "Exported heat", SHOW(ENERGY, year->exported_J), "");
     add_figure(&grid, true, "Peak demand", SHOW(POWER, year->peak_demand_W), "in the highest hour");
+    add_figure(&grid, !isnan(summary->gpu_peak_C), "Hottest die", SHOW(TEMPERATURE, summary->gpu_peak_C),
+               "at any time");
+    add_figure(&grid, summary->gpu_margin_K > 0, "GPU margin", SHOW(DIFFERENCE, summary->gpu_margin_K),
+               "the closest that one came to throttling");
     add_figure(&grid, summary->gpus_throttled > 0, "GPUs throttled",
                hs_show_count(summary->gpus_throttled).text, "at some time");
     for (size_t i = 0; i < summary->job_count; i++) {

@@ -12,7 +12,7 @@ static const hs_parameter chiller_parameters[] = {
     {CHOICE("condenser", condenser, condenser_names), NEUTRAL("air"), .help = "\"water\" rejects heat to the loop's `plant`."},
     FEED(feed, "generator"),
     {NUMBER("cop", cop, HS_PLAIN, 0.5, 30), .automatic = "3.0 air-cooled (Carrier 30XA), 6.33 water-cooled (Trane CVHF), from EnergyPlus data sets",
-     .basis = HS_PUBLISHED, .help = "Cooling over electric power at the rating point, an air-cooled machine's fans included."},
+     .basis = HS_PUBLISHED, .help = "Cooling over electric power at the rating point, an air-cooled machine's fans included. It is 3.517 over kW/ton."},
     {LIQUID_TEMPERATURE("rated_supply", rated_supply_C), .automatic = "6.67 C air-cooled, 5.56 C water-cooled, as for `cop`",
      .basis = HS_PUBLISHED, .help = "Leaving water at the rating point."},
     {AIR_TEMPERATURE("rated_condenser", rated_condenser_C), .automatic = "35 C air-cooled, 29.44 C water-cooled, as for `cop`",

@@ -5,7 +5,10 @@
 
 #include "base/character.h"
 #include "base/numeric.h"
+#include "schema/misnomers.h"
 #include "schema/spec_private.h"
+
+static const char GROUP_NOT_SETTING[] = "this is a group; add the key of one of its settings";
 
 static void write_group_path(const hs_group *group, hs_text *text) {
     if (group->parent == NULL) {
@@ -83,10 +86,13 @@ hs_status hs_refuse_unknown_key(const hs_group *group, const char *key, hs_origi
         hs_guess_offer(&guess, candidate);
         hs_text_add(&text, "%s%s", i > 0 ? ", " : "", candidate);
     }
+    const char *advice = hs_misnomer_advice(section, key);
     if (hs_section_subsection(section, key) != NULL) {
-        hs_error_write(error, HS_BAD_INPUT, "this is a group; write %s = { ... };", key);
+        hs_error_write(error, HS_BAD_INPUT, "%s", GROUP_NOT_SETTING);
     } else if (hs_section_parameter(section, key) != NULL) {
         hs_error_write(error, HS_BAD_INPUT, "this is a single setting, not a group");
+    } else if (advice != NULL) {
+        hs_error_write(error, HS_BAD_INPUT, "unknown key; %s", advice);
     } else if (guess.best != NULL) {
         hs_error_write(error, HS_BAD_INPUT, "unknown key; did you mean `%s`?", guess.best);
     } else {
@@ -125,6 +131,7 @@ hs_status hs_group_setting(hs_group *group, const char *key, hs_origin origin, h
 typedef struct {
     const char *rest;
     bool create;
+    bool ends_in_group;
     hs_origin origin;
     char key[64];
 } path_reader;
@@ -206,7 +213,8 @@ static bool name_follows(const path_reader *reader, const hs_subsection *slot) {
     path_reader ahead = *reader;
     ahead.rest += *ahead.rest == '.';
     read_key(&ahead);
-    return hs_section_parameter(slot->section, "name") != NULL && *ahead.rest == '.' &&
+    const bool is_setting = *ahead.rest != '.' && !reader->ends_in_group;
+    return hs_section_parameter(slot->section, "name") != NULL && !is_setting &&
            hs_section_subsection(slot->section, ahead.key) == NULL;
 }
 
@@ -236,6 +244,36 @@ static hs_status enter(path_reader *reader, const hs_subsection *slot, hs_group 
     return HS_OK;
 }
 
+/* Finds the first setting whose path has `tail` as its last parts, as loops.cold.tank.volume has tank.volume.
+ */
+static bool complete_path(hs_spec *spec, const char *tail, hs_path *whole) {
+    const char *dot = strrchr(tail, '.');
+    const char *key = dot != NULL ? dot + 1 : tail;
+    for (const hs_group *group = spec->root; group != NULL; group = hs_group_walk(group)) {
+        if (hs_section_parameter(group->section, key) == NULL) {
+            continue;
+        }
+        *whole = path_to(group, key);
+        const size_t length = strlen(whole->text);
+        const char *ending = length > strlen(tail) ? whole->text + length - strlen(tail) : NULL;
+        if (ending != NULL && ending[-1] == '.' && strcmp(ending, tail) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static hs_status refuse_path(hs_spec *spec, const char *path, const hs_group *group,
+                             const path_reader *reader, hs_error *error) {
+    hs_path whole;
+    if (group != spec->root || hs_section_subsection(group->section, reader->key) != NULL ||
+        !complete_path(spec, path, &whole)) {
+        return hs_refuse_unknown_key(group, reader->key, reader->origin, error);
+    }
+    hs_error_write(error, HS_BAD_INPUT, "give the whole path, as in %s", whole.text);
+    return hs_error_place(error, reader->origin, path);
+}
+
 hs_status hs_spec_find(hs_spec *spec, const char *path, bool create, hs_origin origin, hs_setting *setting,
                        hs_error *error) {
     path_reader reader = {.rest = path, .create = create, .origin = origin};
@@ -243,16 +281,40 @@ hs_status hs_spec_find(hs_spec *spec, const char *path, bool create, hs_origin o
     for (read_key(&reader); *reader.rest != '\0'; read_key(&reader)) {
         const hs_subsection *slot = hs_section_subsection(group->section, reader.key);
         if (slot == NULL) {
-            return hs_refuse_unknown_key(group, reader.key, origin, error);
+            return refuse_path(spec, path, group, &reader, error);
         }
         if (enter(&reader, slot, &group, error) != HS_OK) {
             return hs_error_place(error, origin, path);
         }
         if (*reader.rest != '.') {
-            hs_error_write(error, HS_BAD_INPUT, "this is a group; add the key of one of its settings");
+            hs_error_write(error, HS_BAD_INPUT, "%s", GROUP_NOT_SETTING);
             return hs_error_place(error, origin, path);
         }
         reader.rest++;
     }
-    return hs_group_setting(group, reader.key, origin, setting, error);
+    *setting = (hs_setting){group, hs_section_parameter(group->section, reader.key)};
+    return setting->parameter != NULL ? HS_OK : refuse_path(spec, path, group, &reader, error);
+}
+
+bool hs_spec_remove(hs_spec *spec, const char *path) {
+    path_reader reader = {.rest = path, .ends_in_group = true};
+    hs_error unused;
+    for (hs_group *group = spec->root;; reader.rest++) {
+        read_key(&reader);
+        const hs_subsection *slot = hs_section_subsection(group->section, reader.key);
+        if (slot != NULL && *reader.rest == '\0') {
+            hs_group_remove_children(group, slot->key);
+            return true;
+        }
+        if (slot == NULL || enter(&reader, slot, &group, &unused) != HS_OK) {
+            return false;
+        }
+        if (*reader.rest != '.') {
+            const bool removable = *reader.rest == '\0' && hs_from_user(group->origin);
+            if (removable) {
+                hs_group_remove(group);
+            }
+            return removable;
+        }
+    }
 }

@@ -97,6 +97,11 @@ static hs_status check_range(const hs_parameter *parameter, const char *word, do
     if (parameter->type == HS_TYPE_COUNT) {
         return HS_REFUSE(error, "%s is out of range; allowed: %.0f to %.0f", word, allowed.low, allowed.high);
     }
+    if (parameter->quantity == HS_FRACTION && strchr(word, '%') == NULL && value / 100 >= allowed.low &&
+        value / 100 <= allowed.high && value >= 2 * allowed.high) {
+        return HS_REFUSE(error, "%s is out of range; allowed: %g to %g, or a percentage such as \"%g %%\"",
+                         word, allowed.low, allowed.high, value);
+    }
     return HS_REFUSE(error, "%s is out of range; allowed: %s to %s", word,
                      hs_show(parameter->quantity, allowed.low, HS_UNITS_SI).text,
                      hs_show(parameter->quantity, allowed.high, HS_UNITS_SI).text);

@@ -191,6 +191,12 @@ void hs_group_remove(hs_group *group) {
     }
 }
 
+void hs_group_remove_children(hs_group *parent, const char *key) {
+    for (hs_group *child = hs_group_child(parent, key); child != NULL; child = hs_group_child(parent, key)) {
+        hs_group_remove(child);
+    }
+}
+
 hs_group *hs_group_child(const hs_group *parent, const char *key) {
     hs_group *child = parent->first_child;
     while (child != NULL && strcmp(child->slot->key, key) != 0) {

@@ -24,6 +24,10 @@ typedef struct {
     int line;  /* 0 if there is none */
 } hs_origin;
 
+static inline bool hs_from_user(hs_origin origin) {
+    return origin.source == HS_FROM_FILE || origin.source == HS_FROM_OVERRIDE;
+}
+
 typedef struct hs_group hs_group;
 
 struct hs_group {
@@ -61,6 +65,10 @@ void hs_spec_free(hs_spec *spec);
 hs_status hs_group_add(hs_group *parent, const char *key, const char *name, hs_origin origin,
                        hs_group **added, hs_error *error);
 void hs_group_remove(hs_group *group);
+void hs_group_remove_children(hs_group *parent, const char *key);
+
+/* Removes the group or the list at `path`. False if it names neither, or one item of a preset's list. */
+bool hs_spec_remove(hs_spec *spec, const char *path);
 
 /* The first group under `key`, and the one after `group` under the same key; NULL if there is none. */
 hs_group *hs_group_child(const hs_group *parent, const char *key);

@@ -11,8 +11,9 @@
 /* So that a case's traces, held while it runs, stay small. */
 static const char *const RUN_HEADLINES =
     " gpu_peak_C first_throttle_s gpus_throttled gpus_shut_down first_power_loss_s loops.supply_peak_C "
-    "loops.over_limit_s loops.tank_charge_min loops.margin_s jobs.gpu_hours_lost ";
-static const char *const YEAR_HEADLINES = " pue wue_L_kWh facility_energy_kWh cost loops.chiller_hours ";
+    "loops.over_limit_s loops.tank_charge_min loops.margin_s jobs.gpu_hours_lost jobs.money_lost ";
+static const char *const YEAR_HEADLINES =
+    " pue wue_L_kWh facility_energy_kWh cost gpu_margin_K loops.chiller_hours ";
 
 static hs_status add_simple(hs_case_table *table, const char *name, hs_case_role role, hs_cell_type type,
                             const char *description, hs_error *error) {

@@ -150,13 +150,14 @@ static hs_status make_base(hs_sweep_plan *plan, hs_error *error) {
         .resize = spec->resize,
         .worst_hour = spec->worst_hour};
     hs_group_remove(hs_group_child(plan->base->spec->root, "sweep"));
-    HS_TRY(spec->resize ? HS_OK : hs_scenario_keep_sizes(plan->base, error));
     if (spec->record.count > 0 && varied(plan, "duration", NULL) != NULL) {
         hs_notes_add(&plan->warnings, "signals are recorded only up to the scenario's own `duration`");
     }
     const bool needs_weather =
         (spec->study == HS_STUDY_YEAR || spec->worst_hour) && varied(plan, "site.weather", NULL) == NULL;
-    return needs_weather ? hs_year_ensure_weather(plan->base, &plan->warnings, error) : HS_OK;
+    /* The weather gives the altitude, on which sizes depend. */
+    HS_TRY(needs_weather ? hs_year_ensure_weather(plan->base, &plan->warnings, error) : HS_OK);
+    return spec->resize ? HS_OK : hs_scenario_keep_sizes(plan->base, error);
 }
 
 hs_status hs_sweep_plan_create(const hs_scenario *scenario, hs_sweep_plan *plan, hs_error *error) {

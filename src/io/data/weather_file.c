@@ -1,6 +1,9 @@
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
+#include "base/file_path.h"
 #include "base/limits.h"
 #include "io/data/weather_rows.h"
 #include "io/shipped_weather.h"
@@ -23,8 +26,21 @@ hs_status hs_weather_rows_add(hs_weather_rows *rows, const hs_weather_row *row, 
     return HS_OK;
 }
 
+/* A name without an ending, which is no file, was most likely meant as a place. */
+static hs_status refuse_unknown_place(const char *path, hs_error *error) {
+    if (strchr(path + hs_folder_length(path), '.') != NULL || access(path, F_OK) == 0) {
+        return HS_OK;
+    }
+    char names[HS_MESSAGE_SIZE / 4];
+    hs_text text = hs_text_in(names, sizeof names);
+    hs_shipped_weather_add_names(&text);
+    return HS_REFUSE(error, "%s: there is no such file, and the weather that is built in is: %s", path,
+                     names);
+}
+
 static hs_status read_weather(hs_weather_rows *rows, const hs_file_hints *hints, hs_weather *weather,
                               hs_error *error) {
+    HS_TRY(refuse_unknown_place(rows->path, error));
     HS_TRY(hs_weather_read_positional(rows, error));
     if (rows->facts.format == NULL) {
         HS_TRY(hs_weather_read_table(rows, hints, error));
