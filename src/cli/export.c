@@ -1,6 +1,8 @@
 /* heatsoak export: a table of a result as CSV. */
 #include "present/export.h"
 
+#include <string.h>
+
 #include "cli/call.h"
 #include "io/output_file.h"
 
@@ -21,7 +23,7 @@ static hs_status run(hs_call *call, hs_error *error) {
     const hs_export request = {.table = hs_call_text(call, "--table"),
                                .columns = hs_call_texts(call, "--column"),
                                .units = call->out.units,
-                               .decimal_comma = hs_call_has(call, "--decimal-comma"),
+                               .decimal_comma = strcmp(hs_call_text(call, "--decimal"), "comma") == 0,
                                .byte_order_mark = to_file};
     if (request.columns == NULL) {
         return HS_OUT_OF_MEMORY(error);
@@ -53,9 +55,10 @@ const hs_command hs_command_export = {
             "--column", .value = "NAME[:ITEM]", .repeats = true,
             .help =
                 "A signal or other column, for one loop, pod or rack if ITEM names it; * matches anything"),
-        HS_OPTION("--decimal-comma", .takes = HS_TAKES_NOTHING,
-                  .help = "Write 1,5 for 1.5 and put semicolons between cells, as spreadsheets in much of "
-                          "Europe expect"),
+        HS_OPTION("--decimal", .value = "MARK", .takes = HS_TAKES_CHOICE,
+                  .choices = HS_WORDS("point", "comma"), .fallback = "point",
+                  .help = "The decimal mark; with a comma, semicolons part the cells, as spreadsheets in "
+                          "much of Europe expect"),
         &hs_option_units),
     .run = run,
 };

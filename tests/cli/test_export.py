@@ -46,7 +46,7 @@ def test_events(heatsoak, result):
 
 
 def test_us_units_and_decimal_commas(heatsoak, result):
-    found = table(heatsoak, result, "--column", "loop_set_point", "--units", "us", "--decimal-comma", delimiter=";")
+    found = table(heatsoak, result, "--column", "loop_set_point", "--units", "us", "--decimal", "comma", delimiter=";")
     assert found[:2] == [["time (s)", "loop_set_point:warm (F)", "loop_set_point:cold (F)"], ["0", "68", "54,5"]]
 
 
