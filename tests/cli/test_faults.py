@@ -50,7 +50,8 @@ WRITERS = {
     "starve": (["starve", "-o"], []),
 }
 FURTHER_OUTPUTS = {
-    "run --report": (["run", "site.cfg", "--set", "site.weather=other-air.csv", "--report"], ["air.csv", "other-air.csv"]),
+    "run --report": (["run", "site.cfg", "--set", "site.weather=other-air.csv", "--report"],
+                     ["air.csv", "other-air.csv"]),
     "size --report": ([*SIZE, "--report"], ["parts/trace.csv"]),
     "year --report": (["year", "site.cfg", "--report"], ["parts/load.csv"]),
     "sweep --report": ([*SWEEP, "--report"], ["other-air.csv"]),
@@ -74,7 +75,8 @@ def lay_out(heatsoak, words=()):
 
 def contents(heatsoak):
     """A sweep's journal is left out: it is there to be resumed from."""
-    return {path: path.read_bytes() for path in heatsoak.folder.rglob("*") if path.is_file() and path.suffix != ".journal"}
+    return {path: path.read_bytes() for path in heatsoak.folder.rglob("*")
+            if path.is_file() and path.suffix != ".journal"}
 
 
 @pytest.mark.parametrize("name", [name for name, (_, inputs) in (WRITERS | FURTHER_OUTPUTS).items() if inputs])
@@ -172,12 +174,10 @@ def test_a_partial_result_replaces_no_earlier_one(heatsoak):
 
 @pytest.mark.parametrize("words, moment, whole", [
     (["--set", "year.duration=1000 d", "--set", "year.max_step=1 s"], catches_ctrl_c, False),
-    (["--every", "1 h", *ENDLESS], is_writing, True)])
+    (["--every", "1 h", "--set", "duration=10 min", "--set", "solver.max_step=0.01 s"], is_writing, True)])
 def test_ctrl_c_keeps_the_hours_of_a_year(heatsoak, words, moment, whole):
     lay_out(heatsoak)
     words = ["year", "site.cfg", "--weather", "miami", *words]
-    if whole:
-        words += ["--set", "duration=10 min"]
     status, messages = stopped(heatsoak, signal.SIGINT, words, moment)
     assert status == 3 and "site.year.h5 holds the work so far" in messages
     with h5py.File(heatsoak.folder / "site.year.h5") as result:
@@ -239,7 +239,7 @@ def test_a_result_that_was_edited_in_python_still_opens(heatsoak, result):
 
 
 def test_a_crash_inside_hdf5_becomes_a_refusal(heatsoak, result):
-    """The index says that a chunk with a checksum is shorter than the checksum, and HDF5 1.10 reads on for ever."""
+    """The index says that a chunk with a checksum is shorter than the checksum, and HDF5 1.10 reads past its end."""
     with h5py.File(result, "r+") as file:
         labels = {name: file["it_power"].attrs[name] for name in ("units", "long_name")}
         file["it_power"].dims[0].detach_scale(file["time"])

@@ -55,8 +55,8 @@ ASKING_FOR = {
     "Repeats of one event": lambda n: scenario(
         LOOP + f'duration = {n}; events = ({{ do = "trip"; target = "utility"; for = 0.5; every = 1; }});'),
     "Conditions of one rule": lambda n: scenario(
-        POD + 'policies = { a = { rule = { signal = "it_power"; above = "1 kW"; action = "cap-power"; power_cap = 0.5; and = ('
-        + each(n - 1, '{ signal = "it_power"; above = "# kW"; }', ",") + "); }; }; };"),
+        POD + 'policies = { a = { rule = { signal = "it_power"; above = "1 kW"; action = "cap-power"; power_cap = 0.5;'
+        + "and = (" + each(n - 1, '{ signal = "it_power"; above = "# kW"; }', ",") + "); }; }; };"),
     "Duration": lambda n: scenario(LOOP + f'duration = "{n} d";'),
     "Text": lambda n: scenario(LOOP + " " * (n << 20)),
     "Groups": lambda n: scenario(LOOP + f"events = ({each(n, '{}', ',')});"),
@@ -74,7 +74,8 @@ ASKING_FOR = {
         "time_s,gpu,power_W\n" + each(10000, "0,#,1\n1,#,1\n", "")
         + "".join(f"{time},0,{time}\n" for time in range(2, n // 10000 + 2))),
     "A trace as Prometheus JSON": lambda n: table("{" + " " * (n << 20) + "}"),
-    "Cases of a sweep": lambda n: sweep("--vary", f"loops.warm.load=1MW:2MW:{n // 1000 + 1}", "--vary", "duration=1:2:1000"),
+    "Cases of a sweep": lambda n: sweep(
+        "--vary", f"loops.warm.load=1MW:2MW:{n // 1000 + 1}", "--vary", "duration=1:2:1000"),
     "Samples": lambda n: sweep("--vary", "duration=uniform(1,2)", "--samples", n),
     "Combinations of other inputs that meet the samples": lambda n: sweep(
         "--vary", f"loops.warm.load=1MW:2MW:{n}", "--vary", "duration=uniform(1,2)", "--samples", 2),

@@ -179,7 +179,8 @@ hs_status hs_result_read(const hs_result *result, const hs_result_variable *vari
     if (variable->texts != NULL) {
         return HS_REFUSE(error, "%s: `%s` holds text, not numbers", result->path, variable->name);
     }
-    slab part = {.file = result->handle, .variable = variable, .values = values};
+    slab part = {.file = result->handle, .variable = variable};
+    part.values = values;
     size_t size = sizeof *values;
     for (size_t axis = 0; axis < variable->rank; axis++) {
         part.first[axis] = start != NULL ? start[axis] : 0;
