@@ -1,5 +1,5 @@
-/* A result that has lost its seal and had bytes changed. The input's first byte picks the kind of result;
-   each four after it are an offset and a byte to put there. */
+/* A result that has lost its seal and had bytes changed. The input's first byte picks the kind of result and
+   the command; each four after it are an offset and a byte to put there. */
 #include <stdlib.h>
 
 #include "fuzz/harness.h"
@@ -16,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         const size_t offset = data[at] | (size_t)data[at + 1] << 8U | (size_t)data[at + 2] << 16U;
         bytes[offset % length] = data[at + 3];
     }
-    read_result(input_file(bytes, length));
+    read_result(input_file(bytes, length), data[0]);
     free(bytes);
     return 0;
 }

@@ -1,5 +1,6 @@
 /* A result that is sound as HDF5, but whose contents make no sense. The input's first byte picks the kind of
-   result; each four after it are a kind of edit, two bytes for what it is done to, and one for how. */
+ * result and the command; each four after it are a kind of edit, two bytes for what it is done to, and one
+ * for how. */
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -134,6 +135,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     /* With a seal it is read in this process, where the fuzzer sees what is covered. */
     FILE *stream = fopen(path, "ab");
     REQUIRE(stream != NULL && hs_seal_append(path, stream) && fclose(stream) == 0);
-    read_result(path);
+    read_result(path, data[0]);
     return 0;
 }

@@ -19,6 +19,16 @@ static const char HALL[] =
     "events = ({ name = \"outage\"; at = \"2 s\"; do = \"trip\"; target = \"loops.warm.chiller[*]\"; for = "
     "\"5 s\"; });\n";
 
+static const char *const KINDS[] = {"run", "year", "size", "sweep"};
+
+/* HDF5 leaks on some of its own paths of failure. LeakSanitizer looks for this name. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming) */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void) {
+    return "leak:libhdf5";
+}
+/* NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming) */
+
 void require(bool holds, const char *promise) {
     if (!holds) {
         (void)fprintf(stderr, "broken promise: %s\n", promise);
@@ -45,6 +55,7 @@ char *input_text(const uint8_t *data, size_t size) {
 const char *input_file(const uint8_t *data, size_t size) {
     static const char *path;
     path = path != NULL ? path : scratch_path("input");
+    (void)remove(path); /* truncating it would wait for the disk */
     FILE *file = fopen(path, "wb");
     REQUIRE(file != NULL && fwrite(data, 1, size, file) == size && fclose(file) == 0);
     return path;
@@ -95,30 +106,26 @@ static hs_status run_command(const char *const *words, hs_error *error) {
     return status;
 }
 
-void read_result(const char *path) {
+void read_result(const char *path, size_t choice) {
     const char *const *const commands[] = {HS_WORDS("inspect", path),
                                            HS_WORDS("inspect", path, "--json"),
                                            HS_WORDS("export", path, "--units", "us"),
                                            HS_WORDS("export", path, "--column", "*a*"),
                                            HS_WORDS("export", path, "--table", "events"),
                                            HS_WORDS("report", path, "-o", "/dev/null")};
-    for (size_t i = 0; i < HS_COUNT_OF(commands); i++) {
-        hs_error error = {0};
-        if (!accepted(run_command(commands[i], &error), &error) && i == 0) {
-            return; /* it will not open for the others either */
-        }
-    }
+    hs_error error = {0};
+    (void)accepted(run_command(commands[choice / HS_COUNT_OF(KINDS) % HS_COUNT_OF(commands)], &error),
+                   &error);
 }
 
 static const char *sample_path(size_t kind) {
-    static const char *const kinds[] = {"run", "year", "size", "sweep"};
-    static const char *paths[HS_COUNT_OF(kinds)];
-    kind %= HS_COUNT_OF(kinds);
+    static const char *paths[HS_COUNT_OF(KINDS)];
+    kind %= HS_COUNT_OF(KINDS);
     if (paths[kind] == NULL) {
-        paths[kind] = scratch_path(kinds[kind]);
-        const char *words[] = {kinds[kind], scratch_file("hall.cfg", HALL),     "-j1", "-o", paths[kind],
+        paths[kind] = scratch_path(KINDS[kind]);
+        const char *words[] = {KINDS[kind], scratch_file("hall.cfg", HALL),     "-j1", "-o", paths[kind],
                                NULL,        "--record=loop_supply_temperature", NULL};
-        words[5] = strcmp(kinds[kind], "sweep") == 0 ? "--vary=loops.warm.tank.volume=1L,1m3" : NULL;
+        words[5] = strcmp(KINDS[kind], "sweep") == 0 ? "--vary=loops.warm.tank.volume=1L,1m3" : NULL;
         hs_error error = {0};
         require(run_command(words, &error) == HS_OK, error.message);
     }

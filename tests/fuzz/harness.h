@@ -31,8 +31,9 @@ hs_file_hints input_hints(size_t size, const char *unit);
 const hs_scenario *small_hall(void);
 const hs_model *small_hall_model(void);
 
-/* Gives a file to `inspect`, `export` and `report`. */
-void read_result(const char *path);
+/* Gives a file to one form of `inspect`, `export` or `report`. One `choice` picks both that and the kind of
+ * sample_result. */
+void read_result(const char *path, size_t choice);
 
 /* The bytes of a result of small_hall without its seal, for the caller to free. `kind` counts through run,
  * year, size and sweep. */
