@@ -262,10 +262,20 @@ hs_shown hs_show_cooling(double power_W, hs_unit_system system) {
     return shown;
 }
 
-static bool reads_back(hs_quantity kind, const hs_shown *shown, double value) {
+static double read_back(hs_quantity kind, const hs_shown *shown) {
     double read = NAN;
     hs_error ignored;
-    return hs_quantity_parse(kind, shown->text, &read, &ignored) == HS_OK && read == value;
+    return hs_quantity_parse(kind, shown->text, &read, &ignored) == HS_OK ? read : NAN;
+}
+
+hs_shown hs_show_within(hs_quantity kind, double value, double tolerance, hs_unit_system system) {
+    const hs_unit *unit = unit_to_show(kind, value, system);
+    hs_shown shown = hs_show(kind, value, system);
+    for (int figures = 4; figures <= DIGITS_OF_A_DOUBLE && fabs(read_back(kind, &shown) - value) > tolerance;
+         figures++) {
+        shown = print(from_si(unit, value), figures, unit);
+    }
+    return shown;
 }
 
 hs_shown hs_show_exactly(hs_quantity kind, double value) {
@@ -275,10 +285,10 @@ hs_shown hs_show_exactly(hs_quantity kind, double value) {
     /* A value that somebody typed is short in some unit, most likely the usual one. */
     const hs_unit *usual = unit_to_show(kind, value, HS_UNITS_SI);
     hs_shown shown = print(from_si(usual, value), TYPED_FIGURES, usual);
-    for (size_t u = 0; u < table->unit_count && !reads_back(kind, &shown, value); u++) {
+    for (size_t u = 0; u < table->unit_count && read_back(kind, &shown) != value; u++) {
         shown = print(from_si(&table->units[u], value), TYPED_FIGURES, &table->units[u]);
     }
-    for (int figures = 15; figures <= DIGITS_OF_A_DOUBLE && !reads_back(kind, &shown, value); figures++) {
+    for (int figures = 15; figures <= DIGITS_OF_A_DOUBLE && read_back(kind, &shown) != value; figures++) {
         shown = print(value, figures, &table->units[0]);
     }
     return shown;

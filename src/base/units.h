@@ -60,6 +60,9 @@ hs_shown hs_show(hs_quantity kind, double value, hs_unit_system system);
 /* A chiller's duty, which US practice gives in tons: "5.275 MW (1500 RT)". In SI it is a plain power. */
 hs_shown hs_show_cooling(double power_W, hs_unit_system system);
 
+/* The same, with as many more figures as it takes to read back within `tolerance`. */
+hs_shown hs_show_within(hs_quantity kind, double value, double tolerance, hs_unit_system system);
+
 /* For files: text that hs_quantity_parse reads back to the same bits. */
 hs_shown hs_show_exactly(hs_quantity kind, double value);
 

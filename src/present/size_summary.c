@@ -6,6 +6,13 @@ static hs_shown show(const hs_terminal *terminal, const hs_size *size, double va
     return hs_show(size->variable.parameter->quantity, value, terminal->units);
 }
 
+/* A pass and the failure beside it must not read alike, nor one be rounded across the border. */
+static hs_shown show_at_border(const hs_terminal *terminal, const hs_size *size, double value) {
+    const bool has_border = size->pass != NULL && size->failure != NULL;
+    const double tolerance = has_border ? fabs(size->pass->value - size->failure->value) / 20 : INFINITY;
+    return hs_show_within(size->variable.parameter->quantity, value, tolerance, terminal->units);
+}
+
 static void print_answer(const hs_terminal *terminal, const hs_size *size) {
     const bool is_tank = size->loop != HS_NONE;
     const hs_shown low = show(terminal, size, size->low);
@@ -22,7 +29,7 @@ static void print_answer(const hs_terminal *terminal, const hs_size *size) {
         hs_terminal_line(terminal, HS_GOOD, "every value tried from %s to %s passes", low.text, high.text);
     } else {
         hs_terminal_line(terminal, HS_GOOD, "at %s %s", size->answer == HS_ANSWER_SMALLEST ? "least" : "most",
-                         show(terminal, size, size->value).text);
+                         show_at_border(terminal, size, size->value).text);
     }
 }
 
@@ -30,7 +37,7 @@ static void print_evidence(const hs_terminal *terminal, const hs_size *size) {
     hs_grid grid = {.align = "lrl"};
     if (size->pass != NULL && size->failure != NULL) {
         hs_grid_cell(&grid, HS_NORMAL, "Passes at");
-        hs_grid_cell(&grid, HS_NORMAL, "%s", show(terminal, size, size->pass->value).text);
+        hs_grid_cell(&grid, HS_NORMAL, "%s", show_at_border(terminal, size, size->pass->value).text);
         hs_grid_cell(&grid, HS_NORMAL, "Simulated for %s.%s%s%s",
                      hs_show(HS_DURATION, size->pass->simulated_s, terminal->units).text,
                      isnan(size->ready_s) ? "" : " Ready for another outage at ",
@@ -40,7 +47,7 @@ static void print_evidence(const hs_terminal *terminal, const hs_size *size) {
     }
     if (size->failure != NULL) {
         HS_GRID_ROW(&grid, size->failure->verdict == HS_VERDICT_FAIL ? "Fails at" : "Inconclusive at",
-                    show(terminal, size, size->failure->value).text, size->failure->reason);
+                    show_at_border(terminal, size, size->failure->value).text, size->failure->reason);
     }
     if (size->failure != NULL && size->failure->start != NULL) {
         HS_GRID_ROW(&grid, "Worst hour", size->failure->start);
@@ -70,7 +77,7 @@ static void print_hand_formula(const hs_terminal *terminal, const hs_size *size)
     }
     if (size->answer != HS_ANSWER_NONE) {
         const bool undisturbed = size->difference_count == 0 && size->answer == HS_ANSWER_ANY;
-        HS_GRID_ROW(&grid, "Simulated", show(terminal, size, size->value).text,
+        HS_GRID_ROW(&grid, "Simulated", show_at_border(terminal, size, size->value).text,
                     undisturbed ? "the scenario's events do not take this loop's cooling away for long" : "");
     }
     hs_grid_flush(&grid, terminal);

@@ -68,14 +68,20 @@ static hs_status find_ample(const sizer *self, bool *found, hs_error *error) {
     hs_size *end = first + self->sizing->count;
     *found = false;
     for (bool can_grow = true; can_grow && !*found;) {
-        can_grow = false;
         for (hs_size *size = first; size < end; size++) {
             const double wanted_m3 =
-                size->trial_count == 0 ? fmax(2 * size->hand_volume_m3, size->high / 256) : 4 * size->value;
+                size->trial_count == 0 ? fmax(2 * size->hand_volume_m3, size->high / 512) : 4 * size->value;
             size->value = hs_search_round(hs_min(wanted_m3, size->high));
-            can_grow = can_grow || wanted_m3 < size->high;
         }
         HS_TRY(try_together(self, found, error));
+        can_grow = false;
+        for (hs_size *size = first; size < end; size++) {
+            /* A trial that was lengthened may fail only because it outlasted the tank. */
+            if (latest(size)->verdict == HS_VERDICT_FAIL) {
+                hs_size_outlast(size, latest(size)->simulated_s);
+            }
+            can_grow = can_grow || hs_search_round(size->high) > size->value;
+        }
     }
     for (hs_size *size = first; size < end; size++) {
         size->high = size->value;

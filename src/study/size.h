@@ -43,7 +43,8 @@ typedef struct {
     size_t trial_count;
     hs_trial trials[HS_MOST_TRIALS];
 
-    double hand_volume_m3; /* from here on, NaN or empty unless it is a tank */
+    double flow_m3_s; /* from here on, NaN or empty unless it is a tank */
+    double hand_volume_m3;
     double hand_time_s;
     double hand_load_W;
     double ready_s;
@@ -72,6 +73,9 @@ hs_status hs_sizing_pose_again(const hs_scenario *scenario, const hs_size_questi
 /* Poses the question and answers it. */
 hs_status hs_sizing_find(const hs_scenario *scenario, const hs_size_question *question,
                          const hs_oversight *oversight, hs_sizing *sizing, hs_error *error);
+
+/* Raises a tank's `high` to a volume that cannot be used up in this time. */
+void hs_size_outlast(hs_size *size, double time_s);
 
 void hs_sizing_free(hs_sizing *sizing);
 

@@ -7,10 +7,13 @@
 
 static const hs_origin FROM_SIZE = {.source = HS_FROM_OVERRIDE, .file = "size"};
 
+/* Twice what the least efficient tank needs to supply the whole flow. */
+static const double AMPLE_TURNOVERS = 10;
+
 static hs_size *add_size(hs_sizing *sizing, size_t loop) {
     hs_size *size = &sizing->sizes[sizing->count++];
     size->loop = loop;
-    size->value = size->hand_volume_m3 = size->hand_time_s = size->hand_load_W = size->ready_s = NAN;
+    size->value = size->flow_m3_s = size->hand_volume_m3 = size->hand_time_s = size->hand_load_W = size->ready_s = NAN;
     return size;
 }
 
@@ -45,6 +48,11 @@ static bool is_asked_for(const hs_size_question *question, const char *loop) {
     return asked;
 }
 
+void hs_size_outlast(hs_size *size, double time_s) {
+    size->high = hs_min(hs_max(size->high, AMPLE_TURNOVERS * size->flow_m3_s * time_s),
+                        size->variable.parameter->allowed.high);
+}
+
 static hs_status pose_tank(const hs_model *model, size_t index, hs_sizing *sizing, hs_error *error) {
     const hs_loop *loop = &model->loops[index];
     hs_size *size = add_size(sizing, index);
@@ -57,10 +65,8 @@ static hs_status pose_tank(const hs_model *model, size_t index, hs_sizing *sizin
         hs_notes_add(&sizing->warnings, "loops.%s has no `tank`, so one with the default settings is sized",
                      loop->group->name);
     }
-    /* If a tank that holds four times the flow of the whole run does not pass, storage is not what is
-     * lacking. */
-    const double flow_m3_s = hs_max(loop->flow_m3_s, loop->pumped_m3_s);
-    size->high = hs_min(4 * flow_m3_s * hs_seconds(model->duration), size->variable.parameter->allowed.high);
+    size->flow_m3_s = hs_max(loop->flow_m3_s, loop->pumped_m3_s);
+    hs_size_outlast(size, hs_seconds(model->duration));
     return HS_OK;
 }
 

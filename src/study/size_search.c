@@ -88,7 +88,12 @@ static hs_status bisect(const hs_search *search, hs_error *error) {
         const hs_trial *trial = NULL;
         HS_TRY(try_and_note(search, tidy(size, (a + b) / 2, a, b), &trial, error));
     }
-    return HS_OK;
+    /* Or else the answer could ask for more than the scenario has, although the scenario passes. */
+    const double given = size->variable.given.number;
+    const hs_trial *own = NULL;
+    return (given - size->pass->value) * (given - size->failure->value) < 0
+               ? try_and_note(search, given, &own, error)
+               : HS_OK;
 }
 
 /* Tries a value further from the border than `near` is, if there is one. */

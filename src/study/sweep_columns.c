@@ -8,7 +8,6 @@
 #include "model/places.h"
 #include "study/year_json.h"
 
-/* So that a case's traces, held while it runs, stay small. */
 static const char *const RUN_HEADLINES =
     " gpu_peak_C first_throttle_s gpus_throttled gpus_shut_down first_power_loss_s loops.supply_peak_C "
     "loops.over_limit_s loops.tank_charge_min loops.margin_s jobs.gpu_hours_lost jobs.money_lost ";
@@ -62,10 +61,13 @@ static bool is_headline(const hs_sweep_plan *plan, const hs_summary_part *part, 
     hs_text text = hs_text_in(spaced, sizeof spaced);
     hs_text_add(&text, " %s%s%s ", part->key != NULL ? part->key : "", part->key != NULL ? "." : "", key);
     const bool of_gpus = strstr(key, "gpu") != NULL || strstr(key, "throttle") != NULL;
-    const bool applies =
-        (plan->model->pod_kind_count > 0 || !of_gpus) && (plan->spec->full || strcmp(key, "margin_s") != 0);
-    return applies &&
+    return (plan->model->pod_kind_count > 0 || !of_gpus) &&
            strstr(plan->table.study == HS_STUDY_YEAR ? YEAR_HEADLINES : RUN_HEADLINES, spaced) != NULL;
+}
+
+/* A margin that was not sought has no column, where an empty cell would read as an unlimited one. */
+static bool is_found(const hs_sweep_plan *plan, const char *key) {
+    return plan->spec->full || (strcmp(key, "margin_s") != 0 && strcmp(key, "ride_through_s") != 0);
 }
 
 static hs_cell_type cell_type(const hs_summary_field *field) {
@@ -94,7 +96,7 @@ static hs_status add_fields(hs_sweep_plan *plan, const hs_summary_part *part, co
                                        field->quantity,
                                        field->unit,
                                        .unit_size = field->unit_size};
-        HS_TRY(hs_case_table_add(&plan->table, column, error));
+        HS_TRY(is_found(plan, field->key) ? hs_case_table_add(&plan->table, column, error) : HS_OK);
     }
     return HS_OK;
 }

@@ -1,5 +1,6 @@
 """heatsoak size."""
 import json
+import re
 
 import h5py
 import pytest
@@ -55,6 +56,30 @@ def test_a_run_too_short_to_judge_is_lengthened(heatsoak):
     found = size(heatsoak, "--set", "duration=3min")
     assert found["value"] == approx(tank_m3(270), rel=0.03)
     assert max(trial["simulated_s"] for trial in found["sizes"][VOLUME]["trials"]) > 360
+
+
+@pytest.mark.parametrize("restart_s, efficiency", [(3600, 0.8), (1500, 0.2)])
+def test_an_outage_far_longer_than_the_run_still_has_its_tank(heatsoak, restart_s, efficiency):
+    found = size(heatsoak, "--set", "duration=5min", "--set", f"{RESTART}={restart_s}s",
+                 "--set", f"loops.a.tank.efficiency={efficiency}")
+    assert found["value"] == approx(tank_m3(restart_s, efficiency=efficiency), rel=0.03)
+
+
+def test_the_answer_agrees_with_the_verdict_on_the_scenario_s_own_value(heatsoak):
+    tank = size(heatsoak)["sizes"][VOLUME]
+    own = f"{VOLUME}={(tank['passes_at'] + tank['fails_at']) / 2:.6f}m3"
+    again = size(heatsoak, "--set", own)["sizes"][VOLUME]
+    assert tank["fails_at"] <= again["fails_at"] < again["passes_at"] <= tank["passes_at"]
+    assert again["passes_at"] - again["fails_at"] == approx((tank["passes_at"] - tank["fails_at"]) / 2, rel=0.01)
+
+
+def test_the_pass_and_the_failure_hold_as_printed(heatsoak):
+    path = "pods.a.cdu.pump.changeover"
+    printed = heatsoak("size", heatsoak.write("a.cfg", POD), "--vary", path, "--between", "1s", "60s").stdout
+    passes, fails = re.findall(r"(?:Passes|Fails) at +(\S+ s)", printed)
+    assert f"at most {passes}" in printed
+    assert verdict(heatsoak, f"{path}={passes}", status=0) == "pass"
+    assert verdict(heatsoak, f"{path}={fails}", status=1) == "fail"
 
 
 def test_no_tank_is_needed(heatsoak):

@@ -221,7 +221,7 @@ def test_a_year_for_each_case(heatsoak):
 
 def test_margins_and_events_only_if_asked(heatsoak):
     (brief,), (full,) = (sweep(heatsoak, "--vary", f"{RESTART}=270s", *more)["cases"] for more in ([], ["--full"]))
-    assert brief["loops"]["a"]["margin_s"] is None and "events" not in brief
+    assert not {"margin_s", "ride_through_s"} & brief["loops"]["a"].keys() and "events" not in brief
     assert full["loops"]["a"]["margin_s"] == approx(longest_restart_s(12) - 270, abs=10)
     assert [event["time_s"] for event in full["events"] if event["kind"] == "chiller_start"] == [360]
 
