@@ -23,6 +23,8 @@ static const double NEAR_BOUND = 0.002;
 /* Slopes are good to about 1 %, so effects that are this much alike may well be the same. */
 static const double CONFOUNDED_INFLATION = 15;
 static const double PARTNER_CORRELATION = 0.3;
+/* The 95th percentile of chi-squared with one degree of freedom. */
+static const double CHANCE_MISFIT = 3.84;
 
 typedef struct {
     hs_calibration *calibration;
@@ -250,6 +252,39 @@ static hs_status assess(search *self, const hs_position *position, double *resid
     return HS_OK;
 }
 
+static hs_status misfit_at(search *self, const hs_position *position, double *residuals, double *misfit,
+                           hs_error *error) {
+    HS_TRY(residuals_at(self, position, residuals, error));
+    *misfit = 0;
+    for (size_t i = 0; i < self->problem.readings; i++) {
+        *misfit += hs_square(residuals[i]);
+    }
+    return HS_OK;
+}
+
+/* The search leaves a setting that the log says nothing of wherever it happened to be, and a tank might then
+   be sized on that. So it goes back to the scenario's value, unless the log does speak against that one. */
+static hs_status restore_undetermined(search *self, hs_position position, double *residuals,
+                                      hs_error *error) {
+    double best = 0;
+    bool restored = false;
+    HS_TRY(misfit_at(self, &position, residuals, &best, error));
+    for (size_t j = 0; j < self->calibration->unknown_count; j++) {
+        const hs_unknown *unknown = &self->calibration->unknowns[j];
+        if (unknown->finding == HS_UNDETERMINED && !isnan(unknown->start)) {
+            hs_position tried = position;
+            double misfit = 0;
+            tried.at[j] = share_of(unknown, unknown->start);
+            HS_TRY(misfit_at(self, &tried, residuals, &misfit, error));
+            if (misfit - best < CHANCE_MISFIT) {
+                position = tried;
+                restored = true;
+            }
+        }
+    }
+    return restored ? adopt(self, &position, NULL, error) : HS_OK;
+}
+
 static hs_status find_best(search *self, hs_position *position, hs_notes *warnings, hs_error *error) {
     hs_calibration *calibration = self->calibration;
     for (size_t j = 0; j < calibration->unknown_count; j++) {
@@ -297,6 +332,7 @@ hs_status hs_calibrate(hs_calibration *calibration, const hs_oversight *oversigh
                            ? find_best(&self, &position, warnings, error)
                            : HS_OUT_OF_MEMORY(error);
     status = status == HS_OK ? assess(&self, &position, residuals, slopes, error) : status;
+    status = status == HS_OK ? restore_undetermined(&self, position, residuals, error) : status;
     calibration->runs = atomic_load(&self.runs);
     hs_arena_free(&arena);
     return status;
