@@ -107,9 +107,11 @@ def frontier_return(bench: Bench) -> Iterator[Row]:
         bench.call("fit", SCENARIOS / "frontier-loop.cfg", path, *drives, "--to=715min", "--output=fitted.cfg",
                    "--vary=loops.bench.volume=5 m3:2000 m3", settings={"events[0].file": load})
         [afternoon] = bench.call("compare", "fitted.cfg", path, *drives, "--from=12h")["signals"]
+        balance_K = heat_per_MW * np.interp(time_s, load_time_s, power_MW) / stream_W_K
         yield Row(f"Return from flow, supply and power {reading}: RMSE after noon, fitted before",
                   "Frontier, 8 January 2023", KIND, afternoon["rmse"], "K",
-                  rms(rise_K[~morning] - np.mean(rise_K[morning])), " (constant rise)")
+                  rms(rise_K[~morning] - np.mean(rise_K[morning])),
+                  f" (constant rise); a steady heat balance gives {rms((balance_K - rise_K)[~morning]):.2f} K")
 
 
 def frontier_power(bench: Bench) -> Iterator[Row]:
