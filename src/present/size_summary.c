@@ -46,8 +46,16 @@ static void print_evidence(const hs_terminal *terminal, const hs_size *size) {
                      isnan(size->ready_s) ? "" : ".");
     }
     if (size->failure != NULL) {
-        HS_GRID_ROW(&grid, size->failure->verdict == HS_VERDICT_FAIL ? "Fails at" : "Inconclusive at",
-                    show_at_border(terminal, size, size->failure->value).text, size->failure->reason);
+        const bool failed = size->failure->verdict == HS_VERDICT_FAIL;
+        hs_grid_cell(&grid, HS_NORMAL, "%s", failed ? "Fails at" : "Inconclusive at");
+        hs_grid_cell(&grid, HS_NORMAL, "%s", show_at_border(terminal, size, size->failure->value).text);
+        if (failed) {
+            hs_grid_cell(&grid, HS_NORMAL, "%s", size->failure->reason);
+        } else {
+            hs_grid_cell(&grid, HS_NORMAL, "Simulated for %s. %s",
+                         hs_show(HS_DURATION, size->failure->simulated_s, terminal->units).text,
+                         size->failure->reason);
+        }
     }
     if (size->failure != NULL && size->failure->start != NULL) {
         HS_GRID_ROW(&grid, "Worst hour", size->failure->start);

@@ -89,8 +89,8 @@ static void account(hs_size *size, reading spell) {
         &words, "%s",
         rest_m3 < 0
             ? "the loop's own water, and the warming that the requirements allow, hold some of the heat"
-            : "the tank gives less for its volume than the formula assumes, as with a low return "
-              "temperature, a tight limit or a part charge");
+            : "the tank gives less for its volume than the formula assumes, as in series, or with a low "
+              "return, a tight limit or a part charge");
 }
 
 static hs_status follow(hs_simulation *simulation, heat_log *log, hs_arena *arena,
