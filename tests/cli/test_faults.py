@@ -12,8 +12,9 @@ import h5py
 import numpy as np
 import pytest
 
+TITLE = "A hall. " * 256  # so that half of any output leaves room for the kilobyte that LLVM's OpenMP writes
 FILES = {
-    "site.cfg": 'extends = "parts/base.cfg"; site = { weather = "air.csv"; };',
+    "site.cfg": f'extends = "parts/base.cfg"; title = "{TITLE}"; site = {{ weather = "air.csv"; }};',
     "parts/base.cfg": """
         duration = "20 s"; year = { duration = "3 h"; };
         pods = { main = { loop = "warm"; rack = { nodes = 2; }; }; };

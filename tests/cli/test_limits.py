@@ -7,6 +7,7 @@ import pytest
 
 MEMORY_BYTES = 400 << 20
 PROCESSOR_S = 5
+SANITIZED = os.environ.get("HEATSOAK_SANITIZE") == "1"
 LOOP = 'loops = { warm = { supply = "20 C"; load = "1 MW"; chiller = { count = 1; }; }; };\n'
 POD = "pods = { main = { rack = { nodes = 2; }; }; };\n"
 TRIP = '{ do = "trip"; target = "utility"; }'
@@ -100,7 +101,7 @@ def limits(root):
 
 
 def within_caps():
-    if os.environ.get("HEATSOAK_SANITIZE") != "1":  # ASan reserves terabytes of addresses
+    if not SANITIZED:  # ASan reserves terabytes of addresses
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
         resource.setrlimit(resource.RLIMIT_CPU, (PROCESSOR_S, PROCESSOR_S))
 
@@ -111,6 +112,8 @@ def test_every_limit_is_accounted_for(limits):
 
 @pytest.mark.parametrize("what", ASKING_FOR)
 def test_beyond_a_limit_is_refused_with_its_figure(heatsoak, limits, what):
+    if SANITIZED and what.startswith(("Groups", "Values of a trace")):
+        pytest.skip("this takes too long under ASan")
     most = limits[what]
     files, words = ASKING_FOR[what](most + 1)
     for name, text in files.items():
@@ -125,7 +128,7 @@ def test_an_endless_file_is_refused(heatsoak, words):
     assert "/dev/zero" in heatsoak(*words, status=2, preexec_fn=within_caps).stderr
 
 
-@pytest.mark.skipif(os.environ.get("HEATSOAK_SANITIZE") == "1", reason="ASan cannot run under a memory cap")
+@pytest.mark.skipif(SANITIZED, reason="ASan cannot run under a memory cap")
 def test_the_most_gpus_fit_while_they_are_alike_and_fail_cleanly_when_not(heatsoak, limits):
     most = limits["GPUs, and likewise nodes"]
     heatsoak.write("a.cfg", f"""duration = 1; pods = {{ main = {{ count = {most // 1000};
