@@ -91,7 +91,9 @@ static bool offer_plainly(const block_view *view, hs_kernel_lanes *lanes) {
     work->peak_die_C = sums.peak_die_C + work->demand.ripple_K;
     work->end_plate_C = sums.end_plate_C;
     work->plate_change_K = sums.change_K;
-    return !view->pod->gpu->protection || work->peak_die_C <= view->pod->gpu->throttle_C;
+    return view->pod->gpu->protection
+               ? work->peak_die_C <= view->pod->gpu->throttle_C
+               : work->demand.leakage_per_K == 0 || work->peak_die_C <= HS_LEAKIEST_DIE_C;
 }
 
 static hs_gpu_cooling cooling_of(const block_view *view, size_t lane, double inlet_C) {

@@ -173,7 +173,8 @@ static double ripple_K_W(const hs_job_spec *spec, const hs_job_work *job, const 
     const double period_s = compute_s + spec->step_s * (1 - spec->compute_fraction);
     const double crest = hs_between(
         low, high, compute_s * hs_mean_decay(rate * compute_s) / (period_s * hs_mean_decay(rate * period_s)));
-    return (high - mean) * stack->die_K_W + hs_ratio(crest - mean, conductance_W_K, 0);
+    /* Pauses that draw more than the work itself can put the mean above the crest. */
+    return hs_max((high - mean) * stack->die_K_W + hs_ratio(crest - mean, conductance_W_K, 0), 0);
 }
 
 static void demand_of_job(hs_engine *engine, size_t index, const hs_pod_kind *pod) {

@@ -140,7 +140,10 @@ double hs_tank_wanted_W(const hs_engine *engine, size_t loop) {
         return 0;
     }
     recharge flow = recharge_of(engine, loop, 0);
-    return hs_max(recharge_surplus_W(recharge_parcels(engine, loop), &flow), 0);
+    const double wanted_W = recharge_surplus_W(recharge_parcels(engine, loop), &flow);
+    /* Any want at all takes the chillers down to the charge temperature, so rounding must not count as one.
+     */
+    return wanted_W > 1e-9 * engine->work.loops[loop].ring.stream_W_K ? wanted_W : 0;
 }
 
 /* The share of the loop's flow that the plant cannot bring to the set point. Water charged colder than that

@@ -9,6 +9,10 @@ static const double EVAPORATOR_K = 2;
 static const double AIR_CONDENSER_K = 14;
 static const double WATER_CONDENSER_K = 7;
 
+/* Assumed: no machine works against boiling water, even one that has been given no `condenser_limit`. */
+static const double HOTTEST_CONDENSER_C = 120;
+static const double FADING_K = 20;
+
 static double lift_K(const hs_chiller_spec *spec, double leaving_C, double condenser_C) {
     const double condensing_C =
         condenser_C + (spec->condenser == HS_AIR_COOLED ? AIR_CONDENSER_K : WATER_CONDENSER_K);
@@ -43,8 +47,12 @@ static hs_chiller_rating rate_by_curves(const hs_chiller_spec *spec, double leav
 }
 
 hs_chiller_rating hs_chiller_rate(const hs_chiller_spec *spec, double leaving_C, double condenser_C) {
-    return spec->capacity_curve.count > 0 ? rate_by_curves(spec, leaving_C, condenser_C)
-                                          : rate_by_lift(spec, leaving_C, condenser_C);
+    hs_chiller_rating rating = spec->capacity_curve.count > 0 ? rate_by_curves(spec, leaving_C, condenser_C)
+                                                              : rate_by_lift(spec, leaving_C, condenser_C);
+    const double working = hs_clamp((HOTTEST_CONDENSER_C - condenser_C) / FADING_K, 0, 1);
+    rating.capacity_W *= working;
+    rating.power_W *= working;
+    return rating;
 }
 
 double hs_chiller_part_load(const hs_chiller_spec *spec, double load_share) {

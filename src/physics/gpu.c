@@ -4,7 +4,7 @@
 
 /* A protected GPU is followed in slices, so that thousands can cross their thresholds within one step of the
  * plant. */
-enum { MOST_SLICES = 8, MOST_FINE_SLICES = 256 };
+enum { MOST_SLICES = 8 };
 static const double SHORTEST_SLICE_S = 0.02;
 static const double SLOWEST_CLOCK = 0.01;
 static const double SLOWDOWN_CLOCK = 0.5; /* NVML: hardware slowdown at least halves the clock */
@@ -83,15 +83,18 @@ static double slowed_power_W(const slicer *at, double floor_W) {
  */
 static double share_still_slowed(const slicer *at, const die_path *path, double floor_W) {
     const hs_gpu_spec *spec = at->cooling->spec;
-    const double spared_W = floor_W - slowed_power_W(at, floor_W);
-    const double start_C = path->start_C + path->start_K_W * floor_W;
-    const double unslowed_end_C = path->end_C + path->end_K_W * floor_W;
-    const double slowed_end_C = unslowed_end_C - (path->end_K_W - path->start_K_W) * spared_W;
-    if (start_C <= spec->throttle_C) {
-        return unslowed_end_C < spec->slowdown_C ? 0 : 1;
-    }
-    const double share = hs_min(hs_ratio(start_C - spec->throttle_C, start_C - slowed_end_C, 1), 1);
-    return hs_between(unslowed_end_C, slowed_end_C, share) < spec->slowdown_C ? share : 1;
+    const hs_gpu *gpu = &at->step->end;
+    const double inlet_C = at->cooling->inlet_C;
+    const double slowed_W = slowed_power_W(at, floor_W);
+    /* A die that lags must be cool enough itself, and so must the plate over which it would settle. */
+    const double over_plate_K = at->cooling->stack.die_K_W * floor_W + at->demand->ripple_K;
+    const double end_plate_C = inlet_C + hs_plate_row_at_K(&at->response.plate, gpu->plate_C - inlet_C,
+                                                           gpu->die_C - inlet_C, slowed_W);
+    const double start_C = hs_max(path->start_C, gpu->plate_C + over_plate_K);
+    const double end_C = hs_max(path->end_C + path->end_K_W * slowed_W, end_plate_C + over_plate_K);
+    const double share =
+        start_C > spec->throttle_C ? hs_min(hs_ratio(start_C - spec->throttle_C, start_C - end_C, 1), 1) : 0;
+    return hs_between(path->end_C + path->end_K_W * floor_W, end_C, share) < spec->slowdown_C ? share : 1;
 }
 
 static allowance escalate(const slicer *at, const die_path *path, double floor_W, allowance allowed) {
@@ -169,9 +172,9 @@ static void advance_slice(slicer *at) {
                               ? gpu->mode != HS_GPU_NORMAL || demand->cap_W < demand->wanted_W
                               : gpu->behind_s > 0;
     const double asked_W = hindered ? demand->wanted_W : hs_gpu_unhindered_W(demand);
-    const double leaky_K =
-        hs_clamp(path.start_C + path.start_K_W * asked_W, 0, spec->protection ? spec->throttle_C : 200) -
-        spec->leakage_from_C;
+    const double leaky_K = hs_clamp(path.start_C + path.start_K_W * asked_W, 0,
+                                    spec->protection ? spec->throttle_C : HS_LEAKIEST_DIE_C) -
+                           spec->leakage_from_C;
     const double wanted_W = asked_W * (1 + demand->leakage_per_K * hs_max(leaky_K, 0));
     const allowance allowed = gpu->mode == HS_GPU_OFF ? (allowance){.peak_C = -INFINITY}
                                                       : protect(at, &path, hs_min(wanted_W, demand->cap_W));
@@ -221,17 +224,6 @@ void hs_gpu_advance(const hs_gpu_cooling *cooling, const hs_gpu_demand *demand, 
             return;
         }
     }
-    const int slices = (int)hs_clamp(cooling->step_s / SHORTEST_SLICE_S, 1, MOST_SLICES);
-    advance_in_slices(cooling, demand, start, slices, step);
-    /* A die that lags can swing in and out of slowdown at the pace of its own time constant. */
-    const double die_s = cooling->stack.die_J_K * cooling->stack.die_K_W;
-    const bool swings = !isnan(step->entered_s[HS_GPU_SLOWED]) ||
-                        (start->mode == HS_GPU_SLOWED && step->end.mode < HS_GPU_SLOWED);
-    if (swings && die_s > 0) {
-        const int finer =
-            (int)hs_min(cooling->step_s / hs_max(die_s / 8, SHORTEST_SLICE_S), MOST_FINE_SLICES);
-        if (finer > slices) {
-            advance_in_slices(cooling, demand, start, finer, step);
-        }
-    }
+    advance_in_slices(cooling, demand, start,
+                      (int)hs_clamp(cooling->step_s / SHORTEST_SLICE_S, 1, MOST_SLICES), step);
 }

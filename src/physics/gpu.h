@@ -10,6 +10,9 @@
 
 typedef enum { HS_GPU_NORMAL, HS_GPU_THROTTLED, HS_GPU_SLOWED, HS_GPU_OFF, HS_GPU_MODES } hs_gpu_mode;
 
+/* Leakage grows no further, or a die without protection would run away without bound. */
+#define HS_LEAKIEST_DIE_C 200.0
+
 /* The share of full clock at which a GPU that wants `wanted_W` draws `allowed_W`. */
 double hs_gpu_clock(const hs_gpu_spec *spec, double idle_W, double wanted_W, double allowed_W);
 

@@ -122,6 +122,45 @@ TEST(delta_t_control_comes_to_rest_when_swings_are_averaged) {
     hs_simulation_free(simulation);
 }
 
+TEST(leakage_stops_growing_in_a_die_that_runs_away) {
+    hs_simulation *simulation = simulation_of("duration = 600; pods = { p = { facility = { }; gpu = { "
+                                              "protection = false; leakage = \"1 %%/K\"; }; }; };"
+                                              "events = ({ do = \"block\"; target = \"pods.p.rack\"; });");
+    advance_to(simulation, 600);
+    assert_near(signal_of(simulation, "gpu_power", 0), 1000 * (1 + 0.01 * (200 - 75)), 1e-6);
+    hs_simulation_free(simulation);
+}
+
+TEST(a_chiller_gives_up_on_a_plant_that_rejects_nothing) {
+    hs_simulation *simulation =
+        simulation_of("duration = 3600; plants = { hot = { supply = \"29 C\"; volume = \"100 L\"; }; };"
+                      "loops = { l = { supply = \"10 C\"; load = \"100 kW\"; volume = \"100 m3\"; plant = "
+                      "\"hot\"; chiller = { condenser = \"water\"; }; }; };");
+    advance_to(simulation, 3600);
+    assert_near(signal_of(simulation, "loop_chiller_power", 0), 0, 0);
+    hs_simulation_free(simulation);
+}
+
+TEST(pauses_that_draw_more_than_the_work_make_no_die_colder) {
+    hs_simulation *simulation = simulation_of(
+        "duration = 10; solver = { average_swings = true; initial_temperature = \"20 C\"; };"
+        "pods = { p = { facility = { }; gpu = { heat_capacity = \"20 J/K\"; }; }; };"
+        "jobs = { j = { on = \"pods.p\"; load = 0.3; checkpoint_every = 30; checkpoint_power = 1; }; };");
+    assert_between(lowest_over_the_run(simulation, "gpu_temperature"), 20, 20.01);
+}
+
+TEST(a_trickle_through_a_full_tank_does_not_unsettle_the_chillers) {
+    hs_simulation *simulation = simulation_of(
+        "duration = 300; loops = { l = { supply = \"7 C\"; load = \"100 kW\"; chiller = { };"
+        " tank = { charge_temperature = \"3.3 C\"; trickle = 0.175; volume = \"50 L\"; }; }; };");
+    const double first_W = signal_of(simulation, "loop_chiller_power", 0);
+    for (int second = 1; second <= 300; second += second % 7 + 1) {
+        advance_to(simulation, second);
+        assert_near(signal_of(simulation, "loop_chiller_power", 0), first_W, 1e-3);
+    }
+    hs_simulation_free(simulation);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_largest_rear_doors_cool_the_room_only_to_their_water),
@@ -130,6 +169,10 @@ int main(void) {
         cmocka_unit_test(the_ledger_closes_when_next_to_no_heat_comes_in),
         cmocka_unit_test(the_last_digits_of_a_flow_do_not_move_a_front),
         cmocka_unit_test(a_pod_that_throttles_from_the_start_starts_steady),
+        cmocka_unit_test(leakage_stops_growing_in_a_die_that_runs_away),
+        cmocka_unit_test(a_chiller_gives_up_on_a_plant_that_rejects_nothing),
+        cmocka_unit_test(pauses_that_draw_more_than_the_work_make_no_die_colder),
+        cmocka_unit_test(a_trickle_through_a_full_tank_does_not_unsettle_the_chillers),
         cmocka_unit_test(delta_t_control_comes_to_rest_when_swings_are_averaged),
         cmocka_unit_test(controls_that_hunt_from_the_start_are_warned_of),
         cmocka_unit_test(a_loop_that_turns_over_within_a_second_is_warned_of),

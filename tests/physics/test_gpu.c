@@ -112,6 +112,16 @@ TEST(a_gpu_swings_in_and_out_of_slowdown_at_a_pace_that_no_step_changes) {
     }
 }
 
+/* With a floor of 1000 W the die would settle 12 K over its plate, which stays far above 75 C. */
+TEST(a_die_that_lags_does_not_chatter_in_and_out_of_slowdown) {
+    hs_gpu_spec spec = SPEC;
+    spec.min_power = 1;
+    const hs_gpu slowed = {.plate_C = 80, .die_C = 88, .mode = HS_GPU_SLOWED};
+    const history seen = run(cooling_of(&spec, 2, 6.5, 0.13), FULL, slowed, 13);
+    assert_int_equal(seen.last.end.mode, HS_GPU_SLOWED);
+    assert_near(seen.energy_J, 325 * 13, 1e-6);
+}
+
 TEST(an_unprotected_gpu_just_heats) {
     hs_gpu_spec spec = SPEC;
     spec.protection = false;
@@ -152,6 +162,7 @@ int main(void) {
         cmocka_unit_test(a_cooled_plate_reaches_the_throttle_along_its_exponential),
         cmocka_unit_test(slowdown_is_latched_until_throttling_alone_would_do),
         cmocka_unit_test(a_gpu_swings_in_and_out_of_slowdown_at_a_pace_that_no_step_changes),
+        cmocka_unit_test(a_die_that_lags_does_not_chatter_in_and_out_of_slowdown),
         cmocka_unit_test(an_unprotected_gpu_just_heats),
         cmocka_unit_test(ripple_brings_the_throttle_forward),
         cmocka_unit_test(leakage_raises_the_steady_power),

@@ -167,7 +167,7 @@ static void write_cdus(facility *site, const char *pods, const char *kind, int r
 }
 
 /* Returns how many there are, with or without GPUs. */
-static int write_racks(facility *site, int index, const char *pods, const char *kind) {
+static int write_racks(facility *site, int index, const char *pods, const char *kind, bool to_air) {
     draft *out = &site->out;
     const int racks = site->racks[index] = draft_whole(out, 1, 3);
     const int nodes = site->nodes[index] = draft_whole(out, 1, 3);
@@ -176,7 +176,7 @@ static int write_racks(facility *site, int index, const char *pods, const char *
     const phrase flow =
         phrase_of("< flow = '<%d..%d> L/min';| flow_table = (('20 C', '%d L/min'), ('45 C', '%d L/min'));>",
                   plates, 3 * plates, plates, 4 * plates);
-    site->flow_is_given = draft_chance(out, 0.15);
+    site->flow_is_given = draft_chance(out, 0.15) && !to_air;
     const bool with_switches = draft_chance(out, 0.2);
     draft_add(
         out,
@@ -238,7 +238,7 @@ static void write_pod(facility *site, int index) {
         offer(site, SETTING, SET("<5~60> C"), kind.text, ".facility.supply");
         offer(site, SETTING, SET("<0|<1~100>> L/min"), kind.text, ".facility.flow");
     }
-    write_cdus(site, pods.text, kind.text, write_racks(site, index, pods.text, kind.text), to_air);
+    write_cdus(site, pods.text, kind.text, write_racks(site, index, pods.text, kind.text, to_air), to_air);
     draft_add(out, " };\n");
     offer(site, EQUIPMENT, LEAK, pods.text, "%s", "");
     offer(site, EQUIPMENT, "<" TRIP "|" BLOCK ">", pods.text, ".facility");
