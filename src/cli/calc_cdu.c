@@ -90,8 +90,7 @@ static void write_capacity(hs_worksheet *sheet, const hs_cdu_capacity *found) {
 static void write_firm_flow(hs_worksheet *sheet, const hs_cdu_duty *duty, const hs_cdu_margins *margins) {
     const bool pump_out = !isnan(duty->duty_pumps);
     if (pump_out) {
-        hs_worksheet_step(sheet, "pumps_left", HS_PLAIN, margins->pumps_left,
-                          "min(duty, duty + standby - 1)")
+        hs_worksheet_step(sheet, "pumps_left", HS_PLAIN, margins->pumps_left, "min(duty, duty + standby - 1)")
             ->is_count = true;
     }
     const char *flow = pump_out ? "flow * pumps_left / duty" : "flow";

@@ -80,12 +80,14 @@ static void write_working(hs_worksheet *sheet, const hs_screening_result *sum) {
     hs_worksheet_step(sheet, "air_heat", HS_POWER, sum->air_heat_W, "it + electrical_loss - liquid_heat");
     hs_worksheet_step(sheet, "pump_power", HS_POWER, sum->pump_W, "pump_share * liquid_heat");
     hs_worksheet_step(sheet, "fan_power", HS_POWER, sum->fan_W, "fan_share * (liquid_heat + air_heat)");
-    hs_worksheet_step(sheet, "air_handler_power", HS_POWER, sum->air_handler_W, "air_handler_share * air_heat");
+    hs_worksheet_step(sheet, "air_handler_power", HS_POWER, sum->air_handler_W,
+                      "air_handler_share * air_heat");
     hs_worksheet_step(sheet, "chiller_power", HS_POWER, sum->chiller_W,
                       "(liquid_heat * liquid_chiller_hours + air_heat * air_chiller_hours) / (hours * cop)");
     hs_worksheet_step(sheet, "fixed_load", HS_POWER, sum->fixed_W, "fixed_share * design_it");
-    hs_worksheet_step(sheet, "overhead", HS_POWER, sum->overhead_W,
-                      "electrical_loss + pump_power + fan_power + air_handler_power + chiller_power + fixed_load");
+    hs_worksheet_step(
+        sheet, "overhead", HS_POWER, sum->overhead_W,
+        "electrical_loss + pump_power + fan_power + air_handler_power + chiller_power + fixed_load");
     hs_worksheet_step(sheet, "facility_energy", HS_ENERGY, sum->facility_J, "(it + overhead) * hours * 1 h");
     hs_worksheet_step(sheet, "pue", HS_PLAIN, sum->pue, "1 + overhead / it");
 }

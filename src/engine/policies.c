@@ -66,8 +66,8 @@ static void gather_actions(hs_engine *engine, size_t circuit) {
         for (size_t i = first; i < end; i++) {
             if (engine->state.rules[rule->first_instance + i].acting && applies_to(model, rule, i, circuit)) {
                 state->actions |= rule->spec->actions;
-                state->cap =
-                    rule->spec->actions & HS_CAP_POWER ? hs_min(state->cap, rule->spec->power_cap) : state->cap;
+                state->cap = rule->spec->actions & HS_CAP_POWER ? hs_min(state->cap, rule->spec->power_cap)
+                                                                : state->cap;
             }
         }
     }

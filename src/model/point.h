@@ -9,7 +9,8 @@ typedef struct {
     size_t index; /* among the model's physical[owner] */
 } hs_point;
 
-/* "it_power", "loop_flow:warm", "pod_flow:main[3]" or "loop_tank_temperature:warm:0", as `export` has them. */
+/* "it_power", "loop_flow:warm", "pod_flow:main[3]" or "loop_tank_temperature:warm:0", as `export` has them.
+ */
 hs_path hs_point_name(const hs_model *model, hs_point point);
 
 /* Reads such a name. An index may stand for the place, and the place may be left out if there is only one. */

@@ -20,7 +20,7 @@ typedef struct {
     double pump_W;
     double valve_opening;
 
-    double cdus;        /* on one header */
+    double cdus;          /* on one header */
     double standby_pumps; /* the fewest that any of them has */
     double approach_K;
     double least_approach_K; /* with the valves wide open */

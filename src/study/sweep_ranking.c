@@ -8,7 +8,7 @@
 
 /* The first measure that differs decides. Each is a sum over the results with its key. */
 static const char *const MEASURES[] = {"gpus_shut_down", "first_power_loss_s", "gpus_throttled",
-                                       "verdict",        "gpu_hours_lost",  "over_limit_s",
+                                       "verdict",        "gpu_hours_lost",     "over_limit_s",
                                        "gpu_peak_C",     "supply_peak_C"};
 
 enum { MEASURE_COUNT = sizeof MEASURES / sizeof *MEASURES, MOST_LISTED = 100 };

@@ -36,7 +36,8 @@ def test_set_removes_an_event(heatsoak, path):
 
 
 def test_set_removes_a_group_as_a_file_does(heatsoak):
-    typed = heatsoak.write("a.cfg", f'extends = "{PODS}"; jobs = {{ train = (); }}; pods = {{ main = {{ gpu = (); }}; }};')
+    removals = "jobs = { train = (); }; pods = { main = { gpu = (); }; };"
+    typed = heatsoak.write("a.cfg", f'extends = "{PODS}"; {removals}')
     found = heatsoak.json("check", PODS, "--set", "jobs.train=()", "--set", "pods.main.gpu=()")
     assert found["pods"] == heatsoak.json("check", typed)["pods"] != heatsoak.json("check", PODS)["pods"]
     assert "no member called `other`" in heatsoak.refusal("check", PODS, "--set", "jobs.other=()")

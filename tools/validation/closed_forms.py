@@ -61,7 +61,8 @@ def recovery(bench: Bench) -> Iterator[Row]:
     yield Row(f"`fit`: heat capacity and resistance, worst of {FITS} logs", source, KIND,
               worst_percent([(setting["value"], truth) for setting, truth in fitted]), "%", 5)
     yield Row("`fit`: RMSE in predicting another test, worst of those", source, KIND, max(predicted_K), "K", 0.3)
-    outside = [not setting["confidence_interval"][0] <= truth <= setting["confidence_interval"][1] for setting, truth in fitted]
+    outside = [not setting["confidence_interval"][0] <= truth <= setting["confidence_interval"][1]
+               for setting, truth in fitted]
     yield Row("`fit`: share of its 95 % intervals that miss the truth", source, KIND,
               100 * float(np.mean(outside)), "%", 10)
 
