@@ -44,7 +44,8 @@ class Cases {
   }
 
   static words(key) {
-    const SPELT = {gpu: "GPU", gpus: "GPUs", it: "IT", pue: "PUE", wue: "WUE", ere: "ERE", ups: "UPS", cdu: "CDU"};
+    const SPELT = {gpu: "GPU", gpus: "GPUs", it: "IT", pue: "PUE", wue: "WUE", ere: "ERE", ups: "UPS", cdu: "CDU",
+      tue: "TUE", itue: "ITUE"};
     const words = key
       .replace(/(_(C|K|s|kWh|kW|m3|L))+$/, "")
       .replace(/(.*)_min$/, "lowest_$1")
