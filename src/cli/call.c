@@ -93,6 +93,15 @@ static void print_message(const hs_call *call, hs_style style, const char *label
     }
 }
 
+hs_status hs_call_print_file_json(const hs_call *call, const char *path, hs_error *error) {
+    if (!call->json) {
+        return HS_OK;
+    }
+    json_t *json = json_object();
+    hs_json_set_text(json, "file", path);
+    return hs_call_print_json(call, json, error);
+}
+
 void hs_call_print_warnings(hs_call *call) {
     while (call->warnings_printed < call->warnings.count) {
         print_message(call, HS_CAUTION, "warning", call->warnings.lines[call->warnings_printed++]);

@@ -56,6 +56,9 @@ size_t hs_call_threads(const hs_call *call);
 /* Prints and frees `taken`, first adding "warnings" if it has no such key. */
 hs_status hs_call_print_json(const hs_call *call, json_t *taken, hs_error *error);
 
+/* The answer to --json, if that was given, of a command that only writes a file. */
+hs_status hs_call_print_file_json(const hs_call *call, const char *path, hs_error *error);
+
 /* Prints the warnings that have not been printed yet. */
 void hs_call_print_warnings(hs_call *call);
 

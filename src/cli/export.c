@@ -15,11 +15,15 @@ static hs_status write_file(hs_call *call, const hs_result *result, const hs_exp
         hs_output_abandon(&file);
         return status;
     }
-    return hs_output_commit(&file, error);
+    HS_TRY(hs_output_commit(&file, error));
+    return hs_call_print_file_json(call, hs_call_text(call, "--output"), error);
 }
 
 static hs_status run(hs_call *call, hs_error *error) {
     const bool to_file = hs_call_has(call, "--output");
+    if (call->json && !to_file) {
+        return HS_REFUSE(error, "--json takes standard output, so name the CSV file with --output");
+    }
     const hs_export request = {.table = hs_call_text(call, "--table"),
                                .columns = hs_call_texts(call, "--column"),
                                .units = call->out.units,
@@ -59,6 +63,6 @@ const hs_command hs_command_export = {
                   .choices = HS_WORDS("point", "comma"), .fallback = "point",
                   .help = "The decimal mark; with a comma, semicolons part the cells, as spreadsheets in "
                           "much of Europe expect"),
-        &hs_option_units),
+        &hs_option_json, &hs_option_units),
     .run = run,
 };

@@ -76,7 +76,8 @@ static hs_status run(hs_call *call, hs_error *error) {
     if (results[1] != NULL && !hs_call_has(call, "--output")) {
         return HS_REFUSE(error, "name the report of several runs with --output");
     }
-    return write_report(call, results, path, error);
+    HS_TRY(write_report(call, results, path, error));
+    return hs_call_print_file_json(call, path, error);
 }
 
 const hs_command hs_command_report = {
@@ -90,6 +91,6 @@ const hs_command hs_command_report = {
         HS_OPTION("FILE.h5", .takes = HS_TAKES_INPUT, .required = true, .repeats = true,
                   .help = "A result file"),
         HS_OPTION_OUTPUT("FILE.html", "The page; by default, named after the result, in the working folder"),
-        &hs_option_units),
+        &hs_option_json, &hs_option_units),
     .run = run,
 };

@@ -19,7 +19,12 @@ static void check_froude(const hs_compiler *compiler, hs_loop *loop, hs_group *g
                     hs_max(sqrt(2 * M_PI * spec->volume_m3 / spec->height_m), 0.01));
     loop->tank.froude = hs_tank_froude(loop->pumped_m3_s, spec->diffuser_length_m, spec->diffuser_height_m,
                                        1 - warm_kg_m3 / cold_kg_m3);
-    if (loop->tank.froude > DOUBTFUL_FROUDE && spec->efficiency > 0.5) {
+    if (isinf(loop->tank.froude) && spec->efficiency > 0.5) {
+        hs_notes_add(&compiler->model->warnings,
+                     "%s: the coolant is as dense warm as cold, so nothing keeps its layers apart, and an "
+                     "efficiency of %g is doubtful",
+                     hs_group_where(group, "efficiency").text, spec->efficiency);
+    } else if (loop->tank.froude > DOUBTFUL_FROUDE && spec->efficiency > 0.5) {
         hs_notes_add(&compiler->model->warnings,
                      "%s: the inlet Froude number is %.1f, and tanks stratify well near 1, so an efficiency "
                      "of %g is doubtful; "

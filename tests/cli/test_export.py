@@ -24,6 +24,13 @@ def table(heatsoak, *words, delimiter=","):
     return list(csv.reader(io.StringIO(heatsoak("export", *words).stdout), delimiter=delimiter))
 
 
+def test_json_names_the_file_that_was_written(heatsoak, result):
+    assert heatsoak.json("export", result, "-o", "s.csv") == {"file": "s.csv", "warnings": []}
+    assert heatsoak.json("report", result) == {"file": "s.html", "warnings": []}
+    assert (heatsoak.folder / "s.csv").exists() and (heatsoak.folder / "s.html").exists()
+    assert "--output" in heatsoak.refusal("export", result, "--json")
+
+
 def test_columns_are_chosen_by_name_item_and_pattern(heatsoak, result):
     assert table(heatsoak, result, "--column", "loop_set_point:cold") == [
         ["time (s)", "loop_set_point:cold (degC)"], ["0", "12.5"], ["5", "12.5"], ["10", "12.5"]]

@@ -149,6 +149,13 @@ def test_a_high_froude_number_is_warned_of(heatsoak, length, doubtful):
     assert any("Froude" in warning for warning in review["warnings"]) == doubtful
 
 
+def test_a_coolant_without_buoyancy_is_warned_of(heatsoak):
+    rows = ", ".join(f'("{celsius} C", "1000 kg/m3", "4.2 kJ/(kg K)", "1 mPa s")' for celsius in (5, 60))
+    words = arguments(heatsoak, TANK | {"coolant": "even"})
+    words[0].write_text(words[0].read_text() + f"coolants = {{ even = {{ table = ({rows}); }}; }};")
+    assert "as dense warm as cold" in " ".join(heatsoak.json("check", *words)["warnings"])
+
+
 def test_the_hand_formula_waits_for_fans_where_there_are_no_chillers(heatsoak):
     loop = steady(heatsoak, {"dry_cooler.restart": "20 s", "site.dry_bulb": "5 C", "site.wet_bulb": "5 C",
                              "tank.efficiency": 0.5}).loop
