@@ -230,14 +230,35 @@ static hs_status compile_without_scatter(const hs_scenario *original, hs_scenari
     return hs_scenario_compile(*scenario, model, error);
 }
 
-/* The search runs the outage some twenty times over. Among thousands of GPUs that all run freely, scatter
-   cancels out of a loop's load, and leaving it out lets symmetry make those runs cheap. */
+/* Whether each kind of pod draws what it would without scatter. A few GPUs may have a loop to themselves. */
+static bool scatter_cancels(const hs_model *model) {
+    const double tolerance = 1e-3;
+    for (size_t kind = 0; kind < model->pod_kind_count; kind++) {
+        double gpus = 0;
+        double excess = 0;
+        for (size_t i = 0; i < model->lanes.count; i++) {
+            const hs_rack_class *rack = &model->racks[model->blocks[model->lanes.block[i]].rack];
+            if (model->circuits[rack->circuit].kind == &model->pod_kinds[kind]) {
+                gpus += model->lanes.members[i];
+                excess += model->lanes.members[i] * (model->lanes.power_scale[i] - 1);
+            }
+        }
+        if (fabs(excess) > tolerance * gpus) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The search runs the outage some twenty times over. Among thousands of GPUs that all run freely, leaving out
+   the scatter lets symmetry make those runs cheap. */
 static hs_status find_margins(const hs_simulation *simulation, hs_summary *summary, hs_error *error) {
     enum { MANY_LANES = 4096 };
     const hs_engine *engine = &simulation->engine;
     const hs_site_watch *watch = &engine->state.site->watch;
     if (engine->model->lanes.count <= MANY_LANES ||
-        hs_earlier(watch->first_throttle, watch->first_shutdown) != HS_NEVER) {
+        hs_earlier(watch->first_throttle, watch->first_shutdown) != HS_NEVER ||
+        !scatter_cancels(engine->model)) {
         return hs_summarise_margins(engine, engine->model, summary, error);
     }
     blueprint smooth = {0};

@@ -199,3 +199,21 @@ def test_a_large_hall_has_the_margin_that_its_scattered_gpus_really_give(heatsoa
         later = heatsoak.json("run", *hall, "--set", f"loops.warm.chiller.restart={240 + share * margin_s} s",
                               status=0 if holds else 1)
         assert (later["loops"]["warm"]["margin_K"] >= 0) == holds
+
+
+def test_a_few_scattered_gpus_keep_their_margin_beside_a_large_hall(heatsoak):
+    """The large pods are on water of their own, so their number can make no difference to the loop."""
+    heatsoak.write("s.cfg", """
+        duration = "10 min"; seed = 7;
+        pods = {
+          small = { loop = "a"; rack = { count = 1; nodes = 2; gpus_per_node = 2; power = "2.8 kW"; capture = 1; };
+                    gpu = { power = "700 W"; scatter = 0.1; }; };
+          large = { facility = { supply = "25 C"; }; rack = { count = 8; nodes = 18; gpus_per_node = 4; };
+                    gpu = { power = "700 W"; scatter = 0.01; }; }; };
+        loops = { a = { supply = "25 C"; limit = "30 C"; volume = "100 L"; chiller = { capacity = "10 kW"; }; }; };
+        events = ( { at = "60 s"; do = "trip"; target = "utility"; } );""")
+    few, many, smooth = (
+        heatsoak.json("run", "s.cfg", "--no-output", "--set", change)["loops"]["a"]["ride_through_s"]
+        for change in ("pods.large.count=1", "pods.large.count=8", "pods.small.gpu.scatter=0"))
+    assert many == approx(few, abs=1)
+    assert smooth != approx(few, abs=5)
