@@ -123,7 +123,8 @@ static bool parse_compound_duration(const char *text, double *seconds) {
     return true;
 }
 
-void hs_quantity_add_units(hs_quantity kind, hs_text *text) {
+/* Adds "C, F or K". */
+static void add_units(hs_quantity kind, hs_text *text) {
     const hs_unit_table *table = hs_unit_table_of(kind);
     for (size_t u = 0; u < table->unit_count; u++) {
         const char *name = table->units[u].spellings[0];
@@ -140,7 +141,7 @@ static bool starts_more_digits(const char *rest) {
 static hs_status refuse_unit(hs_quantity kind, const char *typed, const char *unit, hs_error *error) {
     char buffer[160];
     hs_text allowed = hs_text_in(buffer, sizeof buffer);
-    hs_quantity_add_units(kind, &allowed);
+    add_units(kind, &allowed);
     const char *name = hs_quantity_name(kind);
     if (unit[0] == '\0') {
         return HS_REFUSE(error, "%s needs a unit: %s takes %s", typed, name, buffer);

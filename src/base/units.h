@@ -72,7 +72,4 @@ const char *hs_quantity_unit(hs_quantity kind);
 /* "a temperature difference", for messages and the reference. */
 const char *hs_quantity_name(hs_quantity kind);
 
-/* Adds "C, F or K". */
-void hs_quantity_add_units(hs_quantity kind, hs_text *text);
-
 #endif

@@ -38,7 +38,7 @@ static hs_status protect_files(const hs_call *call, const hs_scenario *scenario,
     return HS_OK;
 }
 
-hs_status hs_call_apply_overrides(hs_call *call, hs_scenario *scenario, hs_error *error) {
+static hs_status apply_overrides(hs_call *call, hs_scenario *scenario, hs_error *error) {
     HS_TRY(protect_files(call, scenario, error)); /* a file that --set replaces is still the user's data */
     const hs_argument *override = NULL;
     for (size_t i = 0; (override = hs_call_value(call, hs_option_set.name, i)) != NULL; i++) {
@@ -52,7 +52,7 @@ hs_status hs_call_load_scenario(hs_call *call, hs_scenario **scenario, hs_error 
         return hs_scenario_copy(call->stand_in, scenario, error);
     }
     HS_TRY(hs_scenario_load(hs_call_text(call, hs_option_scenario.name), scenario, error));
-    const hs_status status = hs_call_apply_overrides(call, *scenario, error);
+    const hs_status status = apply_overrides(call, *scenario, error);
     if (status != HS_OK) {
         hs_scenario_free(*scenario);
         *scenario = NULL;

@@ -10,9 +10,6 @@
  * a refusal there is nothing to free. */
 hs_status hs_call_load_scenario(hs_call *call, hs_scenario **scenario, hs_error *error);
 
-/* The second half of that, for a scenario that came from elsewhere. */
-hs_status hs_call_apply_overrides(hs_call *call, hs_scenario *scenario, hs_error *error);
-
 /* The same scenario at time zero. */
 hs_status hs_call_load_simulation(hs_call *call, hs_simulation **simulation, hs_error *error);
 

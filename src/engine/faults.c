@@ -45,7 +45,7 @@ void hs_pump_change(hs_pump *pump, const hs_event_spec *event, int change) {
     }
 }
 
-bool hs_target_meets_circuit(const hs_model *model, const hs_target *target, size_t circuit) {
+static bool target_meets_circuit(const hs_model *model, const hs_target *target, size_t circuit) {
     const hs_circuit *members = &model->circuits[circuit];
     if (members->kind != &model->pod_kinds[target->owner] ||
         !hs_target_has(target, HS_POD_LEVEL, hs_circuit_pod(members))) {
@@ -61,7 +61,7 @@ bool hs_target_meets_circuit(const hs_model *model, const hs_target *target, siz
 bool hs_target_meets_lane(const hs_model *model, const hs_target *target, size_t lane) {
     const hs_rack_class *rack = &model->racks[model->blocks[model->lanes.block[lane]].rack];
     const size_t per_node = rack->kind->spec->gpus_per_node;
-    return hs_target_meets_circuit(model, target, rack->circuit) &&
+    return target_meets_circuit(model, target, rack->circuit) &&
            (target->kind < HS_AT_RACK ||
             (hs_target_has(target, HS_UNIT_LEVEL, rack->member) &&
              hs_target_has(target, HS_PART_LEVEL, model->lanes.member[lane] / per_node) &&
@@ -241,7 +241,7 @@ static void change_circuit(hs_engine *engine, size_t index, const hs_event *even
 
 void hs_pods_change(hs_engine *engine, const hs_event *event, int change) {
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
-        if (hs_target_meets_circuit(engine->model, &event->target, i)) {
+        if (target_meets_circuit(engine->model, &event->target, i)) {
             change_circuit(engine, i, event, change);
         }
     }

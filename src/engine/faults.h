@@ -24,7 +24,6 @@ void hs_pump_change(hs_pump *pump, const hs_event_spec *event, int change);
 void hs_pods_change(hs_engine *engine, const hs_event *event, int change);
 
 /* Whether a target in a pod takes in, or lies within, a class. Its first member speaks for all. */
-bool hs_target_meets_circuit(const hs_model *model, const hs_target *target, size_t circuit);
 bool hs_target_meets_lane(const hs_model *model, const hs_target *target, size_t lane);
 
 #endif

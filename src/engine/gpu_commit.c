@@ -52,7 +52,8 @@ static hs_breadth breadth_of(const hs_model *model, size_t lane, size_t other) {
     return model->nodes[node].rack == model->nodes[other_node].rack ? HS_ITS_RACKS : HS_ITS_CIRCUITS;
 }
 
-void hs_lane_note(hs_engine *engine, size_t lane, hs_gpu_mode mode, hs_cause cause, hs_time time) {
+/* Books a lane's entry into a mode, and reports it if that is news for its circuit. */
+static void note_mode(hs_engine *engine, size_t lane, hs_gpu_mode mode, hs_cause cause, hs_time time) {
     static const hs_happening happenings[HS_GPU_MODES] = {
         [HS_GPU_THROTTLED] = HS_THROTTLE, [HS_GPU_SLOWED] = HS_SLOWDOWN, [HS_GPU_OFF] = HS_SHUTDOWN};
     const hs_model *model = engine->model;
@@ -122,9 +123,8 @@ static void keep_history(hs_engine *engine, size_t lane, size_t circuit) {
     for (hs_gpu_mode mode = HS_GPU_THROTTLED; mode < HS_GPU_MODES; mode++) {
         if (!isnan(step->entered_s[mode])) {
             const hs_time time = site->began + hs_time_from(step->entered_s[mode]);
-            hs_lane_note(engine, lane, mode,
-                         is_in_spell(state, time) ? spell->cause : cause_of_heat(engine, lane, circuit),
-                         time);
+            note_mode(engine, lane, mode,
+                      is_in_spell(state, time) ? spell->cause : cause_of_heat(engine, lane, circuit), time);
             state->reboot_at = HS_NEVER;
         }
     }
@@ -208,8 +208,8 @@ static hs_time power_lane(hs_engine *engine, size_t lane, const hs_gpu_spec *gpu
     const hs_time now = hs_now(engine);
     if (!powered || state->trips > 0) {
         if (state->mode != HS_GPU_OFF) {
-            hs_lane_note(engine, lane, HS_GPU_OFF,
-                         engine->state.site->power.live[HS_FEED_UPS] ? HS_POWER_CUT : HS_POWER_LOST, now);
+            note_mode(engine, lane, HS_GPU_OFF,
+                      engine->state.site->power.live[HS_FEED_UPS] ? HS_POWER_CUT : HS_POWER_LOST, now);
         }
         state->mode = HS_GPU_OFF;
         state->reboot_at = HS_NEVER;

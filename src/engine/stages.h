@@ -74,6 +74,9 @@ void hs_step_preview(hs_engine *engine);
  * own. */
 void hs_each_circuit(hs_engine *engine, void (*visit)(hs_engine *engine, size_t circuit));
 
+/* Of the steady state, while whatever had no balance is still pinned. */
+void hs_design_faults_find(const hs_engine *engine, hs_notes *faults);
+
 void hs_flows_expire(hs_engine *engine);
 double hs_ramp_at(const hs_ramp *ramp, hs_time time);
 hs_air hs_air_at(const hs_engine *engine, double time_s);
@@ -95,8 +98,5 @@ double hs_lane_excess_K(const hs_engine *engine, size_t lane, double share, doub
 
 /* Those of a lane's spells that lasted until `since` or later, as one. It has the cause of the worst. */
 hs_spell hs_lane_history(const hs_lane_state *lane, hs_time since);
-
-/* Books a lane's entry into a mode, and reports it if that is news for its circuit. */
-void hs_lane_note(hs_engine *engine, size_t lane, hs_gpu_mode mode, hs_cause cause, hs_time time);
 
 #endif

@@ -69,9 +69,6 @@ size_t hs_table_named(const hs_table *table, const char *names);
 /* Whether most of the column's first cells hold numbers. */
 bool hs_table_is_numeric(const hs_table *table, size_t column);
 
-/* Adds `"a", "b", "c"`, cut short if there are many. */
-void hs_table_add_headings(const hs_table *table, hs_text *text);
-
 /* Refuses with "path: PROBLEM; the columns are ...". */
 hs_status hs_table_refuse_columns(const hs_table *table, const char *problem, hs_error *error);
 

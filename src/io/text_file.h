@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "base/error.h"
+#include "io/digest.h"
 
 /* The whole file as valid UTF-8 with "\n" line ends and no byte-order mark, whether it was saved as UTF-8,
    UTF-16 or Windows-1252. The caller frees `*text`. */
@@ -26,16 +27,7 @@ bool hs_text_stream_starts_with(const hs_text_stream *stream, char first);
 
 void hs_text_stream_close(hs_text_stream *stream);
 
-typedef struct {
-    char text[65];
-} hs_digest;
-
-/* SHA-256 of the file's bytes, in hexadecimal. */
+/* Of the bytes as saved, before any decoding. */
 hs_status hs_file_digest(const char *path, hs_digest *digest, hs_error *error);
-
-hs_digest hs_text_digest(const char *text);
-
-/* The same for the next bytes of an open file. False, with errno set, if reading fails. */
-bool hs_stream_digest(FILE *file, size_t most_bytes, hs_digest *digest);
 
 #endif

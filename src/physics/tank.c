@@ -7,9 +7,9 @@
 
 static const double GRAVITY_M_S2 = 9.80665;
 
-/* Brenner's (1962) solution for closed ends, to the first reflection, which is all that counts at
- * breakthrough. */
-double hs_tank_step_response(double dispersion, double turnovers) {
+/* The outlet of a vessel with axial dispersion, as a share of an inlet step: Brenner's (1962) solution for
+   closed ends, to the first reflection, which is all that counts at breakthrough. */
+static double step_response(double dispersion, double turnovers) {
     const double peclet = 1 / dispersion;
     const double scale = sqrt(peclet / (4 * turnovers));
     const double ahead = (1 - turnovers) * scale;
@@ -20,7 +20,7 @@ double hs_tank_step_response(double dispersion, double turnovers) {
 }
 
 static double breakthrough(double log_dispersion, void *efficiency) {
-    return hs_tank_step_response(exp(log_dispersion), *(const double *)efficiency) - 0.1;
+    return step_response(exp(log_dispersion), *(const double *)efficiency) - 0.1;
 }
 
 double hs_tank_dispersion(double efficiency) {

@@ -4,11 +4,8 @@
 
 #include "physics/column.h"
 
-/* The outlet of a vessel with axial dispersion, as a share of an inlet step, after `turnovers` of its volume.
-   `dispersion` is the inverse Peclet number. */
-double hs_tank_step_response(double dispersion, double turnovers);
-
-/* The dispersion at which that outlet reaches a tenth after `efficiency` turnovers. */
+/* The axial dispersion, or inverse Peclet number, at which a vessel's outlet reaches a tenth of an inlet step
+   after `efficiency` turnovers. */
 double hs_tank_dispersion(double efficiency);
 
 /* Diffuses by `spread`: diffusivity x time / height^2. `scratch` has room for count + 1 values. */

@@ -4,7 +4,8 @@
 
 #include "base/numeric.h"
 
-hs_misfit hs_misfit_of(const hs_series *readings, const double *predicted) {
+/* `predicted` has a value, or NaN, for each reading. */
+static hs_misfit misfit_of(const hs_series *readings, const double *predicted) {
     hs_misfit misfit = {.peak_time_s = NAN};
     double squares = 0;
     double errors = 0;
@@ -39,7 +40,7 @@ hs_status hs_compare(const hs_trend *trend, const hs_scenario *scenario, const a
     HS_TRY(hs_trend_predict(trend, scenario, interrupted, comparison->predicted, warnings, error));
     for (size_t i = 0; i < trend->channel_count; i++) {
         const hs_channel *channel = &trend->channels[i];
-        comparison->misfits[i] = hs_misfit_of(&channel->readings, comparison->predicted + channel->first);
+        comparison->misfits[i] = misfit_of(&channel->readings, comparison->predicted + channel->first);
         if (comparison->misfits[i].readings == 0) {
             return HS_REFUSE(error, "%s never has a value in this scenario; does it have that equipment?",
                              channel->name);

@@ -13,9 +13,6 @@ typedef struct {
     double cv_rmse; /* the RMSE over the mean reading; NaN if that mean is 0 */
 } hs_misfit;
 
-/* `predicted` has a value, or NaN, for each reading. */
-hs_misfit hs_misfit_of(const hs_series *readings, const double *predicted);
-
 typedef struct {
     const hs_trend *trend;
     double *predicted;  /* for each of the trend's readings */

@@ -5,7 +5,8 @@
 #include "base/numeric.h"
 #include "physics/chiller.h"
 
-const char *hs_ashrae_class(double supply_C) {
+/* The facility water class, such as "W32", that is named for the highest supply temperature it allows. */
+static const char *water_class(double supply_C) {
     static const struct {
         const char *name;
         double highest_C;
@@ -144,7 +145,7 @@ static hs_loop_review review_loop(const hs_simulation *simulation, size_t index)
 #undef NOW
     if (!loop->is_plant) {
         review.ashrae_class =
-            hs_ashrae_class(loop->reset != NULL ? loop->reset->highest_C : loop->spec->supply_C);
+            water_class(loop->reset != NULL ? loop->reset->highest_C : loop->spec->supply_C);
     }
     if (chilled) {
         review_chillers(model, loop, &review);

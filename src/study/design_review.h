@@ -79,7 +79,4 @@ typedef struct {
 hs_status hs_design_review_make(const hs_simulation *simulation, hs_design_review *review, hs_error *error);
 void hs_design_review_free(hs_design_review *review);
 
-/* The facility water class, such as "W32", that is named for the highest supply temperature it allows. */
-const char *hs_ashrae_class(double supply_C);
-
 #endif

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include "base/file_path.h"
+#include "io/text_file.h"
 #include "study/sweep_files.h"
 
 /* Shipped weather is no file, and a case that names a missing one is refused in its turn. */

@@ -42,8 +42,8 @@ static const hs_summary_field month_fields[] = {
 
 const hs_summary_part hs_year_part = {NULL, false, "The year as a whole", year_fields,
                                       HS_COUNT_OF(year_fields)};
-const hs_summary_part hs_year_month_part = {"months", false, "Each month that was simulated", month_fields,
-                                            HS_COUNT_OF(month_fields)};
+static const hs_summary_part month_part = {"months", false, "Each month that was simulated", month_fields,
+                                           HS_COUNT_OF(month_fields)};
 
 static void add_fields(json_t *object, const hs_summary_part *part, const void *item) {
     for (const hs_summary_field *field = part->fields; field < part->fields + part->field_count; field++) {
@@ -69,7 +69,7 @@ static json_t *months_json(const hs_year *year) {
         if (year->months[i].length_s > 0) {
             json_t *month = json_object();
             hs_json_set_count(month, "month", i + 1);
-            add_fields(month, &hs_year_month_part, &year->months[i]);
+            add_fields(month, &month_part, &year->months[i]);
             add_end_uses(month, year->months[i].energy_J);
             (void)json_array_append_new(months, month);
         }
@@ -105,7 +105,7 @@ json_t *hs_year_json(const hs_year *year) {
         hs_json_set_number(json_object_get(json_object_get(json, "jobs"), summary->jobs[i].name),
                            "facility_energy_per_step_kWh", hs_year_energy_per_step_J(year, i) / HS_KWH_J);
     }
-    hs_json_set(json, hs_year_month_part.key, months_json(year));
+    hs_json_set(json, month_part.key, months_json(year));
     return json;
 }
 

@@ -8,9 +8,8 @@
 #include "study/year_levers.h"
 #include "study/year_ride.h"
 
-/* The scalars that a year adds to a summary, read from an hs_year, and those of an hs_year_month. */
+/* The scalars that a year adds to a summary, read from an hs_year. */
 extern const hs_summary_part hs_year_part;
-extern const hs_summary_part hs_year_month_part;
 
 /* A run's summary, with those and `weather` added. NULL when memory runs out. */
 json_t *hs_year_json(const hs_year *year);

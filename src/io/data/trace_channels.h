@@ -22,7 +22,6 @@ typedef struct {
 
 /* Adds empty channels until there are `count`. */
 hs_status hs_channels_extend(hs_channels *channels, size_t count, hs_error *error);
-void hs_channels_free(hs_channels *channels);
 
 hs_status hs_trace_read_table(hs_channels *channels, const hs_file_hints *hints, hs_error *error);
 hs_status hs_trace_read_prometheus(hs_channels *channels, const hs_file_hints *hints, hs_error *error);

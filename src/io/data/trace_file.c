@@ -25,7 +25,7 @@ hs_status hs_channels_extend(hs_channels *channels, size_t count, hs_error *erro
     return HS_OK;
 }
 
-void hs_channels_free(hs_channels *channels) {
+static void free_channels(hs_channels *channels) {
     for (size_t i = 0; i < channels->count; i++) {
         hs_samples_free(&channels->channels[i].samples);
     }
@@ -68,7 +68,7 @@ hs_status hs_trace_survey(const char *path, const hs_file_hints *hints, hs_trace
         hs_trace_free(trace);
     }
     *facts = channels.facts;
-    hs_channels_free(&channels);
+    free_channels(&channels);
     return status;
 }
 

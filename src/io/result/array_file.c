@@ -122,10 +122,6 @@ void hs_array_file_set_text(hs_array_file *file, const char *attribute, const ch
     hs_array_file_attribute(file, file->id, attribute, file->text_type, &valid);
 }
 
-void hs_array_file_set_number(hs_array_file *file, const char *attribute, double number) {
-    hs_array_file_attribute(file, file->id, attribute, H5T_NATIVE_DOUBLE, &number);
-}
-
 void hs_array_file_set_integer(hs_array_file *file, const char *attribute, int integer) {
     hs_array_file_attribute(file, file->id, attribute, H5T_NATIVE_INT, &integer);
 }

@@ -30,7 +30,6 @@ typedef struct {
 hs_status hs_array_file_create(const char *path, hs_array_file **file, hs_error *error);
 
 void hs_array_file_set_text(hs_array_file *file, const char *attribute, const char *text);
-void hs_array_file_set_number(hs_array_file *file, const char *attribute, double number);
 void hs_array_file_set_integer(hs_array_file *file, const char *attribute, int integer);
 
 void hs_array_file_add_dimension(hs_array_file *file, const char *name, size_t length);

@@ -110,7 +110,7 @@ static json_t *lines_json(const char *text) {
     return lines;
 }
 
-json_t *hs_case_cell_json(const hs_case_row *row, size_t column) {
+static json_t *cell_json(const hs_case_row *row, size_t column) {
     const double number = row->numbers[column];
     const char *text = row->texts[column];
     switch (row->table->columns[column].type) {
@@ -135,7 +135,7 @@ json_t *hs_case_cells_json(const hs_case_row *row, hs_case_role first, hs_case_r
     for (size_t i = 0; i < row->table->column_count; i++) {
         const hs_case_column *column = &row->table->columns[i];
         if (column->role >= first && column->role <= last) {
-            hs_json_set(cells, column->name, hs_case_cell_json(row, i));
+            hs_json_set(cells, column->name, cell_json(row, i));
         }
     }
     return cells;
@@ -155,10 +155,10 @@ json_t *hs_case_row_json(const hs_case_row *row) {
     for (size_t i = 0; i < row->table->column_count; i++) {
         const hs_case_column *column = &row->table->columns[i];
         if (column->type == HS_CELL_DETAILS) {
-            (void)json_object_update_new(json, hs_case_cell_json(row, i));
+            (void)json_object_update_new(json, cell_json(row, i));
         } else if (!hs_column_is_input(column)) {
             hs_json_set(object_at(object_at(json, column->part), column->member), column->key,
-                        hs_case_cell_json(row, i));
+                        cell_json(row, i));
         }
     }
     if (row->table->study != HS_STUDY_SIZE) { /* as in a run's summary, these are there even if empty */

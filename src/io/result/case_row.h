@@ -30,8 +30,6 @@ bool hs_case_row_is_done(const hs_case_row *row);
 /* Fills each result from its place in `summary`. */
 hs_status hs_case_row_fill(hs_case_row *row, json_t *summary, hs_error *error);
 
-json_t *hs_case_cell_json(const hs_case_row *row, size_t column);
-
 /* The cells, by column name, whose role lies from `first` to `last`. */
 json_t *hs_case_cells_json(const hs_case_row *row, hs_case_role first, hs_case_role last);
 

@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
-#include "io/text_file.h"
+#include "io/digest.h"
 #include "schema/signal.h"
 #include "schema/sweep.h"
 

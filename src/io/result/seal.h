@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "io/text_file.h"
+#include "io/digest.h"
 
 #define HS_SEAL_START "\nheatsoak sha256 "
 

@@ -181,7 +181,8 @@ hs_status hs_table_next(hs_table *table, hs_error *error) {
     return HS_OK;
 }
 
-void hs_table_add_headings(const hs_table *table, hs_text *text) {
+/* Adds `"a", "b", "c"`, cut short if there are many. */
+static void add_headings(const hs_table *table, hs_text *text) {
     for (size_t i = 0; i < table->column_count && i < HEADINGS_LISTED; i++) {
         hs_text_add(text, "%s\"%s\"", i > 0 ? ", " : "", table->headings[i]);
     }
@@ -196,7 +197,7 @@ hs_status hs_table_refuse_columns(const hs_table *table, const char *problem, hs
     }
     char buffer[HS_MESSAGE_SIZE];
     hs_text headings = hs_text_in(buffer, sizeof buffer);
-    hs_table_add_headings(table, &headings);
+    add_headings(table, &headings);
     return HS_REFUSE(error, "%s:%zu: %s; the columns are %s", table->path, table->header->line, problem,
                      buffer);
 }

@@ -230,7 +230,6 @@ const Parts = (() => {
   ];
 
   return {
-    VERDICTS,
     inSI,
     show,
     capital,

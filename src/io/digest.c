@@ -1,0 +1,37 @@
+#include "io/digest.h"
+
+#include <nettle/base16.h>
+#include <nettle/sha2.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/numeric.h"
+
+enum { BLOCK_BYTES = 1 << 16 };
+
+static hs_digest finish_digest(struct sha256_ctx *hash) {
+    hs_digest digest = {""};
+    uint8_t bytes[SHA256_DIGEST_SIZE];
+    sha256_digest(hash, sizeof bytes, bytes);
+    base16_encode_update(digest.text, sizeof bytes, bytes);
+    return digest;
+}
+
+bool hs_stream_digest(FILE *file, size_t most_bytes, hs_digest *digest) {
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    uint8_t block[BLOCK_BYTES];
+    for (size_t got = 0; (got = fread(block, 1, hs_min_size(sizeof block, most_bytes), file)) > 0;) {
+        sha256_update(&hash, got, block);
+        most_bytes -= got;
+    }
+    *digest = finish_digest(&hash);
+    return !ferror(file);
+}
+
+hs_digest hs_text_digest(const char *text) {
+    struct sha256_ctx hash;
+    sha256_init(&hash);
+    sha256_update(&hash, strlen(text), (const uint8_t *)text);
+    return finish_digest(&hash);
+}
