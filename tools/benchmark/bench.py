@@ -1,6 +1,5 @@
 """What the parts of the benchmark share: calling the programs, and the rows of the table."""
 import json
-import os
 import subprocess
 import time
 from dataclasses import dataclass
@@ -52,17 +51,16 @@ class Bench:
 
     def call(self, *words: Word) -> Usage:
         """Run a command once, and return its wall time, peak memory and standard output."""
-        with open(self.scratch / "stdout", "w+") as output, open(self.scratch / "stderr", "w+") as errors:
-            started = time.perf_counter()
-            process = subprocess.Popen([*map(str, words)], cwd=self.scratch, stdout=output, stderr=errors)
-            _, status, usage = os.wait4(process.pid, 0)
-            seconds = time.perf_counter() - started
-            process.returncode = os.waitstatus_to_exitcode(status)
-            output.seek(0)
-            errors.seek(0)
-            if process.returncode not in (0, 1):
-                raise RuntimeError(f"{words[0]} exited {process.returncode}: {errors.read()}")
-            return Usage(seconds, usage.ru_maxrss / 1024, output.read())
+        # GNU time starts it, because a child of Python inherits Python's own peak memory.
+        peak = self.scratch / "peak"
+        started = time.perf_counter()
+        done = subprocess.run(["time", "--quiet", "--format=%M", f"--output={peak}", *map(str, words)],
+                              cwd=self.scratch, capture_output=True, text=True)
+        seconds = time.perf_counter() - started
+        # A run may fail its requirements, but a sweep that exits 1 has cases that were not simulated.
+        if done.returncode not in ((0, 1) if words[1] == "run" else (0,)):
+            raise RuntimeError(f"{words[0]} exited {done.returncode}: {done.stderr}")
+        return Usage(seconds, int(peak.read_text()) / 1024, done.stdout)
 
     def heatsoak(self, *words: Word, repeats: int = 3) -> Usage:
         """The quickest of several runs, each of which starts without the results of the one before."""

@@ -24,6 +24,6 @@ def measure(bench: Bench) -> Iterator[Row]:
     short, long = (bench.heatsoak("run", HALL, "--set", f"duration={hours} h", repeats=1) for hours in (1, 10))
     yield Row("Ten times the simulated time: memory", long.megabytes / short.megabytes, "×", at_most=1.1)
 
-    hall, pod = (bench.engine(HALL, *scaled(pods), repeats=30) for pods in (25, 1))
-    yield Row("The shipped hall against one pod and its plant", hall["seconds"] / pod["seconds"], "× the time",
+    hall, pod = (bench.engine(HALL, f"pods.main.count={pods}", repeats=30) for pods in (25, 1))
+    yield Row("The shipped hall against one pod on the same plant", hall["seconds"] / pod["seconds"], "× the time",
               at_most=2)

@@ -19,12 +19,14 @@ def measure(bench: Bench) -> Iterator[Row]:
     paired = bench.engine(LARGE_HALL, threads=2)
     if paired["gpu_peak_C"] != alone["gpu_peak_C"]:
         raise RuntimeError("two threads changed the result")
-    yield Row("100,800 distinct GPUs: stepping on two threads", alone["stepping_s"] / paired["stepping_s"],
-              "× as fast", at_least=1.6)
+    yield Row("100,800 distinct GPUs: the engine on two threads", alone["seconds"] / paired["seconds"], "× as fast",
+              at_least=1.6)
 
     silent = bench.heatsoak("run", LARGE_HALL, "-j", 1, "--no-output")
     written = bench.heatsoak("run", LARGE_HALL, "-j", 1)
     yield Row("100,800 distinct GPUs: the whole `run`, margins and file included", written.seconds, "s")
     yield Row("100,800 distinct GPUs: default output", 100 * (1 - silent.seconds / written.seconds), "% of that",
               at_most=20)
+    yield Row("100,800 distinct GPUs: the whole `run` on two threads",
+              written.seconds / bench.heatsoak("run", LARGE_HALL, "-j", 2).seconds, "× as fast", at_least=1.6)
     yield Row("100,800 distinct GPUs: memory", written.megabytes, "MB", at_most=300)

@@ -3,6 +3,7 @@ import csv
 import os
 import re
 import subprocess
+import sys
 from pathlib import Path
 from typing import Iterator, Optional
 
@@ -66,6 +67,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         reference = read_whole_seconds(bench.data / "modelica" / "pump_trip_N576.csv", "time_s", "die_last_C")
         yield Row("Pump trip: heatsoak from the reference", largest_gap(ours, reference), "K", at_most=ACCURACY_K)
     if bench.omc is None:
+        print("There is no omc, so the comparison with OpenModelica is left out; see --omc", file=sys.stderr)
         return
 
     yield Row("Pump trip: OpenModelica's compile, not counted below", compile_peer(bench, bench.omc), "s")
