@@ -27,4 +27,5 @@ const hs_option hs_option_threads = {"--threads",
                                      .takes = HS_TAKES_COUNT,
                                      .least = 1,
                                      .most = 1024,
-                                     .help = "Threads to use; by default, one for each available core"};
+                                     .help =
+                                         "Threads to compute on; by default, one for each available core"};

@@ -2,6 +2,7 @@
 #include "cli/load_scenario.h"
 #include "cli/process.h"
 #include "cli/report.h"
+#include "io/result/row_relay.h"
 #include "io/result/run_file.h"
 #include "io/summary_json.h"
 #include "present/progress.h"
@@ -12,6 +13,7 @@ typedef struct {
     hs_simulation *simulation;
     const char *path; /* NULL if no result is kept */
     hs_run_file result;
+    hs_row_relay *relay;
     hs_summary summary;
 } run;
 
@@ -26,6 +28,7 @@ static hs_status begin_result(run *self, hs_error *error) {
     HS_TRY(hs_call_check_report(self->call, self->path, &provenance, error));
     hs_recording recording = hs_recording_of(model);
     HS_TRY(hs_run_file_begin(&self->result, self->path, &provenance, &recording, error));
+    HS_TRY(hs_row_relay_create(model, &recording, &self->relay, error));
     return hs_simulation_record(self->simulation, &recording, error);
 }
 
@@ -45,6 +48,7 @@ static hs_status simulate(run *self, const atomic_bool *interrupted, hs_error *e
 }
 
 static hs_status commit_result(run *self, hs_error *error) {
+    HS_TRY(hs_row_relay_drain(self->relay, error));
     const char *beside =
         self->summary.complete ? NULL : hs_array_file_spare_earlier(self->result.file, "partial");
     if (beside != NULL) {
@@ -93,6 +97,7 @@ static hs_status run_scenario(hs_call *call, hs_error *error) {
     }
     run self = {.call = call};
     const hs_status status = carry_out(&self, error);
+    hs_row_relay_free(self.relay);
     hs_run_file_abandon(&self.result);
     hs_summary_free(&self.summary);
     hs_simulation_free(self.simulation);

@@ -11,6 +11,9 @@ typedef struct {
     hs_time lateness; /* of every start */
 } hs_what_if;
 
+/* With fewer lanes than this, a thread would spend longer waiting than working. */
+enum { HS_LANES_FOR_A_THREAD = 8192 };
+
 typedef struct hs_engine {
     const hs_model *model;
     hs_state state;

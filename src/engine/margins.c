@@ -221,24 +221,40 @@ static hs_status find_margins(search *at, hs_loop_summary *sums, hs_error *error
     return find_deficit(at, &sums->margin_s, error);
 }
 
+static hs_status search_loop(const hs_engine *engine, const hs_model *model, size_t loop,
+                             hs_loop_summary *sums, hs_error *error) {
+    if (isnan(sums->cooling_lost_s) || isnan(sums->limit_C)) {
+        return HS_OK;
+    }
+    const hs_loop_watch *watch = &engine->state.loops[loop].watch;
+    search at = {.loop = loop,
+                 .real = &watch->outage,
+                 .real_breach = hs_earlier(watch->supply.first_over, watch->outage.starved_at),
+                 .real_end = hs_now(engine)};
+    hs_status status = hs_engine_create(model, &at.base, error);
+    status = status == HS_OK ? hs_engine_create(model, &at.trial, error) : status;
+    at.base.threads = engine->threads;
+    status = status == HS_OK ? find_margins(&at, sums, error) : status;
+    hs_engine_free(&at.trial);
+    hs_engine_free(&at.base);
+    return status;
+}
+
 hs_status hs_summarise_margins(const hs_engine *engine, const hs_model *model, hs_summary *summary,
                                hs_error *error) {
+    /* Threads that a model is too small to use within its steps take a loop each. */
+    const size_t threads =
+        model->lanes.count < HS_LANES_FOR_A_THREAD ? hs_min_size(engine->threads, summary->loop_count) : 1;
+    hs_status status = HS_OK;
+#pragma omp parallel for ordered schedule(dynamic) num_threads(threads > 1 ? (int)threads : 1)
     for (size_t i = 0; i < summary->loop_count; i++) {
-        if (isnan(summary->loops[i].cooling_lost_s) || isnan(summary->loops[i].limit_C)) {
-            continue;
+        hs_error trouble;
+        const hs_status found = search_loop(engine, model, i, &summary->loops[i], &trouble);
+#pragma omp ordered
+        if (found != HS_OK && status == HS_OK) {
+            status = found;
+            *error = trouble;
         }
-        const hs_loop_watch *watch = &engine->state.loops[i].watch;
-        search at = {.loop = i,
-                     .real = &watch->outage,
-                     .real_breach = hs_earlier(watch->supply.first_over, watch->outage.starved_at),
-                     .real_end = hs_now(engine)};
-        hs_status status = hs_engine_create(model, &at.base, error);
-        status = status == HS_OK ? hs_engine_create(model, &at.trial, error) : status;
-        at.base.threads = engine->threads;
-        status = status == HS_OK ? find_margins(&at, &summary->loops[i], error) : status;
-        hs_engine_free(&at.trial);
-        hs_engine_free(&at.base);
-        HS_TRY(status);
     }
-    return HS_OK;
+    return status;
 }

@@ -23,6 +23,7 @@ struct hs_recorder {
     size_t track_count;
     track tracks[HS_SIGNAL_COUNT];
     uint32_t *class_of[HS_OWNERS];
+    bool shares_classes[HS_OWNERS]; /* if not, each has the class of its own index */
 };
 
 hs_recording hs_recording_of(const hs_model *model) {
@@ -72,16 +73,20 @@ static double read_from_array(const void *values, hs_signal_id signal, size_t cl
     return ((const double *)values)[class_index];
 }
 
-static void spread_out(const hs_recorder *recorder, const hs_model *model, const track *one,
-                       const double *values) {
+static const double *spread_out(const hs_recorder *recorder, const hs_model *model, const track *one,
+                                const double *values) {
     const hs_owner owner = hs_signals[one->signal].owner;
     const bool in_rack_cdus = owner == HS_OF_POD && recorder->in_rack_cdus;
+    if (!in_rack_cdus && !recorder->shares_classes[owner]) {
+        return values;
+    }
     for (size_t i = 0; in_rack_cdus && i < model->physical[owner]; i++) {
         one->physical[i] = hs_pod_combine(model, one->signal, i, read_from_array, values);
     }
     for (size_t i = 0; !in_rack_cdus && i < model->physical[owner]; i++) {
         one->physical[i] = values[recorder->class_of[owner][i]];
     }
+    return one->physical;
 }
 
 static hs_status write_row(hs_recorder *recorder, const hs_engine *engine, hs_time time, double share,
@@ -92,8 +97,8 @@ static hs_status write_row(hs_recorder *recorder, const hs_engine *engine, hs_ti
         if (instant) {
             hs_engine_read_all(engine, one->signal, share, one->in_step);
         }
-        spread_out(recorder, engine->model, one, instant ? one->in_step : one->gathered);
-        row.values[one->signal] = one->physical;
+        row.values[one->signal] =
+            spread_out(recorder, engine->model, one, instant ? one->in_step : one->gathered);
     }
     recorder->last_row = time;
     return recorder->recording.write(recorder->recording.context, &row, error);
@@ -111,6 +116,7 @@ static bool add_track(hs_recorder *recorder, const hs_model *model, hs_signal_id
         recorder->class_of[owner] = HS_NEW(&recorder->arena, uint32_t, model->physical[owner]);
         for (size_t i = 0; recorder->class_of[owner] != NULL && i < model->physical[owner]; i++) {
             recorder->class_of[owner][i] = (uint32_t)hs_place_class(model, owner, i);
+            recorder->shares_classes[owner] |= recorder->class_of[owner][i] != i;
         }
     }
     return one.in_step != NULL && (instant || one.gathered != NULL) && one.physical != NULL &&

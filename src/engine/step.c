@@ -13,13 +13,10 @@ static const double PLATE_ALLOWANCE = 20;
 static const double INLET_ALLOWANCE = 4;
 static const double REJECT_ABOVE = 1.5;
 
-/* With fewer lanes than this, a thread would spend longer waiting than working. */
-enum { LANES_FOR_A_THREAD = 8192 };
-
 void hs_each_circuit(hs_engine *engine, void (*visit)(hs_engine *engine, size_t circuit)) {
     const size_t count = engine->model->circuit_count;
-    const int threads = (int)hs_min_size(engine->threads,
-                                         hs_min_size(count, engine->model->lanes.count / LANES_FOR_A_THREAD));
+    const int threads = (int)hs_min_size(
+        engine->threads, hs_min_size(count, engine->model->lanes.count / HS_LANES_FOR_A_THREAD));
     if (threads > 1) {
 #pragma omp parallel for num_threads(threads) schedule(static)
         for (size_t i = 0; i < count; i++) {

@@ -16,9 +16,12 @@ def scaled(pods: int) -> list[str]:
 
 def measure(bench: Bench) -> Iterator[Row]:
     halls = {pods: bench.engine(LARGE_HALL, *scaled(pods), "duration=10 min") for pods in (18, 180, 1800)}
+    bare_s = {pods: min(bench.stopwatch("bare", 576 * pods, int(hall["steps"]))["step_s"] for _ in range(3))
+              for pods, hall in halls.items()}
     for few, many in ((18, 180), (180, 1800)):
         what = f"From {576 * few:,} to {576 * many:,} distinct GPUs"
         yield Row(f"{what}: time", halls[many]["seconds"] / halls[few]["seconds"], "×", at_most=12)
+        yield Row(f"{what}: the bare loop's time", bare_s[many] / bare_s[few], "×")
         yield Row(f"{what}: memory", halls[many]["megabytes"] / halls[few]["megabytes"], "×", at_most=10)
 
     short, long = (bench.heatsoak("run", HALL, "--set", f"duration={hours} h", repeats=1) for hours in (1, 10))

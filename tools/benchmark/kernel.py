@@ -27,6 +27,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row("100,800 distinct GPUs: the whole `run`, margins and file included", written.seconds, "s")
     yield Row("100,800 distinct GPUs: default output", 100 * (1 - silent.seconds / written.seconds), "% of that",
               at_most=20)
-    yield Row("100,800 distinct GPUs: the whole `run` on two threads",
-              written.seconds / bench.heatsoak("run", LARGE_HALL, "-j", 2).seconds, "× as fast", at_least=1.6)
+    for what, single, words in (("`run --no-output`", silent, ["--no-output"]), ("`run` with its file", written, [])):
+        double = bench.heatsoak("run", LARGE_HALL, "-j", 2, *words)
+        yield Row(f"100,800 distinct GPUs: {what} on two threads", single.seconds / double.seconds, "× as fast",
+                  at_least=1.6)
     yield Row("100,800 distinct GPUs: memory", written.megabytes, "MB", at_most=300)
