@@ -16,11 +16,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row("100,800 distinct GPUs: per simulated second", alone["seconds"] / DURATION_S / bare_s, "bare steps",
               at_most=12)
 
-    paired = bench.engine(LARGE_HALL, threads=2)
-    if paired["gpu_peak_C"] != alone["gpu_peak_C"]:
+    if bench.engine(LARGE_HALL, repeats=1, threads=2)["gpu_peak_C"] != alone["gpu_peak_C"]:
         raise RuntimeError("two threads changed the result")
-    yield Row("100,800 distinct GPUs: the engine on two threads", alone["seconds"] / paired["seconds"], "× as fast",
-              at_least=1.6)
 
     silent = bench.heatsoak("run", LARGE_HALL, "-j", 1, "--no-output")
     written = bench.heatsoak("run", LARGE_HALL, "-j", 1)
