@@ -73,7 +73,8 @@ static void meter_bank(hs_engine *engine, size_t loop, hs_cooler_kind kind) {
                                   conductance_W_K(&coolers, speed) - coolers.still_W_K, 0),
                          0, 1);
     }
-    const double air_W_K = duty * speed * coolers.setting.air_share * coolers.setting.cooler->air;
+    const double air_W_K =
+        duty * speed * coolers.setting.air_share * engine->model->loops[loop].coolers[kind].rating.air;
     const double evaporation_W = kind == HS_TOWERS ? cooling->cooler_W[kind] : air_W_K * coolers.precool_K;
     work->fan_W += duty * spec->fan_power_W * speed * speed * speed;
     work->water_m3_s += evaporation_W * EVAPORATION_M3_J * spec->cycles / (spec->cycles - 1);

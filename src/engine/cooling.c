@@ -125,12 +125,13 @@ static void meter_chillers(const chain *at, double leaving_C, double load_share)
         if (!at->engine->state.chillers[i].running) {
             continue;
         }
+        const hs_chiller_spec *spec = at->engine->model->chillers[i];
         const hs_chiller_rating *rating = rating_of(&last, at, i, leaving_C);
         const double share = load_share * readiness(at, i);
-        const double power_W = rating->power_W * hs_chiller_part_load(last.spec, share);
+        const double power_W = rating->power_W * hs_chiller_part_load(spec, share);
         cooling->chiller_power_W += power_W;
         cooling->beyond_curves = cooling->beyond_curves || rating->beyond_curves;
-        if (last.spec->condenser == HS_WATER_COOLED) {
+        if (spec->condenser == HS_WATER_COOLED) {
             cooling->water_cooled_W += share * rating->capacity_W;
             cooling->condenser_W += share * rating->capacity_W + power_W;
         }

@@ -240,13 +240,16 @@ static hs_status search_loop(const hs_engine *engine, const hs_model *model, siz
     return status;
 }
 
+/* Threads that a model is too small to use within its steps take a loop each. */
+static int loops_at_once(const hs_engine *engine, const hs_model *model) {
+    const size_t threads = hs_min_size(engine->threads, model->loop_count);
+    return model->lanes.count < HS_LANES_FOR_A_THREAD && threads > 1 ? (int)threads : 1;
+}
+
 hs_status hs_summarise_margins(const hs_engine *engine, const hs_model *model, hs_summary *summary,
                                hs_error *error) {
-    /* Threads that a model is too small to use within its steps take a loop each. */
-    const size_t threads =
-        model->lanes.count < HS_LANES_FOR_A_THREAD ? hs_min_size(engine->threads, summary->loop_count) : 1;
     hs_status status = HS_OK;
-#pragma omp parallel for ordered schedule(dynamic) num_threads(threads > 1 ? (int)threads : 1)
+#pragma omp parallel for ordered schedule(dynamic) num_threads(loops_at_once(engine, model))
     for (size_t i = 0; i < summary->loop_count; i++) {
         hs_error trouble;
         const hs_status found = search_loop(engine, model, i, &summary->loops[i], &trouble);

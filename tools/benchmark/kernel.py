@@ -24,8 +24,10 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row("100,800 distinct GPUs: the whole `run`, margins and file included", written.seconds, "s")
     yield Row("100,800 distinct GPUs: default output", 100 * (1 - silent.seconds / written.seconds), "% of that",
               at_most=20)
-    for what, single, words in (("`run --no-output`", silent, ["--no-output"]), ("`run` with its file", written, [])):
-        double = bench.heatsoak("run", LARGE_HALL, "-j", 2, *words)
-        yield Row(f"100,800 distinct GPUs: {what} on two threads", single.seconds / double.seconds, "× as fast",
-                  at_least=1.6)
+    paired = bench.heatsoak("run", LARGE_HALL, "-j", 2, "--no-output")
+    yield Row("100,800 distinct GPUs: `run --no-output` on two threads", silent.seconds / paired.seconds, "× as fast",
+              at_least=1.6)
+    paired = bench.heatsoak("run", LARGE_HALL, "-j", 2)
+    yield Row("100,800 distinct GPUs: `run` with its file on two threads", written.seconds / paired.seconds,
+              "× as fast", at_least=1.6)
     yield Row("100,800 distinct GPUs: memory", written.megabytes, "MB", at_most=300)
