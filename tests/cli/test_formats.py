@@ -78,3 +78,30 @@ def test_the_report_draws(heatsoak, kept, browser):
     text = browser.driver.execute_script("return document.body.innerText")
     assert "a little of everything" in text and "pods.main[1].cdu[0].pump[0]" in text
     assert browser.driver.execute_script("return Object.keys(Chart.instances).length") > 0
+
+
+# How each kept study was made from the kept scenario.
+STUDIES = {"size": ["--vary", "pods.main.cdu.pump.changeover", "--between", "1s", "60s", "--set", "duration=20 min"],
+           "sweep": ["--vary", "pods.main.cdu.pump.changeover=2s,20s", "--record", "it_power"],
+           "year": ["--weather", "hot-dry-day"]}
+
+
+@pytest.mark.parametrize("kind", STUDIES)
+def test_a_study_opens_and_is_made_again_with_every_name(heatsoak, kept, kind):
+    path = kept / f"{kind}.h5"
+    found = heatsoak.json("inspect", path)
+    assert (found["kind"], found["status"]) == (kind, "complete")
+    assert len(exported(heatsoak, path)) >= 2
+    summary = heatsoak.json(kind, kept / "scenario.cfg", *STUDIES[kind], "-o", "new.h5")
+    with h5py.File(path) as old, h5py.File(heatsoak.folder / "new.h5") as new:
+        assert set(found["variables"]) == set(variables_of(old))
+        assert keys_of(json.loads(old.attrs["summary"])) <= keys_of(summary)
+        for name, data in variables_of(old).items():
+            assert new[name].attrs["units"] == data.attrs["units"], name
+
+
+@pytest.mark.parametrize("kind", STUDIES)
+def test_the_report_of_a_study_draws(heatsoak, kept, browser, kind):
+    heatsoak("report", kept / f"{kind}.h5", "-o", "report.html")
+    browser.driver.get((heatsoak.folder / "report.html").as_uri())
+    assert "a little of everything" in browser.driver.execute_script("return document.body.innerText")
