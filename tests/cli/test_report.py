@@ -215,7 +215,8 @@ def test_samples(show, browser, heatsoak):
 
 def test_ranked_failures(show, browser):
     show("sweep", PLANT, "--failures", 1, "--failures-of", "loops.cold", "--failures-of", "ups")
-    verdicts = {row[1]: row[-1] for row in rows(browser, "#failures")}
+    verdicts = dict(re.fullmatch(r"\d+\. (.*?)(?: and \d+ alike)?([✓✕].*)", lead).groups()
+                    for [lead] in rows(browser, "#failures")[::2])
     assert list(verdicts)[0] == "ups" and "lost its power at 60 s" in verdicts.pop("ups")
     assert "passed its limit" in verdicts["loops.cold.tank"]
     assert "".join(verdict[0] for verdict in verdicts.values()).lstrip("✕") == "✓" * sum(

@@ -74,9 +74,9 @@ const Dom = (() => {
         ),
     );
 
-  /* A heading is text, or Dom.number(text) for a column that is aligned right. */
+  /* A heading is text, or Dom.number(text) for a column that is aligned right. A row's lead runs across above it. */
   const number = text => ({text, class: "number"});
-  function table(headings, rows) {
+  function table(headings, rows, leads) {
     const columns = headings.map(heading => (typeof heading === "string" ? {text: heading} : heading));
     const line = (tag, cells) =>
       el(
@@ -84,6 +84,7 @@ const Dom = (() => {
         {},
         cells.map((cell, i) => el(tag, {class: columns[i].class}, cell)),
       );
+    const lead = i => leads && el("tr", {class: "lead"}, el("td", {colspan: columns.length}, leads[i]));
     return el(
       "div",
       {class: "scroll"},
@@ -101,7 +102,7 @@ const Dom = (() => {
         el(
           "tbody",
           {},
-          rows.map(row => line("td", row)),
+          rows.map((row, i) => [lead(i), line("td", row)]),
         ),
       ),
     );

@@ -148,36 +148,30 @@ const SweepReport = (() => {
     const powerLost = item =>
       Number.isFinite(ofCase("first_power_loss_s", item)) &&
       `The IT load lost its power at ${Units.show("s", ofCase("first_power_loss_s", item))}.`;
+    const figures = [
+      ...cases.inputs
+        .filter(({column}) => column !== "failure")
+        .map(({column}) => [column, item => item.inputs[column]]),
+      ...cases.headlines.filter(name => !harmless(name)).map(name => [name, item => item.results[name]]),
+    ];
+    /* The words get a line of their own, since the figures can fill the page's width. */
+    const lead = (item, index) => [
+      `${index + 1}. `,
+      Dom.code(item.inputs.failure),
+      item.alike > 0 && ` and ${Units.number(item.alike)} alike`,
+      Parts.verdict(item.verdict),
+      el("span", {class: "note"}, powerLost(item) || (ofCase("reasons", item) || "").split("\n")[0]),
+    ];
     return (
       ranked.length > 0 &&
       Dom.section(
         "Failures",
         "The failures, worst first",
         Dom.note("Harm to the IT load ranks first, whatever the verdict. Cases of equal harm share a row."),
-        Parts.table(
-          ranked,
-          ["Rank", item => ranked.indexOf(item) + 1],
-          ...cases.inputs.map(({column}) => [
-            {text: heading(cases.label(column))},
-            item => [
-              Dom.code(cases.format(column, item.inputs[column])),
-              column === "failure" &&
-                item.alike > 0 &&
-                el("div", {class: "note"}, `and ${Units.number(item.alike)} alike`),
-            ],
-            "text",
-          ]),
-          ...cases.headlines
-            .filter(name => !harmless(name))
-            .map(name => [heading(cases.label(name)), item => cases.format(name, item.results[name])]),
-          [
-            "Verdict",
-            item => [
-              Parts.verdict(item.verdict),
-              el("div", {class: "note why"}, powerLost(item) || (ofCase("reasons", item) || "").split("\n")[0]),
-            ],
-            "text",
-          ],
+        Dom.table(
+          figures.map(([name]) => Dom.number(heading(cases.label(name)))),
+          ranked.map(item => figures.map(([name, value]) => cases.format(name, value(item)))),
+          ranked.map(lead),
         ),
       )
     );
