@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file_path.h"
 #include "io/data_files.h"
 #include "io/shipped_weather.h"
 
@@ -80,12 +79,6 @@ static const char *or_nothing(const char *text) {
     return text != NULL ? text : "";
 }
 
-char *hs_library_locate(hs_setting name) {
-    const hs_origin *origin = hs_setting_origin(name);
-    const char *written = hs_setting_string(name);
-    return origin->source == HS_FROM_FILE ? hs_path_beside(origin->file, written) : strdup(written);
-}
-
 static shelved *describe(const hs_file_request *request) {
     const hs_hint_spec *hints = request->hints;
     shelved *entry = calloc(1, sizeof *entry);
@@ -95,7 +88,8 @@ static shelved *describe(const hs_file_request *request) {
     const char *name = hs_setting_string(request->name);
     entry->kind = request->kind;
     const char *shipped = request->kind == HS_FILE_WEATHER ? hs_shipped_weather_path(name) : NULL;
-    entry->path = shipped != NULL ? strdup(shipped) : hs_library_locate(request->name);
+    entry->path =
+        shipped != NULL ? strdup(shipped) : hs_origin_locate(*hs_setting_origin(request->name), name);
     entry->file.path = entry->path;
     hs_text key = {0};
     hs_text_add(&key, "%d %d %a %zu\n%s\n%s\n%s\n%s\n%s\n%s", request->kind, request->quantity,

@@ -12,8 +12,4 @@ void hs_library_release(hs_library *library);
 const hs_sources *hs_library_sources(const hs_library *library);
 hs_file_source hs_library_files(hs_library *library);
 
-/* The path of the file that a setting names: relative to its scenario or, from the command line, to the
- * working folder. The caller frees it; NULL when memory runs out. */
-char *hs_library_locate(hs_setting name);
-
 #endif

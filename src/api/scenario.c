@@ -119,7 +119,7 @@ static hs_status protect_named_file(hs_setting setting, const char *path, hs_err
     if (setting.parameter->type != HS_TYPE_FILE || hs_setting_string(setting) == NULL) {
         return HS_OK;
     }
-    char *named = hs_library_locate(setting);
+    char *named = hs_origin_locate(*hs_setting_origin(setting), hs_setting_string(setting));
     const hs_status status = named != NULL ? hs_output_protect(path, named, error) : HS_OUT_OF_MEMORY(error);
     free(named);
     return status;

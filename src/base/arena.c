@@ -39,9 +39,13 @@ void *hs_arena_take(hs_arena *arena, size_t count, size_t size) {
     return chunk->bytes + chunk->used - bytes;
 }
 
+void *hs_arena_grow(hs_arena *arena, const void *items, size_t count, size_t room, size_t size) {
+    void *larger = hs_arena_take(arena, room, size);
+    return larger == NULL || count == 0 ? larger : memcpy(larger, items, count * size);
+}
+
 void *hs_arena_copy(hs_arena *arena, const void *items, size_t count, size_t size) {
-    void *copy = hs_arena_take(arena, count, size);
-    return copy == NULL || count == 0 ? copy : memcpy(copy, items, count * size);
+    return hs_arena_grow(arena, items, count, count, size);
 }
 
 char *hs_arena_text(hs_arena *arena, const char *text) {

@@ -11,6 +11,10 @@ typedef struct {
 /* Zeroed room for `count` items, even for none. NULL only when memory runs out. */
 void *hs_arena_take(hs_arena *arena, size_t count, size_t size);
 void *hs_arena_copy(hs_arena *arena, const void *items, size_t count, size_t size);
+
+/* Room for `room` items, of which the first `count` are copies of `items`. */
+void *hs_arena_grow(hs_arena *arena, const void *items, size_t count, size_t room, size_t size);
+
 char *hs_arena_text(hs_arena *arena, const char *text);
 void hs_arena_free(hs_arena *arena);
 

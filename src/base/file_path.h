@@ -8,6 +8,9 @@
 /* How much of `path` is its folder, the last slash included. */
 size_t hs_folder_length(const char *path);
 
+/* How much of `path` comes before its ending, such as ".h5". All of it, if its last part has no dot. */
+size_t hs_stem_length(const char *path);
+
 /* Where `name` is, if it is relative to the folder of `file`. The caller frees it; NULL when memory runs out.
  */
 char *hs_path_beside(const char *file, const char *name);

@@ -64,14 +64,19 @@ void hs_text_add(hs_text *text, const char *format, ...) {
     va_end(arguments);
 }
 
-char *hs_arena_format(hs_arena *arena, const char *format, ...) {
+char *hs_arena_format_list(hs_arena *arena, const char *format, va_list arguments) {
     hs_text text = {0};
-    va_list arguments;
-    va_start(arguments, format);
     hs_text_add_list(&text, format, arguments);
-    va_end(arguments);
     char *kept = text.cut ? NULL : hs_arena_text(arena, text.data);
     free(text.data);
+    return kept;
+}
+
+char *hs_arena_format(hs_arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *kept = hs_arena_format_list(arena, format, arguments);
+    va_end(arguments);
     return kept;
 }
 

@@ -108,9 +108,6 @@ static hs_status carry_out(fit *self, hs_error *error) {
 }
 
 static hs_status fit_scenario(hs_call *call, hs_error *error) {
-    if (hs_call_has(call, "--no-output") && hs_call_has(call, "--output")) {
-        return HS_REFUSE(error, "give --output or --no-output, but not both");
-    }
     fit self = {.call = call};
     const hs_status status = carry_out(&self, error);
     hs_output_abandon(&self.calibrated);

@@ -20,13 +20,12 @@ typedef struct {
 
 static report_path path_for(const hs_call *call, const char *result) {
     const char *typed = hs_call_text(call, hs_option_report.name);
-    const char *dot = strrchr(result + hs_folder_length(result), '.');
     report_path path;
     hs_text text = hs_text_in(path.text, sizeof path.text);
     if (typed[0] != '\0') {
         hs_text_add(&text, "%s", typed);
     } else {
-        hs_text_add(&text, "%.*s.html", (int)(dot != NULL ? (size_t)(dot - result) : strlen(result)), result);
+        hs_text_add(&text, "%.*s.html", (int)hs_stem_length(result), result);
     }
     return path;
 }

@@ -92,9 +92,6 @@ static hs_status carry_out(run *self, hs_error *error) {
 }
 
 static hs_status run_scenario(hs_call *call, hs_error *error) {
-    if (hs_call_has(call, "--no-output") && hs_call_has(call, "--output")) {
-        return HS_REFUSE(error, "give --output or --no-output, but not both");
-    }
     run self = {.call = call};
     const hs_status status = carry_out(&self, error);
     hs_row_relay_free(self.relay);

@@ -69,9 +69,6 @@ static hs_status run_size(hs_call *call, hs_error *error) {
     if (hs_call_has(call, "--vary") && hs_call_has(call, "--loop")) {
         return HS_REFUSE(error, "--loop chooses whose tank is sized; give it or --vary, but not both");
     }
-    if (hs_call_has(call, "--no-output") && hs_call_has(call, "--output")) {
-        return HS_REFUSE(error, "give --output or --no-output, but not both");
-    }
     study self = {.call = call};
     const hs_status status = carry_out(&self, error);
     hs_sizing_free(&self.sizing);

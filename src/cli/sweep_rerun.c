@@ -47,9 +47,7 @@ static const char *output_of(hs_call *call, size_t number) {
     if (path == NULL || !hs_file_is_sweep(path)) {
         return path;
     }
-    const char *dot = strrchr(path + hs_folder_length(path), '.');
-    return hs_arena_format(&call->arena, "%.*s%s", (int)(dot != NULL ? (size_t)(dot - path) : strlen(path)),
-                           path, ending);
+    return hs_arena_format(&call->arena, "%.*s%s", (int)hs_stem_length(path), path, ending);
 }
 
 static void add_question(hs_words *words, const hs_size_question *question) {

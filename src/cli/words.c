@@ -1,6 +1,5 @@
 #include "cli/words.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool make_room(hs_words *words) {
@@ -8,12 +7,9 @@ static bool make_room(hs_words *words) {
         return true;
     }
     const size_t room = 2 * words->room + 16;
-    char **items = HS_NEW(words->arena, char *, room);
+    char **items = hs_arena_grow(words->arena, words->items, words->count, room, sizeof *items);
     if (items == NULL) {
         return false;
-    }
-    for (size_t i = 0; i < words->count; i++) {
-        items[i] = words->items[i];
     }
     words->items = items;
     words->room = room;
@@ -21,13 +17,10 @@ static bool make_room(hs_words *words) {
 }
 
 void hs_words_add(hs_words *words, const char *format, ...) {
-    hs_text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    hs_text_add_list(&text, format, arguments);
+    char *word = hs_arena_format_list(words->arena, format, arguments);
     va_end(arguments);
-    char *word = text.cut ? NULL : hs_arena_text(words->arena, text.data);
-    free(text.data);
     words->cut = words->cut || word == NULL || !make_room(words);
     if (!words->cut) {
         words->items[words->count++] = word;

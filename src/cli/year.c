@@ -1,7 +1,7 @@
 /* heatsoak year: energy, water and free cooling over a year, its levers, and ride-through by hour. */
 #include "study/year.h"
 #include "cli/load_scenario.h"
-#include "cli/process.h"
+#include "cli/oversight.h"
 #include "cli/report.h"
 #include "io/json.h"
 #include "present/progress.h"
@@ -21,10 +21,6 @@ typedef struct {
     const char *path; /* NULL if no result is kept */
     hs_array_file *file;
 } study;
-
-static void show_progress(void *progress, double share) {
-    hs_progress_update(progress, share);
-}
 
 static const hs_oversight *begin_stage(study *self, const char *label) {
     hs_progress_clear(&self->progress);
@@ -134,9 +130,8 @@ static hs_status carry_out(study *self, hs_error *error) {
     hs_call *call = self->call;
     const bool keep = !hs_call_has(call, "--no-output");
     HS_TRY(load(self, error));
-    self->oversight =
-        (hs_oversight){hs_call_threads(call), hs_process_catch_interrupt(), show_progress, &self->progress};
-    HS_TRY(hs_year_run(self->scenario, begin_stage(self, "Year"), &self->year, error));
+    self->oversight = hs_call_oversee(call, "Year", &self->progress);
+    HS_TRY(hs_year_run(self->scenario, &self->oversight, &self->year, error));
     HS_TRY(keep ? begin_result(self, error) : hs_call_check_report(call, NULL, NULL, error));
     HS_TRY(study_further(self, error));
     hs_progress_clear(&self->progress);
@@ -157,9 +152,6 @@ static hs_status carry_out(study *self, hs_error *error) {
 }
 
 static hs_status run_year(hs_call *call, hs_error *error) {
-    if (hs_call_has(call, "--no-output") && hs_call_has(call, "--output")) {
-        return HS_REFUSE(error, "give --output or --no-output, but not both");
-    }
     if (hs_call_has(call, "--worst-hour") && (hs_call_has(call, "--every") || hs_call_has(call, "--at"))) {
         return HS_REFUSE(error, "--worst-hour chooses its own hours; give it without --every and --at");
     }

@@ -76,14 +76,16 @@ static double read_from_array(const void *values, hs_signal_id signal, size_t cl
 static const double *spread_out(const hs_recorder *recorder, const hs_model *model, const track *one,
                                 const double *values) {
     const hs_owner owner = hs_signals[one->signal].owner;
-    const bool in_rack_cdus = owner == HS_OF_POD && recorder->in_rack_cdus;
-    if (!in_rack_cdus && !recorder->shares_classes[owner]) {
+    if (owner == HS_OF_POD && recorder->in_rack_cdus) {
+        for (size_t i = 0; i < model->physical[owner]; i++) {
+            one->physical[i] = hs_pod_combine(model, one->signal, i, read_from_array, values);
+        }
+        return one->physical;
+    }
+    if (!recorder->shares_classes[owner]) {
         return values;
     }
-    for (size_t i = 0; in_rack_cdus && i < model->physical[owner]; i++) {
-        one->physical[i] = hs_pod_combine(model, one->signal, i, read_from_array, values);
-    }
-    for (size_t i = 0; !in_rack_cdus && i < model->physical[owner]; i++) {
+    for (size_t i = 0; i < model->physical[owner]; i++) {
         one->physical[i] = values[recorder->class_of[owner][i]];
     }
     return one->physical;

@@ -42,9 +42,7 @@ static bool is_shipped_weather(hs_setting setting) {
 }
 
 static hs_status write_file_name(writer *self, hs_setting setting) {
-    const hs_origin *origin = hs_setting_origin(setting);
-    char *path =
-        hs_path_beside(origin->source == HS_FROM_FILE ? origin->file : "", hs_setting_string(setting));
+    char *path = hs_origin_locate(*hs_setting_origin(setting), hs_setting_string(setting));
     if (path == NULL) {
         return HS_OUT_OF_MEMORY(self->error);
     }

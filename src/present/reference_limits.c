@@ -2,8 +2,9 @@
 
 #include "base/limits.h"
 #include "base/numeric.h"
+#include "present/record_table.h"
 
-enum { MEBIBYTE = 1 << 20, THOUSAND = 1000 };
+enum { MEBIBYTE = 1 << 20 };
 
 typedef struct {
     const char *what;
@@ -56,22 +57,10 @@ static const limit of_output[] = {
     {"A result file, before compression", HS_MOST_RESULT_GB, "GB"},
 };
 
-static void add_with_commas(hs_text *page, int number) {
-    int scale = 1;
-    while (number / scale >= THOUSAND) {
-        scale *= THOUSAND;
-    }
-    hs_text_add(page, "%d", number / scale);
-    for (scale /= THOUSAND; scale > 0; scale /= THOUSAND) {
-        hs_text_add(page, ",%03d", number / scale % THOUSAND);
-    }
-}
-
 static void add_table(hs_text *page, const char *heading, const limit *limits, size_t count) {
     hs_text_add(page, "\n| %s | At most |\n|---|---|\n", heading);
     for (const limit *each = limits; each < limits + count; each++) {
-        hs_text_add(page, "| %s | ", each->what);
-        add_with_commas(page, each->most);
+        hs_text_add(page, "| %s | %s", each->what, hs_show_count(each->most).text);
         hs_text_add(page, "%s%s |\n", each->unit != NULL ? " " : "", each->unit != NULL ? each->unit : "");
     }
 }
@@ -86,8 +75,8 @@ void hs_reference_limits(hs_text *page) {
     add_table(page, "A scenario and all that it includes", of_text, HS_COUNT_OF(of_text));
     add_table(page, "A data file", of_data, HS_COUNT_OF(of_data));
     add_table(page, "Studies and output", of_output, HS_COUNT_OF(of_output));
-    hs_text_add(page, "\nA run's timeline keeps its first ");
-    add_with_commas(page, HS_MOST_LOGGED);
-    hs_text_add(page, " entries, and the run goes on with a warning.\n"
-                      "Within these limits, work that needs more memory than there is ends with status 3.\n");
+    hs_text_add(page,
+                "\nA run's timeline keeps its first %s entries, and the run goes on with a warning.\n"
+                "Within these limits, work that needs more memory than there is ends with status 3.\n",
+                hs_show_count(HS_MOST_LOGGED).text);
 }

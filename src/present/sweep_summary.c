@@ -42,7 +42,7 @@ static hs_status list_case(void *cases, hs_case_row *row, hs_error *error) {
     json_t *json = json_object();
     hs_json_set_count(json, "case", row->number);
     hs_json_set(json, "inputs", hs_case_cells_json(row, HS_ROLE_GRID, HS_ROLE_SAMPLED));
-    hs_json_set_text(json, "verdict", hs_case_row_text(row, hs_case_row_is_done(row) ? "verdict" : "status"));
+    hs_json_set_text(json, "verdict", hs_case_row_outcome(row));
     hs_json_set(json, "results", hs_case_cells_json(row, HS_ROLE_HEADLINE, HS_ROLE_HEADLINE));
     return json_array_append_new(cases, json) == 0 ? HS_OK : HS_OUT_OF_MEMORY(error);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/character.h"
+#include "base/file_path.h"
 #include "base/numeric.h"
 #include "schema/misnomers.h"
 #include "schema/spec_private.h"
@@ -45,6 +46,10 @@ hs_path hs_group_path(const hs_group *group) {
 
 hs_path hs_setting_path(hs_setting setting) {
     return path_to(setting.group, setting.parameter->key);
+}
+
+char *hs_origin_locate(hs_origin origin, const char *name) {
+    return hs_path_beside(origin.source == HS_FROM_FILE ? origin.file : "", name);
 }
 
 static hs_path place(hs_origin origin, const char *path) {

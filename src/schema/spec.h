@@ -28,6 +28,10 @@ static inline bool hs_from_user(hs_origin origin) {
     return origin.source == HS_FROM_FILE || origin.source == HS_FROM_OVERRIDE;
 }
 
+/* The path of a file that was named there: relative to its scenario or, from the command line, to the working
+   folder. The caller frees it; NULL when memory runs out. */
+char *hs_origin_locate(hs_origin origin, const char *name);
+
 typedef struct hs_group hs_group;
 
 struct hs_group {

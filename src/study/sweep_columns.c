@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/numeric.h"
 #include "engine/recorder.h"
 #include "io/json.h"
 #include "io/result/format.h"
@@ -131,7 +132,7 @@ static hs_status add_size(hs_case_table *table, const hs_size *size, hs_error *e
          size->loop != HS_NONE ? HS_ROLE_HEADLINE : HS_ROLE_RESULT, HS_CELL_REAL, .quantity = quantity},
         {"ready_s", "When the loop was ready for another outage", HS_ROLE_RESULT, HS_CELL_REAL,
          .quantity = HS_DURATION}};
-    for (size_t i = 0; i < sizeof columns / sizeof *columns; i++) {
+    for (size_t i = 0; i < HS_COUNT_OF(columns); i++) {
         char name[HS_MESSAGE_SIZE];
         hs_text text = hs_text_in(name, sizeof name);
         hs_text_add(&text, "sizes.%s.%s", size->variable.path, columns[i].name);

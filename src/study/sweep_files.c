@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file_path.h"
-
 /* `*latest` saves visiting a file again for each of a run of cases. */
 static hs_status visit_varied(hs_path_visitor *visit, void *context, const hs_variable *variable,
                               const char *name, const char **latest, hs_error *error) {
@@ -12,7 +10,7 @@ static hs_status visit_varied(hs_path_visitor *visit, void *context, const hs_va
         return HS_OK;
     }
     *latest = name;
-    char *path = hs_path_beside(variable->origin.source == HS_FROM_FILE ? variable->origin.file : "", name);
+    char *path = hs_origin_locate(variable->origin, name);
     const hs_status status = path != NULL ? visit(context, path, error) : HS_OUT_OF_MEMORY(error);
     free(path);
     return status;

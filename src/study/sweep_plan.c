@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/file_path.h"
+#include "base/numeric.h"
 #include "study/sweep_columns.h"
 #include "study/sweep_fingerprint.h"
 #include "study/year.h"
@@ -67,7 +67,7 @@ static hs_status check_keys(const hs_sweep_plan *plan, hs_error *error) {
         {"full", spec->full && spec->study != HS_STUDY_RUN, "this is for a sweep of runs"},
         {"record", spec->record.count > 0 && spec->study != HS_STUDY_RUN, "this is for a sweep of runs"},
     };
-    for (size_t i = 0; i < sizeof keys / sizeof *keys; i++) {
+    for (size_t i = 0; i < HS_COUNT_OF(keys); i++) {
         if (keys[i].idle) {
             return HS_REFUSE_AT(error, plan->group, keys[i].key, "%s", keys[i].why);
         }
@@ -76,8 +76,7 @@ static hs_status check_keys(const hs_sweep_plan *plan, hs_error *error) {
 }
 
 static hs_status read_list(hs_sweep_plan *plan, hs_error *error) {
-    const hs_origin origin = origin_of(plan, "cases");
-    char *path = hs_path_beside(origin.source == HS_FROM_FILE ? origin.file : "", plan->spec->cases);
+    char *path = hs_origin_locate(origin_of(plan, "cases"), plan->spec->cases);
     plan->list_path = path != NULL ? hs_arena_text(&plan->arena, path) : NULL;
     free(path);
     return plan->list_path != NULL ? hs_case_list_read(plan->list_path, plan->model->spec, &plan->arena,

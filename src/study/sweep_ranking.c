@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/numeric.h"
 #include "io/json.h"
 
 /* The first measure that differs decides. Each is a sum over the results with its key. */
@@ -11,7 +12,7 @@ static const char *const MEASURES[] = {"gpus_shut_down", "first_power_loss_s", "
                                        "verdict",        "gpu_hours_lost",     "over_limit_s",
                                        "gpu_peak_C",     "supply_peak_C"};
 
-enum { MEASURE_COUNT = sizeof MEASURES / sizeof *MEASURES, MOST_LISTED = 100 };
+enum { MEASURE_COUNT = HS_COUNT_OF(MEASURES), MOST_LISTED = 100 };
 
 typedef struct {
     float measures[MEASURE_COUNT];

@@ -50,12 +50,11 @@ static void quote_warnings(tally *self, const hs_case_row *row) {
 static hs_status count_row(void *context, hs_case_row *row, hs_error *error) {
     (void)error;
     tally *self = context;
-    const bool done = hs_case_row_is_done(row);
-    const char *outcome = hs_case_row_text(row, done ? "verdict" : "status");
+    const char *outcome = hs_case_row_outcome(row);
     for (size_t i = 0; i < HS_COUNT_OF(OUTCOMES); i++) {
         self->counts[i] += strcmp(outcome, OUTCOMES[i]) == 0;
     }
-    if (!done && self->result->setbacks++ < SETBACKS_QUOTED) {
+    if (!hs_case_row_is_done(row) && self->result->setbacks++ < SETBACKS_QUOTED) {
         hs_notes_add(&self->result->warnings, "case %zu is %s: %s", row->number, outcome,
                      hs_case_row_text(row, "reason"));
     }

@@ -49,6 +49,11 @@ def test_files_of_the_wrong_kind(heatsoak):
     assert "`export` makes CSV" in heatsoak("run", PLANT, "-o", "a.csv").stderr
 
 
+@pytest.mark.parametrize("words", [["run"], ["size"], ["year"], ["fit", "log.csv", "--vary", "duration=1s:2s"]])
+def test_an_output_and_none(heatsoak, words):
+    assert "--output or --no-output" in heatsoak.refusal(words[0], PLANT, *words[1:], "--no-output", "-o", "out")
+
+
 def test_cooling_is_also_in_tons_for_us_readers(heatsoak):
     assert "(2300 RT)" in heatsoak("check", PLANT, "--units", "us").stdout
     assert "RT" not in heatsoak("check", PLANT).stdout

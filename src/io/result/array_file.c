@@ -175,8 +175,7 @@ const char *hs_array_file_spare_earlier(hs_array_file *file, const char *mark) {
     if (stat(path, &earlier) != 0) {
         return NULL;
     }
-    const char *dot = strrchr(path + hs_folder_length(path), '.');
-    const char *ending = dot != NULL ? dot : path + strlen(path);
+    const char *ending = path + hs_stem_length(path);
     char marked[sizeof file->output.path];
     for (int number = 1;; number++) {
         hs_text text = hs_text_in(marked, sizeof marked);

@@ -42,6 +42,10 @@ bool hs_case_row_is_done(const hs_case_row *row) {
     return strcmp(hs_case_row_text(row, "status"), "done") == 0;
 }
 
+const char *hs_case_row_outcome(const hs_case_row *row) {
+    return hs_case_row_text(row, hs_case_row_is_done(row) ? "verdict" : "status");
+}
+
 /* These two return text for the caller to free, or NULL when memory runs out. */
 static char *joined_lines(const json_t *lines) {
     hs_text text = {0};

@@ -27,6 +27,9 @@ const char *hs_case_row_text(const hs_case_row *row, const char *column);
 /* Rather than invalid or unfinished. */
 bool hs_case_row_is_done(const hs_case_row *row);
 
+/* The verdict of a case that is done, and otherwise its status. */
+const char *hs_case_row_outcome(const hs_case_row *row);
+
 /* Fills each result from its place in `summary`. */
 hs_status hs_case_row_fill(hs_case_row *row, json_t *summary, hs_error *error);
 

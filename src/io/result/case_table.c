@@ -12,12 +12,10 @@ static bool make_room(hs_case_table *table) {
         return true;
     }
     const size_t room = 2 * table->column_room + 64;
-    hs_case_column *columns = HS_NEW(&table->arena, hs_case_column, room);
+    hs_case_column *columns =
+        hs_arena_grow(&table->arena, table->columns, table->column_count, room, sizeof *columns);
     if (columns == NULL) {
         return false;
-    }
-    for (size_t i = 0; i < table->column_count; i++) {
-        columns[i] = table->columns[i];
     }
     table->columns = columns;
     table->column_room = room;
@@ -51,11 +49,8 @@ static bool give_way(hs_case_table *table, const char *name) {
     if (rival == HS_NO_SUCH_COLUMN) {
         return true;
     }
-    char buffer[HS_MESSAGE_SIZE];
-    hs_text renamed = hs_text_in(buffer, sizeof buffer);
-    hs_text_add(&renamed, "set.%s", name);
-    table->columns[rival].name = buffer;
-    return keep(&table->arena, &table->columns[rival].name);
+    table->columns[rival].name = hs_arena_format(&table->arena, "set.%s", name);
+    return table->columns[rival].name != NULL;
 }
 
 hs_status hs_case_table_add(hs_case_table *table, hs_case_column column, hs_error *error) {

@@ -1,6 +1,5 @@
 #include "io/table/points.h"
 
-#include <stdio.h>
 #include <string.h>
 
 enum { MOST_LABELS = 5000 };
@@ -31,14 +30,10 @@ static hs_status describe_row(hs_table *table, long_columns columns, hs_logged_p
                               hs_error *error) {
     const char *label = hs_arena_text(&table->arena, hs_table_cell(table, columns.label));
     const char *unit = hs_table_cell(table, columns.unit);
-    const size_t size = (label != NULL ? strlen(label) : 0) + strlen(unit) + sizeof " []";
-    char *heading = HS_NEW(&table->arena, char, size);
-    if (label == NULL || heading == NULL) {
-        return HS_OUT_OF_MEMORY(error);
-    }
-    (void)snprintf(heading, size, "%s [%s]", label, unit);
-    *point = (hs_logged_point){unit[0] != '\0' ? heading : label, columns.value, columns.label, label};
-    return HS_OK;
+    const char *heading =
+        label != NULL && unit[0] != '\0' ? hs_arena_format(&table->arena, "%s [%s]", label, unit) : label;
+    *point = (hs_logged_point){heading, columns.value, columns.label, label};
+    return heading != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
 }
 
 static hs_status list_labels(hs_table *table, long_columns columns, hs_logged_point *points, size_t *count,
