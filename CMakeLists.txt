@@ -62,8 +62,8 @@ add_library(heatsoak_api OBJECT ${api_sources})
 target_link_libraries(heatsoak_api PRIVATE heatsoak_dependencies)
 
 # Everything but the command line, for the program and the tests to link.
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/(api|cli)/[^/]*$")
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c)
+list(FILTER core_sources EXCLUDE REGEX "^src/(api|cli)/")
 add_library(heatsoak_core STATIC ${core_sources} $<TARGET_OBJECTS:heatsoak_api>)
 target_link_libraries(heatsoak_core PUBLIC heatsoak_dependencies)
 
@@ -74,10 +74,10 @@ file(GLOB weather_files CONFIGURE_DEPENDS weather/*.csv)
 heatsoak_embed(heatsoak_core hs_weather_files weather ${weather_files})
 file(GLOB lesson_files CONFIGURE_DEPENDS scenarios/lessons/*.cfg)
 heatsoak_embed(heatsoak_core hs_lesson_files scenarios/lessons ${lesson_files})
-file(GLOB web_files CONFIGURE_DEPENDS src/present/web/*)
+file(GLOB web_files CONFIGURE_DEPENDS src/present/web/* src/present/report/web/* src/lab/web/*)
 heatsoak_embed(heatsoak_core hs_web_files src/present/web ${web_files} ${CHART_JS})
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(heatsoak_cli STATIC ${cli_sources})
 target_link_libraries(heatsoak_cli PUBLIC heatsoak_core)

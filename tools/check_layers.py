@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = ["base", "schema", "physics", "control", "workload", "model", "engine", "io", "api", "study", "present",
-          "cli"]
+LAYERS = ["base", "schema", "physics", "control", "workload", "equipment", "model", "engine", "analysis", "io",
+          "api", "study", "present", "lab", "cli"]
 PUBLIC = "heatsoak"  # include/heatsoak, which every layer may use and which may use none
 INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')
 

@@ -3,21 +3,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/library.h"
+#include "api/file_cache.h"
 #include "base/c_locale.h"
 #include "io/output_file.h"
-#include "io/presets.h"
+#include "io/scenario/presets.h"
 
 const char *hs_version(void) {
     return HS_VERSION;
 }
 
 /* Takes over both parts, either of which is NULL if memory ran out. */
-static hs_status assemble(hs_spec *spec, hs_library *library, hs_scenario **scenario, hs_error *error) {
+static hs_status assemble(hs_spec *spec, hs_file_cache *library, hs_scenario **scenario, hs_error *error) {
     hs_scenario *made = spec != NULL && library != NULL ? malloc(sizeof *made) : NULL;
     if (made == NULL) {
         hs_spec_free(spec);
-        hs_library_release(library);
+        hs_file_cache_release(library);
         return HS_OUT_OF_MEMORY(error);
     }
     *made = (hs_scenario){spec, library};
@@ -31,7 +31,7 @@ hs_status hs_scenario_load(const char *path, hs_scenario **scenario, hs_error *e
     hs_spec *spec = NULL;
     hs_sources sources = {0};
     HS_TRY(hs_scenario_read(path, &spec, &sources, error));
-    return assemble(spec, hs_library_create(&sources, HS_FILES_ALLOWED), scenario, error);
+    return assemble(spec, hs_file_cache_create(&sources, HS_FILES_ALLOWED), scenario, error);
 }
 
 hs_status hs_scenario_from_source(const char *name, const char *text, hs_file_access access,
@@ -41,7 +41,7 @@ hs_status hs_scenario_from_source(const char *name, const char *text, hs_file_ac
     hs_spec *spec = NULL;
     hs_sources sources = {0};
     HS_TRY(hs_scenario_parse(name, text, access, &spec, &sources, error));
-    return assemble(spec, hs_library_create(&sources, access), scenario, error);
+    return assemble(spec, hs_file_cache_create(&sources, access), scenario, error);
 }
 
 hs_status hs_scenario_from_text(const char *name, const char *text, hs_scenario **scenario, hs_error *error) {
@@ -50,13 +50,13 @@ hs_status hs_scenario_from_text(const char *name, const char *text, hs_scenario 
 
 hs_status hs_scenario_copy(const hs_scenario *scenario, hs_scenario **copy, hs_error *error) {
     *copy = NULL;
-    return assemble(hs_spec_copy(scenario->spec), hs_library_share(scenario->library), copy, error);
+    return assemble(hs_spec_copy(scenario->spec), hs_file_cache_share(scenario->library), copy, error);
 }
 
 void hs_scenario_free(hs_scenario *scenario) {
     if (scenario != NULL) {
         hs_spec_free(scenario->spec);
-        hs_library_release(scenario->library);
+        hs_file_cache_release(scenario->library);
         free(scenario);
     }
 }
@@ -112,7 +112,7 @@ hs_status hs_scenario_keep_sizes(hs_scenario *scenario, hs_error *error) {
 }
 
 const hs_sources *hs_scenario_sources(const hs_scenario *scenario) {
-    return hs_library_sources(scenario->library);
+    return hs_file_cache_sources(scenario->library);
 }
 
 static hs_status protect_named_file(hs_setting setting, const char *path, hs_error *error) {
@@ -139,6 +139,6 @@ hs_status hs_scenario_protect(const hs_scenario *scenario, const char *path, hs_
 }
 
 hs_status hs_scenario_compile(const hs_scenario *scenario, hs_model **model, hs_error *error) {
-    const hs_file_source files = hs_library_files(scenario->library);
+    const hs_file_source files = hs_file_cache_files(scenario->library);
     return hs_model_compile(scenario->spec, &files, model, error);
 }

@@ -3,15 +3,15 @@
 #define HS_API_SCENARIO_H
 
 #include "heatsoak/heatsoak.h"
-#include "io/scenario.h"
+#include "io/scenario/scenario.h"
 #include "model/model.h"
 
 /* What a scenario's copies and simulations share: its text, and the data files read so far. */
-typedef struct hs_library hs_library;
+typedef struct hs_file_cache hs_file_cache;
 
 struct hs_scenario {
     hs_spec *spec;
-    hs_library *library;
+    hs_file_cache *library;
 };
 
 /* As hs_scenario_from_text, with a say in whether the text may name files. */

@@ -3,10 +3,10 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "analysis/summarise.h"
 #include "base/c_locale.h"
-#include "engine/summarise.h"
-#include "io/json.h"
-#include "io/summary_json.h"
+#include "io/json/json.h"
+#include "io/json/summary.h"
 #include "model/places.h"
 
 /* What a simulation and its forks share. */
@@ -127,7 +127,7 @@ hs_status hs_simulation_inject(hs_simulation *simulation, const char *event, hs_
 static hs_status step_until(hs_simulation *simulation, hs_time until, hs_error *error) {
     hs_engine *engine = &simulation->engine;
     HS_TRY(hs_engine_step(engine, until, error));
-    HS_TRY(hs_log_append(&simulation->log, engine->work.reports, engine->work.site->report_count, error));
+    HS_TRY(hs_log_append(&simulation->log, engine->work.entries, engine->work.site->entry_count, error));
     return simulation->recorder != NULL ? hs_recorder_step(simulation->recorder, engine, error) : HS_OK;
 }
 
@@ -236,11 +236,11 @@ static bool scatter_cancels(const hs_model *model) {
     for (size_t kind = 0; kind < model->pod_kind_count; kind++) {
         double gpus = 0;
         double excess = 0;
-        for (size_t i = 0; i < model->lanes.count; i++) {
-            const hs_rack_class *rack = &model->racks[model->blocks[model->lanes.block[i]].rack];
+        for (size_t i = 0; i < model->gpu_classes.count; i++) {
+            const hs_rack_class *rack = &model->racks[model->batches[model->gpu_classes.batch[i]].rack];
             if (model->circuits[rack->circuit].kind == &model->pod_kinds[kind]) {
-                gpus += model->lanes.members[i];
-                excess += model->lanes.members[i] * (model->lanes.power_scale[i] - 1);
+                gpus += model->gpu_classes.members[i];
+                excess += model->gpu_classes.members[i] * (model->gpu_classes.power_scale[i] - 1);
             }
         }
         if (fabs(excess) > tolerance * gpus) {
@@ -253,10 +253,10 @@ static bool scatter_cancels(const hs_model *model) {
 /* The search runs the outage some twenty times over. Among thousands of GPUs that all run freely, leaving out
    the scatter lets symmetry make those runs cheap. */
 static hs_status find_margins(const hs_simulation *simulation, hs_summary *summary, hs_error *error) {
-    enum { MANY_LANES = 4096 };
+    enum { MANY_CLASSES = 4096 };
     const hs_engine *engine = &simulation->engine;
     const hs_site_watch *watch = &engine->state.site->watch;
-    if (engine->model->lanes.count <= MANY_LANES ||
+    if (engine->model->gpu_classes.count <= MANY_CLASSES ||
         hs_earlier(watch->first_throttle, watch->first_shutdown) != HS_NEVER ||
         !scatter_cancels(engine->model)) {
         return hs_summarise_margins(engine, engine->model, summary, error);

@@ -2,9 +2,9 @@
 #ifndef HS_API_SIMULATION_H
 #define HS_API_SIMULATION_H
 
+#include "analysis/recorder.h"
+#include "analysis/summary.h"
 #include "api/scenario.h"
-#include "engine/recorder.h"
-#include "engine/summary.h"
 
 const hs_model *hs_simulation_model(const hs_simulation *simulation);
 

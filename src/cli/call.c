@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "cli/process.h"
-#include "io/json.h"
+#include "io/json/json.h"
 
 const hs_option *hs_command_option(const hs_command *command, const char *name) {
     const hs_option *const *option = command->options;

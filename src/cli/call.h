@@ -7,7 +7,7 @@
 #include "base/arena.h"
 #include "base/notes.h"
 #include "cli/command.h"
-#include "present/terminal.h"
+#include "present/terminal/terminal.h"
 
 typedef struct {
     const hs_option *option;

@@ -3,7 +3,7 @@
 #define HS_CLI_FILE_HINTS_H
 
 #include "cli/call.h"
-#include "io/data_files.h"
+#include "io/data/data_files.h"
 
 extern const hs_option hs_option_column;
 extern const hs_option hs_option_time_column;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "present/grid.h"
+#include "present/terminal/grid.h"
 
 enum { LONGEST_PART = 1024 };
 

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "cli/command.h"
-#include "present/terminal.h"
+#include "present/terminal/terminal.h"
 
 /* `name` is the command as typed: "heatsoak calc flow". */
 void hs_help_print(const hs_command *command, const char *name, const hs_terminal *terminal);

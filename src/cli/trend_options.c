@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "io/table/heading.h"
-#include "present/calibration_page.h"
+#include "present/report/calibration_page.h"
 
 const hs_option hs_option_measured = {"MEASURED.csv", .takes = HS_TAKES_INPUT, .required = true,
                                       .help = "The trend log, whose first row is the scenario's time zero"};

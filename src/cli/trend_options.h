@@ -3,7 +3,7 @@
 #define HS_CLI_TREND_OPTIONS_H
 
 #include "cli/file_hints.h"
-#include "study/calibration.h"
+#include "study/fit/calibration.h"
 
 extern const hs_option hs_option_measured;
 extern const hs_option hs_option_match;

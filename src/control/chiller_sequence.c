@@ -17,17 +17,17 @@ bool hs_chiller_is_sound(const hs_chiller *chiller) {
     return chiller->trips == 0 && !chiller->locked_out && !retrying;
 }
 
-static hs_happenings count_failure(hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now) {
+static hs_event_kinds count_failure(hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now) {
     chiller->running = false;
     chiller->restarting = true;
     chiller->was_tripped = true;
     /* Even with no restart delay, the next attempt is a later one. */
     chiller->ready_at = now + hs_later(hs_time_from(spec->restart_s), HS_SECOND);
     chiller->locked_out = ++chiller->failures >= spec->restart_attempts;
-    return chiller->locked_out ? HS_HAPPENED(HS_CHILLER_LOCKOUT) : 0;
+    return chiller->locked_out ? HS_EVENT_BIT(HS_CHILLER_LOCKOUT) : 0;
 }
 
-static hs_happenings go_down(hs_chiller *chiller, hs_time now) {
+static hs_event_kinds go_down(hs_chiller *chiller, hs_time now) {
     /* A further dip during the wait belongs to the same outage, so it cannot earn a rapid restart. */
     if (chiller->ready_at <= now) {
         chiller->down_since = now;
@@ -38,7 +38,7 @@ static hs_happenings go_down(hs_chiller *chiller, hs_time now) {
     chiller->running = false;
     chiller->restarting = true;
     chiller->ready_at = HS_NEVER;
-    return was_running ? HS_HAPPENED(HS_CHILLER_TRIP) : 0;
+    return was_running ? HS_EVENT_BIT(HS_CHILLER_TRIP) : 0;
 }
 
 static void begin_restart(hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now) {
@@ -47,18 +47,18 @@ static void begin_restart(hs_chiller *chiller, const hs_chiller_spec *spec, hs_t
     chiller->ready_at = now + hs_time_from(rapid ? spec->rapid_restart_s : spec->restart_s);
 }
 
-static hs_happenings watch_safeties(hs_chiller *chiller, const hs_chiller_spec *spec,
-                                    const hs_chiller_senses *senses, hs_time now) {
+static hs_event_kinds watch_safeties(hs_chiller *chiller, const hs_chiller_spec *spec,
+                                     const hs_chiller_senses *senses, hs_time now) {
     chiller->low_flow_since =
         senses->flow_share < spec->min_flow ? hs_earlier(chiller->low_flow_since, now) : HS_NEVER;
     if (now - chiller->started_at >= PROVEN_AFTER) {
         chiller->failures = 0;
     }
     if (now - chiller->low_flow_since >= hs_time_from(spec->low_flow_delay_s)) {
-        return HS_HAPPENED(HS_CHILLER_LOW_FLOW) | count_failure(chiller, spec, now);
+        return HS_EVENT_BIT(HS_CHILLER_LOW_FLOW) | count_failure(chiller, spec, now);
     }
     if (senses->condenser_C > spec->condenser_limit_C) {
-        return HS_HAPPENED(HS_CHILLER_HOT_CONDENSER) | count_failure(chiller, spec, now);
+        return HS_EVENT_BIT(HS_CHILLER_HOT_CONDENSER) | count_failure(chiller, spec, now);
     }
     return 0;
 }
@@ -71,8 +71,8 @@ static hs_time earliest_start(const hs_chiller *chiller, const hs_chiller_spec *
                     chiller->started_at + hs_time_from(spec->start_to_start_s));
 }
 
-static hs_happenings try_start(hs_chiller *chiller, const hs_chiller_spec *spec,
-                               const hs_chiller_senses *senses, hs_time now) {
+static hs_event_kinds try_start(hs_chiller *chiller, const hs_chiller_spec *spec,
+                                const hs_chiller_senses *senses, hs_time now) {
     const bool permitted =
         senses->flow_share >= spec->min_flow && !(senses->condenser_C > spec->condenser_limit_C);
     if (!permitted || now < earliest_start(chiller, spec, senses)) {
@@ -81,17 +81,17 @@ static hs_happenings try_start(hs_chiller *chiller, const hs_chiller_spec *spec,
     const bool unlucky = chiller->restarting &&
                          hs_random_uniform(hs_key(senses->key, chiller->attempts++)) < spec->restart_failure;
     if (unlucky || chiller->jams > 0) {
-        return HS_HAPPENED(HS_CHILLER_START_FAILED) | count_failure(chiller, spec, now);
+        return HS_EVENT_BIT(HS_CHILLER_START_FAILED) | count_failure(chiller, spec, now);
     }
     chiller->running = true;
     chiller->restarting = false;
     chiller->started_at = now;
     chiller->low_flow_since = HS_NEVER;
-    return HS_HAPPENED(HS_CHILLER_START);
+    return HS_EVENT_BIT(HS_CHILLER_START);
 }
 
-hs_happenings hs_chiller_sequence(hs_chiller *chiller, const hs_chiller_spec *spec,
-                                  const hs_chiller_senses *senses, hs_time now) {
+hs_event_kinds hs_chiller_sequence(hs_chiller *chiller, const hs_chiller_spec *spec,
+                                   const hs_chiller_senses *senses, hs_time now) {
     if (chiller->trips > 0 || !senses->powered) {
         return go_down(chiller, now);
     }
@@ -101,7 +101,7 @@ hs_happenings hs_chiller_sequence(hs_chiller *chiller, const hs_chiller_spec *sp
     if (chiller->running && !chiller->called) {
         chiller->running = false;
         chiller->failures = 0;
-        return HS_HAPPENED(HS_CHILLER_STOP);
+        return HS_EVENT_BIT(HS_CHILLER_STOP);
     }
     if (chiller->running) {
         return watch_safeties(chiller, spec, senses, now);

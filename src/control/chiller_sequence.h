@@ -4,7 +4,7 @@
 
 #include "base/time.h"
 #include "schema/chiller.h"
-#include "schema/happening.h"
+#include "schema/event_kind.h"
 
 typedef struct {
     int trips;
@@ -37,8 +37,8 @@ typedef struct {
 
 hs_chiller hs_chiller_idle(void);
 
-hs_happenings hs_chiller_sequence(hs_chiller *chiller, const hs_chiller_spec *spec,
-                                  const hs_chiller_senses *senses, hs_time now);
+hs_event_kinds hs_chiller_sequence(hs_chiller *chiller, const hs_chiller_spec *spec,
+                                   const hs_chiller_senses *senses, hs_time now);
 
 /* Whether staging may count on it. Waiting for power does not count against it; any other trouble does. */
 bool hs_chiller_is_sound(const hs_chiller *chiller);

@@ -10,7 +10,7 @@ hs_power hs_power_healthy(void) {
                       .ups_charge = 1};
 }
 
-static hs_happenings start_generator(hs_power *power, const hs_power_spec *spec, hs_time now) {
+static hs_event_kinds start_generator(hs_power *power, const hs_power_spec *spec, hs_time now) {
     if (power->utility_on || power->generator_on || power->generator_trips > 0) {
         power->generator_at = HS_NEVER;
         return 0;
@@ -19,10 +19,10 @@ static hs_happenings start_generator(hs_power *power, const hs_power_spec *spec,
     const hs_time delay = hs_later(hs_time_from(spec->generator_start_s), 1);
     power->generator_at = hs_earlier(power->generator_at, now + delay);
     power->generator_on = now >= power->generator_at;
-    return power->generator_on ? HS_HAPPENED(HS_GENERATOR_ON) : 0;
+    return power->generator_on ? HS_EVENT_BIT(HS_GENERATOR_ON) : 0;
 }
 
-static hs_happenings stop_generator(hs_power *power, const hs_power_spec *spec, hs_time now) {
+static hs_event_kinds stop_generator(hs_power *power, const hs_power_spec *spec, hs_time now) {
     const bool transferring = power->generator_on && power->utility_on;
     power->transfer_at =
         transferring ? hs_earlier(power->transfer_at, now + hs_time_from(spec->transfer_back_s)) : HS_NEVER;
@@ -31,18 +31,18 @@ static hs_happenings stop_generator(hs_power *power, const hs_power_spec *spec, 
     }
     power->generator_on = false;
     power->gap_until = transferring ? now + hs_time_from(spec->transfer_gap_s) : now;
-    return HS_HAPPENED(HS_GENERATOR_OFF);
+    return HS_EVENT_BIT(HS_GENERATOR_OFF);
 }
 
 static hs_time ups_left(const hs_power *power, const hs_power_spec *spec) {
     return hs_time_from(power->ups_charge * spec->ups_runtime_s);
 }
 
-hs_happenings hs_power_switch(hs_power *power, const hs_power_spec *spec, hs_time now) {
-    hs_happenings happened = 0;
+hs_event_kinds hs_power_switch(hs_power *power, const hs_power_spec *spec, hs_time now) {
+    hs_event_kinds happened = 0;
     if (power->utility_on != (power->utility_trips == 0)) {
         power->utility_on = !power->utility_on;
-        happened |= HS_HAPPENED(power->utility_on ? HS_UTILITY_BACK : HS_UTILITY_LOST);
+        happened |= HS_EVENT_BIT(power->utility_on ? HS_UTILITY_BACK : HS_UTILITY_LOST);
     }
     happened |= stop_generator(power, spec, now);
     happened |= start_generator(power, spec, now);
@@ -53,7 +53,7 @@ hs_happenings hs_power_switch(hs_power *power, const hs_power_spec *spec, hs_tim
     /* A UPS that has failed is bypassed. */
     power->live[HS_FEED_UPS] =
         power->live[HS_FEED_GENERATOR] || (power->ups_trips == 0 && ups_left(power, spec) > 0);
-    return happened | (ups_was_live && !power->live[HS_FEED_UPS] ? HS_HAPPENED(HS_UPS_EMPTY) : 0);
+    return happened | (ups_was_live && !power->live[HS_FEED_UPS] ? HS_EVENT_BIT(HS_UPS_EMPTY) : 0);
 }
 
 hs_time hs_power_next_change(const hs_power *power, const hs_power_spec *spec, hs_time now) {

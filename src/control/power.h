@@ -3,7 +3,7 @@
 #define HS_CONTROL_POWER_H
 
 #include "base/time.h"
-#include "schema/happening.h"
+#include "schema/event_kind.h"
 #include "schema/scenario.h"
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 hs_power hs_power_healthy(void);
 
 /* Brings the feeds up to date with the events in force. */
-hs_happenings hs_power_switch(hs_power *power, const hs_power_spec *spec, hs_time now);
+hs_event_kinds hs_power_switch(hs_power *power, const hs_power_spec *spec, hs_time now);
 
 hs_time hs_power_next_change(const hs_power *power, const hs_power_spec *spec, hs_time now);
 void hs_power_advance(hs_power *power, const hs_power_spec *spec, double step_s);

@@ -25,7 +25,7 @@ static void stop(hs_pump *pump, const hs_pump_spec *spec, hs_time now) {
     pump->changed_at = now;
     pump->coast_per_s = hs_ratio(pump->speed, spec->coast_down_s, 0);
     pump->speed = spec->coast_down_s > 0 ? pump->speed : 0;
-    pump->happened |= HS_HAPPENED(HS_PUMP_STOP);
+    pump->happened |= HS_EVENT_BIT(HS_PUMP_STOP);
 }
 
 static void try_start(hs_pump *pump, hs_time now) {
@@ -33,7 +33,7 @@ static void try_start(hs_pump *pump, hs_time now) {
     pump->called = !pump->failed;
     pump->running = !pump->failed;
     pump->changed_at = now;
-    pump->happened |= HS_HAPPENED(pump->failed ? HS_PUMP_START_FAILED : HS_PUMP_START);
+    pump->happened |= HS_EVENT_BIT(pump->failed ? HS_PUMP_START_FAILED : HS_PUMP_START);
 }
 
 /* The changeover runs from the latest loss of a pump, so one that is restored later starts at once. */
@@ -56,7 +56,7 @@ static bool call_another(hs_pump *pumps, const hs_pump_spec *spec, hs_time now) 
     return true;
 }
 
-hs_happenings hs_pump_set_sequence(hs_pump *pumps, const hs_pump_spec *spec, bool powered, hs_time now) {
+hs_event_kinds hs_pump_set_sequence(hs_pump *pumps, const hs_pump_spec *spec, bool powered, hs_time now) {
     for (hs_pump *pump = pumps; pump < pumps + hs_pump_count(spec); pump++) {
         pump->happened = 0;
         pump->called = pump->called && pump->trips == 0;
@@ -65,7 +65,7 @@ hs_happenings hs_pump_set_sequence(hs_pump *pumps, const hs_pump_spec *spec, boo
             stop(pump, spec, now);
         }
     }
-    hs_happenings happened = 0;
+    hs_event_kinds happened = 0;
     do {
         for (hs_pump *pump = pumps; pump < pumps + hs_pump_count(spec); pump++) {
             if (pump->called && !pump->running && powered && now >= pump->start_at) {

@@ -4,7 +4,7 @@
 
 #include "base/time.h"
 #include "control/fault.h"
-#include "schema/happening.h"
+#include "schema/event_kind.h"
 #include "schema/pump.h"
 
 enum { HS_MOST_PUMPS = 32 };
@@ -20,7 +20,7 @@ typedef struct {
     hs_time start_at;   /* while called */
     double speed;
     double coast_per_s;
-    hs_happenings happened; /* in the latest call of hs_pump_set_sequence */
+    hs_event_kinds happened; /* in the latest call of hs_pump_set_sequence */
 } hs_pump;
 
 static inline size_t hs_pump_count(const hs_pump_spec *spec) {
@@ -33,7 +33,7 @@ bool hs_pump_is_doomed(const hs_pump_spec *spec, uint64_t set_key, size_t index)
 void hs_pump_set_begin(hs_pump *pumps, const hs_pump_spec *spec, uint64_t set_key);
 
 /* Stops, calls and starts pumps. Returns all that happened to any of them. */
-hs_happenings hs_pump_set_sequence(hs_pump *pumps, const hs_pump_spec *spec, bool powered, hs_time now);
+hs_event_kinds hs_pump_set_sequence(hs_pump *pumps, const hs_pump_spec *spec, bool powered, hs_time now);
 
 /* How far a running pump is through its start, from 0 to 1, `ahead_s` after `now`. */
 double hs_pump_progress(const hs_pump *pump, const hs_pump_spec *spec, hs_time now, double ahead_s);

@@ -17,12 +17,12 @@ void hs_rule_decide(hs_rule_state *state, const hs_rule_spec *spec, bool all_met
     }
 }
 
-hs_happenings hs_rule_act(hs_rule_state *state, hs_time now) {
+hs_event_kinds hs_rule_act(hs_rule_state *state, hs_time now) {
     if (!state->changing || now < state->change_at) {
         return 0;
     }
     state->changing = false;
     state->acting = !state->acting;
     state->acting_since = now;
-    return HS_HAPPENED(state->acting ? HS_POLICY_ON : HS_POLICY_OFF);
+    return HS_EVENT_BIT(state->acting ? HS_POLICY_ON : HS_POLICY_OFF);
 }

@@ -5,7 +5,7 @@
 
 #include "base/limits.h"
 #include "base/time.h"
-#include "schema/happening.h"
+#include "schema/event_kind.h"
 #include "schema/policy.h"
 
 /* A bound that is not given is NaN. */
@@ -30,6 +30,6 @@ bool hs_threshold_met(const hs_threshold *threshold, double reading, bool was_me
 /* After a look at which all conditions were met, or not. A change that is on its way is carried through. */
 void hs_rule_decide(hs_rule_state *state, const hs_rule_spec *spec, bool all_met, hs_time now);
 
-hs_happenings hs_rule_act(hs_rule_state *state, hs_time now);
+hs_event_kinds hs_rule_act(hs_rule_state *state, hs_time now);
 
 #endif

@@ -7,17 +7,18 @@
 #define CARRY(engine, original, array, count)                                                                \
     memcpy((engine)->array, (original)->array, (count) * sizeof *(engine)->array)
 
-static void carry_block(hs_engine *engine, const hs_engine *original, size_t index,
+static void carry_batch(hs_engine *engine, const hs_engine *original, size_t index,
                         const hs_rack_class *old_rack) {
-    const hs_block *block = &engine->model->blocks[index];
-    const hs_lanes *lanes = &engine->model->lanes;
-    hs_block_state *state = &engine->state.blocks[index];
-    *state = original->state
-                 .blocks[original->model->lanes.block[old_rack->lane_of[lanes->member[block->first_lane]]]];
-    for (size_t i = block->first_lane; i < block->first_lane + block->lane_count; i++) {
-        engine->state.plate_C[i] = original->state.plate_C[old_rack->lane_of[lanes->member[i]]];
-        engine->state.die_C[i] = original->state.die_C[old_rack->lane_of[lanes->member[i]]];
-        engine->state.lanes[i] = original->state.lanes[old_rack->lane_of[lanes->member[i]]];
+    const hs_batch *batch = &engine->model->batches[index];
+    const hs_gpu_classes *classes = &engine->model->gpu_classes;
+    hs_batch_state *state = &engine->state.batches[index];
+    *state = original->state.batches[original->model->gpu_classes
+                                         .batch[old_rack->gpu_class_of[classes->member[batch->first_class]]]];
+    for (size_t i = batch->first_class; i < batch->first_class + batch->class_count; i++) {
+        engine->state.plate_C[i] = original->state.plate_C[old_rack->gpu_class_of[classes->member[i]]];
+        engine->state.die_C[i] = original->state.die_C[old_rack->gpu_class_of[classes->member[i]]];
+        engine->state.gpu_classes[i] =
+            original->state.gpu_classes[old_rack->gpu_class_of[classes->member[i]]];
     }
 }
 
@@ -32,8 +33,8 @@ static void carry_rack(hs_engine *engine, const hs_engine *original, size_t inde
     for (size_t i = rack->first_node; i < rack->first_node + rack->node_count; i++) {
         engine->state.nodes[i] = original->state.nodes[old_rack->node_of[engine->model->nodes[i].member]];
     }
-    for (size_t b = rack->first_block; b < rack->first_block + rack->block_count; b++) {
-        carry_block(engine, original, b, old_rack);
+    for (size_t b = rack->first_batch; b < rack->first_batch + rack->batch_count; b++) {
+        carry_batch(engine, original, b, old_rack);
     }
 }
 
@@ -68,8 +69,8 @@ static void carry_rules(hs_engine *engine, const hs_engine *original) {
 void hs_engine_carry(hs_engine *engine, const hs_engine *original) {
     const hs_model *model = engine->model;
     CARRY(engine, original, state.site, 1);
-    engine->state.site->lanes_exchanged = false;
-    CARRY(engine, original, state.lives, model->live_count);
+    engine->state.site->classes_exchanged = false;
+    CARRY(engine, original, state.inputs, model->input_count);
     CARRY(engine, original, state.events, original->model->event_count);
     CARRY(engine, original, state.pumps,
           model->circuit_count > 0 ? model->circuits[0].first_pump : model->pump_count);
@@ -79,7 +80,7 @@ void hs_engine_carry(hs_engine *engine, const hs_engine *original) {
     CARRY(engine, original, state.tank_cells, model->tank_cell_count);
     CARRY(engine, original, state.jobs, model->job_count);
     CARRY(engine, original, work.site, 1);
-    CARRY(engine, original, work.lives, model->live_count);
+    CARRY(engine, original, work.inputs, model->input_count);
     CARRY(engine, original, work.loops, model->loop_count);
     CARRY(engine, original, work.jobs, model->job_count);
     for (size_t i = 0; i < model->circuit_count; i++) {

@@ -11,8 +11,8 @@ typedef struct {
     hs_time lateness; /* of every start */
 } hs_what_if;
 
-/* With fewer lanes than this, a thread would spend longer waiting than working. */
-enum { HS_LANES_FOR_A_THREAD = 8192 };
+/* With fewer GPU classes than this, a thread would spend longer waiting than working. */
+enum { HS_GPU_CLASSES_FOR_A_THREAD = 8192 };
 
 typedef struct hs_engine {
     const hs_model *model;
@@ -55,8 +55,8 @@ static inline hs_time hs_now(const hs_engine *engine) {
     return engine->state.site->now;
 }
 
-static inline double hs_live_value(const hs_engine *engine, hs_live live) {
-    return engine->work.lives[live];
+static inline double hs_input_value(const hs_engine *engine, hs_input input) {
+    return engine->work.inputs[input];
 }
 
 /* Whether the fast controls are taken to have settled. */
@@ -72,6 +72,6 @@ static inline bool hs_what_if_delays_fans(const hs_engine *engine, size_t loop) 
 }
 
 /* Notes each happening of the set. */
-void hs_engine_report(hs_engine *engine, hs_time time, hs_happenings happened, hs_subject subject);
+void hs_engine_log(hs_engine *engine, hs_time time, hs_event_kinds happened, hs_subject subject);
 
 #endif

@@ -1,7 +1,7 @@
 /* The queue of scheduled events, and what they do to anything but a pod. */
 #include <string.h>
 
-#include "engine/faults.h"
+#include "engine/pod/faults.h"
 #include "engine/stages.h"
 
 void hs_events_begin(hs_engine *engine, size_t first_event) {
@@ -31,11 +31,11 @@ static size_t successor_of(const hs_engine *engine, size_t index) {
 
 static void change_setting(hs_engine *engine, size_t index, int change) {
     const hs_event *event = &engine->model->events[index];
-    hs_ramp *ramp = &engine->state.lives[event->target.owner];
+    hs_ramp *ramp = &engine->state.inputs[event->target.owner];
     hs_ramp *before = &engine->state.events[index].before;
     const hs_time now = hs_now(engine);
     const double present =
-        ramp->follows > 0 ? hs_live_value(engine, event->target.owner) : hs_ramp_at(ramp, now);
+        ramp->follows > 0 ? hs_input_value(engine, event->target.owner) : hs_ramp_at(ramp, now);
     const hs_time ends = now + hs_time_from(event->spec->over_s);
     const size_t successor = change < 0 ? successor_of(engine, index) : HS_NONE;
     if (successor != HS_NONE) {
@@ -51,8 +51,8 @@ static void change_setting(hs_engine *engine, size_t index, int change) {
         *before = *ramp;
         *ramp = (hs_ramp){present, event->value, now, ends, 0};
     }
-    engine->state.site->lives_move_until =
-        hs_later(engine->state.site->lives_move_until, hs_later(ramp->ends, now));
+    engine->state.site->inputs_move_until =
+        hs_later(engine->state.site->inputs_move_until, hs_later(ramp->ends, now));
 }
 
 static void change_chiller(hs_chiller *chiller, hs_verb verb, int change) {
@@ -142,8 +142,8 @@ static void carry_out(hs_engine *engine, size_t index, int change) {
     default:
         (hs_target_is_in_pod(&event->target) ? hs_pods_change : change_loop)(engine, event, change);
     }
-    hs_engine_report(engine, hs_now(engine), HS_HAPPENED(change < 0 ? HS_UNDONE : HS_APPLIED),
-                     (hs_subject){HS_ABOUT_EVENT, index, 0});
+    hs_engine_log(engine, hs_now(engine), HS_EVENT_BIT(change < 0 ? HS_UNDONE : HS_APPLIED),
+                  (hs_subject){HS_ABOUT_EVENT, index, 0});
 }
 
 /* A fault that has been restored is over, so its own end must not undo a later one. */
@@ -199,13 +199,13 @@ hs_time hs_supply_control(hs_engine *engine) {
     hs_site_state *site = engine->state.site;
     const hs_power_spec *spec = engine->model->supply.spec;
     const hs_power before = site->power;
-    const hs_happenings happened = hs_power_switch(&site->power, spec, site->now);
+    const hs_event_kinds happened = hs_power_switch(&site->power, spec, site->now);
     if (memcmp(before.live, site->power.live, sizeof before.live) != 0) {
         hs_flows_expire(engine);
     }
-    if (happened & HS_HAPPENED(HS_UPS_EMPTY)) {
+    if (happened & HS_EVENT_BIT(HS_UPS_EMPTY)) {
         site->watch.it_power_lost = hs_earlier(site->watch.it_power_lost, site->now);
     }
-    hs_engine_report(engine, site->now, happened, (hs_subject){HS_ABOUT_SUPPLY, 0, 0});
+    hs_engine_log(engine, site->now, happened, (hs_subject){HS_ABOUT_SUPPLY, 0, 0});
     return hs_power_next_change(&site->power, spec, site->now);
 }

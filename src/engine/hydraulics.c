@@ -204,7 +204,7 @@ void hs_pumps_sequence(hs_engine *engine, const hs_pump_design *design, size_t f
     bool changing = hs_pump_set_sequence(pumps, design->spec, powered, hs_now(engine)) != 0;
     for (size_t i = 0; i < hs_pump_count(design->spec); i++, subject.part++) {
         if (pumps[i].happened != 0) {
-            hs_engine_report(engine, hs_now(engine), pumps[i].happened, subject);
+            hs_engine_log(engine, hs_now(engine), pumps[i].happened, subject);
         }
         /* The step that ends a ramp or a coast-down must be followed by one more look. */
         const double ramping_s = hs_seconds(engine->work.site->began - pumps[i].changed_at);

@@ -1,18 +1,18 @@
 /* The energy ledger. Heat in and out is what the equipment reports; stored heat is counted afresh from State,
    so any leak between the two shows in the residual. */
-#include "engine/ring.h"
+#include "engine/pipes.h"
+#include "engine/plant/tank.h"
 #include "engine/stages.h"
-#include "engine/tank.h"
 
 static double plates_J(const hs_engine *engine, const hs_circuit *circuit) {
     const hs_model *model = engine->model;
     const hs_plate_stack *stack = &circuit->kind->stack;
     double sum_J = 0;
-    for (const hs_block *block = model->blocks + circuit->first_block;
-         block < model->blocks + circuit->first_block + circuit->block_count; block++) {
-        for (size_t i = block->first_lane; i < block->first_lane + block->lane_count; i++) {
+    for (const hs_batch *batch = model->batches + circuit->first_batch;
+         batch < model->batches + circuit->first_batch + circuit->batch_count; batch++) {
+        for (size_t i = batch->first_class; i < batch->first_class + batch->class_count; i++) {
             const double die_J = stack->die_J_K > 0 ? stack->die_J_K * engine->state.die_C[i] : 0;
-            sum_J += model->racks[block->rack].count * model->lanes.members[i] *
+            sum_J += model->racks[batch->rack].count * model->gpu_classes.members[i] *
                      (stack->plate_J_K * engine->state.plate_C[i] + die_J);
         }
     }
@@ -27,12 +27,12 @@ double hs_ledger_stored_J(const hs_engine *engine) {
                        : 0;
     for (size_t i = 0; i < model->circuit_count; i++) {
         const hs_circuit *circuit = &model->circuits[i];
-        sum_J += circuit->count * (hs_ring_stored_J(&engine->state.circuits[i].ring, &circuit->kind->pipe) +
+        sum_J += circuit->count * (hs_pipes_stored_J(&engine->state.circuits[i].pipes, &circuit->kind->pipe) +
                                    plates_J(engine, circuit));
     }
     for (size_t i = 0; i < model->loop_count; i++) {
         const hs_tank_design *tank = &model->loops[i].tank;
-        sum_J += hs_ring_stored_J(&engine->state.loops[i].ring, &model->loops[i].pipe);
+        sum_J += hs_pipes_stored_J(&engine->state.loops[i].pipes, &model->loops[i].pipe);
         sum_J += tank->spec != NULL ? tank->parcel_J_K * (double)tank->spec->cells *
                                           hs_column_mean_C(hs_tank_column(engine, i))
                                     : 0;

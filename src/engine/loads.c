@@ -1,5 +1,5 @@
 /* Electricity by end use, and the heat that does not depend on a loop's supply. */
-#include "engine/fans.h"
+#include "engine/plant/fans.h"
 #include "engine/stages.h"
 
 static const double PRIMARY_PUMP_EFFICIENCY = 0.75;
@@ -25,19 +25,19 @@ static void gather_loop(hs_engine *engine, size_t index) {
     work->primary_pump_W = 0;
     for (size_t i = loop->first_chiller;
          loop->spec->pumping == HS_PRIMARY_SECONDARY && i < loop->first_chiller + loop->chiller_count; i++) {
-        const double stream_W_K = engine->state.chillers[i].running * engine->model->chillers[i]->capacity_W /
-                                  loop->spec->delta_t_K;
-        work->primary_W_K += stream_W_K;
-        work->primary_pump_W += stream_W_K / loop->coolant.heat_J_m3_K *
+        const double capacity_rate_W_K = engine->state.chillers[i].running *
+                                         engine->model->chillers[i]->capacity_W / loop->spec->delta_t_K;
+        work->primary_W_K += capacity_rate_W_K;
+        work->primary_pump_W += capacity_rate_W_K / loop->coolant.heat_J_m3_K *
                                 engine->model->chillers[i]->primary_head_Pa / PRIMARY_PUMP_EFFICIENCY;
     }
     const double it_W = !loop->is_plant && engine->state.site->power.live[HS_FEED_UPS]
-                            ? hs_live_value(engine, loop->load)
+                            ? hs_input_value(engine, loop->load)
                             : 0;
     work->fixed_heat_W =
-        it_W + hs_live_value(engine, loop->other_load) + work->flow.pump_W + work->primary_pump_W;
+        it_W + hs_input_value(engine, loop->other_load) + work->flow.pump_W + work->primary_pump_W;
     used_W[HS_USE_OTHER_IT] += it_W;
-    used_W[HS_USE_FIXED] += hs_live_value(engine, loop->other_load);
+    used_W[HS_USE_FIXED] += hs_input_value(engine, loop->other_load);
     used_W[HS_USE_LOOP_PUMPS] += work->flow.pump_W + work->primary_pump_W;
     engine->work.site->heat_in_W += work->fixed_heat_W;
 }
@@ -76,7 +76,7 @@ static void gather_circuit(hs_engine *engine, size_t index) {
         fans_W = cdu_fans_W(engine, circuit);
     } else if (pod->loop == HS_NONE) {
         site->unrouted_W +=
-            circuit->count * hs_circuit_solve(engine, index, hs_live_value(engine, pod->facility_supply));
+            circuit->count * hs_circuit_solve(engine, index, hs_input_value(engine, pod->facility_supply));
     }
     send_to_air(engine, pod->air_loop, circuit->count * (air_W + fans_W));
     site->used_W[HS_USE_GPUS] += circuit->count * work->gpu_W;
@@ -94,9 +94,9 @@ static void gather_losses(hs_engine *engine) {
     const double it_W = hs_it_power_W(engine);
     const double idle_W = power->live[HS_FEED_UPS] * supply->spec->ups_no_load_loss *
                           supply->spec->ups_capacity_W * supply->spec->ups_redundancy;
-    site->used_W[HS_USE_UPS] = it_W * (1 / hs_live_value(engine, supply->ups_efficiency) - 1) + idle_W;
-    site->used_W[HS_USE_DISTRIBUTION] = it_W * hs_live_value(engine, supply->distribution_loss);
-    site->used_W[HS_USE_FIXED] += power->live[HS_FEED_GENERATOR] * hs_live_value(engine, supply->fixed_load);
+    site->used_W[HS_USE_UPS] = it_W * (1 / hs_input_value(engine, supply->ups_efficiency) - 1) + idle_W;
+    site->used_W[HS_USE_DISTRIBUTION] = it_W * hs_input_value(engine, supply->distribution_loss);
+    site->used_W[HS_USE_FIXED] += power->live[HS_FEED_GENERATOR] * hs_input_value(engine, supply->fixed_load);
     const double loss_W = site->used_W[HS_USE_UPS] + site->used_W[HS_USE_DISTRIBUTION];
     site->heat_in_W += loss_W;
     if (supply->loss_loop != HS_NONE) {
@@ -151,12 +151,12 @@ static void meter_jobs(hs_engine *engine, size_t index) {
         engine->work.jobs[work->sole_job].power_W += circuit->count * work->gpu_W;
         return;
     }
-    for (size_t b = circuit->first_block;
-         circuit->jobs != 0 && b < circuit->first_block + circuit->block_count; b++) {
-        const hs_block_work *block = &engine->work.blocks[b];
-        if (block->job != HS_NONE) {
-            engine->work.jobs[block->job].power_W +=
-                circuit->count * model->racks[model->blocks[b].rack].count * block->power_W;
+    for (size_t b = circuit->first_batch;
+         circuit->jobs != 0 && b < circuit->first_batch + circuit->batch_count; b++) {
+        const hs_batch_work *batch = &engine->work.batches[b];
+        if (batch->job != HS_NONE) {
+            engine->work.jobs[batch->job].power_W +=
+                circuit->count * model->racks[model->batches[b].rack].count * batch->power_W;
         }
     }
 }

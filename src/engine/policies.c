@@ -81,15 +81,15 @@ static hs_time run_rule(hs_engine *engine, size_t index, bool *changed) {
     hs_time next = each_step ? HS_NEVER : hs_next_multiple(now, poll);
     for (size_t i = 0; i < rule->instance_count; i++) {
         hs_rule_state *state = &engine->state.rules[rule->first_instance + i];
-        hs_happenings happened = hs_rule_act(state, now);
+        hs_event_kinds happened = hs_rule_act(state, now);
         if (each_step || now % poll == 0) {
             look(engine, rule, i, state);
             happened |= hs_rule_act(state, now);
         }
-        if ((happened & HS_HAPPENED(HS_POLICY_ON)) && (rule->spec->actions & HS_CHECKPOINT)) {
+        if ((happened & HS_EVENT_BIT(HS_POLICY_ON)) && (rule->spec->actions & HS_CHECKPOINT)) {
             ask_for_checkpoints(engine, rule, i);
         }
-        hs_engine_report(engine, now, happened, (hs_subject){HS_ABOUT_RULE, index, i});
+        hs_engine_log(engine, now, happened, (hs_subject){HS_ABOUT_RULE, index, i});
         *changed = *changed || happened != 0;
         next = state->changing ? hs_earlier(next, state->change_at) : next;
     }

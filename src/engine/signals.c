@@ -1,7 +1,7 @@
 /* A reader for each row of the signal table. */
 #include "base/random.h"
+#include "engine/plant/tank.h"
 #include "engine/stages.h"
-#include "engine/tank.h"
 #include "model/places.h"
 
 /* One class of equipment, a share of the way through the latest step. */
@@ -47,12 +47,12 @@ READS(wet_bulb, hs_air_at(at->engine, hs_seconds(time_of(at))).wet_bulb_C)
 READS(room_temperature, along(at, SITE->room.before_C, at->engine->state.site->room.air_C))
 READS(ups_charge, along(at, SITE->ups_charge_before, at->engine->state.site->power.ups_charge))
 
-READS(loop_supply_temperature, along(at, LOOP_WORK->ring.supply_lump.start_C, LOOP_STATE->ring.supply.stirred_C))
-READS(loop_return_temperature, along(at, LOOP_WORK->ring.back_lump.start_C, LOOP_STATE->ring.back.stirred_C))
+READS(loop_supply_temperature, along(at, LOOP_WORK->pipes.supply_lump.start_C, LOOP_STATE->pipes.supply_side.stirred_C))
+READS(loop_return_temperature, along(at, LOOP_WORK->pipes.return_lump.start_C, LOOP_STATE->pipes.return_side.stirred_C))
 READS(loop_set_point, LOOP_WORK->set_point_C)
 READS(loop_margin, LOOP->spec->limit_C - read_loop_supply_temperature(at))
 READS(loop_flow, flow_m3_s(at, &LOOP_WORK->flow))
-READS(loop_heat, LOOP_WORK->ring.heat_W)
+READS(loop_heat, LOOP_WORK->pipes.heat_W)
 READS(loop_free_cooling, LOOP_WORK->cooling.economiser_W + LOOP_WORK->cooling.cooler_W[HS_DRY_COOLERS] + LOOP_WORK->cooling.cooler_W[HS_TOWERS])
 READS(loop_exported_heat, LOOP_WORK->cooling.exported_W)
 READS(loop_chiller_cooling, LOOP_WORK->cooling.chiller_W)
@@ -64,15 +64,15 @@ READS(loop_tank_charge, hs_tank_charge(LOOP, along(at, LOOP_WORK->tank_mean_befo
 READS(loop_tank_flow, LOOP->tank.spec != NULL ? LOOP_WORK->cooling.tank_parcels * LOOP->tank.parcel_J_K / (LOOP->coolant.heat_J_m3_K * SITE->step_s) : NAN)
 READS(loop_tank_outlet_temperature, LOOP->tank.spec != NULL ? along(at, LOOP_WORK->tank_bottom_before_C, hs_column_at_C(hs_tank_column(at->engine, at->index), 1)) : NAN)
 
-READS(pod_supply_temperature, along(at, POD_WORK->ring.supply_lump.start_C, POD_STATE->ring.supply.stirred_C))
-READS(pod_return_temperature, along(at, POD_WORK->ring.back_lump.start_C, POD_STATE->ring.back.stirred_C))
+READS(pod_supply_temperature, along(at, POD_WORK->pipes.supply_lump.start_C, POD_STATE->pipes.supply_side.stirred_C))
+READS(pod_return_temperature, along(at, POD_WORK->pipes.return_lump.start_C, POD_STATE->pipes.return_side.stirred_C))
 READS(pod_flow, flow_m3_s(at, &POD_WORK->flow))
 READS(pod_pressure, POD_WORK->flow.pressure * POD->kind->rack_drop_Pa)
 READS(pod_pump_power, POD_WORK->flow.pump_W)
 READS(pod_it_power, POD_WORK->gpu_W + POD_WORK->other_liquid_W + POD_WORK->air_W)
 READS(pod_cdu_heat, POD_WORK->cdu_W)
-READS(pod_capture, hs_ratio(POD_WORK->ring.stream_W_K * (read_pod_return_temperature(at) - read_pod_supply_temperature(at)) - POD_WORK->flow.pump_W, read_pod_it_power(at), NAN))
-READS(pod_gpu_temperature_max, POD->block_count > 0 ? POD_WORK->peak_die_C : NAN)
+READS(pod_capture, hs_ratio(POD_WORK->pipes.capacity_rate_W_K * (read_pod_return_temperature(at) - read_pod_supply_temperature(at)) - POD_WORK->flow.pump_W, read_pod_it_power(at), NAN))
+READS(pod_gpu_temperature_max, POD->batch_count > 0 ? POD_WORK->peak_die_C : NAN)
 READS(pod_sensor_silent, POD_STATE->sensor.silences > 0)
 READS(pod_leak, POD_STATE->leaks > 0)
 
@@ -81,9 +81,9 @@ READS(job_step_time, JOB->latest_step_s)
 READS(job_steps, floor(JOB->done.steps + 1e-6))
 READS(job_time_lost, along(at, at->engine->work.jobs[at->index].lost_before_s, hs_job_lost_s(JOB)))
 
-READS(gpu_temperature, hs_lane_die_C(at->engine, at->index, at->share))
-READS(gpu_power, hs_lane_power_W(at->engine, at->index))
-READS(gpu_clock, hs_lane_clock(at->engine, at->index))
+READS(gpu_temperature, hs_gpu_class_die_C(at->engine, at->index, at->share))
+READS(gpu_power, hs_gpu_class_power_W(at->engine, at->index))
+READS(gpu_clock, hs_gpu_class_clock(at->engine, at->index))
 // clang-format on
 
 READER(loop_chillers_running) {
@@ -102,9 +102,9 @@ READER(loop_spare_capacity) {
                       ? at->engine->work.chiller_capacity_W[i]
                       : 0;
     }
-    const double load_W =
-        LOOP_WORK->ring.stream_W_K * hs_max(LOOP_WORK->cooling.precooled_C - LOOP_WORK->set_point_C, 0);
-    return LOOP->chiller_count > 0 ? hs_ratio(able_W - load_W, LOOP_WORK->ring.heat_W, NAN) : NAN;
+    const double load_W = LOOP_WORK->pipes.capacity_rate_W_K *
+                          hs_max(LOOP_WORK->cooling.precooled_C - LOOP_WORK->set_point_C, 0);
+    return LOOP->chiller_count > 0 ? hs_ratio(able_W - load_W, LOOP_WORK->pipes.heat_W, NAN) : NAN;
 }
 
 /* The column has moved on since the time asked for, so the water that was at a height is looked for
@@ -141,7 +141,7 @@ READER(pod_valve_opening) {
 
 /* A supply held at its floor is not under it, whatever the rounding. */
 READER(pod_dew_point_margin) {
-    return read_pod_supply_temperature(at) - hs_live_value(at->engine, at->engine->model->room.dew_point) +
+    return read_pod_supply_temperature(at) - hs_input_value(at->engine, at->engine->model->room.dew_point) +
            1e-6;
 }
 
@@ -175,8 +175,8 @@ READER(pod_flow_delivered) {
 READER(rack_gpu_temperature_max) {
     const hs_rack_class *rack = &at->engine->model->racks[at->index];
     double peak_C = NAN;
-    for (size_t b = rack->first_block; b < rack->first_block + rack->block_count; b++) {
-        peak_C = hs_max(peak_C, at->engine->work.blocks[b].peak_die_C);
+    for (size_t b = rack->first_batch; b < rack->first_batch + rack->batch_count; b++) {
+        peak_C = hs_max(peak_C, at->engine->work.batches[b].peak_die_C);
     }
     return peak_C;
 }
@@ -184,8 +184,8 @@ READER(rack_gpu_temperature_max) {
 static double count_gpus(const probe *at, bool off) {
     const hs_rack_class *rack = &at->engine->model->racks[at->index];
     double gpus = 0;
-    for (size_t b = rack->first_block; b < rack->first_block + rack->block_count; b++) {
-        gpus += off ? at->engine->state.blocks[b].off_gpus : at->engine->state.blocks[b].limited_gpus;
+    for (size_t b = rack->first_batch; b < rack->first_batch + rack->batch_count; b++) {
+        gpus += off ? at->engine->state.batches[b].off_gpus : at->engine->state.batches[b].limited_gpus;
     }
     return gpus;
 }
@@ -208,9 +208,9 @@ READER(node_flow) {
 }
 
 READER(gpu_excess) {
-    const size_t rack = at->engine->model->blocks[at->engine->model->lanes.block[at->index]].rack;
-    return hs_lane_excess_K(at->engine, at->index, at->share,
-                            hs_rack_median_K_W(at->engine, rack, at->share));
+    const size_t rack = at->engine->model->batches[at->engine->model->gpu_classes.batch[at->index]].rack;
+    return hs_gpu_class_excess_K(at->engine, at->index, at->share,
+                                 hs_rack_median_K_W(at->engine, rack, at->share));
 }
 
 #define AS_READER(name, owner, quantity, reduction, combination, description) read_##name,
@@ -225,12 +225,12 @@ static void read_all_excesses(const hs_engine *engine, double share, double *val
     const hs_model *model = engine->model;
     size_t rack = HS_NONE;
     double median_K_W = NAN;
-    for (size_t i = 0; i < model->lanes.count; i++) {
-        if (rack != model->blocks[model->lanes.block[i]].rack) {
-            rack = model->blocks[model->lanes.block[i]].rack;
+    for (size_t i = 0; i < model->gpu_classes.count; i++) {
+        if (rack != model->batches[model->gpu_classes.batch[i]].rack) {
+            rack = model->batches[model->gpu_classes.batch[i]].rack;
             median_K_W = hs_rack_median_K_W(engine, rack, share);
         }
-        values[i] = hs_lane_excess_K(engine, i, share, median_K_W);
+        values[i] = hs_gpu_class_excess_K(engine, i, share, median_K_W);
     }
 }
 

@@ -7,7 +7,7 @@
 /* ---- At the step's start. Each returns the time by which the step must end. ---- */
 
 hs_time hs_events_apply(hs_engine *engine);
-hs_time hs_lives_next_change(const hs_engine *engine);
+hs_time hs_inputs_next_change(const hs_engine *engine);
 hs_time hs_supply_control(hs_engine *engine);
 hs_time hs_policies_control(hs_engine *engine);
 hs_time hs_gpus_control(hs_engine *engine);
@@ -21,16 +21,16 @@ hs_time hs_step_control(hs_engine *engine);
 
 /* ---- Trying a step ---- */
 
-void hs_lives_read(hs_engine *engine, hs_time time);
+void hs_inputs_read(hs_engine *engine, hs_time time);
 void hs_loop_flow(hs_engine *engine, size_t loop);
 void hs_circuit_flow(hs_engine *engine, size_t circuit);
-void hs_circuit_offer(hs_engine *engine, size_t circuit);
+void hs_circuit_linearise(hs_engine *engine, size_t circuit);
 void hs_loads_gather(hs_engine *engine);
 void hs_loop_solve(hs_engine *engine, size_t loop, double plant_C);
 
 /* Parts of those. */
-void hs_block_demand(hs_engine *engine, size_t block);
-void hs_gpus_offer(hs_engine *engine, size_t circuit);
+void hs_batch_demand(hs_engine *engine, size_t batch);
+void hs_gpus_linearise(hs_engine *engine, size_t circuit);
 double hs_circuit_solve(hs_engine *engine, size_t circuit, double sink_C);
 double hs_room_solve(hs_engine *engine, double water_C);
 void hs_cooling_solve(hs_engine *engine, size_t loop, double inlet_C);
@@ -44,7 +44,7 @@ double hs_circuit_outlet_change_K(const hs_engine *engine, size_t circuit);
 /* ---- Committing it ---- */
 
 void hs_gpus_commit(hs_engine *engine, size_t circuit);
-void hs_engine_exchange_lanes(hs_engine *engine);
+void hs_engine_exchange_classes(hs_engine *engine);
 void hs_circuit_commit(hs_engine *engine, size_t circuit);
 void hs_loop_commit(hs_engine *engine, size_t loop);
 void hs_room_commit(hs_engine *engine);
@@ -87,16 +87,17 @@ double hs_condenser_C(const hs_engine *engine, size_t loop, size_t chiller);
 double hs_it_power_W(const hs_engine *engine);
 double hs_facility_power_W(const hs_engine *engine);
 
-/* A lane's die, a share of the way through the latest step, and its power and clock. */
-double hs_lane_die_C(const hs_engine *engine, size_t lane, double share);
-double hs_lane_power_W(const hs_engine *engine, size_t lane);
-double hs_lane_clock(const hs_engine *engine, size_t lane);
+/* A GPU class's die, a share of the way through the latest step, and its power and clock. */
+double hs_gpu_class_die_C(const hs_engine *engine, size_t gpu_class, double share);
+double hs_gpu_class_power_W(const hs_engine *engine, size_t gpu_class);
+double hs_gpu_class_clock(const hs_engine *engine, size_t gpu_class);
 
 /* A rack's median of (die - supply) / power, and how much hotter than that a die is at its own power. */
 double hs_rack_median_K_W(const hs_engine *engine, size_t rack, double share);
-double hs_lane_excess_K(const hs_engine *engine, size_t lane, double share, double median_K_W);
+double hs_gpu_class_excess_K(const hs_engine *engine, size_t gpu_class, double share, double median_K_W);
 
-/* Those of a lane's spells that lasted until `since` or later, as one. It has the cause of the worst. */
-hs_spell hs_lane_history(const hs_lane_state *lane, hs_time since);
+/* Those of a GPU class's episodes that lasted until `since` or later, as one. It has the cause of the worst.
+ */
+hs_episode hs_gpu_class_history(const hs_gpu_class_state *gpu_class, hs_time since);
 
 #endif

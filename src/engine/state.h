@@ -3,12 +3,12 @@
 #ifndef HS_ENGINE_STATE_H
 #define HS_ENGINE_STATE_H
 
+#include "analysis/summary.h"
+#include "analysis/trackers.h"
 #include "control/flow_control.h"
 #include "control/power.h"
 #include "control/pump_set.h"
 #include "control/staging.h"
-#include "engine/gauges.h"
-#include "engine/summary.h"
 #include "physics/column.h"
 
 /* A value that moves in a straight line between two times, or follows an event's column from `begins`. */
@@ -35,11 +35,11 @@ typedef struct {
 
 /* Supply and return of a closed circuit. Each is stirred where it meets the load. */
 typedef struct {
-    hs_pipe supply;
-    hs_pipe back;
+    hs_pipe supply_side;
+    hs_pipe return_side;
     double outlet_C; /* of the CDUs or the plant, in the latest step */
     double inlet_C;
-} hs_ring;
+} hs_pipes;
 
 typedef struct {
     int trips;
@@ -79,7 +79,7 @@ typedef struct {
 } hs_circuit_watch;
 
 typedef struct {
-    hs_ring ring;
+    hs_pipes pipes;
     hs_fault facility;
     hs_sensor_state sensor;
     int leaks;
@@ -91,7 +91,7 @@ typedef struct {
     double facility_draw; /* as a share of design */
     unsigned actions;     /* of the rules that act on it */
     double cap;
-    bool special; /* some block is */
+    bool slow_path; /* some batch is */
     hs_circuit_watch watch;
 } hs_circuit_state;
 
@@ -101,7 +101,7 @@ typedef struct {
 } hs_rack_state;
 
 typedef struct {
-    bool special; /* some lane needs more than the plain kernel */
+    bool slow_path; /* some GPU class needs more than the fast path */
     bool ever_fouled;
     double limited_gpus;
     double off_gpus;
@@ -111,7 +111,7 @@ typedef struct {
        taken away is free of the load's ripple. */
     double shadow_K;
     double shadow_W_K;
-} hs_block_state;
+} hs_batch_state;
 
 typedef enum {
     HS_HIGH_POWER,
@@ -131,19 +131,19 @@ typedef struct {
     hs_time last;
     double held_back_s;
     double peak_C;
-} hs_spell;
+} hs_episode;
 
-enum { HS_LATEST_SPELL, HS_EARLIER_SPELLS /* taken as one */, HS_SPELLS };
+enum { HS_LATEST_EPISODE, HS_EARLIER_EPISODES /* taken as one */, HS_EPISODES };
 
-/* All zeroes is a GPU that has never been held back. The plain kernel does not touch it. */
+/* All zeroes is a GPU that has never been held back. The fast path does not touch it. */
 typedef struct {
     double behind_s;
     hs_gpu_mode mode;
     int trips;
     hs_fault fouling;
     hs_time reboot_at; /* while off */
-    hs_spell spells[HS_SPELLS];
-} hs_lane_state;
+    hs_episode episodes[HS_EPISODES];
+} hs_gpu_class_state;
 
 typedef struct {
     int trips;
@@ -188,7 +188,7 @@ typedef struct {
     hs_trend tank_draw; /* as a share of the design load */
     hs_trend load_W;
     double most_rejected_W;
-    hs_happening tank_report;
+    hs_event_kind tank_report;
     hs_time ready_at;
 } hs_outage_watch;
 
@@ -212,7 +212,7 @@ typedef struct {
 } hs_loop_watch;
 
 typedef struct {
-    hs_ring ring;
+    hs_pipes pipes;
     hs_staging staging;
     hs_time latest_start;
     hs_tank_state tank;
@@ -252,9 +252,9 @@ typedef struct {
     hs_time now;
     hs_time proposed_step;
     size_t steps;
-    bool lanes_exchanged; /* an odd number of times */
+    bool classes_exchanged; /* an odd number of times */
     hs_time next_event;
-    hs_time lives_move_until;
+    hs_time inputs_move_until;
     hs_power power;
     hs_room_state room;
     hs_ledger ledger;
@@ -264,21 +264,21 @@ typedef struct {
 /* Each array is indexed as the Model's of the same name. */
 typedef struct {
     hs_site_state *site;
-    hs_ramp *lives;
+    hs_ramp *inputs;
     hs_event_state *events;
     hs_circuit_state *circuits;
     hs_cdu_state *cdus;
     hs_pump *pumps;
     hs_rack_state *racks;
     hs_fault *nodes;
-    hs_block_state *blocks;
+    hs_batch_state *batches;
     double *plate_C;
-    double *die_C; /* kept by the plain kernel only if the die has a heat capacity */
+    double *die_C; /* kept by the fast path only if the die has a heat capacity */
     /* A step is tried into these, and committed by exchanging the two pairs, after which they hold its start.
      */
     double *other_plate_C;
     double *other_die_C;
-    hs_lane_state *lanes;
+    hs_gpu_class_state *gpu_classes;
     hs_loop_state *loops;
     hs_chiller *chillers;
     hs_fan *fans;

@@ -1,9 +1,9 @@
 /* The steady start: the ordinary step, made so long that nothing of its start is left, and repeated until the
    controls stop moving. */
 #include "base/random.h"
-#include "engine/ring.h"
+#include "engine/pipes.h"
+#include "engine/plant/tank.h"
 #include "engine/stages.h"
-#include "engine/tank.h"
 #include "model/places.h"
 #include "physics/plate.h"
 
@@ -22,7 +22,7 @@ static void begin_circuit(hs_engine *engine, size_t index) {
     const hs_pod_kind *pod = circuit->kind;
     hs_circuit_state *state = &engine->state.circuits[index];
     const double supply_C = hs_circuit_set_point_C(engine, index);
-    hs_ring_fill(&state->ring, supply_C, 2 * pod->coolant.mean_C - supply_C);
+    hs_pipes_fill(&state->pipes, supply_C, 2 * pod->coolant.mean_C - supply_C);
     state->request.asked = 1;
     state->viscosity_at_C = pod->coolant.mean_C;
     state->cap = INFINITY;
@@ -35,7 +35,7 @@ static void begin_circuit(hs_engine *engine, size_t index) {
 static void begin_loop(hs_engine *engine, size_t index) {
     const hs_loop *loop = &engine->model->loops[index];
     hs_loop_state *state = &engine->state.loops[index];
-    hs_ring_fill(&state->ring, loop->spec->supply_C, loop->spec->supply_C + loop->spec->delta_t_K);
+    hs_pipes_fill(&state->pipes, loop->spec->supply_C, loop->spec->supply_C + loop->spec->delta_t_K);
     state->latest_start = -HS_NEVER;
     state->reset_C = -INFINITY;
     state->draw = 1;
@@ -45,11 +45,11 @@ static void begin_loop(hs_engine *engine, size_t index) {
 
 static void fill_plates(hs_engine *engine, double temperature_C) {
     const hs_model *model = engine->model;
-    for (size_t b = 0; b < model->block_count; b++) {
-        const hs_block *block = &model->blocks[b];
-        engine->state.blocks[b].hottest_plate_C = temperature_C;
-        engine->state.blocks[b].shadow_K = 0;
-        for (size_t i = block->first_lane; i < block->first_lane + block->lane_count; i++) {
+    for (size_t b = 0; b < model->batch_count; b++) {
+        const hs_batch *batch = &model->batches[b];
+        engine->state.batches[b].hottest_plate_C = temperature_C;
+        engine->state.batches[b].shadow_K = 0;
+        for (size_t i = batch->first_class; i < batch->first_class + batch->class_count; i++) {
             engine->state.plate_C[i] = temperature_C;
             engine->state.die_C[i] = temperature_C;
         }
@@ -57,10 +57,10 @@ static void fill_plates(hs_engine *engine, double temperature_C) {
 }
 
 /* A logged plant was not at its design point when the log began, but at the log's first row. */
-static double starting_value(const hs_model *model, hs_live live) {
-    double value = hs_setting_number(model->lives[live]);
+static double starting_value(const hs_model *model, hs_input input) {
+    double value = hs_setting_number(model->inputs[input]);
     for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
-        if (event->column != NULL && event->target.owner == live && event->spec->at_s == 0) {
+        if (event->column != NULL && event->target.owner == input && event->spec->at_s == 0) {
             value = event->column->value[0];
         }
     }
@@ -73,8 +73,8 @@ static void begin(hs_engine *engine) {
     site->power = hs_power_healthy();
     site->proposed_step = HS_SECOND;
     site->room.air_C = site->room.mass_C = model->room.spec->temperature_C;
-    for (size_t i = 0; i < model->live_count; i++) {
-        engine->state.lives[i].to = engine->work.lives[i] = starting_value(model, i);
+    for (size_t i = 0; i < model->input_count; i++) {
+        engine->state.inputs[i].to = engine->work.inputs[i] = starting_value(model, i);
     }
     for (size_t i = 0; i < model->circuit_count; i++) {
         begin_circuit(engine, i);
@@ -92,10 +92,10 @@ static void begin(hs_engine *engine) {
     for (size_t i = 0; i < model->job_count; i++) {
         engine->state.jobs[i] = hs_job_queued(&model->jobs[i].plan);
     }
-    for (size_t b = 0; b < model->block_count; b++) {
-        const hs_rack_kind *rack = model->racks[model->blocks[b].rack].kind;
-        engine->state.blocks[b].shadow_W_K = hs_plate_conductance_W_K(
-            model->lanes.ua_W_K[model->blocks[b].first_lane], rack->plate_stream_W_K);
+    for (size_t b = 0; b < model->batch_count; b++) {
+        const hs_rack_kind *rack = model->racks[model->batches[b].rack].kind;
+        engine->state.batches[b].shadow_W_K = hs_plate_conductance_W_K(
+            model->gpu_classes.ua_W_K[model->batches[b].first_class], rack->plate_capacity_rate_W_K);
     }
     fill_plates(engine, 50);
     hs_events_begin(engine, 0);
@@ -124,11 +124,11 @@ static bool pin_runaways(hs_engine *engine) {
     }
     for (size_t i = model->loop_count; i-- > 0 && !pinned;) {
         hs_loop_work *loop = &engine->work.loops[i];
-        pinned = pin(&loop->pinned, !(loop->ring.outlet_C < loop->set_point_C + RUNAWAY_K));
+        pinned = pin(&loop->pinned, !(loop->pipes.outlet_C < loop->set_point_C + RUNAWAY_K));
     }
     for (size_t i = 0; i < model->circuit_count && !pinned; i++) {
         hs_circuit_work *circuit = &engine->work.circuits[i];
-        pinned = pin(&circuit->pinned, !(circuit->ring.outlet_C < circuit->set_point_C + 2 * RUNAWAY_K));
+        pinned = pin(&circuit->pinned, !(circuit->pipes.outlet_C < circuit->set_point_C + 2 * RUNAWAY_K));
     }
     if (pinned) {
         hs_flows_expire(engine);
@@ -141,11 +141,11 @@ static double largest_change_K(const hs_engine *engine) {
     double change_K =
         model->room.simulated ? fabs(engine->work.site->room.end_C - engine->state.site->room.air_C) : 0;
     for (size_t i = 0; i < model->circuit_count; i++) {
-        change_K = hs_max(change_K, hs_ring_change_K(&engine->work.circuits[i].ring));
+        change_K = hs_max(change_K, hs_pipes_change_K(&engine->work.circuits[i].pipes));
         change_K = hs_max(change_K, engine->work.circuits[i].plate_change_K);
     }
     for (size_t i = 0; i < model->loop_count; i++) {
-        change_K = hs_max(change_K, hs_ring_change_K(&engine->work.loops[i].ring));
+        change_K = hs_max(change_K, hs_pipes_change_K(&engine->work.loops[i].pipes));
     }
     return change_K;
 }
@@ -155,7 +155,7 @@ static double largest_change_K(const hs_engine *engine) {
 static void damp_swings(hs_engine *engine) {
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
         hs_outlet_guess *guess = &engine->work.circuits[i].guess;
-        double *outlet_C = &engine->state.circuits[i].ring.outlet_C;
+        double *outlet_C = &engine->state.circuits[i].pipes.outlet_C;
         const double move_K = *outlet_C - guess->outlet_C;
         if (move_K * guess->move_K < 0 && fabs(move_K) > hs_max(fabs(guess->move_K) / 2, SETTLED_K)) {
             guess->share = hs_max(guess->share / 2, LEAST_MOVE);
@@ -168,7 +168,7 @@ static void damp_swings(hs_engine *engine) {
 /* Returns how far the last round moved a temperature. */
 static double settle(hs_engine *engine) {
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
-        engine->work.circuits[i].guess = (hs_outlet_guess){engine->state.circuits[i].ring.outlet_C, 0, 1};
+        engine->work.circuits[i].guess = (hs_outlet_guess){engine->state.circuits[i].pipes.outlet_C, 0, 1};
     }
     double change_K = INFINITY;
     int calm_rounds = 0;
@@ -191,35 +191,35 @@ static double settle(hs_engine *engine) {
 /* From here on the hottest plate's shadow has that plate's own conductance. */
 static void cast_shadows(hs_engine *engine) {
     const hs_model *model = engine->model;
-    for (size_t b = 0; b < model->block_count; b++) {
-        hs_block_state *block = &engine->state.blocks[b];
-        const double power_W = engine->work.blocks[b].power_W / model->blocks[b].gpus;
-        block->shadow_K =
-            block->hottest_plate_C -
-            engine->state.circuits[model->racks[model->blocks[b].rack].circuit].ring.supply.stirred_C;
-        block->shadow_W_K =
-            power_W > 0 ? hs_ratio(power_W, block->shadow_K, block->shadow_W_K) : block->shadow_W_K;
-        engine->work.blocks[b].flow_version = 0;
+    for (size_t b = 0; b < model->batch_count; b++) {
+        hs_batch_state *batch = &engine->state.batches[b];
+        const double power_W = engine->work.batches[b].power_W / model->batches[b].gpus;
+        batch->shadow_K =
+            batch->hottest_plate_C -
+            engine->state.circuits[model->racks[model->batches[b].rack].circuit].pipes.supply_side.stirred_C;
+        batch->shadow_W_K =
+            power_W > 0 ? hs_ratio(power_W, batch->shadow_K, batch->shadow_W_K) : batch->shadow_W_K;
+        engine->work.batches[b].flow_version = 0;
     }
 }
 
 /* Where so long a step leaves the parcels' edges hangs on the last digits of the flow. */
 static void even_out_plugs(hs_engine *engine) {
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
-        hs_ring_even_out(&engine->state.circuits[i].ring);
+        hs_pipes_even_out(&engine->state.circuits[i].pipes);
     }
     for (size_t i = 0; i < engine->model->loop_count; i++) {
-        hs_ring_even_out(&engine->state.loops[i].ring);
+        hs_pipes_even_out(&engine->state.loops[i].pipes);
     }
 }
 
 static void start_cold(hs_engine *engine, double temperature_C) {
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
-        hs_ring_fill(&engine->state.circuits[i].ring, temperature_C, temperature_C);
+        hs_pipes_fill(&engine->state.circuits[i].pipes, temperature_C, temperature_C);
         engine->state.circuits[i].sensor.lagged_C = temperature_C;
     }
     for (size_t i = 0; i < engine->model->loop_count; i++) {
-        hs_ring_fill(&engine->state.loops[i].ring, temperature_C, temperature_C);
+        hs_pipes_fill(&engine->state.loops[i].pipes, temperature_C, temperature_C);
     }
     fill_plates(engine, temperature_C);
 }
@@ -255,6 +255,6 @@ void hs_engine_start(hs_engine *engine, hs_notes *faults) {
     hs_step_preview(engine);
     hs_flows_expire(engine);
     engine->settling = false;
-    engine->work.site->report_count = 0;
+    engine->work.site->entry_count = 0;
     hs_watch_begin(engine);
 }

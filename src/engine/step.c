@@ -1,7 +1,7 @@
 /* The step: controls, a trial that is shortened until it is good enough, and the commit. */
-#include "engine/ring.h"
+#include "engine/pipes.h"
+#include "engine/plant/tank.h"
 #include "engine/stages.h"
-#include "engine/tank.h"
 
 /* Below this a step is taken whatever it changes. */
 static const hs_time SHORTEST_STEP = HS_SECOND / 64;
@@ -16,7 +16,7 @@ static const double REJECT_ABOVE = 1.5;
 void hs_each_circuit(hs_engine *engine, void (*visit)(hs_engine *engine, size_t circuit)) {
     const size_t count = engine->model->circuit_count;
     const int threads = (int)hs_min_size(
-        engine->threads, hs_min_size(count, engine->model->lanes.count / HS_LANES_FOR_A_THREAD));
+        engine->threads, hs_min_size(count, engine->model->gpu_classes.count / HS_GPU_CLASSES_FOR_A_THREAD));
     if (threads > 1) {
 #pragma omp parallel for num_threads(threads) schedule(static)
         for (size_t i = 0; i < count; i++) {
@@ -32,8 +32,8 @@ void hs_each_circuit(hs_engine *engine, void (*visit)(hs_engine *engine, size_t 
 hs_time hs_step_control(hs_engine *engine) {
     const hs_model *model = engine->model;
     hs_time next = engine->settling ? HS_NEVER : hs_events_apply(engine);
-    hs_lives_read(engine, hs_now(engine));
-    next = hs_earlier(next, hs_lives_next_change(engine));
+    hs_inputs_read(engine, hs_now(engine));
+    next = hs_earlier(next, hs_inputs_next_change(engine));
     next = hs_earlier(next, hs_supply_control(engine));
     next = hs_earlier(next, hs_policies_control(engine));
     next = hs_earlier(next, hs_gpus_control(engine));
@@ -49,7 +49,7 @@ hs_time hs_step_control(hs_engine *engine) {
 
 static void try_circuit(hs_engine *engine, size_t circuit) {
     hs_circuit_flow(engine, circuit);
-    hs_circuit_offer(engine, circuit);
+    hs_circuit_linearise(engine, circuit);
 }
 
 void hs_step_try(hs_engine *engine, double step_s) {
@@ -58,7 +58,7 @@ void hs_step_try(hs_engine *engine, double step_s) {
     const hs_time middle = hs_now(engine) + (engine->settling ? 0 : hs_time_from(step_s / 2));
     site->began = hs_now(engine);
     site->step_s = step_s;
-    hs_lives_read(engine, middle);
+    hs_inputs_read(engine, middle);
     site->air = hs_air_at(engine, hs_seconds(middle));
     for (size_t i = 0; i < model->loop_count; i++) {
         hs_loop_flow(engine, i);
@@ -73,7 +73,7 @@ void hs_step_try(hs_engine *engine, double step_s) {
 }
 
 /* The largest change that the trial makes, over what is allowed. */
-static double strain(const hs_engine *engine) {
+static double error_ratio(const hs_engine *engine) {
     const hs_model *model = engine->model;
     const hs_work *work = &engine->work;
     double change_K =
@@ -81,15 +81,15 @@ static double strain(const hs_engine *engine) {
     for (size_t i = 0; i < model->circuit_count; i++) {
         const double outlet_K = hs_circuit_outlet_change_K(engine, i) / INLET_ALLOWANCE;
         change_K = hs_max(change_K, hs_min(outlet_K, model->solver->tolerance_K * work->site->step_s));
-        change_K = hs_max(change_K, hs_ring_change_K(&work->circuits[i].ring));
+        change_K = hs_max(change_K, hs_pipes_change_K(&work->circuits[i].pipes));
         change_K = hs_max(change_K, work->circuits[i].plate_change_K / PLATE_ALLOWANCE);
     }
     for (size_t i = 0; i < model->loop_count; i++) {
         const double inlet_K =
-            fabs(work->loops[i].ring.inlet_C - engine->state.loops[i].ring.inlet_C) / INLET_ALLOWANCE;
-        change_K = hs_max(change_K, hs_ring_change_K(&work->loops[i].ring));
+            fabs(work->loops[i].pipes.inlet_C - engine->state.loops[i].pipes.inlet_C) / INLET_ALLOWANCE;
+        change_K = hs_max(change_K, hs_pipes_change_K(&work->loops[i].pipes));
         change_K = hs_max(change_K, hs_min(inlet_K, model->solver->tolerance_K * work->site->step_s));
-        change_K = hs_max(change_K, hs_tank_strain_K(engine, i));
+        change_K = hs_max(change_K, hs_tank_change_K(engine, i));
         if (!work->loops[i].converged) {
             return 4 * REJECT_ABOVE;
         }
@@ -115,9 +115,9 @@ static hs_time find_step(hs_engine *engine, hs_time landing) {
     for (;;) {
         const hs_time step = step_towards(landing - site->now, hs_earlier(site->proposed_step, longest));
         hs_step_try(engine, hs_seconds(step));
-        const double strained = strain(engine);
-        const hs_time fitting = rung_under(hs_seconds(step) * hs_ratio(1.1, strained, INFINITY));
-        if (strained <= REJECT_ABOVE || step <= SHORTEST_STEP || isnan(strained)) {
+        const double ratio = error_ratio(engine);
+        const hs_time fitting = rung_under(hs_seconds(step) * hs_ratio(1.1, ratio, INFINITY));
+        if (ratio <= REJECT_ABOVE || step <= SHORTEST_STEP || isnan(ratio)) {
             site->proposed_step = hs_earlier(fitting, hs_earlier(4 * site->proposed_step, 2 * longest));
             return step;
         }
@@ -127,7 +127,7 @@ static hs_time find_step(hs_engine *engine, hs_time landing) {
 }
 
 static void commit_circuit(hs_engine *engine, size_t circuit) {
-    if (engine->work.circuits[circuit].plain) {
+    if (engine->work.circuits[circuit].fast_path) {
         hs_gpus_commit(engine, circuit);
     }
     hs_circuit_commit(engine, circuit);
@@ -136,12 +136,12 @@ static void commit_circuit(hs_engine *engine, size_t circuit) {
 void hs_step_commit_heat(hs_engine *engine) {
     /* GPUs that are held back make reports, whose order must not hang on threads. */
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
-        if (!engine->work.circuits[i].plain) {
+        if (!engine->work.circuits[i].fast_path) {
             hs_gpus_commit(engine, i);
         }
     }
     hs_each_circuit(engine, commit_circuit);
-    hs_engine_exchange_lanes(engine);
+    hs_engine_exchange_classes(engine);
     hs_room_commit(engine);
     for (size_t i = 0; i < engine->model->loop_count; i++) {
         hs_loop_commit(engine, i);
@@ -151,7 +151,7 @@ void hs_step_commit_heat(hs_engine *engine) {
 
 hs_status hs_engine_step(hs_engine *engine, hs_time until, hs_error *error) {
     hs_site_state *site = engine->state.site;
-    engine->work.site->report_count = 0;
+    engine->work.site->entry_count = 0;
     const hs_time landing = hs_earlier(hs_step_control(engine), until);
     const hs_time step = find_step(engine, landing);
 
@@ -182,7 +182,7 @@ void hs_step_preview(hs_engine *engine) {
     for (size_t i = 0; i < model->loop_count; i++) {
         hs_tank_remember(engine, i);
     }
-    for (size_t i = 0; i < model->lanes.count; i++) {
+    for (size_t i = 0; i < model->gpu_classes.count; i++) {
         engine->state.other_plate_C[i] = engine->state.plate_C[i];
         engine->state.other_die_C[i] = engine->state.die_C[i];
     }

@@ -10,7 +10,7 @@ typedef enum {
     HS_ABOUT_EVENT,
     HS_ABOUT_CIRCUIT,
     HS_ABOUT_CDU_PUMP, /* `part` is the CDU x HS_MOST_PUMPS + the pump */
-    HS_ABOUT_LANE,     /* `part` is its hs_breadth */
+    HS_ABOUT_GPUS,     /* `part` is its hs_breadth */
     HS_ABOUT_LOOP,
     HS_ABOUT_LOOP_PUMP,
     HS_ABOUT_CHILLER,
@@ -22,7 +22,7 @@ typedef enum {
     HS_ABOUT_RULE /* `part` is the instance */
 } hs_subject_kind;
 
-/* The least equipment that holds a lane and those that crossed a threshold at the same moment. */
+/* The least equipment that holds a GPU class and those that crossed a threshold at the same moment. */
 typedef enum { HS_ITS_NODES, HS_ITS_RACKS, HS_ITS_CIRCUITS } hs_breadth;
 
 typedef struct {
@@ -33,9 +33,9 @@ typedef struct {
 
 typedef struct {
     hs_time time;
-    hs_happening happening;
+    hs_event_kind event_kind;
     hs_subject subject;
-} hs_report;
+} hs_log_entry;
 
 typedef struct {
     double mean_speed;
@@ -56,21 +56,21 @@ typedef struct {
     bool past_run_out; /* some pump is */
 } hs_flow_work;
 
-/* A ring's two pipes for this step, and the temperatures solved for. */
+/* A pipe loop's two pipes for this step, and the temperatures solved for. */
 typedef struct {
-    double stream_W_K;
+    double capacity_rate_W_K;
     double parcels; /* that the step moves */
     hs_affine supply_plug;
-    hs_affine back_plug;
+    hs_affine return_plug;
     hs_lump supply_lump;
-    hs_lump back_lump;
+    hs_lump return_lump;
     hs_affine supply; /* from the outlet to the load */
 
     double outlet_C;
     double supply_C;
     double heat_W; /* into the return */
     double inlet_C;
-} hs_ring_work;
+} hs_pipes_work;
 
 typedef struct {
     double flow_m3_s;
@@ -94,7 +94,7 @@ typedef struct {
     hs_flow_work flow;
     bool openings_fresh;
     uint64_t flow_version; /* changes whenever a plate's conductance may have */
-    hs_ring_work ring;
+    hs_pipes_work pipes;
     double guessed_supply_C;
     double gpu_W;
     double other_liquid_W;
@@ -112,7 +112,7 @@ typedef struct {
     double hottest_plate_C;
     double unexplained_C; /* the same, less its shadow */
     size_t sole_job;      /* the one that holds all its GPUs, or HS_NONE */
-    bool plain;           /* all its blocks are */
+    bool fast_path;       /* all its batches are */
     bool pinned;          /* at the steady start, to its set point */
     bool pinned_flow;     /* and to its design flow */
     hs_outlet_guess guess;
@@ -125,12 +125,12 @@ typedef struct {
     double other_liquid_W; /* of one rack */
 } hs_rack_work;
 
-/* A synchronous job repeats a few step lengths, so each block keeps its coefficients for that many. */
+/* A synchronous job repeats a few step lengths, so each batch keeps its coefficients for that many. */
 enum { HS_CACHED_STEPS = 4 };
 
 typedef struct {
     double step_s;
-    double slope_W_K; /* of the block's heat against the supply */
+    double slope_W_K; /* of the batch's heat against the supply */
     double shadow_K_W;
     size_t used_at;
 } hs_step_cache;
@@ -143,7 +143,7 @@ typedef struct {
     size_t job; /* the one that holds it, or HS_NONE */
     hs_gpu_demand demand;
     double job_clock;
-    bool plain;
+    bool fast_path;
 
     double power_W; /* these three for one rack */
     double heat_W;
@@ -151,16 +151,16 @@ typedef struct {
     double peak_die_C;
     double end_plate_C; /* the hottest */
     double plate_change_K;
-} hs_block_work;
+} hs_batch_work;
 
-/* A lane outside the plain kernel. */
+/* A GPU class outside the fast path. */
 typedef struct {
     hs_gpu_step step;
     double outlet_C;
     double outlet_slope; /* these three against the supply */
     double plate_slope;
     double die_slope;
-} hs_lane_work;
+} hs_gpu_class_work;
 
 /* What a plant does with a given return. */
 typedef struct {
@@ -188,7 +188,7 @@ typedef struct {
 typedef struct {
     hs_flow_work flow;
     double availability; /* of flow to its loads, as a share of design */
-    hs_ring_work ring;
+    hs_pipes_work pipes;
     double set_point_C;
     double fixed_heat_W; /* all that does not depend on the supply */
     double primary_pump_W;
@@ -236,26 +236,26 @@ typedef struct {
     double ups_charge_before;
     uint64_t jobs_holding; /* their GPUs */
     hs_room_work room;
-    size_t report_count;
+    size_t entry_count;
 } hs_site_work;
 
 typedef struct {
     hs_site_work *site;
-    double *lives;
+    double *inputs;
     hs_circuit_work *circuits;
     hs_cdu_work *cdus;
     hs_pump_work *pumps;
     hs_rack_work *racks;
     double *node_openings;
-    hs_block_work *blocks;
+    hs_batch_work *batches;
     double *conductance_W_K;
     hs_plate_responses responses[HS_CACHED_STEPS];
-    hs_lane_work *lanes;
+    hs_gpu_class_work *gpu_classes;
     hs_loop_work *loops;
     double *chiller_capacity_W;
     hs_job_work *jobs;
-    hs_report *reports;
-    size_t most_reports;
+    hs_log_entry *entries;
+    size_t most_entries;
     double *scratch;
 } hs_work;
 

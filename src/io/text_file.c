@@ -10,7 +10,7 @@
 
 #include "base/limits.h"
 #include "base/numeric.h"
-#include "io/shipped_weather.h"
+#include "io/data/shipped_weather.h"
 
 enum {
     BLOCK_BYTES = 1 << 16,

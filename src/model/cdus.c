@@ -41,8 +41,8 @@ static hs_status settle_facility(const hs_compiler *compiler, hs_pod_kind *pod) 
         const double usual_m3_s = hs_max(rated_facility_m3_s(pod), pod->flow_m3_s);
         pod->facility_flow_m3_s =
             hs_group_settle(group, &spec->flow_m3_s, usual_m3_s) > 0 ? spec->flow_m3_s : usual_m3_s;
-        pod->facility_supply = hs_live_of(model, &spec->supply_C);
-        pod->facility_flow = hs_live_of(model, &spec->flow_m3_s);
+        pod->facility_supply = hs_input_of(model, &spec->supply_C);
+        pod->facility_flow = hs_input_of(model, &spec->flow_m3_s);
     }
     return HS_OK;
 }
@@ -91,9 +91,9 @@ static hs_status compile_cdu(const hs_compiler *compiler, const hs_pod_kind *pod
     const double rise_Pa = pod->rack_drop_Pa + pod->spec->piping_drop_Pa + filter->drop_Pa * filter->loading;
     cdu->spec = spec;
     cdu->valve = hs_child_values(cdu->group, "valve");
-    cdu->valve_opening = hs_live_of(compiler->model, &cdu->valve->opening);
+    cdu->valve_opening = hs_input_of(compiler->model, &cdu->valve->opening);
     cdu->filter_Pa_s_m3 = filter->drop_Pa / duty.flow_m3_s;
-    cdu->filter_loading = hs_live_of(compiler->model, &filter->loading);
+    cdu->filter_loading = hs_input_of(compiler->model, &filter->loading);
     HS_TRY(
         hs_compile_pumps(compiler, hs_group_child(cdu->group, "pump"), duty.flow_m3_s, rise_Pa, &cdu->pumps));
 
@@ -135,7 +135,7 @@ static hs_status settle_flow_control(const hs_compiler *compiler, hs_pod_kind *p
     hs_pump_spec *pumps = group->values;
     hs_group_settle(group, &pumps->delta_t_K,
                     hs_clamp(pod->liquid_W / (pod->flow_m3_s * pod->coolant.heat_J_m3_K), 0.1, 60));
-    pod->delta_t = hs_live_of(compiler->model, &pumps->delta_t_K);
+    pod->delta_t = hs_input_of(compiler->model, &pumps->delta_t_K);
     if (pumps->control != HS_FOLLOW_WORKLOAD) {
         return HS_OK;
     }

@@ -71,7 +71,7 @@ hs_status hs_compile_chillers(hs_compiler *compiler, hs_loop *loop) {
         HS_TRY(check_curves(compiler, group));
         settle_rating(group, 1.1 * loop->spec->design_load_W / (double)loop->chiller_count);
         for (size_t i = 0; i < spec->count; i++) {
-            model->chiller_recirculation[model->chiller_count] = hs_live_of(model, &spec->recirculation_K);
+            model->chiller_recirculation[model->chiller_count] = hs_input_of(model, &spec->recirculation_K);
             model->chillers[model->chiller_count++] = spec;
         }
     }

@@ -1,14 +1,14 @@
 /* Putting circuits, racks and nodes that nothing tells apart into classes. */
 #include "base/numeric.h"
-#include "model/lanes.h"
+#include "model/gpu_classes.h"
 
 typedef struct {
     hs_compiler *compiler;
     hs_arena scratch;
-    hs_marks *marks; /* for each kind of pod */
+    hs_signatures *signatures; /* for each kind of pod */
 } sorter;
 
-static size_t first_rack_mark(const hs_circuit *circuit) {
+static size_t first_rack_signature(const hs_circuit *circuit) {
     return circuit->kind->circuits > 1 ? circuit->member : circuit->member * circuit->kind->racks;
 }
 
@@ -16,14 +16,14 @@ static size_t racks_in(const hs_pod_kind *pod) {
     return pod->racks / pod->circuits;
 }
 
-static const hs_marks *marks_of(const sorter *sorting, const hs_pod_kind *pod) {
-    return &sorting->marks[pod - sorting->compiler->model->pod_kinds];
+static const hs_signatures *signatures_of(const sorter *sorting, const hs_pod_kind *pod) {
+    return &sorting->signatures[pod - sorting->compiler->model->pod_kinds];
 }
 
-static hs_status classify(sorter *sorting, const uint64_t *marks, size_t count, uint32_t *class_of,
+static hs_status classify(sorter *sorting, const uint64_t *signatures, size_t count, uint32_t *class_of,
                           size_t *total) {
     hs_arena scratch = {0};
-    const size_t classes = hs_marks_classify(&scratch, marks, count, class_of);
+    const size_t classes = hs_signatures_classify(&scratch, signatures, count, class_of);
     hs_arena_free(&scratch);
     for (size_t i = 0; i < count; i++) {
         class_of[i] += (uint32_t)*total;
@@ -36,8 +36,8 @@ static hs_status sort_circuits(sorter *sorting) {
     hs_model *model = sorting->compiler->model;
     for (size_t k = 0; k < model->pod_kind_count; k++) {
         const hs_pod_kind *pod = &model->pod_kinds[k];
-        HS_TRY(hs_marks_make(sorting->compiler, &sorting->scratch, pod, &sorting->marks[k]));
-        HS_TRY(classify(sorting, sorting->marks[k].circuit, pod->spec->count * pod->circuits,
+        HS_TRY(hs_signatures_make(sorting->compiler, &sorting->scratch, pod, &sorting->signatures[k]));
+        HS_TRY(classify(sorting, sorting->signatures[k].circuit, pod->spec->count * pod->circuits,
                         model->circuit_of + pod->first_circuit, &model->circuit_count));
     }
     HS_ALLOCATE(sorting->compiler, model->circuits, model->circuit_count);
@@ -66,14 +66,14 @@ static void copy_rack_classes(hs_model *model, const hs_pod_kind *pod) {
     for (size_t i = 0; i < pod->spec->count * pod->racks; i++) {
         const hs_circuit *circuit =
             &model->circuits[model->circuit_of[pod->first_circuit + i / racks_in(pod)]];
-        rack_of[i] = rack_of[first_rack_mark(circuit) + i % racks_in(pod)];
+        rack_of[i] = rack_of[first_rack_signature(circuit) + i % racks_in(pod)];
     }
 }
 
 static void fill_racks(hs_model *model, size_t circuit_index) {
     hs_circuit *circuit = &model->circuits[circuit_index];
     const hs_pod_kind *pod = circuit->kind;
-    for (size_t i = first_rack_mark(circuit); i < first_rack_mark(circuit) + racks_in(pod); i++) {
+    for (size_t i = first_rack_signature(circuit); i < first_rack_signature(circuit) + racks_in(pod); i++) {
         hs_rack_class *rack = &model->racks[model->rack_of[pod->first_rack + i]];
         if (rack->count == 0) {
             *rack = (hs_rack_class){.kind = hs_rack_place_of(pod, 0, i % pod->racks).kind,
@@ -90,9 +90,9 @@ static void fill_racks(hs_model *model, size_t circuit_index) {
 static hs_status sort_racks(sorter *sorting) {
     hs_model *model = sorting->compiler->model;
     for (hs_circuit *circuit = model->circuits; circuit < model->circuits + model->circuit_count; circuit++) {
-        const size_t first = first_rack_mark(circuit);
+        const size_t first = first_rack_signature(circuit);
         circuit->first_rack = model->rack_count;
-        HS_TRY(classify(sorting, marks_of(sorting, circuit->kind)->rack + first, racks_in(circuit->kind),
+        HS_TRY(classify(sorting, signatures_of(sorting, circuit->kind)->rack + first, racks_in(circuit->kind),
                         model->rack_of + circuit->kind->first_rack + first, &model->rack_count));
         circuit->rack_count = model->rack_count - circuit->first_rack;
     }
@@ -112,7 +112,7 @@ static hs_status sort_nodes(sorter *sorting) {
         const hs_rack_place place = hs_rack_class_place(model, rack);
         HS_ALLOCATE(sorting->compiler, rack->node_of, rack->kind->spec->nodes);
         rack->first_node = model->node_count;
-        HS_TRY(classify(sorting, marks_of(sorting, place.pod)->node + hs_rack_first_node(&place),
+        HS_TRY(classify(sorting, signatures_of(sorting, place.pod)->node + hs_rack_first_node(&place),
                         rack->kind->spec->nodes, rack->node_of, &model->node_count));
         rack->node_count = model->node_count - rack->first_node;
     }
@@ -128,25 +128,25 @@ static hs_status sort_nodes(sorter *sorting) {
 }
 
 static hs_status sort_gpus(sorter *sorting) {
-    return hs_compile_lanes(sorting->compiler, sorting->marks);
+    return hs_compile_gpu_classes(sorting->compiler, sorting->signatures);
 }
 
 static hs_status place_job(const hs_compiler *compiler, size_t index) {
     hs_model *model = compiler->model;
     hs_job_design *job = &model->jobs[index];
-    for (const hs_block *block = model->blocks; block < model->blocks + model->block_count; block++) {
-        const hs_rack_class *rack = &model->racks[block->rack];
+    for (const hs_batch *batch = model->batches; batch < model->batches + model->batch_count; batch++) {
+        const hs_rack_class *rack = &model->racks[batch->rack];
         hs_circuit *circuit = &model->circuits[rack->circuit];
-        if ((block->jobs >> index & 1U) == 0) {
+        if ((batch->jobs >> index & 1U) == 0) {
             continue;
         }
         if (!rack->kind->spec->powered) {
             return HS_REFUSE_AT(compiler->error, job->group, "on",
                                 "this takes in racks that are not `powered`");
         }
-        circuit->jobs |= block->jobs;
-        job->rivals |= block->jobs & ~(UINT64_C(1) << index);
-        job->gpus += circuit->count * rack->count * block->gpus;
+        circuit->jobs |= batch->jobs;
+        job->rivals |= batch->jobs & ~(UINT64_C(1) << index);
+        job->gpus += circuit->count * rack->count * batch->gpus;
         job->trace_least_full_W =
             hs_min(job->trace_least_full_W, hs_trace_full_W(job->plan.spec, circuit->kind, rack->kind));
     }
@@ -181,7 +181,7 @@ hs_status hs_compile_classes(hs_compiler *compiler) {
     static hs_status (*const passes[])(sorter *) = {sort_circuits, sort_racks, sort_nodes, sort_gpus,
                                                     place_jobs_and_rules};
     sorter sorting = {.compiler = compiler};
-    HS_ALLOCATE(compiler, sorting.marks, compiler->model->pod_kind_count);
+    HS_ALLOCATE(compiler, sorting.signatures, compiler->model->pod_kind_count);
     hs_status status = HS_OK;
     for (size_t i = 0; i < HS_COUNT_OF(passes) && status == HS_OK; i++) {
         status = passes[i](&sorting);

@@ -4,7 +4,7 @@
 
 #include "base/numeric.h"
 
-static hs_status list_lives(hs_compiler *compiler) {
+static hs_status list_inputs(hs_compiler *compiler) {
     hs_model *model = compiler->model;
     size_t most = 0;
     for (const hs_group *group = compiler->root; group != NULL; group = hs_group_walk(group)) {
@@ -12,11 +12,11 @@ static hs_status list_lives(hs_compiler *compiler) {
             most += group->section->parameters[i].live;
         }
     }
-    HS_ALLOCATE(compiler, model->lives, most);
+    HS_ALLOCATE(compiler, model->inputs, most);
     for (hs_group *group = compiler->root; group != NULL; group = hs_group_walk(group)) {
         for (size_t i = 0; i < group->section->parameter_count; i++) {
             if (group->section->parameters[i].live) {
-                model->lives[model->live_count++] = (hs_setting){group, &group->section->parameters[i]};
+                model->inputs[model->input_count++] = (hs_setting){group, &group->section->parameters[i]};
             }
         }
     }
@@ -123,7 +123,7 @@ static hs_status check_requirements(hs_compiler *compiler) {
 hs_status hs_model_compile(const hs_spec *spec, const hs_file_source *files, hs_model **model,
                            hs_error *error) {
     static hs_status (*const stages[])(hs_compiler *) = {
-        read_top_level,   imply_groups,       list_lives,        hs_compile_site, hs_compile_racks,
+        read_top_level,   imply_groups,       list_inputs,       hs_compile_site, hs_compile_racks,
         hs_compile_loads, hs_compile_loops,   hs_compile_cdus,   hs_compile_jobs, hs_compile_events,
         hs_compile_rules, hs_compile_classes, check_requirements};
     hs_compiler compiler = {.model = calloc(1, sizeof(hs_model)), .files = files, .error = error};

@@ -38,7 +38,7 @@ hs_status hs_compile_tank(hs_compiler *compiler, hs_loop *loop);
 /* The values of the first group under `key`; NULL if there is none. */
 void *hs_child_values(const hs_group *parent, const char *key);
 
-hs_live hs_live_of(const hs_model *model, const double *field);
+hs_input hs_input_of(const hs_model *model, const double *field);
 
 /* Puts the place of the group's `key` in front of the compiler's error. */
 hs_status hs_compile_blame(const hs_compiler *compiler, const hs_group *group, const char *key);

@@ -13,9 +13,9 @@ void *hs_child_values(const hs_group *parent, const char *key) {
     return child != NULL ? child->values : NULL;
 }
 
-hs_live hs_live_of(const hs_model *model, const double *field) {
-    for (hs_live i = 0; i < model->live_count; i++) {
-        if ((const char *)model->lives[i].group->values + model->lives[i].parameter->offset ==
+hs_input hs_input_of(const hs_model *model, const double *field) {
+    for (hs_input i = 0; i < model->input_count; i++) {
+        if ((const char *)model->inputs[i].group->values + model->inputs[i].parameter->offset ==
             (const char *)field) {
             return i;
         }
@@ -116,8 +116,8 @@ hs_status hs_compile_pumps(const hs_compiler *compiler, hs_group *group, double 
     design->spec = spec;
     design->run_out_m3_s = run_out_m3_s(&spec->curve, rated_m3_s);
     design->rated_W = rated_m3_s * hs_pump_rise_Pa(&design->curve, 1, rated_m3_s) / spec->efficiency;
-    design->speed = hs_live_of(compiler->model, &spec->speed);
-    design->flow_share = hs_live_of(compiler->model, &spec->flow_share);
+    design->speed = hs_input_of(compiler->model, &spec->speed);
+    design->flow_share = hs_input_of(compiler->model, &spec->flow_share);
     return HS_OK;
 }
 

@@ -43,7 +43,7 @@ static hs_status check_keys(const hs_compiler *compiler, const hs_event *event) 
     }
     for (size_t i = 0; i < group->section->parameter_count; i++) {
         const char *key = group->section->parameters[i].key;
-        /* A resolved scenario spells out `over = "0 s"` for every event. */
+        /* A resolved scenario episodes out `over = "0 s"` for every event. */
         if (group->origins[i].source == HS_FROM_DEFAULT ||
             (strcmp(key, "over") == 0 && event->spec->over_s <= 0)) {
             continue;
@@ -141,8 +141,8 @@ static hs_status aim_at_setting(const hs_compiler *compiler, hs_event *event) {
     }
     event->target =
         (hs_target){.kind = HS_AT_SETTING,
-                    .owner = hs_live_of(model, (const double *)((const char *)setting.group->values +
-                                                                setting.parameter->offset))};
+                    .owner = hs_input_of(model, (const double *)((const char *)setting.group->values +
+                                                                 setting.parameter->offset))};
     if (event->spec->verb == HS_DO_FOLLOW) {
         return read_column(compiler, event, setting.parameter);
     }

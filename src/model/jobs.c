@@ -50,9 +50,9 @@ static hs_status compile_job(const hs_compiler *compiler, hs_job_design *job) {
         .first_clock = spec->trace == NULL && spec->power_cap < spec->load
                            ? hs_gpu_clock(job->gpu, job->gpu->idle_power, spec->load, spec->power_cap)
                            : 1};
-    job->load = hs_live_of(model, &spec->load);
-    job->power_cap = hs_live_of(model, &spec->power_cap);
-    job->power_floor = hs_live_of(model, &spec->power_floor);
+    job->load = hs_input_of(model, &spec->load);
+    job->power_cap = hs_input_of(model, &spec->power_cap);
+    job->power_floor = hs_input_of(model, &spec->power_floor);
     job->trace_least_full_W = INFINITY;
     return spec->trace != NULL ? read_trace(compiler, job) : HS_OK;
 }

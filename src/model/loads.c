@@ -34,8 +34,8 @@ static hs_status connect_room(hs_compiler *compiler) {
                       .handlers = hs_child_values(group, "air_handler"),
                       .doors = hs_child_values(group, "rear_door")};
     room->simulated = room->handlers != NULL || room->doors != NULL;
-    room->temperature = hs_live_of(model, &room->spec->temperature_C);
-    room->dew_point = hs_live_of(model, &room->spec->dew_point_C);
+    room->temperature = hs_input_of(model, &room->spec->temperature_C);
+    room->dew_point = hs_input_of(model, &room->spec->dew_point_C);
     HS_TRY(hs_compile_find_loop(compiler, group, "loop", "loops", room->spec->loop, &room->loop));
     for (size_t i = 0; i < model->pod_kind_count && room->loop == HS_NONE; i++) {
         room->loop = model->pod_kinds[i].air_loop;
@@ -69,9 +69,9 @@ static hs_status add_losses(hs_compiler *compiler) {
     hs_group *group = hs_group_child(compiler->root, "power");
     hs_power_spec *spec = group->values;
     supply->spec = spec;
-    supply->ups_efficiency = hs_live_of(model, &spec->ups_efficiency);
-    supply->distribution_loss = hs_live_of(model, &spec->distribution_loss);
-    supply->fixed_load = hs_live_of(model, &spec->fixed_load_W);
+    supply->ups_efficiency = hs_input_of(model, &spec->ups_efficiency);
+    supply->distribution_loss = hs_input_of(model, &spec->distribution_loss);
+    supply->fixed_load = hs_input_of(model, &spec->fixed_load_W);
     HS_TRY(hs_compile_find_loop(compiler, group, "loss_loop", "loops", spec->loss_loop, &supply->loss_loop));
     for (size_t i = 0; spec->loss_loop == NULL && !model->room.simulated && i < model->loop_count &&
                        !model->loops[i].is_plant;

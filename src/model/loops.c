@@ -43,10 +43,10 @@ static hs_status size_circuit(hs_compiler *compiler, hs_loop *loop) {
     loop->first_pump = model->pump_count;
     model->pump_count += hs_pump_count(loop->pumps.spec);
 
-    loop->supply = hs_live_of(model, &spec->supply_C);
-    loop->load = hs_live_of(model, &spec->load_W);
-    loop->other_load = hs_live_of(model, &spec->other_load_W);
-    loop->achieved_delta_t = hs_live_of(model, &spec->achieved_delta_t_K);
+    loop->supply = hs_input_of(model, &spec->supply_C);
+    loop->load = hs_input_of(model, &spec->load_W);
+    loop->other_load = hs_input_of(model, &spec->other_load_W);
+    loop->achieved_delta_t = hs_input_of(model, &spec->achieved_delta_t_K);
     loop->reset = hs_child_values(group, "reset");
     if (loop->reset != NULL && loop->reset->highest_C < spec->supply_C) {
         return HS_REFUSE_AT(compiler->error, hs_group_child(group, "reset"), "highest",

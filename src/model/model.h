@@ -28,7 +28,7 @@
 #define HS_ROOM_AIR_J_M3_K 1180.0 /* near 27 C */
 
 /* A setting that may change during a run: an index into the values that State keeps. */
-typedef size_t hs_live;
+typedef size_t hs_input;
 
 /* Density and heat capacity are constant in a circuit, so that its energy is exactly accounted for. */
 typedef struct {
@@ -52,8 +52,8 @@ typedef struct {
     hs_pump_curve curve;
     double rated_W;
     double run_out_m3_s; /* beyond it the curve is a guess */
-    hs_live speed;
-    hs_live flow_share;
+    hs_input speed;
+    hs_input flow_share;
 } hs_pump_design;
 
 /* ---- Pods as written ---- */
@@ -68,9 +68,9 @@ typedef struct {
     double liquid_W;       /* at design, GPUs included */
     double other_liquid_W; /* without them */
     double air_W;
-    double plate_stream_W_K; /* at design flow */
-    double opening_scale;    /* makes an undisturbed rack take design flow */
-    hs_live non_gpu_load;
+    double plate_capacity_rate_W_K; /* at design flow */
+    double opening_scale;           /* makes an undisturbed rack take design flow */
+    hs_input non_gpu_load;
 } hs_rack_kind;
 
 typedef struct {
@@ -80,8 +80,8 @@ typedef struct {
     hs_exchanger exchanger;
     hs_pump_design pumps;
     double filter_Pa_s_m3;
-    hs_live filter_loading;
-    hs_live valve_opening;
+    hs_input filter_loading;
+    hs_input valve_opening;
 } hs_cdu_kind;
 
 typedef struct {
@@ -123,12 +123,12 @@ typedef struct {
     double facility_heat_J_m3_K;
     double rack_drop_Pa; /* racks are balanced to the most resistant */
 
-    hs_live gpu_power;
-    hs_live gpu_load;
-    hs_live supply;
-    hs_live delta_t;
-    hs_live facility_supply;
-    hs_live facility_flow;
+    hs_input gpu_power;
+    hs_input gpu_load;
+    hs_input supply;
+    hs_input delta_t;
+    hs_input facility_supply;
+    hs_input facility_flow;
 } hs_pod_kind;
 
 /* ---- Pods as solved ---- */
@@ -147,8 +147,8 @@ typedef struct {
     size_t first_pump;
     size_t first_rack;
     size_t rack_count;
-    size_t first_block;
-    size_t block_count;
+    size_t first_batch;
+    size_t batch_count;
 } hs_circuit;
 
 typedef struct {
@@ -158,10 +158,10 @@ typedef struct {
     size_t member; /* the first, by its place in the pod */
     size_t first_node;
     size_t node_count;
-    size_t first_block;
-    size_t block_count;
-    uint32_t *node_of; /* the class of the node at each place in the rack */
-    uint32_t *lane_of; /* and of each GPU */
+    size_t first_batch;
+    size_t batch_count;
+    uint32_t *node_of;      /* the class of the node at each place in the rack */
+    uint32_t *gpu_class_of; /* and of each GPU */
 } hs_rack_class;
 
 typedef struct {
@@ -170,20 +170,20 @@ typedef struct {
     size_t rack;
 } hs_node_class;
 
-/* A lane is a class of GPUs. A block is the lanes of a rack that are asked for the same power at all times
-   and stand at the same place in their series of plates. */
+/* A GPU class is a class of GPUs. A batch is the GPU classes of a rack that are asked for the same power at
+   all times and stand at the same place in their series of plates. */
 typedef struct {
     size_t rack;
-    size_t first_lane;
-    size_t lane_count;
+    size_t first_class;
+    size_t class_count;
     double gpus; /* in one rack */
     uint64_t jobs;
     size_t place[HS_TRACE_MEAN]; /* physical GPU, node, rack and pod of one member, which pick a trace's
                                     channel */
     bool in_parallel;            /* its nodes have no plates in series */
-    bool asks_as_before;         /* its demand is always that of the block before it */
+    bool asks_as_before;         /* its demand is always that of the batch before it */
     bool follows;                /* other plates */
-} hs_block;
+} hs_batch;
 
 typedef struct {
     size_t count;
@@ -191,10 +191,10 @@ typedef struct {
     double *power_scale;
     double *ua_W_K;
     uint32_t *node;
-    uint32_t *block;
+    uint32_t *batch;
     uint32_t *upstream;
     uint32_t *member; /* the first, by its place in the rack */
-} hs_lanes;
+} hs_gpu_classes;
 
 /* ---- Plant ---- */
 
@@ -204,9 +204,9 @@ typedef struct {
     const hs_cooler_spec *spec; /* NULL if the loop has none */
     hs_cooler rating;
     size_t first_fan;
-    hs_live fouling;
-    hs_live recirculation;
-    hs_live adiabatic;
+    hs_input fouling;
+    hs_input recirculation;
+    hs_input adiabatic;
 } hs_cooler_design;
 
 typedef struct {
@@ -247,12 +247,12 @@ typedef struct {
     double hand_time_s;    /* that, or the same for the fans of a loop without chillers; NaN without a tank */
     double hand_volume_m3; /* for that time, by the hand formula */
 
-    hs_live supply;
-    hs_live load;
-    hs_live other_load;
-    hs_live achieved_delta_t;
-    hs_live export_demand;
-    hs_live export_temperature;
+    hs_input supply;
+    hs_input load;
+    hs_input other_load;
+    hs_input achieved_delta_t;
+    hs_input export_demand;
+    hs_input export_temperature;
 } hs_loop;
 
 typedef struct {
@@ -265,8 +265,8 @@ typedef struct {
     double air_J_K;
     double handlers_W_K; /* all of them, wide open */
     size_t first_fan;
-    hs_live temperature;
-    hs_live dew_point;
+    hs_input temperature;
+    hs_input dew_point;
 } hs_room;
 
 typedef struct {
@@ -274,17 +274,17 @@ typedef struct {
     const hs_weather *weather;
     double weather_start_s;
     double pressure_Pa;
-    hs_live dry_bulb;
-    hs_live wet_bulb;
+    hs_input dry_bulb;
+    hs_input wet_bulb;
 } hs_site;
 
 typedef struct {
     const hs_power_spec *spec;
     double it_W;      /* at design */
     size_t loss_loop; /* HS_NONE if the losses go to the room or leave */
-    hs_live ups_efficiency;
-    hs_live distribution_loss;
-    hs_live fixed_load;
+    hs_input ups_efficiency;
+    hs_input distribution_loss;
+    hs_input fixed_load;
 } hs_supply;
 
 /* ---- Work, and what is done to it ---- */
@@ -300,9 +300,9 @@ typedef struct {
     const hs_trace *trace;
     double trace_mean_W;       /* of a channel */
     double trace_least_full_W; /* the smallest reading that stands for full power */
-    hs_live load;
-    hs_live power_cap;
-    hs_live power_floor;
+    hs_input load;
+    hs_input power_cap;
+    hs_input power_floor;
 } hs_job_design;
 
 typedef struct {
@@ -356,15 +356,15 @@ typedef struct hs_model {
     hs_rack_class *racks;
     size_t node_count;
     hs_node_class *nodes;
-    size_t block_count;
-    hs_block *blocks;
-    hs_lanes lanes;
+    size_t batch_count;
+    hs_batch *batches;
+    hs_gpu_classes gpu_classes;
 
     size_t loop_count; /* plants included, after the loops */
     hs_loop *loops;
     size_t chiller_count;
     const hs_chiller_spec **chillers;
-    hs_live *chiller_recirculation;
+    hs_input *chiller_recirculation;
     size_t cdu_count;
     size_t pump_count;
     size_t fan_count;
@@ -378,8 +378,8 @@ typedef struct hs_model {
     hs_rule *rules;
     size_t rule_instance_count;
 
-    size_t live_count;
-    hs_setting *lives;
+    size_t input_count;
+    hs_setting *inputs;
     size_t file_count;
     const hs_data_file **files;
 } hs_model;

@@ -1,6 +1,6 @@
 #include "model/places.h"
 
-#include "model/marks.h"
+#include "model/signatures.h"
 
 enum { MOST_SPANS = 8, MOST_PATTERNS = 3 };
 
@@ -56,7 +56,7 @@ size_t hs_place_class(const hs_model *model, hs_owner owner, size_t index) {
     const hs_rack_class *rack =
         &model->racks[model->rack_of[place.pod->first_rack + place.pod_index * place.pod->racks +
                                      place.index]];
-    return owner == HS_OF_GPU ? rack->lane_of[within] : rack->node_of[within];
+    return owner == HS_OF_GPU ? rack->gpu_class_of[within] : rack->node_of[within];
 }
 
 size_t hs_place_class_count(const hs_model *model, hs_owner owner) {
@@ -68,7 +68,7 @@ size_t hs_place_class_count(const hs_model *model, hs_owner owner) {
     case HS_OF_NODE:
         return model->node_count;
     case HS_OF_GPU:
-        return model->lanes.count;
+        return model->gpu_classes.count;
     default:
         return model->physical[owner];
     }

@@ -27,8 +27,8 @@ static hs_status settle_gpu(const hs_compiler *compiler, hs_pod_kind *pod) {
     const bool lags = gpu->heat_capacity_J_K * gpu->resistance_K_W > 1e-4;
     pod->stack = (hs_plate_stack){pod->plate->heat_capacity_J_K + (lags ? 0 : gpu->heat_capacity_J_K),
                                   lags ? gpu->heat_capacity_J_K : 0, gpu->resistance_K_W};
-    pod->gpu_power = hs_live_of(compiler->model, &gpu->power_W);
-    pod->gpu_load = hs_live_of(compiler->model, &gpu->load);
+    pod->gpu_power = hs_input_of(compiler->model, &gpu->power_W);
+    pod->gpu_load = hs_input_of(compiler->model, &gpu->load);
     return HS_OK;
 }
 
@@ -86,7 +86,7 @@ static hs_status settle_heat(const hs_compiler *compiler, const hs_pod_kind *pod
     }
     rack->other_liquid_W = hs_max(rack->liquid_W - gpus_W, 0);
     rack->air_W = spec->power_W - rack->liquid_W;
-    rack->non_gpu_load = hs_live_of(compiler->model, &spec->non_gpu_load);
+    rack->non_gpu_load = hs_input_of(compiler->model, &spec->non_gpu_load);
     return HS_OK;
 }
 
@@ -181,18 +181,19 @@ static hs_status rate_branches(const hs_compiler *compiler, hs_pod_kind *pod, hs
                                       : 1 / (pod->plate->resistance_K_W * pod->coolant.heat_J_m3_K);
         hs_group_settle(plate, &((hs_plate_spec *)plate->values)->rated_flow_m3_s,
                         hs_max(plate_m3_s, least_m3_s));
-        rack->plate_stream_W_K = plate_m3_s * pod->coolant.heat_J_m3_K;
+        rack->plate_capacity_rate_W_K = plate_m3_s * pod->coolant.heat_J_m3_K;
     }
     return HS_OK;
 }
 
 static hs_status check_plate(const hs_compiler *compiler, const hs_pod_kind *pod) {
-    const double stream_W_K = pod->plate->rated_flow_m3_s * pod->coolant.heat_J_m3_K;
-    if (pod->gpus > 0 && isnan(hs_plate_ua_W_K(pod->plate->resistance_K_W, stream_W_K))) {
+    const double capacity_rate_W_K = pod->plate->rated_flow_m3_s * pod->coolant.heat_J_m3_K;
+    if (pod->gpus > 0 && isnan(hs_plate_ua_W_K(pod->plate->resistance_K_W, capacity_rate_W_K))) {
         return HS_REFUSE_AT(compiler->error, hs_group_child(pod->group, "plate"), "resistance",
                             "impossible rating: at %s the coolant would leave hotter than the plate; the "
                             "resistance must be at least %.4g K/W, or `rated_flow` higher",
-                            hs_show(HS_FLOW, pod->plate->rated_flow_m3_s, HS_UNITS_SI).text, 1 / stream_W_K);
+                            hs_show(HS_FLOW, pod->plate->rated_flow_m3_s, HS_UNITS_SI).text,
+                            1 / capacity_rate_W_K);
     }
     return HS_OK;
 }
@@ -206,7 +207,7 @@ static hs_status compile_pod(const hs_compiler *compiler, hs_pod_kind *pod) {
     HS_TRY(connect(compiler, pod, cdu));
     HS_TRY(settle_gpu(compiler, pod));
     const double supply_C = settle_supply_C(compiler, pod, cdu_group);
-    pod->supply = hs_live_of(compiler->model, &cdu->supply_C);
+    pod->supply = hs_input_of(compiler->model, &cdu->supply_C);
 
     HS_ALLOCATE(compiler, pod->rack_kinds, hs_group_count(pod->group, "rack"));
     HS_EACH_CHILD (rack, pod->group, "rack") {

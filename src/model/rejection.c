@@ -50,20 +50,20 @@ static hs_status compile_coolers(hs_compiler *compiler, const hs_loop *loop, hs_
     design->spec = spec;
     design->first_fan = model->fan_count;
     model->fan_count += spec->count;
-    design->fouling = hs_live_of(model, &spec->fouling);
-    design->recirculation = hs_live_of(model, &spec->recirculation_K);
-    design->adiabatic = hs_live_of(model, &spec->adiabatic);
+    design->fouling = hs_input_of(model, &spec->fouling);
+    design->recirculation = hs_input_of(model, &spec->recirculation_K);
+    design->adiabatic = hs_input_of(model, &spec->adiabatic);
     return HS_OK;
 }
 
 /* Against the loop's share of the plant's flow, or an equal stream if that share is too small to carry the
  * load. */
 static void rate_economiser(hs_loop *loop, const hs_loop *plant) {
-    const double stream_W_K = loop->flow_m3_s * loop->coolant.heat_J_m3_K;
+    const double capacity_rate_W_K = loop->flow_m3_s * loop->coolant.heat_J_m3_K;
     const double cold_W_K =
-        hs_max(loop->plant_share * plant->flow_m3_s * plant->coolant.heat_J_m3_K, stream_W_K);
-    loop->economiser_rating =
-        hs_exchanger_rate(loop->spec->design_load_W, loop->economiser->approach_K, stream_W_K, cold_W_K, 0.8);
+        hs_max(loop->plant_share * plant->flow_m3_s * plant->coolant.heat_J_m3_K, capacity_rate_W_K);
+    loop->economiser_rating = hs_exchanger_rate(loop->spec->design_load_W, loop->economiser->approach_K,
+                                                capacity_rate_W_K, cold_W_K, 0.8);
 }
 
 hs_status hs_compile_rejection(hs_compiler *compiler, hs_loop *loop) {
@@ -76,8 +76,8 @@ hs_status hs_compile_rejection(hs_compiler *compiler, hs_loop *loop) {
     }
     loop->export = hs_child_values(loop->group, "export");
     if (loop->export != NULL) {
-        loop->export_demand = hs_live_of(compiler->model, &loop->export->demand_W);
-        loop->export_temperature = hs_live_of(compiler->model, &loop->export->temperature_C);
+        loop->export_demand = hs_input_of(compiler->model, &loop->export->demand_W);
+        loop->export_temperature = hs_input_of(compiler->model, &loop->export->temperature_C);
     }
     loop->economiser = hs_child_values(loop->group, "economiser");
     if (loop->economiser != NULL) {

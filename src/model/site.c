@@ -57,7 +57,7 @@ hs_status hs_compile_site(hs_compiler *compiler) {
                      "%s: a wet-bulb cannot be above the dry-bulb, which is used in its place",
                      hs_group_where(group, "wet_bulb").text);
     }
-    site->dry_bulb = hs_live_of(compiler->model, &spec->dry_bulb_C);
-    site->wet_bulb = hs_live_of(compiler->model, &spec->wet_bulb_C);
+    site->dry_bulb = hs_input_of(compiler->model, &spec->dry_bulb_C);
+    site->wet_bulb = hs_input_of(compiler->model, &spec->wet_bulb_C);
     return HS_OK;
 }

@@ -1,4 +1,4 @@
-/* Heat exchangers that store nothing. A stream is its capacity rate: mass flow times specific heat, in W/K.
+/* Heat exchangers that store nothing. A capacity rate is mass flow times specific heat, in W/K.
    A conductance is heat over the difference between the two inlets, and is zero when either stream stops. */
 #ifndef HS_PHYSICS_EXCHANGER_H
 #define HS_PHYSICS_EXCHANGER_H

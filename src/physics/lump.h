@@ -5,7 +5,7 @@
 
 #include "base/numeric.h"
 
-/* What an element offers: its step-mean outlet temperature is slope x inlet + offset. */
+/* An element, linearised: its step-mean outlet temperature is slope x inlet + offset. */
 typedef struct {
     double slope;
     double offset;

@@ -3,21 +3,21 @@
 #include "base/numeric.h"
 #include "base/vectorised.h"
 
-double hs_plate_ua_W_K(double resistance_K_W, double stream_W_K) {
+double hs_plate_ua_W_K(double resistance_K_W, double capacity_rate_W_K) {
     /* A datasheet's rounding must not put a fully mixed volume beyond the limit. */
-    const double effectiveness = 1 / (resistance_K_W * stream_W_K);
+    const double effectiveness = 1 / (resistance_K_W * capacity_rate_W_K);
     if (effectiveness >= 1) {
         return effectiveness <= 1.01 ? INFINITY : NAN;
     }
-    return -stream_W_K * log1p(-effectiveness);
+    return -capacity_rate_W_K * log1p(-effectiveness);
 }
 
-HS_INLINED double conductance_W_K(double ua_W_K, double stream_W_K) {
-    return stream_W_K * hs_decayed(ua_W_K / hs_max(stream_W_K, 1e-100));
+HS_INLINED double conductance_W_K(double ua_W_K, double capacity_rate_W_K) {
+    return capacity_rate_W_K * hs_decayed(ua_W_K / hs_max(capacity_rate_W_K, 1e-100));
 }
 
-double hs_plate_conductance_W_K(double ua_W_K, double stream_W_K) {
-    return conductance_W_K(ua_W_K, stream_W_K);
+double hs_plate_conductance_W_K(double ua_W_K, double capacity_rate_W_K) {
+    return conductance_W_K(ua_W_K, capacity_rate_W_K);
 }
 
 HS_VECTORISED void hs_plates_conductance_W_K(size_t count, const double *ua_W_K, double *streams_W_K) {

@@ -7,10 +7,10 @@
 
 /* From (plate - inlet) / heat at a rated stream. Infinite for a fully mixed volume, and NaN for a resistance
    under 1 / stream, which no plate can reach. */
-double hs_plate_ua_W_K(double resistance_K_W, double stream_W_K);
+double hs_plate_ua_W_K(double resistance_K_W, double capacity_rate_W_K);
 
 /* G, which falls to zero with the flow. */
-double hs_plate_conductance_W_K(double ua_W_K, double stream_W_K);
+double hs_plate_conductance_W_K(double ua_W_K, double capacity_rate_W_K);
 
 /* The same for many plates, whose streams are replaced by their conductances. */
 void hs_plates_conductance_W_K(size_t count, const double *ua_W_K, double *streams_W_K);

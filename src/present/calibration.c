@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "present/grid.h"
-#include "present/record_table.h"
+#include "present/terminal/grid.h"
+#include "present/terminal/record_table.h"
 
 HS_PRINTF(4)
 static void add_cell(hs_labelled_row *row, const char *heading, char align, const char *format, ...) {

@@ -2,8 +2,8 @@
 #ifndef HS_PRESENT_CALIBRATION_H
 #define HS_PRESENT_CALIBRATION_H
 
-#include "present/terminal.h"
-#include "study/calibration.h"
+#include "present/terminal/terminal.h"
+#include "study/fit/calibration.h"
 
 enum { HS_CALIBRATION_MOST_COLUMNS = 9 };
 

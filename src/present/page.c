@@ -6,7 +6,7 @@
 
 #include "base/embedded.h"
 #include "base/unit_table.h"
-#include "io/json.h"
+#include "io/json/json.h"
 #include "io/output_file.h"
 
 extern const hs_embedded hs_web_files;

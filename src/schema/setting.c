@@ -88,11 +88,11 @@ static char *unquote(hs_arena *arena, const char *text) {
     return word;
 }
 
-static hs_status check_range(const hs_parameter *parameter, const char *word, double value, hs_error *error) {
+static hs_status refuse_range(const hs_parameter *parameter, const char *word, double value,
+                              hs_error *error) {
     const hs_range allowed = parameter->allowed;
-    const double rounding = 1e-12 * fabs(value);
-    if (value >= allowed.low - rounding && value <= allowed.high + rounding) {
-        return HS_OK;
+    if (parameter->type == HS_TYPE_COUNT && value != floor(value)) {
+        return HS_REFUSE(error, "%s is not a whole number", word);
     }
     if (parameter->type == HS_TYPE_COUNT) {
         return HS_REFUSE(error, "%s is out of range; allowed: %.0f to %.0f", word, allowed.low, allowed.high);
@@ -107,16 +107,25 @@ static hs_status check_range(const hs_parameter *parameter, const char *word, do
                      hs_show(parameter->quantity, allowed.high, HS_UNITS_SI).text);
 }
 
+/* `word` is the number as the user wrote it, or NULL. */
+static hs_status admit(const hs_parameter *parameter, const char *word, double number, double *value,
+                       hs_error *error) {
+    const hs_range allowed = parameter->allowed;
+    const double rounding = 1e-12 * fabs(number);
+    if (!(number >= allowed.low - rounding && number <= allowed.high + rounding) || isinf(number) ||
+        (parameter->type == HS_TYPE_COUNT && number != floor(number))) {
+        const hs_shown shown = hs_show_exactly(parameter->quantity, number);
+        return refuse_range(parameter, word != NULL ? word : shown.text, number, error);
+    }
+    *value = fmin(fmax(number, allowed.low), allowed.high);
+    return HS_OK;
+}
+
 hs_status hs_parameter_parse(const hs_parameter *parameter, const char *word, double *value,
                              hs_error *error) {
     double number = NAN;
     HS_TRY(hs_quantity_parse(parameter->quantity, word, &number, error));
-    if (parameter->type == HS_TYPE_COUNT && number != floor(number)) {
-        return HS_REFUSE(error, "%s is not a whole number", word);
-    }
-    HS_TRY(check_range(parameter, word, number, error));
-    *value = fmin(fmax(number, parameter->allowed.low), parameter->allowed.high);
-    return HS_OK;
+    return admit(parameter, word, number, value, error);
 }
 
 static hs_status parse_choice(const char *const *choices, const char *word, unsigned *index,
@@ -234,6 +243,27 @@ hs_status hs_setting_set(hs_setting setting, const char *text, hs_origin origin,
     }
     if (set_value(setting, text, error) != HS_OK) {
         return hs_error_place(error, origin, hs_setting_path(setting).text);
+    }
+    setting.group->origins[hs_setting_index(setting)] = origin;
+    return HS_OK;
+}
+
+hs_status hs_setting_set_number(hs_setting setting, double value, hs_origin origin, hs_error *error) {
+    const hs_parameter *parameter = setting.parameter;
+    void *field = hs_setting_field(setting);
+    if (!hs_origin_keep(setting.group, &origin)) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    if (parameter->type == HS_TYPE_FLAG) {
+        *(bool *)field = value != 0;
+    } else if (parameter->type == HS_TYPE_CHOICE) {
+        *(unsigned *)field = (unsigned)value;
+    } else if (admit(parameter, NULL, value, &value, error) != HS_OK) {
+        return hs_error_place(error, origin, hs_setting_path(setting).text);
+    } else if (parameter->type == HS_TYPE_COUNT) {
+        *(size_t *)field = (size_t)value;
+    } else {
+        *(double *)field = value;
     }
     setting.group->origins[hs_setting_index(setting)] = origin;
     return HS_OK;

@@ -99,6 +99,9 @@ hs_status hs_group_setting(hs_group *group, const char *key, hs_origin origin, h
    (("25 C", "59 L/min"), ("30 C", "71 L/min")). A refusal starts with "file:line: path: ". */
 hs_status hs_setting_set(hs_setting setting, const char *text, hs_origin origin, hs_error *error);
 
+/* The same for a value that a study has in hand: a number in SI, a count, a flag or the index of a choice. */
+hs_status hs_setting_set_number(hs_setting setting, double value, hs_origin origin, hs_error *error);
+
 /* Reads a number or count and checks its range. A refusal does not say where. */
 hs_status hs_parameter_parse(const hs_parameter *parameter, const char *word, double *value, hs_error *error);
 

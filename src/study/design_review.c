@@ -49,7 +49,7 @@ static double sink_C(const hs_simulation *simulation, const hs_pod_kind *pod) {
     }
     return pod->loop != HS_NONE
                ? hs_simulation_value(simulation, HS_SIGNAL_loop_supply_temperature, pod->loop)
-               : hs_setting_number(hs_simulation_model(simulation)->lives[pod->facility_supply]);
+               : hs_setting_number(hs_simulation_model(simulation)->inputs[pod->facility_supply]);
 }
 
 static void review_cdus(const hs_simulation *simulation, const hs_pod_kind *pod, hs_pod_review *review) {

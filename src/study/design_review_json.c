@@ -1,7 +1,7 @@
 #include "study/design_review_json.h"
 
-#include "io/assumptions_json.h"
-#include "io/json.h"
+#include "io/json/assumptions.h"
+#include "io/json/json.h"
 
 static const double KILO = 1e3;
 static const double L_MIN_PER_M3_S = 6e4;

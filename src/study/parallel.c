@@ -12,7 +12,7 @@ enum { SLOTS_PER_THREAD = 256 };
 
 typedef struct {
     const hs_map *map;
-    const hs_oversight *oversight;
+    const hs_run_control *control;
     size_t slot_count;
     size_t slot_size;
     char *results;
@@ -27,8 +27,8 @@ typedef struct {
     hs_error error;
 } team;
 
-hs_status hs_check_interrupt(const hs_oversight *oversight, hs_error *error) {
-    return hs_is_interrupted(oversight) ? HS_FAIL(error, "interrupted") : HS_OK;
+hs_status hs_check_interrupt(const hs_run_control *control, hs_error *error) {
+    return hs_is_interrupted(control) ? HS_FAIL(error, "interrupted") : HS_OK;
 }
 
 static void *result_of(const team *self, size_t index) {
@@ -54,8 +54,8 @@ static hs_status gather(const team *self, size_t index, hs_error *error) {
     const hs_status status =
         map->gather != NULL ? map->gather(map->context, index, result_of(self, index), error) : HS_OK;
     release(self, index);
-    if (self->oversight->progress != NULL) {
-        self->oversight->progress(self->oversight->context, (double)(index + 1) / (double)map->count);
+    if (self->control->progress != NULL) {
+        self->control->progress(self->control->context, (double)(index + 1) / (double)map->count);
     }
     return status;
 }
@@ -82,7 +82,7 @@ static void gather_due(team *self) {
 
 static hs_status work(const team *self, size_t index, hs_error *error) {
     void *result = memset(result_of(self, index), 0, self->slot_size);
-    HS_TRY(hs_check_interrupt(self->oversight, error));
+    HS_TRY(hs_check_interrupt(self->control, error));
     return self->map->work(self->map->context, index, result, error);
 }
 
@@ -124,13 +124,13 @@ static void run_team(team *self, pthread_t *others, size_t other_count) {
     }
 }
 
-hs_status hs_parallel_map(const hs_map *map, const hs_oversight *oversight, hs_error *error) {
+hs_status hs_parallel_map(const hs_map *map, const hs_run_control *control, hs_error *error) {
     if (map->count == 0) {
         return HS_OK;
     }
-    const size_t threads = hs_min_size(oversight->threads > 0 ? oversight->threads : 1, map->count);
+    const size_t threads = hs_min_size(control->threads > 0 ? control->threads : 1, map->count);
     team self = {.map = map,
-                 .oversight = oversight,
+                 .control = control,
                  .slot_count = hs_min_size(threads * SLOTS_PER_THREAD, map->count),
                  .slot_size = (map->result_size / alignof(max_align_t) + 1) * alignof(max_align_t),
                  .lock = PTHREAD_MUTEX_INITIALIZER,

@@ -15,14 +15,14 @@ typedef struct {
     const atomic_bool *interrupted;
     void (*progress)(void *context, double share); /* from 0 to 1; one call at a time, on any thread */
     void *context;
-} hs_oversight;
+} hs_run_control;
 
-static inline bool hs_is_interrupted(const hs_oversight *oversight) {
-    return oversight->interrupted != NULL && atomic_load(oversight->interrupted);
+static inline bool hs_is_interrupted(const hs_run_control *control) {
+    return control->interrupted != NULL && atomic_load(control->interrupted);
 }
 
 /* Fails with "interrupted" once the flag is set. */
-hs_status hs_check_interrupt(const hs_oversight *oversight, hs_error *error);
+hs_status hs_check_interrupt(const hs_run_control *control, hs_error *error);
 
 typedef hs_status hs_piece_function(void *context, size_t index, void *result, hs_error *error);
 
@@ -37,6 +37,6 @@ typedef struct {
 
 /* Stops at the first failure in order of index, or when interrupted; every piece before that point has been
    gathered. Only a few hundred results for each thread wait in memory. The caller's is one of the threads. */
-hs_status hs_parallel_map(const hs_map *map, const hs_oversight *oversight, hs_error *error);
+hs_status hs_parallel_map(const hs_map *map, const hs_run_control *control, hs_error *error);
 
 #endif

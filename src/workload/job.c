@@ -50,12 +50,12 @@ static bool passed_multiple(double before_s, double after_s, double every_s) {
 }
 
 /* Between steps: finish, pause, or go on. */
-static hs_happenings go_on(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now) {
+static hs_event_kinds go_on(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now) {
     const hs_job_spec *spec = plan->spec;
     if (job->done.work_s >= spec->length_s - ROUNDING_S) {
         job->finished_at = now;
         enter(job, HS_JOB_DONE, now, INFINITY);
-        return HS_HAPPENED(HS_JOB_FINISH);
+        return HS_EVENT_BIT(HS_JOB_FINISH);
     }
     if (job->asked_to_checkpoint) {
         job->extra_checkpoint = true;
@@ -75,8 +75,8 @@ static hs_happenings go_on(hs_job *job, const hs_job_plan *plan, const hs_job_se
     return 0;
 }
 
-static hs_happenings finish_step(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
-                                 hs_time now) {
+static hs_event_kinds finish_step(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
+                                  hs_time now) {
     const double before_s = job->done.work_s;
     job->done.work_s += job->step_work_s;
     job->done.steps++;
@@ -105,8 +105,8 @@ static bool has_its_gpus(const hs_job_plan *plan, const hs_job_senses *senses) {
     return senses->gpus_ready || plan->spec->kind == HS_INFERENCE;
 }
 
-static hs_happenings interrupt(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
-                               hs_time now) {
+static hs_event_kinds interrupt(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
+                                hs_time now) {
     const bool unlucky = job->running_s >= job->crash_after_s - ROUNDING_S;
     const bool crashed = job->asked_to_crash || unlucky || !has_its_gpus(plan, senses);
     const bool saving = job->asked_to_checkpoint || job->phase == HS_JOB_CHECKPOINTING;
@@ -124,34 +124,35 @@ static hs_happenings interrupt(hs_job *job, const hs_job_plan *plan, const hs_jo
     }
     job->asked_to_checkpoint = false;
     enter(job, HS_JOB_DOWN, now, INFINITY);
-    return HS_HAPPENED(crashed ? HS_JOB_CRASH : HS_JOB_DRAIN);
+    return HS_EVENT_BIT(crashed ? HS_JOB_CRASH : HS_JOB_DRAIN);
 }
 
-static hs_happenings leave_queue(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
-                                 hs_time now) {
+static hs_event_kinds leave_queue(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
+                                  hs_time now) {
     job->overdue = now >= job->until && senses->gpus_free;
     job->held_by_policy = has_its_gpus(plan, senses) && (!senses->may_start || senses->drained);
     if (!job->overdue || !has_its_gpus(plan, senses) || job->held_by_policy) {
         return 0;
     }
     job->started_at = now;
-    return go_on(job, plan, senses, now) | (now > 0 ? HS_HAPPENED(HS_JOB_START) : 0);
+    return go_on(job, plan, senses, now) | (now > 0 ? HS_EVENT_BIT(HS_JOB_START) : 0);
 }
 
-static hs_happenings recover(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now) {
+static hs_event_kinds recover(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
+                              hs_time now) {
     job->held_by_policy = has_its_gpus(plan, senses) && (!senses->may_restart || senses->drained);
     if (!has_its_gpus(plan, senses) || senses->drained) {
         enter(job, HS_JOB_DOWN, now, INFINITY);
     } else if (job->phase == HS_JOB_DOWN && senses->may_restart) {
         enter(job, HS_JOB_RESTARTING, now, plan->spec->restart_s);
     } else if (job->phase == HS_JOB_RESTARTING && now >= job->until) {
-        return go_on(job, plan, senses, now) | HS_HAPPENED(HS_JOB_RESTART);
+        return go_on(job, plan, senses, now) | HS_EVENT_BIT(HS_JOB_RESTART);
     }
     return 0;
 }
 
-static hs_happenings change_phase(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
-                                  hs_time now) {
+static hs_event_kinds change_phase(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
+                                   hs_time now) {
     const bool due = now >= job->until;
     switch (job->phase) {
     case HS_JOB_QUEUED:
@@ -170,7 +171,7 @@ static hs_happenings change_phase(hs_job *job, const hs_job_plan *plan, const hs
         }
         job->saved = job->done;
         job->asked_to_checkpoint = false;
-        return go_on(job, plan, senses, now) | HS_HAPPENED(HS_JOB_CHECKPOINT);
+        return go_on(job, plan, senses, now) | HS_EVENT_BIT(HS_JOB_CHECKPOINT);
     case HS_JOB_FLOWING:
     case HS_JOB_EVALUATING:
         return due || job->phase == HS_JOB_FLOWING ? go_on(job, plan, senses, now) : 0;
@@ -182,8 +183,8 @@ static hs_happenings change_phase(hs_job *job, const hs_job_plan *plan, const hs
     }
 }
 
-hs_happenings hs_job_update(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now) {
-    hs_happenings happened = 0;
+hs_event_kinds hs_job_update(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now) {
+    hs_event_kinds happened = 0;
     job->asked_to_checkpoint = job->asked_to_checkpoint && is_running(job) && plan->spec->kind == HS_TRAINING;
     hs_job_phase before = HS_JOB_DONE;
     while (before != job->phase || (is_running(job) && now >= job->until)) {

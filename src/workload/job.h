@@ -3,7 +3,7 @@
 #define HS_WORKLOAD_JOB_H
 
 #include "base/time.h"
-#include "schema/happening.h"
+#include "schema/event_kind.h"
 #include "schema/job.h"
 
 typedef enum {
@@ -82,7 +82,7 @@ typedef struct {
 hs_job hs_job_queued(const hs_job_plan *plan);
 
 /* Makes every change of phase that is due. */
-hs_happenings hs_job_update(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now);
+hs_event_kinds hs_job_update(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now);
 
 /* Books a step. `pace` is the clock of the GPUs that the job's progress hangs on, its own cap included. */
 void hs_job_advance(hs_job *job, const hs_job_plan *plan, double step_s, double pace);

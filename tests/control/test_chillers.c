@@ -12,16 +12,16 @@ typedef struct {
     hs_staging staging;
     hs_chiller_senses senses;
     hs_time now;
-    int count[HS_HAPPENING_KINDS];
-    double latest_s[HS_HAPPENING_KINDS];
+    int count[HS_EVENT_KIND_COUNT];
+    double latest_s[HS_EVENT_KIND_COUNT];
 } plant;
 
 static void look(plant *site, const hs_chiller_bank *bank, const hs_staging_demand *demand) {
     hs_staging_update(&site->staging, bank, demand, site->now);
     for (hs_chiller *chiller = site->chillers; chiller < site->chillers + CHILLERS; chiller++) {
-        const hs_happenings happened = hs_chiller_sequence(chiller, &site->spec, &site->senses, site->now);
-        for (int kind = 0; kind < HS_HAPPENING_KINDS; kind++) {
-            if (happened & HS_HAPPENED(kind)) {
+        const hs_event_kinds happened = hs_chiller_sequence(chiller, &site->spec, &site->senses, site->now);
+        for (int kind = 0; kind < HS_EVENT_KIND_COUNT; kind++) {
+            if (happened & HS_EVENT_BIT(kind)) {
                 site->count[kind]++;
                 site->latest_s[kind] = hs_seconds(site->now);
             }

@@ -9,7 +9,7 @@ static const hs_power_spec SPEC = {.generator_start_s = 30,
                                    .transfer_gap_s = 2};
 
 /* Goes to the next change, which must fall at `at_s`. */
-static hs_happenings next_change(hs_power *power, hs_time *now, double at_s) {
+static hs_event_kinds next_change(hs_power *power, hs_time *now, double at_s) {
     assert_int_equal(hs_power_next_change(power, &SPEC, *now), hs_time_from(at_s));
     hs_power_advance(power, &SPEC, at_s - hs_seconds(*now));
     *now = hs_time_from(at_s);
@@ -20,14 +20,14 @@ TEST(the_load_moves_to_the_generator_and_back) {
     hs_power power = hs_power_healthy();
     hs_time now = 0;
     power.utility_trips = 1;
-    assert_int_equal(hs_power_switch(&power, &SPEC, now), HS_HAPPENED(HS_UTILITY_LOST));
+    assert_int_equal(hs_power_switch(&power, &SPEC, now), HS_EVENT_BIT(HS_UTILITY_LOST));
     assert_true(power.live[HS_FEED_UPS] && !power.live[HS_FEED_GENERATOR]);
-    assert_int_equal(next_change(&power, &now, 30), HS_HAPPENED(HS_GENERATOR_ON));
+    assert_int_equal(next_change(&power, &now, 30), HS_EVENT_BIT(HS_GENERATOR_ON));
     assert_near(power.ups_charge, 0.95, 1e-12);
     assert_true(power.live[HS_FEED_GENERATOR] && !power.live[HS_FEED_UTILITY]);
     power.utility_trips = 0;
-    assert_int_equal(hs_power_switch(&power, &SPEC, now), HS_HAPPENED(HS_UTILITY_BACK));
-    assert_int_equal(next_change(&power, &now, 130), HS_HAPPENED(HS_GENERATOR_OFF));
+    assert_int_equal(hs_power_switch(&power, &SPEC, now), HS_EVENT_BIT(HS_UTILITY_BACK));
+    assert_int_equal(next_change(&power, &now, 130), HS_EVENT_BIT(HS_GENERATOR_OFF));
     assert_near(power.ups_charge, 0.95 + 100.0 / 6000, 1e-12);
     assert_false(power.live[HS_FEED_GENERATOR]);
     assert_int_equal(next_change(&power, &now, 132), 0);
@@ -40,10 +40,10 @@ TEST(without_the_generator_the_ups_runs_out) {
     hs_time now = 0;
     power.utility_trips = power.generator_trips = 1;
     hs_power_switch(&power, &SPEC, now);
-    assert_int_equal(next_change(&power, &now, 600), HS_HAPPENED(HS_UPS_EMPTY));
+    assert_int_equal(next_change(&power, &now, 600), HS_EVENT_BIT(HS_UPS_EMPTY));
     power.generator_trips = 0;
     hs_power_switch(&power, &SPEC, now);
-    assert_int_equal(next_change(&power, &now, 630), HS_HAPPENED(HS_GENERATOR_ON));
+    assert_int_equal(next_change(&power, &now, 630), HS_EVENT_BIT(HS_GENERATOR_ON));
     assert_true(power.live[HS_FEED_UPS]);
 }
 

@@ -4,7 +4,7 @@
 
 static const hs_pump_spec SPEC = {.duty = 1, .standby = 2, .changeover_s = 2, .ramp_s = 4, .coast_down_s = 1};
 
-static hs_happenings sequence(hs_pump *pumps, bool powered, double now_s) {
+static hs_event_kinds sequence(hs_pump *pumps, bool powered, double now_s) {
     return hs_pump_set_sequence(pumps, &SPEC, powered, hs_time_from(now_s));
 }
 
@@ -13,13 +13,13 @@ TEST(a_standby_ramps_up_after_the_changeover) {
     hs_pump_set_begin(pumps, &SPEC, 0);
     pumps[0].speed = 0.8;
     pumps[0].trips = 1;
-    assert_int_equal(sequence(pumps, true, 10), HS_HAPPENED(HS_PUMP_STOP));
+    assert_int_equal(sequence(pumps, true, 10), HS_EVENT_BIT(HS_PUMP_STOP));
     assert_near(hs_pump_speed_after(&pumps[0], &SPEC, 0.8, 10 * HS_SECOND, 0.25), 0.6, 1e-12);
     assert_near(hs_pump_speed_after(&pumps[0], &SPEC, 0.8, 10 * HS_SECOND, 1), 0, 0);
     pumps[0].speed = 0;
     assert_int_equal(hs_pump_set_next_change(pumps, &SPEC, 0.8, 11 * HS_SECOND), 12 * HS_SECOND);
     assert_int_equal(sequence(pumps, true, 11.9), 0);
-    assert_int_equal(sequence(pumps, true, 12), HS_HAPPENED(HS_PUMP_START));
+    assert_int_equal(sequence(pumps, true, 12), HS_EVENT_BIT(HS_PUMP_START));
     assert_near(hs_pump_speed_after(&pumps[1], &SPEC, 0.8, 12 * HS_SECOND, 1), 0.2, 1e-12);
     pumps[0].trips = 0;
     assert_int_equal(sequence(pumps, true, 30), 0);
@@ -32,9 +32,9 @@ TEST(a_failed_start_costs_another_changeover) {
     pumps[0].trips = 1;
     pumps[1].jams = 1;
     sequence(pumps, true, 10);
-    assert_int_equal(sequence(pumps, true, 12), HS_HAPPENED(HS_PUMP_START_FAILED));
+    assert_int_equal(sequence(pumps, true, 12), HS_EVENT_BIT(HS_PUMP_START_FAILED));
     assert_int_equal(sequence(pumps, true, 13), 0);
-    assert_int_equal(sequence(pumps, true, 14), HS_HAPPENED(HS_PUMP_START));
+    assert_int_equal(sequence(pumps, true, 14), HS_EVENT_BIT(HS_PUMP_START));
     assert_true(pumps[2].running);
 }
 
@@ -45,15 +45,15 @@ TEST(with_no_pump_left_the_first_one_restored_starts_at_once) {
     sequence(pumps, true, 10);
     assert_int_equal(hs_pump_set_next_change(pumps, &SPEC, 1, 10 * HS_SECOND), HS_NEVER);
     pumps[2].trips = 0;
-    assert_int_equal(sequence(pumps, true, 50), HS_HAPPENED(HS_PUMP_START));
+    assert_int_equal(sequence(pumps, true, 50), HS_EVENT_BIT(HS_PUMP_START));
 }
 
 TEST(the_duty_pump_returns_with_the_power) {
     hs_pump pumps[3];
     hs_pump_set_begin(pumps, &SPEC, 0);
-    assert_int_equal(sequence(pumps, false, 10), HS_HAPPENED(HS_PUMP_STOP));
+    assert_int_equal(sequence(pumps, false, 10), HS_EVENT_BIT(HS_PUMP_STOP));
     assert_int_equal(sequence(pumps, false, 20), 0);
-    assert_int_equal(sequence(pumps, true, 40), HS_HAPPENED(HS_PUMP_START));
+    assert_int_equal(sequence(pumps, true, 40), HS_EVENT_BIT(HS_PUMP_START));
     assert_true(pumps[0].running);
 }
 

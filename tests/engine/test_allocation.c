@@ -17,7 +17,7 @@ static size_t allocations;
 
 COUNTED(malloc, (size_t size), (size))
 COUNTED(calloc, (size_t count, size_t size), (count, size))
-COUNTED(realloc, (void *block, size_t size), (block, size))
+COUNTED(realloc, (void *batch, size_t size), (batch, size))
 // NOLINTEND(bugprone-reserved-identifier, cppcoreguidelines-avoid-non-const-global-variables)
 
 TEST(a_step_allocates_nothing) {

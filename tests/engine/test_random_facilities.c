@@ -20,10 +20,10 @@ static const double ROUNDING_K = 1e-6;
 static const double AGREEMENT = 1e-6;
 
 /* The lowest that a live setting is at any time. */
-static double lowest(const hs_model *model, hs_live live) {
-    double value = hs_setting_number(model->lives[live]);
+static double lowest(const hs_model *model, hs_input input) {
+    double value = hs_setting_number(model->inputs[input]);
     for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
-        if (event->spec->verb == HS_DO_SET && event->target.owner == live) {
+        if (event->spec->verb == HS_DO_SET && event->target.owner == input) {
             value = fmin(value, event->value);
         }
     }

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "fuzz/harness.h"
-#include "study/case_list.h"
+#include "study/sweep/case_list.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     hs_error error = {0};

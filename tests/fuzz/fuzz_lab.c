@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "fuzz/harness.h"
-#include "present/lab.h"
+#include "lab/lab.h"
 
 enum { HTTP_SERVER_ERROR = 500 };
 

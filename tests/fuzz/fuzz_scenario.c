@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "fuzz/harness.h"
-#include "io/scenario_writer.h"
+#include "io/scenario/writer.h"
 #include "io/text_file.h"
 
 static bool compiles(const char *text, char **rewritten, hs_error *error) {

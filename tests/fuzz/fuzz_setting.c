@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "fuzz/harness.h"
-#include "study/sweep_axis.h"
+#include "study/sweep/axis.h"
 
 static void read_quantities(const char *text) {
     for (hs_quantity kind = 0; kind < HS_QUANTITY_KINDS; kind++) {

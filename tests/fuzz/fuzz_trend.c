@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "fuzz/harness.h"
-#include "io/data_files.h"
-#include "study/trend.h"
+#include "io/data/data_files.h"
+#include "study/fit/trend_log.h"
 
 static void read_column(const char *path, const hs_file_hints *hints, hs_notes *warnings) {
     hs_error error = {0};

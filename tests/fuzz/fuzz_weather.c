@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "fuzz/harness.h"
-#include "io/data_files.h"
+#include "io/data/data_files.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const char *path = input_file(data, size);

@@ -1,9 +1,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "io/presets.h"
-#include "io/scenario.h"
-#include "io/scenario_layer.h"
+#include "io/scenario/layer.h"
+#include "io/scenario/presets.h"
+#include "io/scenario/scenario.h"
 #include "schema/rack.h"
 #include "support/check.h"
 #include "support/scenarios.h"

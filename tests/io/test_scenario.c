@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/numeric.h"
-#include "io/scenario.h"
+#include "io/scenario/scenario.h"
 #include "support/check.h"
 #include "support/files.h"
 #include "support/scenarios.h"

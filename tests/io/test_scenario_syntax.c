@@ -2,7 +2,7 @@
 
 #include "base/numeric.h"
 #include "base/text.h"
-#include "io/scenario_syntax.h"
+#include "io/scenario/syntax.h"
 #include "support/check.h"
 
 static void assert_reads_as(const char *text, const char *path, const char *want, unsigned line) {

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/scenario_writer.h"
+#include "io/scenario/writer.h"
 #include "support/check.h"
 #include "support/files.h"
 #include "support/scenarios.h"

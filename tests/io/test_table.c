@@ -1,4 +1,4 @@
-#include "io/table.h"
+#include "io/table/table.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "io/data_files.h"
+#include "io/data/data_files.h"
 
 #include <stdlib.h>
 

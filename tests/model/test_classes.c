@@ -15,8 +15,8 @@ static hs_model *four_pods(const char *pod, const char *rest) {
 /* How many physical items a class of racks, nodes or GPUs says that it stands for. */
 static double members_of(const hs_model *model, hs_owner owner, size_t index) {
     if (owner == HS_OF_GPU) {
-        return model->lanes.members[index] *
-               members_of(model, HS_OF_RACK, model->blocks[model->lanes.block[index]].rack);
+        return model->gpu_classes.members[index] *
+               members_of(model, HS_OF_RACK, model->batches[model->gpu_classes.batch[index]].rack);
     }
     if (owner == HS_OF_RACK) {
         return model->racks[index].count * model->circuits[model->racks[index].circuit].count;
@@ -44,7 +44,7 @@ TEST(only_what_can_differ_is_split) {
     static const struct {
         const char *pod;
         const char *rest;
-        size_t circuits, racks, nodes, lanes;
+        size_t circuits, racks, nodes, classes;
     } cases[] = {
         {RACKS, "", 1, 1, 1, 1},
         {RACKS, EVENT("trip", "[*].cdu[0].pump[0]"), 1, 1, 1, 1},
@@ -75,9 +75,9 @@ TEST(only_what_can_differ_is_split) {
     for (size_t i = 0; i < HS_COUNT_OF(cases); i++) {
         hs_model *model = four_pods(cases[i].pod, cases[i].rest);
         if (model->circuit_count != cases[i].circuits || model->rack_count != cases[i].racks ||
-            model->node_count != cases[i].nodes || model->lanes.count != cases[i].lanes) {
+            model->node_count != cases[i].nodes || model->gpu_classes.count != cases[i].classes) {
             fail_msg("%s %s gave %zu, %zu, %zu and %zu classes", cases[i].pod, cases[i].rest,
-                     model->circuit_count, model->rack_count, model->node_count, model->lanes.count);
+                     model->circuit_count, model->rack_count, model->node_count, model->gpu_classes.count);
         }
         assert_maps_agree_with_counts(model);
         hs_model_free(model);
@@ -109,9 +109,10 @@ TEST(a_plate_in_series_follows_the_one_before_it) {
     hs_model *model = four_pods(
         "rack = { nodes = 2; gpus_per_node = 6; plates_in_series = 3; }; gpu = { scatter = 0.02; };", "");
     for (size_t gpu = 0; gpu < model->physical[HS_OF_GPU]; gpu++) {
-        const size_t lane = hs_place_class(model, HS_OF_GPU, gpu);
-        assert_int_equal(model->blocks[model->lanes.block[lane]].follows, gpu % 3 > 0);
-        assert_int_equal(model->lanes.upstream[lane], hs_place_class(model, HS_OF_GPU, gpu - (gpu % 3 > 0)));
+        const size_t gpu_class = hs_place_class(model, HS_OF_GPU, gpu);
+        assert_int_equal(model->batches[model->gpu_classes.batch[gpu_class]].follows, gpu % 3 > 0);
+        assert_int_equal(model->gpu_classes.upstream[gpu_class],
+                         hs_place_class(model, HS_OF_GPU, gpu - (gpu % 3 > 0)));
     }
     hs_model_free(model);
 }
@@ -119,8 +120,9 @@ TEST(a_plate_in_series_follows_the_one_before_it) {
 TEST(each_gpu_reads_its_own_channel_of_a_trace) {
     hs_model *model = four_pods("rack = { count = 3; nodes = 5; gpus_per_node = 3; };", TRACE("gpu"));
     for (size_t gpu = 0; gpu < model->physical[HS_OF_GPU]; gpu++) {
-        const hs_block *block = &model->blocks[model->lanes.block[hs_place_class(model, HS_OF_GPU, gpu)]];
-        assert_int_equal(block->place[HS_TRACE_PER_GPU] % 2, gpu % 2);
+        const hs_batch *batch =
+            &model->batches[model->gpu_classes.batch[hs_place_class(model, HS_OF_GPU, gpu)]];
+        assert_int_equal(batch->place[HS_TRACE_PER_GPU] % 2, gpu % 2);
     }
     hs_model_free(model);
 }

@@ -33,8 +33,9 @@ TEST(a_flow_table_is_read_at_the_supply) {
 
 TEST(the_default_plate_suits_a_gpu_of_any_power) {
     hs_model *model = model_from_text("pods = { main = { gpu = { power = \"300 W\"; }; }; };");
-    const double stream_W_K = model->pod_kinds->rack_kinds->plate_stream_W_K;
-    assert_near(hs_plate_conductance_W_K(model->lanes.ua_W_K[0], stream_W_K), stream_W_K, 1e-9);
+    const double capacity_rate_W_K = model->pod_kinds->rack_kinds->plate_capacity_rate_W_K;
+    assert_near(hs_plate_conductance_W_K(model->gpu_classes.ua_W_K[0], capacity_rate_W_K), capacity_rate_W_K,
+                1e-9);
     hs_model_free(model);
 }
 

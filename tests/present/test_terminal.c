@@ -1,9 +1,9 @@
-#include "present/terminal.h"
+#include "present/terminal/terminal.h"
 
 #include <string.h>
 
-#include "present/grid.h"
-#include "present/progress.h"
+#include "present/terminal/grid.h"
+#include "present/terminal/progress.h"
 #include "support/check.h"
 
 static char screen[1024];

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "present/thinning.h"
+#include "present/report/thinning.h"
 #include "support/check.h"
 
 enum { ROWS = 10007, SPANS = 50, ROOM = 2 * SPANS + 2 };

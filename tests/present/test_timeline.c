@@ -1,10 +1,10 @@
-#include "present/timeline.h"
+#include "present/terminal/timeline.h"
 
 #include "base/numeric.h"
 #include "support/check.h"
 
-static hs_summary_event event(double time_s, hs_happening kind, const char *target) {
-    return (hs_summary_event){time_s, kind, hs_happening_name(kind), target, hs_happening_words(kind)};
+static hs_summary_event event(double time_s, hs_event_kind kind, const char *target) {
+    return (hs_summary_event){time_s, kind, hs_event_kind_name(kind), target, hs_event_kind_words(kind)};
 }
 
 static void assert_targets(const hs_timeline_line *line, const char *want) {

@@ -1,4 +1,4 @@
-#include "study/least_squares.h"
+#include "study/fit/least_squares.h"
 
 #include <math.h>
 

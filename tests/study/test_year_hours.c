@@ -1,4 +1,4 @@
-#include "study/year_hours.h"
+#include "study/year/hours.h"
 
 #include <math.h>
 

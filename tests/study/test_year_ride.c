@@ -1,4 +1,4 @@
-#include "study/year_ride.h"
+#include "study/year/ride.h"
 
 #include "support/check.h"
 
@@ -12,7 +12,7 @@ TEST(the_worst_hour_for_dry_coolers_is_the_hottest) {
     hs_scenario *scenario = NULL;
     assert_ok(hs_scenario_from_text("test.cfg", DRY, &scenario, &error), &error);
     hs_rides rides;
-    assert_ok(hs_year_ride(scenario, &(hs_ride_plan){0}, &(hs_oversight){.threads = 2}, &rides, &error),
+    assert_ok(hs_year_ride(scenario, &(hs_ride_plan){0}, &(hs_run_control){.threads = 2}, &rides, &error),
               &error);
     assert_near(rides.rides[rides.worst].margin_K, 4, 0.2);
     assert_near(rides.rides[rides.worst].air.dry_bulb_C, 45, 0.05);
@@ -26,8 +26,8 @@ TEST(an_interrupted_search_fails) {
     assert_ok(hs_scenario_from_text("test.cfg", DRY, &scenario, &error), &error);
     const atomic_bool interrupted = true;
     hs_rides rides;
-    assert_int_equal(hs_year_ride(scenario, &(hs_ride_plan){0}, &(hs_oversight){.interrupted = &interrupted},
-                                  &rides, &error),
+    assert_int_equal(hs_year_ride(scenario, &(hs_ride_plan){0},
+                                  &(hs_run_control){.interrupted = &interrupted}, &rides, &error),
                      HS_FAILED);
     assert_contains(error.message, "interrupted");
     hs_scenario_free(scenario);

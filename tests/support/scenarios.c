@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "io/presets.h"
-#include "io/scenario.h"
+#include "io/scenario/presets.h"
+#include "io/scenario/scenario.h"
 #include "support/check.h"
 
 static const hs_origin command_line = {.source = HS_FROM_OVERRIDE, .file = "--set"};

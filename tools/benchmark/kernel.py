@@ -8,10 +8,10 @@ DURATION_S = 2400
 
 def measure(bench: Bench) -> Iterator[Row]:
     alone = bench.engine(LARGE_HALL)
-    lanes = int(alone["lanes"])
-    bare_s = min(bench.stopwatch("bare", lanes, int(alone["steps"]))["step_s"] for _ in range(3))
+    gpu_classes = int(alone["gpu_classes"])
+    bare_s = min(bench.stopwatch("bare", gpu_classes, int(alone["steps"]))["step_s"] for _ in range(3))
     step_s = alone["stepping_s"] / alone["steps"]
-    yield Row("Bare loop, per GPU-step", 1e9 * bare_s / lanes, "ns")
+    yield Row("Bare loop, per GPU-step", 1e9 * bare_s / gpu_classes, "ns")
     yield Row("100,800 distinct GPUs: per GPU-step", step_s / bare_s, "× the bare loop", at_most=3)
     yield Row("100,800 distinct GPUs: per simulated second", alone["seconds"] / DURATION_S / bare_s, "bare steps",
               at_most=12)

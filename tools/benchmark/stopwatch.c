@@ -26,24 +26,24 @@ HS_VECTORISED static void bare_step(size_t count, const double *conductance_W_K,
     }
 }
 
-static int time_bare_loop(size_t lanes, size_t steps) {
-    double *arrays = lanes > 0 ? calloc(4 * lanes, sizeof *arrays) : NULL;
+static int time_bare_loop(size_t classes, size_t steps) {
+    double *arrays = classes > 0 ? calloc(4 * classes, sizeof *arrays) : NULL;
     if (arrays == NULL) {
         return HS_FAILED;
     }
-    for (size_t i = 0; i < lanes; i++) {
+    for (size_t i = 0; i < classes; i++) {
         arrays[i] = 45 + (double)(i % 11);
-        arrays[lanes + i] = 0.002;
-        arrays[2 * lanes + i] = 50;
-        arrays[3 * lanes + i] = 1;
+        arrays[classes + i] = 0.002;
+        arrays[2 * classes + i] = 50;
+        arrays[3 * classes + i] = 1;
     }
     const double start_s = now_s();
     for (size_t step = 0; step < steps; step++) {
-        bare_step(lanes, arrays, arrays + lanes, step % 3 == 0 ? 840 : 1200, arrays + 2 * lanes,
-                  arrays + 3 * lanes);
+        bare_step(classes, arrays, arrays + classes, step % 3 == 0 ? 840 : 1200, arrays + 2 * classes,
+                  arrays + 3 * classes);
     }
     (void)printf("{\"step_s\": %g, \"last_plate_C\": %g}\n", (now_s() - start_s) / (double)steps,
-                 arrays[3 * lanes - 1]);
+                 arrays[3 * classes - 1]);
     free(arrays);
     return HS_OK;
 }
@@ -52,7 +52,7 @@ typedef struct {
     double start_s; /* compiling and the steady start */
     double stepping_s;
     size_t steps;
-    size_t lanes;
+    size_t gpu_classes;
     double gpu_peak_C;
 } timing;
 
@@ -70,7 +70,7 @@ static hs_status time_one_run(const hs_scenario *scenario, size_t threads, timin
     if (status == HS_OK) {
         *taken =
             (timing){hs_min(taken->start_s, ready_s - start_s), hs_min(taken->stepping_s, done_s - ready_s),
-                     summary.steps, hs_simulation_model(simulation)->lanes.count, summary.gpu_peak_C};
+                     summary.steps, hs_simulation_model(simulation)->gpu_classes.count, summary.gpu_peak_C};
         hs_summary_free(&summary);
     }
     hs_simulation_free(simulation);
@@ -90,9 +90,10 @@ static hs_status time_runs(hs_scenario *scenario, char *const *words, hs_error *
     for (size_t left = strtoul(words[0], NULL, 10); left > 0; left--) {
         HS_TRY(time_one_run(scenario, strtoul(words[1], NULL, 10), &best, error));
     }
-    (void)printf(
-        "{\"start_s\": %g, \"stepping_s\": %g, \"steps\": %zu, \"lanes\": %zu, \"gpu_peak_C\": %.17g}\n",
-        best.start_s, best.stepping_s, best.steps, best.lanes, isnan(best.gpu_peak_C) ? 0 : best.gpu_peak_C);
+    (void)printf("{\"start_s\": %g, \"stepping_s\": %g, \"steps\": %zu, \"gpu_classes\": %zu, "
+                 "\"gpu_peak_C\": %.17g}\n",
+                 best.start_s, best.stepping_s, best.steps, best.gpu_classes,
+                 isnan(best.gpu_peak_C) ? 0 : best.gpu_peak_C);
     return HS_OK;
 }
 

@@ -1,5 +1,5 @@
 /* Temperature bins: a row for each outdoor temperature, with the hours spent at it. */
-#include "io/data_files.h"
+#include "io/data/data_files.h"
 
 #include <math.h>
 #include <stdlib.h>

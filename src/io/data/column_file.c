@@ -1,5 +1,5 @@
 /* One column against time: a schedule for a setting, or a point of a trend log. */
-#include "io/data_files.h"
+#include "io/data/data_files.h"
 
 #include "base/numeric.h"
 #include "io/data/samples.h"

@@ -3,8 +3,8 @@
 #ifndef HS_IO_DATA_TRACE_CHANNELS_H
 #define HS_IO_DATA_TRACE_CHANNELS_H
 
+#include "io/data/data_files.h"
 #include "io/data/samples.h"
-#include "io/data_files.h"
 #include "io/table/clock.h"
 
 typedef struct {

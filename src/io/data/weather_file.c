@@ -5,8 +5,8 @@
 
 #include "base/file_path.h"
 #include "base/limits.h"
+#include "io/data/shipped_weather.h"
 #include "io/data/weather_rows.h"
-#include "io/shipped_weather.h"
 
 hs_status hs_weather_rows_add(hs_weather_rows *rows, const hs_weather_row *row, hs_error *error) {
     if (rows->count == HS_MOST_WEATHER_ROWS) {

@@ -2,7 +2,7 @@
 #ifndef HS_IO_DATA_WEATHER_ROWS_H
 #define HS_IO_DATA_WEATHER_ROWS_H
 
-#include "io/data_files.h"
+#include "io/data/data_files.h"
 #include "io/table/column.h"
 #include "io/table/timestamp.h"
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/json.h"
+#include "io/json/json.h"
 
 hs_status hs_case_row_create(const hs_case_table *table, size_t number, hs_case_row *row, hs_error *error) {
     *row = (hs_case_row){.table = table, .number = number};

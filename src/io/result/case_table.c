@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/numeric.h"
-#include "io/json.h"
+#include "io/json/json.h"
 
 enum { MOST_TRACE_LENGTH = 1 << 26 };
 

@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "io/assumptions_json.h"
-#include "io/json.h"
+#include "io/data/shipped_weather.h"
+#include "io/json/assumptions.h"
+#include "io/json/json.h"
+#include "io/json/plant.h"
 #include "io/output_file.h"
-#include "io/plant_json.h"
-#include "io/scenario_writer.h"
-#include "io/shipped_weather.h"
+#include "io/scenario/writer.h"
 #include "io/text_file.h"
 
 /* Scenario files come first, then data files, then the others. NULL just past the last. */

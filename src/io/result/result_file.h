@@ -6,7 +6,7 @@
 
 #include "io/result/array_file.h"
 #include "io/result/format.h"
-#include "io/scenario.h"
+#include "io/scenario/scenario.h"
 #include "model/model.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef HS_IO_RESULT_ROW_RELAY_H
 #define HS_IO_RESULT_ROW_RELAY_H
 
-#include "engine/recorder.h"
+#include "analysis/recorder.h"
 
 typedef struct hs_row_relay hs_row_relay;
 

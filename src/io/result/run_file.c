@@ -1,6 +1,6 @@
 #include "io/result/run_file.h"
 
-#include "io/summary_json.h"
+#include "io/json/summary.h"
 #include "model/places.h"
 
 static hs_storage storage_of(hs_owner owner) {

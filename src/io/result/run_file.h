@@ -2,8 +2,8 @@
 #ifndef HS_IO_RESULT_RUN_FILE_H
 #define HS_IO_RESULT_RUN_FILE_H
 
-#include "engine/recorder.h"
-#include "engine/summary.h"
+#include "analysis/recorder.h"
+#include "analysis/summary.h"
 #include "io/result/result_file.h"
 
 /* Start with it zeroed, and keep it where it is until it is committed or abandoned. */

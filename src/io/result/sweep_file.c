@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/numeric.h"
-#include "io/json.h"
+#include "io/json/json.h"
 #include "io/result/format.h"
 
 static const char TABLE_ATTRIBUTE[] = "sweep";

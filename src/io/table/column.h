@@ -3,8 +3,8 @@
 #define HS_IO_TABLE_COLUMN_H
 
 #include "base/units.h"
-#include "io/table.h"
 #include "io/table/line_list.h"
+#include "io/table/table.h"
 
 typedef struct {
     size_t index;

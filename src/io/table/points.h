@@ -3,7 +3,7 @@
 #ifndef HS_IO_TABLE_POINTS_H
 #define HS_IO_TABLE_POINTS_H
 
-#include "io/table.h"
+#include "io/table/table.h"
 
 typedef struct {
     const char *heading; /* in a long table, the label and any unit beside it, as "CHW supply [degF]" */

@@ -1,0 +1,93 @@
+/* What the steady state shows to be impossible about a design. */
+#include "engine/stages.h"
+#include "model/places.h"
+
+static void judge_flow(const char *label, const hs_flow_work *flow, bool pinned, hs_notes *faults) {
+    if (pinned) {
+        hs_notes_add(faults, "%s has next to no flow as it is set, so the run starts from design flow",
+                     label);
+    }
+    if (flow->command >= 1 && flow->flow_m3_s < 0.995 * flow->asked_m3_s) {
+        hs_notes_add(faults,
+                     "%s: the pumps cannot reach the flow; at full speed they give %s of the %s asked for",
+                     label, hs_show(HS_FLOW, flow->flow_m3_s, HS_UNITS_SI).text,
+                     hs_show(HS_FLOW, flow->asked_m3_s, HS_UNITS_SI).text);
+    }
+}
+
+static void judge_racks(const hs_engine *engine, const hs_circuit *circuit, const hs_pipes *pipes,
+                        hs_notes *faults) {
+    for (size_t r = circuit->first_rack; r < circuit->first_rack + circuit->rack_count; r++) {
+        const hs_rack_kind *kind = engine->model->racks[r].kind;
+        const double supply_C = pipes->supply_side.stirred_C;
+        const double return_C =
+            hs_between(supply_C, pipes->return_side.stirred_C, hs_rack_rise_share(engine, r));
+        if (supply_C > kind->spec->supply_limit_C + 1e-6) {
+            hs_notes_add(faults, "%s: the steady supply of %.1f C is over the maker's limit of %.1f C",
+                         hs_group_path(kind->group).text, supply_C, kind->spec->supply_limit_C);
+        }
+        if (return_C > kind->spec->return_limit_C) {
+            hs_notes_add(faults, "%s: the steady return of %.1f C is over the maker's limit of %.1f C",
+                         hs_group_path(kind->group).text, return_C, kind->spec->return_limit_C);
+        }
+    }
+}
+
+static void judge_circuit(const hs_engine *engine, size_t index, hs_notes *faults) {
+    const hs_pod_kind *pod = engine->model->circuits[index].kind;
+    const hs_circuit_work *work = &engine->work.circuits[index];
+    const hs_path label = hs_group_path(pod->group);
+    judge_flow(label.text, &work->flow, work->pinned_flow, faults);
+    if (work->pinned) {
+        hs_notes_add(faults,
+                     "%s: the CDUs cannot remove the load, so there is no steady state and the run starts "
+                     "from the set point",
+                     label.text);
+    } else if (work->pipes.supply_C > work->set_point_C + 0.1 && isnan(pod->cdu[0]->valve->opening)) {
+        hs_notes_add(
+            faults,
+            "%s: a supply of %.1f C is colder than the %s allows; with the valve wide open it is %.1f C",
+            label.text, work->set_point_C, pod->to_air ? "room's air" : "facility water",
+            work->pipes.supply_C);
+    }
+    judge_racks(engine, &engine->model->circuits[index], &engine->state.circuits[index].pipes, faults);
+    if (pod->gpu->protection && work->peak_die_C >= pod->gpu->throttle_C - 1e-6) {
+        hs_notes_add(faults, "%s: GPUs throttle at their mean load, before any fault", label.text);
+    }
+}
+
+static void judge_loop(const hs_engine *engine, size_t index, hs_notes *faults) {
+    const hs_loop *loop = &engine->model->loops[index];
+    const hs_loop_work *work = &engine->work.loops[index];
+    const hs_path label = hs_group_path(loop->group);
+    judge_flow(label.text, &work->flow, work->pinned_flow, faults);
+    if (work->pinned) {
+        hs_notes_add(faults,
+                     "%s: the plant can remove only %s of the %s load, so there is no steady state and the "
+                     "run starts from the set point",
+                     label.text, hs_show(HS_POWER, work->cooling.rejected_W, HS_UNITS_SI).text,
+                     hs_show(HS_POWER, work->pipes.heat_W, HS_UNITS_SI).text);
+    } else if (work->pipes.supply_C > loop->spec->limit_C + 1e-6) {
+        hs_notes_add(faults, "%s: the steady supply of %.1f C is over the limit of %.1f C, before any fault",
+                     label.text, work->pipes.supply_C, loop->spec->limit_C);
+    }
+}
+
+static void judge_room(const hs_engine *engine, hs_notes *faults) {
+    const hs_room *room = &engine->model->room;
+    const double air_C = engine->state.site->room.air_C;
+    if (room->simulated && air_C > room->spec->limit_C + 1e-6) {
+        hs_notes_add(faults, "room: the steady air of %.1f C is over the limit of %.1f C, before any fault",
+                     air_C, room->spec->limit_C);
+    }
+}
+
+void hs_design_faults_find(const hs_engine *engine, hs_notes *faults) {
+    for (size_t i = 0; i < engine->model->circuit_count; i++) {
+        judge_circuit(engine, i, faults);
+    }
+    for (size_t i = 0; i < engine->model->loop_count; i++) {
+        judge_loop(engine, i, faults);
+    }
+    judge_room(engine, faults);
+}

@@ -1,0 +1,186 @@
+/* What a run came to. A thing that never happened, or does not apply, is NaN. */
+#ifndef HS_ANALYSIS_SUMMARY_H
+#define HS_ANALYSIS_SUMMARY_H
+
+#include "model/model.h"
+#include "physics/gpu.h"
+
+typedef enum { HS_VERDICT_NONE, HS_VERDICT_PASS, HS_VERDICT_FAIL, HS_VERDICT_INCONCLUSIVE } hs_verdict;
+
+const char *hs_verdict_name(hs_verdict verdict);
+
+/* Without any, the verdict is HS_VERDICT_NONE. */
+bool hs_has_requirements(const hs_require_spec *require);
+
+/* Electricity by end use. The first two make up the IT energy. */
+typedef enum {
+    HS_USE_GPUS,
+    HS_USE_OTHER_IT,
+    HS_USE_CDU_PUMPS,
+    HS_USE_LOOP_PUMPS,
+    HS_USE_OUTDOOR_FANS,
+    HS_USE_CHILLERS,
+    HS_USE_ROOM_FANS, /* air handlers and liquid-to-air CDUs */
+    HS_USE_UPS,
+    HS_USE_DISTRIBUTION,
+    HS_USE_FIXED, /* with each loop's other_load */
+    HS_END_USES
+} hs_end_use;
+
+/* "gpus", "cdu_pumps" and so on. */
+const char *hs_end_use_name(hs_end_use use);
+
+typedef struct {
+    double time_s;
+    hs_event_kind event_kind;
+    const char *kind;   /* "chiller_start"; for a scheduled event, its verb */
+    const char *target; /* "loops.warm.chiller[2]" */
+    const char *words;  /* for people: "chiller started" */
+} hs_summary_event;
+
+/* One kind of pod: the worst of its pods, or their sum. */
+typedef struct {
+    const char *name;
+    double supply_peak_C;
+    double return_peak_C;
+    double gpu_peak_C;
+    double flow_share_min; /* of design flow */
+    double dew_point_margin_K;
+    double capture; /* from flow and rise, over the whole run */
+    double pump_energy_J;
+    double first_over_rack_limit_s;
+} hs_pod_summary;
+
+typedef struct {
+    const char *name;
+    bool is_plant;
+    double supply_peak_C;
+    double limit_C;
+    double margin_K; /* limit less peak */
+    double first_over_limit_s;
+    double over_limit_s;    /* in all */
+    double first_starved_s; /* when, for want of flow, the return passed the limit plus the design rise */
+    double rise_rate_K_s;
+
+    /* The worst spell in which the plant did not carry the load. */
+    double cooling_lost_s;
+    double cooling_back_s;
+    double ride_through_s; /* from its start to the limit, if nothing that stopped came back; infinite if
+                              never */
+    double margin_s;       /* how much longer every start of chillers, or fans, could have taken */
+    double ready_s; /* when, after it, the supply was at its set point and the tank 95 % charged again */
+
+    double tank_volume_m3;
+    double tank_charge_min;
+    double tank_used_m3;   /* the volume that the cooling drawn from it stands for, at its efficiency */
+    double hand_volume_m3; /* by the hand formula, for hand_time_s at design load */
+    double hand_time_s;
+
+    size_t chiller_starts;
+    double chiller_s;      /* with any chiller running */
+    double free_cooling_s; /* with heat rejected and no chiller running */
+    double heat_J;
+    double chiller_energy_J;
+    double fan_energy_J;
+    double pump_energy_J;
+    double exported_J;
+    double water_m3;
+} hs_loop_summary;
+
+typedef struct {
+    const char *name;
+    double gpus;
+    double steps; /* whole ones; NaN for a trace or inference */
+    double started_s;
+    double finished_s;
+    double energy_J;
+    double energy_per_step_J;
+    size_t rollbacks;
+    double gpu_hours_lost;
+    double gpu_hours_lost_to[HS_JOB_ACCOUNTS]; /* by hs_job_account; HS_USEFUL is unused */
+    double money_lost;
+} hs_job_summary;
+
+/* GPUs that were held back at about the same time, for the same reason. */
+typedef struct {
+    const char *target; /* names them, or the racks or pods that hold them */
+    double gpus;
+    hs_gpu_mode worst;
+    const char
+        *cause; /* "low flow", "warm supply", "fouled plate", "high power", "power lost" or "power cut" */
+    double first_s;
+    double last_s;
+    double limited_s; /* the longest that one of them spent throttled, slowed or off */
+    double peak_C;
+} hs_throttle_episode;
+
+/* What lies downstream of a scheduled fault, and what became of it from then on. */
+typedef struct {
+    double time_s;
+    const char *kind;
+    const char *target;
+    const char *reached; /* the racks in which GPUs were then held back; "" if none */
+    double racks_exposed;
+    double gpus_exposed;
+    double racks_reached;
+    double gpus_throttled;
+    double gpus_shut_down;
+} hs_fault_reach;
+
+/* A GPU well above its rack's median at equal power, when the run ended. */
+typedef struct {
+    const char *target;
+    double gpus;
+    double excess_K;
+} hs_gpu_outlier;
+
+typedef struct {
+    hs_arena arena;
+    hs_verdict verdict;
+    hs_notes reasons; /* for the verdict, and what qualifies it, as sentences */
+    hs_notes warnings;
+    bool complete; /* the run reached its duration */
+    double simulated_s;
+    size_t steps;
+    double energy_residual;
+    const char *limiting_loop; /* NULL if no loop has a limit */
+
+    double gpus;
+    double gpu_peak_C;
+    double gpu_margin_K; /* to `throttle`, in the pod where it was least */
+    double first_throttle_s;
+    double first_shutdown_s;
+    double gpus_throttled;
+    double gpus_shut_down;
+    double first_power_loss_s; /* when the UPS first ran out */
+
+    double room_peak_C; /* these three are NaN for a room of fixed temperature */
+    double room_first_over_limit_s;
+    double room_rise_rate_K_s;
+
+    double energy_J[HS_END_USES];
+    double it_energy_J;
+    double facility_energy_J;
+    double facility_peak_W;
+    double power_swing_W;  /* of IT power, from its lowest to its highest */
+    double power_ramp_W_s; /* its largest change in one second */
+
+    size_t pod_count;
+    hs_pod_summary *pods;
+    size_t loop_count; /* plants included */
+    hs_loop_summary *loops;
+    size_t job_count;
+    hs_job_summary *jobs;
+    size_t event_count;
+    hs_summary_event *events; /* in order of time */
+    size_t episode_count;
+    hs_throttle_episode *episodes;
+    size_t fault_count;
+    hs_fault_reach *faults;
+    size_t outlier_count;
+    hs_gpu_outlier *outliers;
+} hs_summary;
+
+void hs_summary_free(hs_summary *summary);
+
+#endif

@@ -1,0 +1,60 @@
+/* Small instruments that follow a value from step to step, taking it as straight within each. */
+#ifndef HS_ANALYSIS_TRACKERS_H
+#define HS_ANALYSIS_TRACKERS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/time.h"
+#include "schema/event_kind.h"
+
+typedef struct {
+    hs_time from;
+    hs_time to;
+    double before;
+    double after;
+} hs_stretch;
+
+/* When the stretch passes `level`, or its start if it is past it already. */
+hs_time hs_stretch_crossing(const hs_stretch *stretch, double level);
+
+typedef struct {
+    double peak;
+    bool over;
+    hs_time first_over;
+    hs_time changed_at;
+    double over_s;
+} hs_limit_gauge;
+
+hs_limit_gauge hs_limit_gauge_at(double value);
+
+/* Reports a crossing either way, whose time is then `changed_at`. A NaN limit is never crossed. */
+hs_event_kinds hs_limit_gauge_take(hs_limit_gauge *gauge, const hs_stretch *stretch, double limit);
+
+/* A rise that lasts just one window is missed by up to half a sample's share of it. */
+enum { HS_COARSE_LOOKBACK = 8, HS_FINE_LOOKBACK = 40 };
+
+/* The largest rise and fall over a sliding window. */
+typedef struct {
+    hs_time spacing;
+    hs_time count; /* of samples in a window */
+    hs_time taken; /* and in all */
+    double samples[HS_FINE_LOOKBACK];
+    double rise;
+    double fall;
+} hs_lookback;
+
+hs_lookback hs_lookback_at(double value, double window_s, int samples);
+void hs_lookback_take(hs_lookback *lookback, const hs_stretch *stretch);
+
+/* Means over two windows: one ends where a run's last tenth begins, the other where the run ends. */
+typedef struct {
+    double early;
+    double late;
+    double latest;
+} hs_trend;
+
+void hs_trend_take(hs_trend *trend, const hs_stretch *stretch, hs_time duration, hs_time window);
+bool hs_trend_climbs(const hs_trend *trend);
+
+#endif

@@ -1,0 +1,169 @@
+#include "api/file_cache.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "io/data/data_files.h"
+#include "io/data/shipped_weather.h"
+
+typedef struct shelved {
+    struct shelved *next;
+    char *key; /* the path and all else that decides how it is read */
+    char *path;
+    hs_file_kind kind;
+    hs_data_file file;
+    hs_notes warnings;
+} shelved;
+
+struct hs_file_cache {
+    atomic_size_t users;
+    hs_sources sources;
+    hs_file_access access;
+    pthread_mutex_t lock;
+    shelved *files;
+};
+
+hs_file_cache *hs_file_cache_create(hs_sources *sources, hs_file_access access) {
+    hs_file_cache *library = calloc(1, sizeof *library);
+    if (library == NULL || pthread_mutex_init(&library->lock, NULL) != 0) {
+        free(library);
+        hs_sources_free(sources);
+        return NULL;
+    }
+    atomic_init(&library->users, 1);
+    library->sources = *sources;
+    library->access = access;
+    return library;
+}
+
+hs_file_cache *hs_file_cache_share(hs_file_cache *library) {
+    atomic_fetch_add(&library->users, 1);
+    return library;
+}
+
+static void free_shelved(shelved *entry) {
+    if (entry->kind == HS_FILE_WEATHER) {
+        hs_weather_free(&entry->file.weather);
+    } else if (entry->kind == HS_FILE_TRACE) {
+        hs_trace_free(&entry->file.trace);
+    } else {
+        hs_series_free(&entry->file.column);
+    }
+    hs_notes_free(&entry->warnings);
+    free(entry->key);
+    free(entry->path);
+    free(entry);
+}
+
+void hs_file_cache_release(hs_file_cache *library) {
+    if (library == NULL || atomic_fetch_sub(&library->users, 1) > 1) {
+        return;
+    }
+    while (library->files != NULL) {
+        shelved *entry = library->files;
+        library->files = entry->next;
+        free_shelved(entry);
+    }
+    hs_sources_free(&library->sources);
+    (void)pthread_mutex_destroy(&library->lock);
+    free(library);
+}
+
+const hs_sources *hs_file_cache_sources(const hs_file_cache *library) {
+    return &library->sources;
+}
+
+static const char *or_nothing(const char *text) {
+    return text != NULL ? text : "";
+}
+
+static shelved *describe(const hs_file_request *request) {
+    const hs_hint_spec *hints = request->hints;
+    shelved *entry = calloc(1, sizeof *entry);
+    if (entry == NULL) {
+        return NULL;
+    }
+    const char *name = hs_setting_string(request->name);
+    entry->kind = request->kind;
+    const char *shipped = request->kind == HS_FILE_WEATHER ? hs_shipped_weather_path(name) : NULL;
+    entry->path =
+        shipped != NULL ? strdup(shipped) : hs_origin_locate(*hs_setting_origin(request->name), name);
+    entry->file.path = entry->path;
+    hs_text key = {0};
+    hs_text_add(&key, "%d %d %a %zu\n%s\n%s\n%s\n%s\n%s\n%s", request->kind, request->quantity,
+                hints->interval_s, hints->channels, or_nothing(entry->path), or_nothing(hints->column),
+                or_nothing(hints->time_column), or_nothing(hints->unit), or_nothing(hints->date_order),
+                or_nothing(hints->decimal));
+    entry->key = key.data;
+    if (entry->path == NULL || key.cut) {
+        free_shelved(entry);
+        return NULL;
+    }
+    return entry;
+}
+
+static hs_status read_file(shelved *entry, const hs_file_request *request, hs_error *error) {
+    const hs_hint_spec *given = request->hints;
+    const hs_file_hints hints = {.column = given->column,
+                                 .time_column = given->time_column,
+                                 .unit = given->unit,
+                                 .interval_s = isnan(given->interval_s) ? 0 : given->interval_s,
+                                 .channels = given->channels,
+                                 .date_order = given->date_order,
+                                 .decimal = given->decimal};
+    switch (request->kind) {
+    case HS_FILE_WEATHER:
+        return hs_weather_read(entry->path, &hints, &entry->file.weather, &entry->warnings, error);
+    case HS_FILE_TRACE:
+        return hs_trace_read(entry->path, &hints, &entry->file.trace, &entry->warnings, error);
+    default:
+        return hs_column_read(entry->path, &hints, request->quantity, &entry->file.column, &entry->warnings,
+                              error);
+    }
+}
+
+/* Replaces `*entry` with its twin on the shelf, or else reads and shelves it. */
+static hs_status shelve(hs_file_cache *library, shelved **entry, const hs_file_request *request,
+                        hs_error *error) {
+    for (shelved *known = library->files; known != NULL; known = known->next) {
+        if (strcmp(known->key, (*entry)->key) == 0) {
+            free_shelved(*entry);
+            *entry = known;
+            return HS_OK;
+        }
+    }
+    const hs_status status = read_file(*entry, request, error);
+    if (status != HS_OK) {
+        free_shelved(*entry);
+        return status;
+    }
+    (*entry)->next = library->files;
+    library->files = *entry;
+    return HS_OK;
+}
+
+static hs_status open_file(void *context, const hs_file_request *request, const hs_data_file **file,
+                           hs_notes *warnings, hs_error *error) {
+    hs_file_cache *library = context;
+    if (library->access == HS_FILES_FORBIDDEN) {
+        return HS_REFUSE(error, "this scenario may name no file");
+    }
+    shelved *entry = describe(request);
+    if (entry == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    (void)pthread_mutex_lock(&library->lock);
+    const hs_status status = shelve(library, &entry, request, error);
+    (void)pthread_mutex_unlock(&library->lock);
+    if (status == HS_OK) {
+        *file = &entry->file;
+        hs_notes_add_all(warnings, &entry->warnings);
+    }
+    return status;
+}
+
+hs_file_source hs_file_cache_files(hs_file_cache *library) {
+    return (hs_file_source){open_file, library};
+}

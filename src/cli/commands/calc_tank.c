@@ -1,0 +1,62 @@
+#include <math.h>
+
+#include "cli/commands/calc.h"
+
+static hs_status run(hs_call *call, hs_error *error) {
+    if (hs_call_has(call, "--time") == hs_call_has(call, "--volume")) {
+        return HS_REFUSE(error, "give either --time or --volume; the other is worked out");
+    }
+    hs_calc calc = {.call = call};
+    hs_fluid coolant;
+    HS_TRY(hs_calc_coolant(&calc, "--coolant", &coolant, error));
+    hs_stream_balance stream = {.flow_m3_s = NAN};
+    stream.load_W = hs_calc_option(&calc, "--load");
+    double time_s = hs_calc_option(&calc, "--time");
+    double volume_m3 = hs_calc_option(&calc, "--volume");
+    stream.delta_t_K = hs_calc_option(&calc, "--delta-t");
+    const double efficiency = hs_calc_option(&calc, "--efficiency");
+    stream.supply_C = hs_calc_option(&calc, "--supply");
+    stream = hs_balance_stream(&coolant, stream);
+
+    hs_worksheet *sheet = &calc.sheet;
+    hs_calc_properties(&calc, "", "--coolant", &coolant, &stream);
+    hs_worksheet_step(sheet, "flow", HS_FLOW, stream.flow_m3_s, "load / (density * specific_heat * delta_t)");
+    if (isnan(volume_m3)) {
+        volume_m3 = hs_balance_tank_m3(stream.flow_m3_s, time_s, efficiency);
+        hs_worksheet_step(sheet, "volume", HS_VOLUME, volume_m3, "flow * time / efficiency");
+    } else {
+        time_s = hs_balance_tank_s(stream.flow_m3_s, volume_m3, efficiency);
+        hs_worksheet_step(sheet, "time", HS_DURATION, time_s, "volume * efficiency / flow");
+    }
+    hs_worksheet_step(sheet, "usable_energy", HS_ENERGY, stream.load_W * time_s, "load * time");
+    return hs_calc_finish(
+        &calc, error, "A tank of %s carries %s for %s.", hs_calc_show(&calc, HS_VOLUME, volume_m3).text,
+        hs_show_cooling(stream.load_W, call->out.units).text, hs_calc_show(&calc, HS_DURATION, time_s).text);
+}
+
+static const hs_option *const OPTIONS[] = {
+    HS_CALC_POWER("--load", .required = true, .help = "The heat that the tank takes up"),
+    HS_CALC_DIFFERENCE("--delta-t", .required = true,
+                       .help = "The return minus the tank's charge temperature"),
+    HS_CALC_OPTION("--time", "DURATION", HS_DURATION, .positive = true, .help = "How long it must last"),
+    HS_CALC_OPTION("--volume", "VOLUME", HS_VOLUME, .positive = true,
+                   .help = "Its volume, to find how long it lasts"),
+    HS_CALC_SHARE("--efficiency", .positive = true, .fallback = "0.8",
+                  .help = "The share of its volume that comes out cold"),
+    HS_CALC_TEMPERATURE("--supply", .fallback = "18C", .help = "The charge temperature"),
+    HS_CALC_COOLANT("--coolant", "water", "What it holds"),
+    &hs_option_units,
+    &hs_option_json,
+    NULL,
+};
+
+const hs_command hs_calc_tank = {
+    .name = "tank",
+    .summary = "Find the volume of a ride-through tank, or how long one lasts",
+    .description =
+        "The formula gives no credit for the water in the pipes or for chillers that are ramping up.",
+    .examples = HS_WORDS("calc tank --load 4.2MW --time 10min --delta-t 10K",
+                         "calc tank --load 1200RT --volume 20000gal --delta-t 18F --units us"),
+    .options = OPTIONS,
+    .run = run,
+};

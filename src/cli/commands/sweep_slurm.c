@@ -1,0 +1,223 @@
+#include "cli/commands/sweep_slurm.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/numeric.h"
+#include "cli/commands/sweep_options.h"
+#include "cli/sbatch.h"
+#include "io/json/json.h"
+#include "io/output_file.h"
+#include "present/terminal/record_table.h"
+#include "study/sweep/merge.h"
+
+enum { USUAL_TASKS = 32 };
+
+typedef struct {
+    hs_call *call;
+    hs_case_table table;
+    const char *output;
+    const char *folder; /* of the scripts, logs and shards */
+    char log_folder[2 * PATH_MAX];
+    char program[PATH_MAX];
+    char working_folder[PATH_MAX];
+    hs_text indices; /* of the shards that are not finished, as --array takes them */
+    size_t tasks;
+    unsigned long array_job; /* 0 if no shard was left */
+    unsigned long merge_job;
+} submission;
+
+/* Named after the sweep, so that the shards of a changed one never meet those of the old. */
+static hs_status make_folder(submission *self, hs_error *error) {
+    if (realpath("/proc/self/exe", self->program) == NULL ||
+        getcwd(self->working_folder, sizeof self->working_folder) == NULL) {
+        return HS_FAIL(error, "cannot find where this program or the working folder is: %s", strerror(errno));
+    }
+    self->folder = hs_arena_format(&self->call->arena, "%s%s.slurm-%.8s", self->output[0] == '-' ? "./" : "",
+                                   self->output, self->table.fingerprint.text);
+    if (self->folder == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    return mkdir(self->folder, 0777) == 0 || errno == EEXIST
+               ? HS_OK
+               : HS_FAIL(error, "cannot make %s: %s", self->folder, strerror(errno));
+}
+
+/* Slurm reads % in a log's path as a pattern, even in the working folder's part, and drops every backslash.
+ */
+static hs_status name_log_folder(submission *self, hs_error *error) {
+    char whole[PATH_MAX];
+    if (realpath(self->folder, whole) == NULL) {
+        return HS_FAIL(error, "cannot find %s: %s", self->folder, strerror(errno));
+    }
+    hs_text text = hs_text_in(self->log_folder, sizeof self->log_folder);
+    for (const char *letter = whole; *letter != '\0'; letter++) {
+        hs_text_add(&text, *letter == '%' ? "%%%c" : "%c", *letter);
+    }
+    return strchr(whole, '\\') == NULL
+               ? HS_OK
+               : HS_REFUSE(error, "Slurm cannot write logs under %s, which holds a backslash", whole);
+}
+
+static bool is_finished(const submission *self, size_t shard) {
+    hs_case_table part = self->table;
+    part.shard = shard;
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/%zuof%zu.h5", self->folder, shard, part.shards);
+    if (!hs_call_has(self->call, "--fresh")) {
+        return hs_shard_is_at(path, &part);
+    }
+    /* Here and not in the task, which would start afresh whenever Slurm requeued it. */
+    (void)unlink(path);
+    (void)snprintf(path, sizeof path, "%s/%zuof%zu.h5" HS_JOURNAL_ENDING, self->folder, shard, part.shards);
+    (void)unlink(path);
+    return false;
+}
+
+static void list_tasks(submission *self) {
+    for (size_t first = 0, end = 0; first < self->table.shards; first = ++end) {
+        while (end < self->table.shards && !is_finished(self, end)) {
+            end++;
+        }
+        if (end > first) {
+            hs_text_add(&self->indices, "%s%zu-%zu", self->tasks > 0 ? "," : "", first, end - 1);
+            self->tasks += end - first;
+        }
+    }
+}
+
+static hs_text begin_script(const submission *self, const char *command, const hs_words *options) {
+    hs_text script = {0};
+    hs_text_add(&script, "#!/bin/sh\ncd");
+    hs_text_add_shell_word(&script, self->working_folder);
+    hs_text_add(&script, " || exit 3\nexec");
+    hs_text_add_shell_word(&script, self->program);
+    hs_text_add(&script, " %s --threads \"${SLURM_CPUS_PER_TASK:-1}\"", command);
+    for (size_t i = 0; i < options->count; i++) {
+        hs_text_add_shell_word(&script, options->items[i]);
+    }
+    script.cut = script.cut || options->cut;
+    return script;
+}
+
+static hs_text shard_script(const submission *self) {
+    hs_words options = {.arena = &self->call->arena};
+    hs_words_pass_on(&options, self->call, HS_WORDS("--set"));
+    hs_words_add_sweep(&options, self->call);
+    hs_text script = begin_script(self, "sweep", &options);
+    hs_text_add(&script, " --fingerprint %s --shard \"$SLURM_ARRAY_TASK_ID/%zu\" --output",
+                self->table.fingerprint.text, self->table.shards);
+    hs_text_add_shell_word(&script, self->folder);
+    hs_text_add(&script, "/\"$SLURM_ARRAY_TASK_ID\"of%zu.h5 --", self->table.shards);
+    hs_text_add_shell_word(&script, hs_call_text(self->call, hs_option_scenario.name));
+    hs_text_add(&script, "\n");
+    return script;
+}
+
+static hs_text merge_script(const submission *self) {
+    hs_words options = {.arena = &self->call->arena};
+    hs_words_add(&options, "--output=%s", self->output);
+    hs_words_pass_on(&options, self->call, HS_WORDS("--report", "--units"));
+    hs_text script = begin_script(self, "merge", &options);
+    hs_text_add_shell_word(&script, self->folder);
+    hs_text_add(&script, "/*of%zu.h5\n", self->table.shards);
+    return script;
+}
+
+/* The user's options come after those that they may replace, and before those that the jobs depend on. */
+static hs_words begin_sbatch(const submission *self, const char *name, const char *log) {
+    hs_call *call = self->call;
+    hs_words words = {.arena = &call->arena};
+    hs_words_add(&words, "sbatch");
+    hs_words_add(&words, "--job-name=heatsoak-%s", name);
+    hs_words_add(&words, "--cpus-per-task=%zu", hs_call_has(call, "--threads") ? hs_call_threads(call) : 1);
+    const hs_argument *option = NULL;
+    for (size_t i = 0; (option = hs_call_value(call, "--sbatch", i)) != NULL; i++) {
+        hs_words_add(&words, "%s%s", option->text[0] == '-' ? "" : "--", option->text);
+    }
+    hs_words_add(&words, "--parsable");
+    hs_words_add(&words, "--output=%s/%s.log", self->log_folder, log);
+    return words;
+}
+
+/* Frees the script. */
+static hs_status submit(const submission *self, const char *name, hs_text script, hs_words *words,
+                        unsigned long *job, hs_error *error) {
+    hs_words_add(words, "%s/%s.sh", self->folder, name);
+    const hs_status status =
+        script.cut || words->cut || self->indices.cut
+            ? HS_OUT_OF_MEMORY(error)
+            : hs_output_write(words->items[words->count - 1], script.data, script.length, error);
+    free(script.data);
+    return status == HS_OK ? hs_sbatch(words->items, job, error) : status;
+}
+
+static hs_status submit_shards(submission *self, hs_error *error) {
+    hs_words words = begin_sbatch(self, "sweep", "%a");
+    hs_words_add(&words, "--array=%s", self->indices.cut ? "" : self->indices.data);
+    return submit(self, "sweep", shard_script(self), &words, &self->array_job, error);
+}
+
+/* It runs however the shards end, so that its log names any that are missing. */
+static hs_status submit_merge(submission *self, hs_error *error) {
+    hs_words words = begin_sbatch(self, "merge", "merge");
+    if (self->array_job > 0) {
+        hs_words_add(&words, "--dependency=afterany:%lu", self->array_job);
+    }
+    const hs_status status = submit(self, "merge", merge_script(self), &words, &self->merge_job, error);
+    return status == HS_OK || self->array_job == 0
+               ? status
+               : hs_error_prefix(error,
+                                 "the shards are job %lu, but they will not be merged: ", self->array_job);
+}
+
+static hs_status print(const submission *self, hs_error *error) {
+    const hs_call *call = self->call;
+    if (call->json) {
+        json_t *json = json_object();
+        hs_json_set_count(json, "case_count", self->table.total);
+        hs_json_set_count(json, "shards", self->table.shards);
+        hs_json_set_count(json, "shards_submitted", self->tasks);
+        hs_json_set(json, "array_job",
+                    self->array_job > 0 ? json_integer((json_int_t)self->array_job) : json_null());
+        hs_json_set_count(json, "merge_job", self->merge_job);
+        hs_json_set_text(json, "folder", self->folder);
+        hs_json_set_text(json, "output", self->output);
+        return hs_call_print_json(call, json, error);
+    }
+    if (self->tasks < self->table.shards) {
+        hs_terminal_line(&call->out, HS_NORMAL, "%zu of %zu shards are finished already",
+                         self->table.shards - self->tasks, self->table.shards);
+    }
+    if (self->tasks > 0) {
+        hs_terminal_line(&call->out, HS_NORMAL, "Job %lu runs %zu of the %zu shards of %s cases",
+                         self->array_job, self->tasks, self->table.shards,
+                         hs_show_count((double)self->table.total).text);
+    }
+    hs_terminal_line(&call->out, HS_NORMAL, "Job %lu will merge them into %s", self->merge_job, self->output);
+    hs_terminal_line(&call->out, HS_FAINT, "Its summary will be in %s/merge.log", self->folder);
+    return HS_OK;
+}
+
+static hs_status carry_out(submission *self, hs_error *error) {
+    HS_TRY(make_folder(self, error));
+    HS_TRY(name_log_folder(self, error));
+    list_tasks(self);
+    HS_TRY(self->tasks > 0 ? submit_shards(self, error) : HS_OK);
+    HS_TRY(submit_merge(self, error));
+    return print(self, error);
+}
+
+hs_status hs_call_submit_sweep(hs_call *call, const hs_case_table *table, const char *output,
+                               hs_error *error) {
+    submission self = {.call = call, .table = *table, .output = output};
+    const size_t tasks = hs_call_has(call, "--tasks") ? (size_t)hs_call_number(call, "--tasks") : USUAL_TASKS;
+    self.table.shards = hs_min_size(tasks, table->total);
+    const hs_status status = carry_out(&self, error);
+    free(self.indices.data);
+    return status;
+}

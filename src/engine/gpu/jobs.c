@@ -1,0 +1,285 @@
+/* Jobs and their GPUs: what each asks of the other. */
+#include "engine/stages.h"
+
+/* A step ends where a trace moves by more than this share of full power; smaller changes are averaged. */
+static const double TRACE_CHANGE = 0.03;
+static const hs_time SHORTEST_TRACE_STEP = HS_SECOND / 20;
+
+static bool has_job(uint64_t jobs, size_t job) {
+    return (jobs >> job & 1U) != 0;
+}
+
+/* Masks of the jobs that are in each condition. */
+typedef struct {
+    uint64_t holding;
+    uint64_t short_of_gpus;
+    uint64_t drained;
+    uint64_t paused;
+    uint64_t held;
+    double catch_up_s[HS_MOST_JOBS];
+} job_survey;
+
+static void survey_batches(const hs_engine *engine, const hs_circuit *circuit, job_survey *found) {
+    const hs_model *model = engine->model;
+    for (size_t b = circuit->first_batch; b < circuit->first_batch + circuit->batch_count; b++) {
+        const hs_batch_state *batch = &engine->state.batches[b];
+        const uint64_t holders = model->batches[b].jobs & found->holding;
+        found->short_of_gpus |= batch->off_gpus > 0 ? model->batches[b].jobs : 0;
+        if (batch->slow_path && holders != 0) {
+            double *catch_up_s = &found->catch_up_s[__builtin_ctzll(holders)];
+            *catch_up_s = hs_max(*catch_up_s, batch->catch_up_s);
+        }
+    }
+}
+
+static void survey(const hs_engine *engine, job_survey *found) {
+    const hs_model *model = engine->model;
+    found->holding = found->short_of_gpus = found->drained = found->paused = found->held = 0;
+    for (size_t j = 0; j < model->job_count; j++) {
+        found->holding |= (uint64_t)hs_job_holds_gpus(&engine->state.jobs[j]) << j;
+        found->catch_up_s[j] = 0;
+    }
+    for (size_t c = 0; c < model->circuit_count; c++) {
+        const unsigned actions = engine->state.circuits[c].actions;
+        found->drained |= actions & HS_DRAIN ? model->circuits[c].jobs : 0;
+        found->paused |= actions & HS_PAUSE_ADMISSION ? model->circuits[c].jobs : 0;
+        found->held |= actions & HS_HOLD_NEW_JOBS ? model->circuits[c].jobs : 0;
+        if (engine->state.circuits[c].slow_path) {
+            survey_batches(engine, &model->circuits[c], found);
+        }
+    }
+}
+
+/* Whether a rival holds the job's GPUs, or has been queued for longer. */
+static bool must_wait(const hs_engine *engine, size_t index, uint64_t holding) {
+    const hs_job *jobs = engine->state.jobs;
+    const uint64_t rivals = engine->model->jobs[index].rivals;
+    for (size_t j = 0; rivals != 0 && j < engine->model->job_count; j++) {
+        if (has_job(rivals, j) && jobs[j].phase == HS_JOB_QUEUED && jobs[j].until < jobs[index].until) {
+            return true;
+        }
+    }
+    return (rivals & holding) != 0;
+}
+
+/* An averaged job has no phases in which to wait for a pod that a policy caps, so all of it takes the cap. */
+static double policy_cap(const hs_engine *engine, size_t index) {
+    const hs_job_design *job = &engine->model->jobs[index];
+    const bool averaged = job->plan.flows && job->trace == NULL && job->plan.spec->kind == HS_TRAINING;
+    double cap = INFINITY;
+    for (size_t c = 0; averaged && c < engine->model->circuit_count; c++) {
+        cap = has_job(engine->model->circuits[c].jobs, index) ? hs_min(cap, engine->state.circuits[c].cap)
+                                                              : cap;
+    }
+    return cap;
+}
+
+/* A trace's readings are capped as they come, so its level for computing is only their scale. */
+static void read_levels(hs_engine *engine, size_t index) {
+    const hs_job_design *job = &engine->model->jobs[index];
+    hs_job_work *work = &engine->work.jobs[index];
+    const double load = hs_input_value(engine, job->load);
+    const double cap = fmin(hs_input_value(engine, job->power_cap), policy_cap(engine, index));
+    const double computing = job->trace == NULL ? hs_min(cap, load) : load;
+    work->clock = hs_gpu_clock(job->gpu, job->gpu->idle_power, load, computing);
+    work->levels =
+        (hs_job_levels){computing, hs_min(job->plan.spec->comm_power, computing), job->gpu->idle_power,
+                        hs_min(hs_input_value(engine, job->power_floor), cap), cap};
+}
+
+static double trace_position_s(const hs_engine *engine, size_t job) {
+    return engine->model->jobs[job].plan.spec->trace_shift_s + engine->state.jobs[job].running_s;
+}
+
+static hs_time next_trace_change(const hs_engine *engine, size_t index) {
+    const hs_job_design *job = &engine->model->jobs[index];
+    if (job->trace == NULL || engine->state.jobs[index].phase != HS_JOB_FLOWING ||
+        hs_controls_settled(engine)) {
+        return HS_NEVER;
+    }
+    /* The running time is a sum of steps, and may fall a hair short of the edge that the last one landed on.
+     */
+    const double from_s = trace_position_s(engine, index);
+    const double horizon_s = from_s + hs_seconds(engine->state.site->proposed_step) * 2;
+    const double change_s = hs_trace_next_change_s(job->trace, job->plan.spec->trace_loop, from_s + 1e-5,
+                                                   horizon_s, TRACE_CHANGE * job->trace_least_full_W);
+    return hs_now(engine) + hs_later(hs_time_from(change_s - from_s), SHORTEST_TRACE_STEP);
+}
+
+static bool update_job(hs_engine *engine, size_t index, job_survey *found) {
+    hs_job *job = &engine->state.jobs[index];
+    /* Inference gives up only the pods that are drained; see hs_block_demand. */
+    const bool lockstep = engine->model->jobs[index].plan.spec->kind == HS_TRAINING;
+    const hs_job_senses senses = {.gpus_free = !must_wait(engine, index, found->holding),
+                                  .gpus_ready = !has_job(found->short_of_gpus, index),
+                                  .drained = lockstep && has_job(found->drained, index),
+                                  .may_start = !has_job(found->paused | found->held, index),
+                                  .may_restart = !has_job(found->paused, index),
+                                  .catch_up_s = found->catch_up_s[index],
+                                  .clock = engine->work.jobs[index].clock};
+    const hs_event_kinds happened =
+        hs_job_update(job, &engine->model->jobs[index].plan, &senses, hs_now(engine));
+    hs_engine_log(engine, hs_now(engine), happened, (hs_subject){HS_ABOUT_JOB, index, 0});
+    found->holding = (found->holding & ~(UINT64_C(1) << index)) | (uint64_t)hs_job_holds_gpus(job) << index;
+    return (happened & HS_EVENT_BIT(HS_JOB_FINISH)) != 0;
+}
+
+hs_time hs_jobs_control(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    job_survey found;
+    survey(engine, &found);
+    for (bool freed = true; freed;) {
+        freed = false;
+        for (size_t j = 0; j < model->job_count; j++) {
+            read_levels(engine, j);
+            freed = update_job(engine, j, &found) || freed;
+        }
+    }
+    engine->work.site->jobs_holding = found.holding;
+    hs_time next = HS_NEVER;
+    for (size_t j = 0; j < model->job_count; j++) {
+        next = hs_earlier(next,
+                          hs_job_next_change(&engine->state.jobs[j], &model->jobs[j].plan, hs_now(engine)));
+        next = hs_earlier(next, next_trace_change(engine, j));
+    }
+    return next;
+}
+
+static double trace_share(const hs_engine *engine, size_t index, const hs_batch *batch) {
+    const hs_job_design *job = &engine->model->jobs[index];
+    const hs_job_spec *spec = job->plan.spec;
+    const hs_rack_class *rack = &engine->model->racks[batch->rack];
+    const size_t channels = job->trace->channel_count;
+    const double from_s = engine->settling ? 0 : trace_position_s(engine, index);
+    const double to_s =
+        from_s + (engine->settling ? hs_trace_length_s(job->trace) : engine->work.site->step_s);
+    const size_t first = spec->trace_per == HS_TRACE_MEAN ? 0 : batch->place[spec->trace_per] % channels;
+    const size_t count = spec->trace_per == HS_TRACE_MEAN ? channels : 1;
+    double mean_W = 0;
+    for (size_t channel = first; channel < first + count; channel++) {
+        mean_W += hs_trace_mean_W(job->trace, channel, spec->trace_loop, from_s, to_s) / (double)count;
+    }
+    return mean_W / hs_trace_full_W(spec, engine->model->circuits[rack->circuit].kind, rack->kind);
+}
+
+/* How far the die's peak lies above where the mean power would hold it, for each watt of full power: the
+   periodic response of one lump to a square wave. */
+static double ripple_K_W(const hs_job_spec *spec, const hs_job_work *job, const hs_plate_stack *stack,
+                         double conductance_W_K, double mean) {
+    const double high = hs_max(job->levels.computing, job->levels.floor);
+    const double low = hs_max(job->levels.communicating, job->levels.floor);
+    const double rate = conductance_W_K / (stack->plate_J_K + stack->die_J_K);
+    const double compute_s = spec->step_s * spec->compute_fraction / job->clock;
+    const double period_s = compute_s + spec->step_s * (1 - spec->compute_fraction);
+    const double crest = hs_between(
+        low, high, compute_s * hs_mean_decay(rate * compute_s) / (period_s * hs_mean_decay(rate * period_s)));
+    /* Pauses that draw more than the work itself can put the mean above the crest. */
+    return hs_max((high - mean) * stack->die_K_W + hs_ratio(crest - mean, conductance_W_K, 0), 0);
+}
+
+static void demand_of_job(hs_engine *engine, size_t index, const hs_pod_kind *pod) {
+    hs_batch_work *work = &engine->work.batches[index];
+    hs_gpu_demand *demand = &work->demand;
+    const hs_job_design *design = &engine->model->jobs[work->job];
+    const hs_job_spec *spec = design->plan.spec;
+    const hs_job *job = &engine->state.jobs[work->job];
+    const hs_job_work *job_work = &engine->work.jobs[work->job];
+    hs_job_levels levels = job_work->levels;
+    levels.idle = pod->gpu->idle_power;
+    const bool flowing = job->phase == HS_JOB_FLOWING || engine->settling;
+    if (design->trace != NULL && (flowing || job->phase == HS_JOB_RESTARTING)) {
+        levels.computing *= trace_share(engine, work->job, &engine->model->batches[index]);
+    }
+    double share =
+        hs_job_power(job, spec, &levels, hs_seconds(hs_now(engine)) + engine->work.site->step_s / 2);
+    if (flowing && design->trace != NULL) {
+        share = hs_max(levels.computing, levels.floor);
+        demand->cap_W = hs_min(demand->cap_W, levels.cap * demand->full_W);
+        demand->leakage_per_K = 0;
+    } else if (flowing) {
+        share = hs_job_mean_power(spec, &levels, job_work->clock, design->plan.flows);
+        if (design->plan.flows && spec->kind == HS_TRAINING) {
+            demand->ripple_K = demand->full_W * ripple_K_W(spec, job_work, &pod->stack,
+                                                           engine->state.batches[index].shadow_W_K, share);
+        }
+    } else if (job->phase == HS_JOB_COMPUTING || job->phase == HS_JOB_WAITING) {
+        demand->pace = job->phase == HS_JOB_COMPUTING ? HS_KEEPING_PACE : HS_CATCHING_UP;
+    }
+    demand->wanted_W = share * demand->full_W;
+    demand->waiting_W = hs_max(levels.communicating, levels.floor) * demand->full_W;
+    if (flowing && !engine->settling) {
+        demand->waiting_share = job->waiting_share;
+        /* A low reading already stands for a wait. */
+        demand->waiting_W =
+            design->trace != NULL ? hs_min(demand->waiting_W, demand->wanted_W) : demand->waiting_W;
+    }
+    work->job_clock = job_work->clock;
+}
+
+static bool is_drained(const hs_engine *engine, size_t batch) {
+    const size_t circuit = engine->model->racks[engine->model->batches[batch].rack].circuit;
+    return (engine->state.circuits[circuit].actions & HS_DRAIN) != 0;
+}
+
+void hs_batch_demand(hs_engine *engine, size_t batch) {
+    const hs_model *model = engine->model;
+    const hs_rack_class *rack = &model->racks[model->batches[batch].rack];
+    const hs_pod_kind *pod = model->circuits[rack->circuit].kind;
+    hs_batch_work *work = &engine->work.batches[batch];
+    const uint64_t holders = model->batches[batch].jobs & engine->work.site->jobs_holding;
+    const double full_W = hs_input_value(engine, pod->gpu_power);
+    const bool drained = is_drained(engine, batch);
+    const double jobless = model->batches[batch].jobs != 0 || drained ? pod->gpu->idle_power
+                                                                      : hs_input_value(engine, pod->gpu_load);
+    work->job = holders != 0 ? (size_t)__builtin_ctzll(holders) : HS_NONE;
+    work->job_clock = rack->kind->spec->powered;
+    work->demand = (hs_gpu_demand){.full_W = full_W,
+                                   .wanted_W = rack->kind->spec->powered * jobless * full_W,
+                                   .cap_W = engine->state.circuits[rack->circuit].cap * full_W,
+                                   .leakage_per_K = pod->gpu->leakage_per_K,
+                                   .may_escalate = !engine->settling};
+    if (work->job != HS_NONE && !(drained && model->jobs[work->job].plan.spec->kind == HS_INFERENCE)) {
+        demand_of_job(engine, batch, pod);
+    }
+}
+
+typedef struct {
+    double slowest;        /* clock, over the step */
+    double slowest_at_end; /* which the others wait for in the next */
+    double missing_gpus;   /* how many GPUs' worth of work was not done */
+} job_pace;
+
+static void add_batch_pace(const hs_engine *engine, size_t index, bool idle, job_pace *pace) {
+    const hs_batch *batch = &engine->model->batches[index];
+    const hs_rack_class *rack = &engine->model->racks[batch->rack];
+    for (size_t i = batch->first_class; i < batch->first_class + batch->class_count; i++) {
+        const double clock = idle ? 0 : engine->work.gpu_classes[i].step.mean_clock;
+        pace->slowest = hs_min(pace->slowest, clock);
+        pace->slowest_at_end = hs_min(pace->slowest_at_end, engine->work.gpu_classes[i].step.end_clock);
+        pace->missing_gpus += (1 - clock) * engine->model->gpu_classes.members[i] * rack->count *
+                              engine->model->circuits[rack->circuit].count;
+    }
+}
+
+void hs_jobs_commit(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    const double step_s = engine->work.site->step_s;
+    for (size_t j = 0; j < model->job_count; j++) {
+        hs_job *job = &engine->state.jobs[j];
+        hs_job_work *work = &engine->work.jobs[j];
+        const bool inference = model->jobs[j].plan.spec->kind == HS_INFERENCE;
+        job_pace found = {.slowest = 1, .slowest_at_end = 1};
+        for (size_t b = 0; job->phase == HS_JOB_FLOWING && b < model->batch_count; b++) {
+            const bool idle = inference && is_drained(engine, b);
+            if (engine->work.batches[b].job == j && (idle || !engine->work.batches[b].fast_path)) {
+                add_batch_pace(engine, b, idle, &found);
+            }
+        }
+        const double pace = inference ? 1 - found.missing_gpus / model->jobs[j].gpus : found.slowest;
+        job->waiting_share = hs_job_waiting_share(model->jobs[j].plan.spec, work->clock,
+                                                  hs_max(work->clock * found.slowest_at_end, 1e-9));
+        work->lost_before_s = hs_job_lost_s(job);
+        job->energy_J += work->power_W * step_s;
+        hs_job_advance(job, &model->jobs[j].plan, step_s, hs_max(work->clock * pace, 1e-9));
+    }
+}

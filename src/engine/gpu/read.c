@@ -1,0 +1,91 @@
+/* Reading single GPUs back, whichever way their batch was advanced. */
+#include "engine/gpu/kernel.h"
+#include "engine/stages.h"
+
+static const hs_batch_work *batch_of(const hs_engine *engine, size_t gpu_class) {
+    return &engine->work.batches[engine->model->gpu_classes.batch[gpu_class]];
+}
+
+static const hs_rack_class *rack_of(const hs_model *model, size_t gpu_class) {
+    return &model->racks[model->batches[model->gpu_classes.batch[gpu_class]].rack];
+}
+
+static const hs_pod_kind *pod_of(const hs_model *model, size_t gpu_class) {
+    return model->circuits[rack_of(model, gpu_class)->circuit].kind;
+}
+
+double hs_gpu_class_power_W(const hs_engine *engine, size_t gpu_class) {
+    const hs_batch_work *batch = batch_of(engine, gpu_class);
+    if (!batch->fast_path) {
+        return engine->work.gpu_classes[gpu_class].step.mean_W;
+    }
+    const hs_pod_kind *pod = pod_of(engine->model, gpu_class);
+    const hs_kernel_load load = hs_kernel_load_of(pod, &batch->demand, NAN);
+    return hs_kernel_power_W(
+        &load, engine->model->gpu_classes.power_scale[gpu_class],
+        (pod->stack.die_J_K > 0 ? engine->state.other_die_C : engine->state.other_plate_C)[gpu_class]);
+}
+
+double hs_gpu_class_clock(const hs_engine *engine, size_t gpu_class) {
+    const hs_batch_work *batch = batch_of(engine, gpu_class);
+    return batch->job_clock * (batch->fast_path ? 1 : engine->work.gpu_classes[gpu_class].step.end_clock);
+}
+
+double hs_gpu_class_die_C(const hs_engine *engine, size_t gpu_class, double share) {
+    const hs_batch_work *batch = batch_of(engine, gpu_class);
+    if (!batch->fast_path) {
+        const hs_gpu_step *step = &engine->work.gpu_classes[gpu_class].step;
+        return hs_between(step->start_die_C, step->end.die_C, share) +
+               (step->end.mode == HS_GPU_OFF ? 0 : batch->demand.ripple_K);
+    }
+    const hs_state *state = &engine->state;
+    const hs_plate_stack *stack = &pod_of(engine->model, gpu_class)->stack;
+    return batch->demand.ripple_K +
+           (stack->die_J_K > 0
+                ? hs_between(state->other_die_C[gpu_class], state->die_C[gpu_class], share)
+                : hs_between(state->other_plate_C[gpu_class], state->plate_C[gpu_class], share) +
+                      stack->die_K_W * hs_gpu_class_power_W(engine, gpu_class));
+}
+
+/* (Die - supply) / power; NaN for a GPU that draws nothing. */
+static double resistance_K_W(const hs_engine *engine, size_t gpu_class, double share) {
+    const size_t circuit = rack_of(engine->model, gpu_class)->circuit;
+    const double supply_C = hs_between(engine->work.circuits[circuit].pipes.supply_lump.start_C,
+                                       engine->state.circuits[circuit].pipes.supply_side.stirred_C, share);
+    return hs_ratio(hs_gpu_class_die_C(engine, gpu_class, share) - supply_C,
+                    hs_gpu_class_power_W(engine, gpu_class), NAN);
+}
+
+/* A weighted median by repeated partition about a member, which needs no room of its own. */
+double hs_rack_median_K_W(const hs_engine *engine, size_t rack, double share) {
+    const hs_model *model = engine->model;
+    const hs_batch *last_batch =
+        &model->batches[model->racks[rack].first_batch + model->racks[rack].batch_count - 1];
+    const size_t first = model->batches[model->racks[rack].first_batch].first_class;
+    const size_t count = last_batch->first_class + last_batch->class_count - first;
+    double low = -INFINITY;
+    double high = INFINITY;
+    for (size_t tried = 0; tried < count; tried++) {
+        /* A stride, because GPU classes in their own order tend to be sorted already. */
+        const double pivot = resistance_K_W(engine, first + (count / 2 + tried * 1000003) % count, share);
+        if (!(pivot > low && pivot < high)) {
+            continue;
+        }
+        double balance = 0;
+        double equal = 0;
+        for (size_t i = first; i < first + count; i++) {
+            const double other = resistance_K_W(engine, i, share);
+            balance += model->gpu_classes.members[i] * ((other > pivot) - (other < pivot));
+            equal += model->gpu_classes.members[i] * (other == pivot);
+        }
+        if (balance <= equal && balance > -equal) {
+            return pivot;
+        }
+        *(balance > 0 ? &low : &high) = pivot;
+    }
+    return NAN;
+}
+
+double hs_gpu_class_excess_K(const hs_engine *engine, size_t gpu_class, double share, double median_K_W) {
+    return (resistance_K_W(engine, gpu_class, share) - median_K_W) * hs_gpu_class_power_W(engine, gpu_class);
+}

@@ -1,0 +1,77 @@
+/* Settings that change during a run, and the outdoor air. */
+#include "engine/stages.h"
+
+double hs_ramp_at(const hs_ramp *ramp, hs_time time) {
+    if (time >= ramp->ends || isnan(ramp->from)) {
+        return ramp->to;
+    }
+    return hs_between(ramp->from, ramp->to,
+                      (double)(time - ramp->begins) / (double)(ramp->ends - ramp->begins));
+}
+
+void hs_flows_expire(hs_engine *engine) {
+    for (size_t i = 0; i < engine->model->circuit_count; i++) {
+        engine->work.circuits[i].flow.command_fresh = false;
+        engine->work.circuits[i].flow.flow_fresh = false;
+    }
+    for (size_t i = 0; i < engine->model->loop_count; i++) {
+        engine->work.loops[i].flow.command_fresh = false;
+        engine->work.loops[i].flow.flow_fresh = false;
+    }
+}
+
+void hs_inputs_read(hs_engine *engine, hs_time time) {
+    /* The step that ends a change saw only its middle, so the values are read once more after it. */
+    if (engine->work.site->began > engine->state.site->inputs_move_until) {
+        return;
+    }
+    bool changed = false;
+    for (size_t i = 0; i < engine->model->input_count; i++) {
+        const hs_ramp *ramp = &engine->state.inputs[i];
+        const double value = ramp->follows > 0 ? hs_series_at(engine->model->events[ramp->follows - 1].column,
+                                                              hs_seconds(time - ramp->begins))
+                                               : hs_ramp_at(ramp, time);
+        changed = changed || islessgreater(value, engine->work.inputs[i]);
+        engine->work.inputs[i] = value;
+    }
+    if (changed) {
+        hs_flows_expire(engine);
+    }
+}
+
+/* A controller samples a moving setting once a step, so a ramp is taken in at least this many. */
+enum { STEPS_IN_A_RAMP = 20 };
+
+static hs_time next_bend(const hs_engine *engine, const hs_ramp *ramp) {
+    const hs_time now = hs_now(engine);
+    if (now >= ramp->ends) {
+        return HS_NEVER;
+    }
+    if (ramp->follows == 0) {
+        return hs_earlier(ramp->ends, now + 1 + (ramp->ends - ramp->begins) / STEPS_IN_A_RAMP);
+    }
+    const hs_series *column = engine->model->events[ramp->follows - 1].column;
+    const size_t next = hs_series_find(column, hs_seconds(now - ramp->begins + 1)) + 1;
+    return next < column->count
+               ? hs_sooner_after(now, HS_NEVER, ramp->begins + hs_time_from(column->time_s[next]))
+               : HS_NEVER;
+}
+
+hs_time hs_inputs_next_change(const hs_engine *engine) {
+    hs_time next = HS_NEVER;
+    for (size_t i = 0;
+         hs_now(engine) < engine->state.site->inputs_move_until && i < engine->model->input_count; i++) {
+        next = hs_earlier(next, next_bend(engine, &engine->state.inputs[i]));
+    }
+    return next;
+}
+
+hs_air hs_air_at(const hs_engine *engine, double time_s) {
+    const hs_site *site = &engine->model->site;
+    if (site->weather != NULL) {
+        return hs_weather_at(site->weather, site->weather_start_s + time_s);
+    }
+    const double dry_bulb_C = hs_input_value(engine, site->dry_bulb);
+    return (hs_air){dry_bulb_C, hs_min(hs_input_value(engine, site->wet_bulb), dry_bulb_C),
+                    site->pressure_Pa};
+}

@@ -1,0 +1,27 @@
+/* Heat round a closed circuit: outlet, supply plug, stirred supply, load, stirred return, return plug, inlet.
+   The load's heat goes into the stirred return, so nothing is ever divided by the flow. */
+#ifndef HS_ENGINE_PIPES_H
+#define HS_ENGINE_PIPES_H
+
+#include "engine/work.h"
+
+void hs_pipes_fill(hs_pipes *pipes, double supply_C, double return_C);
+
+/* Gives each plug whole parcels at its mean temperature. */
+void hs_pipes_even_out(hs_pipes *pipes);
+
+void hs_pipes_linearise(hs_pipes *pipes, const hs_pipe_design *pipe, double capacity_rate_W_K, double step_s,
+                        hs_pipes_work *work);
+
+/* What comes back to the inlet, against the supply, for a given heat. */
+static inline hs_affine hs_pipes_return(const hs_pipes_work *work, double heat_W) {
+    return hs_affine_then(hs_lump_mean(&work->return_lump, heat_W), work->return_plug);
+}
+
+/* These need the temperatures and the heat that have been solved for. */
+double hs_pipes_change_K(const hs_pipes_work *work);
+void hs_pipes_commit(hs_pipes *pipes, const hs_pipes_work *work);
+
+double hs_pipes_stored_J(hs_pipes *pipes, const hs_pipe_design *pipe);
+
+#endif

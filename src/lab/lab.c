@@ -1,0 +1,159 @@
+#include "lab/lab.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/embedded.h"
+#include "base/numeric.h"
+#include "io/json/json.h"
+#include "io/json/plant.h"
+#include "io/json/summary.h"
+#include "io/scenario/writer.h"
+#include "present/page.h"
+#include "present/terminal/timeline.h"
+
+enum { HTTP_OK = 200, HTTP_BAD_REQUEST = 400, HTTP_NOT_FOUND = 404, HTTP_SERVER_ERROR = 500 };
+
+extern const hs_embedded hs_lesson_files;
+
+/* Each is a file in scenarios/lessons, and has its words in web/lab_lessons.js. */
+static const char *const LESSONS[] = {"starved-plate", "pump-failover", "chiller-wait"};
+
+/* The browser decides where a scenario is saved. No file lies below this path, so each is named in full. */
+static const char SAVED_ELSEWHERE[] = "/dev/null/scenario.cfg";
+
+static hs_status open_lesson(hs_bench *bench, const char *name, hs_error *error) {
+    char file[64];
+    (void)snprintf(file, sizeof file, "%s.cfg", name);
+    hs_scenario *scenario = NULL;
+    HS_TRY(hs_scenario_from_source(file, hs_embedded_find(&hs_lesson_files, file)->text, HS_FILES_FORBIDDEN,
+                                   &scenario, error));
+    return hs_bench_open(bench, name, scenario, error);
+}
+
+hs_status hs_lab_open(hs_lab *lab, hs_scenario *own, hs_error *error) {
+    lab->benches = calloc(1 + HS_COUNT_OF(LESSONS), sizeof *lab->benches);
+    if (lab->benches == NULL) {
+        hs_scenario_free(own);
+        return HS_OUT_OF_MEMORY(error);
+    }
+    HS_TRY(own != NULL ? hs_bench_open(&lab->benches[lab->bench_count++], "own", own, error) : HS_OK);
+    for (size_t i = 0; i < HS_COUNT_OF(LESSONS); i++) {
+        HS_TRY(open_lesson(&lab->benches[lab->bench_count++], LESSONS[i], error));
+    }
+    return HS_OK;
+}
+
+void hs_lab_close(hs_lab *lab) {
+    for (size_t i = 0; i < lab->bench_count; i++) {
+        hs_bench_close(&lab->benches[i]);
+    }
+    free(lab->benches);
+    *lab = (hs_lab){0};
+}
+
+static hs_status make_page(const hs_lab *lab, hs_http_reply *reply, hs_error *error) {
+    static const char *const files[] = {"lab.css",         "lab_lessons.js", "lab_session.js",
+                                        "lab_controls.js", "lab_player.js",  "lab_racks.js",
+                                        "lab_results.js",  "lab.js",         NULL};
+    json_t *benches = json_array();
+    for (size_t i = 0; i < lab->bench_count; i++) {
+        (void)json_array_append_new(benches, hs_bench_json(&lab->benches[i]));
+    }
+    const hs_page page = {"heatsoak lab", files, json_pack("{so}", "benches", benches), lab->units};
+    reply->type = "text/html; charset=utf-8";
+    const hs_status status = hs_page_make(&page, &reply->text, error);
+    json_decref(page.data);
+    return status;
+}
+
+static json_t *timeline_json(const hs_summary *summary) {
+    const hs_timeline timeline = hs_timeline_of(summary->events, summary->event_count);
+    json_t *lines = json_array();
+    for (const hs_timeline_line *line = timeline.lines; line < timeline.lines + timeline.count; line++) {
+        hs_path targets;
+        hs_text text = hs_text_in(targets.text, sizeof targets.text);
+        hs_timeline_add_targets(line, &text);
+        json_t *json = json_object();
+        hs_json_set_number(json, "time_s", line->first->time_s);
+        hs_json_set_text(json, "words", line->first->words);
+        hs_json_set_text(json, "target", targets.text);
+        hs_json_set(json, "alarm", json_boolean(hs_event_is_alarm(line->first)));
+        (void)json_array_append_new(lines, json);
+    }
+    return lines;
+}
+
+static hs_status run_scenario(const hs_lab *lab, const hs_scenario *scenario, hs_http_reply *reply,
+                              hs_error *error) {
+    hs_simulation *simulation = NULL;
+    HS_TRY(hs_simulation_create(scenario, &simulation, error));
+    json_t *json = NULL;
+    hs_summary summary;
+    const hs_status status = hs_bench_run(simulation, &lab->limits, &json, &summary, error);
+    if (status == HS_OK) {
+        const hs_model *model = hs_simulation_model(simulation);
+        hs_json_set_number(json, "duration_s", hs_seconds(model->duration));
+        hs_json_set(json, "plant", hs_plant_json(model));
+        hs_json_set(json, "timeline", timeline_json(&summary));
+        summary.event_count = 0; /* there may be very many, and the timeline stands for them */
+        hs_json_set(json, "summary", hs_summary_json(&summary));
+        *reply = (hs_http_reply){HTTP_OK, "application/json", hs_json_write(json, JSON_COMPACT)};
+    }
+    json_decref(json);
+    hs_summary_free(&summary);
+    hs_simulation_free(simulation);
+    return status;
+}
+
+/* Compiled first, so that nobody saves a file that will not run. */
+static hs_status write_scenario(const hs_lab *lab, const hs_scenario *scenario, hs_http_reply *reply,
+                                hs_error *error) {
+    (void)lab;
+    hs_model *model = NULL;
+    HS_TRY(hs_scenario_compile(scenario, &model, error));
+    hs_model_free(model);
+    return hs_spec_write(scenario->spec, HS_WRITE_GIVEN, SAVED_ELSEWHERE, &reply->text, error);
+}
+
+static const struct {
+    const char *prefix;
+    hs_status (*act)(const hs_lab *lab, const hs_scenario *scenario, hs_http_reply *reply, hs_error *error);
+} ACTIONS[] = {{"/run/", run_scenario}, {"/scenario/", write_scenario}};
+
+static const hs_bench *bench_at(const hs_lab *lab, const char *path, const char *prefix) {
+    for (size_t i = 0; strncmp(path, prefix, strlen(prefix)) == 0 && i < lab->bench_count; i++) {
+        if (strcmp(path + strlen(prefix), lab->benches[i].name) == 0) {
+            return &lab->benches[i];
+        }
+    }
+    return NULL;
+}
+
+static hs_status route(const hs_lab *lab, const char *path, json_t *body, hs_http_reply *reply,
+                       hs_error *error) {
+    if (body == NULL && strcmp(path, "/") == 0) {
+        return make_page(lab, reply, error);
+    }
+    for (size_t i = 0; body != NULL && i < HS_COUNT_OF(ACTIONS); i++) {
+        const hs_bench *bench = bench_at(lab, path, ACTIONS[i].prefix);
+        if (bench != NULL) {
+            hs_scenario *edited = NULL;
+            HS_TRY(hs_bench_edit(bench, body, &edited, error));
+            const hs_status status = ACTIONS[i].act(lab, edited, reply, error);
+            hs_scenario_free(edited);
+            return status;
+        }
+    }
+    *reply = hs_http_refusal(HTTP_NOT_FOUND, "there is nothing here; the lab is at /");
+    return HS_OK;
+}
+
+hs_http_reply hs_lab_answer(void *context, const char *path, json_t *body) {
+    hs_http_reply reply = {.status = HTTP_OK};
+    hs_error error;
+    const hs_status status = route(context, path, body, &reply, &error);
+    return status == HS_OK ? reply
+                           : hs_http_refusal(status == HS_BAD_INPUT ? HTTP_BAD_REQUEST : HTTP_SERVER_ERROR,
+                                             error.message);
+}

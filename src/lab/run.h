@@ -1,0 +1,25 @@
+/* One run for the lab: what the page draws, within a fixed size and a time limit. */
+#ifndef HS_LAB_RUN_H
+#define HS_LAB_RUN_H
+
+#include <jansson.h>
+#include <stdatomic.h>
+
+#include "api/simulation.h"
+
+typedef struct {
+    double wall_s;           /* a run that takes longer ends where it is, with an incomplete summary */
+    const atomic_bool *stop; /* likewise */
+} hs_bench_limits;
+
+/* `*json` gets:
+     "time_s"    the rows' times
+     "signals"   for each signal, a series for each site, loop or kind of pod (its worst pod); the layers
+                 of each loop's tank lie together, "tank_layers" to a loop
+     "racks"     the first racks of the first pod of each kind: "pod", "target", and for each of its "nodes"
+                 an index into the series of node_flow, gpu_temperature and gpu_power
+   The caller frees both results, whatever the status, and steps the simulation no further. */
+hs_status hs_bench_run(hs_simulation *simulation, const hs_bench_limits *limits, json_t **json,
+                       hs_summary *summary, hs_error *error);
+
+#endif

@@ -1,0 +1,41 @@
+/* A scenario on the lab's bench, with the controls that a visitor may move.
+
+   A visitor is not trusted with more than those: each takes a number within its range, or one of its words.
+   So no edit can name a file or add equipment, whatever the scenario itself does. */
+#ifndef HS_LAB_SCENARIO_H
+#define HS_LAB_SCENARIO_H
+
+#include <jansson.h>
+
+#include "api/scenario.h"
+
+enum { HS_BENCH_MOST_CONTROLS = 200, HS_BENCH_MOST_FAULTS = 16 };
+
+typedef struct {
+    hs_setting setting; /* in the bench's model, where it has its starting value */
+    const char *label;
+    hs_range range; /* these two for a number, in SI */
+    double step;
+} hs_control;
+
+typedef struct {
+    const char *name;
+    hs_scenario *scenario;
+    hs_model *model;
+    size_t control_count;
+    hs_control controls[HS_BENCH_MOST_CONTROLS];
+} hs_bench;
+
+/* Takes over `scenario`, and `name` is not copied. Call hs_bench_close whatever the status. */
+hs_status hs_bench_open(hs_bench *bench, const char *name, hs_scenario *scenario, hs_error *error);
+void hs_bench_close(hs_bench *bench);
+
+/* Its "name", "title", "duration_s", "controls", and the "faults" that it has buttons for. */
+json_t *hs_bench_json(const hs_bench *bench);
+
+/* A copy of the scenario with `edits`, in which both members are optional:
+     {"settings": {"pods.main.gpu.power": 1200, "loops.cold.pump.feed": "generator"},
+      "faults": [{"do": "block", "target": "pods.main[0].rack[0].node[3]", "at_s": 5, "flow_share": 0.1}]} */
+hs_status hs_bench_edit(const hs_bench *bench, json_t *edits, hs_scenario **edited, hs_error *error);
+
+#endif

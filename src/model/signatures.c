@@ -1,0 +1,194 @@
+#include "model/signatures.h"
+
+#include "base/numeric.h"
+#include "base/random.h"
+#include "control/pump_set.h"
+
+hs_rack_place hs_rack_place_of(const hs_pod_kind *pod, size_t pod_index, size_t index) {
+    const hs_rack_kind *kind = pod->rack_kinds;
+    while (index >= kind->first_rack + kind->spec->count) {
+        kind++;
+    }
+    return (hs_rack_place){pod, kind, pod_index, index};
+}
+
+size_t hs_rack_first_node(const hs_rack_place *rack) {
+    return rack->pod_index * rack->pod->nodes + rack->kind->first_node +
+           (rack->index - rack->kind->first_rack) * rack->kind->spec->nodes;
+}
+
+void hs_rack_locate(const hs_rack_place *rack, size_t gpu, size_t place[HS_TRACE_MEAN]) {
+    const hs_pod_kind *pod = rack->pod;
+    const hs_rack_kind *kind = rack->kind;
+    place[HS_TRACE_PER_GPU] = pod->first_gpu + rack->pod_index * pod->gpus + kind->first_gpu +
+                              (rack->index - kind->first_rack) * kind->gpus + gpu;
+    place[HS_TRACE_PER_NODE] =
+        pod->first_node + hs_rack_first_node(rack) + (gpu > 0 ? gpu / kind->spec->gpus_per_node : 0);
+    place[HS_TRACE_PER_RACK] = pod->first_rack + rack->pod_index * pod->racks + rack->index;
+    place[HS_TRACE_PER_POD] = pod->first_pod + rack->pod_index;
+}
+
+uint64_t hs_circuit_key(const hs_model *model, const hs_pod_kind *pod, size_t member) {
+    return hs_key(hs_key_text(hs_key(model->scenario->seed, 'c'), pod->group->name), member);
+}
+
+uint64_t hs_channel_signature(const hs_model *model, uint64_t jobs, const size_t place[HS_TRACE_MEAN]) {
+    uint64_t signature = jobs;
+    for (size_t i = 0; i < model->job_count; i++) {
+        const hs_job_design *job = &model->jobs[i];
+        if (job->trace != NULL && job->plan.spec->trace_per != HS_TRACE_MEAN && (jobs >> i & 1U)) {
+            signature = hs_key(signature, place[job->plan.spec->trace_per] % job->trace->channel_count);
+        }
+    }
+    return signature;
+}
+
+static void sign_circuits(const hs_pod_kind *pod, const hs_target *target, size_t pod_index,
+                          uint64_t signature, hs_signatures *signatures) {
+    for (size_t cdu = 0; cdu < pod->circuits * pod->cdu_count; cdu++) {
+        if (hs_target_has(target, HS_UNIT_LEVEL, cdu)) {
+            signatures->circuit[pod_index * pod->circuits + cdu / pod->cdu_count] +=
+                hs_key(signature, cdu % pod->cdu_count);
+        }
+    }
+}
+
+/* Adds `signature` to each node of the target, or with `as_bit` sets it. */
+static void sign_nodes(const hs_pod_kind *pod, const hs_target *target, size_t pod_index, uint64_t signature,
+                       bool as_bit, uint64_t *nodes) {
+    for (size_t index = 0; index < pod->racks; index++) {
+        if (!hs_target_has(target, HS_UNIT_LEVEL, index)) {
+            continue;
+        }
+        const hs_rack_place rack = hs_rack_place_of(pod, pod_index, index);
+        uint64_t *first = nodes + hs_rack_first_node(&rack);
+        for (size_t node = 0; node < rack.kind->spec->nodes; node++) {
+            if (target->level[HS_PART_LEVEL].count == 0 || hs_target_has(target, HS_PART_LEVEL, node)) {
+                first[node] = as_bit ? first[node] | signature : first[node] + signature;
+            }
+        }
+    }
+}
+
+static void sign_target(const hs_model *model, const hs_pod_kind *pod, const hs_target *target,
+                        uint64_t signature, bool is_job, hs_signatures *signatures) {
+    if (!hs_target_is_in_pod(target) || &model->pod_kinds[target->owner] != pod) {
+        return;
+    }
+    signatures->gpus_differ = signatures->gpus_differ || target->kind == HS_AT_GPU;
+    for (size_t pod_index = 0; pod_index < pod->spec->count; pod_index++) {
+        if (!hs_target_has(target, HS_POD_LEVEL, pod_index)) {
+            continue;
+        }
+        if (is_job || target->kind >= HS_AT_RACK) {
+            sign_nodes(pod, target, pod_index, signature, is_job,
+                       is_job ? signatures->node_jobs : signatures->node);
+        } else {
+            sign_circuits(pod, target, pod_index, signature, signatures);
+        }
+    }
+}
+
+static void sign_all_targets(const hs_model *model, const hs_pod_kind *pod, hs_signatures *signatures) {
+    for (size_t i = 0; i < model->event_count; i++) {
+        sign_target(model, pod, &model->events[i].target, hs_key('e', i), false, signatures);
+    }
+    for (size_t i = 0; i < model->rule_count; i++) {
+        for (size_t k = 0; k < model->rules[i].target_count; k++) {
+            sign_target(model, pod, &model->rules[i].targets[k], hs_key('r', i), false, signatures);
+        }
+    }
+    for (size_t i = 0; i < model->job_count; i++) {
+        const hs_job_design *job = &model->jobs[i];
+        for (size_t k = 0; k < job->target_count; k++) {
+            sign_target(model, pod, &job->targets[k], UINT64_C(1) << i, true, signatures);
+            const bool here = &model->pod_kinds[job->targets[k].owner] == pod;
+            signatures->gpus_differ =
+                signatures->gpus_differ || (here && job->trace != NULL && job->trace->channel_count > 1 &&
+                                            job->plan.spec->trace_per == HS_TRACE_PER_GPU);
+        }
+    }
+}
+
+/* Takes in its nodes' signatures, in order, and completes them on the way. */
+static uint64_t sign_rack(const hs_model *model, const hs_rack_place *rack, bool has_traces, bool all_differ,
+                          hs_signatures *signatures) {
+    const hs_rack_spec *spec = rack->kind->spec;
+    const size_t first = hs_rack_first_node(rack);
+    const bool by_position = spec->manifold_loss > 0 || spec->loss_spread > 0;
+    uint64_t rack_signature = hs_key('k', rack->kind->first_rack);
+    for (size_t node = first; node < first + spec->nodes; node++) {
+        uint64_t jobs_signature = signatures->node_jobs[node];
+        if (has_traces) {
+            size_t place[HS_TRACE_MEAN];
+            hs_rack_locate(rack, (node - first) * spec->gpus_per_node, place);
+            jobs_signature = hs_channel_signature(model, jobs_signature, place);
+        }
+        signatures->node[node] = hs_key(
+            signatures->node[node] + (all_differ ? node : by_position * (node - first)), jobs_signature);
+        rack_signature = (rack_signature << 7U | rack_signature >> 57U) * UINT64_C(0x9E3779B97F4A7C15) +
+                         signatures->node[node];
+    }
+    return rack_signature;
+}
+
+static uint64_t draws_signature(const hs_model *model, const hs_pod_kind *pod, size_t member) {
+    const uint64_t key = hs_circuit_key(model, pod, member);
+    uint64_t signature = pod->sensor->noise_K > 0 || pod->sensor->flow_noise > 0 ? key : 0;
+    for (size_t cdu = 0; cdu < pod->cdu_count; cdu++) {
+        const hs_pump_spec *spec = pod->cdu[cdu]->pumps.spec;
+        for (size_t pump = spec->duty; pump < hs_pump_count(spec); pump++) {
+            signature = hs_key(signature, hs_pump_is_doomed(spec, hs_key(key, cdu), pump));
+        }
+    }
+    return signature;
+}
+
+hs_status hs_signatures_make(const hs_compiler *compiler, hs_arena *scratch, const hs_pod_kind *pod,
+                             hs_signatures *signatures) {
+    const hs_model *model = compiler->model;
+    const size_t pods = pod->spec->count;
+    const bool all_differ = !model->solver->symmetry || pod->gpu->scatter > 0 || pod->plate->scatter > 0;
+    *signatures = (hs_signatures){HS_NEW(scratch, uint64_t, pods * pod->circuits),
+                                  HS_NEW(scratch, uint64_t, pods * pod->racks),
+                                  HS_NEW(scratch, uint64_t, pods * pod->nodes),
+                                  HS_NEW(scratch, uint64_t, pods * pod->nodes), all_differ};
+    if (signatures->circuit == NULL || signatures->rack == NULL || signatures->node == NULL ||
+        signatures->node_jobs == NULL) {
+        return HS_OUT_OF_MEMORY(compiler->error);
+    }
+    sign_all_targets(model, pod, signatures);
+    bool has_traces = false;
+    for (size_t i = 0; i < model->job_count; i++) {
+        has_traces = has_traces || model->jobs[i].trace != NULL;
+    }
+    for (size_t i = 0; i < pods * pod->racks; i++) {
+        const hs_rack_place rack = hs_rack_place_of(pod, i / pod->racks, i % pod->racks);
+        signatures->rack[i] = sign_rack(model, &rack, has_traces, all_differ, signatures);
+        uint64_t *circuit = &signatures->circuit[pod->circuits > 1 ? i : rack.pod_index];
+        *circuit = hs_key(*circuit, signatures->rack[i]);
+    }
+    for (size_t i = 0; i < pods * pod->circuits; i++) {
+        signatures->circuit[i] += draws_signature(model, pod, i);
+    }
+    return HS_OK;
+}
+
+size_t hs_signatures_classify(hs_arena *scratch, const uint64_t *signatures, size_t count,
+                              uint32_t *class_of) {
+    size_t slots = 2;
+    while (slots < 2 * count) {
+        slots *= 2;
+    }
+    uint32_t *firsts = HS_NEW(scratch, uint32_t, slots); /* one more than the first item with a signature */
+    size_t classes = 0;
+    for (size_t i = 0; firsts != NULL && i < count; i++) {
+        size_t slot = hs_key(signatures[i], 0) & (slots - 1);
+        while (firsts[slot] != 0 && signatures[firsts[slot] - 1] != signatures[i]) {
+            slot = (slot + 1) & (slots - 1);
+        }
+        class_of[i] = firsts[slot] != 0 ? class_of[firsts[slot] - 1] : (uint32_t)classes++;
+        firsts[slot] = firsts[slot] != 0 ? firsts[slot] : (uint32_t)i + 1;
+    }
+    return classes;
+}

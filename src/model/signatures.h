@@ -1,0 +1,48 @@
+/* What tells physical equipment apart. Each circuit, rack and node gets a 64-bit signature that sums up
+   everything aimed at it or at its parts; equipment with equal signatures behaves alike. */
+#ifndef HS_MODEL_SIGNATURES_H
+#define HS_MODEL_SIGNATURES_H
+
+#include "model/compile.h"
+
+/* For one kind of pod, indexed through all its pods. */
+typedef struct {
+    uint64_t *circuit;
+    uint64_t *rack;
+    uint64_t *node;
+    uint64_t *node_jobs;
+    bool gpus_differ; /* within a node */
+} hs_signatures;
+
+/* The signatures live in `scratch`. */
+hs_status hs_signatures_make(const hs_compiler *compiler, hs_arena *scratch, const hs_pod_kind *pod,
+                             hs_signatures *signatures);
+
+/* Numbers equal signatures alike, in order of first appearance, and returns how many classes there are; 0 if
+ * memory runs out. */
+size_t hs_signatures_classify(hs_arena *scratch, const uint64_t *signatures, size_t count,
+                              uint32_t *class_of);
+
+/* The key of a circuit's random draws. `member` counts through the kind's pods. */
+uint64_t hs_circuit_key(const hs_model *model, const hs_pod_kind *pod, size_t member);
+
+/* Tells apart places that a job's trace gives different channels. */
+uint64_t hs_channel_signature(const hs_model *model, uint64_t jobs, const size_t place[HS_TRACE_MEAN]);
+
+/* One rack, by its place in its pod. */
+typedef struct {
+    const hs_pod_kind *pod;
+    const hs_rack_kind *kind;
+    size_t pod_index;
+    size_t index;
+} hs_rack_place;
+
+hs_rack_place hs_rack_place_of(const hs_pod_kind *pod, size_t pod_index, size_t index);
+
+/* Its first node, counted through the kind's pods as the signatures are. */
+size_t hs_rack_first_node(const hs_rack_place *rack);
+
+/* The physical GPU, node, rack and pod of the rack's GPU `gpu`. */
+void hs_rack_locate(const hs_rack_place *rack, size_t gpu, size_t place[HS_TRACE_MEAN]);
+
+#endif

@@ -1,0 +1,18 @@
+/* The page that lays a model over a site's measurements. */
+#ifndef HS_PRESENT_REPORT_CALIBRATION_PAGE_H
+#define HS_PRESENT_REPORT_CALIBRATION_PAGE_H
+
+#include "study/fit/calibration.h"
+
+typedef struct {
+    const char *scenario_path;
+    const char *log_path;
+    const hs_comparison *comparison;
+    const hs_calibration *calibration; /* the fit that the comparison comes from, or NULL */
+    hs_unit_system units;
+} hs_overlay;
+
+hs_status hs_overlay_write(const hs_overlay *overlay, const hs_notes *warnings, const char *path,
+                           hs_error *error);
+
+#endif

@@ -1,0 +1,93 @@
+#include <stdlib.h>
+
+#include "base/numeric.h"
+#include "io/json/json.h"
+#include "io/result/row_cache.h"
+#include "present/report/data.h"
+#include "present/report/thinning.h"
+
+/* A cell costs 2.7 bytes of the page. */
+enum { MOST_CELLS = 120000, MOST_BANDS = 240, MOST_COLUMNS = 800 };
+
+/* Bands of equipment by columns of time. A cell holds the highest of the values that fall in it. */
+typedef struct {
+    hs_row_cache time;
+    hs_row_cache signal;
+    size_t bands;
+    size_t columns;
+    double *ends_s;
+    double *cells;
+} map;
+
+static hs_status fill_cells(map *self, hs_error *error) {
+    const size_t rows = self->signal.variable->shape[0];
+    const size_t width = hs_row_width(self->signal.variable);
+    for (size_t i = 0; i < self->bands * self->columns; i++) {
+        self->cells[i] = NAN;
+    }
+    for (size_t row = 0; row < rows; row++) {
+        const double *time_s = NULL;
+        const double *values = NULL;
+        HS_TRY(hs_row_cache_read(&self->time, row, &time_s, error));
+        HS_TRY(hs_row_cache_read(&self->signal, row, &values, error));
+        const size_t column = hs_span_of(row, rows, self->columns);
+        self->ends_s[column] = *time_s;
+        for (size_t i = 0; i < width; i++) {
+            double *cell = &self->cells[column * self->bands + hs_span_of(i, width, self->bands)];
+            *cell = fmax(*cell, values[i]);
+        }
+    }
+    return HS_OK;
+}
+
+static bool is_blank(const map *self) {
+    for (size_t i = 0; i < self->bands * self->columns; i++) {
+        if (fabs(self->cells[i]) > 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Leaves out a signal that the result lacks, or that is zero throughout. */
+static hs_status add_map(json_t *maps, const hs_result *result, const char *name, size_t most_bands,
+                         hs_error *error) {
+    const hs_result_variable *variable = hs_result_find(result, name);
+    if (!hs_is_signal(result, variable)) {
+        return HS_OK;
+    }
+    map self = {.time = {.result = result, .variable = hs_result_find(result, "time")},
+                .signal = {.result = result, .variable = variable},
+                .bands = hs_min_size(hs_row_width(variable), most_bands)};
+    self.columns = hs_min_size(variable->shape[0], hs_min_size(MOST_CELLS / self.bands + 1, MOST_COLUMNS));
+    if (self.columns * self.bands == 0) {
+        return HS_OK;
+    }
+    self.ends_s = calloc(self.columns, sizeof *self.ends_s);
+    self.cells = calloc(self.columns * self.bands, sizeof *self.cells);
+    const hs_status status =
+        self.ends_s != NULL && self.cells != NULL ? fill_cells(&self, error) : HS_OUT_OF_MEMORY(error);
+    if (status == HS_OK && !is_blank(&self)) {
+        json_t *json = hs_pack_levels(self.cells, self.columns * self.bands);
+        hs_json_set(json, "ends", hs_pack_floats(self.ends_s, self.columns));
+        hs_json_set_count(json, "bands", self.bands);
+        hs_json_set_count(json, "items", hs_row_width(variable));
+        hs_json_set(maps, name, json);
+    }
+    free(self.ends_s);
+    free(self.cells);
+    hs_row_cache_free(&self.time);
+    hs_row_cache_free(&self.signal);
+    return status;
+}
+
+hs_status hs_report_add_maps(json_t *json, const hs_result *result, hs_error *error) {
+    hs_json_set(json, "maps", json_object());
+    json_t *maps = json_object_get(json, "maps");
+    const bool has_racks = hs_result_find(result, "rack_gpu_temperature_max") != NULL;
+    HS_TRY(add_map(maps, result, has_racks ? "rack_gpu_temperature_max" : "pod_gpu_temperature_max",
+                   MOST_BANDS, error));
+    HS_TRY(add_map(maps, result, "rack_gpus_throttled", MOST_BANDS, error));
+    HS_TRY(add_map(maps, result, "rack_gpus_shut_down", MOST_BANDS, error));
+    return add_map(maps, result, "loop_tank_temperature", SIZE_MAX, error);
+}

@@ -1,0 +1,162 @@
+#include "present/terminal/timeline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "model/places.h"
+
+static const double SHORTEST_GAP_S = 60;
+
+enum { MOST_LISTED_INDEX = 4096 };
+
+bool hs_event_is_alarm(const hs_summary_event *event) {
+    const hs_event_kinds alarms = HS_EVENT_BIT(HS_UPS_EMPTY) | HS_EVENT_BIT(HS_OVER_LIMIT) |
+                                  HS_EVENT_BIT(HS_THROTTLE) | HS_EVENT_BIT(HS_SLOWDOWN) |
+                                  HS_EVENT_BIT(HS_SHUTDOWN) | HS_EVENT_BIT(HS_JOB_CRASH) |
+                                  HS_EVENT_BIT(HS_CHILLER_LOCKOUT) | HS_EVENT_BIT(HS_LOW_LEVEL);
+    return (alarms & HS_EVENT_BIT(event->event_kind)) != 0;
+}
+
+static const char *after_character(const char *text) {
+    return *text == '[' ? text + strcspn(text, "]") : text + 1;
+}
+
+static bool are_alike(const hs_summary_event *one, const hs_summary_event *other) {
+    if (one->event_kind != other->event_kind || strcmp(one->words, other->words) != 0) {
+        return false;
+    }
+    const char *a = one->target;
+    const char *b = other->target;
+    while (*a == *b && *a != '\0') {
+        a = after_character(a);
+        b = after_character(b);
+    }
+    return *a == *b;
+}
+
+static bool join_line(hs_timeline *timeline, const hs_summary_event *event, double gap_s) {
+    for (size_t i = timeline->count; i-- > 0;) {
+        hs_timeline_line *line = &timeline->lines[i];
+        if (event->time_s - line->last->time_s <= gap_s && are_alike(line->first, event)) {
+            line->last = event;
+            line->count++;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void drop_last_routine_line(hs_timeline *timeline) {
+    for (size_t i = timeline->count; i-- > 0;) {
+        hs_timeline_line *line = &timeline->lines[i];
+        if (!hs_event_is_alarm(line->first)) {
+            timeline->events_left_out += line->count;
+            memmove(line, line + 1, (--timeline->count - i) * sizeof *line);
+            return;
+        }
+    }
+}
+
+/* Tripping a chiller or the utility, or restoring the utility, is reported twice: as the order, and at once
+ * as its effect. */
+static bool is_repeated(const hs_summary_event *event, const hs_summary_event *end) {
+    const hs_event_kinds effects =
+        HS_EVENT_BIT(HS_UTILITY_LOST) | HS_EVENT_BIT(HS_UTILITY_BACK) | HS_EVENT_BIT(HS_CHILLER_TRIP);
+    if (event->event_kind != HS_APPLIED && event->event_kind != HS_UNDONE) {
+        return false;
+    }
+    for (const hs_summary_event *later = event + 1; later < end && later->time_s <= event->time_s; later++) {
+        if ((effects & HS_EVENT_BIT(later->event_kind)) != 0 && strcmp(later->target, event->target) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static hs_timeline merge(const hs_summary_event *events, size_t count, double gap_s) {
+    hs_timeline timeline = {0};
+    for (size_t i = 0; i < count; i++) {
+        const hs_summary_event *event = &events[i];
+        if (is_repeated(event, events + count) || join_line(&timeline, event, gap_s)) {
+            continue;
+        }
+        if (timeline.count == HS_MOST_TIMELINE_LINES && hs_event_is_alarm(event)) {
+            drop_last_routine_line(&timeline);
+        }
+        if (timeline.count < HS_MOST_TIMELINE_LINES) {
+            timeline.lines[timeline.count++] = (hs_timeline_line){event, event, 1};
+        } else {
+            timeline.events_left_out++;
+        }
+    }
+    return timeline;
+}
+
+hs_timeline hs_timeline_of(const hs_summary_event *events, size_t count) {
+    double gap_s = SHORTEST_GAP_S;
+    hs_timeline timeline = merge(events, count, gap_s);
+    while (timeline.events_left_out > 0 && gap_s < events[count - 1].time_s) {
+        gap_s *= 2;
+        timeline = merge(events, count, gap_s);
+    }
+    return timeline;
+}
+
+/* Marks the indices of "[0-2,5]". Returns what follows it, or NULL for a list that was cut short or is too
+ * high. */
+static const char *mark_indices(const char *list, bool *marked) {
+    while (*list == '[' || *list == ',') {
+        char *end = NULL;
+        const size_t first = strtoul(list + 1, &end, 10);
+        const size_t last = *end == '-' ? strtoul(end + 1, &end, 10) : first;
+        if (end == list + 1 || last >= MOST_LISTED_INDEX) {
+            return NULL;
+        }
+        for (size_t i = first; i <= last; i++) {
+            marked[i] = true;
+        }
+        list = end;
+    }
+    return *list == ']' ? list + 1 : NULL;
+}
+
+/* Works if the targets differ only in the indices that start at `bracket` in the first of them. */
+static bool add_joined(const hs_timeline_line *line, const char *bracket, hs_text *text) {
+    bool marked[MOST_LISTED_INDEX] = {false};
+    const char *target = line->first->target;
+    const size_t head = (size_t)(bracket - target);
+    const char *tail = mark_indices(bracket, marked);
+    for (const hs_summary_event *event = line->first; event <= line->last; event++) {
+        if (are_alike(line->first, event)) {
+            const char *rest =
+                strncmp(event->target, target, head) == 0 ? mark_indices(event->target + head, marked) : NULL;
+            if (tail == NULL || rest == NULL || strcmp(rest, tail) != 0) {
+                return false;
+            }
+        }
+    }
+    hs_text_add(text, "%.*s", (int)head, target);
+    hs_index_writer writer = {.text = text};
+    for (size_t i = 0; i < MOST_LISTED_INDEX; i++) {
+        if (marked[i]) {
+            hs_index_add(&writer, i);
+        }
+    }
+    hs_index_finish(&writer);
+    hs_text_add(text, "%s", tail);
+    return true;
+}
+
+void hs_timeline_add_targets(const hs_timeline_line *line, hs_text *text) {
+    const char *target = line->first->target;
+    for (const char *bracket = strchr(target, '['); bracket != NULL; bracket = strchr(bracket + 1, '[')) {
+        if (add_joined(line, bracket, text)) {
+            return;
+        }
+    }
+    bool others = false;
+    for (const hs_summary_event *event = line->first; event <= line->last; event++) {
+        others = others || (are_alike(line->first, event) && strcmp(event->target, target) != 0);
+    }
+    hs_text_add(text, "%s%s", target, others ? " and others" : "");
+}

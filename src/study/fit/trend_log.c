@@ -1,0 +1,259 @@
+#include "study/fit/trend_log.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/simulation.h"
+#include "base/numeric.h"
+#include "io/data/data_files.h"
+#include "io/table/heading.h"
+#include "io/table/points.h"
+#include "io/table/table.h"
+
+/* Loggers write such numbers as -999 and 32767 for a sensor that has failed. */
+static const hs_range CREDIBLE_C = {-70, 250};
+static const double SHORTEST_RUN_S = 0.01;
+
+typedef struct {
+    const hs_trend_request *request;
+    hs_trend *trend;
+    hs_table table;
+    hs_model *model;
+    hs_notes *warnings;
+    hs_error *error;
+} reader;
+
+static const char *unit_for(const hs_trend_request *request, hs_quantity kind) {
+    hs_conversion ignored;
+    for (const char *const *unit = request->units; unit != NULL && *unit != NULL; unit++) {
+        if (hs_logged_unit_find(kind, *unit, &ignored)) {
+            return *unit;
+        }
+    }
+    return NULL;
+}
+
+static hs_status set_text(hs_group *event, const char *key, const char *value, hs_error *error) {
+    if (value == NULL) {
+        return HS_OK;
+    }
+    hs_text quoted = {0};
+    hs_text_add_quoted(&quoted, value);
+    const hs_setting setting = {event, hs_section_parameter(event->section, key)};
+    const hs_status status =
+        quoted.cut ? HS_OUT_OF_MEMORY(error) : hs_setting_set(setting, quoted.data, event->origin, error);
+    free(quoted.data);
+    return status;
+}
+
+static hs_status add_drive(const reader *self, const hs_pairing *drive) {
+    const hs_origin origin = {.source = HS_FROM_OVERRIDE, .file = "--drive"};
+    const hs_file_hints *hints = &self->request->hints;
+    hs_spec *spec = self->trend->scenario->spec;
+    hs_setting setting;
+    hs_group *event = NULL;
+    HS_TRY(hs_spec_find(spec, drive->name, true, origin, &setting, self->error));
+    HS_TRY(hs_group_add(spec->root, "events", NULL, origin, &event, self->error));
+    const hs_shown interval = hs_show_exactly(HS_DURATION, hints->interval_s);
+    const char *const keys[][2] = {{"do", "follow"},
+                                   {"target", drive->name},
+                                   {"file", self->request->path},
+                                   {"column", drive->value},
+                                   {"unit", unit_for(self->request, setting.parameter->quantity)},
+                                   {"time_column", hints->time_column},
+                                   {"interval", hints->interval_s > 0 ? interval.text : NULL},
+                                   {"date_order", hints->date_order},
+                                   {"decimal", hints->decimal}};
+    for (size_t i = 0; i < HS_COUNT_OF(keys); i++) {
+        HS_TRY(set_text(event, keys[i][0], keys[i][1], self->error));
+    }
+    return HS_OK;
+}
+
+static void keep_those_that_count(const reader *self, hs_channel *channel) {
+    hs_series *readings = &channel->readings;
+    size_t kept = 0;
+    size_t incredible = 0;
+    for (size_t i = 0; i < readings->count; i++) {
+        const double value = readings->value[i];
+        if (readings->time_s[i] < self->request->from_s || readings->time_s[i] > self->request->to_s) {
+            continue;
+        }
+        if (channel->quantity == HS_TEMPERATURE && (value < CREDIBLE_C.low || value > CREDIBLE_C.high)) {
+            incredible++;
+            continue;
+        }
+        readings->time_s[kept] = readings->time_s[i];
+        readings->value[kept++] = value;
+    }
+    readings->count = kept;
+    if (incredible > 0) {
+        hs_notes_add(self->warnings,
+                     "%s: column \"%s\" is outside %g to %g C in %zu of its readings, which are taken for a "
+                     "failed sensor and left out",
+                     self->request->path, channel->heading, CREDIBLE_C.low, CREDIBLE_C.high, incredible);
+    }
+}
+
+static hs_status make_room(const reader *self, size_t channels) {
+    self->trend->channels = HS_NEW(&self->trend->arena, hs_channel, channels);
+    return self->trend->channels != NULL ? HS_OK : HS_OUT_OF_MEMORY(self->error);
+}
+
+static hs_status add_channel(const reader *self, hs_point point, const char *heading) {
+    hs_trend *trend = self->trend;
+    hs_channel *channel = &trend->channels[trend->channel_count++];
+    *channel = (hs_channel){.point = point,
+                            .name = hs_arena_text(&trend->arena, hs_point_name(self->model, point).text),
+                            .heading = hs_arena_text(&trend->arena, heading),
+                            .quantity = hs_signals[point.signal].quantity,
+                            .first = trend->reading_count};
+    if (channel->name == NULL || channel->heading == NULL) {
+        return HS_OUT_OF_MEMORY(self->error);
+    }
+    hs_file_hints hints = self->request->hints;
+    hints.column = heading;
+    hints.unit = unit_for(self->request, channel->quantity);
+    HS_TRY(hs_readings_read(self->request->path, &hints, channel->quantity, &channel->readings,
+                            self->warnings, self->error));
+    const double last_s = channel->readings.time_s[channel->readings.count - 1];
+    keep_those_that_count(self, channel);
+    if (channel->readings.count == 0) {
+        return HS_REFUSE(self->error,
+                         "%s: column \"%s\" has no usable reading in the time asked for; its last is at %s",
+                         self->request->path, heading, hs_show(HS_DURATION, last_s, HS_UNITS_SI).text);
+    }
+    trend->reading_count += channel->readings.count;
+    return HS_OK;
+}
+
+static hs_status add_match(reader *self, const hs_pairing *match) {
+    hs_point point;
+    hs_logged_point logged;
+    HS_TRY(hs_point_find(self->model, match->name, &point, self->error));
+    HS_TRY(hs_table_find_point(&self->table, match->value, &logged, self->error));
+    return add_channel(self, point, logged.heading);
+}
+
+/* "loop_flow:warm (gpm)" or, where there is only one loop, "Loop flow (gpm)". */
+static bool names_a_point(const hs_model *model, const char *heading, hs_point *point) {
+    hs_error ignored;
+    hs_path word;
+    hs_text text = hs_text_in(word.text, sizeof word.text);
+    hs_text_add(&text, "%.*s", (int)strcspn(heading, " "), heading);
+    const hs_heading_key name = hs_heading_name(heading);
+    for (hs_signal_id signal = 0; signal < HS_SIGNAL_COUNT; signal++) {
+        if (strcmp(name.text, hs_heading_squeeze(hs_signals[signal].name).text) == 0 &&
+            model->physical[hs_signals[signal].owner] == 1) {
+            *point = (hs_point){signal, 0};
+            return true;
+        }
+    }
+    return hs_point_find(model, word.text, point, &ignored) == HS_OK;
+}
+
+static hs_status add_named_columns(reader *self) {
+    const hs_logged_point *logged = NULL;
+    size_t count = 0;
+    HS_TRY(hs_table_points(&self->table, &logged, &count, self->error));
+    HS_TRY(make_room(self, count));
+    for (size_t i = 0; i < count; i++) {
+        hs_point point;
+        if (names_a_point(self->model, logged[i].heading, &point)) {
+            HS_TRY(add_channel(self, point, logged[i].heading));
+        }
+    }
+    if (self->trend->channel_count > 0) {
+        return HS_OK;
+    }
+    return hs_table_refuse_columns(&self->table,
+                                   "no column is named after a signal, so say what they measure, as in "
+                                   "--match \"loop_supply_temperature=CHW supply\"",
+                                   self->error);
+}
+
+static hs_status end_at_last_reading(const hs_trend *trend, hs_error *error) {
+    double end_s = SHORTEST_RUN_S;
+    for (size_t i = 0; i < trend->channel_count; i++) {
+        const hs_series *readings = &trend->channels[i].readings;
+        end_s = hs_max(end_s, readings->time_s[readings->count - 1]);
+    }
+    const hs_origin origin = {.source = HS_FROM_OVERRIDE, .file = "the log's length"};
+    return hs_scenario_override(trend->scenario, "duration", hs_show_exactly(HS_DURATION, end_s).text, origin,
+                                error);
+}
+
+static hs_status tie(reader *self) {
+    const hs_trend_request *request = self->request;
+    hs_trend *trend = self->trend;
+    for (size_t i = 0; i < request->drive_count; i++) {
+        HS_TRY(add_drive(self, &request->drives[i]));
+    }
+    HS_TRY(hs_scenario_compile(trend->scenario, &self->model, self->error));
+    HS_TRY(make_room(self, request->match_count));
+    for (size_t i = 0; i < request->match_count; i++) {
+        HS_TRY(add_match(self, &request->matches[i]));
+    }
+    HS_TRY(request->match_count == 0 ? add_named_columns(self) : HS_OK);
+    return end_at_last_reading(trend, self->error);
+}
+
+hs_status hs_trend_read(const hs_scenario *scenario, const hs_trend_request *request, hs_trend *trend,
+                        hs_notes *warnings, hs_error *error) {
+    *trend = (hs_trend){0};
+    reader self = {.request = request, .trend = trend, .warnings = warnings, .error = error};
+    HS_TRY(hs_scenario_copy(scenario, &trend->scenario, error));
+    HS_TRY(hs_table_open(&self.table, request->path, &request->hints, warnings, error));
+    const hs_status status = tie(&self);
+    hs_model_free(self.model);
+    hs_table_close(&self.table);
+    return status;
+}
+
+void hs_trend_free(hs_trend *trend) {
+    for (size_t i = 0; i < trend->channel_count; i++) {
+        hs_series_free(&trend->channels[i].readings);
+    }
+    hs_scenario_free(trend->scenario);
+    hs_arena_free(&trend->arena);
+    *trend = (hs_trend){0};
+}
+
+/* Steps land on the readings, so nothing is interpolated. `taken` counts each channel's readings so far. */
+static hs_status visit_readings(const hs_trend *trend, hs_simulation *simulation,
+                                const atomic_bool *interrupted, size_t *taken, double *predicted,
+                                hs_error *error) {
+    for (double time_s = 0; isfinite(time_s);) {
+        if (interrupted != NULL && atomic_load(interrupted)) {
+            return HS_FAIL(error, "interrupted");
+        }
+        HS_TRY(hs_simulation_advance_to(simulation, time_s, error));
+        double next_s = INFINITY;
+        for (size_t i = 0; i < trend->channel_count; i++) {
+            const hs_channel *channel = &trend->channels[i];
+            const hs_series *readings = &channel->readings;
+            for (; taken[i] < readings->count && readings->time_s[taken[i]] <= time_s; taken[i]++) {
+                predicted[channel->first + taken[i]] =
+                    hs_simulation_value(simulation, channel->point.signal, channel->point.index);
+            }
+            next_s = taken[i] < readings->count ? hs_min(next_s, readings->time_s[taken[i]]) : next_s;
+        }
+        time_s = next_s;
+    }
+    return HS_OK;
+}
+
+hs_status hs_trend_predict(const hs_trend *trend, const hs_scenario *scenario, const atomic_bool *interrupted,
+                           double *predicted, hs_notes *warnings, hs_error *error) {
+    hs_simulation *simulation = NULL;
+    HS_TRY(hs_simulation_create(scenario, &simulation, error));
+    hs_notes_add_all(warnings, &hs_simulation_model(simulation)->warnings);
+    hs_simulation_design_faults(simulation, warnings);
+    size_t *taken = calloc(trend->channel_count, sizeof *taken);
+    const hs_status status = taken != NULL
+                                 ? visit_readings(trend, simulation, interrupted, taken, predicted, error)
+                                 : HS_OUT_OF_MEMORY(error);
+    free(taken);
+    hs_simulation_free(simulation);
+    return status;
+}

@@ -1,0 +1,57 @@
+/* A trend log tied to a scenario: the columns that drive its settings, and those that measure its signals.
+   The log's first row is the scenario's time zero. */
+#ifndef HS_STUDY_FIT_TREND_LOG_H
+#define HS_STUDY_FIT_TREND_LOG_H
+
+#include <stdatomic.h>
+
+#include "api/scenario.h"
+#include "base/series.h"
+#include "io/table/file_hints.h"
+#include "model/point.h"
+
+typedef struct {
+    const char *name;  /* of a point, or the path of a setting */
+    const char *value; /* a column's heading */
+} hs_pairing;
+
+typedef struct {
+    const char *path;
+    hs_file_hints hints;       /* `column` and `unit` are not used */
+    const char *const *units;  /* for headings that give none, one for each kind of quantity; ends in NULL */
+    const hs_pairing *matches; /* if there are none, the columns that are headed with a point's name */
+    size_t match_count;
+    const hs_pairing *drives;
+    size_t drive_count;
+    double from_s; /* readings outside these times do not count */
+    double to_s;
+} hs_trend_request;
+
+typedef struct {
+    hs_point point;
+    const char *name;
+    const char *heading;
+    hs_quantity quantity;
+    hs_series readings; /* only those that count */
+    size_t first;       /* its place among the readings of all channels */
+} hs_channel;
+
+typedef struct {
+    hs_scenario *scenario; /* follows the driven columns, and ends at the last reading */
+    hs_channel *channels;
+    size_t channel_count;
+    size_t reading_count;
+    hs_arena arena;
+} hs_trend;
+
+/* Free the trend whether or not this succeeds. */
+hs_status hs_trend_read(const hs_scenario *scenario, const hs_trend_request *request, hs_trend *trend,
+                        hs_notes *warnings, hs_error *error);
+void hs_trend_free(hs_trend *trend);
+
+/* Runs the trend's scenario, or a changed copy of it, and gives the model's value at every reading. Several
+   threads may do so at once. `interrupted` and `warnings` may be NULL. */
+hs_status hs_trend_predict(const hs_trend *trend, const hs_scenario *scenario, const atomic_bool *interrupted,
+                           double *predicted, hs_notes *warnings, hs_error *error);
+
+#endif

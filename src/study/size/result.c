@@ -1,0 +1,107 @@
+#include "study/size/result.h"
+
+#include "io/json/json.h"
+
+static json_t *trials_json(const hs_size *size) {
+    json_t *trials = json_array();
+    for (const hs_trial *trial = size->trials; trial < size->trials + size->trial_count; trial++) {
+        json_t *json = json_object();
+        hs_json_set_number(json, "value", trial->value);
+        hs_json_set_text(json, "verdict", hs_verdict_name(trial->verdict));
+        hs_json_set_number(json, "simulated_s", trial->simulated_s);
+        hs_json_set_text(json, "reason", trial->reason[0] != '\0' ? trial->reason : NULL);
+        (void)json_array_append_new(trials, json);
+    }
+    return trials;
+}
+
+static json_t *differences_json(const hs_size *size) {
+    json_t *differences = json_array();
+    for (size_t i = 0; i < size->difference_count; i++) {
+        json_t *json = json_object();
+        hs_json_set_text(json, "cause", size->differences[i].cause);
+        hs_json_set_number(json, "volume_m3", size->differences[i].volume_m3);
+        hs_json_set_text(json, "description", size->differences[i].words);
+        (void)json_array_append_new(differences, json);
+    }
+    return differences;
+}
+
+static void add_answer(json_t *json, const hs_size *size) {
+    static const char *const answers[] = {"none", "any", "smallest", "largest"};
+    hs_json_set_text(json, "path", size->variable.path);
+    hs_json_set_number(json, "value", size->value);
+    hs_json_set_text(json, "unit", hs_quantity_unit(size->variable.parameter->quantity));
+    hs_json_set_text(json, "answer", answers[size->answer]);
+    hs_json_set_text(json, "start", hs_size_start(size));
+}
+
+static json_t *size_json(const hs_size *size) {
+    json_t *json = json_object();
+    add_answer(json, size);
+    hs_json_set_number(json, "given_value", size->variable.given.number);
+    hs_json_set_number(json, "passes_at", size->pass != NULL ? size->pass->value : NAN);
+    hs_json_set_number(json, "fails_at", size->failure != NULL ? size->failure->value : NAN);
+    hs_json_set_text(json, "reason", size->failure != NULL ? size->failure->reason : NULL);
+    hs_json_set_number(json, "hand_value", size->hand_volume_m3);
+    hs_json_set_number(json, "hand_time_s", size->hand_time_s);
+    hs_json_set_number(json, "hand_load_kW", size->hand_load_W / 1e3);
+    hs_json_set(json, "differences", differences_json(size));
+    hs_json_set_number(json, "ready_s", size->ready_s);
+    hs_json_set(json, "trials", trials_json(size));
+    return json;
+}
+
+json_t *hs_sizing_json(const hs_sizing *sizing) {
+    json_t *json = json_object();
+    json_t *sizes = json_object();
+    hs_json_set_text(json, "verdict",
+                     hs_verdict_name(hs_sizing_passes(sizing) ? HS_VERDICT_PASS : HS_VERDICT_FAIL));
+    add_answer(json, sizing->sizes);
+    for (const hs_size *size = sizing->sizes; size < sizing->sizes + sizing->count; size++) {
+        hs_json_set(sizes, size->variable.path, size_json(size));
+    }
+    hs_json_set(json, "sizes", sizes);
+    hs_json_set(json, "warnings", hs_json_notes(&sizing->warnings));
+    return json;
+}
+
+static hs_array *add_column(hs_array_file *file, const char *name, const char *units, const char *long_name,
+                            hs_storage storage) {
+    return hs_array_add(file, &(hs_array_spec){name, units, long_name, storage, {"trial"}});
+}
+
+static void add_trials(hs_array_file *file, const hs_sizing *sizing) {
+    const hs_size *end = sizing->sizes + sizing->count;
+    size_t count = 0;
+    for (const hs_size *size = sizing->sizes; size < end; size++) {
+        count += size->trial_count;
+    }
+    hs_array_file_add_dimension(file, "trial", count);
+    const char *unit = hs_quantity_unit(sizing->sizes->variable.parameter->quantity);
+    hs_array *paths = add_column(file, "trial_path", NULL, "The setting that was tried", HS_STORE_TEXT);
+    hs_array *values = add_column(file, "trial_value", unit, "Its value", HS_STORE_DOUBLE);
+    hs_array *verdicts = add_column(file, "trial_verdict", NULL, "Verdict", HS_STORE_TEXT);
+    hs_array *times = add_column(file, "trial_simulated", "s", "Time simulated", HS_STORE_DOUBLE);
+    hs_array *reasons = add_column(file, "trial_reason", NULL, "Why it did not pass", HS_STORE_TEXT);
+    for (const hs_size *size = sizing->sizes; size < end; size++) {
+        for (const hs_trial *trial = size->trials; trial < size->trials + size->trial_count; trial++) {
+            hs_array_append_text(paths, size->variable.path);
+            hs_array_append(values, &trial->value, 1);
+            hs_array_append_text(verdicts, hs_verdict_name(trial->verdict));
+            hs_array_append(times, &trial->simulated_s, 1);
+            hs_array_append_text(reasons, trial->reason);
+        }
+    }
+}
+
+hs_status hs_sizing_write(const hs_sizing *sizing, const char *path, const hs_provenance *provenance,
+                          hs_error *error) {
+    hs_array_file *file = NULL;
+    HS_TRY(hs_result_file_begin(path, "size", provenance, &file, error));
+    add_trials(file, sizing);
+    json_t *summary = hs_sizing_json(sizing);
+    const hs_status status = hs_result_file_commit(file, summary, true, error);
+    json_decref(summary);
+    return status;
+}

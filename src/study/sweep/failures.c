@@ -1,0 +1,177 @@
+#include "study/sweep/failures.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "control/pump_set.h"
+
+typedef struct {
+    hs_texts within;
+    bool *matched; /* for each of those */
+    hs_text names; /* each ends in a line feed */
+    size_t count;
+} census;
+
+static bool lies_within(const char *target, const char *whole) {
+    const size_t length = strlen(whole);
+    return strncmp(target, whole, length) == 0 && strchr(".[", target[length]) != NULL; /* or ends there */
+}
+
+HS_PRINTF(2) static void add(census *self, const char *format, ...) {
+    hs_path target;
+    hs_text text = hs_text_in(target.text, sizeof target.text);
+    va_list arguments;
+    va_start(arguments, format);
+    hs_text_add_list(&text, format, arguments);
+    va_end(arguments);
+    bool wanted = self->within.count == 0;
+    for (size_t i = 0; i < self->within.count; i++) {
+        if (lies_within(target.text, self->within.items[i])) {
+            wanted = self->matched[i] = true;
+        }
+    }
+    if (wanted) {
+        hs_text_add(&self->names, "%s\n", target.text);
+        self->count++;
+    }
+}
+
+static void add_each(census *self, const char *owner, const char *kind, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        add(self, "%s.%s[%zu]", owner, kind, i);
+    }
+}
+
+static void add_pod(census *self, const hs_pod_kind *pod, size_t index) {
+    const char *name = pod->group->name;
+    if (!pod->to_air) {
+        add(self, "pods.%s[%zu].facility", name, index);
+    }
+    for (size_t cdu = 0; cdu < pod->cdu_count * pod->circuits; cdu++) {
+        add(self, "pods.%s[%zu].cdu[%zu]", name, index, cdu);
+        for (size_t pump = 0; pump < hs_pump_count(pod->cdu[cdu % pod->cdu_count]->pumps.spec); pump++) {
+            add(self, "pods.%s[%zu].cdu[%zu].pump[%zu]", name, index, cdu, pump);
+        }
+    }
+}
+
+static void add_loop(census *self, const hs_loop *loop) {
+    static const char *const cooler_names[HS_COOLER_KINDS] = {"dry_cooler", "tower"};
+    const hs_path path = hs_group_path(loop->group);
+    add_each(self, path.text, "pump", hs_pump_count(loop->pumps.spec));
+    add_each(self, path.text, "chiller", loop->chiller_count);
+    for (size_t kind = 0; kind < HS_COOLER_KINDS; kind++) {
+        add_each(self, path.text, cooler_names[kind],
+                 loop->coolers[kind].spec != NULL ? loop->coolers[kind].spec->count : 0);
+    }
+    if (loop->tank.spec != NULL) {
+        add(self, "%s.tank", path.text);
+    }
+}
+
+static void add_all(census *self, const hs_model *model) {
+    add(self, "utility");
+    add(self, "generator");
+    add(self, "ups");
+    for (size_t i = 0; i < model->loop_count; i++) {
+        add_loop(self, &model->loops[i]);
+    }
+    add_each(self, "room", "air_handler", model->room.handlers != NULL ? model->room.handlers->count : 0);
+    for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
+        for (size_t i = 0; i < pod->spec->count; i++) {
+            add_pod(self, pod, i);
+        }
+    }
+}
+
+static hs_status keep_names(const census *self, hs_arena *arena, hs_failures *failures, hs_error *error) {
+    char *name = self->names.cut ? NULL : hs_arena_text(arena, self->count > 0 ? self->names.data : "");
+    failures->targets = HS_NEW(arena, const char *, self->count);
+    if (name == NULL || failures->targets == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    while (failures->target_count < self->count) {
+        failures->targets[failures->target_count++] = name;
+        name += strcspn(name, "\n");
+        *name++ = '\0';
+    }
+    return HS_OK;
+}
+
+hs_status hs_failures_list(const hs_model *model, const hs_group *sweep, hs_arena *arena,
+                           hs_failures *failures, hs_error *error) {
+    const hs_sweep_spec *spec = sweep->values;
+    census self = {.within = spec->failures_of, .matched = HS_NEW(arena, bool, spec->failures_of.count)};
+    if (self.matched == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    add_all(&self, model);
+    *failures =
+        (hs_failures){.count = 1 + self.count + (spec->failures == 2 ? self.count * (self.count - 1) / 2 : 0),
+                      .at_s = spec->failure_at_s};
+    const hs_status status = keep_names(&self, arena, failures, error);
+    free(self.names.data);
+    HS_TRY(status);
+    for (size_t i = 0; i < self.within.count; i++) {
+        if (!self.matched[i]) {
+            return HS_REFUSE_AT(
+                error, sweep, "failures_of",
+                "the scenario has no equipment to trip in %s; write the start of a target, such as "
+                "loops.NAME, loops.NAME.chiller or pods.NAME[0]",
+                self.within.items[i]);
+        }
+    }
+    return spec->failure_at_s >= model->scenario->duration_s
+               ? HS_REFUSE_AT(error, sweep, "failure_at", "the run ends before this")
+               : HS_OK;
+}
+
+/* Returns how many fail. */
+static size_t targets_of(const hs_failures *failures, size_t combination, const char *targets[2]) {
+    if (combination == 0) {
+        return 0;
+    }
+    if (combination <= failures->target_count) {
+        targets[0] = failures->targets[combination - 1];
+        return 1;
+    }
+    size_t first = 0;
+    size_t pair = combination - 1 - failures->target_count;
+    while (pair >= failures->target_count - 1 - first) {
+        pair -= failures->target_count - 1 - first++;
+    }
+    targets[0] = failures->targets[first];
+    targets[1] = failures->targets[first + 1 + pair];
+    return 2;
+}
+
+void hs_failures_name(const hs_failures *failures, size_t combination, hs_text *text) {
+    const char *targets[2] = {"none", ""};
+    const size_t count = targets_of(failures, combination, targets);
+    hs_text_add(text, "%s%s%s", targets[0], count == 2 ? " + " : "", targets[1]);
+}
+
+static double time_of_failure_s(const hs_failures *failures, const hs_group *root) {
+    double first_s = NAN;
+    HS_EACH_CHILD (event, root, "events") {
+        first_s = fmin(first_s, ((const hs_event_spec *)event->values)->at_s);
+    }
+    const double duration_s = ((const hs_scenario_spec *)root->values)->duration_s;
+    const double otherwise_s = first_s < duration_s ? first_s : duration_s / 10;
+    return isnan(failures->at_s) ? otherwise_s : failures->at_s;
+}
+
+hs_status hs_failures_apply(const hs_failures *failures, size_t combination, hs_scenario *scenario,
+                            hs_error *error) {
+    const char *targets[2];
+    const size_t count = targets_of(failures, combination, targets);
+    hs_group *root = scenario->spec->root;
+    const hs_shown at = hs_show_exactly(HS_DURATION, time_of_failure_s(failures, root));
+    for (size_t i = 0; i < count; i++) {
+        char event[HS_MESSAGE_SIZE];
+        hs_text text = hs_text_in(event, sizeof event);
+        hs_text_add(&text, "at = \"%s\"; do = \"trip\"; target = \"%s\";", at.text, targets[i]);
+        HS_TRY(hs_scenario_read_into(root, "events", event, "failure", error));
+    }
+    return HS_OK;
+}

@@ -1,0 +1,193 @@
+#include "study/sweep/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numeric.h"
+#include "study/sweep/columns.h"
+#include "study/sweep/fingerprint.h"
+#include "study/year/year.h"
+
+static hs_origin origin_of(const hs_sweep_plan *plan, const char *key) {
+    const hs_section *section = plan->group->section;
+    return plan->group->origins[hs_section_parameter(section, key) - section->parameters];
+}
+
+const hs_variable *hs_sweep_plan_variable(const hs_sweep_plan *plan, size_t index) {
+    if (index < plan->list.variable_count) {
+        return &plan->list.variables[index];
+    }
+    index -= plan->list.variable_count;
+    return index < plan->axis_count ? &plan->axes[index].variable : NULL;
+}
+
+/* NULL if the plan leaves the setting alone, or varies it only as `apart_from`. */
+static const hs_variable *varied(const hs_sweep_plan *plan, const char *identity,
+                                 const hs_variable *apart_from) {
+    const hs_variable *variable = NULL;
+    for (size_t i = 0; (variable = hs_sweep_plan_variable(plan, i)) != NULL; i++) {
+        if (variable != apart_from && strcmp(variable->identity, identity) == 0) {
+            break;
+        }
+    }
+    return variable;
+}
+
+hs_status hs_sweep_plan_check_free(const hs_sweep_plan *plan, const hs_variable *variable, hs_error *error) {
+    if (strncmp(variable->identity, "sweep.", strlen("sweep.")) == 0) {
+        (void)HS_REFUSE(error, "a sweep cannot vary its own settings");
+    } else if (varied(plan, variable->identity, variable) != NULL) {
+        (void)HS_REFUSE(error, "this setting is varied twice");
+    } else {
+        return HS_OK;
+    }
+    return hs_variable_blame(variable, error);
+}
+
+/* Each key has a use only with certain values of the others. */
+static hs_status check_keys(const hs_sweep_plan *plan, hs_error *error) {
+    const hs_sweep_spec *spec = plan->spec;
+    const bool sizes = spec->study == HS_STUDY_SIZE;
+    const struct {
+        const char *key;
+        bool idle;
+        const char *why;
+    } keys[] = {
+        {"failures", spec->failures > 0 && spec->study == HS_STUDY_YEAR,
+         "a year is simulated without faults"},
+        {"failures_of", spec->failures_of.count > 0 && spec->failures == 0,
+         "this needs `failures` to be 1 or 2"},
+        {"failure_at", !isnan(spec->failure_at_s) && spec->failures == 0,
+         "this needs `failures` to be 1 or 2"},
+        {"sampling", spec->sampling != HS_SAMPLE_SOBOL && spec->samples == 0, "this needs `samples`"},
+        {"size_setting", spec->size_setting != NULL && !sizes, "this is for a sweep of sizings"},
+        {"size_between", spec->size_between.count > 0 && (!sizes || spec->size_between.count != 2),
+         "this takes two values, in a sweep of sizings"},
+        {"worst_hour", spec->worst_hour && !sizes, "this is for a sweep of sizings"},
+        {"full", spec->full && spec->study != HS_STUDY_RUN, "this is for a sweep of runs"},
+        {"record", spec->record.count > 0 && spec->study != HS_STUDY_RUN, "this is for a sweep of runs"},
+    };
+    for (size_t i = 0; i < HS_COUNT_OF(keys); i++) {
+        if (keys[i].idle) {
+            return HS_REFUSE_AT(error, plan->group, keys[i].key, "%s", keys[i].why);
+        }
+    }
+    return HS_OK;
+}
+
+static hs_status read_list(hs_sweep_plan *plan, hs_error *error) {
+    char *path = hs_origin_locate(origin_of(plan, "cases"), plan->spec->cases);
+    plan->list_path = path != NULL ? hs_arena_text(&plan->arena, path) : NULL;
+    free(path);
+    return plan->list_path != NULL ? hs_case_list_read(plan->list_path, plan->model->spec, &plan->arena,
+                                                       &plan->list, &plan->warnings, error)
+                                   : HS_OUT_OF_MEMORY(error);
+}
+
+static hs_status read_axes(hs_sweep_plan *plan, hs_error *error) {
+    const hs_sweep_spec *spec = plan->spec;
+    plan->axes = HS_NEW(&plan->arena, hs_axis, spec->vary.count);
+    if (plan->axes == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    size_t distributions = 0;
+    for (; plan->axis_count < spec->vary.count; plan->axis_count++) {
+        hs_axis *axis = &plan->axes[plan->axis_count];
+        HS_TRY(hs_axis_read(plan->model->spec, spec->vary.items[plan->axis_count], origin_of(plan, "vary"),
+                            &plan->arena, axis, error));
+        if (axis->sampled && spec->samples == 0) {
+            (void)HS_REFUSE(error, "say how many samples to draw, as in --samples 1024");
+            return hs_variable_blame(&axis->variable, error);
+        }
+        distributions += axis->sampled;
+    }
+    const hs_variable *variable = NULL;
+    for (size_t i = 0; (variable = hs_sweep_plan_variable(plan, i)) != NULL; i++) {
+        HS_TRY(hs_sweep_plan_check_free(plan, variable, error));
+    }
+    plan->draws_seeds = spec->samples > 0 && varied(plan, "seed", NULL) == NULL;
+    return hs_sampler_create(spec->sampling, plan->model->scenario->seed, spec->samples, distributions,
+                             &plan->arena, &plan->sampler, error);
+}
+
+static double at_least_one(size_t count) {
+    return count > 0 ? (double)count : 1;
+}
+
+static hs_status count_cases(hs_sweep_plan *plan, hs_error *error) {
+    const size_t samples = plan->spec->samples;
+    double groups = at_least_one(plan->failures.count) * at_least_one(plan->list.count);
+    for (size_t i = 0; i < plan->axis_count; i++) {
+        groups *= plan->axes[i].sampled ? 1 : (double)plan->axes[i].count;
+    }
+    const double total = groups * at_least_one(samples);
+    if (total > HS_MOST_CASES) {
+        return HS_REFUSE(error,
+                         "the sweep has %.15g cases, and the limit is %d; take fewer values, or samples in "
+                         "place of a grid",
+                         total, HS_MOST_CASES);
+    }
+    if (samples > 0 && groups > HS_MOST_SAMPLED_GROUPS) {
+        return HS_REFUSE(
+            error,
+            "samples are drawn for each of %.0f combinations of the other inputs, and the limit is %d; "
+            "sample some of those too",
+            groups, HS_MOST_SAMPLED_GROUPS);
+    }
+    plan->table =
+        (hs_case_table){.study = plan->spec->study, .total = (size_t)total, .samples = samples, .shards = 1};
+    return HS_OK;
+}
+
+static hs_status make_base(hs_sweep_plan *plan, hs_error *error) {
+    const hs_sweep_spec *spec = plan->spec;
+    const hs_texts between = spec->size_between;
+    plan->question = (hs_size_question){
+        .path = spec->size_setting,
+        .origin = origin_of(plan, "size_setting"),
+        .between = {between.count > 0 ? between.items[0] : NULL, between.count > 0 ? between.items[1] : NULL},
+        .resize = spec->resize,
+        .worst_hour = spec->worst_hour};
+    hs_group_remove(hs_group_child(plan->base->spec->root, "sweep"));
+    if (spec->record.count > 0 && varied(plan, "duration", NULL) != NULL) {
+        hs_notes_add(&plan->warnings, "signals are recorded only up to the scenario's own `duration`");
+    }
+    const bool needs_weather =
+        (spec->study == HS_STUDY_YEAR || spec->worst_hour) && varied(plan, "site.weather", NULL) == NULL;
+    /* The weather gives the altitude, on which sizes depend. */
+    HS_TRY(needs_weather ? hs_year_ensure_weather(plan->base, &plan->warnings, error) : HS_OK);
+    return spec->resize ? HS_OK : hs_scenario_keep_sizes(plan->base, error);
+}
+
+hs_status hs_sweep_plan_create(const hs_scenario *scenario, hs_sweep_plan *plan, hs_error *error) {
+    *plan = (hs_sweep_plan){0};
+    HS_TRY(hs_scenario_copy(scenario, &plan->base, error));
+    HS_TRY(hs_scenario_compile(scenario, &plan->model, error));
+    plan->group = hs_group_child(plan->model->spec->root, "sweep");
+    const hs_sweep_spec *spec = plan->spec = plan->group != NULL ? plan->group->values : NULL;
+    if (spec == NULL ||
+        (spec->vary.count == 0 && spec->cases == NULL && spec->samples == 0 && spec->failures == 0)) {
+        return HS_REFUSE(
+            error, "there is nothing to sweep; give --vary, --cases, --samples or --failures, or write a "
+                   "`sweep` group in the scenario");
+    }
+    HS_TRY(check_keys(plan, error));
+    HS_TRY(spec->failures > 0
+               ? hs_failures_list(plan->model, plan->group, &plan->arena, &plan->failures, error)
+               : HS_OK);
+    HS_TRY(spec->cases != NULL ? read_list(plan, error) : HS_OK);
+    HS_TRY(read_axes(plan, error));
+    HS_TRY(count_cases(plan, error));
+    HS_TRY(make_base(plan, error));
+    HS_TRY(hs_sweep_add_columns(plan, error));
+    return hs_sweep_fingerprint(plan, &plan->table.fingerprint, error);
+}
+
+void hs_sweep_plan_free(hs_sweep_plan *plan) {
+    hs_case_table_free(&plan->table);
+    hs_notes_free(&plan->warnings);
+    hs_model_free(plan->model);
+    hs_scenario_free(plan->base);
+    hs_arena_free(&plan->arena);
+    *plan = (hs_sweep_plan){0};
+}

@@ -1,0 +1,117 @@
+#include "study/sweep/ranking.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/numeric.h"
+#include "io/json/json.h"
+
+/* The first measure that differs decides. Each is a sum over the results with its key. */
+static const char *const MEASURES[] = {"gpus_shut_down", "first_power_loss_s", "gpus_throttled",
+                                       "verdict",        "gpu_hours_lost",     "over_limit_s",
+                                       "gpu_peak_C",     "supply_peak_C"};
+
+enum { MEASURE_COUNT = HS_COUNT_OF(MEASURES), MOST_LISTED = 100 };
+
+typedef struct {
+    float measures[MEASURE_COUNT];
+    uint32_t number;
+} harm;
+
+typedef struct {
+    harm *harms;
+    size_t count;
+} harm_list;
+
+static double amount(const hs_case_row *row, size_t column) {
+    const char *key = row->table->columns[column].key;
+    if (strcmp(key, "verdict") == 0) {
+        return 2 * (strcmp(row->texts[column], "fail") == 0) +
+               (strcmp(row->texts[column], "inconclusive") == 0);
+    }
+    if (isnan(row->numbers[column])) {
+        return 0;
+    }
+    return strcmp(key, "first_power_loss_s") == 0 ? 1 : row->numbers[column];
+}
+
+static hs_status weigh(void *context, hs_case_row *row, hs_error *error) {
+    (void)error;
+    harm_list *list = context;
+    if (!hs_case_row_is_done(row)) {
+        return HS_OK;
+    }
+    harm *weighed = &list->harms[list->count++];
+    weighed->number = (uint32_t)row->number;
+    for (size_t m = 0; m < MEASURE_COUNT; m++) {
+        double sum = 0;
+        for (size_t i = 0; i < row->table->column_count; i++) {
+            const hs_case_column *column = &row->table->columns[i];
+            sum += !hs_column_is_input(column) && strcmp(column->key, MEASURES[m]) == 0 ? amount(row, i) : 0;
+        }
+        weighed->measures[m] =
+            (float)round(100 * sum); /* so that rounding does not part identical equipment */
+    }
+    return HS_OK;
+}
+
+static int compare_harm(const harm *a, const harm *b) {
+    for (size_t m = 0; m < MEASURE_COUNT; m++) {
+        if (a->measures[m] != b->measures[m]) {
+            return a->measures[m] > b->measures[m] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+static int worst_first(const void *left, const void *right) {
+    const harm *a = left;
+    const harm *b = right;
+    const int order = compare_harm(a, b);
+    return order != 0 ? order : (a->number > b->number) - (a->number < b->number);
+}
+
+static hs_status list_case(const hs_journal *journal, size_t number, size_t alike, json_t *ranking,
+                           hs_error *error) {
+    hs_case_row row;
+    const hs_status status = hs_journal_get(journal, number, &row, error);
+    if (status == HS_OK) {
+        json_t *json = json_object();
+        hs_json_set_count(json, "case", number);
+        hs_json_set_count(json, "alike", alike);
+        hs_json_set(json, "inputs", hs_case_cells_json(&row, HS_ROLE_GRID, HS_ROLE_DRAW));
+        hs_json_set_text(json, "verdict", hs_case_row_text(&row, "verdict"));
+        hs_json_set(json, "results", hs_case_cells_json(&row, HS_ROLE_HEADLINE, HS_ROLE_HEADLINE));
+        (void)json_array_append_new(ranking, json);
+    }
+    hs_case_row_free(&row);
+    return status;
+}
+
+static hs_status place(const hs_journal *journal, const harm_list *list, uint32_t *ranks, json_t *ranking,
+                       hs_error *error) {
+    for (size_t first = 0, end = 0; first < list->count; first = end) {
+        for (; end < list->count && compare_harm(&list->harms[first], &list->harms[end]) == 0; end++) {
+            ranks[list->harms[end].number] = (uint32_t)first + 1;
+        }
+        HS_TRY(json_array_size(ranking) < MOST_LISTED
+                   ? list_case(journal, list->harms[first].number, end - first - 1, ranking, error)
+                   : HS_OK);
+    }
+    return HS_OK;
+}
+
+hs_status hs_sweep_rank(const hs_journal *journal, uint32_t *ranks, json_t *ranking, hs_error *error) {
+    harm_list list = {.harms = calloc(hs_journal_table(journal)->total, sizeof(harm))};
+    if (list.harms == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    hs_status status = hs_journal_visit(journal, weigh, &list, error);
+    if (status == HS_OK) {
+        qsort(list.harms, list.count, sizeof(harm), worst_first);
+        status = place(journal, &list, ranks, ranking, error);
+    }
+    free(list.harms);
+    return status;
+}

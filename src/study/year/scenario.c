@@ -1,0 +1,104 @@
+#include "study/year/scenario.h"
+
+#include "base/calendar.h"
+#include "base/numeric.h"
+#include "schema/year.h"
+#include "study/year/year.h"
+
+static const char DEFAULT_WEATHER[] = "greensboro";
+static const double LOOSEST_TOLERANCE_K = 0.5;
+static const double TIGHTEST_TOLERANCE_K = 0.05;
+
+hs_status hs_year_set(hs_group *group, const char *key, double value, hs_error *error) {
+    hs_setting setting;
+    HS_TRY(hs_group_setting(group, key, HS_YEAR_ORIGIN, &setting, error));
+    return hs_setting_set(setting, hs_show_exactly(setting.parameter->quantity, value).text, HS_YEAR_ORIGIN,
+                          error);
+}
+
+hs_status hs_year_ensure_weather(hs_scenario *scenario, hs_notes *warnings, hs_error *error) {
+    const hs_group *site = hs_group_child(scenario->spec->root, "site");
+    if (site != NULL && hs_group_has(site, "weather")) {
+        return HS_OK;
+    }
+    hs_notes_add(warnings, "no weather was given, so the typical year of Greensboro, North Carolina is used");
+    return hs_scenario_override(scenario, "site.weather", DEFAULT_WEATHER, HS_YEAR_ORIGIN, error);
+}
+
+static void remove_faults(hs_group *root) {
+    for (hs_group *event = hs_group_child(root, "events"), *next = NULL; event != NULL; event = next) {
+        const hs_verb verb = ((const hs_event_spec *)event->values)->verb;
+        next = hs_group_sibling(event);
+        if (verb != HS_DO_SET && verb != HS_DO_FOLLOW) {
+            hs_group_remove(event);
+        }
+    }
+}
+
+/* A typical year's first reading is at 01:00. Starting an hour before it makes an event's `at` a time of day.
+ */
+static double usual_start_s(const hs_weather *weather) {
+    const double past_midnight_s = fmod(weather->first_in_year_s, HS_DAY_S);
+    return weather->whole_year && weather->first_year == 0 && past_midnight_s > 0
+               ? (double)weather->count * weather->interval_s - past_midnight_s
+               : 0;
+}
+
+/* Each reading stands for one interval, unless the last only closes a record of whole days. */
+static double record_length_s(const hs_weather *weather) {
+    const double last_s = (double)(weather->count - 1) * weather->interval_s;
+    return !weather->whole_year && fmod(last_s, HS_DAY_S) == 0 ? last_s : last_s + weather->interval_s;
+}
+
+static hs_status set_span(hs_scenario *scenario, const hs_group *year, const hs_weather *weather,
+                          hs_error *error) {
+    const hs_year_spec *spec = year->values;
+    double start_s = usual_start_s(weather);
+    if (spec->start != NULL && hs_weather_find(weather, spec->start, &start_s, error) != HS_OK) {
+        return hs_error_prefix(error, "%s: ", hs_group_where(year, "start").text);
+    }
+    const double covered_s =
+        hs_max(record_length_s(weather) - (weather->whole_year ? 0 : start_s), HS_HOUR_S);
+    HS_TRY(hs_scenario_override(scenario, "site.start", hs_show_exactly(HS_DURATION, start_s).text,
+                                HS_YEAR_ORIGIN, error));
+    return hs_year_set(scenario->spec->root, "duration",
+                       isnan(spec->duration_s) ? covered_s : spec->duration_s, error);
+}
+
+/* Staging sees the air a step late, and the warmth that this lets through must not break a limit. */
+static double usual_tolerance_K(const hs_model *model) {
+    double tolerance_K = LOOSEST_TOLERANCE_K;
+    for (const hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
+        const double warmest_C = loop->reset != NULL ? loop->reset->highest_C : loop->spec->supply_C;
+        if (loop->chiller_count > 0 && loop->spec->limit_C > warmest_C) {
+            tolerance_K = hs_min(tolerance_K, (loop->spec->limit_C - warmest_C) / 2);
+        }
+    }
+    return hs_max(tolerance_K, TIGHTEST_TOLERANCE_K);
+}
+
+static hs_status set_solver(hs_scenario *scenario, const hs_year_spec *spec, double usual_K,
+                            hs_error *error) {
+    HS_TRY(hs_scenario_override(scenario, "solver.average_swings", "true", HS_YEAR_ORIGIN, error));
+    HS_TRY(hs_scenario_override(scenario, "output.interval", "1 h", HS_YEAR_ORIGIN, error));
+    hs_group *solver = hs_group_child(scenario->spec->root, "solver");
+    HS_TRY(hs_year_set(solver, "max_step", spec->max_step_s, error));
+    return hs_year_set(solver, "tolerance", isnan(spec->tolerance_K) ? usual_K : spec->tolerance_K, error);
+}
+
+hs_status hs_year_adapt(hs_scenario *scenario, hs_notes *warnings, hs_error *error) {
+    HS_TRY(hs_year_ensure_weather(scenario, warnings, error));
+    HS_TRY(hs_scenario_override(scenario, "site.start", "first", HS_YEAR_ORIGIN, error));
+    hs_setting in_year;
+    HS_TRY(hs_spec_find(scenario->spec, "year.duration", true, HS_YEAR_ORIGIN, &in_year, error));
+
+    /* Compiling reads the weather, and refuses a mistake in the faults before they go. */
+    hs_model *model = NULL;
+    HS_TRY(hs_scenario_compile(scenario, &model, error));
+    const hs_status status = set_span(scenario, in_year.group, model->site.weather, error);
+    const double usual_K = usual_tolerance_K(model);
+    hs_model_free(model);
+    HS_TRY(status);
+    remove_faults(scenario->spec->root);
+    return set_solver(scenario, in_year.group->values, usual_K, error);
+}
