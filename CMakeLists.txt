@@ -41,7 +41,6 @@ endif()
 find_package(HDF5 REQUIRED COMPONENTS C HL)
 find_package(GSL REQUIRED)
 find_package(Threads REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CONFIG REQUIRED IMPORTED_TARGET libconfig)
 pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
@@ -55,7 +54,7 @@ add_library(heatsoak_dependencies INTERFACE)
 target_include_directories(heatsoak_dependencies INTERFACE include src)
 target_link_libraries(heatsoak_dependencies INTERFACE hdf5::hdf5_hl hdf5::hdf5 HDF5::HDF5 GSL::gsl PkgConfig::CONFIG
                       PkgConfig::DEFLATE PkgConfig::JANSSON PkgConfig::MICROHTTPD PkgConfig::NETTLE ${CSV_LIBRARY}
-                      Threads::Threads OpenMP::OpenMP_C m)
+                      Threads::Threads m)
 
 file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
 add_library(heatsoak_api OBJECT ${api_sources})

@@ -1,8 +1,11 @@
-/* What the steady state shows to be impossible about a design. */
-#include "engine/stages.h"
-#include "model/places.h"
+#include "analysis/design_faults.h"
 
-static void judge_flow(const char *label, const hs_flow_work *flow, bool pinned, hs_notes *faults) {
+#include "base/numeric.h"
+#include "engine/pod/circuit.h"
+
+static const double UNSETTLED_K = 0.01;
+
+static void judge_flow(const char *label, const hs_flow_step *flow, bool pinned, hs_notes *faults) {
     if (pinned) {
         hs_notes_add(faults, "%s has next to no flow as it is set, so the run starts from design flow",
                      label);
@@ -35,41 +38,41 @@ static void judge_racks(const hs_engine *engine, const hs_circuit *circuit, cons
 
 static void judge_circuit(const hs_engine *engine, size_t index, hs_notes *faults) {
     const hs_pod_kind *pod = engine->model->circuits[index].kind;
-    const hs_circuit_work *work = &engine->work.circuits[index];
+    const hs_circuit_step *step = &engine->step.circuits[index];
     const hs_path label = hs_group_path(pod->group);
-    judge_flow(label.text, &work->flow, work->pinned_flow, faults);
-    if (work->pinned) {
+    judge_flow(label.text, &step->flow, step->pinned_flow, faults);
+    if (step->pinned) {
         hs_notes_add(faults,
                      "%s: the CDUs cannot remove the load, so there is no steady state and the run starts "
                      "from the set point",
                      label.text);
-    } else if (work->pipes.supply_C > work->set_point_C + 0.1 && isnan(pod->cdu[0]->valve->opening)) {
+    } else if (step->pipes.supply_C > step->set_point_C + 0.1 && isnan(pod->cdu[0]->valve->opening)) {
         hs_notes_add(
             faults,
             "%s: a supply of %.1f C is colder than the %s allows; with the valve wide open it is %.1f C",
-            label.text, work->set_point_C, pod->to_air ? "room's air" : "facility water",
-            work->pipes.supply_C);
+            label.text, step->set_point_C, pod->to_air ? "room's air" : "facility water",
+            step->pipes.supply_C);
     }
     judge_racks(engine, &engine->model->circuits[index], &engine->state.circuits[index].pipes, faults);
-    if (pod->gpu->protection && work->peak_die_C >= pod->gpu->throttle_C - 1e-6) {
+    if (pod->gpu->protection && step->peak_die_C >= pod->gpu->throttle_C - 1e-6) {
         hs_notes_add(faults, "%s: GPUs throttle at their mean load, before any fault", label.text);
     }
 }
 
 static void judge_loop(const hs_engine *engine, size_t index, hs_notes *faults) {
     const hs_loop *loop = &engine->model->loops[index];
-    const hs_loop_work *work = &engine->work.loops[index];
+    const hs_loop_step *step = &engine->step.loops[index];
     const hs_path label = hs_group_path(loop->group);
-    judge_flow(label.text, &work->flow, work->pinned_flow, faults);
-    if (work->pinned) {
+    judge_flow(label.text, &step->flow, step->pinned_flow, faults);
+    if (step->pinned) {
         hs_notes_add(faults,
                      "%s: the plant can remove only %s of the %s load, so there is no steady state and the "
                      "run starts from the set point",
-                     label.text, hs_show(HS_POWER, work->cooling.rejected_W, HS_UNITS_SI).text,
-                     hs_show(HS_POWER, work->pipes.heat_W, HS_UNITS_SI).text);
-    } else if (work->pipes.supply_C > loop->spec->limit_C + 1e-6) {
+                     label.text, hs_show(HS_POWER, step->cooling.rejected_W, HS_UNITS_SI).text,
+                     hs_show(HS_POWER, step->pipes.heat_W, HS_UNITS_SI).text);
+    } else if (step->pipes.supply_C > loop->spec->limit_C + 1e-6) {
         hs_notes_add(faults, "%s: the steady supply of %.1f C is over the limit of %.1f C, before any fault",
-                     label.text, work->pipes.supply_C, loop->spec->limit_C);
+                     label.text, step->pipes.supply_C, loop->spec->limit_C);
     }
 }
 
@@ -82,7 +85,11 @@ static void judge_room(const hs_engine *engine, hs_notes *faults) {
     }
 }
 
-void hs_design_faults_find(const hs_engine *engine, hs_notes *faults) {
+void hs_design_faults_find(const hs_engine *engine, double swing_K, hs_notes *faults) {
+    if (swing_K > UNSETTLED_K) {
+        hs_notes_add(faults, "the controls hunt before any fault, so the run starts within a swing of %.2g K",
+                     swing_K);
+    }
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
         judge_circuit(engine, i, faults);
     }

@@ -1,9 +1,13 @@
 /* A loop's margins in time, found by running again with its stopped chillers, or fans, starting late. No
    formula will do: ramps, mixing in the tank and the delay of the pipes all move the answer. */
+#include <stdatomic.h>
+#include <stdlib.h>
+
 #include "analysis/outage.h"
+#include "analysis/run.h"
 #include "analysis/summarise.h"
 #include "base/numeric.h"
-#include "engine/plant/fans.h"
+#include "engine/bank.h"
 
 static const hs_time RESOLUTION = HS_SECOND;
 
@@ -16,11 +20,11 @@ static const hs_time HORIZON = 86400 * HS_SECOND;
 
 typedef struct {
     size_t loop;
-    const hs_outage_watch *real;
+    const hs_outage_monitor *real;
     hs_time real_breach; /* HS_NEVER if the limit held */
     hs_time real_end;
-    hs_engine base; /* as far on as all the trials still to come are alike */
-    hs_engine trial;
+    hs_run base; /* as far on as all the trials still to come are alike */
+    hs_run trial;
 } search;
 
 typedef struct {
@@ -28,33 +32,42 @@ typedef struct {
     hs_time first_start;
 } outcome;
 
-static hs_status advance(hs_engine *engine, hs_time until, hs_error *error) {
-    while (hs_now(engine) < until) {
-        HS_TRY(hs_engine_step(engine, until, error));
+static hs_status step(hs_run *run, hs_time until, hs_error *error) {
+    run->engine.what_if.since = run->monitor.loops[run->engine.what_if.loop].outage.deficit.began;
+    return hs_run_step(run, until, error);
+}
+
+static hs_status advance(hs_run *run, hs_time until, hs_error *error) {
+    while (hs_now(&run->engine) < until) {
+        HS_TRY(step(run, until, error));
     }
     return HS_OK;
 }
 
 static bool tried_a_start(const hs_engine *engine) {
     bool tried = false;
-    for (size_t i = 0; i < engine->work.site->entry_count && !tried; i++) {
-        const hs_log_entry *entry = &engine->work.entries[i];
+    for (const hs_log_entry *entry = engine->work.log.entries;
+         entry < engine->work.log.entries + engine->work.log.count && !tried; entry++) {
         const bool of_chiller =
             entry->event_kind == HS_CHILLER_START || entry->event_kind == HS_CHILLER_START_FAILED;
-        const bool of_fans = entry->event_kind == HS_FAN_START && entry->subject.kind == HS_ABOUT_COOLERS;
-        tried = engine->what_if.of_chillers ? of_chiller && entry->subject.index == engine->what_if.loop
-                                            : of_fans && hs_what_if_delays_fans(engine, entry->subject.index);
+        const hs_equipment *unit = of_chiller || entry->subject.kind == HS_ABOUT_BANK
+                                       ? &engine->model->units[entry->subject.index]
+                                       : NULL;
+        const hs_rejection *rejection = unit != NULL ? hs_describe(unit->kind)->rejection : NULL;
+        tried = engine->what_if.of_chillers ? of_chiller && unit->owner == engine->what_if.loop
+                                            : rejection != NULL && entry->event_kind == rejection->start &&
+                                                  hs_what_if_delays_fans(engine, unit->owner);
     }
     return tried;
 }
 
 /* The plant holds its set point again, and nothing too warm is left to reach the load. */
-static bool has_recovered(const hs_engine *engine, size_t loop) {
+static bool has_recovered(const hs_monitor *monitor, size_t loop) {
+    const hs_engine *engine = monitor->engine;
     const hs_loop *design = &engine->model->loops[loop];
-    const hs_cooling *cooling = &engine->work.loops[loop].cooling;
-    return engine->state.loops[loop].watch.outage.gap.began == HS_NEVER &&
-           (design->plant == HS_NONE ||
-            engine->state.loops[design->plant].watch.outage.gap.began == HS_NEVER) &&
+    const hs_cooling *cooling = &engine->step.loops[loop].cooling;
+    return monitor->loops[loop].outage.deficit.began == HS_NEVER &&
+           (design->plant == HS_NONE || monitor->loops[design->plant].outage.deficit.began == HS_NEVER) &&
            cooling->rejected_W >= cooling->need_W * (1 - 1e-6) &&
            hs_outage_oncoming_C(engine, loop) <= design->spec->limit_C;
 }
@@ -80,21 +93,21 @@ static hs_time last_event_at(const hs_model *model, hs_time until) {
     return hs_earlier(last, until);
 }
 
-/* A trial that restarts sooner may recover before a further fault that kept the real run's gap open, or
+/* A trial that restarts sooner may recover before a further fault that kept the real run's deficit open, or
    before whatever else broke the limit. */
 static hs_time last_trouble_at(const search *at, hs_time lateness) {
-    const bool open = hs_gap_is_notable(&at->real->gap, &at->trial.model->loops[at->loop]);
+    const bool open = hs_deficit_is_notable(&at->real->deficit, &at->trial.engine.model->loops[at->loop]);
     if (open) {
-        return lateness < 0 ? at->real_end : at->real->gap.began;
+        return lateness < 0 ? at->real_end : at->real->deficit.began;
     }
-    return hs_later(at->real->last_gap_ended, at->real_breach != HS_NEVER ? at->real_breach : 0);
+    return hs_later(at->real->last_deficit_ended, at->real_breach != HS_NEVER ? at->real_breach : 0);
 }
 
 /* Runs the trial until the limit is passed or, after the real run's last trouble, it no longer can be. */
 static hs_status try_lateness(search *at, hs_time lateness, outcome *found, hs_error *error) {
-    hs_engine *trial = &at->trial;
+    hs_engine *trial = &at->trial.engine;
     const hs_loop *loop = &trial->model->loops[at->loop];
-    const hs_loop_watch *watch = &trial->state.loops[at->loop].watch;
+    const hs_loop_monitor *seen = &at->trial.monitor.loops[at->loop];
     const hs_time last_trouble =
         hs_later(last_trouble_at(at, lateness), last_event_at(trial->model, at->real_end));
     hs_time window_began = hs_later(hs_now(trial), last_trouble);
@@ -103,14 +116,14 @@ static hs_status try_lateness(search *at, hs_time lateness, outcome *found, hs_e
     trial->what_if.lateness = lateness;
     *found = (outcome){HS_NEVER, HS_NEVER};
     while (!safe && found->breach == HS_NEVER && hs_now(trial) < last_trouble + HORIZON) {
-        HS_TRY(hs_engine_step(trial, HS_NEVER, error));
-        const hs_site_work *site = trial->work.site;
-        found->breach = hs_earlier(watch->supply.first_over, watch->outage.starved_at);
+        HS_TRY(step(&at->trial, HS_NEVER, error));
+        const hs_site_step *site = trial->step.site;
+        found->breach = hs_earlier(seen->supply.first_over, seen->outage.starved_at);
         found->first_start =
             tried_a_start(trial) ? hs_earlier(found->first_start, site->began) : found->first_start;
         if (site->began > last_trouble) {
             shortfall_J += kept_W(trial, at->loop) * site->step_s;
-            safe = has_recovered(trial, at->loop);
+            safe = has_recovered(&at->trial.monitor, at->loop);
         }
         if (hs_now(trial) >= window_began + WINDOW) {
             safe = safe || (shortfall_J < BALANCED * loop->spec->design_load_W * hs_seconds(WINDOW) &&
@@ -142,13 +155,10 @@ static starters survey(const hs_engine *engine) {
         add_starter(&found, engine->state.chillers[i].called && !engine->state.chillers[i].running,
                     model->chillers[i]->restart_s);
     }
-    for (size_t i = 0; i < model->loop_count; i++) {
-        for (size_t kind = 0; hs_what_if_delays_fans(engine, i) && kind < HS_COOLER_KINDS; kind++) {
-            const hs_cooler_design *bank = &model->loops[i].coolers[kind];
-            if (bank->spec != NULL) {
-                add_starter(&found, hs_fans_running_share(engine, bank->first_fan, bank->spec->count) < 1,
-                            bank->spec->restart_s);
-            }
+    for (const hs_stage *stage = model->stages; stage < model->stages + model->stage_count; stage++) {
+        if (stage->rejection != NULL && !isnan(stage->restart_s) &&
+            hs_what_if_delays_fans(engine, stage->loop)) {
+            add_starter(&found, hs_bank_running_share(engine, stage->units) < 1, stage->restart_s);
         }
     }
     return found;
@@ -157,10 +167,10 @@ static starters survey(const hs_engine *engine) {
 /* A trial that holds is a start for all later ones, which are the same until its first start. */
 static hs_status holds_at(search *at, hs_time lateness, bool *holds, hs_error *error) {
     outcome found;
-    hs_engine_copy(&at->trial, &at->base);
+    hs_run_copy(&at->trial, &at->base);
     HS_TRY(try_lateness(at, lateness, &found, error));
     *holds = found.breach == HS_NEVER;
-    at->base.what_if.lateness = lateness;
+    at->base.engine.what_if.lateness = lateness;
     return *holds && found.first_start != HS_NEVER ? advance(&at->base, found.first_start, error) : HS_OK;
 }
 
@@ -176,23 +186,24 @@ static hs_status bisect(search *at, hs_time safe, hs_time unsafe, double *margin
     return HS_OK;
 }
 
-/* From the start of the worst gap, whatever an earlier one did. HS_NEVER if the limit is never reached. */
+/* From the start of the worst deficit, whatever an earlier one did. HS_NEVER if the limit is never reached.
+ */
 static hs_status find_ride_through(search *at, hs_time *ride, hs_error *error) {
-    const hs_time began = at->real->worst_gap.began;
-    hs_loop_watch *watch = &at->trial.state.loops[at->loop].watch;
+    const hs_time began = at->real->worst_deficit.began;
+    hs_loop_monitor *seen = &at->trial.monitor.loops[at->loop];
     outcome found;
-    hs_engine_copy(&at->trial, &at->base);
+    hs_run_copy(&at->trial, &at->base);
     HS_TRY(advance(&at->trial, began, error));
-    watch->supply.first_over = watch->supply.over ? began : HS_NEVER;
-    watch->outage.starved_at = HS_NEVER;
+    seen->supply.first_over = seen->supply.over ? began : HS_NEVER;
+    seen->outage.starved_at = HS_NEVER;
     HS_TRY(try_lateness(at, HS_NEVER, &found, error));
     *ride = found.breach == HS_NEVER ? HS_NEVER : found.breach - began;
     return HS_OK;
 }
 
 /* Leaves the margin as it is if the limit is passed even when everything restarts at once. */
-static hs_status find_deficit(search *at, double *margin_s, hs_error *error) {
-    const hs_time soonest = -survey(&at->base).longest_restart;
+static hs_status find_lacking_time(search *at, double *margin_s, hs_error *error) {
+    const hs_time soonest = -survey(&at->base.engine).longest_restart;
     bool holds = false;
     HS_TRY(soonest < 0 ? holds_at(at, soonest, &holds, error) : HS_OK);
     return holds ? bisect(at, soonest, 0, margin_s, error) : HS_OK;
@@ -200,12 +211,13 @@ static hs_status find_deficit(search *at, double *margin_s, hs_error *error) {
 
 static hs_status find_margins(search *at, hs_loop_summary *sums, hs_error *error) {
     hs_time ride = 0;
-    hs_engine_start(&at->base, NULL);
-    at->base.what_if = at->trial.what_if = (hs_what_if){at->loop, at->real->worst_gap.awaits_chillers, 0};
-    HS_TRY(advance(&at->base, at->real->first_gap_at, error));
+    hs_run_start(&at->base, NULL);
+    at->base.engine.what_if = at->trial.engine.what_if =
+        (hs_what_if){at->loop, at->real->worst_deficit.awaits_chillers, 0, HS_NEVER};
+    HS_TRY(advance(&at->base, at->real->first_deficit_at, error));
     HS_TRY(find_ride_through(at, &ride, error));
-    if (ride == HS_NEVER && !survey(&at->trial).some_wait) {
-        return HS_OK; /* the gap had another cause, such as a pump */
+    if (ride == HS_NEVER && !survey(&at->trial.engine).some_wait) {
+        return HS_OK; /* the deficit had another cause, such as a pump */
     }
     sums->ride_through_s = ride == HS_NEVER ? INFINITY : hs_seconds(ride);
     if (isnan(sums->first_over_limit_s) && isnan(sums->first_starved_s)) {
@@ -217,46 +229,68 @@ static hs_status find_margins(search *at, hs_loop_summary *sums, hs_error *error
             return HS_OK;
         }
     }
-    return find_deficit(at, &sums->margin_s, error);
+    return find_lacking_time(at, &sums->margin_s, error);
 }
 
-static hs_status search_loop(const hs_engine *engine, const hs_model *model, size_t loop,
-                             hs_loop_summary *sums, hs_error *error) {
+typedef struct {
+    const hs_monitor *real;
+    const hs_model *model;
+    hs_summary *summary;
+    size_t threads_in_a_run;
+    atomic_size_t next_loop;
+    hs_error *errors; /* for each loop */
+} searches;
+
+static hs_status search_loop(const searches *all, size_t loop, hs_error *error) {
+    hs_loop_summary *sums = &all->summary->loops[loop];
     if (isnan(sums->cooling_lost_s) || isnan(sums->limit_C)) {
         return HS_OK;
     }
-    const hs_loop_watch *watch = &engine->state.loops[loop].watch;
+    const hs_loop_monitor *seen = &all->real->loops[loop];
     search at = {.loop = loop,
-                 .real = &watch->outage,
-                 .real_breach = hs_earlier(watch->supply.first_over, watch->outage.starved_at),
-                 .real_end = hs_now(engine)};
-    hs_status status = hs_engine_create(model, &at.base, error);
-    status = status == HS_OK ? hs_engine_create(model, &at.trial, error) : status;
-    at.base.threads = engine->threads;
-    status = status == HS_OK ? find_margins(&at, sums, error) : status;
-    hs_engine_free(&at.trial);
-    hs_engine_free(&at.base);
+                 .real = &seen->outage,
+                 .real_breach = hs_earlier(seen->supply.first_over, seen->outage.starved_at),
+                 .real_end = hs_now(all->real->engine)};
+    hs_status status = hs_run_create(all->model, &at.base, error);
+    status = status == HS_OK ? hs_run_create(all->model, &at.trial, error) : status;
+    if (status == HS_OK) {
+        hs_engine_use_threads(&at.base.engine, all->threads_in_a_run);
+        hs_engine_use_threads(&at.trial.engine, all->threads_in_a_run);
+        status = find_margins(&at, sums, error);
+    }
+    hs_run_free(&at.trial);
+    hs_run_free(&at.base);
     return status;
+}
+
+static void search_loops(void *context, size_t member, size_t members) {
+    (void)member;
+    (void)members;
+    searches *all = context;
+    for (size_t i = atomic_fetch_add(&all->next_loop, 1); i < all->summary->loop_count;
+         i = atomic_fetch_add(&all->next_loop, 1)) {
+        all->errors[i].status = search_loop(all, i, &all->errors[i]);
+    }
 }
 
 /* Threads that a model is too small to use within its steps take a loop each. */
-static int loops_at_once(const hs_engine *engine, const hs_model *model) {
-    const size_t threads = hs_min_size(engine->threads, model->loop_count);
-    return model->gpu_classes.count < HS_GPU_CLASSES_FOR_A_THREAD && threads > 1 ? (int)threads : 1;
-}
-
-hs_status hs_summarise_margins(const hs_engine *engine, const hs_model *model, hs_summary *summary,
+hs_status hs_summarise_margins(const hs_monitor *monitor, const hs_model *model, hs_summary *summary,
                                hs_error *error) {
-    hs_status status = HS_OK;
-#pragma omp parallel for ordered schedule(dynamic) num_threads(loops_at_once(engine, model))
-    for (size_t i = 0; i < summary->loop_count; i++) {
-        hs_error trouble;
-        const hs_status found = search_loop(engine, model, i, &summary->loops[i], &trouble);
-#pragma omp ordered
-        if (found != HS_OK && status == HS_OK) {
-            status = found;
-            *error = trouble;
-        }
+    const size_t threads = monitor->engine->threads;
+    const bool small = model->gpu_classes.count < HS_GPU_CLASSES_FOR_A_THREAD;
+    searches all = {
+        monitor, model, summary, small ? 1 : threads, 0, calloc(model->loop_count + 1, sizeof(hs_error))};
+    if (all.errors == NULL) {
+        return HS_OUT_OF_MEMORY(error);
     }
-    return status;
+    hs_team *team = hs_team_create(small ? hs_min_size(threads, model->loop_count) : 1);
+    hs_team_run(team, search_loops, &all);
+    hs_team_free(team);
+    size_t failed = 0;
+    while (failed < model->loop_count && all.errors[failed].status == HS_OK) {
+        failed++;
+    }
+    *error = all.errors[failed];
+    free(all.errors);
+    return error->status;
 }

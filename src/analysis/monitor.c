@@ -1,11 +1,17 @@
-/* Keeping the peaks, crossings and totals that the summary is made from. */
 #include "analysis/monitor.h"
 
+#include "analysis/episodes.h"
 #include "analysis/outage.h"
-#include "engine/stages.h"
+#include "engine/pipes.h"
+#include "engine/plant/chillers.h"
+#include "engine/pod/circuit.h"
+#include "engine/power/loads.h"
+
+/* After this many time constants, where a plate started from no longer shows. */
+static const double FORGOTTEN_AFTER = 25;
 
 /* A whole number of the slowest job's steps, so that their ripple cancels. */
-static hs_time trend_window(const hs_model *model) {
+static hs_time drift_window(const hs_model *model) {
     double period_s = 0;
     for (size_t i = 0; i < model->job_count; i++) {
         period_s = model->jobs[i].plan.flows ? period_s : hs_max(period_s, model->jobs[i].plan.spec->step_s);
@@ -15,156 +21,245 @@ static hs_time trend_window(const hs_model *model) {
                                model->scenario->duration_s / 10));
 }
 
-static void begin_loop(hs_engine *engine, size_t index) {
-    hs_loop_state *state = &engine->state.loops[index];
-    const double supply_C = state->pipes.supply_side.stirred_C;
-    state->watch = (hs_loop_watch){
-        .supply = hs_limit_gauge_at(supply_C),
-        .rise = hs_lookback_at(supply_C, engine->model->require->rise_window_s, HS_FINE_LOOKBACK),
-        .outage = hs_outage_watch_begin(engine, index),
-        .coldest_C = supply_C};
+static double plate_J_K(const hs_model *model, size_t batch) {
+    const hs_plate_stack *stack =
+        &model->circuits[model->racks[model->batches[batch].rack].circuit].kind->stack;
+    return stack->plate_J_K + stack->die_J_K;
 }
 
-void hs_watch_begin(hs_engine *engine) {
+static void begin_ripple(hs_monitor *monitor) {
+    const hs_engine *engine = monitor->engine;
     const hs_model *model = engine->model;
-    hs_site_state *site = engine->state.site;
-    site->watch = (hs_site_watch){.first_throttle = HS_NEVER,
-                                  .first_shutdown = HS_NEVER,
-                                  .it_power_lost = HS_NEVER,
-                                  .it_lowest_W = INFINITY,
-                                  .trend_window = trend_window(model)};
-    site->room.gauge = hs_limit_gauge_at(site->room.air_C);
-    site->room.rise = hs_lookback_at(site->room.air_C, model->require->rise_window_s, HS_FINE_LOOKBACK);
-    site->ledger = (hs_ledger){.first_stored_J = hs_ledger_stored_J(engine)};
+    double slowest_s = 0;
+    for (size_t b = 0; b < model->batch_count; b++) {
+        const hs_batch_state *batch = &engine->state.batches[b];
+        monitor->ripple_K[b] =
+            batch->hottest_plate_C -
+            engine->state.circuits[model->racks[model->batches[b].rack].circuit].pipes.supply_side.stirred_C;
+        slowest_s = hs_max(slowest_s, hs_ratio(plate_J_K(model, b), batch->hottest_W_K, INFINITY));
+    }
+    monitor->site->ripple_from =
+        model->duration - model->duration / 5 - hs_time_from(FORGOTTEN_AFTER * slowest_s);
+}
+
+void hs_monitor_begin(hs_monitor *monitor) {
+    const hs_engine *engine = monitor->engine;
+    const hs_model *model = engine->model;
+    const double air_C = engine->state.site->room.air_C;
+    *monitor->site = (hs_site_monitor){
+        .first_throttle = HS_NEVER,
+        .first_shutdown = HS_NEVER,
+        .it_power_lost = HS_NEVER,
+        .first_coarse_step = HS_NEVER,
+        .it_lowest_W = INFINITY,
+        .drift_window = drift_window(model),
+        .room = hs_limit_tracker_at(air_C),
+        .room_rise = hs_lookback_at(air_C, model->require->rise_window_s, HS_FINE_LOOKBACK)};
+    begin_ripple(monitor);
     for (size_t i = 0; i < model->circuit_count; i++) {
         const hs_pipes *pipes = &engine->state.circuits[i].pipes;
-        engine->state.circuits[i].watch = (hs_circuit_watch){.supply_peak_C = pipes->supply_side.stirred_C,
-                                                             .return_peak_C = pipes->return_side.stirred_C,
-                                                             .gpu_peak_C = -INFINITY,
-                                                             .supply_low_margin_K = INFINITY,
-                                                             .coldest_C = INFINITY,
-                                                             .flow_share_min = INFINITY,
-                                                             .over_rack_limit_at = HS_NEVER};
+        monitor->circuits[i] = (hs_circuit_monitor){.supply_peak_C = pipes->supply_side.stirred_C,
+                                                    .return_peak_C = pipes->return_side.stirred_C,
+                                                    .gpu_peak_C = -INFINITY,
+                                                    .supply_low_margin_K = INFINITY,
+                                                    .coldest_C = INFINITY,
+                                                    .flow_share_min = INFINITY,
+                                                    .over_rack_limit_at = HS_NEVER,
+                                                    .calm_plate_C = NAN};
     }
     for (size_t i = 0; i < model->loop_count; i++) {
-        begin_loop(engine, i);
+        const double supply_C = engine->state.loops[i].pipes.supply_side.stirred_C;
+        monitor->loops[i] = (hs_loop_monitor){
+            .supply = hs_limit_tracker_at(supply_C),
+            .rise = hs_lookback_at(supply_C, model->require->rise_window_s, HS_FINE_LOOKBACK),
+            .outage = hs_outage_begin(engine, i),
+            .coldest_C = supply_C};
     }
+}
+
+/* A plate that swings with its job hides a slow climb. So the swing that the job's power would cause with the
+   plate's first cooling is followed too, and taken away. */
+static void observe_plates(hs_monitor *monitor, size_t index) {
+    const hs_engine *engine = monitor->engine;
+    const hs_circuit *circuit = &engine->model->circuits[index];
+    hs_circuit_monitor *seen = &monitor->circuits[index];
+    double calm_C = circuit->batch_count > 0 ? -INFINITY : 0;
+    for (size_t b = circuit->first_batch; b < circuit->first_batch + circuit->batch_count; b++) {
+        const hs_batch_state *batch = &engine->state.batches[b];
+        const double span_K_W =
+            engine->step.site->step_s / (circuit->kind->stack.plate_J_K + circuit->kind->stack.die_J_K);
+        const double power_W = engine->step.batches[b].power_W / engine->model->batches[b].gpus;
+        monitor->ripple_K[b] += span_K_W * hs_mean_decay(batch->hottest_W_K * span_K_W) *
+                                (power_W - batch->hottest_W_K * monitor->ripple_K[b]);
+        calm_C = hs_max(calm_C, batch->hottest_plate_C - monitor->ripple_K[b]);
+    }
+    hs_monitor_drift(monitor, &seen->plate_drift, isnan(seen->calm_plate_C) ? calm_C : seen->calm_plate_C,
+                     calm_C);
+    seen->calm_plate_C = calm_C;
 }
 
 /* A rack's own return stands to the circuit's as its rise does, at its present flow. */
-static void watch_rack_limits(hs_engine *engine, size_t index) {
+static void observe_rack_limits(hs_monitor *monitor, size_t index) {
+    const hs_engine *engine = monitor->engine;
     const hs_model *model = engine->model;
     const hs_circuit *circuit = &model->circuits[index];
-    const hs_pipes_work *work = &engine->work.circuits[index].pipes;
-    hs_circuit_state *state = &engine->state.circuits[index];
+    const hs_pipes_step *step = &engine->step.circuits[index].pipes;
+    const hs_circuit_state *state = &engine->state.circuits[index];
+    hs_circuit_monitor *seen = &monitor->circuits[index];
     for (size_t r = circuit->first_rack;
-         r < circuit->first_rack + circuit->rack_count && state->watch.over_rack_limit_at == HS_NEVER; r++) {
+         r < circuit->first_rack + circuit->rack_count && seen->over_rack_limit_at == HS_NEVER; r++) {
         const hs_rack_kind *kind = model->racks[r].kind;
         const hs_stretch supply =
-            hs_watch_stretch(engine, work->supply_lump.start_C, state->pipes.supply_side.stirred_C);
+            hs_latest_stretch(engine, step->supply_lump.start_C, state->pipes.supply_side.stirred_C);
         if (supply.after > kind->spec->supply_limit_C + 1e-6) {
-            state->watch.over_rack_limit_at = hs_stretch_crossing(&supply, kind->spec->supply_limit_C);
+            seen->over_rack_limit_at = hs_stretch_crossing(&supply, kind->spec->supply_limit_C);
         } else if (!isnan(kind->spec->return_limit_C)) {
             const double scale = hs_rack_rise_share(engine, r);
             const hs_stretch back =
-                hs_watch_stretch(engine, hs_between(supply.before, work->return_lump.start_C, scale),
-                                 hs_between(supply.after, state->pipes.return_side.stirred_C, scale));
-            state->watch.over_rack_limit_at = back.after > kind->spec->return_limit_C
-                                                  ? hs_stretch_crossing(&back, kind->spec->return_limit_C)
-                                                  : HS_NEVER;
+                hs_latest_stretch(engine, hs_between(supply.before, step->return_lump.start_C, scale),
+                                  hs_between(supply.after, state->pipes.return_side.stirred_C, scale));
+            seen->over_rack_limit_at = back.after > kind->spec->return_limit_C
+                                           ? hs_stretch_crossing(&back, kind->spec->return_limit_C)
+                                           : HS_NEVER;
         }
     }
 }
 
-static void watch_circuit(hs_engine *engine, size_t index) {
+static void observe_circuit(void *context, size_t index) {
+    hs_monitor *monitor = context;
+    const hs_engine *engine = monitor->engine;
     const hs_circuit *circuit = &engine->model->circuits[index];
-    const hs_circuit_work *work = &engine->work.circuits[index];
+    const hs_circuit_step *step = &engine->step.circuits[index];
     const hs_pipes *pipes = &engine->state.circuits[index].pipes;
-    hs_circuit_watch *watch = &engine->state.circuits[index].watch;
-    const double step_s = engine->work.site->step_s;
-    const double unexplained_C = work->unexplained_C;
-    watch->hottest_C = hs_max(watch->hottest_C, work->hottest_plate_C);
-    watch->supply_peak_C = hs_max(watch->supply_peak_C, pipes->supply_side.stirred_C);
-    watch->return_peak_C = hs_max(watch->return_peak_C, pipes->return_side.stirred_C);
-    watch->gpu_peak_C = hs_max(watch->gpu_peak_C, work->peak_die_C);
-    watch->hottest_C = hs_max(watch->hottest_C, pipes->return_side.stirred_C);
-    watch->coldest_C = hs_min(watch->coldest_C, work->pipes.outlet_C);
-    watch->supply_low_margin_K =
-        hs_min(watch->supply_low_margin_K,
+    hs_circuit_monitor *seen = &monitor->circuits[index];
+    const double step_s = engine->step.site->step_s;
+
+    seen->hottest_C = hs_max(seen->hottest_C, step->hottest_plate_C);
+    seen->supply_peak_C = hs_max(seen->supply_peak_C, pipes->supply_side.stirred_C);
+    seen->return_peak_C = hs_max(seen->return_peak_C, pipes->return_side.stirred_C);
+    seen->gpu_peak_C = hs_max(seen->gpu_peak_C, step->peak_die_C);
+    seen->hottest_C = hs_max(seen->hottest_C, pipes->return_side.stirred_C);
+    seen->coldest_C = hs_min(seen->coldest_C, step->pipes.outlet_C);
+    seen->supply_low_margin_K =
+        hs_min(seen->supply_low_margin_K,
                pipes->supply_side.stirred_C - hs_input_value(engine, engine->model->room.dew_point));
-    watch->flow_share_min = hs_min(
-        watch->flow_share_min, hs_min(work->flow.flow_m3_s, work->flow.end_flow_m3_s) / circuit->flow_m3_s);
-    watch->past_run_out_s += work->flow.past_run_out * step_s;
-    watch->pump_J += work->flow.pump_W * step_s;
-    watch->it_J += (work->gpu_W + work->other_liquid_W + work->air_W) * step_s;
+    seen->flow_share_min = hs_min(
+        seen->flow_share_min, hs_min(step->flow.flow_m3_s, step->flow.end_flow_m3_s) / circuit->flow_m3_s);
+    seen->past_run_out_s += step->flow.past_run_out * step_s;
+    seen->pump_J += step->flow.pump_W * step_s;
+    seen->it_J += (step->gpu_W + step->other_liquid_W + step->air_W) * step_s;
     const double return_C =
-        hs_affine_at(hs_lump_mean(&work->pipes.return_lump, work->pipes.heat_W), work->pipes.supply_C);
-    watch->captured_J +=
-        (work->pipes.capacity_rate_W_K * (return_C - work->pipes.supply_C) - work->flow.pump_W) * step_s;
-    hs_watch_trend(engine, &watch->supply_trend, work->pipes.supply_lump.start_C,
-                   pipes->supply_side.stirred_C);
-    hs_watch_trend(engine, &watch->plate_trend,
-                   engine->work.site->began > 0 ? watch->unexplained_C : unexplained_C, unexplained_C);
-    watch->unexplained_C = unexplained_C;
-    watch_rack_limits(engine, index);
+        hs_affine_at(hs_lump_mean(&step->pipes.return_lump, step->pipes.heat_W), step->pipes.supply_C);
+    seen->captured_J +=
+        (step->pipes.capacity_rate_W_K * (return_C - step->pipes.supply_C) - step->flow.pump_W) * step_s;
+    hs_monitor_drift(monitor, &seen->supply_drift, step->pipes.supply_lump.start_C,
+                     pipes->supply_side.stirred_C);
+    if (hs_now(engine) > monitor->site->ripple_from) {
+        observe_plates(monitor, index);
+    }
+    observe_rack_limits(monitor, index);
 }
 
-static void watch_loop(hs_engine *engine, size_t index) {
+static void observe_loop(hs_monitor *monitor, size_t index) {
+    const hs_engine *engine = monitor->engine;
     const hs_loop *loop = &engine->model->loops[index];
-    const hs_loop_work *work = &engine->work.loops[index];
+    const hs_loop_step *step = &engine->step.loops[index];
     const hs_pipes *pipes = &engine->state.loops[index].pipes;
-    hs_loop_watch *watch = &engine->state.loops[index].watch;
+    hs_loop_monitor *seen = &monitor->loops[index];
     const hs_stretch supply =
-        hs_watch_stretch(engine, work->pipes.supply_lump.start_C, pipes->supply_side.stirred_C);
-    const hs_event_kinds crossed = hs_limit_gauge_take(&watch->supply, &supply, loop->spec->limit_C);
-    hs_engine_log(engine, watch->supply.changed_at, crossed, (hs_subject){HS_ABOUT_LOOP, index, 0});
-    hs_lookback_take(&watch->rise, &supply);
-    hs_watch_trend(engine, &watch->trend, supply.before, supply.after);
-    watch->coldest_C = hs_min(watch->coldest_C, work->pipes.outlet_C);
-    watch->hottest_C = hs_max(watch->hottest_C, pipes->return_side.stirred_C);
-    watch->beyond_curves = watch->beyond_curves || work->cooling.beyond_curves;
-    hs_outage_watch_commit(engine, index);
+        hs_latest_stretch(engine, step->pipes.supply_lump.start_C, pipes->supply_side.stirred_C);
+    const hs_event_kinds crossed = hs_limit_tracker_take(&seen->supply, &supply, loop->spec->limit_C);
+    hs_monitor_log(monitor, seen->supply.changed_at, crossed, loop->unit);
+    hs_lookback_take(&seen->rise, &supply);
+    hs_monitor_drift(monitor, &seen->drift, supply.before, supply.after);
+    seen->coldest_C = hs_min(seen->coldest_C, step->pipes.outlet_C);
+    seen->hottest_C = hs_max(seen->hottest_C, pipes->return_side.stirred_C);
+    seen->beyond_curves = seen->beyond_curves || step->cooling.beyond_curves;
+    hs_outage_step(monitor, index);
 
-    const double step_s = engine->work.site->step_s;
-    const bool chilling = hs_engine_read(engine, HS_SIGNAL_loop_chillers_running, index, 1) > 0;
-    watch->chiller_s += chilling * step_s;
-    watch->free_cooling_s += (!chilling && work->cooling.rejected_W > 0) * step_s;
-    watch->heat_J += work->pipes.heat_W * step_s;
-    watch->chiller_J += work->cooling.chiller_power_W * step_s;
-    watch->fan_J += work->fan_W * step_s;
-    watch->pump_J += (work->flow.pump_W + work->primary_pump_W) * step_s;
-    watch->exported_J += work->cooling.exported_W * step_s;
-    watch->water_m3 += work->water_m3_s * step_s;
+    const double step_s = engine->step.site->step_s;
+    const bool chilling = hs_chillers_running(engine, index) > 0;
+    seen->chiller_s += chilling * step_s;
+    seen->free_cooling_s += (!chilling && step->cooling.rejected_W > 0) * step_s;
+    seen->heat_J += step->pipes.heat_W * step_s;
+    seen->chiller_J += step->cooling.chiller_power_W * step_s;
+    seen->fan_J += step->fan_W * step_s;
+    seen->pump_J += (step->flow.pump_W + step->primary_pump_W) * step_s;
+    seen->exported_J += step->cooling.exported_W * step_s;
+    seen->water_m3 += step->water_m3_s * step_s;
 }
 
-static void watch_room(hs_engine *engine) {
-    hs_room_state *room = &engine->state.site->room;
-    const hs_stretch air = hs_watch_stretch(engine, engine->work.site->room.before_C, room->air_C);
-    const hs_event_kinds crossed = hs_limit_gauge_take(&room->gauge, &air, engine->model->room.spec->limit_C);
-    hs_engine_log(engine, room->gauge.changed_at, crossed, (hs_subject){HS_ABOUT_ROOM, 0, 0});
-    hs_lookback_take(&room->rise, &air);
-    hs_watch_trend(engine, &room->trend, air.before, air.after);
+static void observe_room(hs_monitor *monitor) {
+    const hs_engine *engine = monitor->engine;
+    hs_site_monitor *seen = monitor->site;
+    const hs_stretch air =
+        hs_latest_stretch(engine, engine->step.site->room.before_C, engine->state.site->room.air_C);
+    const hs_event_kinds crossed =
+        hs_limit_tracker_take(&seen->room, &air, engine->model->room.spec->limit_C);
+    hs_monitor_log(monitor, seen->room.changed_at, crossed, engine->model->room.unit);
+    hs_lookback_take(&seen->room_rise, &air);
+    hs_monitor_drift(monitor, &seen->room_drift, air.before, air.after);
 }
 
-void hs_watch_commit(hs_engine *engine) {
-    const hs_model *model = engine->model;
-    hs_site_watch *watch = &engine->state.site->watch;
+static void observe_power(hs_monitor *monitor) {
+    const hs_engine *engine = monitor->engine;
+    hs_site_monitor *seen = monitor->site;
     for (hs_end_use use = 0; use < HS_END_USES; use++) {
-        watch->used_J[use] += engine->work.site->used_W[use] * engine->work.site->step_s;
+        seen->used_J[use] += engine->step.site->used_W[use] * engine->step.site->step_s;
     }
-    const hs_stretch it = hs_watch_stretch(engine, hs_it_power_W(engine), hs_it_power_W(engine));
+    const double it_W = hs_it_power_W(engine);
+    const hs_stretch it = hs_latest_stretch(engine, it_W, it_W);
     if (it.from == 0) {
-        watch->it_ramp = hs_lookback_at(it.after, 1, HS_COARSE_LOOKBACK);
+        seen->it_ramp = hs_lookback_at(it_W, 1, HS_COARSE_LOOKBACK);
     }
-    hs_lookback_take(&watch->it_ramp, &it);
-    watch->it_lowest_W = hs_min(watch->it_lowest_W, it.after);
-    watch->it_highest_W = hs_max(watch->it_highest_W, it.after);
-    watch->facility_peak_W = hs_max(watch->facility_peak_W, hs_facility_power_W(engine));
-    hs_each_circuit(engine, watch_circuit);
-    for (size_t i = 0; i < model->loop_count; i++) {
-        watch_loop(engine, i);
+    hs_lookback_take(&seen->it_ramp, &it);
+    seen->it_lowest_W = hs_min(seen->it_lowest_W, it_W);
+    seen->it_highest_W = hs_max(seen->it_highest_W, it_W);
+    seen->facility_peak_W = hs_max(seen->facility_peak_W, hs_facility_power_W(engine));
+}
+
+static void observe_entry(hs_monitor *monitor, const hs_log_entry *entry) {
+    const hs_engine *engine = monitor->engine;
+    hs_site_monitor *site = monitor->site;
+    switch (entry->event_kind) {
+    case HS_SHUTDOWN:
+        hs_episodes_lose_power(monitor, engine->model->units[entry->subject.index].index);
+        return;
+    case HS_UPS_EMPTY:
+        site->it_power_lost = hs_earlier(site->it_power_lost, entry->time);
+        break;
+    case HS_CHILLER_START:
+        monitor->loops[engine->model->units[entry->subject.index].owner].chiller_starts++;
+        break;
+    case HS_POLICY_ON:
+        for (size_t c = 0; !site->load_was_capped && c < engine->model->circuit_count; c++) {
+            site->load_was_capped = (engine->state.circuits[c].actions & (HS_CAP_POWER | HS_DRAIN)) != 0;
+        }
+        break;
+    default:
+        break;
     }
-    if (model->room.simulated) {
-        watch_room(engine);
+    hs_step_log_add(&monitor->log, entry->time, HS_EVENT_BIT(entry->event_kind), entry->subject);
+}
+
+void hs_monitor_step(hs_monitor *monitor) {
+    const hs_engine *engine = monitor->engine;
+    monitor->log.count = 0;
+    for (size_t i = 0; i < engine->work.log.count; i++) {
+        observe_entry(monitor, &engine->work.log.entries[i]);
+    }
+    if (engine->step.site->coarse) {
+        monitor->site->coarse_steps++;
+        monitor->site->first_coarse_step =
+            hs_earlier(monitor->site->first_coarse_step, engine->step.site->began);
+    }
+    observe_power(monitor);
+    hs_episodes_step(monitor);
+    hs_each_circuit(engine, observe_circuit, monitor);
+    for (size_t i = 0; i < engine->model->loop_count; i++) {
+        observe_loop(monitor, i);
+    }
+    if (engine->model->room.simulated) {
+        observe_room(monitor);
     }
 }

@@ -1,16 +1,13 @@
-/* What the watchers of a committed step share. */
+/* Keeping a run's records. */
 #ifndef HS_ANALYSIS_MONITOR_H
 #define HS_ANALYSIS_MONITOR_H
 
-#include "engine/engine.h"
+#include "analysis/records.h"
 
-static inline hs_stretch hs_watch_stretch(const hs_engine *engine, double before, double after) {
-    return (hs_stretch){engine->work.site->began, hs_now(engine), before, after};
-}
+/* At time zero. */
+void hs_monitor_begin(hs_monitor *monitor);
 
-static inline void hs_watch_trend(const hs_engine *engine, hs_trend *trend, double before, double after) {
-    const hs_stretch stretch = hs_watch_stretch(engine, before, after);
-    hs_trend_take(trend, &stretch, engine->model->duration, engine->state.site->watch.trend_window);
-}
+/* Takes in the step that the engine has just committed. */
+void hs_monitor_step(hs_monitor *monitor);
 
 #endif

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
-#include "engine/engine.h"
+#include "engine/signals.h"
 #include "model/places.h"
 
 typedef struct {
@@ -165,7 +165,7 @@ static void gather(const hs_recorder *recorder, hs_time from, hs_time to) {
 }
 
 hs_status hs_recorder_step(hs_recorder *recorder, const hs_engine *engine, hs_error *error) {
-    const hs_time began = engine->work.site->began;
+    const hs_time began = engine->step.site->began;
     const hs_time now = hs_now(engine);
     for (const track *one = recorder->tracks; one < recorder->tracks + recorder->track_count; one++) {
         if (one->gathered != NULL) {

@@ -1,18 +1,13 @@
-/* The summary's figures, from the peaks and totals that State has kept. */
+/* The summary's figures, from the peaks and totals that the monitor has kept. */
+#include "analysis/episodes.h"
 #include "analysis/summarise.h"
 #include "base/numeric.h"
-#include "engine/stages.h"
+#include "engine/ledger.h"
+#include "engine/step.h"
 
 const char *hs_verdict_name(hs_verdict verdict) {
     static const char *const names[] = {"none", "pass", "fail", "inconclusive"};
     return names[verdict];
-}
-
-const char *hs_end_use_name(hs_end_use use) {
-    static const char *const names[HS_END_USES] = {"gpus",         "other_it", "cdu_pumps", "loop_pumps",
-                                                   "outdoor_fans", "chillers", "room_fans", "ups",
-                                                   "distribution", "fixed"};
-    return names[use];
 }
 
 void hs_summary_free(hs_summary *summary) {
@@ -20,11 +15,6 @@ void hs_summary_free(hs_summary *summary) {
     hs_notes_free(&summary->warnings);
     hs_arena_free(&summary->arena);
     *summary = (hs_summary){0};
-}
-
-double hs_gpu_class_gpus(const hs_model *model, size_t gpu_class) {
-    const hs_rack_class *rack = &model->racks[model->batches[model->gpu_classes.batch[gpu_class]].rack];
-    return model->circuits[rack->circuit].count * rack->count * model->gpu_classes.members[gpu_class];
 }
 
 static double finite_or_nan(double value) {
@@ -56,8 +46,8 @@ static void warn_of_run_out(const hs_pod_kind *pod, double past_run_out_s, hs_su
     }
 }
 
-static hs_pod_summary sum_up_pod(const hs_engine *engine, const hs_pod_kind *pod, hs_summary *summary) {
-    const hs_model *model = engine->model;
+static hs_pod_summary sum_up_pod(const hs_monitor *monitor, const hs_pod_kind *pod, hs_summary *summary) {
+    const hs_model *model = monitor->engine->model;
     hs_pod_summary sums = {.supply_peak_C = NAN,
                            .return_peak_C = NAN,
                            .gpu_peak_C = NAN,
@@ -68,22 +58,22 @@ static hs_pod_summary sum_up_pod(const hs_engine *engine, const hs_pod_kind *pod
     double it_J = 0;
     double past_run_out_s = 0;
     for (size_t c = 0; c < model->circuit_count; c++) {
-        const hs_circuit_watch *watch = &engine->state.circuits[c].watch;
+        const hs_circuit_monitor *seen = &monitor->circuits[c];
         if (model->circuits[c].kind != pod) {
             continue;
         }
-        sums.supply_peak_C = fmax(sums.supply_peak_C, watch->supply_peak_C);
-        sums.return_peak_C = fmax(sums.return_peak_C, watch->return_peak_C);
-        sums.gpu_peak_C = fmax(sums.gpu_peak_C, finite_or_nan(watch->gpu_peak_C));
-        sums.flow_share_min = fmin(sums.flow_share_min, finite_or_nan(watch->flow_share_min));
-        sums.dew_point_margin_K = fmin(sums.dew_point_margin_K, finite_or_nan(watch->supply_low_margin_K));
+        sums.supply_peak_C = fmax(sums.supply_peak_C, seen->supply_peak_C);
+        sums.return_peak_C = fmax(sums.return_peak_C, seen->return_peak_C);
+        sums.gpu_peak_C = fmax(sums.gpu_peak_C, finite_or_nan(seen->gpu_peak_C));
+        sums.flow_share_min = fmin(sums.flow_share_min, finite_or_nan(seen->flow_share_min));
+        sums.dew_point_margin_K = fmin(sums.dew_point_margin_K, finite_or_nan(seen->supply_low_margin_K));
         sums.first_over_rack_limit_s =
-            fmin(sums.first_over_rack_limit_s, hs_seconds_or_nan(watch->over_rack_limit_at));
-        sums.pump_energy_J += model->circuits[c].count * watch->pump_J;
-        captured_J += model->circuits[c].count * watch->captured_J;
-        it_J += model->circuits[c].count * watch->it_J;
-        past_run_out_s = hs_max(past_run_out_s, watch->past_run_out_s);
-        warn_of_extremes(pod->group, &pod->coolant, watch->coldest_C, watch->hottest_C, summary);
+            fmin(sums.first_over_rack_limit_s, hs_seconds_or_nan(seen->over_rack_limit_at));
+        sums.pump_energy_J += model->circuits[c].count * seen->pump_J;
+        captured_J += model->circuits[c].count * seen->captured_J;
+        it_J += model->circuits[c].count * seen->it_J;
+        past_run_out_s = hs_max(past_run_out_s, seen->past_run_out_s);
+        warn_of_extremes(pod->group, &pod->coolant, seen->coldest_C, seen->hottest_C, summary);
     }
     warn_of_run_out(pod, past_run_out_s, summary);
     sums.capture = hs_ratio(captured_J, it_J, NAN);
@@ -103,54 +93,59 @@ static hs_pod_summary sum_up_pod(const hs_engine *engine, const hs_pod_kind *pod
 }
 
 /* The hand formula, for the cooling that was drawn and the return that the loop really had. */
-static double tank_used_m3(const hs_loop *loop, const hs_outage_watch *outage) {
-    const hs_tank_spec *tank = loop->tank.spec;
-    const double design_rise_K = loop->spec->supply_C + loop->spec->delta_t_K - tank->charge_C;
-    const double rise_K = outage->first_return_C - tank->charge_C;
-    return (outage->first_charge - outage->charge_min) * tank->volume_m3 / tank->efficiency *
-           (rise_K > 0.1 * design_rise_K ? design_rise_K / rise_K : 1);
+static double tank_used_m3(const hs_model *model, const hs_loop *loop, const hs_outage_monitor *outage) {
+    double used_m3 = loop->tank_count > 0 ? 0 : NAN;
+    for (size_t i = loop->first_tank; i < loop->first_tank + loop->tank_count; i++) {
+        const hs_tank_spec *tank = model->tanks[i].spec;
+        const double design_rise_K = loop->spec->supply_C + loop->spec->delta_t_K - tank->charge_C;
+        const double rise_K = outage->first_return_C - tank->charge_C;
+        used_m3 += (outage->first_charge - outage->charge_min) * tank->volume_m3 / tank->efficiency *
+                   (rise_K > 0.1 * design_rise_K ? design_rise_K / rise_K : 1);
+    }
+    return used_m3;
 }
 
-static hs_loop_summary sum_up_loop(const hs_engine *engine, size_t index, hs_summary *summary) {
+static hs_loop_summary sum_up_loop(const hs_monitor *monitor, size_t index, hs_summary *summary) {
+    const hs_engine *engine = monitor->engine;
     const hs_loop *loop = &engine->model->loops[index];
-    const hs_loop_watch *watch = &engine->state.loops[index].watch;
-    const hs_outage_watch *outage = &watch->outage;
-    const hs_tank_spec *tank = loop->tank.spec;
-    warn_of_extremes(loop->group, &loop->coolant, watch->coldest_C, watch->hottest_C, summary);
-    if (watch->beyond_curves) {
+    const hs_loop_monitor *seen = &monitor->loops[index];
+    const hs_outage_monitor *outage = &seen->outage;
+
+    warn_of_extremes(loop->group, &loop->coolant, seen->coldest_C, seen->hottest_C, summary);
+    if (seen->beyond_curves) {
         hs_notes_add(&summary->warnings,
                      "loops.%s: a chiller ran outside the range of its curves, which were held at their edge",
                      loop->group->name);
     }
-    const bool lost_cooling = hs_gap_is_notable(&outage->worst_gap, loop);
+    const bool lost_cooling = hs_deficit_is_notable(&outage->worst_deficit, loop);
     return (hs_loop_summary){.is_plant = loop->is_plant,
-                             .supply_peak_C = watch->supply.peak,
+                             .supply_peak_C = seen->supply.peak,
                              .limit_C = loop->spec->limit_C,
-                             .margin_K = loop->spec->limit_C - watch->supply.peak,
-                             .first_over_limit_s = hs_seconds_or_nan(watch->supply.first_over),
-                             .over_limit_s = watch->supply.over_s,
+                             .margin_K = loop->spec->limit_C - seen->supply.peak,
+                             .first_over_limit_s = hs_seconds_or_nan(seen->supply.first_over),
+                             .over_limit_s = seen->supply.over_s,
                              .first_starved_s = hs_seconds_or_nan(outage->starved_at),
-                             .rise_rate_K_s = watch->rise.rise / engine->model->require->rise_window_s,
-                             .cooling_lost_s = lost_cooling ? hs_seconds(outage->worst_gap.began) : NAN,
+                             .rise_rate_K_s = seen->rise.rise / engine->model->require->rise_window_s,
+                             .cooling_lost_s = lost_cooling ? hs_seconds(outage->worst_deficit.began) : NAN,
                              .cooling_back_s =
-                                 lost_cooling ? hs_seconds_or_nan(outage->worst_gap.ended) : NAN,
+                                 lost_cooling ? hs_seconds_or_nan(outage->worst_deficit.ended) : NAN,
                              .ride_through_s = NAN,
                              .margin_s = NAN,
                              .ready_s = lost_cooling ? hs_seconds_or_nan(outage->ready_at) : NAN,
-                             .tank_volume_m3 = tank != NULL ? tank->volume_m3 : NAN,
+                             .tank_volume_m3 = loop->tank_volume_m3,
                              .tank_charge_min = outage->charge_min,
-                             .tank_used_m3 = tank != NULL ? tank_used_m3(loop, outage) : NAN,
+                             .tank_used_m3 = tank_used_m3(engine->model, loop, outage),
                              .hand_volume_m3 = loop->hand_volume_m3,
                              .hand_time_s = loop->hand_time_s,
-                             .chiller_starts = watch->chiller_starts,
-                             .chiller_s = watch->chiller_s,
-                             .free_cooling_s = watch->free_cooling_s,
-                             .heat_J = watch->heat_J,
-                             .chiller_energy_J = watch->chiller_J,
-                             .fan_energy_J = watch->fan_J,
-                             .pump_energy_J = watch->pump_J,
-                             .exported_J = watch->exported_J,
-                             .water_m3 = watch->water_m3};
+                             .chiller_starts = seen->chiller_starts,
+                             .chiller_s = seen->chiller_s,
+                             .free_cooling_s = seen->free_cooling_s,
+                             .heat_J = seen->heat_J,
+                             .chiller_energy_J = seen->chiller_J,
+                             .fan_energy_J = seen->fan_J,
+                             .pump_energy_J = seen->pump_J,
+                             .exported_J = seen->exported_J,
+                             .water_m3 = seen->water_m3};
 }
 
 /* Sums of steps that should cancel leave a few ulps, which are not time lost. */
@@ -176,54 +171,66 @@ static hs_job_summary sum_up_job(const hs_job_design *design, const hs_job *job)
     return sums;
 }
 
-static void sum_up_site(const hs_engine *engine, hs_summary *summary) {
+static void sum_up_site(const hs_monitor *monitor, hs_summary *summary) {
+    const hs_engine *engine = monitor->engine;
     const hs_model *model = engine->model;
     const hs_site_state *site = engine->state.site;
+    const hs_site_monitor *seen = monitor->site;
     const bool room = model->room.simulated;
     summary->complete = site->now >= model->duration;
     summary->simulated_s = hs_seconds(site->now);
     summary->steps = site->steps;
-    summary->energy_residual = hs_engine_energy_residual(engine);
+    summary->coarse_steps = seen->coarse_steps;
+    if (seen->coarse_steps > 0) {
+        hs_notes_add(
+            &summary->warnings,
+            "%zu of the steps, the first at %s, missed `solver.tolerance` even at the shortest length of "
+            "1/%d s, so peaks may be off; look for a volume or a heat capacity that is too small",
+            seen->coarse_steps, hs_show(HS_DURATION, hs_seconds(seen->first_coarse_step), HS_UNITS_SI).text,
+            (int)(HS_SECOND / HS_SHORTEST_STEP));
+    }
+    summary->energy_residual = hs_ledger_residual(engine);
     summary->gpus = (double)model->physical[HS_OF_GPU];
     summary->gpu_peak_C = NAN;
     summary->gpu_margin_K = NAN;
-    summary->first_throttle_s = hs_seconds_or_nan(site->watch.first_throttle);
-    summary->first_shutdown_s = hs_seconds_or_nan(site->watch.first_shutdown);
-    summary->first_power_loss_s = hs_seconds_or_nan(site->watch.it_power_lost);
-    summary->room_peak_C = room ? site->room.gauge.peak : NAN;
-    summary->room_first_over_limit_s = hs_seconds_or_nan(site->room.gauge.first_over);
-    summary->room_rise_rate_K_s = room ? site->room.rise.rise / model->require->rise_window_s : NAN;
+    summary->first_throttle_s = hs_seconds_or_nan(seen->first_throttle);
+    summary->first_shutdown_s = hs_seconds_or_nan(seen->first_shutdown);
+    summary->first_power_loss_s = hs_seconds_or_nan(seen->it_power_lost);
+    summary->room_peak_C = room ? seen->room.peak : NAN;
+    summary->room_first_over_limit_s = hs_seconds_or_nan(seen->room.first_over);
+    summary->room_rise_rate_K_s = room ? seen->room_rise.rise / model->require->rise_window_s : NAN;
     for (hs_end_use use = 0; use < HS_END_USES; use++) {
-        summary->energy_J[use] = site->watch.used_J[use];
-        summary->facility_energy_J += site->watch.used_J[use];
+        summary->energy_J[use] = seen->used_J[use];
+        summary->facility_energy_J += seen->used_J[use];
     }
     summary->it_energy_J = summary->energy_J[HS_USE_GPUS] + summary->energy_J[HS_USE_OTHER_IT];
-    summary->facility_peak_W = site->watch.facility_peak_W;
-    summary->power_swing_W = finite_or_nan(site->watch.it_highest_W - site->watch.it_lowest_W);
-    summary->power_ramp_W_s = hs_max(site->watch.it_ramp.rise, site->watch.it_ramp.fall);
-    for (size_t i = 0; hs_earlier(site->watch.first_throttle, site->watch.first_shutdown) != HS_NEVER &&
-                       i < model->gpu_classes.count;
+    summary->facility_peak_W = seen->facility_peak_W;
+    summary->power_swing_W = finite_or_nan(seen->it_highest_W - seen->it_lowest_W);
+    summary->power_ramp_W_s = hs_max(seen->it_ramp.rise, seen->it_ramp.fall);
+    for (size_t i = 0;
+         hs_earlier(seen->first_throttle, seen->first_shutdown) != HS_NEVER && i < model->gpu_classes.count;
          i++) {
-        const hs_episode history = hs_gpu_class_history(&engine->state.gpu_classes[i], 0);
+        const hs_episode history = hs_gpu_class_history(&monitor->gpu_classes[i], 0);
         summary->gpus_throttled += history.throttled ? hs_gpu_class_gpus(model, i) : 0;
         summary->gpus_shut_down += history.worst == HS_GPU_OFF ? hs_gpu_class_gpus(model, i) : 0;
     }
 }
 
-hs_status hs_summarise_figures(const hs_engine *engine, hs_summary *summary, hs_error *error) {
+hs_status hs_summarise_figures(const hs_monitor *monitor, hs_summary *summary, hs_error *error) {
+    const hs_engine *engine = monitor->engine;
     const hs_model *model = engine->model;
     hs_arena *arena = &summary->arena;
-    sum_up_site(engine, summary);
+    sum_up_site(monitor, summary);
     summary->pods = HS_NEW(arena, hs_pod_summary, model->pod_kind_count);
     summary->loops = HS_NEW(arena, hs_loop_summary, model->loop_count);
     summary->jobs = HS_NEW(arena, hs_job_summary, model->job_count);
     bool whole = summary->pods != NULL && summary->loops != NULL && summary->jobs != NULL;
     for (size_t i = 0; whole && i < model->pod_kind_count; i++) {
-        summary->pods[summary->pod_count++] = sum_up_pod(engine, &model->pod_kinds[i], summary);
+        summary->pods[summary->pod_count++] = sum_up_pod(monitor, &model->pod_kinds[i], summary);
         whole = (summary->pods[i].name = hs_arena_text(arena, model->pod_kinds[i].group->name)) != NULL;
     }
     for (size_t i = 0; whole && i < model->loop_count; i++) {
-        summary->loops[summary->loop_count++] = sum_up_loop(engine, i, summary);
+        summary->loops[summary->loop_count++] = sum_up_loop(monitor, i, summary);
         whole = (summary->loops[i].name = hs_arena_text(arena, model->loops[i].group->name)) != NULL;
     }
     for (size_t i = 0; whole && i < model->job_count; i++) {

@@ -4,6 +4,7 @@
 
 #include "model/model.h"
 #include "physics/gpu.h"
+#include "schema/end_use.h"
 
 typedef enum { HS_VERDICT_NONE, HS_VERDICT_PASS, HS_VERDICT_FAIL, HS_VERDICT_INCONCLUSIVE } hs_verdict;
 
@@ -11,24 +12,6 @@ const char *hs_verdict_name(hs_verdict verdict);
 
 /* Without any, the verdict is HS_VERDICT_NONE. */
 bool hs_has_requirements(const hs_require_spec *require);
-
-/* Electricity by end use. The first two make up the IT energy. */
-typedef enum {
-    HS_USE_GPUS,
-    HS_USE_OTHER_IT,
-    HS_USE_CDU_PUMPS,
-    HS_USE_LOOP_PUMPS,
-    HS_USE_OUTDOOR_FANS,
-    HS_USE_CHILLERS,
-    HS_USE_ROOM_FANS, /* air handlers and liquid-to-air CDUs */
-    HS_USE_UPS,
-    HS_USE_DISTRIBUTION,
-    HS_USE_FIXED, /* with each loop's other_load */
-    HS_END_USES
-} hs_end_use;
-
-/* "gpus", "cdu_pumps" and so on. */
-const char *hs_end_use_name(hs_end_use use);
 
 typedef struct {
     double time_s;
@@ -62,7 +45,7 @@ typedef struct {
     double first_starved_s; /* when, for want of flow, the return passed the limit plus the design rise */
     double rise_rate_K_s;
 
-    /* The worst spell in which the plant did not carry the load. */
+    /* The worst episode in which the plant did not carry the load. */
     double cooling_lost_s;
     double cooling_back_s;
     double ride_through_s; /* from its start to the limit, if nothing that stopped came back; infinite if
@@ -142,6 +125,7 @@ typedef struct {
     bool complete; /* the run reached its duration */
     double simulated_s;
     size_t steps;
+    size_t coarse_steps; /* that missed `solver.tolerance` even at the shortest length */
     double energy_residual;
     const char *limiting_loop; /* NULL if no loop has a limit */
 

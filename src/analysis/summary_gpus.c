@@ -2,11 +2,11 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "analysis/episodes.h"
 #include "analysis/gpu_sets.h"
 #include "analysis/summarise.h"
 #include "base/numeric.h"
-#include "engine/pod/faults.h"
-#include "engine/stages.h"
+#include "engine/gpu/gpus.h"
 
 enum { MOST_EPISODES = 24, MOST_FAULTS = 100, MOST_OUTLIERS = 10 };
 
@@ -21,13 +21,14 @@ typedef struct {
     size_t group;
     double order;
     size_t gpu_class;
-    const hs_episode *spell;
+    const hs_episode *episode;
 } ranked;
 
 typedef struct {
     const hs_engine *engine;
+    const hs_gpu_class_monitor *seen;
     hs_summary *summary;
-    ranked *ranks;      /* room for every spell */
+    ranked *ranks;      /* room for every episode */
     size_t *classes;    /* and for every GPU class */
     size_t *episode_of; /* one more than the latest that each GPU class was counted in */
 } survey;
@@ -51,24 +52,23 @@ static int by_first_time(const void *left, const void *right) {
 static bool add_episode(const survey *from, const ranked *ranks, size_t count) {
     static const char *const causes[] = {"high power",   "low flow",   "warm supply",
                                          "fouled plate", "power lost", "power cut"};
-    const hs_episode *first = ranks[0].spell;
+    const hs_episode *first = ranks[0].episode;
     hs_throttle_episode *episode = &from->summary->episodes[from->summary->episode_count++];
     *episode = (hs_throttle_episode){
         .worst = first->worst, .cause = causes[first->cause], .first_s = hs_seconds(first->first)};
     size_t classes = 0;
     for (const ranked *rank = ranks; rank < ranks + count; rank++) {
-        hs_episode spell = *rank->spell;
+        hs_episode own = *rank->episode;
         if (from->episode_of[rank->gpu_class] == from->summary->episode_count) {
-            spell = hs_gpu_class_history(&from->engine->state.gpu_classes[rank->gpu_class],
-                                         0); /* it is here with both episodes */
+            own = hs_gpu_class_history(&from->seen[rank->gpu_class], 0); /* it is here with both episodes */
         } else {
             from->episode_of[rank->gpu_class] = from->summary->episode_count;
             from->classes[classes++] = rank->gpu_class;
             episode->gpus += hs_gpu_class_gpus(from->engine->model, rank->gpu_class);
         }
-        episode->last_s = hs_max(episode->last_s, hs_seconds(spell.last));
-        episode->limited_s = hs_max(episode->limited_s, spell.held_back_s);
-        episode->peak_C = hs_max(episode->peak_C, spell.peak_C);
+        episode->last_s = hs_max(episode->last_s, hs_seconds(own.last));
+        episode->limited_s = hs_max(episode->limited_s, own.held_back_s);
+        episode->peak_C = hs_max(episode->peak_C, own.peak_C);
     }
     episode->target = hs_gpu_set_label(from->engine->model, from->classes, classes, &from->summary->arena);
     return episode->target != NULL;
@@ -94,11 +94,11 @@ static size_t count_episodes(const ranked *ranks, size_t count, double together)
 static bool find_episodes(const survey *from) {
     size_t count = 0;
     for (size_t i = 0; i < from->engine->model->gpu_classes.count; i++) {
-        const hs_episode *episodes = from->engine->state.gpu_classes[i].episodes;
-        for (const hs_episode *spell = episodes; spell < episodes + HS_EPISODES; spell++) {
-            if (spell->worst != HS_GPU_NORMAL) {
-                from->ranks[count++] = (ranked){(size_t)spell->cause * HS_GPU_MODES + spell->worst,
-                                                (double)spell->first, i, spell};
+        const hs_episode *episodes = from->seen[i].episodes;
+        for (const hs_episode *episode = episodes; episode < episodes + HS_EPISODES; episode++) {
+            if (episode->worst != HS_GPU_NORMAL) {
+                from->ranks[count++] = (ranked){(size_t)episode->cause * HS_GPU_MODES + episode->worst,
+                                                (double)episode->first, i, episode};
             }
         }
     }
@@ -118,12 +118,27 @@ static bool find_episodes(const survey *from) {
     return true;
 }
 
+/* For a target in a pod. A class's first member speaks for all. */
+static bool is_fed_through(const hs_model *model, const hs_target *target, size_t gpu_class) {
+    const hs_rack_class *rack = &model->racks[model->batches[model->gpu_classes.batch[gpu_class]].rack];
+    const hs_circuit *circuit = &model->circuits[rack->circuit];
+    const size_t per_node = rack->kind->spec->gpus_per_node;
+    const size_t member = model->gpu_classes.member[gpu_class];
+    bool named = !hs_kind_is_within(target->kind, HS_AT_CDU) &&
+                 hs_target_names(target, (const size_t[]){hs_circuit_pod(circuit), rack->member,
+                                                          member / per_node, member % per_node});
+    for (size_t i = 0; hs_kind_is_within(target->kind, HS_AT_CDU) && i < circuit->kind->cdu_count; i++) {
+        named = named || (hs_target_has(target, HS_POD_LEVEL, hs_circuit_pod(circuit)) &&
+                          hs_target_has(target, HS_UNIT_LEVEL, hs_circuit_cdu(circuit, i)));
+    }
+    return named && circuit->kind == &model->pod_kinds[target->owner];
+}
+
 static bool lies_downstream(const hs_model *model, const hs_target *target, size_t gpu_class) {
     if (hs_target_is_in_pod(target)) {
-        return hs_target_meets_class(model, target, gpu_class);
+        return is_fed_through(model, target, gpu_class);
     }
-    const hs_pod_kind *pod =
-        model->circuits[model->racks[model->batches[model->gpu_classes.batch[gpu_class]].rack].circuit].kind;
+    const hs_pod_kind *pod = model->circuits[hs_gpu_class_circuit(model, gpu_class)].kind;
     const size_t loop = pod->to_air && model->room.simulated ? model->room.loop : pod->loop;
     if (target->kind == HS_AT_AIR_HANDLER) {
         return pod->to_air;
@@ -143,8 +158,7 @@ static bool add_fault(const survey *from, const hs_event *event) {
         if (!lies_downstream(model, &event->target, i)) {
             continue;
         }
-        const hs_episode since =
-            hs_gpu_class_history(&from->engine->state.gpu_classes[i], hs_time_from(fault->time_s) + 1);
+        const hs_episode since = hs_gpu_class_history(&from->seen[i], hs_time_from(fault->time_s) + 1);
         const size_t rack = model->batches[model->gpu_classes.batch[i]].rack;
         const double gpus = hs_gpu_class_gpus(model, i);
         const double racks = gpus / model->gpu_classes.members[i];
@@ -214,14 +228,18 @@ static bool find_outliers(const survey *from) {
     return true;
 }
 
-hs_status hs_summarise_gpus(const hs_engine *engine, hs_summary *summary, hs_error *error) {
-    const size_t classes = engine->model->gpu_classes.count;
+hs_status hs_summarise_gpus(const hs_monitor *monitor, hs_summary *summary, hs_error *error) {
+    const size_t classes = monitor->engine->model->gpu_classes.count;
     if (classes == 0) {
         return HS_OK;
     }
     hs_arena scratch = {0};
-    const survey from = {engine, summary, HS_NEW(&scratch, ranked, HS_EPISODES * classes),
-                         HS_NEW(&scratch, size_t, classes), HS_NEW(&scratch, size_t, classes)};
+    const survey from = {monitor->engine,
+                         monitor->gpu_classes,
+                         summary,
+                         HS_NEW(&scratch, ranked, HS_EPISODES * classes),
+                         HS_NEW(&scratch, size_t, classes),
+                         HS_NEW(&scratch, size_t, classes)};
     summary->episodes = HS_NEW(&summary->arena, hs_throttle_episode, MOST_EPISODES);
     summary->faults = HS_NEW(&summary->arena, hs_fault_reach, MOST_FAULTS);
     summary->outliers = HS_NEW(&summary->arena, hs_gpu_outlier, MOST_OUTLIERS);

@@ -1,10 +1,11 @@
-/* The log of reports, and its translation into events that name physical equipment. */
+#include "analysis/timeline.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/summarise.h"
 #include "base/limits.h"
 #include "base/numeric.h"
+#include "model/equipment.h"
 #include "model/places.h"
 
 hs_status hs_log_append(hs_log *log, const hs_log_entry *entries, size_t count, hs_error *error) {
@@ -57,55 +58,15 @@ static void name_rule(const hs_model *model, const hs_subject *subject, hs_text 
     }
 }
 
-static const char *supply_name(hs_event_kind kind) {
-    if (kind == HS_UPS_EMPTY) {
-        return "ups";
-    }
-    return kind == HS_GENERATOR_ON || kind == HS_GENERATOR_OFF ? "generator" : "utility";
-}
-
-static void name_loop_part(const hs_model *model, const hs_subject *subject, hs_text *text) {
-    hs_text_add(text, "%s", hs_group_path(model->loops[subject->index].group).text);
-    if (subject->kind == HS_ABOUT_LOOP_PUMP || subject->kind == HS_ABOUT_CHILLER) {
-        hs_text_add(text, ".%s[%zu]", subject->kind == HS_ABOUT_CHILLER ? "chiller" : "pump", subject->part);
-    } else if (subject->kind == HS_ABOUT_COOLERS) {
-        hs_text_add(text, ".%s", subject->part == HS_TOWERS ? "tower" : "dry_cooler");
-    } else if (subject->kind == HS_ABOUT_TANK) {
-        hs_text_add(text, ".tank");
-    }
-}
-
-static void name_subject(const hs_model *model, const hs_log_entry *entry, hs_text *text) {
-    const hs_subject *subject = &entry->subject;
-    switch (subject->kind) {
-    case HS_ABOUT_SUPPLY:
-        hs_text_add(text, "%s", supply_name(entry->event_kind));
-        break;
-    case HS_ABOUT_EVENT:
+static void name_subject(const hs_model *model, const hs_subject *subject, hs_text *text) {
+    if (subject->kind == HS_ABOUT_EVENT) {
         hs_text_add(text, "%s", model->events[subject->index].spec->target);
-        break;
-    case HS_ABOUT_CIRCUIT:
-        hs_circuit_label(model, subject->index, text);
-        break;
-    case HS_ABOUT_CDU_PUMP:
-        hs_cdu_label(model, subject->index, subject->part / HS_MOST_PUMPS, text);
-        hs_text_add(text, ".pump[%zu]", subject->part % HS_MOST_PUMPS);
-        break;
-    case HS_ABOUT_GPUS:
+    } else if (subject->kind == HS_ABOUT_GPUS) {
         name_class(model, subject->index, (hs_breadth)subject->part, text);
-        break;
-    case HS_ABOUT_ROOM:
-    case HS_ABOUT_AIR_HANDLERS:
-        hs_text_add(text, "room%s", subject->kind == HS_ABOUT_ROOM ? "" : ".air_handler");
-        break;
-    case HS_ABOUT_JOB:
-        hs_text_add(text, "jobs.%s", model->jobs[subject->index].group->name);
-        break;
-    case HS_ABOUT_RULE:
+    } else if (subject->kind == HS_ABOUT_RULE) {
         name_rule(model, subject, text);
-        break;
-    default:
-        name_loop_part(model, subject, text);
+    } else {
+        hs_equipment_label(model, subject->index, subject->kind == HS_ABOUT_UNIT, text);
     }
 }
 
@@ -123,7 +84,7 @@ static void word_event(const hs_event_spec *event, hs_text *text) {
     hs_text_add(text, "%s%s%s", done[event->verb], detail != NULL ? " " : "", detail != NULL ? detail : "");
 }
 
-static void word_report(const hs_model *model, const hs_log_entry *entry, hs_text *text) {
+static void word_entry(const hs_model *model, const hs_log_entry *entry, hs_text *text) {
     if (entry->event_kind == HS_APPLIED) {
         word_event(model->events[entry->subject.index].spec, text);
         return;
@@ -138,7 +99,7 @@ static void word_report(const hs_model *model, const hs_log_entry *entry, hs_tex
     }
 }
 
-/* Reports come nearly in order, so insertion is quick, and it keeps those of one moment as they happened. */
+/* Entries come nearly in order, so insertion is quick, and it keeps those of one moment as they happened. */
 static bool insert_event(hs_summary *summary, hs_summary_event event) {
     event.target = hs_arena_text(&summary->arena, event.target);
     event.words = hs_arena_text(&summary->arena, event.words);
@@ -153,13 +114,13 @@ static bool insert_event(hs_summary *summary, hs_summary_event event) {
     return true;
 }
 
-static bool insert_report(const hs_model *model, const hs_log_entry *entry, hs_summary *summary) {
+static bool insert_entry(const hs_model *model, const hs_log_entry *entry, hs_summary *summary) {
     hs_path target;
     hs_path words;
     hs_text target_text = hs_text_in(target.text, sizeof target.text);
     hs_text words_text = hs_text_in(words.text, sizeof words.text);
-    name_subject(model, entry, &target_text);
-    word_report(model, entry, &words_text);
+    name_subject(model, &entry->subject, &target_text);
+    word_entry(model, entry, &words_text);
     const char *kind = entry->event_kind == HS_APPLIED
                            ? hs_verb_names[model->events[entry->subject.index].spec->verb]
                            : hs_event_kind_name(entry->event_kind);
@@ -175,7 +136,7 @@ hs_status hs_summarise_timeline(const hs_model *model, const hs_log *log, hs_sum
         whole = insert_event(summary, log->earlier.events[i]);
     }
     for (size_t i = 0; whole && i < log->count; i++) {
-        whole = insert_report(model, &log->entries[i], summary);
+        whole = insert_entry(model, &log->entries[i], summary);
     }
     if (log->overflowed) {
         hs_notes_add(&summary->warnings, "only the first %zu events are listed", summary->event_count);

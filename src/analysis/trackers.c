@@ -9,39 +9,29 @@ static const double CLIMB_K = 0.1;
 /* A fault in the last moments hardly moves a mean, so the final value counts too. */
 static const double LATE_JUMP_K = 2;
 
-static double value_at(const hs_stretch *stretch, hs_time time) {
-    return hs_between(stretch->before, stretch->after,
-                      (double)(time - stretch->from) / (double)(stretch->to - stretch->from));
+hs_limit_tracker hs_limit_tracker_at(double value) {
+    return (hs_limit_tracker){.peak = value, .first_over = HS_NEVER};
 }
 
-hs_time hs_stretch_crossing(const hs_stretch *stretch, double level) {
-    const double share = (level - stretch->before) / (stretch->after - stretch->before);
-    return stretch->from +
-           (share > 0 && share <= 1 ? llround(share * (double)(stretch->to - stretch->from)) : 0);
-}
-
-hs_limit_gauge hs_limit_gauge_at(double value) {
-    return (hs_limit_gauge){.peak = value, .first_over = HS_NEVER};
-}
-
-hs_event_kinds hs_limit_gauge_take(hs_limit_gauge *gauge, const hs_stretch *stretch, double limit) {
-    gauge->peak = hs_max(gauge->peak, stretch->after);
+hs_event_kinds hs_limit_tracker_take(hs_limit_tracker *tracker, const hs_stretch *stretch, double limit) {
+    tracker->peak = hs_max(tracker->peak, stretch->after);
     const bool was_above = stretch->before > limit + ROUNDING;
     const bool is_above = stretch->after > limit + ROUNDING;
-    if (!was_above && !is_above && !gauge->over) {
+    if (!was_above && !is_above && !tracker->over) {
         return 0;
     }
     const hs_time crossing = hs_stretch_crossing(stretch, limit);
-    gauge->over_s += hs_seconds((is_above ? stretch->to : crossing) - (was_above ? stretch->from : crossing));
-    if (!gauge->over) {
-        gauge->over = true;
-        gauge->changed_at = was_above ? stretch->from : crossing;
-        gauge->first_over = hs_earlier(gauge->first_over, gauge->changed_at);
+    tracker->over_s +=
+        hs_seconds((is_above ? stretch->to : crossing) - (was_above ? stretch->from : crossing));
+    if (!tracker->over) {
+        tracker->over = true;
+        tracker->changed_at = was_above ? stretch->from : crossing;
+        tracker->first_over = hs_earlier(tracker->first_over, tracker->changed_at);
         return HS_EVENT_BIT(HS_OVER_LIMIT);
     }
-    gauge->changed_at = was_above && !is_above ? crossing : gauge->changed_at;
-    gauge->over = stretch->after > limit - RELEASE_K;
-    return gauge->over ? 0 : HS_EVENT_BIT(HS_WITHIN_LIMIT);
+    tracker->changed_at = was_above && !is_above ? crossing : tracker->changed_at;
+    tracker->over = stretch->after > limit - RELEASE_K;
+    return tracker->over ? 0 : HS_EVENT_BIT(HS_WITHIN_LIMIT);
 }
 
 hs_lookback hs_lookback_at(double value, double window_s, int samples) {
@@ -64,7 +54,7 @@ void hs_lookback_take(hs_lookback *lookback, const hs_stretch *stretch) {
                               ? lookback->taken + 1
                               : hs_later(lookback->taken + 1, last - lookback->count + 1);
         double *sample = &lookback->samples[lookback->taken % lookback->count];
-        const double value = value_at(stretch, lookback->taken * lookback->spacing);
+        const double value = hs_stretch_at(stretch, lookback->taken * lookback->spacing);
         if (lookback->taken <= compare_until) {
             lookback->rise = hs_max(lookback->rise, value - *sample);
             lookback->fall = hs_max(lookback->fall, *sample - value);
@@ -76,12 +66,12 @@ void hs_lookback_take(hs_lookback *lookback, const hs_stretch *stretch) {
 static double share_of_mean(const hs_stretch *stretch, hs_time window_end, hs_time window) {
     const hs_time from = hs_later(stretch->from, window_end - window);
     const hs_time to = hs_earlier(stretch->to, window_end);
-    return to > from
-               ? (value_at(stretch, from) + value_at(stretch, to)) / 2 * (double)(to - from) / (double)window
-               : 0;
+    return to > from ? (hs_stretch_at(stretch, from) + hs_stretch_at(stretch, to)) / 2 * (double)(to - from) /
+                           (double)window
+                     : 0;
 }
 
-void hs_trend_take(hs_trend *trend, const hs_stretch *stretch, hs_time duration, hs_time window) {
+void hs_drift_take(hs_drift *trend, const hs_stretch *stretch, hs_time duration, hs_time window) {
     if (stretch->to > duration - duration / 5) {
         trend->early += share_of_mean(stretch, duration - duration / 10, window);
         trend->late += share_of_mean(stretch, duration, window);
@@ -89,6 +79,6 @@ void hs_trend_take(hs_trend *trend, const hs_stretch *stretch, hs_time duration,
     }
 }
 
-bool hs_trend_climbs(const hs_trend *trend) {
+bool hs_drift_climbs(const hs_drift *trend) {
     return trend->late - trend->early > CLIMB_K || trend->latest - trend->early > LATE_JUMP_K;
 }

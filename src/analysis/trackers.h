@@ -5,18 +5,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "base/time.h"
+#include "base/stretch.h"
 #include "schema/event_kind.h"
-
-typedef struct {
-    hs_time from;
-    hs_time to;
-    double before;
-    double after;
-} hs_stretch;
-
-/* When the stretch passes `level`, or its start if it is past it already. */
-hs_time hs_stretch_crossing(const hs_stretch *stretch, double level);
 
 typedef struct {
     double peak;
@@ -24,12 +14,12 @@ typedef struct {
     hs_time first_over;
     hs_time changed_at;
     double over_s;
-} hs_limit_gauge;
+} hs_limit_tracker;
 
-hs_limit_gauge hs_limit_gauge_at(double value);
+hs_limit_tracker hs_limit_tracker_at(double value);
 
 /* Reports a crossing either way, whose time is then `changed_at`. A NaN limit is never crossed. */
-hs_event_kinds hs_limit_gauge_take(hs_limit_gauge *gauge, const hs_stretch *stretch, double limit);
+hs_event_kinds hs_limit_tracker_take(hs_limit_tracker *tracker, const hs_stretch *stretch, double limit);
 
 /* A rise that lasts just one window is missed by up to half a sample's share of it. */
 enum { HS_COARSE_LOOKBACK = 8, HS_FINE_LOOKBACK = 40 };
@@ -52,9 +42,9 @@ typedef struct {
     double early;
     double late;
     double latest;
-} hs_trend;
+} hs_drift;
 
-void hs_trend_take(hs_trend *trend, const hs_stretch *stretch, hs_time duration, hs_time window);
-bool hs_trend_climbs(const hs_trend *trend);
+void hs_drift_take(hs_drift *trend, const hs_stretch *stretch, hs_time duration, hs_time window);
+bool hs_drift_climbs(const hs_drift *trend);
 
 #endif

@@ -25,49 +25,50 @@ static bool rises_too_fast(const hs_require_spec *require, const hs_lookback *ri
     return rate_K_s > require->rise_rate_K_s;
 }
 
-static bool loops_fail(const hs_engine *engine, hs_notes *reasons) {
+static bool loops_fail(const hs_monitor *monitor, hs_notes *reasons) {
+    const hs_engine *engine = monitor->engine;
     const hs_require_spec *require = engine->model->require;
     bool broken = false;
     for (size_t i = 0; i < engine->model->loop_count; i++) {
         const hs_loop *loop = &engine->model->loops[i];
-        const hs_loop_watch *watch = &engine->state.loops[i].watch;
-        if (require->supply_limit && watch->supply.first_over != HS_NEVER) {
+        const hs_loop_monitor *seen = &monitor->loops[i];
+        if (require->supply_limit && seen->supply.first_over != HS_NEVER) {
             hs_notes_add(reasons, "The supply of %s passed its limit at %s.", hs_group_path(loop->group).text,
-                         at_time(engine, watch->supply.first_over).text);
+                         at_time(engine, seen->supply.first_over).text);
             broken = true;
         }
-        if (require->supply_limit && watch->outage.starved_at != HS_NEVER) {
+        if (require->supply_limit && seen->outage.starved_at != HS_NEVER) {
             hs_notes_add(
                 reasons,
                 "The load of %s was starved of flow: at %s its return passed the limit plus the design rise.",
-                hs_group_path(loop->group).text, at_time(engine, watch->outage.starved_at).text);
+                hs_group_path(loop->group).text, at_time(engine, seen->outage.starved_at).text);
             broken = true;
         }
         if (!isnan(require->rise_rate_K_s) && !loop->is_plant) {
-            broken =
-                rises_too_fast(require, &watch->rise, hs_group_path(loop->group).text, reasons) || broken;
+            broken = rises_too_fast(require, &seen->rise, hs_group_path(loop->group).text, reasons) || broken;
         }
     }
     return broken;
 }
 
-static bool pods_fail(const hs_engine *engine, hs_notes *reasons) {
+static bool pods_fail(const hs_monitor *monitor, hs_notes *reasons) {
+    const hs_engine *engine = monitor->engine;
     const hs_require_spec *require = engine->model->require;
     bool broken = false;
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
         const char *name = engine->model->circuits[i].kind->group->name;
-        const hs_circuit_watch *watch = &engine->state.circuits[i].watch;
-        if (require->rack_limits && watch->over_rack_limit_at != HS_NEVER) {
+        const hs_circuit_monitor *seen = &monitor->circuits[i];
+        if (require->rack_limits && seen->over_rack_limit_at != HS_NEVER) {
             hs_notes_add(reasons, "A rack of pods.%s passed its supply or return limit.", name);
             broken = true;
         }
         const hs_gpu_spec *gpu = engine->model->circuits[i].kind->gpu;
-        if (require->no_throttle && !gpu->protection && watch->gpu_peak_C > gpu->throttle_C + 1e-6) {
+        if (require->no_throttle && !gpu->protection && seen->gpu_peak_C > gpu->throttle_C + 1e-6) {
             hs_notes_add(reasons, "A die of pods.%s passed `throttle`, with its protection switched off.",
                          name);
             broken = true;
         }
-        if (watch->gpu_peak_C > require->gpu_limit_C + 1e-6) {
+        if (seen->gpu_peak_C > require->gpu_limit_C + 1e-6) {
             hs_notes_add(reasons, "A die of pods.%s passed the limit on GPU temperature.", name);
             broken = true;
         }
@@ -83,22 +84,23 @@ static bool fails_at(const hs_engine *engine, bool required, hs_time time, const
     return required && time != HS_NEVER;
 }
 
-bool hs_requirements_broken(const hs_engine *engine, hs_notes *reasons) {
+bool hs_requirements_broken(const hs_monitor *monitor, hs_notes *reasons) {
+    const hs_engine *engine = monitor->engine;
     const hs_require_spec *require = engine->model->require;
-    const hs_site_state *site = engine->state.site;
-    bool broken = loops_fail(engine, reasons);
-    broken = fails_at(engine, require->no_throttle, site->watch.first_throttle, "GPUs throttled", reasons) ||
-             broken;
-    broken = fails_at(engine, require->no_shutdown, site->watch.first_shutdown, "GPUs shut down", reasons) ||
-             broken;
-    broken = fails_at(engine, require->no_shutdown, site->watch.it_power_lost, "The IT load lost its power",
-                      reasons) ||
-             broken;
-    broken = fails_at(engine, require->room_limit, site->room.gauge.first_over, "The room passed its limit",
-                      reasons) ||
-             broken;
-    broken = rises_too_fast(require, &site->room.rise, "The room", reasons) || broken;
-    return pods_fail(engine, reasons) || broken;
+    const hs_site_monitor *site = monitor->site;
+    bool broken = loops_fail(monitor, reasons);
+    broken =
+        fails_at(engine, require->no_throttle, site->first_throttle, "GPUs throttled", reasons) || broken;
+    broken =
+        fails_at(engine, require->no_shutdown, site->first_shutdown, "GPUs shut down", reasons) || broken;
+    broken =
+        fails_at(engine, require->no_shutdown, site->it_power_lost, "The IT load lost its power", reasons) ||
+        broken;
+    broken =
+        fails_at(engine, require->room_limit, site->room.first_over, "The room passed its limit", reasons) ||
+        broken;
+    broken = rises_too_fast(require, &site->room_rise, "The room", reasons) || broken;
+    return pods_fail(monitor, reasons) || broken;
 }
 
 bool hs_has_requirements(const hs_require_spec *require) {
@@ -107,57 +109,61 @@ bool hs_has_requirements(const hs_require_spec *require) {
 }
 
 /* NULL if the loop has come to rest. Pipes and tanks delay, so a flat supply alone does not show that. */
-static const char *loop_trouble(const hs_engine *engine, size_t index) {
-    const hs_loop_watch *watch = &engine->state.loops[index].watch;
-    if (hs_outage_drains_tank(engine, index)) {
+static const char *loop_trouble(const hs_monitor *monitor, size_t index) {
+    const hs_engine *engine = monitor->engine;
+    const hs_loop_monitor *seen = &monitor->loops[index];
+    if (hs_outage_drains_tank(monitor, index)) {
         return "the tank was still draining";
     }
-    if (hs_trend_climbs(&watch->trend)) {
+    if (hs_drift_climbs(&seen->drift)) {
         return "the supply was still climbing";
     }
     if (hs_outage_stops_flow(engine, index)) {
         return "nothing flowed";
     }
-    if (hs_outage_goes_on(engine, index)) {
+    if (hs_outage_goes_on(monitor, index)) {
         return "the plant was not carrying the load";
     }
-    if (hs_outage_overload_looms(engine, index)) {
+    if (hs_outage_overload_looms(monitor, index)) {
         return "a load that the plant may not carry had yet to reach it";
     }
     const double limit_C =
-        watch->supply.first_over == HS_NEVER ? engine->model->loops[index].spec->limit_C : NAN;
-    const double harmless_C = fmin(limit_C, watch->supply.peak + SLUG_K);
+        seen->supply.first_over == HS_NEVER ? engine->model->loops[index].spec->limit_C : NAN;
+    const double harmless_C = fmin(limit_C, seen->supply.peak + SLUG_K);
     return hs_outage_oncoming_C(engine, index) > harmless_C + 1e-6
                ? "warm water was still on its way to the load"
                : NULL;
 }
 
-static void find_unfinished_business(const hs_engine *engine, hs_notes *reasons) {
+static void find_unfinished_business(const hs_monitor *monitor, hs_notes *reasons) {
+    const hs_engine *engine = monitor->engine;
     const hs_model *model = engine->model;
     if (hs_now(engine) < model->duration) {
         hs_notes_add(reasons, "The run stopped at %s, before its end.", at_time(engine, hs_now(engine)).text);
         return;
     }
     for (size_t i = 0; i < model->loop_count; i++) {
-        const char *trouble = loop_trouble(engine, i);
+        const char *trouble = loop_trouble(monitor, i);
         if (trouble != NULL) {
             hs_notes_add(reasons, "In %s, %s at the end; run for longer.",
                          hs_group_path(model->loops[i].group).text, trouble);
         }
     }
     for (size_t i = 0; i < model->circuit_count; i++) {
-        const hs_circuit_watch *watch = &engine->state.circuits[i].watch;
-        if (hs_trend_climbs(&watch->supply_trend) || hs_trend_climbs(&watch->plate_trend)) {
+        const hs_circuit_monitor *seen = &monitor->circuits[i];
+        if (hs_drift_climbs(&seen->supply_drift) || hs_drift_climbs(&seen->plate_drift)) {
             hs_notes_add(reasons, "Temperatures in pods.%s were still climbing at the end; run for longer.",
                          model->circuits[i].kind->group->name);
         }
     }
-    if (hs_trend_climbs(&engine->state.site->room.trend)) {
+    if (hs_drift_climbs(&monitor->site->room_drift)) {
         hs_notes_add(reasons, "The room was still warming at the end; run for longer.");
     }
-    const hs_power *power = &engine->state.site->power;
-    if (power->live[HS_FEED_UPS] && !power->live[HS_FEED_GENERATOR]) {
-        hs_notes_add(reasons, "The UPS was still draining at the end; run for longer.");
+    for (const hs_power *power = engine->state.sources; power < engine->state.sources + model->source_count;
+         power++) {
+        if (hs_power_is_on_battery(power)) {
+            hs_notes_add(reasons, "The UPS was still draining at the end; run for longer.");
+        }
     }
 }
 
@@ -166,18 +172,18 @@ static double first_breach_s(const hs_loop_summary *loop) {
 }
 
 /* Less heat helps every limit, so a limit that held while load was being shed says little about the plant. */
-static void note_shed_load(const hs_engine *engine, hs_summary *summary) {
-    const hs_require_spec *require = engine->model->require;
+static void note_shed_load(const hs_monitor *monitor, hs_summary *summary) {
+    const hs_require_spec *require = monitor->engine->model->require;
     bool plant_fell_short = false;
     bool limit_passed = !isnan(summary->room_first_over_limit_s);
     for (size_t i = 0; i < summary->loop_count; i++) {
         const hs_loop_summary *loop = &summary->loops[i];
         plant_fell_short =
-            plant_fell_short || !isnan(loop->cooling_lost_s) || engine->state.loops[i].watch.outage.stalled;
+            plant_fell_short || !isnan(loop->cooling_lost_s) || monitor->loops[i].outage.stalled;
         limit_passed = limit_passed || !isnan(first_breach_s(loop));
     }
     const char *how = summary->gpus_throttled > 0 ? "GPUs throttled" : NULL;
-    how = engine->state.site->watch.load_was_capped && how == NULL ? "a policy cut the load" : how;
+    how = monitor->site->load_was_capped && how == NULL ? "a policy cut the load" : how;
     how = summary->gpus_shut_down > 0 ? "GPUs shut down" : how;
     how = !isnan(summary->first_power_loss_s) ? "the IT load lost its power" : how;
     if (how != NULL && !limit_passed &&
@@ -202,17 +208,17 @@ static const char *limiting_loop(const hs_summary *summary) {
     return worst != NULL ? worst->name : NULL;
 }
 
-void hs_summarise_verdict(const hs_engine *engine, hs_summary *summary) {
+void hs_summarise_verdict(const hs_monitor *monitor, hs_summary *summary) {
     summary->limiting_loop = limiting_loop(summary);
-    if (!hs_has_requirements(engine->model->require)) {
+    if (!hs_has_requirements(monitor->engine->model->require)) {
         summary->verdict = HS_VERDICT_NONE;
         return;
     }
-    if (hs_requirements_broken(engine, &summary->reasons)) {
+    if (hs_requirements_broken(monitor, &summary->reasons)) {
         summary->verdict = HS_VERDICT_FAIL;
     } else {
-        find_unfinished_business(engine, &summary->reasons);
+        find_unfinished_business(monitor, &summary->reasons);
         summary->verdict = summary->reasons.count > 0 ? HS_VERDICT_INCONCLUSIVE : HS_VERDICT_PASS;
     }
-    note_shed_load(engine, summary);
+    note_shed_load(monitor, summary);
 }

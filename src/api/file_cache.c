@@ -1,49 +1,49 @@
 #include "api/file_cache.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/threads.h"
 #include "io/data/data_files.h"
 #include "io/data/shipped_weather.h"
 
-typedef struct shelved {
-    struct shelved *next;
+typedef struct cached_file {
+    struct cached_file *next;
     char *key; /* the path and all else that decides how it is read */
     char *path;
     hs_file_kind kind;
     hs_data_file file;
     hs_notes warnings;
-} shelved;
+} cached_file;
 
 struct hs_file_cache {
     atomic_size_t users;
     hs_sources sources;
     hs_file_access access;
-    pthread_mutex_t lock;
-    shelved *files;
+    hs_lock lock;
+    cached_file *files;
 };
 
 hs_file_cache *hs_file_cache_create(hs_sources *sources, hs_file_access access) {
-    hs_file_cache *library = calloc(1, sizeof *library);
-    if (library == NULL || pthread_mutex_init(&library->lock, NULL) != 0) {
-        free(library);
+    hs_file_cache *cache = calloc(1, sizeof *cache);
+    if (cache == NULL) {
         hs_sources_free(sources);
         return NULL;
     }
-    atomic_init(&library->users, 1);
-    library->sources = *sources;
-    library->access = access;
-    return library;
+    atomic_init(&cache->users, 1);
+    cache->lock = (hs_lock)HS_LOCK_INITIALISER;
+    cache->sources = *sources;
+    cache->access = access;
+    return cache;
 }
 
-hs_file_cache *hs_file_cache_share(hs_file_cache *library) {
-    atomic_fetch_add(&library->users, 1);
-    return library;
+hs_file_cache *hs_file_cache_share(hs_file_cache *cache) {
+    atomic_fetch_add(&cache->users, 1);
+    return cache;
 }
 
-static void free_shelved(shelved *entry) {
+static void free_entry(cached_file *entry) {
     if (entry->kind == HS_FILE_WEATHER) {
         hs_weather_free(&entry->file.weather);
     } else if (entry->kind == HS_FILE_TRACE) {
@@ -57,31 +57,31 @@ static void free_shelved(shelved *entry) {
     free(entry);
 }
 
-void hs_file_cache_release(hs_file_cache *library) {
-    if (library == NULL || atomic_fetch_sub(&library->users, 1) > 1) {
+void hs_file_cache_release(hs_file_cache *cache) {
+    if (cache == NULL || atomic_fetch_sub(&cache->users, 1) > 1) {
         return;
     }
-    while (library->files != NULL) {
-        shelved *entry = library->files;
-        library->files = entry->next;
-        free_shelved(entry);
+    while (cache->files != NULL) {
+        cached_file *entry = cache->files;
+        cache->files = entry->next;
+        free_entry(entry);
     }
-    hs_sources_free(&library->sources);
-    (void)pthread_mutex_destroy(&library->lock);
-    free(library);
+    hs_sources_free(&cache->sources);
+
+    free(cache);
 }
 
-const hs_sources *hs_file_cache_sources(const hs_file_cache *library) {
-    return &library->sources;
+const hs_sources *hs_file_cache_sources(const hs_file_cache *cache) {
+    return &cache->sources;
 }
 
 static const char *or_nothing(const char *text) {
     return text != NULL ? text : "";
 }
 
-static shelved *describe(const hs_file_request *request) {
+static cached_file *describe(const hs_file_request *request) {
     const hs_hint_spec *hints = request->hints;
-    shelved *entry = calloc(1, sizeof *entry);
+    cached_file *entry = calloc(1, sizeof *entry);
     if (entry == NULL) {
         return NULL;
     }
@@ -98,13 +98,13 @@ static shelved *describe(const hs_file_request *request) {
                 or_nothing(hints->decimal));
     entry->key = key.data;
     if (entry->path == NULL || key.cut) {
-        free_shelved(entry);
+        free_entry(entry);
         return NULL;
     }
     return entry;
 }
 
-static hs_status read_file(shelved *entry, const hs_file_request *request, hs_error *error) {
+static hs_status read_file(cached_file *entry, const hs_file_request *request, hs_error *error) {
     const hs_hint_spec *given = request->hints;
     const hs_file_hints hints = {.column = given->column,
                                  .time_column = given->time_column,
@@ -124,39 +124,39 @@ static hs_status read_file(shelved *entry, const hs_file_request *request, hs_er
     }
 }
 
-/* Replaces `*entry` with its twin on the shelf, or else reads and shelves it. */
-static hs_status shelve(hs_file_cache *library, shelved **entry, const hs_file_request *request,
-                        hs_error *error) {
-    for (shelved *known = library->files; known != NULL; known = known->next) {
+/* Replaces `*entry` with its twin in the cache, or else reads it in. */
+static hs_status find_or_read(hs_file_cache *cache, cached_file **entry, const hs_file_request *request,
+                              hs_error *error) {
+    for (cached_file *known = cache->files; known != NULL; known = known->next) {
         if (strcmp(known->key, (*entry)->key) == 0) {
-            free_shelved(*entry);
+            free_entry(*entry);
             *entry = known;
             return HS_OK;
         }
     }
     const hs_status status = read_file(*entry, request, error);
     if (status != HS_OK) {
-        free_shelved(*entry);
+        free_entry(*entry);
         return status;
     }
-    (*entry)->next = library->files;
-    library->files = *entry;
+    (*entry)->next = cache->files;
+    cache->files = *entry;
     return HS_OK;
 }
 
 static hs_status open_file(void *context, const hs_file_request *request, const hs_data_file **file,
                            hs_notes *warnings, hs_error *error) {
-    hs_file_cache *library = context;
-    if (library->access == HS_FILES_FORBIDDEN) {
+    hs_file_cache *cache = context;
+    if (cache->access == HS_FILES_FORBIDDEN) {
         return HS_REFUSE(error, "this scenario may name no file");
     }
-    shelved *entry = describe(request);
+    cached_file *entry = describe(request);
     if (entry == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    (void)pthread_mutex_lock(&library->lock);
-    const hs_status status = shelve(library, &entry, request, error);
-    (void)pthread_mutex_unlock(&library->lock);
+    HS_LOCK(&cache->lock);
+    const hs_status status = find_or_read(cache, &entry, request, error);
+    HS_UNLOCK(&cache->lock);
     if (status == HS_OK) {
         *file = &entry->file;
         hs_notes_add_all(warnings, &entry->warnings);
@@ -164,6 +164,6 @@ static hs_status open_file(void *context, const hs_file_request *request, const 
     return status;
 }
 
-hs_file_source hs_file_cache_files(hs_file_cache *library) {
-    return (hs_file_source){open_file, library};
+hs_file_source hs_file_cache_files(hs_file_cache *cache) {
+    return (hs_file_source){open_file, cache};
 }

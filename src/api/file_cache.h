@@ -6,10 +6,10 @@
 
 /* Takes over `sources`, even if it fails. NULL when memory runs out. */
 hs_file_cache *hs_file_cache_create(hs_sources *sources, hs_file_access access);
-hs_file_cache *hs_file_cache_share(hs_file_cache *library);
-void hs_file_cache_release(hs_file_cache *library);
+hs_file_cache *hs_file_cache_share(hs_file_cache *cache);
+void hs_file_cache_release(hs_file_cache *cache);
 
-const hs_sources *hs_file_cache_sources(const hs_file_cache *library);
-hs_file_source hs_file_cache_files(hs_file_cache *library);
+const hs_sources *hs_file_cache_sources(const hs_file_cache *cache);
+hs_file_source hs_file_cache_files(hs_file_cache *cache);
 
 #endif

@@ -1,5 +1,6 @@
 #include "api/scenario.h"
 
+#include <gsl/gsl_errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -8,19 +9,28 @@
 #include "io/output_file.h"
 #include "io/scenario/presets.h"
 
+/* GSL's own error handler aborts, and the library never ends a program. A handler that the program has set
+ * stays. */
+__attribute__((constructor)) static void disarm_gsl(void) {
+    gsl_error_handler_t *own = gsl_set_error_handler_off();
+    if (own != NULL) {
+        (void)gsl_set_error_handler(own);
+    }
+}
+
 const char *hs_version(void) {
     return HS_VERSION;
 }
 
 /* Takes over both parts, either of which is NULL if memory ran out. */
-static hs_status assemble(hs_spec *spec, hs_file_cache *library, hs_scenario **scenario, hs_error *error) {
-    hs_scenario *made = spec != NULL && library != NULL ? malloc(sizeof *made) : NULL;
+static hs_status assemble(hs_spec *spec, hs_file_cache *cache, hs_scenario **scenario, hs_error *error) {
+    hs_scenario *made = spec != NULL && cache != NULL ? malloc(sizeof *made) : NULL;
     if (made == NULL) {
         hs_spec_free(spec);
-        hs_file_cache_release(library);
+        hs_file_cache_release(cache);
         return HS_OUT_OF_MEMORY(error);
     }
-    *made = (hs_scenario){spec, library};
+    *made = (hs_scenario){spec, cache};
     *scenario = made;
     return HS_OK;
 }
@@ -50,13 +60,13 @@ hs_status hs_scenario_from_text(const char *name, const char *text, hs_scenario 
 
 hs_status hs_scenario_copy(const hs_scenario *scenario, hs_scenario **copy, hs_error *error) {
     *copy = NULL;
-    return assemble(hs_spec_copy(scenario->spec), hs_file_cache_share(scenario->library), copy, error);
+    return assemble(hs_spec_copy(scenario->spec), hs_file_cache_share(scenario->cache), copy, error);
 }
 
 void hs_scenario_free(hs_scenario *scenario) {
     if (scenario != NULL) {
         hs_spec_free(scenario->spec);
-        hs_file_cache_release(scenario->library);
+        hs_file_cache_release(scenario->cache);
         free(scenario);
     }
 }
@@ -112,7 +122,7 @@ hs_status hs_scenario_keep_sizes(hs_scenario *scenario, hs_error *error) {
 }
 
 const hs_sources *hs_scenario_sources(const hs_scenario *scenario) {
-    return hs_file_cache_sources(scenario->library);
+    return hs_file_cache_sources(scenario->cache);
 }
 
 static hs_status protect_named_file(hs_setting setting, const char *path, hs_error *error) {
@@ -139,6 +149,6 @@ hs_status hs_scenario_protect(const hs_scenario *scenario, const char *path, hs_
 }
 
 hs_status hs_scenario_compile(const hs_scenario *scenario, hs_model **model, hs_error *error) {
-    const hs_file_source files = hs_file_cache_files(scenario->library);
+    const hs_file_source files = hs_file_cache_files(scenario->cache);
     return hs_model_compile(scenario->spec, &files, model, error);
 }

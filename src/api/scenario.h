@@ -11,7 +11,7 @@ typedef struct hs_file_cache hs_file_cache;
 
 struct hs_scenario {
     hs_spec *spec;
-    hs_file_cache *library;
+    hs_file_cache *cache;
 };
 
 /* As hs_scenario_from_text, with a say in whether the text may name files. */

@@ -3,8 +3,11 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "analysis/run.h"
 #include "analysis/summarise.h"
+#include "analysis/timeline.h"
 #include "base/c_locale.h"
+#include "engine/signals.h"
 #include "io/json/json.h"
 #include "io/json/summary.h"
 #include "model/places.h"
@@ -19,7 +22,7 @@ typedef struct {
 
 struct hs_simulation {
     blueprint *plan;
-    hs_engine engine;
+    hs_run *run;
     hs_log log;
     hs_recorder *recorder;
 };
@@ -33,10 +36,27 @@ static void release(blueprint *plan) {
     }
 }
 
+static void free_run(hs_run *run) {
+    if (run != NULL) {
+        hs_run_free(run);
+        free(run);
+    }
+}
+
+static hs_status add_run(hs_simulation *simulation, size_t threads, hs_error *error) {
+    simulation->run = malloc(sizeof *simulation->run);
+    if (simulation->run == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    HS_TRY(hs_run_create(simulation->plan->model, simulation->run, error));
+    hs_simulation_use_threads(simulation, threads);
+    return HS_OK;
+}
+
 void hs_simulation_free(hs_simulation *simulation) {
     if (simulation != NULL) {
         hs_recorder_free(simulation->recorder);
-        hs_engine_free(&simulation->engine);
+        free_run(simulation->run);
         release(simulation->plan);
         hs_log_free(&simulation->log);
         free(simulation);
@@ -48,7 +68,7 @@ static hs_status add_event(hs_spec *spec, const char *event, hs_time now, hs_err
     hs_group *group = spec->root->last_child;
     if (!hs_group_has(group, "at")) {
         const hs_setting at = {group, hs_section_parameter(group->section, "at")};
-        return hs_setting_set(at, hs_show_exactly(HS_DURATION, hs_seconds(now)).text, group->origin, error);
+        return hs_setting_set_number(at, hs_seconds(now), group->origin, error);
     }
     if (hs_time_from(((const hs_event_spec *)group->values)->at_s) < now) {
         return HS_REFUSE_AT(error, group, "at", "this is in the past; the time is %g s", hs_seconds(now));
@@ -68,7 +88,7 @@ static hs_status build(const hs_scenario *scenario, const char *event, hs_time n
     HS_TRY(hs_scenario_copy(scenario, &plan->scenario, error));
     HS_TRY(event != NULL ? add_event(plan->scenario->spec, event, now, error) : HS_OK);
     HS_TRY(hs_scenario_compile(plan->scenario, &plan->model, error));
-    return hs_engine_create(plan->model, &simulation->engine, error);
+    return add_run(simulation, 1, error);
 }
 
 static hs_status hand_over(hs_status status, hs_simulation *made, hs_simulation **simulation) {
@@ -84,7 +104,7 @@ hs_status hs_simulation_create(const hs_scenario *scenario, hs_simulation **simu
     hs_simulation *made = calloc(1, sizeof *made);
     const hs_status status = made != NULL ? build(scenario, NULL, 0, made, error) : HS_OUT_OF_MEMORY(error);
     if (status == HS_OK) {
-        hs_engine_start(&made->engine, &made->plan->design_faults);
+        hs_run_start(made->run, &made->plan->design_faults);
     }
     return hand_over(status, made, simulation);
 }
@@ -92,8 +112,8 @@ hs_status hs_simulation_create(const hs_scenario *scenario, hs_simulation **simu
 static hs_status copy_into(hs_simulation *fork, const hs_simulation *original, hs_error *error) {
     atomic_fetch_add(&original->plan->users, 1);
     fork->plan = original->plan;
-    HS_TRY(hs_engine_create(fork->plan->model, &fork->engine, error));
-    hs_engine_copy(&fork->engine, &original->engine);
+    HS_TRY(add_run(fork, original->run->engine.threads, error));
+    hs_run_copy(fork->run, original->run);
     return hs_log_copy(&fork->log, &original->log, error);
 }
 
@@ -108,27 +128,29 @@ hs_status hs_simulation_inject(hs_simulation *simulation, const char *event, hs_
         return HS_REFUSE(error, "a simulation that is being recorded takes no injected events");
     }
     hs_simulation other = {0};
-    hs_status status = build(simulation->plan->scenario, event, hs_now(&simulation->engine), &other, error);
+    hs_status status =
+        build(simulation->plan->scenario, event, hs_now(&simulation->run->engine), &other, error);
+    status = status == HS_OK ? hs_run_carry(other.run, simulation->run, error) : status;
     status = status == HS_OK ? hs_log_close(&simulation->log, simulation->plan->model, error) : status;
     if (status == HS_OK) {
-        hs_engine_carry(&other.engine, &simulation->engine);
+
         hs_notes_add_all(&other.plan->design_faults, &simulation->plan->design_faults);
-        other.engine.threads = simulation->engine.threads;
+        hs_simulation_use_threads(&other, simulation->run->engine.threads);
         const hs_simulation before = *simulation;
         simulation->plan = other.plan;
-        simulation->engine = other.engine;
+        simulation->run = other.run;
         other = before;
     }
-    hs_engine_free(&other.engine);
+    free_run(other.run);
     release(other.plan);
     return status;
 }
 
 static hs_status step_until(hs_simulation *simulation, hs_time until, hs_error *error) {
-    hs_engine *engine = &simulation->engine;
-    HS_TRY(hs_engine_step(engine, until, error));
-    HS_TRY(hs_log_append(&simulation->log, engine->work.entries, engine->work.site->entry_count, error));
-    return simulation->recorder != NULL ? hs_recorder_step(simulation->recorder, engine, error) : HS_OK;
+    hs_run *run = simulation->run;
+    HS_TRY(hs_run_step(run, until, error));
+    HS_TRY(hs_log_append(&simulation->log, run->monitor.log.entries, run->monitor.log.count, error));
+    return simulation->recorder != NULL ? hs_recorder_step(simulation->recorder, &run->engine, error) : HS_OK;
 }
 
 hs_status hs_simulation_step(hs_simulation *simulation, hs_error *error) {
@@ -142,22 +164,22 @@ hs_status hs_simulation_advance_to(hs_simulation *simulation, double time_s, hs_
         return HS_REFUSE(error, "cannot advance to %g s", time_s);
     }
     const hs_time until = hs_earlier(hs_time_from(time_s), simulation->plan->model->duration);
-    while (hs_now(&simulation->engine) < until) {
+    while (hs_now(&simulation->run->engine) < until) {
         HS_TRY(step_until(simulation, until, error));
     }
     return HS_OK;
 }
 
 void hs_simulation_use_threads(hs_simulation *simulation, size_t threads) {
-    simulation->engine.threads = threads;
+    hs_engine_use_threads(&simulation->run->engine, threads);
 }
 
 double hs_simulation_time_s(const hs_simulation *simulation) {
-    return hs_seconds(hs_now(&simulation->engine));
+    return hs_seconds(hs_now(&simulation->run->engine));
 }
 
 bool hs_simulation_is_done(const hs_simulation *simulation) {
-    return hs_now(&simulation->engine) >= simulation->plan->model->duration;
+    return hs_now(&simulation->run->engine) >= simulation->plan->model->duration;
 }
 
 const hs_model *hs_simulation_model(const hs_simulation *simulation) {
@@ -169,10 +191,10 @@ const hs_scenario *hs_simulation_scenario(const hs_simulation *simulation) {
 }
 
 hs_status hs_simulation_record(hs_simulation *simulation, const hs_recording *recording, hs_error *error) {
-    if (simulation->recorder != NULL || hs_now(&simulation->engine) > 0) {
+    if (simulation->recorder != NULL || hs_now(&simulation->run->engine) > 0) {
         return HS_REFUSE(error, "recording starts once, before the first step");
     }
-    return hs_recorder_create(&simulation->engine, recording, &simulation->recorder, error);
+    return hs_recorder_create(&simulation->run->engine, recording, &simulation->recorder, error);
 }
 
 static double read_now(const void *engine, hs_signal_id signal, size_t class_index) {
@@ -182,8 +204,9 @@ static double read_now(const void *engine, hs_signal_id signal, size_t class_ind
 double hs_simulation_value(const hs_simulation *simulation, hs_signal_id signal, size_t index) {
     const hs_model *model = simulation->plan->model;
     const hs_owner owner = hs_signals[signal].owner;
-    return owner == HS_OF_POD ? hs_pod_combine(model, signal, index, read_now, &simulation->engine)
-                              : read_now(&simulation->engine, signal, hs_place_class(model, owner, index));
+    return owner == HS_OF_POD
+               ? hs_pod_combine(model, signal, index, read_now, &simulation->run->engine)
+               : read_now(&simulation->run->engine, signal, hs_place_class(model, owner, index));
 }
 
 hs_status hs_simulation_signal_count(const hs_simulation *simulation, const char *signal, size_t *count,
@@ -211,7 +234,7 @@ void hs_simulation_design_faults(const hs_simulation *simulation, hs_notes *faul
 }
 
 bool hs_simulation_has_failed(const hs_simulation *simulation) {
-    return hs_requirements_broken(&simulation->engine, NULL);
+    return hs_requirements_broken(&simulation->run->monitor, NULL);
 }
 
 static hs_status compile_without_scatter(const hs_scenario *original, hs_scenario **scenario,
@@ -223,7 +246,7 @@ static hs_status compile_without_scatter(const hs_scenario *original, hs_scenari
             hs_group *group = hs_group_child(pod, scattered[i]);
             if (group != NULL) {
                 const hs_setting scatter = {group, hs_section_parameter(group->section, "scatter")};
-                HS_TRY(hs_setting_set(scatter, "0", group->origin, error));
+                HS_TRY(hs_setting_set_number(scatter, 0, group->origin, error));
             }
         }
     }
@@ -254,17 +277,17 @@ static bool scatter_cancels(const hs_model *model) {
    the scatter lets symmetry make those runs cheap. */
 static hs_status find_margins(const hs_simulation *simulation, hs_summary *summary, hs_error *error) {
     enum { MANY_CLASSES = 4096 };
-    const hs_engine *engine = &simulation->engine;
-    const hs_site_watch *watch = &engine->state.site->watch;
+    const hs_engine *engine = &simulation->run->engine;
+    const hs_monitor *monitor = &simulation->run->monitor;
     if (engine->model->gpu_classes.count <= MANY_CLASSES ||
-        hs_earlier(watch->first_throttle, watch->first_shutdown) != HS_NEVER ||
+        hs_earlier(monitor->site->first_throttle, monitor->site->first_shutdown) != HS_NEVER ||
         !scatter_cancels(engine->model)) {
-        return hs_summarise_margins(engine, engine->model, summary, error);
+        return hs_summarise_margins(monitor, engine->model, summary, error);
     }
     blueprint smooth = {0};
     hs_status status =
         compile_without_scatter(simulation->plan->scenario, &smooth.scenario, &smooth.model, error);
-    status = status == HS_OK ? hs_summarise_margins(engine, smooth.model, summary, error) : status;
+    status = status == HS_OK ? hs_summarise_margins(monitor, smooth.model, summary, error) : status;
     hs_model_free(smooth.model);
     hs_scenario_free(smooth.scenario);
     return status;
@@ -272,16 +295,17 @@ static hs_status find_margins(const hs_simulation *simulation, hs_summary *summa
 
 static hs_status fill_summary(const hs_simulation *simulation, hs_summary_depth depth, hs_summary *summary,
                               hs_error *error) {
-    const hs_engine *engine = &simulation->engine;
+    const hs_engine *engine = &simulation->run->engine;
+    const hs_monitor *monitor = &simulation->run->monitor;
     hs_notes_add_all(&summary->warnings, &engine->model->warnings);
     hs_simulation_design_faults(simulation, &summary->warnings);
-    HS_TRY(hs_summarise_figures(engine, summary, error));
+    HS_TRY(hs_summarise_figures(monitor, summary, error));
     if (depth >= HS_SUMMARY_PLAIN) {
         HS_TRY(hs_summarise_timeline(engine->model, &simulation->log, summary, error));
-        HS_TRY(hs_summarise_gpus(engine, summary, error));
+        HS_TRY(hs_summarise_gpus(monitor, summary, error));
     }
     HS_TRY(depth == HS_SUMMARY_FULL && summary->complete ? find_margins(simulation, summary, error) : HS_OK);
-    hs_summarise_verdict(engine, summary);
+    hs_summarise_verdict(monitor, summary);
     return HS_OK;
 }
 

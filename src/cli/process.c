@@ -11,7 +11,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include <gsl/gsl_errno.h>
 #include <hdf5.h>
 
 static atomic_bool
@@ -29,9 +28,8 @@ static void occupy_closed_streams(void) {
 void hs_process_begin(void) {
     occupy_closed_streams();
     (void)setvbuf(stderr, NULL, _IOLBF, BUFSIZ);
-    (void)gsl_set_error_handler_off(); /* the default handler aborts */
-    (void)H5dont_atexit();             /* its clean-up crashes after a file has failed to close */
-    (void)signal(SIGXFSZ, SIG_IGN);    /* a file-size limit becomes an ordinary write error */
+    (void)H5dont_atexit();          /* its clean-up crashes after a file has failed to close */
+    (void)signal(SIGXFSZ, SIG_IGN); /* a file-size limit becomes an ordinary write error */
 }
 
 static void note_interrupt(int signal_number) {

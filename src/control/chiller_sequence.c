@@ -14,7 +14,7 @@ hs_chiller hs_chiller_idle(void) {
 
 bool hs_chiller_is_sound(const hs_chiller *chiller) {
     const bool retrying = chiller->called && !chiller->running && chiller->failures > 0;
-    return chiller->trips == 0 && !chiller->locked_out && !retrying;
+    return !chiller->tripped && !chiller->locked_out && !retrying;
 }
 
 static hs_event_kinds count_failure(hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now) {
@@ -34,7 +34,7 @@ static hs_event_kinds go_down(hs_chiller *chiller, hs_time now) {
         chiller->was_tripped = false;
     }
     const bool was_running = chiller->running;
-    chiller->was_tripped = chiller->was_tripped || chiller->trips > 0;
+    chiller->was_tripped = chiller->was_tripped || chiller->tripped;
     chiller->running = false;
     chiller->restarting = true;
     chiller->ready_at = HS_NEVER;
@@ -80,7 +80,7 @@ static hs_event_kinds try_start(hs_chiller *chiller, const hs_chiller_spec *spec
     }
     const bool unlucky = chiller->restarting &&
                          hs_random_uniform(hs_key(senses->key, chiller->attempts++)) < spec->restart_failure;
-    if (unlucky || chiller->jams > 0) {
+    if (unlucky || chiller->jammed) {
         return HS_EVENT_BIT(HS_CHILLER_START_FAILED) | count_failure(chiller, spec, now);
     }
     chiller->running = true;
@@ -92,7 +92,7 @@ static hs_event_kinds try_start(hs_chiller *chiller, const hs_chiller_spec *spec
 
 hs_event_kinds hs_chiller_sequence(hs_chiller *chiller, const hs_chiller_spec *spec,
                                    const hs_chiller_senses *senses, hs_time now) {
-    if (chiller->trips > 0 || !senses->powered) {
+    if (chiller->tripped || !senses->powered) {
         return go_down(chiller, now);
     }
     if (chiller->ready_at == HS_NEVER) {

@@ -7,9 +7,9 @@
 #include "schema/event_kind.h"
 
 typedef struct {
-    int trips;
-    int jams;    /* it will not restart */
-    bool called; /* by staging */
+    bool tripped; /* these two are the caller's to set */
+    bool jammed;  /* it will not restart */
+    bool called;  /* by staging */
     bool running;
     bool restarting; /* its next start follows a trip, and so may fail */
     bool locked_out;

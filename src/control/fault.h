@@ -9,29 +9,29 @@ typedef struct {
     int count;
     int shut; /* how many of them have an infinite factor */
     double log_factor;
-} hs_fault;
+} hs_factor;
 
 /* `change` is 1 to apply an event, -1 to undo it, and 0 to restore the equipment altogether. */
 static inline void hs_count_change(int *count, int change) {
     *count = change == 0 || *count + change < 0 ? 0 : *count + change;
 }
 
-static inline void hs_fault_change(hs_fault *fault, int change, double factor) {
-    hs_count_change(&fault->count, change);
-    if (fault->count == 0) {
-        *fault = (hs_fault){0};
+static inline void hs_factor_change(hs_factor *product, int change, double factor) {
+    hs_count_change(&product->count, change);
+    if (product->count == 0) {
+        *product = (hs_factor){0};
     } else if (isfinite(factor)) {
-        fault->log_factor += change * log(factor);
+        product->log_factor += change * log(factor);
     } else {
-        hs_count_change(&fault->shut, change);
+        hs_count_change(&product->shut, change);
     }
 }
 
-static inline double hs_fault_factor(const hs_fault *fault) {
-    if (fault->count == 0) {
+static inline double hs_factor_value(const hs_factor *product) {
+    if (product->count == 0) {
         return 1;
     }
-    return fault->shut > 0 ? INFINITY : exp(fault->log_factor);
+    return product->shut > 0 ? INFINITY : exp(product->log_factor);
 }
 
 #endif

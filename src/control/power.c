@@ -11,7 +11,7 @@ hs_power hs_power_healthy(void) {
 }
 
 static hs_event_kinds start_generator(hs_power *power, const hs_power_spec *spec, hs_time now) {
-    if (power->utility_on || power->generator_on || power->generator_trips > 0) {
+    if (power->utility_on || power->generator_on || power->generator_tripped) {
         power->generator_at = HS_NEVER;
         return 0;
     }
@@ -26,7 +26,7 @@ static hs_event_kinds stop_generator(hs_power *power, const hs_power_spec *spec,
     const bool transferring = power->generator_on && power->utility_on;
     power->transfer_at =
         transferring ? hs_earlier(power->transfer_at, now + hs_time_from(spec->transfer_back_s)) : HS_NEVER;
-    if (!power->generator_on || (now < power->transfer_at && power->generator_trips == 0)) {
+    if (!power->generator_on || (now < power->transfer_at && !power->generator_tripped)) {
         return 0;
     }
     power->generator_on = false;
@@ -40,7 +40,7 @@ static hs_time ups_left(const hs_power *power, const hs_power_spec *spec) {
 
 hs_event_kinds hs_power_switch(hs_power *power, const hs_power_spec *spec, hs_time now) {
     hs_event_kinds happened = 0;
-    if (power->utility_on != (power->utility_trips == 0)) {
+    if (power->utility_on == power->utility_tripped) {
         power->utility_on = !power->utility_on;
         happened |= HS_EVENT_BIT(power->utility_on ? HS_UTILITY_BACK : HS_UTILITY_LOST);
     }
@@ -52,7 +52,7 @@ hs_event_kinds hs_power_switch(hs_power *power, const hs_power_spec *spec, hs_ti
     power->live[HS_FEED_GENERATOR] = power->generator_on || (power->utility_on && now >= power->gap_until);
     /* A UPS that has failed is bypassed. */
     power->live[HS_FEED_UPS] =
-        power->live[HS_FEED_GENERATOR] || (power->ups_trips == 0 && ups_left(power, spec) > 0);
+        power->live[HS_FEED_GENERATOR] || (!power->ups_tripped && ups_left(power, spec) > 0);
     return happened | (ups_was_live && !power->live[HS_FEED_UPS] ? HS_EVENT_BIT(HS_UPS_EMPTY) : 0);
 }
 
@@ -66,12 +66,12 @@ hs_time hs_power_next_change(const hs_power *power, const hs_power_spec *spec, h
 void hs_power_advance(hs_power *power, const hs_power_spec *spec, double step_s) {
     if (power->live[HS_FEED_GENERATOR]) {
         power->ups_charge = hs_min(power->ups_charge + step_s / spec->ups_recharge_s, 1);
-    } else if (power->ups_trips == 0) {
+    } else if (!power->ups_tripped) {
         power->ups_charge = hs_max(power->ups_charge - hs_ratio(step_s, spec->ups_runtime_s, 1), 0);
     }
 }
 
 bool hs_power_runs_compressor(const hs_power *power, hs_feed feed) {
     const bool on_generator = feed == HS_FEED_GENERATOR && power->generator_on;
-    return power->live[feed] && (power->sags == 0 || feed == HS_FEED_UPS || on_generator);
+    return power->live[feed] && (!power->sagging || feed == HS_FEED_UPS || on_generator);
 }

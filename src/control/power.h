@@ -7,10 +7,11 @@
 #include "schema/scenario.h"
 
 typedef struct {
-    int utility_trips; /* events in force */
-    int generator_trips;
-    int ups_trips;
-    int sags;
+    bool utility_tripped; /* these four are the caller's to set */
+    bool generator_tripped;
+    bool ups_tripped;
+    bool sagging;
+
     bool utility_on;
     bool generator_on; /* and carrying the load */
     bool live[HS_FEEDS];
@@ -27,6 +28,10 @@ hs_event_kinds hs_power_switch(hs_power *power, const hs_power_spec *spec, hs_ti
 
 hs_time hs_power_next_change(const hs_power *power, const hs_power_spec *spec, hs_time now);
 void hs_power_advance(hs_power *power, const hs_power_spec *spec, double step_s);
+
+static inline bool hs_power_is_on_battery(const hs_power *power) {
+    return power->live[HS_FEED_UPS] && !power->live[HS_FEED_GENERATOR];
+}
 
 /* A sag stops compressors, but not the drives of pumps and fans. */
 bool hs_power_runs_compressor(const hs_power *power, hs_feed feed);

@@ -11,12 +11,10 @@ bool hs_pump_is_doomed(const hs_pump_spec *spec, uint64_t set_key, size_t index)
            hs_random_uniform(hs_key(set_key, index)) < spec->start_failure;
 }
 
-void hs_pump_set_begin(hs_pump *pumps, const hs_pump_spec *spec, uint64_t set_key) {
+void hs_pump_set_begin(hs_pump *pumps, const hs_pump_spec *spec) {
     for (size_t i = 0; i < hs_pump_count(spec); i++) {
-        pumps[i] = (hs_pump){.jams = hs_pump_is_doomed(spec, set_key, i),
-                             .called = i < spec->duty,
-                             .running = i < spec->duty,
-                             .changed_at = -HS_NEVER};
+        pumps[i] = (hs_pump){
+            .powered = true, .called = i < spec->duty, .running = i < spec->duty, .changed_at = -HS_NEVER};
     }
 }
 
@@ -29,7 +27,7 @@ static void stop(hs_pump *pump, const hs_pump_spec *spec, hs_time now) {
 }
 
 static void try_start(hs_pump *pump, hs_time now) {
-    pump->failed = pump->jams > 0;
+    pump->failed = pump->jammed;
     pump->called = !pump->failed;
     pump->running = !pump->failed;
     pump->changed_at = now;
@@ -45,7 +43,7 @@ static bool call_another(hs_pump *pumps, const hs_pump_spec *spec, hs_time now) 
         called += pumps[i].called;
         if (!pumps[i].called) {
             lost_at = hs_later(lost_at, pumps[i].changed_at);
-            spare = pumps[i].trips == 0 && !pumps[i].failed ? &pumps[i] : spare;
+            spare = !pumps[i].tripped && !pumps[i].failed ? &pumps[i] : spare;
         }
     }
     if (called >= spec->duty || spare == NULL) {
@@ -56,19 +54,19 @@ static bool call_another(hs_pump *pumps, const hs_pump_spec *spec, hs_time now) 
     return true;
 }
 
-hs_event_kinds hs_pump_set_sequence(hs_pump *pumps, const hs_pump_spec *spec, bool powered, hs_time now) {
+hs_event_kinds hs_pump_set_sequence(hs_pump *pumps, const hs_pump_spec *spec, hs_time now) {
     for (hs_pump *pump = pumps; pump < pumps + hs_pump_count(spec); pump++) {
         pump->happened = 0;
-        pump->called = pump->called && pump->trips == 0;
-        pump->failed = pump->failed && pump->jams > 0;
-        if (pump->running && !(pump->called && powered)) {
+        pump->called = pump->called && !pump->tripped;
+        pump->failed = pump->failed && pump->jammed;
+        if (pump->running && !(pump->called && pump->powered)) {
             stop(pump, spec, now);
         }
     }
     hs_event_kinds happened = 0;
     do {
         for (hs_pump *pump = pumps; pump < pumps + hs_pump_count(spec); pump++) {
-            if (pump->called && !pump->running && powered && now >= pump->start_at) {
+            if (pump->called && !pump->running && pump->powered && now >= pump->start_at) {
                 try_start(pump, now);
             }
             happened |= pump->happened;

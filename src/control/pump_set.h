@@ -3,16 +3,13 @@
 #define HS_CONTROL_PUMP_SET_H
 
 #include "base/time.h"
-#include "control/fault.h"
 #include "schema/event_kind.h"
 #include "schema/pump.h"
 
-enum { HS_MOST_PUMPS = 32 };
-
 typedef struct {
-    int trips;
-    int jams; /* it will not start */
-    hs_fault wear;
+    bool tripped; /* these three are the caller's to set */
+    bool jammed;  /* it will not start */
+    bool powered;
     bool called; /* one of the duty pumps, whether or not it has started */
     bool running;
     bool failed;        /* to start; it stays out until it is restored */
@@ -30,10 +27,10 @@ static inline size_t hs_pump_count(const hs_pump_spec *spec) {
 /* Whether pump `index` is a standby that, by the draw, will not start. */
 bool hs_pump_is_doomed(const hs_pump_spec *spec, uint64_t set_key, size_t index);
 
-void hs_pump_set_begin(hs_pump *pumps, const hs_pump_spec *spec, uint64_t set_key);
+void hs_pump_set_begin(hs_pump *pumps, const hs_pump_spec *spec);
 
 /* Stops, calls and starts pumps. Returns all that happened to any of them. */
-hs_event_kinds hs_pump_set_sequence(hs_pump *pumps, const hs_pump_spec *spec, bool powered, hs_time now);
+hs_event_kinds hs_pump_set_sequence(hs_pump *pumps, const hs_pump_spec *spec, hs_time now);
 
 /* How far a running pump is through its start, from 0 to 1, `ahead_s` after `now`. */
 double hs_pump_progress(const hs_pump *pump, const hs_pump_spec *spec, hs_time now, double ahead_s);

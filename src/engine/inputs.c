@@ -1,5 +1,6 @@
-/* Settings that change during a run, and the outdoor air. */
-#include "engine/stages.h"
+#include "engine/inputs.h"
+
+#include "base/numeric.h"
 
 double hs_ramp_at(const hs_ramp *ramp, hs_time time) {
     if (time >= ramp->ends || isnan(ramp->from)) {
@@ -9,20 +10,9 @@ double hs_ramp_at(const hs_ramp *ramp, hs_time time) {
                       (double)(time - ramp->begins) / (double)(ramp->ends - ramp->begins));
 }
 
-void hs_flows_expire(hs_engine *engine) {
-    for (size_t i = 0; i < engine->model->circuit_count; i++) {
-        engine->work.circuits[i].flow.command_fresh = false;
-        engine->work.circuits[i].flow.flow_fresh = false;
-    }
-    for (size_t i = 0; i < engine->model->loop_count; i++) {
-        engine->work.loops[i].flow.command_fresh = false;
-        engine->work.loops[i].flow.flow_fresh = false;
-    }
-}
-
 void hs_inputs_read(hs_engine *engine, hs_time time) {
     /* The step that ends a change saw only its middle, so the values are read once more after it. */
-    if (engine->work.site->began > engine->state.site->inputs_move_until) {
+    if (engine->step.site->began > engine->state.site->inputs_move_until) {
         return;
     }
     bool changed = false;
@@ -31,8 +21,8 @@ void hs_inputs_read(hs_engine *engine, hs_time time) {
         const double value = ramp->follows > 0 ? hs_series_at(engine->model->events[ramp->follows - 1].column,
                                                               hs_seconds(time - ramp->begins))
                                                : hs_ramp_at(ramp, time);
-        changed = changed || islessgreater(value, engine->work.inputs[i]);
-        engine->work.inputs[i] = value;
+        changed = changed || islessgreater(value, engine->step.inputs[i]);
+        engine->step.inputs[i] = value;
     }
     if (changed) {
         hs_flows_expire(engine);

@@ -1,8 +1,8 @@
-/* The energy ledger. Heat in and out is what the equipment reports; stored heat is counted afresh from State,
-   so any leak between the two shows in the residual. */
+#include "engine/ledger.h"
+
+#include "base/numeric.h"
 #include "engine/pipes.h"
 #include "engine/plant/tank.h"
-#include "engine/stages.h"
 
 static double plates_J(const hs_engine *engine, const hs_circuit *circuit) {
     const hs_model *model = engine->model;
@@ -19,46 +19,63 @@ static double plates_J(const hs_engine *engine, const hs_circuit *circuit) {
     return sum_J;
 }
 
-double hs_ledger_stored_J(const hs_engine *engine) {
-    const hs_model *model = engine->model;
-    const hs_room_state *room = &engine->state.site->room;
-    double sum_J = model->room.simulated
-                       ? model->room.air_J_K * room->air_C + model->room.spec->mass_J_K * room->mass_C
-                       : 0;
-    for (size_t i = 0; i < model->circuit_count; i++) {
-        const hs_circuit *circuit = &model->circuits[i];
-        sum_J += circuit->count * (hs_pipes_stored_J(&engine->state.circuits[i].pipes, &circuit->kind->pipe) +
-                                   plates_J(engine, circuit));
-    }
-    for (size_t i = 0; i < model->loop_count; i++) {
-        const hs_tank_design *tank = &model->loops[i].tank;
-        sum_J += hs_pipes_stored_J(&engine->state.loops[i].pipes, &model->loops[i].pipe);
-        sum_J += tank->spec != NULL ? tank->parcel_J_K * (double)tank->spec->cells *
-                                          hs_column_mean_C(hs_tank_column(engine, i))
-                                    : 0;
+static double pod_J(const hs_engine *engine, const hs_equipment *unit) {
+    const hs_circuit *circuit = &engine->model->circuits[unit->index];
+    return circuit->count *
+           (hs_pipes_stored_J(&engine->state.circuits[unit->index].pipes, &circuit->kind->pipe) +
+            plates_J(engine, circuit));
+}
+
+static double loop_J(const hs_engine *engine, const hs_equipment *unit) {
+    return hs_pipes_stored_J(&engine->state.loops[unit->owner].pipes,
+                             &engine->model->loops[unit->owner].pipe);
+}
+
+static double tank_J(const hs_engine *engine, const hs_equipment *unit) {
+    const hs_column column = hs_tank_column(engine, unit->index);
+    return engine->model->tanks[unit->index].parcel_J_K * (double)column.count * hs_column_mean_C(column);
+}
+
+static double room_J(const hs_engine *engine, const hs_equipment *unit) {
+    (void)unit;
+    const hs_room *room = &engine->model->room;
+    const hs_room_state *state = &engine->state.site->room;
+    return room->simulated ? room->air_J_K * state->air_C + room->spec->mass_J_K * state->mass_C : 0;
+}
+
+static double stored_J(const hs_engine *engine) {
+    static double (*const holds[HS_KINDS])(const hs_engine *, const hs_equipment *) = {
+        [HS_AT_POD] = pod_J, [HS_AT_LOOP] = loop_J, [HS_AT_TANK] = tank_J, [HS_AT_ROOM] = room_J};
+    double sum_J = 0;
+    for (const hs_equipment *unit = engine->model->units;
+         unit < engine->model->units + engine->model->unit_count; unit++) {
+        sum_J += holds[unit->kind] != NULL && !unit->absent ? holds[unit->kind](engine, unit) : 0;
     }
     return sum_J;
 }
 
+void hs_ledger_begin(hs_engine *engine) {
+    engine->state.site->ledger = (hs_ledger){.first_stored_J = stored_J(engine)};
+}
+
 void hs_ledger_commit(hs_engine *engine) {
-    const hs_site_work *site = engine->work.site;
+    const hs_site_step *site = engine->step.site;
     double in_W = site->heat_in_W;
     double out_W = site->unrouted_W;
     for (size_t i = 0; i < engine->model->loop_count; i++) {
         /* What goes to a plant stays in the model, and the compressor's work goes with it. */
-        const hs_cooling *cooling = &engine->work.loops[i].cooling;
+        const hs_cooling *cooling = &engine->step.loops[i].cooling;
         in_W += cooling->condenser_W - cooling->water_cooled_W;
-        out_W += cooling->rejected_W - cooling->economiser_W - cooling->water_cooled_W;
+        out_W += cooling->rejected_W - cooling->to_plant_W - cooling->water_cooled_W;
     }
     engine->state.site->ledger.in_J += in_W * site->step_s;
     engine->state.site->ledger.out_J += out_W * site->step_s;
 }
 
-double hs_engine_energy_residual(const hs_engine *engine) {
+double hs_ledger_residual(const hs_engine *engine) {
     const hs_ledger *ledger = &engine->state.site->ledger;
     /* Next to no heat may have come in, and the rounding of what is stored is no leak. */
     const double scale_J = hs_max(ledger->in_J, 1e-3 * fabs(ledger->first_stored_J));
-    return hs_ratio(
-        fabs(ledger->in_J - ledger->out_J - (hs_ledger_stored_J(engine) - ledger->first_stored_J)), scale_J,
-        0);
+    return hs_ratio(fabs(ledger->in_J - ledger->out_J - (stored_J(engine) - ledger->first_stored_J)), scale_J,
+                    0);
 }

@@ -19,46 +19,46 @@ void hs_pipes_even_out(hs_pipes *pipes) {
 }
 
 void hs_pipes_linearise(hs_pipes *pipes, const hs_pipe_design *pipe, double capacity_rate_W_K, double step_s,
-                        hs_pipes_work *work) {
+                        hs_pipes_step *step) {
     const hs_affine straight_through = {1, 0};
     const bool has_plug = pipe->parcel_J_K > 0;
-    work->capacity_rate_W_K = capacity_rate_W_K;
-    work->parcels = has_plug ? capacity_rate_W_K * step_s / pipe->parcel_J_K : 0;
-    work->supply_plug =
-        has_plug ? hs_column_outflow(plug_of(&pipes->supply_side), work->parcels) : straight_through;
-    work->return_plug =
-        has_plug ? hs_column_outflow(plug_of(&pipes->return_side), work->parcels) : straight_through;
-    work->supply_lump =
+    step->capacity_rate_W_K = capacity_rate_W_K;
+    step->parcels = has_plug ? capacity_rate_W_K * step_s / pipe->parcel_J_K : 0;
+    step->supply_plug =
+        has_plug ? hs_column_outflow(plug_of(&pipes->supply_side), step->parcels) : straight_through;
+    step->return_plug =
+        has_plug ? hs_column_outflow(plug_of(&pipes->return_side), step->parcels) : straight_through;
+    step->supply_lump =
         hs_lump_over(pipes->supply_side.stirred_C, pipe->stirred_J_K, capacity_rate_W_K, step_s);
-    work->return_lump = work->supply_lump;
-    work->return_lump.start_C = pipes->return_side.stirred_C;
-    work->supply = hs_affine_then(work->supply_plug, hs_lump_mean(&work->supply_lump, 0));
+    step->return_lump = step->supply_lump;
+    step->return_lump.start_C = pipes->return_side.stirred_C;
+    step->supply = hs_affine_then(step->supply_plug, hs_lump_mean(&step->supply_lump, 0));
 }
 
-static double supply_end_C(const hs_pipes_work *work) {
-    return hs_lump_end_C(&work->supply_lump, 0, hs_affine_at(work->supply_plug, work->outlet_C));
+static double supply_end_C(const hs_pipes_step *step) {
+    return hs_lump_end_C(&step->supply_lump, 0, hs_affine_at(step->supply_plug, step->outlet_C));
 }
 
-static double return_end_C(const hs_pipes_work *work) {
-    return hs_lump_end_C(&work->return_lump, work->heat_W, work->supply_C);
+static double return_end_C(const hs_pipes_step *step) {
+    return hs_lump_end_C(&step->return_lump, step->heat_W, step->supply_C);
 }
 
-double hs_pipes_change_K(const hs_pipes_work *work) {
+double hs_pipes_change_K(const hs_pipes_step *step) {
     /* Coolant that is far past boiling has been warned of, and need not be followed as finely. */
-    const double coarseness = hs_max(1, hs_max(work->supply_lump.start_C, work->return_lump.start_C) - 120);
-    return hs_max(fabs(supply_end_C(work) - work->supply_lump.start_C),
-                  fabs(return_end_C(work) - work->return_lump.start_C)) /
+    const double coarseness = hs_max(1, hs_max(step->supply_lump.start_C, step->return_lump.start_C) - 120);
+    return hs_max(fabs(supply_end_C(step) - step->supply_lump.start_C),
+                  fabs(return_end_C(step) - step->return_lump.start_C)) /
            coarseness;
 }
 
-void hs_pipes_commit(hs_pipes *pipes, const hs_pipes_work *work) {
-    pipes->supply_side.stirred_C = supply_end_C(work);
-    pipes->return_side.stirred_C = return_end_C(work);
-    hs_column_push(plug_of(&pipes->supply_side), work->parcels, work->outlet_C);
-    hs_column_push(plug_of(&pipes->return_side), work->parcels,
-                   hs_affine_at(hs_lump_mean(&work->return_lump, work->heat_W), work->supply_C));
-    pipes->outlet_C = work->outlet_C;
-    pipes->inlet_C = work->inlet_C;
+void hs_pipes_commit(hs_pipes *pipes, const hs_pipes_step *step) {
+    pipes->supply_side.stirred_C = supply_end_C(step);
+    pipes->return_side.stirred_C = return_end_C(step);
+    hs_column_push(plug_of(&pipes->supply_side), step->parcels, step->outlet_C);
+    hs_column_push(plug_of(&pipes->return_side), step->parcels,
+                   hs_affine_at(hs_lump_mean(&step->return_lump, step->heat_W), step->supply_C));
+    pipes->outlet_C = step->outlet_C;
+    pipes->inlet_C = step->inlet_C;
 }
 
 double hs_pipes_stored_J(hs_pipes *pipes, const hs_pipe_design *pipe) {

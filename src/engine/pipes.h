@@ -3,7 +3,7 @@
 #ifndef HS_ENGINE_PIPES_H
 #define HS_ENGINE_PIPES_H
 
-#include "engine/work.h"
+#include "engine/step_record.h"
 
 void hs_pipes_fill(hs_pipes *pipes, double supply_C, double return_C);
 
@@ -11,16 +11,16 @@ void hs_pipes_fill(hs_pipes *pipes, double supply_C, double return_C);
 void hs_pipes_even_out(hs_pipes *pipes);
 
 void hs_pipes_linearise(hs_pipes *pipes, const hs_pipe_design *pipe, double capacity_rate_W_K, double step_s,
-                        hs_pipes_work *work);
+                        hs_pipes_step *step);
 
 /* What comes back to the inlet, against the supply, for a given heat. */
-static inline hs_affine hs_pipes_return(const hs_pipes_work *work, double heat_W) {
-    return hs_affine_then(hs_lump_mean(&work->return_lump, heat_W), work->return_plug);
+static inline hs_affine hs_pipes_return(const hs_pipes_step *step, double heat_W) {
+    return hs_affine_then(hs_lump_mean(&step->return_lump, heat_W), step->return_plug);
 }
 
 /* These need the temperatures and the heat that have been solved for. */
-double hs_pipes_change_K(const hs_pipes_work *work);
-void hs_pipes_commit(hs_pipes *pipes, const hs_pipes_work *work);
+double hs_pipes_change_K(const hs_pipes_step *step);
+void hs_pipes_commit(hs_pipes *pipes, const hs_pipes_step *step);
 
 double hs_pipes_stored_J(hs_pipes *pipes, const hs_pipe_design *pipe);
 

@@ -1,5 +1,7 @@
-/* Policies: looking at signals, and what the rules that act do to pods and jobs. */
-#include "engine/stages.h"
+#include "engine/policies.h"
+
+#include "base/numeric.h"
+#include "engine/signals.h"
 
 static bool applies_to(const hs_model *model, const hs_rule *rule, size_t instance, size_t circuit) {
     const hs_pod_kind *pod = model->circuits[circuit].kind;
@@ -89,7 +91,7 @@ static hs_time run_rule(hs_engine *engine, size_t index, bool *changed) {
         if ((happened & HS_EVENT_BIT(HS_POLICY_ON)) && (rule->spec->actions & HS_CHECKPOINT)) {
             ask_for_checkpoints(engine, rule, i);
         }
-        hs_engine_log(engine, now, happened, (hs_subject){HS_ABOUT_RULE, index, i});
+        hs_step_log_add(&engine->work.log, now, happened, (hs_subject){HS_ABOUT_RULE, index, i});
         *changed = *changed || happened != 0;
         next = state->changing ? hs_earlier(next, state->change_at) : next;
     }
@@ -104,9 +106,6 @@ hs_time hs_policies_control(hs_engine *engine) {
     }
     for (size_t c = 0; changed && c < engine->model->circuit_count; c++) {
         gather_actions(engine, c);
-        if (engine->state.circuits[c].actions & (HS_CAP_POWER | HS_DRAIN)) {
-            engine->state.site->watch.load_was_capped = true;
-        }
     }
     return next;
 }

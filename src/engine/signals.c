@@ -1,7 +1,12 @@
-/* A reader for each row of the signal table. */
+#include "engine/signals.h"
+
 #include "base/random.h"
+#include "engine/gpu/gpus.h"
+#include "engine/inputs.h"
+#include "engine/plant/chillers.h"
 #include "engine/plant/tank.h"
-#include "engine/stages.h"
+#include "engine/pod/circuit.h"
+#include "engine/power/loads.h"
 #include "model/places.h"
 
 /* One class of equipment, a share of the way through the latest step. */
@@ -11,13 +16,14 @@ typedef struct {
     double share;
 } probe;
 
-#define SITE (at->engine->work.site)
+#define SITE (at->engine->step.site)
 #define LOOP (&at->engine->model->loops[at->index])
-#define LOOP_WORK (&at->engine->work.loops[at->index])
+#define LOOP_STEP (&at->engine->step.loops[at->index])
 #define LOOP_STATE (&at->engine->state.loops[at->index])
 #define POD (&at->engine->model->circuits[at->index])
-#define POD_WORK (&at->engine->work.circuits[at->index])
+#define POD_STEP (&at->engine->step.circuits[at->index])
 #define POD_STATE (&at->engine->state.circuits[at->index])
+#define SENSOR (hs_faults_of(at->engine, POD->sensor))
 #define JOB (&at->engine->state.jobs[at->index])
 
 #define READER(name) static double read_##name(const probe *at)
@@ -35,7 +41,7 @@ static hs_time time_of(const probe *at) {
 }
 
 /* A step's flow is that of its middle. */
-static double flow_m3_s(const probe *at, const hs_flow_work *flow) {
+static double flow_m3_s(const probe *at, const hs_flow_step *flow) {
     return hs_max(hs_between(flow->flow_m3_s, flow->end_flow_m3_s, 2 * at->share - 1), 0);
 }
 
@@ -45,53 +51,52 @@ READS(facility_power, hs_facility_power_W(at->engine))
 READS(dry_bulb, hs_air_at(at->engine, hs_seconds(time_of(at))).dry_bulb_C)
 READS(wet_bulb, hs_air_at(at->engine, hs_seconds(time_of(at))).wet_bulb_C)
 READS(room_temperature, along(at, SITE->room.before_C, at->engine->state.site->room.air_C))
-READS(ups_charge, along(at, SITE->ups_charge_before, at->engine->state.site->power.ups_charge))
 
-READS(loop_supply_temperature, along(at, LOOP_WORK->pipes.supply_lump.start_C, LOOP_STATE->pipes.supply_side.stirred_C))
-READS(loop_return_temperature, along(at, LOOP_WORK->pipes.return_lump.start_C, LOOP_STATE->pipes.return_side.stirred_C))
-READS(loop_set_point, LOOP_WORK->set_point_C)
+READS(loop_supply_temperature, along(at, LOOP_STEP->pipes.supply_lump.start_C, LOOP_STATE->pipes.supply_side.stirred_C))
+READS(loop_return_temperature, along(at, LOOP_STEP->pipes.return_lump.start_C, LOOP_STATE->pipes.return_side.stirred_C))
+READS(loop_set_point, LOOP_STEP->set_point_C)
 READS(loop_margin, LOOP->spec->limit_C - read_loop_supply_temperature(at))
-READS(loop_flow, flow_m3_s(at, &LOOP_WORK->flow))
-READS(loop_heat, LOOP_WORK->pipes.heat_W)
-READS(loop_free_cooling, LOOP_WORK->cooling.economiser_W + LOOP_WORK->cooling.cooler_W[HS_DRY_COOLERS] + LOOP_WORK->cooling.cooler_W[HS_TOWERS])
-READS(loop_exported_heat, LOOP_WORK->cooling.exported_W)
-READS(loop_chiller_cooling, LOOP_WORK->cooling.chiller_W)
-READS(loop_chiller_power, LOOP_WORK->cooling.chiller_power_W)
-READS(loop_fan_power, LOOP_WORK->fan_W)
-READS(loop_pump_power, LOOP_WORK->flow.pump_W + LOOP_WORK->primary_pump_W)
-READS(loop_water_use, LOOP_WORK->water_m3_s)
-READS(loop_tank_charge, hs_tank_charge(LOOP, along(at, LOOP_WORK->tank_mean_before_C, LOOP_STATE->tank.mean_C)))
-READS(loop_tank_flow, LOOP->tank.spec != NULL ? LOOP_WORK->cooling.tank_parcels * LOOP->tank.parcel_J_K / (LOOP->coolant.heat_J_m3_K * SITE->step_s) : NAN)
-READS(loop_tank_outlet_temperature, LOOP->tank.spec != NULL ? along(at, LOOP_WORK->tank_bottom_before_C, hs_column_at_C(hs_tank_column(at->engine, at->index), 1)) : NAN)
+READS(loop_flow, flow_m3_s(at, &LOOP_STEP->flow))
+READS(loop_heat, LOOP_STEP->pipes.heat_W)
+READS(loop_free_cooling, LOOP_STEP->cooling.free_W)
+READS(loop_exported_heat, LOOP_STEP->cooling.exported_W)
+READS(loop_chiller_cooling, LOOP_STEP->cooling.chiller_W)
+READS(loop_chiller_power, LOOP_STEP->cooling.chiller_power_W)
+READS(loop_fan_power, LOOP_STEP->fan_W)
+READS(loop_pump_power, LOOP_STEP->flow.pump_W + LOOP_STEP->primary_pump_W)
+READS(loop_water_use, LOOP_STEP->water_m3_s)
+READS(loop_tank_charge, hs_tanks_charge(at->engine, at->index, at->share))
+READS(loop_chillers_running, (double)hs_chillers_running(at->engine, at->index))
 
-READS(pod_supply_temperature, along(at, POD_WORK->pipes.supply_lump.start_C, POD_STATE->pipes.supply_side.stirred_C))
-READS(pod_return_temperature, along(at, POD_WORK->pipes.return_lump.start_C, POD_STATE->pipes.return_side.stirred_C))
-READS(pod_flow, flow_m3_s(at, &POD_WORK->flow))
-READS(pod_pressure, POD_WORK->flow.pressure * POD->kind->rack_drop_Pa)
-READS(pod_pump_power, POD_WORK->flow.pump_W)
-READS(pod_it_power, POD_WORK->gpu_W + POD_WORK->other_liquid_W + POD_WORK->air_W)
-READS(pod_cdu_heat, POD_WORK->cdu_W)
-READS(pod_capture, hs_ratio(POD_WORK->pipes.capacity_rate_W_K * (read_pod_return_temperature(at) - read_pod_supply_temperature(at)) - POD_WORK->flow.pump_W, read_pod_it_power(at), NAN))
-READS(pod_gpu_temperature_max, POD->batch_count > 0 ? POD_WORK->peak_die_C : NAN)
-READS(pod_sensor_silent, POD_STATE->sensor.silences > 0)
-READS(pod_leak, POD_STATE->leaks > 0)
+READS(pod_supply_temperature, along(at, POD_STEP->pipes.supply_lump.start_C, POD_STATE->pipes.supply_side.stirred_C))
+READS(pod_return_temperature, along(at, POD_STEP->pipes.return_lump.start_C, POD_STATE->pipes.return_side.stirred_C))
+READS(pod_flow, flow_m3_s(at, &POD_STEP->flow))
+READS(pod_pressure, POD_STEP->flow.pressure * POD->kind->rack_drop_Pa)
+READS(pod_pump_power, POD_STEP->flow.pump_W)
+READS(pod_it_power, POD_STEP->gpu_W + POD_STEP->other_liquid_W + POD_STEP->air_W)
+READS(pod_cdu_heat, POD_STEP->cdu_W)
+READS(pod_capture, hs_ratio(POD_STEP->pipes.capacity_rate_W_K * (read_pod_return_temperature(at) - read_pod_supply_temperature(at)) - POD_STEP->flow.pump_W, read_pod_it_power(at), NAN))
+READS(pod_gpu_temperature_max, POD->batch_count > 0 ? POD_STEP->peak_die_C : NAN)
+READS(pod_sensor_silent, SENSOR->count[HS_DO_SILENCE] > 0)
+READS(pod_leak, hs_has_fault(at->engine, POD->unit, HS_DO_LEAK))
 
-READS(job_power, at->engine->work.jobs[at->index].power_W)
+READS(job_power, at->engine->step.jobs[at->index].power_W)
 READS(job_step_time, JOB->latest_step_s)
 READS(job_steps, floor(JOB->done.steps + 1e-6))
-READS(job_time_lost, along(at, at->engine->work.jobs[at->index].lost_before_s, hs_job_lost_s(JOB)))
+READS(job_time_lost, along(at, at->engine->step.jobs[at->index].lost_before_s, hs_job_lost_s(JOB)))
 
 READS(gpu_temperature, hs_gpu_class_die_C(at->engine, at->index, at->share))
 READS(gpu_power, hs_gpu_class_power_W(at->engine, at->index))
 READS(gpu_clock, hs_gpu_class_clock(at->engine, at->index))
 // clang-format on
 
-READER(loop_chillers_running) {
-    double running = 0;
-    for (size_t i = LOOP->first_chiller; i < LOOP->first_chiller + LOOP->chiller_count; i++) {
-        running += at->engine->state.chillers[i].running;
+READER(ups_charge) {
+    double lowest = 1;
+    for (size_t i = 0; i < at->engine->model->source_count; i++) {
+        lowest = hs_min(lowest, along(at, at->engine->step.ups_charge_before[i],
+                                      at->engine->state.sources[i].ups_charge));
     }
-    return running;
+    return lowest;
 }
 
 READER(loop_spare_capacity) {
@@ -99,32 +104,52 @@ READER(loop_spare_capacity) {
     for (size_t i = LOOP->first_chiller; i < LOOP->first_chiller + LOOP->chiller_count; i++) {
         const hs_chiller *chiller = &at->engine->state.chillers[i];
         able_W += hs_chiller_is_sound(chiller) && chiller->ready_at <= SITE->began
-                      ? at->engine->work.chiller_capacity_W[i]
+                      ? at->engine->step.chiller_capacity_W[i]
                       : 0;
     }
-    const double load_W = LOOP_WORK->pipes.capacity_rate_W_K *
-                          hs_max(LOOP_WORK->cooling.precooled_C - LOOP_WORK->set_point_C, 0);
-    return LOOP->chiller_count > 0 ? hs_ratio(able_W - load_W, LOOP_WORK->pipes.heat_W, NAN) : NAN;
+    const double load_W = LOOP_STEP->pipes.capacity_rate_W_K *
+                          hs_max(LOOP_STEP->cooling.precooled_C - LOOP_STEP->set_point_C, 0);
+    return LOOP->chiller_count > 0 ? hs_ratio(able_W - load_W, LOOP_STEP->pipes.heat_W, NAN) : NAN;
+}
+
+/* The mean over a loop's tanks, by volume. */
+static double over_tanks(const probe *at, size_t loop, double (*read)(const probe *at, size_t tank)) {
+    const hs_loop *design = &at->engine->model->loops[loop];
+    double mean = design->tank_count > 0 ? 0 : NAN;
+    for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
+        mean += at->engine->model->tanks[i].spec->volume_m3 / design->tank_volume_m3 * read(at, i);
+    }
+    return mean;
+}
+
+static double tank_turnovers(const probe *at, size_t tank) {
+    return at->engine->step.tanks[tank].parcels / (double)at->engine->model->tanks[tank].spec->cells;
+}
+
+static double tank_bottom_C(const probe *at, size_t tank) {
+    return along(at, at->engine->step.tanks[tank].bottom_before_C,
+                 hs_column_at_C(hs_tank_column(at->engine, tank), 1));
 }
 
 /* The column has moved on since the time asked for, so the water that was at a height is looked for
  * downstream. */
-READER(loop_tank_temperature) {
+static double tank_layer_C(const probe *at, size_t tank) {
     const size_t layers = at->engine->model->output->tank_layers;
-    const size_t loop = at->index / layers;
-    if (at->engine->model->loops[loop].tank.spec == NULL) {
-        return NAN;
-    }
-    const hs_column column = hs_tank_column(at->engine, loop);
-    const double moved =
-        (1 - at->share) * at->engine->work.loops[loop].cooling.tank_parcels / (double)column.count;
-    return hs_column_at_C(column, ((double)(at->index % layers) + 0.5) / (double)layers + moved);
+    return hs_column_at_C(hs_tank_column(at->engine, tank),
+                          ((double)(at->index % layers) + 0.5) / (double)layers +
+                              (1 - at->share) * tank_turnovers(at, tank));
 }
+
+// clang-format off
+READS(loop_tank_flow, over_tanks(at, at->index, tank_turnovers) * LOOP->tank_volume_m3 / SITE->step_s)
+READS(loop_tank_outlet_temperature, over_tanks(at, at->index, tank_bottom_C))
+READS(loop_tank_temperature, over_tanks(at, at->index / at->engine->model->output->tank_layers, tank_layer_C))
+// clang-format on
 
 READER(pod_pump_speed) {
     double fastest = 0;
-    for (const hs_pump_work *pump = at->engine->work.pumps + POD->first_pump;
-         pump < at->engine->work.pumps + POD->first_pump + POD->kind->pump_count; pump++) {
+    for (const hs_pump_step *pump = at->engine->step.pumps + POD->first_pump;
+         pump < at->engine->step.pumps + POD->first_pump + POD->kind->pump_count; pump++) {
         fastest = hs_max(fastest, hs_between(pump->mean_speed, pump->end_speed, 2 * at->share - 1));
     }
     return hs_min(fastest, 1);
@@ -133,8 +158,8 @@ READER(pod_pump_speed) {
 READER(pod_valve_opening) {
     double widest = 0;
     for (size_t i = POD->first_cdu; i < POD->first_cdu + POD->kind->cdu_count; i++) {
-        widest = hs_max(widest,
-                        along(at, at->engine->work.cdus[i].start_opening, at->engine->state.cdus[i].opening));
+        widest = hs_max(widest, along(at, at->engine->step.cdus[i].start_opening,
+                                      at->engine->state.units[at->engine->model->cdus[i].valve].opening));
     }
     return widest;
 }
@@ -149,16 +174,16 @@ static double sensed(const probe *at, double truth, double deviation, uint64_t p
     const double noise =
         deviation > 0 ? deviation * hs_random_normal(hs_key(hs_key(POD->key, purpose), (uint64_t)time_of(at)))
                       : 0;
-    return POD_STATE->sensor.silences > 0 ? NAN : truth + noise;
+    return SENSOR->count[HS_DO_SILENCE] > 0 ? NAN : truth + noise;
 }
 
 READER(pod_supply_excess) {
-    const hs_sensor_state *sensor = &POD_STATE->sensor;
-    const double supply_C = POD->kind->sensor->lag_s + sensor->added_lag_s > 0
-                                ? along(at, POD_WORK->sensor_start_C, sensor->lagged_C)
+
+    const double supply_C = hs_circuit_sensor_lag_s(at->engine, POD) > 0
+                                ? along(at, POD_STEP->sensor_start_C, POD_STATE->sensor_C)
                                 : read_pod_supply_temperature(at);
     return sensed(at,
-                  supply_C + hs_ramp_at(&sensor->drift_K, time_of(at)) -
+                  supply_C + hs_ramp_at(&SENSOR->drift_K, time_of(at)) -
                       hs_circuit_set_point_C(at->engine, at->index),
                   POD->kind->sensor->noise_K, 't');
 }
@@ -176,7 +201,7 @@ READER(rack_gpu_temperature_max) {
     const hs_rack_class *rack = &at->engine->model->racks[at->index];
     double peak_C = NAN;
     for (size_t b = rack->first_batch; b < rack->first_batch + rack->batch_count; b++) {
-        peak_C = hs_max(peak_C, at->engine->work.batches[b].peak_die_C);
+        peak_C = hs_max(peak_C, at->engine->step.batches[b].peak_die_C);
     }
     return peak_C;
 }
@@ -201,7 +226,7 @@ READER(rack_gpus_shut_down) {
 READER(node_flow) {
     const size_t index = at->engine->model->nodes[at->index].rack;
     const hs_rack_class *rack = &at->engine->model->racks[index];
-    const hs_flow_work *flow = &at->engine->work.circuits[rack->circuit].flow;
+    const hs_flow_step *flow = &at->engine->step.circuits[rack->circuit].flow;
     const double design_m3_s = rack->kind->spec->flow_m3_s / (double)rack->kind->spec->nodes;
     return design_m3_s * hs_node_flow_share(at->engine, index, at->index) *
            hs_ratio(flow_m3_s(at, flow), flow->flow_m3_s, 0);

@@ -1,16 +1,23 @@
-/* The steady start: the ordinary step, made so long that nothing of its start is left, and repeated until the
-   controls stop moving. */
+#include "engine/steady.h"
+
 #include "base/random.h"
+#include "engine/events.h"
+#include "engine/ledger.h"
 #include "engine/pipes.h"
+#include "engine/plant/chillers.h"
 #include "engine/plant/tank.h"
-#include "engine/stages.h"
+#include "engine/pod/circuit.h"
+#include "engine/power/loads.h"
+#include "engine/power/power.h"
+#include "engine/pumps.h"
+#include "engine/step.h"
 #include "model/places.h"
 #include "physics/plate.h"
 
 enum { MOST_ROUNDS = 400 };
 static const double FOR_EVER_S = 1e9;
 static const double SETTLED_K = 1e-9;
-static const double UNSETTLED_K = 0.01;
+static const double PREVIEW_S = 1e-6;
 static const double LEAST_MOVE = 1.0 / 32;
 
 /* A circuit whose balance lies further off than these has none worth starting from. */
@@ -26,9 +33,8 @@ static void begin_circuit(hs_engine *engine, size_t index) {
     state->request.asked = 1;
     state->viscosity_at_C = pod->coolant.mean_C;
     state->cap = INFINITY;
-    for (size_t i = 0, pump = circuit->first_pump; i < pod->cdu_count;
-         pump += hs_pump_count(pod->cdu[i++]->pumps.spec)) {
-        hs_pump_set_begin(engine->state.pumps + pump, pod->cdu[i]->pumps.spec, hs_key(circuit->key, i));
+    for (size_t i = 0; i < pod->cdu_count; i++) {
+        hs_pumps_begin(engine, &engine->model->cdus[circuit->first_cdu + i].pumps, hs_key(circuit->key, i));
     }
 }
 
@@ -39,8 +45,8 @@ static void begin_loop(hs_engine *engine, size_t index) {
     state->latest_start = -HS_NEVER;
     state->reset_C = -INFINITY;
     state->draw = 1;
-    hs_pump_set_begin(engine->state.pumps + loop->first_pump, loop->pumps.spec,
-                      hs_key_text(hs_key(engine->model->scenario->seed, 'p'), loop->group->name));
+    hs_pumps_begin(engine, &loop->pumps,
+                   hs_key_text(hs_key(engine->model->scenario->seed, 'p'), loop->group->name));
 }
 
 static void fill_plates(hs_engine *engine, double temperature_C) {
@@ -48,7 +54,7 @@ static void fill_plates(hs_engine *engine, double temperature_C) {
     for (size_t b = 0; b < model->batch_count; b++) {
         const hs_batch *batch = &model->batches[b];
         engine->state.batches[b].hottest_plate_C = temperature_C;
-        engine->state.batches[b].shadow_K = 0;
+
         for (size_t i = batch->first_class; i < batch->first_class + batch->class_count; i++) {
             engine->state.plate_C[i] = temperature_C;
             engine->state.die_C[i] = temperature_C;
@@ -70,11 +76,11 @@ static double starting_value(const hs_model *model, hs_input input) {
 static void begin(hs_engine *engine) {
     const hs_model *model = engine->model;
     hs_site_state *site = engine->state.site;
-    site->power = hs_power_healthy();
+
     site->proposed_step = HS_SECOND;
     site->room.air_C = site->room.mass_C = model->room.spec->temperature_C;
     for (size_t i = 0; i < model->input_count; i++) {
-        engine->state.inputs[i].to = engine->work.inputs[i] = starting_value(model, i);
+        engine->state.inputs[i].to = engine->step.inputs[i] = starting_value(model, i);
     }
     for (size_t i = 0; i < model->circuit_count; i++) {
         begin_circuit(engine, i);
@@ -86,15 +92,19 @@ static void begin(hs_engine *engine) {
         engine->state.chillers[i] = hs_chiller_idle();
         engine->state.chillers[i].running = true;
     }
-    for (size_t i = 0; i < model->fan_count; i++) {
-        engine->state.fans[i].running = true;
+    for (size_t i = 0; i < model->unit_count; i++) {
+        engine->state.units[i].running = true;
     }
+    for (size_t i = 0; i < model->source_count; i++) {
+        engine->state.sources[i] = hs_power_healthy();
+    }
+    hs_power_distribute(engine);
     for (size_t i = 0; i < model->job_count; i++) {
         engine->state.jobs[i] = hs_job_queued(&model->jobs[i].plan);
     }
     for (size_t b = 0; b < model->batch_count; b++) {
         const hs_rack_kind *rack = model->racks[model->batches[b].rack].kind;
-        engine->state.batches[b].shadow_W_K = hs_plate_conductance_W_K(
+        engine->state.batches[b].hottest_W_K = hs_plate_conductance_W_K(
             model->gpu_classes.ua_W_K[model->batches[b].first_class], rack->plate_capacity_rate_W_K);
     }
     fill_plates(engine, 50);
@@ -113,21 +123,21 @@ static bool pin_runaways(hs_engine *engine) {
     const hs_model *model = engine->model;
     bool pinned = false;
     for (size_t i = 0; i < model->circuit_count; i++) {
-        pinned = pin(&engine->work.circuits[i].pinned_flow,
-                     engine->work.circuits[i].flow.flow_m3_s < LEAST_FLOW * model->circuits[i].flow_m3_s) ||
+        pinned = pin(&engine->step.circuits[i].pinned_flow,
+                     engine->step.circuits[i].flow.flow_m3_s < LEAST_FLOW * model->circuits[i].flow_m3_s) ||
                  pinned;
     }
     for (size_t i = 0; i < model->loop_count; i++) {
-        pinned = pin(&engine->work.loops[i].pinned_flow,
-                     engine->work.loops[i].flow.flow_m3_s < LEAST_FLOW * model->loops[i].flow_m3_s) ||
+        pinned = pin(&engine->step.loops[i].pinned_flow,
+                     engine->step.loops[i].flow.flow_m3_s < LEAST_FLOW * model->loops[i].flow_m3_s) ||
                  pinned;
     }
     for (size_t i = model->loop_count; i-- > 0 && !pinned;) {
-        hs_loop_work *loop = &engine->work.loops[i];
+        hs_loop_step *loop = &engine->step.loops[i];
         pinned = pin(&loop->pinned, !(loop->pipes.outlet_C < loop->set_point_C + RUNAWAY_K));
     }
     for (size_t i = 0; i < model->circuit_count && !pinned; i++) {
-        hs_circuit_work *circuit = &engine->work.circuits[i];
+        hs_circuit_step *circuit = &engine->step.circuits[i];
         pinned = pin(&circuit->pinned, !(circuit->pipes.outlet_C < circuit->set_point_C + 2 * RUNAWAY_K));
     }
     if (pinned) {
@@ -139,13 +149,13 @@ static bool pin_runaways(hs_engine *engine) {
 static double largest_change_K(const hs_engine *engine) {
     const hs_model *model = engine->model;
     double change_K =
-        model->room.simulated ? fabs(engine->work.site->room.end_C - engine->state.site->room.air_C) : 0;
+        model->room.simulated ? fabs(engine->step.site->room.end_C - engine->state.site->room.air_C) : 0;
     for (size_t i = 0; i < model->circuit_count; i++) {
-        change_K = hs_max(change_K, hs_pipes_change_K(&engine->work.circuits[i].pipes));
-        change_K = hs_max(change_K, engine->work.circuits[i].plate_change_K);
+        change_K = hs_max(change_K, hs_pipes_change_K(&engine->step.circuits[i].pipes));
+        change_K = hs_max(change_K, engine->step.circuits[i].plate_change_K);
     }
     for (size_t i = 0; i < model->loop_count; i++) {
-        change_K = hs_max(change_K, hs_pipes_change_K(&engine->work.loops[i].pipes));
+        change_K = hs_max(change_K, hs_pipes_change_K(&engine->step.loops[i].pipes));
     }
     return change_K;
 }
@@ -154,7 +164,7 @@ static double largest_change_K(const hs_engine *engine) {
  */
 static void damp_swings(hs_engine *engine) {
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
-        hs_outlet_guess *guess = &engine->work.circuits[i].guess;
+        hs_outlet_guess *guess = &engine->step.circuits[i].guess;
         double *outlet_C = &engine->state.circuits[i].pipes.outlet_C;
         const double move_K = *outlet_C - guess->outlet_C;
         if (move_K * guess->move_K < 0 && fabs(move_K) > hs_max(fabs(guess->move_K) / 2, SETTLED_K)) {
@@ -168,7 +178,7 @@ static void damp_swings(hs_engine *engine) {
 /* Returns how far the last round moved a temperature. */
 static double settle(hs_engine *engine) {
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
-        engine->work.circuits[i].guess = (hs_outlet_guess){engine->state.circuits[i].pipes.outlet_C, 0, 1};
+        engine->step.circuits[i].guess = (hs_outlet_guess){engine->state.circuits[i].pipes.outlet_C, 0, 1};
     }
     double change_K = INFINITY;
     int calm_rounds = 0;
@@ -188,18 +198,16 @@ static double settle(hs_engine *engine) {
     return change_K;
 }
 
-/* From here on the hottest plate's shadow has that plate's own conductance. */
-static void cast_shadows(hs_engine *engine) {
+/* The ripple of an averaged load is that of a batch's hottest plate, whose conductance is now known. */
+static void rate_hottest_plates(hs_engine *engine) {
     const hs_model *model = engine->model;
     for (size_t b = 0; b < model->batch_count; b++) {
         hs_batch_state *batch = &engine->state.batches[b];
-        const double power_W = engine->work.batches[b].power_W / model->batches[b].gpus;
-        batch->shadow_K =
+        const double power_W = engine->step.batches[b].power_W / model->batches[b].gpus;
+        const double rise_K =
             batch->hottest_plate_C -
             engine->state.circuits[model->racks[model->batches[b].rack].circuit].pipes.supply_side.stirred_C;
-        batch->shadow_W_K =
-            power_W > 0 ? hs_ratio(power_W, batch->shadow_K, batch->shadow_W_K) : batch->shadow_W_K;
-        engine->work.batches[b].flow_version = 0;
+        batch->hottest_W_K = power_W > 0 ? hs_ratio(power_W, rise_K, batch->hottest_W_K) : batch->hottest_W_K;
     }
 }
 
@@ -216,7 +224,7 @@ static void even_out_plugs(hs_engine *engine) {
 static void start_cold(hs_engine *engine, double temperature_C) {
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
         hs_pipes_fill(&engine->state.circuits[i].pipes, temperature_C, temperature_C);
-        engine->state.circuits[i].sensor.lagged_C = temperature_C;
+        engine->state.circuits[i].sensor_C = temperature_C;
     }
     for (size_t i = 0; i < engine->model->loop_count; i++) {
         hs_pipes_fill(&engine->state.loops[i].pipes, temperature_C, temperature_C);
@@ -224,37 +232,54 @@ static void start_cold(hs_engine *engine, double temperature_C) {
     fill_plates(engine, temperature_C);
 }
 
-void hs_engine_start(hs_engine *engine, hs_notes *faults) {
+/* Fills in the step's record without taking a step, so that signals can be read. */
+static void preview(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    hs_step_try(engine, PREVIEW_S);
+    hs_loads_meter(engine);
+    engine->step.site->room.before_C = engine->state.site->room.air_C;
+    for (size_t i = 0; i < model->source_count; i++) {
+        engine->step.ups_charge_before[i] = engine->state.sources[i].ups_charge;
+    }
+    for (size_t i = 0; i < model->tank_count; i++) {
+        hs_tank_remember(engine, i);
+    }
+    for (size_t i = 0; i < model->gpu_classes.count; i++) {
+        engine->state.other_plate_C[i] = engine->state.plate_C[i];
+        engine->state.other_die_C[i] = engine->state.die_C[i];
+    }
+}
+
+double hs_steady_find(hs_engine *engine) {
     const hs_model *model = engine->model;
     engine->settling = true;
     begin(engine);
     (void)settle(engine); /* with every chiller running, to find how many are needed */
     for (size_t i = 0; i < model->loop_count; i++) {
-        hs_loop_settle_staging(engine, i);
+        hs_chillers_settle(engine, i);
     }
-    const double swing_K = settle(engine);
-    if (swing_K > UNSETTLED_K) {
-        hs_notes_add(faults, "the controls hunt before any fault, so the run starts within a swing of %.2g K",
-                     swing_K);
-    }
-    hs_design_faults_find(engine, faults);
+    return settle(engine);
+}
+
+void hs_steady_release(hs_engine *engine) {
+    const hs_model *model = engine->model;
     for (size_t i = 0; i < model->circuit_count; i++) {
-        engine->work.circuits[i].pinned = engine->work.circuits[i].pinned_flow = false;
+        engine->step.circuits[i].pinned = engine->step.circuits[i].pinned_flow = false;
     }
     for (size_t i = 0; i < model->loop_count; i++) {
-        engine->work.loops[i].pinned = engine->work.loops[i].pinned_flow = false;
+        engine->step.loops[i].pinned = engine->step.loops[i].pinned_flow = false;
     }
-    cast_shadows(engine);
+    rate_hottest_plates(engine);
     even_out_plugs(engine);
     if (!isnan(model->solver->initial_C)) {
         start_cold(engine, model->solver->initial_C);
     }
-    for (size_t i = 0; i < model->loop_count; i++) {
+    for (size_t i = 0; i < model->tank_count; i++) {
         hs_tank_begin(engine, i, model->solver->initial_C);
     }
-    hs_step_preview(engine);
+    preview(engine);
     hs_flows_expire(engine);
     engine->settling = false;
-    engine->work.site->entry_count = 0;
-    hs_watch_begin(engine);
+    engine->work.log.count = 0;
+    hs_ledger_begin(engine);
 }

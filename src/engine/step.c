@@ -1,11 +1,19 @@
-/* The step: controls, a trial that is shortened until it is good enough, and the commit. */
-#include "engine/pipes.h"
-#include "engine/plant/tank.h"
-#include "engine/stages.h"
+#include "engine/step.h"
 
-/* Below this a step is taken whatever it changes. */
-static const hs_time SHORTEST_STEP = HS_SECOND / 64;
-static const double PREVIEW_S = 1e-6;
+#include "base/numeric.h"
+#include "engine/events.h"
+#include "engine/gpu/gpus.h"
+#include "engine/gpu/jobs.h"
+#include "engine/inputs.h"
+#include "engine/ledger.h"
+#include "engine/pipes.h"
+#include "engine/plant/loop.h"
+#include "engine/plant/room.h"
+#include "engine/plant/stages.h"
+#include "engine/pod/circuit.h"
+#include "engine/policies.h"
+#include "engine/power/loads.h"
+#include "engine/power/power.h"
 
 /* Plates follow exact exponentials, so they may move this many times the coolant's tolerance. */
 static const double PLATE_ALLOWANCE = 20;
@@ -13,28 +21,12 @@ static const double PLATE_ALLOWANCE = 20;
 static const double INLET_ALLOWANCE = 4;
 static const double REJECT_ABOVE = 1.5;
 
-void hs_each_circuit(hs_engine *engine, void (*visit)(hs_engine *engine, size_t circuit)) {
-    const size_t count = engine->model->circuit_count;
-    const int threads = (int)hs_min_size(
-        engine->threads, hs_min_size(count, engine->model->gpu_classes.count / HS_GPU_CLASSES_FOR_A_THREAD));
-    if (threads > 1) {
-#pragma omp parallel for num_threads(threads) schedule(static)
-        for (size_t i = 0; i < count; i++) {
-            visit(engine, i);
-        }
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        visit(engine, i);
-    }
-}
-
 hs_time hs_step_control(hs_engine *engine) {
     const hs_model *model = engine->model;
     hs_time next = engine->settling ? HS_NEVER : hs_events_apply(engine);
     hs_inputs_read(engine, hs_now(engine));
     next = hs_earlier(next, hs_inputs_next_change(engine));
-    next = hs_earlier(next, hs_supply_control(engine));
+    next = hs_earlier(next, hs_power_control(engine));
     next = hs_earlier(next, hs_policies_control(engine));
     next = hs_earlier(next, hs_gpus_control(engine));
     next = hs_earlier(next, hs_jobs_control(engine));
@@ -42,19 +34,20 @@ hs_time hs_step_control(hs_engine *engine) {
         next = hs_earlier(next, hs_circuit_control(engine, i));
     }
     for (size_t i = 0; i < model->loop_count; i++) {
-        next = hs_earlier(next, hs_loop_control(engine, i));
+        next = hs_earlier(next, hs_loop_pumps_control(engine, i));
+        next = hs_earlier(next, hs_stages_control(engine, i));
     }
     return hs_earlier(next, hs_room_control(engine));
 }
 
-static void try_circuit(hs_engine *engine, size_t circuit) {
+static void try_circuit(void *engine, size_t circuit) {
     hs_circuit_flow(engine, circuit);
     hs_circuit_linearise(engine, circuit);
 }
 
 void hs_step_try(hs_engine *engine, double step_s) {
     const hs_model *model = engine->model;
-    hs_site_work *site = engine->work.site;
+    hs_site_step *site = engine->step.site;
     const hs_time middle = hs_now(engine) + (engine->settling ? 0 : hs_time_from(step_s / 2));
     site->began = hs_now(engine);
     site->step_s = step_s;
@@ -63,7 +56,7 @@ void hs_step_try(hs_engine *engine, double step_s) {
     for (size_t i = 0; i < model->loop_count; i++) {
         hs_loop_flow(engine, i);
     }
-    hs_each_circuit(engine, try_circuit);
+    hs_each_circuit(engine, try_circuit, engine);
     hs_loads_gather(engine);
     for (size_t i = 0; i < model->loop_count; i++) {
         if (model->loops[i].plant == HS_NONE) {
@@ -75,22 +68,22 @@ void hs_step_try(hs_engine *engine, double step_s) {
 /* The largest change that the trial makes, over what is allowed. */
 static double error_ratio(const hs_engine *engine) {
     const hs_model *model = engine->model;
-    const hs_work *work = &engine->work;
+    const hs_step *step = &engine->step;
     double change_K =
-        model->room.simulated ? fabs(work->site->room.end_C - engine->state.site->room.air_C) : 0;
+        model->room.simulated ? fabs(step->site->room.end_C - engine->state.site->room.air_C) : 0;
     for (size_t i = 0; i < model->circuit_count; i++) {
         const double outlet_K = hs_circuit_outlet_change_K(engine, i) / INLET_ALLOWANCE;
-        change_K = hs_max(change_K, hs_min(outlet_K, model->solver->tolerance_K * work->site->step_s));
-        change_K = hs_max(change_K, hs_pipes_change_K(&work->circuits[i].pipes));
-        change_K = hs_max(change_K, work->circuits[i].plate_change_K / PLATE_ALLOWANCE);
+        change_K = hs_max(change_K, hs_min(outlet_K, model->solver->tolerance_K * step->site->step_s));
+        change_K = hs_max(change_K, hs_pipes_change_K(&step->circuits[i].pipes));
+        change_K = hs_max(change_K, step->circuits[i].plate_change_K / PLATE_ALLOWANCE);
     }
     for (size_t i = 0; i < model->loop_count; i++) {
         const double inlet_K =
-            fabs(work->loops[i].pipes.inlet_C - engine->state.loops[i].pipes.inlet_C) / INLET_ALLOWANCE;
-        change_K = hs_max(change_K, hs_pipes_change_K(&work->loops[i].pipes));
-        change_K = hs_max(change_K, hs_min(inlet_K, model->solver->tolerance_K * work->site->step_s));
-        change_K = hs_max(change_K, hs_tank_change_K(engine, i));
-        if (!work->loops[i].converged) {
+            fabs(step->loops[i].pipes.inlet_C - engine->state.loops[i].pipes.inlet_C) / INLET_ALLOWANCE;
+        change_K = hs_max(change_K, hs_pipes_change_K(&step->loops[i].pipes));
+        change_K = hs_max(change_K, hs_min(inlet_K, model->solver->tolerance_K * step->site->step_s));
+        change_K = hs_max(change_K, hs_stages_change_K(engine, i));
+        if (!step->loops[i].converged) {
             return 4 * REJECT_ABOVE;
         }
     }
@@ -99,8 +92,8 @@ static double error_ratio(const hs_engine *engine) {
 
 /* Step lengths come from a ladder of powers of two, so that cached coefficients are used again. */
 static hs_time rung_under(double step_s) {
-    return step_s > hs_seconds(SHORTEST_STEP) ? hs_time_from(ldexp(1, ilogb(hs_min(step_s, 1e6))))
-                                              : SHORTEST_STEP;
+    return step_s > hs_seconds(HS_SHORTEST_STEP) ? hs_time_from(ldexp(1, ilogb(hs_min(step_s, 1e6))))
+                                                 : HS_SHORTEST_STEP;
 }
 
 /* A landing that is only a few steps away is reached in equal ones. */
@@ -117,7 +110,8 @@ static hs_time find_step(hs_engine *engine, hs_time landing) {
         hs_step_try(engine, hs_seconds(step));
         const double ratio = error_ratio(engine);
         const hs_time fitting = rung_under(hs_seconds(step) * hs_ratio(1.1, ratio, INFINITY));
-        if (ratio <= REJECT_ABOVE || step <= SHORTEST_STEP || isnan(ratio)) {
+        if (ratio <= REJECT_ABOVE || step <= HS_SHORTEST_STEP || isnan(ratio)) {
+            engine->step.site->coarse = ratio > REJECT_ABOVE;
             site->proposed_step = hs_earlier(fitting, hs_earlier(4 * site->proposed_step, 2 * longest));
             return step;
         }
@@ -126,22 +120,14 @@ static hs_time find_step(hs_engine *engine, hs_time landing) {
     }
 }
 
-static void commit_circuit(hs_engine *engine, size_t circuit) {
-    if (engine->work.circuits[circuit].fast_path) {
-        hs_gpus_commit(engine, circuit);
-    }
+static void commit_circuit(void *engine, size_t circuit) {
+    hs_gpus_commit(engine, circuit);
     hs_circuit_commit(engine, circuit);
 }
 
 void hs_step_commit_heat(hs_engine *engine) {
-    /* GPUs that are held back make reports, whose order must not hang on threads. */
-    for (size_t i = 0; i < engine->model->circuit_count; i++) {
-        if (!engine->work.circuits[i].fast_path) {
-            hs_gpus_commit(engine, i);
-        }
-    }
-    hs_each_circuit(engine, commit_circuit);
-    hs_engine_exchange_classes(engine);
+    hs_each_circuit(engine, commit_circuit, engine);
+    hs_engine_swap_temperatures(engine);
     hs_room_commit(engine);
     for (size_t i = 0; i < engine->model->loop_count; i++) {
         hs_loop_commit(engine, i);
@@ -151,18 +137,17 @@ void hs_step_commit_heat(hs_engine *engine) {
 
 hs_status hs_engine_step(hs_engine *engine, hs_time until, hs_error *error) {
     hs_site_state *site = engine->state.site;
-    engine->work.site->entry_count = 0;
+    engine->work.log.count = 0;
     const hs_time landing = hs_earlier(hs_step_control(engine), until);
     const hs_time step = find_step(engine, landing);
 
     hs_step_commit_heat(engine);
     hs_jobs_commit(engine);
-    engine->work.site->ups_charge_before = site->power.ups_charge;
-    hs_power_advance(&site->power, engine->model->supply.spec, hs_seconds(step));
+    hs_power_commit(engine);
     site->now += step;
     site->steps++;
     hs_ledger_commit(engine);
-    hs_watch_commit(engine);
+
     if (site->now == engine->model->duration) {
         (void)hs_jobs_control(engine); /* a training step that ends with the run is done */
     }
@@ -170,20 +155,4 @@ hs_status hs_engine_step(hs_engine *engine, hs_time until, hs_error *error) {
         return HS_FAIL(error, "the solution is no longer finite at %g s", hs_seconds(site->now));
     }
     return HS_OK;
-}
-
-void hs_step_preview(hs_engine *engine) {
-    const hs_model *model = engine->model;
-    hs_work *work = &engine->work;
-    hs_step_try(engine, PREVIEW_S);
-    hs_loads_meter(engine);
-    work->site->ups_charge_before = engine->state.site->power.ups_charge;
-    work->site->room.before_C = engine->state.site->room.air_C;
-    for (size_t i = 0; i < model->loop_count; i++) {
-        hs_tank_remember(engine, i);
-    }
-    for (size_t i = 0; i < model->gpu_classes.count; i++) {
-        engine->state.other_plate_C[i] = engine->state.plate_C[i];
-        engine->state.other_die_C[i] = engine->state.die_C[i];
-    }
 }

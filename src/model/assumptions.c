@@ -23,9 +23,9 @@ static bool has_loops(const hs_model *model, const hs_group *group) {
 
 static bool has_coolers(const hs_model *model, const hs_group *group) {
     (void)group;
-    for (size_t i = 0; i < model->loop_count; i++) {
-        const hs_cooler_design *coolers = model->loops[i].coolers;
-        if (coolers[HS_DRY_COOLERS].spec != NULL || coolers[HS_TOWERS].spec != NULL) {
+    for (size_t i = 0; i < model->stage_count; i++) {
+        const hs_rejection *rejection = model->stages[i].rejection;
+        if (rejection != NULL && (rejection->sink == HS_TO_DRY_AIR || rejection->sink == HS_TO_WET_AIR)) {
             return true;
         }
     }
@@ -130,8 +130,7 @@ static bool matters(const hs_model *model, hs_setting setting) {
         if (relevance[i].holds != NULL) {
             return relevance[i].holds(model, setting.group);
         }
-        return hs_setting_number(
-                   (hs_setting){setting.group, hs_section_parameter(section, relevance[i].switched_by)}) > 0;
+        return hs_group_number(setting.group, relevance[i].switched_by, 0) > 0;
     }
     return true;
 }

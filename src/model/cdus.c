@@ -1,6 +1,5 @@
 /* Compiling CDUs, once the facility's flow is known. */
 #include "base/numeric.h"
-#include "control/pump_set.h"
 #include "model/compile.h"
 
 /* What one CDU must do at design, when the redundant ones are lost. */
@@ -191,7 +190,7 @@ static hs_status compile_pod(const hs_compiler *compiler, hs_pod_kind *pod) {
         HS_TRY(check_shared_control(compiler, pod->cdu_kinds, cdu));
         for (size_t i = 0; i < cdu->spec->count; i++) {
             pod->cdu[pod->cdu_count++] = cdu;
-            pod->pump_count += hs_pump_count(cdu->pumps.spec);
+            pod->pump_count += cdu->pumps.count;
         }
     }
     warn_of_dew_point(compiler, pod->cdu_kinds);

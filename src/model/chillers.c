@@ -45,7 +45,7 @@ static double restart_s(const hs_model *model, const hs_loop *loop) {
     double queue_s = 0;
     for (size_t i = 0; i < loop->chiller_count && capacity_W < loop->spec->design_load_W; i++) {
         const hs_chiller_spec *spec = model->chillers[loop->first_chiller + i];
-        const double outage_s = model->supply.spec->generator_start_s;
+        const double outage_s = model->electrical.spec->generator_start_s;
         const bool rapid = !isnan(spec->rapid_restart_s) && outage_s <= spec->rapid_within_s;
         queue_s += i > 0 ? spec->stagger_s : 0;
         slowest_s = fmax(slowest_s, outage_s + (rapid ? spec->rapid_restart_s : spec->restart_s) + queue_s +

@@ -48,10 +48,8 @@ static hs_status sort_circuits(sorter *sorting) {
                 *circuit = (hs_circuit){.kind = pod,
                                         .member = member,
                                         .key = hs_circuit_key(model, pod, member),
-                                        .first_cdu = model->cdu_count,
-                                        .first_pump = model->pump_count};
+                                        .first_cdu = model->cdu_count};
                 model->cdu_count += pod->cdu_count;
-                model->pump_count += pod->pump_count;
             }
             circuit->count++;
             circuit->last_member = member;

@@ -9,21 +9,24 @@ typedef struct {
     hs_group *root;
     const hs_file_source *files;
     hs_error *error;
+    size_t unit_room;
 } hs_compiler;
 
 hs_status hs_compile_site(hs_compiler *compiler);
 hs_status hs_compile_racks(hs_compiler *compiler);
 hs_status hs_compile_loads(hs_compiler *compiler);
 hs_status hs_compile_loops(hs_compiler *compiler);
+hs_status hs_compile_plant_units(hs_compiler *compiler);
 hs_status hs_compile_cdus(hs_compiler *compiler);
 hs_status hs_compile_jobs(hs_compiler *compiler);
 hs_status hs_compile_events(hs_compiler *compiler);
 hs_status hs_compile_rules(hs_compiler *compiler);
 hs_status hs_compile_classes(hs_compiler *compiler);
+hs_status hs_compile_pod_units(hs_compiler *compiler);
 
 /* Parts of those stages. */
 hs_status hs_compile_chillers(hs_compiler *compiler, hs_loop *loop);
-hs_status hs_compile_rejection(hs_compiler *compiler, hs_loop *loop);
+
 hs_status hs_compile_tank(hs_compiler *compiler, hs_loop *loop);
 
 /* Sets `pointer` to zeroed room in the Model, or returns from the calling stage. */
@@ -52,7 +55,7 @@ hs_status hs_compile_coolant(const hs_compiler *compiler, const hs_group *group,
 
 /* Sizes the pumps, where they have no curve, for a flow from the whole set against a pressure. */
 hs_status hs_compile_pumps(const hs_compiler *compiler, hs_group *group, double flow_m3_s, double rise_Pa,
-                           hs_pump_design *design);
+                           hs_pump_set *design);
 
 hs_pipe_design hs_pipe_design_for(const hs_coolant *coolant, double volume_m3, double mixed_share);
 
@@ -60,7 +63,7 @@ hs_status hs_compile_open(const hs_compiler *compiler, hs_group *group, const ch
                           hs_file_request request, const hs_data_file **file);
 
 /* Reads the group's `on`, which may go down to equipment of kind `deepest`. */
-hs_status hs_compile_scope(const hs_compiler *compiler, const hs_group *group, hs_texts on,
-                           hs_target_kind deepest, hs_target **targets);
+hs_status hs_compile_scope(const hs_compiler *compiler, const hs_group *group, hs_texts on, hs_kind deepest,
+                           hs_target **targets);
 
 #endif

@@ -99,7 +99,7 @@ static double run_out_m3_s(const hs_rows *points, double rated_m3_s) {
 }
 
 hs_status hs_compile_pumps(const hs_compiler *compiler, hs_group *group, double flow_m3_s, double rise_Pa,
-                           hs_pump_design *design) {
+                           hs_pump_set *design) {
     hs_pump_spec *spec = group->values;
     double rated_m3_s = flow_m3_s / (double)spec->duty / SIZED_SPEED;
     if (spec->curve.count == 0) {
@@ -114,6 +114,7 @@ hs_status hs_compile_pumps(const hs_compiler *compiler, hs_group *group, double 
                             "a curve takes up to 64 points, whose pressure falls as their flow grows");
     }
     design->spec = spec;
+    design->count = spec->duty + spec->standby;
     design->run_out_m3_s = run_out_m3_s(&spec->curve, rated_m3_s);
     design->rated_W = rated_m3_s * hs_pump_rise_Pa(&design->curve, 1, rated_m3_s) / spec->efficiency;
     design->speed = hs_input_of(compiler->model, &spec->speed);
@@ -138,18 +139,18 @@ hs_status hs_compile_open(const hs_compiler *compiler, hs_group *group, const ch
     return HS_OK;
 }
 
-hs_status hs_compile_scope(const hs_compiler *compiler, const hs_group *group, hs_texts on,
-                           hs_target_kind deepest, hs_target **targets) {
+hs_status hs_compile_scope(const hs_compiler *compiler, const hs_group *group, hs_texts on, hs_kind deepest,
+                           hs_target **targets) {
     HS_ALLOCATE(compiler, *targets, on.count);
     for (size_t i = 0; i < on.count; i++) {
         if (hs_target_parse(compiler->model, &compiler->model->arena, on.items[i], &(*targets)[i],
                             compiler->error) != HS_OK) {
             return hs_compile_blame(compiler, group, "on");
         }
-        const hs_target_kind kind = (*targets)[i].kind;
+        const hs_kind kind = (*targets)[i].kind;
         if (kind != HS_AT_POD && (kind < HS_AT_RACK || kind > deepest)) {
             return HS_REFUSE_AT(compiler->error, group, "on", "%s is %s; allowed: %s", on.items[i],
-                                hs_target_words(kind),
+                                hs_describe(kind)->noun,
                                 deepest == HS_AT_POD ? "pods" : "pods, racks or nodes");
         }
     }

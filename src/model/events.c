@@ -5,33 +5,27 @@
 #include "base/numeric.h"
 #include "model/compile.h"
 
-#define AT(kind) (1U << (unsigned)HS_AT_##kind)
-#define PUMPS (AT(CDU_PUMP) | AT(LOOP_PUMP))
-#define TRIPPABLE                                                                                            \
-    (AT(UTILITY) | AT(GENERATOR) | AT(UPS) | AT(FACILITY) | AT(CDU) | AT(CDU_POWER) | PUMPS | AT(RACK) |     \
-     AT(NODE) | AT(GPU) | AT(CHILLER) | AT(DRY_COOLER) | AT(TOWER) | AT(TANK) | AT(AIR_HANDLER))
-
 static const struct {
-    unsigned targets;
+
     const char *needs;
     const char *takes; /* the other keys that mean something to it, each between spaces */
 } verbs[] = {
-    [HS_DO_TRIP] = {TRIPPABLE, NULL, " for "},
-    [HS_DO_RESTORE] = {TRIPPABLE | AT(POD) | AT(SENSOR) | AT(CDU_VALVE), NULL, ""},
-    [HS_DO_SAG] = {AT(UTILITY), "for", " for "},
-    [HS_DO_BLOCK] = {AT(FACILITY) | AT(RACK) | AT(NODE), NULL, " for loss_factor "},
-    [HS_DO_WEAR] = {PUMPS, "factor", " for factor "},
-    [HS_DO_FOUL] = {AT(CDU) | AT(RACK) | AT(NODE) | AT(GPU), "factor", " for factor "},
-    [HS_DO_STICK] = {AT(CDU_VALVE) | AT(TANK), NULL, " for opening "},
-    [HS_DO_FAIL_START] = {PUMPS | AT(CHILLER), NULL, " for "},
-    [HS_DO_LEAK] = {AT(POD) | AT(CDU), "rate", " for rate "},
-    [HS_DO_LAG] = {AT(SENSOR), "lag", " for lag "},
-    [HS_DO_DRIFT] = {AT(SENSOR), "offset", " for offset over "},
-    [HS_DO_SILENCE] = {AT(SENSOR), NULL, " for "},
-    [HS_DO_CRASH] = {AT(JOB), NULL, ""},
-    [HS_DO_CHECKPOINT] = {AT(JOB), NULL, ""},
-    [HS_DO_SET] = {AT(SETTING), "value", " for value over "},
-    [HS_DO_FOLLOW] = {AT(SETTING), "file", " for file column time_column unit interval date_order decimal "},
+    [HS_DO_TRIP] = {NULL, " for "},
+    [HS_DO_RESTORE] = {NULL, ""},
+    [HS_DO_SAG] = {"for", " for "},
+    [HS_DO_BLOCK] = {NULL, " for loss_factor "},
+    [HS_DO_WEAR] = {"factor", " for factor "},
+    [HS_DO_FOUL] = {"factor", " for factor "},
+    [HS_DO_STICK] = {NULL, " for opening "},
+    [HS_DO_FAIL_START] = {NULL, " for "},
+    [HS_DO_LEAK] = {"rate", " for rate "},
+    [HS_DO_LAG] = {"lag", " for lag "},
+    [HS_DO_DRIFT] = {"offset", " for offset over "},
+    [HS_DO_SILENCE] = {NULL, " for "},
+    [HS_DO_CRASH] = {NULL, ""},
+    [HS_DO_CHECKPOINT] = {NULL, ""},
+    [HS_DO_SET] = {"value", " for value over "},
+    [HS_DO_FOLLOW] = {"file", " for file column time_column unit interval date_order decimal "},
 };
 
 static hs_status check_keys(const hs_compiler *compiler, const hs_event *event) {
@@ -85,21 +79,22 @@ static hs_status aim_at_equipment(const hs_compiler *compiler, hs_event *event) 
         (void)hs_error_prefix(compiler->error, "%s: ", event->spec->target);
         return hs_compile_blame(compiler, event->group, "target");
     }
-    if (verbs[verb].targets & (1U << (unsigned)event->target.kind)) {
+    if (hs_kind_takes(event->target.kind, verb)) {
         return HS_OK;
     }
-    const char *allowed[HS_TARGET_KINDS + 1] = {0};
+    const char *allowed[HS_KINDS + 1] = {0};
     size_t count = 0;
-    for (hs_target_kind kind = 0; kind < HS_TARGET_KINDS; kind++) {
-        if (verbs[verb].targets & (1U << (unsigned)kind)) {
-            allowed[count++] = hs_target_words(kind);
+    for (hs_kind kind = 0; kind < HS_KINDS; kind++) {
+        if (hs_kind_takes(kind, verb)) {
+            allowed[count++] = hs_describe(kind)->noun;
         }
     }
     char list[HS_MESSAGE_SIZE / 2];
     hs_text text = hs_text_in(list, sizeof list);
     hs_text_add_choices(&text, allowed);
     return HS_REFUSE_AT(compiler->error, event->group, "target", "%s is %s, but \"%s\" is done to %s",
-                        event->spec->target, hs_target_words(event->target.kind), hs_verb_names[verb], list);
+                        event->spec->target, hs_describe(event->target.kind)->noun, hs_verb_names[verb],
+                        list);
 }
 
 static hs_status read_column(const hs_compiler *compiler, hs_event *event, const hs_parameter *parameter) {
@@ -158,7 +153,7 @@ hs_status hs_compile_events(hs_compiler *compiler) {
         *event = (hs_event){.group = group, .spec = group->values};
         HS_TRY(check_keys(compiler, event));
         HS_TRY(check_times(compiler, event));
-        HS_TRY(verbs[event->spec->verb].targets == AT(SETTING) ? aim_at_setting(compiler, event)
+        HS_TRY(hs_kind_takes(HS_AT_SETTING, event->spec->verb) ? aim_at_setting(compiler, event)
                                                                : aim_at_equipment(compiler, event));
         event++;
     }

@@ -58,11 +58,8 @@ static hs_status compile_job(const hs_compiler *compiler, hs_job_design *job) {
 }
 
 hs_status hs_compile_jobs(hs_compiler *compiler) {
-    HS_ALLOCATE(compiler, compiler->model->jobs, compiler->model->job_count);
-    hs_job_design *job = compiler->model->jobs;
-    HS_EACH_CHILD (group, compiler->root, "jobs") {
-        job->group = group;
-        HS_TRY(compile_job(compiler, job++));
+    for (size_t i = 0; i < compiler->model->job_count; i++) {
+        HS_TRY(compile_job(compiler, &compiler->model->jobs[i]));
     }
     compiler->model->physical[HS_OF_JOB] = compiler->model->job_count;
     return HS_OK;

@@ -19,7 +19,7 @@ static hs_status list_loops(hs_compiler *compiler) {
                 return HS_REFUSE_AT(compiler->error, group, NULL,
                                     "a loop has this name too, and results list both together");
             }
-            model->supply.it_W += spec->load_W;
+            model->electrical.it_W += spec->load_W;
             loop++;
         }
     }
@@ -51,7 +51,7 @@ static void add_pods(hs_model *model) {
     for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
         const double count = (double)pod->spec->count;
         const double air_W = count * (pod->air_W + (pod->to_air ? pod->liquid_W : 0));
-        model->supply.it_W += count * (pod->liquid_W + pod->air_W);
+        model->electrical.it_W += count * (pod->liquid_W + pod->air_W);
         if (pod->loop != HS_NONE) {
             model->loops[pod->loop].connected_W += count * pod->liquid_W;
         }
@@ -65,27 +65,28 @@ static void add_pods(hs_model *model) {
 
 static hs_status add_losses(hs_compiler *compiler) {
     hs_model *model = compiler->model;
-    hs_supply *supply = &model->supply;
+    hs_electrical *electrical = &model->electrical;
     hs_group *group = hs_group_child(compiler->root, "power");
     hs_power_spec *spec = group->values;
-    supply->spec = spec;
-    supply->ups_efficiency = hs_input_of(model, &spec->ups_efficiency);
-    supply->distribution_loss = hs_input_of(model, &spec->distribution_loss);
-    supply->fixed_load = hs_input_of(model, &spec->fixed_load_W);
-    HS_TRY(hs_compile_find_loop(compiler, group, "loss_loop", "loops", spec->loss_loop, &supply->loss_loop));
+    electrical->spec = spec;
+    electrical->ups_efficiency = hs_input_of(model, &spec->ups_efficiency);
+    electrical->distribution_loss = hs_input_of(model, &spec->distribution_loss);
+    electrical->fixed_load = hs_input_of(model, &spec->fixed_load_W);
+    HS_TRY(
+        hs_compile_find_loop(compiler, group, "loss_loop", "loops", spec->loss_loop, &electrical->loss_loop));
     for (size_t i = 0; spec->loss_loop == NULL && !model->room.simulated && i < model->loop_count &&
                        !model->loops[i].is_plant;
          i++) {
-        if (i == 0 || model->loops[i].spec->supply_C < model->loops[supply->loss_loop].spec->supply_C) {
-            supply->loss_loop = i;
+        if (i == 0 || model->loops[i].spec->supply_C < model->loops[electrical->loss_loop].spec->supply_C) {
+            electrical->loss_loop = i;
         }
     }
     const double installed_W =
-        hs_group_settle(group, &spec->ups_capacity_W, supply->it_W) * spec->ups_redundancy;
-    const double loss_W = supply->it_W * (1 / spec->ups_efficiency - 1 + spec->distribution_loss) +
+        hs_group_settle(group, &spec->ups_capacity_W, electrical->it_W) * spec->ups_redundancy;
+    const double loss_W = electrical->it_W * (1 / spec->ups_efficiency - 1 + spec->distribution_loss) +
                           installed_W * spec->ups_no_load_loss;
-    *(supply->loss_loop != HS_NONE ? &model->loops[supply->loss_loop].connected_W : &model->room.load_W) +=
-        loss_W;
+    *(electrical->loss_loop != HS_NONE ? &model->loops[electrical->loss_loop].connected_W
+                                       : &model->room.load_W) += loss_W;
     return HS_OK;
 }
 
@@ -125,8 +126,6 @@ static hs_status size_room(hs_compiler *compiler) {
         loop->connected_W += count * hs_group_settle(handlers, &unit->fan_power_W, 0.05 * unit->capacity_W);
         room->handlers_W_K =
             count * unit->capacity_W / (reach_K - spec->air_rise_K * (1 - left_W / room->load_W));
-        room->first_fan = model->fan_count;
-        model->fan_count += unit->count;
     }
     return HS_OK;
 }

@@ -1,6 +1,5 @@
 /* Compiling loops and plants, once their loads are known. */
 #include "base/numeric.h"
-#include "control/pump_set.h"
 #include "model/compile.h"
 
 /* Some tens of the shortest steps. */
@@ -40,8 +39,6 @@ static hs_status size_circuit(hs_compiler *compiler, hs_loop *loop) {
     hs_group *pumps = hs_group_child(group, "pump");
     HS_TRY(hs_compile_pumps(compiler, pumps, loop->pumped_m3_s,
                             ((const hs_pump_spec *)pumps->values)->head_Pa, &loop->pumps));
-    loop->first_pump = model->pump_count;
-    model->pump_count += hs_pump_count(loop->pumps.spec);
 
     loop->supply = hs_input_of(model, &spec->supply_C);
     loop->load = hs_input_of(model, &spec->load_W);
@@ -55,6 +52,15 @@ static hs_status size_circuit(hs_compiler *compiler, hs_loop *loop) {
     return HS_OK;
 }
 
+static bool rejects_to_plant(const hs_loop *loop) {
+    bool found = false;
+    for (const hs_group *group = loop->group->first_child; group != NULL; group = group->next) {
+        const hs_rejection *rejection = hs_rejection_of(group);
+        found = found || (rejection != NULL && rejection->sink == HS_TO_PLANT);
+    }
+    return found;
+}
+
 /* The heat that the loop may send to its plant: its load, and the work of water-cooled chillers. */
 static double plant_load_W(const hs_model *model, const hs_loop *loop) {
     double work_share = 0;
@@ -63,9 +69,7 @@ static double plant_load_W(const hs_model *model, const hs_loop *loop) {
                          ? hs_max(work_share, 1 / model->chillers[i]->cop)
                          : work_share;
     }
-    return work_share > 0 || hs_group_child(loop->group, "economiser") != NULL
-               ? loop->spec->design_load_W * (1 + work_share)
-               : 0;
+    return work_share > 0 || rejects_to_plant(loop) ? loop->spec->design_load_W * (1 + work_share) : 0;
 }
 
 static hs_status join_plant(const hs_compiler *compiler, const hs_loop *loop) {
@@ -98,6 +102,7 @@ static hs_status allocate_chillers(hs_compiler *compiler) {
 hs_status hs_compile_loops(hs_compiler *compiler) {
     hs_model *model = compiler->model;
     HS_TRY(allocate_chillers(compiler));
+    HS_ALLOCATE(compiler, model->tanks, model->loop_count);
     /* Plants come last, by when their loops have added their loads. */
     for (hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
         HS_TRY(size_circuit(compiler, loop));
@@ -108,7 +113,6 @@ hs_status hs_compile_loops(hs_compiler *compiler) {
     for (hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
         loop->plant_share =
             loop->plant != HS_NONE ? plant_load_W(model, loop) / model->loops[loop->plant].connected_W : 0;
-        HS_TRY(hs_compile_rejection(compiler, loop));
     }
     model->physical[HS_OF_SITE] = 1;
     model->physical[HS_OF_LOOP] = model->loop_count;

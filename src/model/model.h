@@ -12,16 +12,17 @@
 #include "control/rule.h"
 #include "model/file_source.h"
 #include "model/target.h"
-#include "physics/cooler.h"
 #include "physics/exchanger.h"
 #include "physics/fluid.h"
 #include "physics/plate.h"
 #include "physics/pump.h"
+#include "schema/chiller.h"
 #include "schema/event.h"
 #include "schema/loop.h"
 #include "schema/pod.h"
 #include "schema/room.h"
 #include "schema/signal.h"
+#include "schema/tank.h"
 #include "workload/job.h"
 
 #define HS_NONE SIZE_MAX
@@ -47,6 +48,36 @@ typedef struct {
     double parcel_J_K;
 } hs_pipe_design;
 
+/* ---- Equipment ---- */
+
+/* A row of the table of equipment: one machine of the plant, or a class of a pod's parts. Nodes and GPUs,
+   being so many, are reached through their rack. */
+typedef struct {
+    hs_kind kind;
+    size_t owner;         /* as a target's */
+    size_t at[HS_LEVELS]; /* its indices in a target; of a class, those of its first member */
+    size_t parent;        /* the unit that it is a part of, or HS_NONE */
+    size_t index;         /* of a pod, CDU, rack, chiller or tank, in the Model's array of those */
+    hs_group *group;      /* its settings, or else those of its parent */
+    size_t source;        /* of its power */
+    hs_feed feed;
+    bool absent; /* it takes events, but is not there to fail: a tank of no volume, say */
+} hs_equipment;
+
+/* Some rows of that table. */
+typedef struct {
+    size_t first;
+    size_t count;
+} hs_equipment_range;
+
+/* A utility with its generator and its UPS. */
+typedef struct {
+    const hs_power_spec *spec;
+    size_t utility; /* these three are units */
+    size_t generator;
+    size_t ups;
+} hs_power_source;
+
 typedef struct {
     const hs_pump_spec *spec;
     hs_pump_curve curve;
@@ -54,7 +85,10 @@ typedef struct {
     double run_out_m3_s; /* beyond it the curve is a guess */
     hs_input speed;
     hs_input flow_share;
-} hs_pump_design;
+    size_t count;
+    size_t first; /* these two only where the set is solved */
+    size_t first_unit;
+} hs_pump_set;
 
 /* ---- Pods as written ---- */
 
@@ -78,7 +112,7 @@ typedef struct {
     const hs_cdu_spec *spec;
     const hs_valve_spec *valve;
     hs_exchanger exchanger;
-    hs_pump_design pumps;
+    hs_pump_set pumps;
     double filter_Pa_s_m3;
     hs_input filter_loading;
     hs_input valve_opening;
@@ -105,6 +139,7 @@ typedef struct {
     const hs_cdu_kind *cdu[HS_MOST_CDUS]; /* of one circuit */
     size_t cdu_count;
     size_t pump_count;
+    size_t unit_count; /* of one circuit, racks aside */
 
     size_t circuits; /* these four in each pod; with in-rack CDUs a circuit is a rack */
     size_t racks;
@@ -143,6 +178,9 @@ typedef struct {
     double flow_m3_s;
     double gpus;
     uint64_t jobs; /* a bit for each job that uses it */
+    size_t unit;   /* these three are units */
+    size_t facility;
+    size_t sensor;
     size_t first_cdu;
     size_t first_pump;
     size_t first_rack;
@@ -152,8 +190,18 @@ typedef struct {
 } hs_circuit;
 
 typedef struct {
+    const hs_cdu_kind *kind;
+    size_t circuit;
+    size_t unit; /* these three are units */
+    size_t power;
+    size_t valve;
+    hs_pump_set pumps;
+} hs_cdu;
+
+typedef struct {
     const hs_rack_kind *kind;
     size_t circuit;
+    size_t unit;
     double count;  /* in one circuit */
     size_t member; /* the first, by its place in the pod */
     size_t first_node;
@@ -170,8 +218,8 @@ typedef struct {
     size_t rack;
 } hs_node_class;
 
-/* A GPU class is a class of GPUs. A batch is the GPU classes of a rack that are asked for the same power at
-   all times and stand at the same place in their series of plates. */
+/* A batch is those GPU classes of a rack that are asked for the same power at all times, and stand at the
+   same place in their series of plates. */
 typedef struct {
     size_t rack;
     size_t first_class;
@@ -198,25 +246,35 @@ typedef struct {
 
 /* ---- Plant ---- */
 
-typedef enum { HS_DRY_COOLERS, HS_TOWERS, HS_COOLER_KINDS } hs_cooler_kind;
+/* What a loop's return passes on its way to the supply: units of one kind, in parallel. */
+typedef struct {
+    hs_kind kind;
+    hs_stage_role role;
+    size_t loop;
+    hs_equipment_range units;
+
+    /* Under HS_REJECTS_HEAT. */
+    const hs_rejection *rejection;
+    const hs_group *group;
+    const void *rating;
+    double restart_s; /* NaN if it needs no power */
+    hs_input first_input;
+    size_t input_count;
+} hs_stage;
+
+/* The most room that a rejection stage's settings may take. */
+enum { HS_MOST_STAGE_SPEC_BYTES = 512 };
 
 typedef struct {
-    const hs_cooler_spec *spec; /* NULL if the loop has none */
-    hs_cooler rating;
-    size_t first_fan;
-    hs_input fouling;
-    hs_input recirculation;
-    hs_input adiabatic;
-} hs_cooler_design;
-
-typedef struct {
-    const hs_tank_spec *spec; /* NULL if the loop has none */
+    const hs_tank_spec *spec;
+    size_t loop;
+    size_t unit;
     double parcel_J_K;
     double dispersion;
     double conduction_per_s;
     double froude;
     size_t first_cell;
-} hs_tank_design;
+} hs_tank;
 
 typedef struct {
     hs_group *group;
@@ -228,19 +286,19 @@ typedef struct {
     double connected_W; /* all its loads at design */
     double flow_m3_s;   /* at design */
     double pumped_m3_s; /* the same at the rise that is achieved at first */
-    hs_pump_design pumps;
-    size_t first_pump;
-
-    const hs_export_spec *export;
-    const hs_economiser_spec *economiser;
-    hs_exchanger economiser_rating;
+    hs_pump_set pumps;
     double plant_share; /* of its plant's flow */
-    hs_cooler_design coolers[HS_COOLER_KINDS];
+    size_t unit;
+
+    size_t first_stage;
+    size_t stage_count;
     const hs_staging_spec *staging;
     size_t first_chiller;
     size_t chiller_count;
     uint64_t chiller_key; /* of their random draws */
-    hs_tank_design tank;
+    size_t first_tank;
+    size_t tank_count;
+    double tank_volume_m3; /* of them all; NaN without any */
     const hs_reset_spec *reset;
 
     double restart_s;      /* from loss of the utility to full chiller capacity; NaN without chillers */
@@ -251,8 +309,7 @@ typedef struct {
     hs_input load;
     hs_input other_load;
     hs_input achieved_delta_t;
-    hs_input export_demand;
-    hs_input export_temperature;
+
 } hs_loop;
 
 typedef struct {
@@ -264,7 +321,8 @@ typedef struct {
     double load_W; /* at design, without the air handlers' fans */
     double air_J_K;
     double handlers_W_K; /* all of them, wide open */
-    size_t first_fan;
+    size_t unit;
+    hs_equipment_range handler_units;
     hs_input temperature;
     hs_input dew_point;
 } hs_room;
@@ -278,6 +336,7 @@ typedef struct {
     hs_input wet_bulb;
 } hs_site;
 
+/* The losses between the power sources and the IT load. */
 typedef struct {
     const hs_power_spec *spec;
     double it_W;      /* at design */
@@ -285,12 +344,13 @@ typedef struct {
     hs_input ups_efficiency;
     hs_input distribution_loss;
     hs_input fixed_load;
-} hs_supply;
+} hs_electrical;
 
 /* ---- Work, and what is done to it ---- */
 
 typedef struct {
     hs_group *group;
+    size_t unit;
     hs_job_plan plan;
     size_t target_count;
     hs_target *targets;
@@ -341,8 +401,13 @@ typedef struct hs_model {
     hs_time duration;
 
     hs_site site;
-    hs_supply supply;
+    hs_electrical electrical;
     hs_room room;
+
+    size_t unit_count; /* the plant's, then each circuit's, then the racks */
+    hs_equipment *units;
+    size_t source_count;
+    hs_power_source *sources;
 
     size_t pod_kind_count;
     hs_pod_kind *pod_kinds;
@@ -352,6 +417,8 @@ typedef struct hs_model {
 
     size_t circuit_count;
     hs_circuit *circuits;
+    size_t cdu_count;
+    hs_cdu *cdus;
     size_t rack_count;
     hs_rack_class *racks;
     size_t node_count;
@@ -362,12 +429,14 @@ typedef struct hs_model {
 
     size_t loop_count; /* plants included, after the loops */
     hs_loop *loops;
+    size_t stage_count;
+    hs_stage *stages;
+    size_t tank_count;
+    hs_tank *tanks;
     size_t chiller_count;
     const hs_chiller_spec **chillers;
     hs_input *chiller_recirculation;
-    size_t cdu_count;
     size_t pump_count;
-    size_t fan_count;
     size_t tank_cell_count;
 
     size_t job_count;
@@ -396,6 +465,17 @@ static inline size_t hs_circuit_pod(const hs_circuit *circuit) {
 /* The index that targets give to the circuit's CDU `local`. */
 static inline size_t hs_circuit_cdu(const hs_circuit *circuit, size_t local) {
     return circuit->member % circuit->kind->circuits * circuit->kind->cdu_count + local;
+}
+
+/* The circuit of a GPU class. */
+static inline size_t hs_gpu_class_circuit(const hs_model *model, size_t gpu_class) {
+    return model->racks[model->batches[model->gpu_classes.batch[gpu_class]].rack].circuit;
+}
+
+/* How many physical GPUs it stands for. */
+static inline double hs_gpu_class_gpus(const hs_model *model, size_t gpu_class) {
+    const hs_rack_class *rack = &model->racks[model->batches[model->gpu_classes.batch[gpu_class]].rack];
+    return model->circuits[rack->circuit].count * rack->count * model->gpu_classes.members[gpu_class];
 }
 
 /* The reading of a job's trace that stands for full power in a rack of this kind. */

@@ -213,7 +213,9 @@ static void write_units(const unit_class *units, hs_text *text) {
     }
 }
 
-void hs_cdu_label(const hs_model *model, size_t circuit, size_t local, hs_text *text) {
+void hs_cdu_label(const hs_model *model, size_t cdu, hs_text *text) {
+    const size_t circuit = model->cdus[cdu].circuit;
+    const size_t local = cdu - model->circuits[circuit].first_cdu;
     const hs_pod_kind *pod = model->circuits[circuit].kind;
     write_units(&(unit_class){pod, model->circuit_of + pod->first_circuit, pod->circuits, circuit, "cdu",
                               pod->cdu_count, local},

@@ -29,7 +29,7 @@ void hs_index_finish(hs_index_writer *writer);
 
 /* These add the target that names a whole class, such as "pods.main[0-2,4].rack[1]". */
 void hs_circuit_label(const hs_model *model, size_t circuit, hs_text *text);
-void hs_cdu_label(const hs_model *model, size_t circuit, size_t local, hs_text *text);
+void hs_cdu_label(const hs_model *model, size_t cdu, hs_text *text);
 void hs_rack_label(const hs_model *model, size_t rack, hs_text *text);
 
 #endif

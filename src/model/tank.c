@@ -9,7 +9,7 @@ static const double WATER_DIFFUSIVITY_M2_S = 1.43e-7;
 /* Tanks measured at an inlet Froude number near 1 stratify well, and those well above it do not. */
 static const double DOUBTFUL_FROUDE = 2;
 
-static void check_froude(const hs_compiler *compiler, hs_loop *loop, hs_group *group) {
+static void check_froude(const hs_compiler *compiler, const hs_loop *loop, hs_tank *tank, hs_group *group) {
     hs_tank_spec *spec = group->values;
     const hs_fluid *fluid = &loop->coolant.fluid;
     const double cold_kg_m3 = hs_fluid_at(fluid, spec->charge_C).density_kg_m3;
@@ -17,19 +17,19 @@ static void check_froude(const hs_compiler *compiler, hs_loop *loop, hs_group *g
     hs_group_settle(group, &spec->diffuser_height_m, spec->height_m / 20);
     hs_group_settle(group, &spec->diffuser_length_m,
                     hs_max(sqrt(2 * M_PI * spec->volume_m3 / spec->height_m), 0.01));
-    loop->tank.froude = hs_tank_froude(loop->pumped_m3_s, spec->diffuser_length_m, spec->diffuser_height_m,
-                                       1 - warm_kg_m3 / cold_kg_m3);
-    if (isinf(loop->tank.froude) && spec->efficiency > 0.5) {
+    tank->froude = hs_tank_froude(loop->pumped_m3_s, spec->diffuser_length_m, spec->diffuser_height_m,
+                                  1 - warm_kg_m3 / cold_kg_m3);
+    if (isinf(tank->froude) && spec->efficiency > 0.5) {
         hs_notes_add(&compiler->model->warnings,
                      "%s: the coolant is as dense warm as cold, so nothing keeps its layers apart, and an "
                      "efficiency of %g is doubtful",
                      hs_group_where(group, "efficiency").text, spec->efficiency);
-    } else if (loop->tank.froude > DOUBTFUL_FROUDE && spec->efficiency > 0.5) {
+    } else if (tank->froude > DOUBTFUL_FROUDE && spec->efficiency > 0.5) {
         hs_notes_add(&compiler->model->warnings,
                      "%s: the inlet Froude number is %.1f, and tanks stratify well near 1, so an efficiency "
                      "of %g is doubtful; "
                      "give `diffuser_height` and `diffuser_length`, or assume less",
-                     hs_group_where(group, "efficiency").text, loop->tank.froude, spec->efficiency);
+                     hs_group_where(group, "efficiency").text, tank->froude, spec->efficiency);
     }
 }
 
@@ -53,14 +53,18 @@ static hs_status check_temperatures(const hs_compiler *compiler, const hs_loop *
 }
 
 static double fans_back_s(const hs_model *model, const hs_loop *loop) {
-    const hs_cooler_spec *dry = hs_child_values(loop->group, "dry_cooler");
-    const hs_cooler_spec *wet = hs_child_values(loop->group, "tower");
-    return model->supply.spec->generator_start_s +
-           hs_max(dry != NULL ? dry->restart_s : 0, wet != NULL ? wet->restart_s : 0);
+    double restart_s = 0;
+    for (const hs_group *group = loop->group->first_child; group != NULL; group = group->next) {
+        restart_s = hs_rejection_of(group) != NULL ? hs_max(restart_s, hs_group_number(group, "restart", 0))
+                                                   : restart_s;
+    }
+    return model->electrical.spec->generator_start_s + restart_s;
 }
 
 hs_status hs_compile_tank(hs_compiler *compiler, hs_loop *loop) {
     hs_group *group = hs_group_child(loop->group, "tank");
+    loop->first_tank = compiler->model->tank_count;
+    loop->tank_volume_m3 = NAN;
     loop->hand_time_s = NAN;
     loop->hand_volume_m3 = NAN;
     if (group == NULL) {
@@ -76,13 +80,16 @@ hs_status hs_compile_tank(hs_compiler *compiler, hs_loop *loop) {
         return HS_OK;
     }
     hs_group_settle(group, &spec->height_m, hs_max(cbrt(16 * spec->volume_m3 / M_PI), 0.1));
-    loop->tank =
-        (hs_tank_design){.spec = spec,
-                         .parcel_J_K = loop->coolant.heat_J_m3_K * spec->volume_m3 / (double)spec->cells,
-                         .dispersion = hs_tank_dispersion(spec->efficiency),
-                         .conduction_per_s = WATER_DIFFUSIVITY_M2_S / hs_square(spec->height_m),
-                         .first_cell = compiler->model->tank_cell_count};
+    hs_tank *tank = &compiler->model->tanks[compiler->model->tank_count++];
+    loop->tank_count++;
+    loop->tank_volume_m3 = spec->volume_m3;
+    *tank = (hs_tank){.spec = spec,
+                      .loop = (size_t)(loop - compiler->model->loops),
+                      .parcel_J_K = loop->coolant.heat_J_m3_K * spec->volume_m3 / (double)spec->cells,
+                      .dispersion = hs_tank_dispersion(spec->efficiency),
+                      .conduction_per_s = WATER_DIFFUSIVITY_M2_S / hs_square(spec->height_m),
+                      .first_cell = compiler->model->tank_cell_count};
     compiler->model->tank_cell_count += HS_COLUMN_CELLS(spec->cells);
-    check_froude(compiler, loop, group);
+    check_froude(compiler, loop, tank, group);
     return HS_OK;
 }

@@ -5,46 +5,7 @@
 #include <string.h>
 
 #include "base/numeric.h"
-#include "control/pump_set.h"
-#include "model/model.h"
-
-#define AT_TOP HS_TARGET_KINDS
-enum { UNINDEXED = HS_LEVELS };
-
-static const struct {
-    hs_target_kind within;
-    const char *word;
-    size_t level;
-    const char *words;
-} grammar[HS_TARGET_KINDS] = {
-    [HS_AT_UTILITY] = {AT_TOP, "utility", UNINDEXED, "the utility"},
-    [HS_AT_GENERATOR] = {AT_TOP, "generator", UNINDEXED, "the generator"},
-    [HS_AT_UPS] = {AT_TOP, "ups", UNINDEXED, "the UPS"},
-    [HS_AT_POD] = {AT_TOP, "pods", HS_POD_LEVEL, "a pod"},
-    [HS_AT_FACILITY] = {HS_AT_POD, "facility", UNINDEXED, "a pod's facility water"},
-    [HS_AT_SENSOR] = {HS_AT_POD, "sensor", UNINDEXED, "a pod's sensor"},
-    [HS_AT_CDU] = {HS_AT_POD, "cdu", HS_UNIT_LEVEL, "a CDU"},
-    [HS_AT_CDU_POWER] = {HS_AT_CDU, "power", UNINDEXED, "a CDU's power"},
-    [HS_AT_CDU_VALVE] = {HS_AT_CDU, "valve", UNINDEXED, "a CDU's valve"},
-    [HS_AT_CDU_PUMP] = {HS_AT_CDU, "pump", HS_PART_LEVEL, "a CDU's pump"},
-    [HS_AT_RACK] = {HS_AT_POD, "rack", HS_UNIT_LEVEL, "a rack"},
-    [HS_AT_NODE] = {HS_AT_RACK, "node", HS_PART_LEVEL, "a node"},
-    [HS_AT_GPU] = {HS_AT_NODE, "gpu", HS_GPU_LEVEL, "a GPU"},
-    [HS_AT_LOOP] = {AT_TOP, "loops", UNINDEXED, "a loop"},
-    [HS_AT_LOOP_PUMP] = {HS_AT_LOOP, "pump", HS_UNIT_LEVEL, "a loop's pump"},
-    [HS_AT_CHILLER] = {HS_AT_LOOP, "chiller", HS_UNIT_LEVEL, "a chiller"},
-    [HS_AT_DRY_COOLER] = {HS_AT_LOOP, "dry_cooler", HS_UNIT_LEVEL, "a dry cooler"},
-    [HS_AT_TOWER] = {HS_AT_LOOP, "tower", HS_UNIT_LEVEL, "a tower"},
-    [HS_AT_TANK] = {HS_AT_LOOP, "tank", UNINDEXED, "a tank"},
-    [HS_AT_ROOM] = {AT_TOP, "room", UNINDEXED, "the room"},
-    [HS_AT_AIR_HANDLER] = {HS_AT_ROOM, "air_handler", HS_UNIT_LEVEL, "an air handler"},
-    [HS_AT_JOB] = {AT_TOP, "jobs", UNINDEXED, "a job"},
-    [HS_AT_SETTING] = {HS_AT_SETTING, "", UNINDEXED, "a setting"},
-};
-
-const char *hs_target_words(hs_target_kind kind) {
-    return grammar[kind].words;
-}
+#include "model/equipment.h"
 
 bool hs_target_has(const hs_target *target, size_t level, size_t index) {
     const hs_indices *indices = &target->level[level];
@@ -56,11 +17,12 @@ bool hs_target_has(const hs_target *target, size_t level, size_t index) {
     return indices->count == 0;
 }
 
-bool hs_target_kind_within(hs_target_kind inner, hs_target_kind outer) {
-    while (inner != outer && inner < HS_AT_SETTING) {
-        inner = grammar[inner].within;
+bool hs_target_names(const hs_target *target, const size_t at[HS_LEVELS]) {
+    bool named = true;
+    for (size_t level = 0; named && level < HS_LEVELS; level++) {
+        named = hs_target_has(target, level, at[level]);
     }
-    return inner == outer;
+    return named;
 }
 
 static bool level_within(const hs_indices *inner, const hs_target *outer, size_t level) {
@@ -75,7 +37,7 @@ static bool level_within(const hs_indices *inner, const hs_target *outer, size_t
 }
 
 bool hs_target_within(const hs_target *inner, const hs_target *outer) {
-    bool within = inner->owner == outer->owner && hs_target_kind_within(inner->kind, outer->kind);
+    bool within = inner->owner == outer->owner && hs_kind_is_within(inner->kind, outer->kind);
     for (size_t level = 0; within && level < HS_LEVELS; level++) {
         within = level_within(&inner->level[level], outer, level);
     }
@@ -86,7 +48,7 @@ bool hs_target_within(const hs_target *inner, const hs_target *outer) {
 static size_t most_parts(const hs_pod_kind *pod, const hs_target *target) {
     size_t most = 0;
     for (size_t i = 0; target->kind == HS_AT_CDU_PUMP && i < pod->cdu_count * pod->circuits; i++) {
-        const size_t count = hs_pump_count(pod->cdu[i % pod->cdu_count]->pumps.spec);
+        const size_t count = pod->cdu[i % pod->cdu_count]->pumps.count;
         most = count > most && hs_target_has(target, HS_UNIT_LEVEL, i) ? count : most;
     }
     for (size_t k = 0; target->kind != HS_AT_CDU_PUMP && k < pod->rack_kind_count; k++) {
@@ -111,21 +73,8 @@ static size_t count_of(const hs_model *model, const hs_target *target) {
     case HS_AT_NODE:
     case HS_AT_GPU:
         return most_parts(&model->pod_kinds[target->owner], target);
-    case HS_AT_LOOP_PUMP:
-        return hs_pump_count(model->loops[target->owner].pumps.spec);
-    case HS_AT_CHILLER:
-        return model->loops[target->owner].chiller_count;
-    case HS_AT_DRY_COOLER:
-    case HS_AT_TOWER: {
-        const hs_cooler_spec *spec = model->loops[target->owner].coolers[target->kind == HS_AT_TOWER].spec;
-        return spec != NULL ? spec->count : 0;
-    }
-    case HS_AT_TANK:
-        return hs_group_count(model->loops[target->owner].group, "tank");
-    case HS_AT_AIR_HANDLER:
-        return model->room.handlers != NULL ? model->room.handlers->count : 0;
     default:
-        return 1;
+        return hs_target_is_in_pod(target) ? 1 : hs_equipment_find(model, target->kind, target->owner).count;
     }
 }
 
@@ -190,18 +139,18 @@ static hs_status read_indices(target_reader *reader, size_t count, hs_indices *i
 }
 
 static hs_status read_kind(target_reader *reader, hs_target *target) {
-    const char *allowed[HS_TARGET_KINDS + 1] = {0};
+    const hs_kind within = target->kind;
+    const bool plants = within == HS_AT_SITE && strcmp(reader->word, "plants") == 0;
+    target->kind = hs_kind_find(within, plants ? "loops" : reader->word);
+    if (target->kind != HS_KINDS) {
+        return HS_OK;
+    }
+    const char *allowed[HS_KINDS + 1] = {0};
     size_t count = 0;
-    const bool plants = target->kind == AT_TOP && strcmp(reader->word, "plants") == 0;
-    for (hs_target_kind kind = 0; kind < HS_TARGET_KINDS; kind++) {
-        if (grammar[kind].within != target->kind) {
-            continue;
+    for (hs_kind kind = within + 1; kind < HS_AT_SETTING; kind++) {
+        if (hs_describe(kind)->within == within && (within == HS_AT_SITE || hs_describe(kind)->verbs != 0)) {
+            allowed[count++] = hs_describe(kind)->key;
         }
-        if (strcmp(grammar[kind].word, plants ? "loops" : reader->word) == 0) {
-            target->kind = kind;
-            return HS_OK;
-        }
-        allowed[count++] = grammar[kind].word;
     }
     char list[256];
     hs_text text = hs_text_in(list, sizeof list);
@@ -227,7 +176,7 @@ static hs_status read_owner(target_reader *reader, hs_target *target) {
 hs_status hs_target_parse(const hs_model *model, hs_arena *arena, const char *text, hs_target *target,
                           hs_error *error) {
     target_reader reader = {.model = model, .arena = arena, .rest = text, .error = error};
-    *target = (hs_target){.kind = AT_TOP};
+    *target = (hs_target){.kind = HS_AT_SITE};
     do {
         read_word(&reader);
         HS_TRY(read_kind(&reader, target));
@@ -238,11 +187,11 @@ hs_status hs_target_parse(const hs_model *model, hs_arena *arena, const char *te
         if (count == 0) {
             return HS_REFUSE(error, "the scenario has no `%s` there", reader.word);
         }
-        if (*reader.rest == '[' && grammar[target->kind].level == UNINDEXED) {
+        if (*reader.rest == '[' && !hs_describe(target->kind)->indexed) {
             return HS_REFUSE(error, "`%s` takes no index", reader.word);
         }
         if (*reader.rest == '[') {
-            HS_TRY(read_indices(&reader, count, &target->level[grammar[target->kind].level]));
+            HS_TRY(read_indices(&reader, count, &target->level[hs_kind_level(target->kind)]));
         }
     } while (*reader.rest != '\0');
     return HS_OK;

@@ -23,6 +23,9 @@ typedef enum {
     HS_DO_FOLLOW
 } hs_verb;
 
+/* The verbs before this one leave a fault that lasts until it is undone. */
+enum { HS_FAULT_VERBS = HS_DO_CRASH };
+
 typedef struct {
     const char *name;
     double at_s;

@@ -48,7 +48,7 @@
 #define HS_AS_EVENT_KIND(identifier, name, words) HS_##identifier,
 typedef enum { HS_EVENT_KINDS(HS_AS_EVENT_KIND) HS_EVENT_KIND_COUNT } hs_event_kind;
 
-/* A set of happenings, which is how the controls report what they did. */
+/* A set of kinds, which is how a controller says what it did. */
 typedef unsigned long long hs_event_kinds;
 #define HS_EVENT_BIT(kind) (1ULL << (unsigned)(kind))
 

@@ -39,27 +39,27 @@ static const hs_parameter loop_parameters[] = {
      .help = "Under \"primary-secondary\" each chiller pumps its own design flow, and a decoupler passes the difference."},
     {TEXT("plant", plant), UNSET, .help = "The plant that serves its economiser and its water-cooled chillers."},
 };
+#define AS_PART(key) {#key, HS_OPTIONAL, &hs_##key##_section},
+#define AS_WORD(key) "`" #key "`, "
+#define LEFT_OUT(key)
+
+/* Stages stand in the order that the return passes them. */
 static const hs_subsection loop_parts[] = {
     {"pump", HS_ALWAYS, &hs_loop_pump_section},
-    {"export", HS_OPTIONAL, &hs_export_section},
-    {"economiser", HS_OPTIONAL, &hs_economiser_section},
-    {"dry_cooler", HS_OPTIONAL, &hs_dry_cooler_section},
-    {"tower", HS_OPTIONAL, &hs_tower_section},
+    HS_REJECTION_KINDS(AS_PART, AS_PART)
     {"chiller", HS_ANY, &hs_chiller_section},
     {"staging", HS_ALWAYS, &hs_staging_section},
     {"tank", HS_OPTIONAL, &hs_tank_section},
     {"reset", HS_OPTIONAL, &reset_section},
 };
 const hs_section hs_loop_section = {
-    "loop", "A facility water loop. Its return passes export, economiser, dry coolers, towers, chillers and tank, in that order.",
+    "loop", "A facility water loop. Its return passes " HS_REJECTION_KINDS(AS_WORD, AS_WORD) "`chiller` and `tank`, in that order.",
     PARAMETERS(loop_parameters), SUBSECTIONS(loop_parts)};
 
 static const hs_parameter plant_parameters[] = {WATER_CIRCUIT};
 static const hs_subsection plant_parts[] = {
     {"pump", HS_ALWAYS, &hs_loop_pump_section},
-    {"export", HS_OPTIONAL, &hs_export_section},
-    {"dry_cooler", HS_OPTIONAL, &hs_dry_cooler_section},
-    {"tower", HS_OPTIONAL, &hs_tower_section},
+    HS_REJECTION_KINDS(AS_PART, LEFT_OUT)
     {"reset", HS_OPTIONAL, &reset_section},
 };
 const hs_section hs_plant_section = {

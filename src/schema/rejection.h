@@ -37,9 +37,12 @@ typedef struct {
     double effectiveness;
 } hs_export_spec;
 
-extern const hs_section hs_dry_cooler_section;
-extern const hs_section hs_tower_section;
-extern const hs_section hs_economiser_section;
-extern const hs_section hs_export_section;
+/* Every kind, in the order that a loop's return passes them. One called `key` has its settings in
+   `hs_key_section` and its descriptor, `hs_key_kind`, in src/equipment. A shared plant may have any but those
+   that themselves reject to a plant. */
+#define HS_REJECTION_KINDS(KIND, TO_PLANT) KIND(export) TO_PLANT(economiser) KIND(dry_cooler) KIND(tower)
+
+#define HS_AS_REJECTION_SECTION(key) extern const hs_section hs_##key##_section;
+HS_REJECTION_KINDS(HS_AS_REJECTION_SECTION, HS_AS_REJECTION_SECTION)
 
 #endif

@@ -25,9 +25,16 @@ double hs_setting_number(hs_setting setting) {
         return (double)*(const size_t *)field;
     case HS_TYPE_FLAG:
         return *(const bool *)field;
+    case HS_TYPE_CHOICE:
+        return *(const unsigned *)field;
     default:
         return NAN;
     }
+}
+
+double hs_group_number(const hs_group *group, const char *key, double otherwise) {
+    const hs_parameter *parameter = hs_section_parameter(group->section, key);
+    return parameter != NULL ? hs_setting_number((hs_setting){(hs_group *)group, parameter}) : otherwise;
 }
 
 const char *hs_setting_string(hs_setting setting) {

@@ -121,8 +121,11 @@ void hs_setting_reset(hs_setting setting);
 const hs_origin *hs_setting_origin(hs_setting setting);
 bool hs_setting_has_value(hs_setting setting);
 
-/* A number, count or flag as a double, in SI. */
+/* A number in SI, a count, a flag or a choice's index, as a double. */
 double hs_setting_number(hs_setting setting);
+
+/* The same for the group's `key`; `otherwise` if its section has no such key. */
+double hs_group_number(const hs_group *group, const char *key, double otherwise);
 
 /* A text or a file's name; NULL while unset. */
 const char *hs_setting_string(hs_setting setting);

@@ -4,6 +4,8 @@
 
 #include "schema/spec.h"
 
+#define HS_GROUP_NOT_SETTING "this is a group; add the key of one of its settings"
+
 static inline void *hs_setting_field(hs_setting setting) {
     return (char *)setting.group->values + setting.parameter->offset;
 }

@@ -25,7 +25,7 @@ static const hs_parameter tank_parameters[] = {
      .help = "The inlet's opening, for the Froude number."},
     {NUMBER("diffuser_length", diffuser_length_m, HS_LENGTH, 0.01, 1e4), ASSUMED_AS("round a circle of half the tank's area"),
      .help = "The inlet's length, for the Froude number."},
-    {COUNT("cells", cells, 20, 2000), NEUTRAL("100"), .help = "The resolution. Mixing comes from `efficiency`, not from this."},
+    {COUNT("cells", cells, 20, HS_MOST_TANK_CELLS), NEUTRAL("100"), .help = "The resolution. Mixing comes from `efficiency`, not from this."},
 };
 const hs_section hs_tank_section = {"tank", "A stratified tank, warm at the top.", PARAMETERS(tank_parameters)};
 // clang-format on

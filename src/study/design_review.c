@@ -120,7 +120,7 @@ static hs_loop_review review_loop(const hs_simulation *simulation, size_t index)
     const hs_model *model = hs_simulation_model(simulation);
     const hs_loop *loop = &model->loops[index];
     const bool chilled = loop->chiller_count > 0;
-    const hs_tank_spec *tank = loop->tank.spec;
+
 #define NOW(signal) hs_simulation_value(simulation, HS_SIGNAL_##signal, index)
     hs_loop_review review = {.name = loop->group->name,
                              .is_plant = loop->is_plant,
@@ -138,10 +138,11 @@ static hs_loop_review review_loop(const hs_simulation *simulation, size_t index)
                              .spare_chillers = NAN,
                              .duty_pumps = (double)loop->pumps.spec->duty,
                              .standby_pumps = (double)loop->pumps.spec->standby,
-                             .tank_volume_m3 = tank != NULL ? tank->volume_m3 : NAN,
+                             .tank_volume_m3 = loop->tank_volume_m3,
                              .hand_volume_m3 = loop->hand_volume_m3,
                              .hand_time_s = loop->hand_time_s,
-                             .tank_froude = tank != NULL ? loop->tank.froude : NAN};
+                             .tank_froude =
+                                 loop->tank_count > 0 ? model->tanks[loop->first_tank].froude : NAN};
 #undef NOW
     if (!loop->is_plant) {
         review.ashrae_class =

@@ -1,9 +1,12 @@
+#include <gsl/gsl_errno.h>
+#include <gsl/gsl_sf_log.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/numeric.h"
 #include "support/check.h"
 #include "support/simulations.h"
+#include "support/warnings.h"
 
 /* Three pods with a job, a policy and a tank, so that every kind of State is in use. The last text is its
  * events. */
@@ -246,8 +249,34 @@ TEST(kept_sizes_do_not_follow_the_load) {
     hs_scenario_free(kept);
 }
 
+/* With GSL's own handler this would abort. */
+TEST(an_error_in_gsl_does_not_end_the_program) {
+    gsl_sf_result result;
+    assert_int_equal(gsl_sf_log_e(-1, &result), GSL_EDOM);
+}
+
+/* 1 kW into 1 J/K with no flow is 16 K in the shortest step. */
+TEST(steps_that_miss_the_tolerance_are_counted_and_warned_of) {
+    for (int small = 0; small <= 1; small++) {
+        hs_simulation *simulation =
+            simulation_of("duration = \"2 s\"; pods = { a = { plate = { heat_capacity = \"%s\"; }; gpu = { "
+                          "protection = false; }; }; };"
+                          "events = ({ at = \"1 s\"; do = \"block\"; target = \"pods.a.rack\"; });",
+                          small ? "1 J/K" : "480 J/K");
+        hs_summary summary = finish(simulation);
+        assert_int_equal(summary.coarse_steps > 0, small);
+        if (small) {
+            assert_warned(&summary.warnings, "the first at 1 s, missed `solver.tolerance`");
+        }
+        hs_summary_free(&summary);
+        hs_simulation_free(simulation);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_error_in_gsl_does_not_end_the_program),
+        cmocka_unit_test(steps_that_miss_the_tolerance_are_counted_and_warned_of),
         cmocka_unit_test(a_starved_plate_can_be_stepped_and_read),
         cmocka_unit_test(an_injected_event_does_what_a_scheduled_one_does),
         cmocka_unit_test(a_refused_injection_changes_nothing),

@@ -104,7 +104,7 @@ TEST(only_a_short_outage_earns_a_rapid_restart) {
 
 TEST(a_chiller_that_cannot_restart_locks_out_and_is_replaced) {
     plant site = steady_at(5e5);
-    site.chillers[0].jams = 1;
+    site.chillers[0].jammed = true;
     lose_power(&site, 60, 90, 5e5);
     run_until(&site, 3000, 5e5);
     assert_int_equal(site.count[HS_CHILLER_START_FAILED], 3);

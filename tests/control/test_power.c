@@ -19,13 +19,13 @@ static hs_event_kinds next_change(hs_power *power, hs_time *now, double at_s) {
 TEST(the_load_moves_to_the_generator_and_back) {
     hs_power power = hs_power_healthy();
     hs_time now = 0;
-    power.utility_trips = 1;
+    power.utility_tripped = true;
     assert_int_equal(hs_power_switch(&power, &SPEC, now), HS_EVENT_BIT(HS_UTILITY_LOST));
     assert_true(power.live[HS_FEED_UPS] && !power.live[HS_FEED_GENERATOR]);
     assert_int_equal(next_change(&power, &now, 30), HS_EVENT_BIT(HS_GENERATOR_ON));
     assert_near(power.ups_charge, 0.95, 1e-12);
     assert_true(power.live[HS_FEED_GENERATOR] && !power.live[HS_FEED_UTILITY]);
-    power.utility_trips = 0;
+    power.utility_tripped = false;
     assert_int_equal(hs_power_switch(&power, &SPEC, now), HS_EVENT_BIT(HS_UTILITY_BACK));
     assert_int_equal(next_change(&power, &now, 130), HS_EVENT_BIT(HS_GENERATOR_OFF));
     assert_near(power.ups_charge, 0.95 + 100.0 / 6000, 1e-12);
@@ -38,10 +38,10 @@ TEST(the_load_moves_to_the_generator_and_back) {
 TEST(without_the_generator_the_ups_runs_out) {
     hs_power power = hs_power_healthy();
     hs_time now = 0;
-    power.utility_trips = power.generator_trips = 1;
+    power.utility_tripped = power.generator_tripped = true;
     hs_power_switch(&power, &SPEC, now);
     assert_int_equal(next_change(&power, &now, 600), HS_EVENT_BIT(HS_UPS_EMPTY));
-    power.generator_trips = 0;
+    power.generator_tripped = false;
     hs_power_switch(&power, &SPEC, now);
     assert_int_equal(next_change(&power, &now, 630), HS_EVENT_BIT(HS_GENERATOR_ON));
     assert_true(power.live[HS_FEED_UPS]);
@@ -49,7 +49,7 @@ TEST(without_the_generator_the_ups_runs_out) {
 
 TEST(a_sag_stops_only_compressors_that_are_not_on_the_ups) {
     hs_power power = hs_power_healthy();
-    power.sags = 1;
+    power.sagging = true;
     assert_int_equal(hs_power_switch(&power, &SPEC, 0), 0);
     assert_true(power.live[HS_FEED_GENERATOR] && hs_power_runs_compressor(&power, HS_FEED_UPS));
     assert_false(hs_power_runs_compressor(&power, HS_FEED_GENERATOR));

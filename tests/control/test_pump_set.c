@@ -1,18 +1,20 @@
 #include "control/pump_set.h"
 
+#include "control/fault.h"
 #include "support/check.h"
 
 static const hs_pump_spec SPEC = {.duty = 1, .standby = 2, .changeover_s = 2, .ramp_s = 4, .coast_down_s = 1};
 
 static hs_event_kinds sequence(hs_pump *pumps, bool powered, double now_s) {
-    return hs_pump_set_sequence(pumps, &SPEC, powered, hs_time_from(now_s));
+    pumps[0].powered = pumps[1].powered = pumps[2].powered = powered;
+    return hs_pump_set_sequence(pumps, &SPEC, hs_time_from(now_s));
 }
 
 TEST(a_standby_ramps_up_after_the_changeover) {
     hs_pump pumps[3];
-    hs_pump_set_begin(pumps, &SPEC, 0);
+    hs_pump_set_begin(pumps, &SPEC);
     pumps[0].speed = 0.8;
-    pumps[0].trips = 1;
+    pumps[0].tripped = true;
     assert_int_equal(sequence(pumps, true, 10), HS_EVENT_BIT(HS_PUMP_STOP));
     assert_near(hs_pump_speed_after(&pumps[0], &SPEC, 0.8, 10 * HS_SECOND, 0.25), 0.6, 1e-12);
     assert_near(hs_pump_speed_after(&pumps[0], &SPEC, 0.8, 10 * HS_SECOND, 1), 0, 0);
@@ -21,16 +23,16 @@ TEST(a_standby_ramps_up_after_the_changeover) {
     assert_int_equal(sequence(pumps, true, 11.9), 0);
     assert_int_equal(sequence(pumps, true, 12), HS_EVENT_BIT(HS_PUMP_START));
     assert_near(hs_pump_speed_after(&pumps[1], &SPEC, 0.8, 12 * HS_SECOND, 1), 0.2, 1e-12);
-    pumps[0].trips = 0;
+    pumps[0].tripped = false;
     assert_int_equal(sequence(pumps, true, 30), 0);
     assert_true(!pumps[0].running && pumps[1].running && !pumps[2].running);
 }
 
 TEST(a_failed_start_costs_another_changeover) {
     hs_pump pumps[3];
-    hs_pump_set_begin(pumps, &SPEC, 0);
-    pumps[0].trips = 1;
-    pumps[1].jams = 1;
+    hs_pump_set_begin(pumps, &SPEC);
+    pumps[0].tripped = true;
+    pumps[1].jammed = true;
     sequence(pumps, true, 10);
     assert_int_equal(sequence(pumps, true, 12), HS_EVENT_BIT(HS_PUMP_START_FAILED));
     assert_int_equal(sequence(pumps, true, 13), 0);
@@ -40,17 +42,17 @@ TEST(a_failed_start_costs_another_changeover) {
 
 TEST(with_no_pump_left_the_first_one_restored_starts_at_once) {
     hs_pump pumps[3];
-    hs_pump_set_begin(pumps, &SPEC, 0);
-    pumps[0].trips = pumps[1].trips = pumps[2].trips = 1;
+    hs_pump_set_begin(pumps, &SPEC);
+    pumps[0].tripped = pumps[1].tripped = pumps[2].tripped = true;
     sequence(pumps, true, 10);
     assert_int_equal(hs_pump_set_next_change(pumps, &SPEC, 1, 10 * HS_SECOND), HS_NEVER);
-    pumps[2].trips = 0;
+    pumps[2].tripped = false;
     assert_int_equal(sequence(pumps, true, 50), HS_EVENT_BIT(HS_PUMP_START));
 }
 
 TEST(the_duty_pump_returns_with_the_power) {
     hs_pump pumps[3];
-    hs_pump_set_begin(pumps, &SPEC, 0);
+    hs_pump_set_begin(pumps, &SPEC);
     assert_int_equal(sequence(pumps, false, 10), HS_EVENT_BIT(HS_PUMP_STOP));
     assert_int_equal(sequence(pumps, false, 20), 0);
     assert_int_equal(sequence(pumps, true, 40), HS_EVENT_BIT(HS_PUMP_START));
@@ -69,16 +71,16 @@ TEST(standbys_are_doomed_as_often_as_stated) {
 }
 
 TEST(overlapping_faults_are_undone_in_any_order) {
-    hs_fault fault = {0};
-    hs_fault_change(&fault, 1, 2);
-    hs_fault_change(&fault, 1, INFINITY);
-    hs_fault_change(&fault, 1, 3);
-    hs_fault_change(&fault, -1, 2);
-    assert_true(isinf(hs_fault_factor(&fault)));
-    hs_fault_change(&fault, -1, INFINITY);
-    assert_near(hs_fault_factor(&fault), 3, 1e-14);
-    hs_fault_change(&fault, 0, 1);
-    assert_near(hs_fault_factor(&fault), 1, 0);
+    hs_factor fault = {0};
+    hs_factor_change(&fault, 1, 2);
+    hs_factor_change(&fault, 1, INFINITY);
+    hs_factor_change(&fault, 1, 3);
+    hs_factor_change(&fault, -1, 2);
+    assert_true(isinf(hs_factor_value(&fault)));
+    hs_factor_change(&fault, -1, INFINITY);
+    assert_near(hs_factor_value(&fault), 3, 1e-14);
+    hs_factor_change(&fault, 0, 1);
+    assert_near(hs_factor_value(&fault), 1, 0);
 }
 
 int main(void) {

@@ -1,5 +1,5 @@
 /* The linker sends the library's allocations through the counters here (tests/CMakeLists.txt). */
-#include "engine/engine.h"
+#include "analysis/run.h"
 #include "support/check.h"
 #include "support/models.h"
 
@@ -28,18 +28,18 @@ TEST(a_step_allocates_nothing) {
         "jobs = { train = { on = \"pods.main\"; }; };"
         "events = ( { at = 50; do = \"trip\"; target = \"utility\"; },"
         "           { at = 70; do = \"trip\"; target = \"pods.main[0].cdu.pump\"; for = 100; } );");
-    hs_engine engine;
+    hs_run run;
     hs_error error;
-    assert_ok(hs_engine_create(model, &engine, &error), &error);
-    hs_engine_start(&engine, NULL);
+    assert_ok(hs_run_create(model, &run, &error), &error);
+    hs_run_start(&run, NULL);
     const size_t before = allocations;
     assert_true(before > 0);
-    while (hs_now(&engine) < model->duration) {
-        assert_ok(hs_engine_step(&engine, model->duration, &error), &error);
+    while (hs_now(&run.engine) < model->duration) {
+        assert_ok(hs_run_step(&run, model->duration, &error), &error);
     }
     assert_int_equal(allocations, before);
-    assert_true(engine.state.site->watch.first_shutdown < model->duration);
-    hs_engine_free(&engine);
+    assert_true(run.monitor.site->first_shutdown < model->duration);
+    hs_run_free(&run);
     hs_model_free(model);
 }
 

@@ -50,19 +50,22 @@ static double coldest_of_tank_C(const hs_tank_spec *tank, const hs_air *air) {
     return coldest_C;
 }
 
-static double coldest_of_loop_C(const hs_model *model, const hs_loop *loop, const hs_air *air) {
-    const hs_cooler_spec *dry = loop->coolers[HS_DRY_COOLERS].spec;
-    const bool evaporates = loop->coolers[HS_TOWERS].spec != NULL || (dry != NULL && dry->adiabatic > 0);
-    const double sources_C[] = {loop->chiller_count > 0 ? lowest(model, loop->supply) : INFINITY,
-                                loop->export != NULL ? lowest(model, loop->export_temperature) : INFINITY,
-                                dry != NULL ? air->dry_bulb_C : INFINITY,
-                                evaporates ? air->wet_bulb_C : INFINITY,
-                                loop->tank.spec != NULL ? coldest_of_tank_C(loop->tank.spec, air) : INFINITY};
-    double coldest_C = INFINITY;
-    for (size_t i = 0; i < HS_COUNT_OF(sources_C); i++) {
-        coldest_C = fmin(coldest_C, sources_C[i]);
+static double coldest_of_stage_C(const hs_model *model, const hs_stage *stage, const hs_air *air) {
+    const hs_equipment *unit = &model->units[stage->units.first];
+    switch (stage->kind) {
+    case HS_AT_CHILLER:
+        return lowest(model, model->loops[stage->loop].supply);
+    case HS_AT_export:
+        return lowest(model, stage->first_input + 1); /* after its demand */
+    case HS_AT_dry_cooler:
+        return hs_group_number(unit->group, "adiabatic", 0) > 0 ? air->wet_bulb_C : air->dry_bulb_C;
+    case HS_AT_tower:
+        return air->wet_bulb_C;
+    case HS_AT_TANK:
+        return coldest_of_tank_C(unit->group->values, air);
+    default:
+        return INFINITY;
     }
-    return coldest_C;
 }
 
 /* Set points are no sources, but what has no steady state starts from them. */
@@ -93,8 +96,8 @@ static double coldest_source_C(const hs_simulation *simulation) {
     const hs_air air = coldest_air(model);
     double coldest_C = fmin(model->solver->initial_C,
                             starts_from_a_set_point(simulation) ? coldest_set_point_C(model) : INFINITY);
-    for (const hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
-        coldest_C = fmin(coldest_C, coldest_of_loop_C(model, loop, &air));
+    for (const hs_stage *stage = model->stages; stage < model->stages + model->stage_count; stage++) {
+        coldest_C = fmin(coldest_C, coldest_of_stage_C(model, stage, &air));
     }
     for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
         if (pod->to_air && !model->room.simulated) {
@@ -118,11 +121,11 @@ static bool may_not_apply(const hs_model *model, hs_signal_id id, size_t index) 
     case HS_SIGNAL_loop_margin:
         return isnan(model->loops[index].spec->limit_C);
     case HS_SIGNAL_loop_tank_temperature:
-        return model->loops[index / model->output->tank_layers].tank.spec == NULL;
+        return model->loops[index / model->output->tank_layers].tank_count == 0;
     case HS_SIGNAL_loop_tank_charge:
     case HS_SIGNAL_loop_tank_flow:
     case HS_SIGNAL_loop_tank_outlet_temperature:
-        return model->loops[index].tank.spec == NULL;
+        return model->loops[index].tank_count == 0;
     case HS_SIGNAL_loop_spare_capacity:
     case HS_SIGNAL_pod_capture:
     case HS_SIGNAL_pod_supply_excess:

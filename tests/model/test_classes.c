@@ -100,7 +100,7 @@ TEST(a_label_names_in_rack_cdus_that_stand_at_different_places) {
     hs_model *model = four_pods(IN_RACK, EVENT("trip", "[0].cdu[1]"));
     char label[96];
     hs_text text = hs_text_in(label, sizeof label);
-    hs_cdu_label(model, model->circuit_of[0], 0, &text);
+    hs_cdu_label(model, model->circuits[model->circuit_of[0]].first_cdu, &text);
     assert_string_equal(label, "pods.main[0].cdu[0,2], pods.main[1-3].cdu[0-2]");
     hs_model_free(model);
 }

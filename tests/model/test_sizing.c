@@ -44,7 +44,7 @@ TEST(loads_reach_their_loops_and_losses_the_coldest) {
         "pods = { main = { count = 2; loop = \"warm\"; air_loop = \"cold\"; " EIGHT_RACKS " }; };"
         "loops = { warm = { supply = \"30 C\"; }; cold = { supply = \"18 C\"; }; };"
         "power = { distribution_loss = 0.02; };");
-    assert_near(model->supply.it_W, 2080e3, 1e-6);
+    assert_near(model->electrical.it_W, 2080e3, 1e-6);
     assert_near(model->loops[0].connected_W, 1664e3, 1e-6);
     assert_near(model->loops[1].connected_W, 416e3 + 41.6e3, 1e-6);
     assert_near(model->pod_kinds->facility_flow_m3_s, 832e3 / 4.153e6 / 10, 2e-5);
@@ -60,9 +60,9 @@ TEST(a_tank_is_sized_until_the_chillers_are_back_and_a_plant_for_their_work) {
         "plants = { towers = { supply = \"29 C\"; tower = { }; }; };");
     assert_near(model->chillers[2]->capacity_W, 1.1 * 1.4e6, 1e-6);
     assert_near(model->loops[0].restart_s, 30 + 420 + 2 * 15 + 120, 0);
-    assert_near(model->loops[0].tank.spec->volume_m3, 4.2e6 * 600 / (4.172e6 * 10 * 0.8), 0.1);
+    assert_near(model->tanks[0].spec->volume_m3, 4.2e6 * 600 / (4.172e6 * 10 * 0.8), 0.1);
     assert_near(model->loops[1].connected_W, 4.9e6, 1e-6);
-    assert_near(model->loops[0].tank.froude, 0.1007 / 8.08 / sqrt(9.81 * 0.00237 * 0.001), 0.05);
+    assert_near(model->tanks[0].froude, 0.1007 / 8.08 / sqrt(9.81 * 0.00237 * 0.001), 0.05);
     assert_warned(&model->warnings, "Froude");
     hs_model_free(model);
 }

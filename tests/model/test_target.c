@@ -21,7 +21,7 @@ TEST(targets_name_kinds_owners_and_indices) {
         assert_int_equal(hs_target_has(&target, HS_POD_LEVEL, pod), pod != 1 && pod != 5);
     }
     assert_ok(hs_target_parse(model, &model->arena, "plants.towers.tower[*]", &target, &error), &error);
-    assert_int_equal(target.kind, HS_AT_TOWER);
+    assert_int_equal(target.kind, HS_AT_tower);
     assert_int_equal(target.owner, 1);
     assert_true(hs_target_has(&target, HS_UNIT_LEVEL, 1));
     hs_model_free(model);

@@ -1,5 +1,6 @@
-/* Jobs and their GPUs: what each asks of the other. */
-#include "engine/stages.h"
+#include "engine/gpu/jobs.h"
+
+#include "base/numeric.h"
 
 /* A step ends where a trace moves by more than this share of full power; smaller changes are averaged. */
 static const double TRACE_CHANGE = 0.03;
@@ -77,12 +78,12 @@ static double policy_cap(const hs_engine *engine, size_t index) {
 /* A trace's readings are capped as they come, so its level for computing is only their scale. */
 static void read_levels(hs_engine *engine, size_t index) {
     const hs_job_design *job = &engine->model->jobs[index];
-    hs_job_work *work = &engine->work.jobs[index];
+    hs_job_step *step = &engine->step.jobs[index];
     const double load = hs_input_value(engine, job->load);
     const double cap = fmin(hs_input_value(engine, job->power_cap), policy_cap(engine, index));
     const double computing = job->trace == NULL ? hs_min(cap, load) : load;
-    work->clock = hs_gpu_clock(job->gpu, job->gpu->idle_power, load, computing);
-    work->levels =
+    step->clock = hs_gpu_clock(job->gpu, job->gpu->idle_power, load, computing);
+    step->levels =
         (hs_job_levels){computing, hs_min(job->plan.spec->comm_power, computing), job->gpu->idle_power,
                         hs_min(hs_input_value(engine, job->power_floor), cap), cap};
 }
@@ -116,10 +117,10 @@ static bool update_job(hs_engine *engine, size_t index, job_survey *found) {
                                   .may_start = !has_job(found->paused | found->held, index),
                                   .may_restart = !has_job(found->paused, index),
                                   .catch_up_s = found->catch_up_s[index],
-                                  .clock = engine->work.jobs[index].clock};
+                                  .clock = engine->step.jobs[index].clock};
     const hs_event_kinds happened =
         hs_job_update(job, &engine->model->jobs[index].plan, &senses, hs_now(engine));
-    hs_engine_log(engine, hs_now(engine), happened, (hs_subject){HS_ABOUT_JOB, index, 0});
+    hs_engine_log(engine, happened, engine->model->jobs[index].unit);
     found->holding = (found->holding & ~(UINT64_C(1) << index)) | (uint64_t)hs_job_holds_gpus(job) << index;
     return (happened & HS_EVENT_BIT(HS_JOB_FINISH)) != 0;
 }
@@ -135,7 +136,7 @@ hs_time hs_jobs_control(hs_engine *engine) {
             freed = update_job(engine, j, &found) || freed;
         }
     }
-    engine->work.site->jobs_holding = found.holding;
+    engine->step.site->jobs_holding = found.holding;
     hs_time next = HS_NEVER;
     for (size_t j = 0; j < model->job_count; j++) {
         next = hs_earlier(next,
@@ -152,7 +153,7 @@ static double trace_share(const hs_engine *engine, size_t index, const hs_batch 
     const size_t channels = job->trace->channel_count;
     const double from_s = engine->settling ? 0 : trace_position_s(engine, index);
     const double to_s =
-        from_s + (engine->settling ? hs_trace_length_s(job->trace) : engine->work.site->step_s);
+        from_s + (engine->settling ? hs_trace_length_s(job->trace) : engine->step.site->step_s);
     const size_t first = spec->trace_per == HS_TRACE_MEAN ? 0 : batch->place[spec->trace_per] % channels;
     const size_t count = spec->trace_per == HS_TRACE_MEAN ? channels : 1;
     double mean_W = 0;
@@ -164,7 +165,7 @@ static double trace_share(const hs_engine *engine, size_t index, const hs_batch 
 
 /* How far the die's peak lies above where the mean power would hold it, for each watt of full power: the
    periodic response of one lump to a square wave. */
-static double ripple_K_W(const hs_job_spec *spec, const hs_job_work *job, const hs_plate_stack *stack,
+static double ripple_K_W(const hs_job_spec *spec, const hs_job_step *job, const hs_plate_stack *stack,
                          double conductance_W_K, double mean) {
     const double high = hs_max(job->levels.computing, job->levels.floor);
     const double low = hs_max(job->levels.communicating, job->levels.floor);
@@ -178,29 +179,29 @@ static double ripple_K_W(const hs_job_spec *spec, const hs_job_work *job, const 
 }
 
 static void demand_of_job(hs_engine *engine, size_t index, const hs_pod_kind *pod) {
-    hs_batch_work *work = &engine->work.batches[index];
-    hs_gpu_demand *demand = &work->demand;
-    const hs_job_design *design = &engine->model->jobs[work->job];
+    hs_batch_step *step = &engine->step.batches[index];
+    hs_gpu_demand *demand = &step->demand;
+    const hs_job_design *design = &engine->model->jobs[step->job];
     const hs_job_spec *spec = design->plan.spec;
-    const hs_job *job = &engine->state.jobs[work->job];
-    const hs_job_work *job_work = &engine->work.jobs[work->job];
-    hs_job_levels levels = job_work->levels;
+    const hs_job *job = &engine->state.jobs[step->job];
+    const hs_job_step *job_step = &engine->step.jobs[step->job];
+    hs_job_levels levels = job_step->levels;
     levels.idle = pod->gpu->idle_power;
     const bool flowing = job->phase == HS_JOB_FLOWING || engine->settling;
     if (design->trace != NULL && (flowing || job->phase == HS_JOB_RESTARTING)) {
-        levels.computing *= trace_share(engine, work->job, &engine->model->batches[index]);
+        levels.computing *= trace_share(engine, step->job, &engine->model->batches[index]);
     }
     double share =
-        hs_job_power(job, spec, &levels, hs_seconds(hs_now(engine)) + engine->work.site->step_s / 2);
+        hs_job_power(job, spec, &levels, hs_seconds(hs_now(engine)) + engine->step.site->step_s / 2);
     if (flowing && design->trace != NULL) {
         share = hs_max(levels.computing, levels.floor);
         demand->cap_W = hs_min(demand->cap_W, levels.cap * demand->full_W);
         demand->leakage_per_K = 0;
     } else if (flowing) {
-        share = hs_job_mean_power(spec, &levels, job_work->clock, design->plan.flows);
+        share = hs_job_mean_power(spec, &levels, job_step->clock, design->plan.flows);
         if (design->plan.flows && spec->kind == HS_TRAINING) {
-            demand->ripple_K = demand->full_W * ripple_K_W(spec, job_work, &pod->stack,
-                                                           engine->state.batches[index].shadow_W_K, share);
+            demand->ripple_K = demand->full_W * ripple_K_W(spec, job_step, &pod->stack,
+                                                           engine->state.batches[index].hottest_W_K, share);
         }
     } else if (job->phase == HS_JOB_COMPUTING || job->phase == HS_JOB_WAITING) {
         demand->pace = job->phase == HS_JOB_COMPUTING ? HS_KEEPING_PACE : HS_CATCHING_UP;
@@ -213,7 +214,7 @@ static void demand_of_job(hs_engine *engine, size_t index, const hs_pod_kind *po
         demand->waiting_W =
             design->trace != NULL ? hs_min(demand->waiting_W, demand->wanted_W) : demand->waiting_W;
     }
-    work->job_clock = job_work->clock;
+    step->job_clock = job_step->clock;
 }
 
 static bool is_drained(const hs_engine *engine, size_t batch) {
@@ -225,20 +226,20 @@ void hs_batch_demand(hs_engine *engine, size_t batch) {
     const hs_model *model = engine->model;
     const hs_rack_class *rack = &model->racks[model->batches[batch].rack];
     const hs_pod_kind *pod = model->circuits[rack->circuit].kind;
-    hs_batch_work *work = &engine->work.batches[batch];
-    const uint64_t holders = model->batches[batch].jobs & engine->work.site->jobs_holding;
+    hs_batch_step *step = &engine->step.batches[batch];
+    const uint64_t holders = model->batches[batch].jobs & engine->step.site->jobs_holding;
     const double full_W = hs_input_value(engine, pod->gpu_power);
     const bool drained = is_drained(engine, batch);
     const double jobless = model->batches[batch].jobs != 0 || drained ? pod->gpu->idle_power
                                                                       : hs_input_value(engine, pod->gpu_load);
-    work->job = holders != 0 ? (size_t)__builtin_ctzll(holders) : HS_NONE;
-    work->job_clock = rack->kind->spec->powered;
-    work->demand = (hs_gpu_demand){.full_W = full_W,
+    step->job = holders != 0 ? (size_t)__builtin_ctzll(holders) : HS_NONE;
+    step->job_clock = rack->kind->spec->powered;
+    step->demand = (hs_gpu_demand){.full_W = full_W,
                                    .wanted_W = rack->kind->spec->powered * jobless * full_W,
                                    .cap_W = engine->state.circuits[rack->circuit].cap * full_W,
                                    .leakage_per_K = pod->gpu->leakage_per_K,
                                    .may_escalate = !engine->settling};
-    if (work->job != HS_NONE && !(drained && model->jobs[work->job].plan.spec->kind == HS_INFERENCE)) {
+    if (step->job != HS_NONE && !(drained && model->jobs[step->job].plan.spec->kind == HS_INFERENCE)) {
         demand_of_job(engine, batch, pod);
     }
 }
@@ -253,9 +254,9 @@ static void add_batch_pace(const hs_engine *engine, size_t index, bool idle, job
     const hs_batch *batch = &engine->model->batches[index];
     const hs_rack_class *rack = &engine->model->racks[batch->rack];
     for (size_t i = batch->first_class; i < batch->first_class + batch->class_count; i++) {
-        const double clock = idle ? 0 : engine->work.gpu_classes[i].step.mean_clock;
+        const double clock = idle ? 0 : engine->step.gpu_classes[i].gpu.mean_clock;
         pace->slowest = hs_min(pace->slowest, clock);
-        pace->slowest_at_end = hs_min(pace->slowest_at_end, engine->work.gpu_classes[i].step.end_clock);
+        pace->slowest_at_end = hs_min(pace->slowest_at_end, engine->step.gpu_classes[i].gpu.end_clock);
         pace->missing_gpus += (1 - clock) * engine->model->gpu_classes.members[i] * rack->count *
                               engine->model->circuits[rack->circuit].count;
     }
@@ -263,23 +264,23 @@ static void add_batch_pace(const hs_engine *engine, size_t index, bool idle, job
 
 void hs_jobs_commit(hs_engine *engine) {
     const hs_model *model = engine->model;
-    const double step_s = engine->work.site->step_s;
+    const double step_s = engine->step.site->step_s;
     for (size_t j = 0; j < model->job_count; j++) {
         hs_job *job = &engine->state.jobs[j];
-        hs_job_work *work = &engine->work.jobs[j];
+        hs_job_step *step = &engine->step.jobs[j];
         const bool inference = model->jobs[j].plan.spec->kind == HS_INFERENCE;
         job_pace found = {.slowest = 1, .slowest_at_end = 1};
         for (size_t b = 0; job->phase == HS_JOB_FLOWING && b < model->batch_count; b++) {
             const bool idle = inference && is_drained(engine, b);
-            if (engine->work.batches[b].job == j && (idle || !engine->work.batches[b].fast_path)) {
+            if (engine->step.batches[b].job == j && (idle || !engine->step.batches[b].fast_path)) {
                 add_batch_pace(engine, b, idle, &found);
             }
         }
         const double pace = inference ? 1 - found.missing_gpus / model->jobs[j].gpus : found.slowest;
-        job->waiting_share = hs_job_waiting_share(model->jobs[j].plan.spec, work->clock,
-                                                  hs_max(work->clock * found.slowest_at_end, 1e-9));
-        work->lost_before_s = hs_job_lost_s(job);
-        job->energy_J += work->power_W * step_s;
-        hs_job_advance(job, &model->jobs[j].plan, step_s, hs_max(work->clock * pace, 1e-9));
+        job->waiting_share = hs_job_waiting_share(model->jobs[j].plan.spec, step->clock,
+                                                  hs_max(step->clock * found.slowest_at_end, 1e-9));
+        step->lost_before_s = hs_job_lost_s(job);
+        job->energy_J += step->power_W * step_s;
+        hs_job_advance(job, &model->jobs[j].plan, step_s, hs_max(step->clock * pace, 1e-9));
     }
 }

@@ -1,9 +1,9 @@
 /* Reading single GPUs back, whichever way their batch was advanced. */
+#include "engine/gpu/gpus.h"
 #include "engine/gpu/kernel.h"
-#include "engine/stages.h"
 
-static const hs_batch_work *batch_of(const hs_engine *engine, size_t gpu_class) {
-    return &engine->work.batches[engine->model->gpu_classes.batch[gpu_class]];
+static const hs_batch_step *batch_of(const hs_engine *engine, size_t gpu_class) {
+    return &engine->step.batches[engine->model->gpu_classes.batch[gpu_class]];
 }
 
 static const hs_rack_class *rack_of(const hs_model *model, size_t gpu_class) {
@@ -15,9 +15,9 @@ static const hs_pod_kind *pod_of(const hs_model *model, size_t gpu_class) {
 }
 
 double hs_gpu_class_power_W(const hs_engine *engine, size_t gpu_class) {
-    const hs_batch_work *batch = batch_of(engine, gpu_class);
+    const hs_batch_step *batch = batch_of(engine, gpu_class);
     if (!batch->fast_path) {
-        return engine->work.gpu_classes[gpu_class].step.mean_W;
+        return engine->step.gpu_classes[gpu_class].gpu.mean_W;
     }
     const hs_pod_kind *pod = pod_of(engine->model, gpu_class);
     const hs_kernel_load load = hs_kernel_load_of(pod, &batch->demand, NAN);
@@ -27,14 +27,14 @@ double hs_gpu_class_power_W(const hs_engine *engine, size_t gpu_class) {
 }
 
 double hs_gpu_class_clock(const hs_engine *engine, size_t gpu_class) {
-    const hs_batch_work *batch = batch_of(engine, gpu_class);
-    return batch->job_clock * (batch->fast_path ? 1 : engine->work.gpu_classes[gpu_class].step.end_clock);
+    const hs_batch_step *batch = batch_of(engine, gpu_class);
+    return batch->job_clock * (batch->fast_path ? 1 : engine->step.gpu_classes[gpu_class].gpu.end_clock);
 }
 
 double hs_gpu_class_die_C(const hs_engine *engine, size_t gpu_class, double share) {
-    const hs_batch_work *batch = batch_of(engine, gpu_class);
+    const hs_batch_step *batch = batch_of(engine, gpu_class);
     if (!batch->fast_path) {
-        const hs_gpu_step *step = &engine->work.gpu_classes[gpu_class].step;
+        const hs_gpu_step *step = &engine->step.gpu_classes[gpu_class].gpu;
         return hs_between(step->start_die_C, step->end.die_C, share) +
                (step->end.mode == HS_GPU_OFF ? 0 : batch->demand.ripple_K);
     }
@@ -50,7 +50,7 @@ double hs_gpu_class_die_C(const hs_engine *engine, size_t gpu_class, double shar
 /* (Die - supply) / power; NaN for a GPU that draws nothing. */
 static double resistance_K_W(const hs_engine *engine, size_t gpu_class, double share) {
     const size_t circuit = rack_of(engine->model, gpu_class)->circuit;
-    const double supply_C = hs_between(engine->work.circuits[circuit].pipes.supply_lump.start_C,
+    const double supply_C = hs_between(engine->step.circuits[circuit].pipes.supply_lump.start_C,
                                        engine->state.circuits[circuit].pipes.supply_side.stirred_C, share);
     return hs_ratio(hs_gpu_class_die_C(engine, gpu_class, share) - supply_C,
                     hs_gpu_class_power_W(engine, gpu_class), NAN);

@@ -1,37 +1,39 @@
-/* A loop's tank within a step. All but hs_tank_column may be called for a loop that has none. */
+/* Storage tanks. Those of one stage stand side by side. */
 #ifndef HS_ENGINE_PLANT_TANK_H
 #define HS_ENGINE_PLANT_TANK_H
 
-#include "engine/engine.h"
+#include "engine/plant/passage.h"
 
-hs_column hs_tank_column(const hs_engine *engine, size_t loop);
+/* ---- As a stage ---- */
 
-/* Whether it is there, in service and across supply and return. */
-bool hs_tank_is_parallel(const hs_engine *engine, size_t loop);
+hs_time hs_tanks_control(hs_engine *engine, const hs_stage *stage);
+void hs_tanks_solve(hs_passage *at, const hs_stage *stage);
+double hs_tanks_change_K(const hs_engine *engine, const hs_stage *stage);
+void hs_tanks_commit(hs_engine *engine, const hs_stage *stage);
 
-double hs_tank_charge_C(const hs_engine *engine, size_t loop);
+/* ---- All those of a loop, which may have none ---- */
 
-/* The charge that a mean temperature stands for: 1 at the charge temperature, 0 at the design return. */
-double hs_tank_charge(const hs_loop *loop, double mean_C);
+/* Before the stages are solved: finds the loop's `wanted_charge_W` and `charge_C`. */
+void hs_tanks_prepare(hs_engine *engine, size_t loop);
 
-/* Whether free cooling is too weak to recharge it. */
-bool hs_tank_wants_chiller(const hs_engine *engine, size_t loop);
+/* Whether one is in service across supply and return, to take the flow that the plant cannot cool. */
+bool hs_tanks_can_bypass(const hs_engine *engine, size_t loop);
 
-void hs_tank_begin(hs_engine *engine, size_t loop, double uniform_C);
-hs_time hs_tank_next_change(const hs_engine *engine, size_t loop);
+/* Whether free cooling is too weak to recharge them. */
+bool hs_tanks_want_chiller(const hs_engine *engine, size_t loop);
 
-/* The cooling that it would take at its full recharge flow. */
-double hs_tank_wanted_W(const hs_engine *engine, size_t loop);
+/* A share of the way through the latest step: 1 at the charge temperature, 0 at the design return. NaN with
+ * none. */
+double hs_tanks_charge(const hs_engine *engine, size_t loop, double share);
 
-/* Given what the plant has rejected, finds the flow and the heat into the tank. */
-void hs_tank_solve(hs_engine *engine, size_t loop);
+/* ---- One tank ---- */
 
-/* How far the trial moves the thermocline, as a change of temperature that the tolerance can be held against.
- */
-double hs_tank_change_K(const hs_engine *engine, size_t loop);
+hs_column hs_tank_column(const hs_engine *engine, size_t tank);
+
+/* Gives it its starting charge, or `uniform_C` if that is not NaN. */
+void hs_tank_begin(hs_engine *engine, size_t tank, double uniform_C);
 
 /* Notes the present temperatures as those at the step's start. */
-void hs_tank_remember(hs_engine *engine, size_t loop);
-void hs_tank_commit(hs_engine *engine, size_t loop);
+void hs_tank_remember(hs_engine *engine, size_t tank);
 
 #endif

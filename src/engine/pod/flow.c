@@ -1,6 +1,8 @@
 /* A pod's flow: its pumps and their control, against its racks. */
-#include "engine/hydraulics.h"
-#include "engine/stages.h"
+#include "engine/gpu/gpus.h"
+#include "engine/inputs.h"
+#include "engine/pod/circuit.h"
+#include "engine/pumps.h"
 #include "physics/branch.h"
 
 /* The flow is found again when the coolant has moved this far from where its viscosity was last taken. */
@@ -12,24 +14,20 @@ static void open_rack(hs_engine *engine, size_t index) {
     double branches[HS_MOST_NODES]; /* not the shared scratch: circuits may be on different threads */
     for (size_t i = 0; i < spec->nodes; i++) {
         branches[i] = hs_branch_loss(i, spec->nodes, spec->loss_spread) *
-                      hs_fault_factor(&engine->state.nodes[rack->node_of[i]]);
+                      hs_factor_value(&engine->state.blockages[rack->node_of[i]]);
     }
     hs_branch_openings(branches, spec->nodes, spec->manifold_loss, spec->loss_exponent);
-    const double scale = rack->kind->opening_scale *
-                         pow(hs_fault_factor(&engine->state.racks[index].blockage), -1 / spec->loss_exponent);
-    hs_rack_work *work = &engine->work.racks[index];
-    *work = (hs_rack_work){.least_opening = INFINITY};
+    const double scale =
+        rack->kind->opening_scale *
+        pow(hs_factor_value(&hs_faults_of(engine, rack->unit)->factor), -1 / spec->loss_exponent);
+    hs_rack_step *step = &engine->step.racks[index];
+    *step = (hs_rack_step){.least_opening = INFINITY};
     for (size_t i = 0; i < spec->nodes; i++) {
         const double opening = scale * branches[i];
-        engine->work.node_openings[rack->node_of[i]] = opening;
-        work->total_opening += opening / (double)spec->nodes;
-        work->least_opening = opening > 0 ? hs_min(work->least_opening, opening) : work->least_opening;
+        engine->step.node_openings[rack->node_of[i]] = opening;
+        step->total_opening += opening / (double)spec->nodes;
+        step->least_opening = opening > 0 ? hs_min(step->least_opening, opening) : step->least_opening;
     }
-}
-
-double hs_node_flow_share(const hs_engine *engine, size_t rack, size_t node) {
-    return hs_branch_flow(engine->work.node_openings[node], engine->work.racks[rack].drive,
-                          engine->model->racks[rack].kind->spec->loss_exponent);
 }
 
 typedef struct {
@@ -47,12 +45,12 @@ static double racks_m3_s(double head, void *context) {
          r++) {
         const hs_rack_class *rack = &model->racks[r];
         const hs_rack_spec *spec = rack->kind->spec;
-        hs_rack_work *work = &load->engine->work.racks[r];
+        hs_rack_step *step = &load->engine->step.racks[r];
         const bool as_before = r > load->circuit->first_rack && rack[-1].kind == rack->kind;
-        work->drive =
-            as_before ? work[-1].drive : hs_branch_drive(head * head, load->viscosity, spec->loss_exponent);
-        double share = work->total_opening * work->drive;
-        if (work->least_opening * work->drive < HS_LINEAR_BELOW) {
+        step->drive =
+            as_before ? step[-1].drive : hs_branch_drive(head * head, load->viscosity, spec->loss_exponent);
+        double share = step->total_opening * step->drive;
+        if (step->least_opening * step->drive < HS_LINEAR_BELOW) {
             share = 0;
             for (size_t node = rack->first_node; node < rack->first_node + rack->node_count; node++) {
                 share += model->nodes[node].count * hs_node_flow_share(load->engine, r, node) /
@@ -67,43 +65,43 @@ static double racks_m3_s(double head, void *context) {
 static void describe(hs_engine *engine, size_t index, racks_load *load, hs_network *network) {
     const hs_circuit *circuit = &engine->model->circuits[index];
     const hs_pod_kind *pod = circuit->kind;
-    hs_circuit_work *work = &engine->work.circuits[index];
-    if (!work->openings_fresh) {
+    hs_circuit_step *step = &engine->step.circuits[index];
+    if (!step->openings_fresh) {
         for (size_t r = circuit->first_rack; r < circuit->first_rack + circuit->rack_count; r++) {
             open_rack(engine, r);
         }
-        work->openings_fresh = true;
-        work->flow_version++;
+        step->openings_fresh = true;
+        step->flow_version++;
     }
     const double viscosity_Pa_s =
         hs_fluid_at(&pod->coolant.fluid, engine->state.circuits[index].viscosity_at_C).viscosity_Pa_s;
     *load = (racks_load){engine, circuit, viscosity_Pa_s / pod->coolant.viscosity_Pa_s};
     network->engine = engine;
-    network->bank_count = pod->cdu_count;
+    network->branch_count = pod->cdu_count;
     network->load_m3_s = racks_m3_s;
     network->load = load;
     network->load_Pa = pod->rack_drop_Pa;
     network->piping_Pa_s2_m6 = pod->spec->piping_drop_Pa / hs_square(circuit->flow_m3_s);
     network->design_m3_s = circuit->flow_m3_s;
-    for (size_t i = 0, pump = circuit->first_pump; i < pod->cdu_count;
-         pump += hs_pump_count(pod->cdu[i++]->pumps.spec)) {
-        const hs_cdu_kind *cdu = pod->cdu[i];
-        network->banks[i] = (hs_pump_bank){
-            &cdu->pumps, pump,
-            cdu->filter_Pa_s_m3 * load->viscosity * hs_input_value(engine, cdu->filter_loading), 0};
+    for (size_t i = 0; i < pod->cdu_count; i++) {
+        const hs_cdu *cdu = &engine->model->cdus[circuit->first_cdu + i];
+        network->branches[i] = (hs_pump_branch){&cdu->pumps,
+                                                cdu->kind->filter_Pa_s_m3 * load->viscosity *
+                                                    hs_input_value(engine, cdu->kind->filter_loading),
+                                                0};
     }
 }
 
 static double find_command(hs_engine *engine, size_t index) {
     const hs_circuit *circuit = &engine->model->circuits[index];
-    const hs_pump_design *pumps = &circuit->kind->cdu[0]->pumps;
+    const hs_pump_set *pumps = &circuit->kind->cdu[0]->pumps;
     const hs_flow_request request = engine->state.circuits[index].request;
-    hs_circuit_work *work = &engine->work.circuits[index];
-    const hs_flow_control control = work->pinned_flow ? HS_HOLD_FLOW : pumps->spec->control;
+    hs_circuit_step *step = &engine->step.circuits[index];
+    const hs_flow_control control = step->pinned_flow ? HS_HOLD_FLOW : pumps->spec->control;
     const double set_share =
         control >= HS_HOLD_DELTA_T ? request.asked : hs_input_value(engine, pumps->flow_share);
-    const double share = work->pinned_flow ? 1 : set_share;
-    work->flow.asked_m3_s = control == HS_HOLD_SPEED ? NAN : share * circuit->flow_m3_s;
+    const double share = step->pinned_flow ? 1 : set_share;
+    step->flow.asked_m3_s = control == HS_HOLD_SPEED ? NAN : share * circuit->flow_m3_s;
     if (control == HS_HOLD_SPEED) {
         return hs_input_value(engine, pumps->speed);
     }
@@ -115,9 +113,9 @@ static double find_command(hs_engine *engine, size_t index) {
     describe(engine, index, &load, &network);
     const double exponent = engine->model->racks[circuit->first_rack].kind->spec->loss_exponent;
     const double head = control == HS_HOLD_PRESSURE ? pow(share, exponent / 2)
-                                                    : hs_network_head_for(&network, work->flow.asked_m3_s);
+                                                    : hs_network_head_for(&network, step->flow.asked_m3_s);
     const double command = hs_network_speed_for(&network, head);
-    work->flow.flow_fresh = false; /* the racks' drives were trials */
+    step->flow.flow_fresh = false; /* the racks' drives were only tried */
     return command;
 }
 
@@ -154,7 +152,7 @@ static hs_workload_senses sense_workload(const hs_engine *engine, size_t index) 
 static double coming_heat(const hs_engine *engine, size_t index) {
     const hs_model *model = engine->model;
     const hs_circuit *circuit = &model->circuits[index];
-    const hs_circuit_work *work = &engine->work.circuits[index];
+    const hs_circuit_step *step = &engine->step.circuits[index];
     double added_W = 0;
     for (size_t j = 0; j < model->job_count; j++) {
         const hs_job *job = &engine->state.jobs[j];
@@ -168,12 +166,12 @@ static double coming_heat(const hs_engine *engine, size_t index) {
                                  hs_input_value(engine, circuit->kind->gpu_power);
             added_W += (model->batches[b].jobs >> j & 1U)
                            ? model->racks[model->batches[b].rack].count *
-                                 hs_max(job_W - engine->work.batches[b].power_W, 0)
+                                 hs_max(job_W - engine->step.batches[b].power_W, 0)
                            : 0;
         }
     }
     return added_W > 0
-               ? (work->gpu_W + work->other_liquid_W + added_W) / (circuit->share * circuit->kind->liquid_W)
+               ? (step->gpu_W + step->other_liquid_W + added_W) / (circuit->share * circuit->kind->liquid_W)
                : 0;
 }
 
@@ -182,44 +180,45 @@ static hs_time sample_flow_control(hs_engine *engine, size_t index) {
     const hs_circuit *circuit = &engine->model->circuits[index];
     const hs_pod_kind *pod = circuit->kind;
     hs_circuit_state *state = &engine->state.circuits[index];
-    hs_circuit_work *work = &engine->work.circuits[index];
+    hs_circuit_step *step = &engine->step.circuits[index];
     const bool settled = hs_controls_settled(engine);
     const hs_time period =
         hs_time_from(pod->workload != NULL ? pod->workload->period_s : HS_DELTA_T_PERIOD_S);
     const hs_flow_request before = state->request;
-    if ((settled || hs_now(engine) % period == 0) && work->pipes.capacity_rate_W_K > 0) {
+    if ((settled || hs_now(engine) % period == 0) && step->pipes.capacity_rate_W_K > 0) {
         if (pod->workload != NULL) {
             hs_workload_senses senses = sense_workload(engine, index);
             senses.coming_heat = coming_heat(engine, index);
             state->request = hs_workload_flow(pod->workload, before, &senses, settled);
-        } else if (state->sensor.silences == 0) {
-            const double rise_K = settled ? work->pipes.heat_W / work->pipes.capacity_rate_W_K
-                                          : state->pipes.return_side.stirred_C - state->sensor.lagged_C -
-                                                hs_ramp_at(&state->sensor.drift_K, hs_now(engine));
-            state->request.asked = hs_delta_t_flow(before.asked, work->flow.flow_m3_s / circuit->flow_m3_s,
+        } else if (!hs_has_fault(engine, circuit->sensor, HS_DO_SILENCE)) {
+            const double rise_K =
+                settled ? step->pipes.heat_W / step->pipes.capacity_rate_W_K
+                        : state->pipes.return_side.stirred_C - state->sensor_C -
+                              hs_ramp_at(&hs_faults_of(engine, circuit->sensor)->drift_K, hs_now(engine));
+            state->request.asked = hs_delta_t_flow(before.asked, step->flow.flow_m3_s / circuit->flow_m3_s,
                                                    rise_K, hs_input_value(engine, pod->delta_t),
-                                                   settled ? engine->work.site->step_s : HS_DELTA_T_PERIOD_S);
+                                                   settled ? engine->step.site->step_s : HS_DELTA_T_PERIOD_S);
         }
     }
-    work->flow.command_fresh = work->flow.command_fresh && state->request.asked == before.asked &&
+    step->flow.command_fresh = step->flow.command_fresh && state->request.asked == before.asked &&
                                state->request.failing_safe == before.failing_safe;
     return settled ? HS_NEVER : hs_next_multiple(hs_now(engine), period);
 }
 
-static hs_time watch_level(hs_engine *engine, size_t index) {
+static hs_time trip_on_low_level(hs_engine *engine, size_t index) {
+    const hs_circuit *circuit = &engine->model->circuits[index];
     hs_circuit_state *state = &engine->state.circuits[index];
-    if (state->leaks == 0 || state->low_level) {
+    if (!hs_has_fault(engine, circuit->unit, HS_DO_LEAK) || state->low_level) {
         return HS_NEVER;
     }
-    const hs_time left = hs_time_from(
-        (engine->model->circuits[index].kind->spec->reservoir_m3 - state->leaked_m3) / state->leak_m3_s);
+    const hs_time left = hs_time_from((circuit->kind->spec->reservoir_m3 - state->leaked_m3) /
+                                      hs_faults_of(engine, circuit->unit)->amount);
     if (left > 0) {
         return hs_now(engine) + left;
     }
     state->low_level = true;
-    engine->work.circuits[index].flow.command_fresh = false;
-    hs_engine_log(engine, hs_now(engine), HS_EVENT_BIT(HS_LOW_LEVEL),
-                  (hs_subject){HS_ABOUT_CIRCUIT, index, 0});
+    engine->step.circuits[index].flow.command_fresh = false;
+    hs_engine_log(engine, HS_EVENT_BIT(HS_LOW_LEVEL), circuit->unit);
     return HS_NEVER;
 }
 
@@ -239,46 +238,42 @@ static void follow_viscosity(hs_engine *engine, size_t index) {
     }
     state->viscosity_at_C = mean_C;
     if (matters) {
-        engine->work.circuits[index].flow.command_fresh = false;
-        engine->work.circuits[index].flow.flow_fresh = false;
+        engine->step.circuits[index].flow.command_fresh = false;
+        engine->step.circuits[index].flow.flow_fresh = false;
     }
 }
 
-static hs_time control_pumps(hs_engine *engine, size_t circuit) {
-    const hs_circuit *members = &engine->model->circuits[circuit];
-    const hs_pod_kind *pod = members->kind;
-    hs_flow_work *flow = &engine->work.circuits[circuit].flow;
-    hs_time next = HS_NEVER;
-    for (size_t i = 0, pump = members->first_pump; i < pod->cdu_count;
-         pump += hs_pump_count(pod->cdu[i++]->pumps.spec)) {
-        const hs_cdu_state *cdu = &engine->state.cdus[members->first_cdu + i];
-        const bool powered = engine->state.site->power.live[pod->cdu[i]->pumps.spec->feed] &&
-                             cdu->trips + cdu->power_trips == 0 && !engine->state.circuits[circuit].low_level;
-        hs_pumps_sequence(engine, &pod->cdu[i]->pumps, pump, powered,
-                          (hs_subject){HS_ABOUT_CDU_PUMP, circuit, i * HS_MOST_PUMPS}, flow);
+static hs_time control_pumps(hs_engine *engine, size_t index) {
+    const hs_circuit *circuit = &engine->model->circuits[index];
+    const hs_cdu *cdus = engine->model->cdus + circuit->first_cdu;
+    hs_flow_step *flow = &engine->step.circuits[index].flow;
+    for (const hs_cdu *cdu = cdus; cdu < cdus + circuit->kind->cdu_count; cdu++) {
+        const bool tripped =
+            hs_has_fault(engine, cdu->unit, HS_DO_TRIP) || hs_has_fault(engine, cdu->power, HS_DO_TRIP);
+        hs_pumps_sequence(engine, &cdu->pumps, !tripped && !engine->state.circuits[index].low_level, flow);
     }
     if (!flow->command_fresh) {
-        flow->command = find_command(engine, circuit);
+        flow->command = find_command(engine, index);
         flow->command_fresh = true;
     }
-    for (size_t i = 0, pump = members->first_pump; i < pod->cdu_count;
-         pump += hs_pump_count(pod->cdu[i++]->pumps.spec)) {
-        const hs_pump_spec *spec = pod->cdu[i]->pumps.spec;
+    hs_time next = HS_NEVER;
+    for (const hs_cdu *cdu = cdus; cdu < cdus + circuit->kind->cdu_count; cdu++) {
+        const hs_pump_spec *spec = cdu->pumps.spec;
         next =
-            hs_earlier(next, hs_pump_set_next_change(engine->state.pumps + pump, spec,
+            hs_earlier(next, hs_pump_set_next_change(engine->state.pumps + cdu->pumps.first, spec,
                                                      hs_max(flow->command, spec->min_speed), hs_now(engine)));
     }
-    hs_pumps_look_for_rest(engine, members->first_pump, pod->pump_count, next, flow);
+    hs_pumps_look_for_rest(engine, circuit->first_pump, circuit->kind->pump_count, next, flow);
     return next;
 }
 
 hs_time hs_circuit_control(hs_engine *engine, size_t circuit) {
-    hs_time next = watch_level(engine, circuit);
+    hs_time next = trip_on_low_level(engine, circuit);
     follow_viscosity(engine, circuit);
     if (engine->model->circuits[circuit].kind->cdu[0]->pumps.spec->control >= HS_HOLD_DELTA_T) {
         next = hs_earlier(next, sample_flow_control(engine, circuit));
     }
-    return hs_pumps_undisturbed(&engine->work.circuits[circuit].flow)
+    return hs_pumps_undisturbed(&engine->step.circuits[circuit].flow)
                ? next
                : hs_earlier(next, control_pumps(engine, circuit));
 }
@@ -286,26 +281,27 @@ hs_time hs_circuit_control(hs_engine *engine, size_t circuit) {
 void hs_circuit_flow(hs_engine *engine, size_t circuit) {
     const hs_circuit *members = &engine->model->circuits[circuit];
     const hs_pod_kind *pod = members->kind;
-    hs_circuit_work *work = &engine->work.circuits[circuit];
-    if (hs_pumps_undisturbed(&work->flow)) {
+    hs_circuit_step *step = &engine->step.circuits[circuit];
+    if (hs_pumps_undisturbed(&step->flow)) {
         return;
     }
     bool moved = false;
-    for (size_t i = 0, pump = members->first_pump; i < pod->cdu_count;
-         pump += hs_pump_count(pod->cdu[i++]->pumps.spec)) {
-        moved = hs_pumps_move(engine, &pod->cdu[i]->pumps, pump, work->flow.command) || moved;
+    for (size_t i = 0; i < pod->cdu_count; i++) {
+        moved =
+            hs_pumps_move(engine, &engine->model->cdus[members->first_cdu + i].pumps, step->flow.command) ||
+            moved;
     }
-    if (!moved && work->flow.flow_fresh) {
+    if (!moved && step->flow.flow_fresh) {
         return;
     }
     racks_load load;
     hs_network network;
-    const hs_flow_work before = work->flow;
+    const hs_flow_step before = step->flow;
     describe(engine, circuit, &load, &network);
-    hs_network_flow(&network, &work->flow);
-    (void)racks_m3_s(work->flow.flow_m3_s > 0 ? sqrt(work->flow.pressure) : 0, &load);
+    hs_network_flow(&network, &step->flow);
+    (void)racks_m3_s(step->flow.flow_m3_s > 0 ? sqrt(step->flow.pressure) : 0, &load);
     for (size_t i = 0; i < pod->cdu_count; i++) {
-        engine->work.cdus[members->first_cdu + i].flow_m3_s = network.banks[i].flow_m3_s;
+        engine->step.cdus[members->first_cdu + i].flow_m3_s = network.branches[i].flow_m3_s;
     }
-    work->flow_version += work->flow.flow_m3_s != before.flow_m3_s || work->flow.pressure != before.pressure;
+    step->flow_version += step->flow.flow_m3_s != before.flow_m3_s || step->flow.pressure != before.pressure;
 }

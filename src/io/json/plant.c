@@ -1,6 +1,7 @@
 #include "io/json/plant.h"
 
 #include "io/json/json.h"
+#include "model/equipment.h"
 #include "model/places.h"
 
 static void set_index(json_t *object, const char *key, size_t index) {
@@ -27,22 +28,42 @@ static json_t *tank_json(const hs_tank_spec *tank) {
     return json;
 }
 
-static size_t cooler_count(const hs_loop *loop, hs_cooler_kind kind) {
-    return loop->coolers[kind].spec != NULL ? loop->coolers[kind].spec->count : 0;
+static json_t *stage_json(const hs_stage *stage) {
+    static const char *const roles[HS_STAGE_ROLES] = {
+        [HS_REJECTS_HEAT] = "rejection", [HS_CHILLS] = "chillers", [HS_STORES] = "storage"};
+    static const char *const sinks[] = {[HS_TO_DRY_AIR] = "dry_bulb",
+                                        [HS_TO_WET_AIR] = "wet_bulb",
+                                        [HS_TO_GROUND] = "ground",
+                                        [HS_TO_PLANT] = "plant",
+                                        [HS_TO_TAKER] = "taker"};
+    const hs_kind_descriptor *kind = hs_describe(stage->kind);
+    return json_pack("{s:s, s:s, s:s, s:s?, s:I}", "kind", kind->key, "label", kind->label, "role",
+                     roles[stage->role], "sink",
+                     stage->rejection != NULL ? sinks[stage->rejection->sink] : NULL, "count",
+                     (json_int_t)stage->units.count);
 }
 
-static void add_rejection(json_t *json, const hs_model *model, const hs_loop *loop) {
+static void add_stages(json_t *json, const hs_model *model, size_t index) {
+    const hs_loop *loop = &model->loops[index];
+    json_t *stages = json_array();
+    for (size_t i = loop->first_stage; i < loop->first_stage + loop->stage_count; i++) {
+        (void)json_array_append_new(stages, stage_json(&model->stages[i]));
+    }
     double capacity_W = 0;
     for (size_t i = 0; i < loop->chiller_count; i++) {
         capacity_W += model->chillers[loop->first_chiller + i]->capacity_W;
     }
     set_index(json, "plant", loop->plant);
-    hs_json_set(json, "export", json_boolean(loop->export != NULL));
-    hs_json_set(json, "economiser", json_boolean(loop->economiser != NULL));
-    hs_json_set_count(json, "dry_coolers", cooler_count(loop, HS_DRY_COOLERS));
-    hs_json_set_count(json, "towers", cooler_count(loop, HS_TOWERS));
+    hs_json_set(json, "stages", stages);
     hs_json_set_count(json, "chillers", loop->chiller_count);
     hs_json_set_number(json, "chiller_capacity_W", capacity_W);
+
+    /* Format 1 had these in place of `stages`. */
+    hs_json_set(json, "export", json_boolean(hs_equipment_find(model, HS_AT_export, index).count > 0));
+    hs_json_set(json, "economiser",
+                json_boolean(hs_equipment_find(model, HS_AT_economiser, index).count > 0));
+    hs_json_set_count(json, "dry_coolers", hs_equipment_find(model, HS_AT_dry_cooler, index).count);
+    hs_json_set_count(json, "towers", hs_equipment_find(model, HS_AT_tower, index).count);
 }
 
 static json_t *loop_json(const hs_model *model, size_t index) {
@@ -60,8 +81,8 @@ static json_t *loop_json(const hs_model *model, size_t index) {
     hs_json_set_number(json, "load_W", loop->spec->load_W);
     hs_json_set_number(json, "other_load_W", loop->spec->other_load_W);
     hs_json_set(json, "pumps", pumps_json(loop->pumps.spec));
-    hs_json_set(json, "tank", tank_json(loop->tank.spec));
-    add_rejection(json, model, loop);
+    hs_json_set(json, "tank", tank_json(loop->tank_count > 0 ? model->tanks[loop->first_tank].spec : NULL));
+    add_stages(json, model, index);
     return json;
 }
 

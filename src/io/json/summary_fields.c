@@ -29,6 +29,7 @@ static const hs_summary_field run_fields[] = {
     OF_TYPE(FLAG, complete, "Whether the run reached its duration"),
     SECONDS(simulated_s, "Time simulated"),
     FIELD("solver_steps", steps, COUNT, PLAIN, "1", 1, "Steps that the solver took"),
+    FIELD("coarse_steps", coarse_steps, COUNT, PLAIN, "1", 1, "Of those, the ones that missed `solver.tolerance` even at the shortest length"),
     OF_TYPE(TEXT, limiting_loop, "The loop with the least margin"),
     OF_TYPE(WHOLE, gpus, "GPUs in the scenario"),
     CELSIUS(gpu_peak_C, "Hottest die"),

@@ -1,4 +1,4 @@
-/* The plant as a drawing: a ring for each loop, with what cools it on the left and what heats it on the right.
+/* The plant as a drawing: a circuit for each loop, with what cools it on the left and what heats it on the right.
 
      const schematic = new Schematic(plant, {animated: true});    // `plant` is from hs_plant_json
      parent.append(schematic.element);
@@ -16,6 +16,18 @@ const Schematic = (() => {
   const MIDDLE_Y = (RETURN_Y + SUPPLY_Y) / 2;
   const clip = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
   const redundancy = ({duty, standby}) => (standby > 0 ? `${duty} + ${standby}` : `${duty}`);
+
+  /* A result of the first release has only these flags and counts in place of `stages`. */
+  const stagesOf = loop =>
+    loop.stages ||
+    [
+      loop.export && {label: "Heat export", sink: "taker"},
+      loop.economiser && {label: "Economiser", sink: "plant"},
+      loop.dry_coolers > 0 && {label: "Dry coolers", sink: "dry_bulb"},
+      loop.towers > 0 && {label: "Towers", sink: "wet_bulb"},
+    ]
+      .filter(Boolean)
+      .map(stage => ({...stage, role: "rejection"}));
 
   return class {
     constructor(plant, {animated = false} = {}) {
@@ -131,22 +143,20 @@ const Schematic = (() => {
 
     /* Everything that takes heat without a compressor, on the return ahead of the chillers. */
     freeCooling(loop, signal) {
-      const names = [
-        loop.export && "Heat export",
-        loop.economiser && "Economiser",
-        loop.dry_coolers > 0 && "Dry coolers",
-        loop.towers > 0 && "Towers",
-        loop.plant !== null && clip(`Plant ${this.plant.loops[loop.plant].name}`, 15),
-      ].filter(Boolean);
+      const rejectionOf = each => stagesOf(each).filter(stage => stage.role === "rejection");
+      const plant = this.plant.loops[loop.plant];
+      const names = [...rejectionOf(loop).map(stage => stage.label), ...(plant ? [`Plant ${plant.name}`] : [])];
       const heat_W = read => signal("loop_free_cooling")(read) + (signal("loop_exported_heat")(read) || 0);
-      const isWet = [loop, this.plant.loops[loop.plant]].some(each => each && each.towers > 0);
+      const sinks = [loop, plant].filter(Boolean).flatMap(each => rejectionOf(each).map(stage => stage.sink));
+      const isWet = sinks.includes("wet_bulb");
       const [air, airSignal] = isWet ? ["wet-bulb", "wet_bulb"] : ["air", "dry_bulb"];
       const bottom = RETURN_Y + 6 + 15 * (names.length - 1);
       return (
         names.length > 0 && [
           svg("rect", {x: 130, y: RETURN_Y - 16, width: 110, height: 49 + 15 * names.length, rx: 7, class: "unit"}),
-          names.map((name, i) => this.text(185, RETURN_Y + 6 + 15 * i, "name", name)),
-          this.text(185, bottom + 17, "detail", read => `${air} ${Units.show("degC", read(airSignal, 0))}`),
+          names.map((name, i) => this.text(185, RETURN_Y + 6 + 15 * i, "name", clip(name, 15))),
+          (isWet || sinks.includes("dry_bulb")) &&
+            this.text(185, bottom + 17, "detail", read => `${air} ${Units.show("degC", read(airSignal, 0))}`),
           this.text(185, bottom + 33, "", read => Units.show("W", heat_W(read))),
         ]
       );

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "control/pump_set.h"
+#include "model/equipment.h"
 
 typedef struct {
     hs_texts within;
@@ -17,70 +17,17 @@ static bool lies_within(const char *target, const char *whole) {
     return strncmp(target, whole, length) == 0 && strchr(".[", target[length]) != NULL; /* or ends there */
 }
 
-HS_PRINTF(2) static void add(census *self, const char *format, ...) {
-    hs_path target;
-    hs_text text = hs_text_in(target.text, sizeof target.text);
-    va_list arguments;
-    va_start(arguments, format);
-    hs_text_add_list(&text, format, arguments);
-    va_end(arguments);
+static void add(void *context, const char *target) {
+    census *self = context;
     bool wanted = self->within.count == 0;
     for (size_t i = 0; i < self->within.count; i++) {
-        if (lies_within(target.text, self->within.items[i])) {
+        if (lies_within(target, self->within.items[i])) {
             wanted = self->matched[i] = true;
         }
     }
     if (wanted) {
-        hs_text_add(&self->names, "%s\n", target.text);
+        hs_text_add(&self->names, "%s\n", target);
         self->count++;
-    }
-}
-
-static void add_each(census *self, const char *owner, const char *kind, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        add(self, "%s.%s[%zu]", owner, kind, i);
-    }
-}
-
-static void add_pod(census *self, const hs_pod_kind *pod, size_t index) {
-    const char *name = pod->group->name;
-    if (!pod->to_air) {
-        add(self, "pods.%s[%zu].facility", name, index);
-    }
-    for (size_t cdu = 0; cdu < pod->cdu_count * pod->circuits; cdu++) {
-        add(self, "pods.%s[%zu].cdu[%zu]", name, index, cdu);
-        for (size_t pump = 0; pump < hs_pump_count(pod->cdu[cdu % pod->cdu_count]->pumps.spec); pump++) {
-            add(self, "pods.%s[%zu].cdu[%zu].pump[%zu]", name, index, cdu, pump);
-        }
-    }
-}
-
-static void add_loop(census *self, const hs_loop *loop) {
-    static const char *const cooler_names[HS_COOLER_KINDS] = {"dry_cooler", "tower"};
-    const hs_path path = hs_group_path(loop->group);
-    add_each(self, path.text, "pump", hs_pump_count(loop->pumps.spec));
-    add_each(self, path.text, "chiller", loop->chiller_count);
-    for (size_t kind = 0; kind < HS_COOLER_KINDS; kind++) {
-        add_each(self, path.text, cooler_names[kind],
-                 loop->coolers[kind].spec != NULL ? loop->coolers[kind].spec->count : 0);
-    }
-    if (loop->tank.spec != NULL) {
-        add(self, "%s.tank", path.text);
-    }
-}
-
-static void add_all(census *self, const hs_model *model) {
-    add(self, "utility");
-    add(self, "generator");
-    add(self, "ups");
-    for (size_t i = 0; i < model->loop_count; i++) {
-        add_loop(self, &model->loops[i]);
-    }
-    add_each(self, "room", "air_handler", model->room.handlers != NULL ? model->room.handlers->count : 0);
-    for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
-        for (size_t i = 0; i < pod->spec->count; i++) {
-            add_pod(self, pod, i);
-        }
     }
 }
 
@@ -105,7 +52,7 @@ hs_status hs_failures_list(const hs_model *model, const hs_group *sweep, hs_aren
     if (self.matched == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    add_all(&self, model);
+    hs_each_fallible(model, add, &self);
     *failures =
         (hs_failures){.count = 1 + self.count + (spec->failures == 2 ? self.count * (self.count - 1) / 2 : 0),
                       .at_s = spec->failure_at_s};

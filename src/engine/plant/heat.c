@@ -1,9 +1,12 @@
-/* A loop's heat: its pipe loop is closed within the step, with everything that hangs on it solved inside. */
+/* A loop's heat: its pipes are closed within the step, with everything that hangs on it solved inside. */
 #include "base/root.h"
-#include "engine/hydraulics.h"
 #include "engine/pipes.h"
+#include "engine/plant/loop.h"
+#include "engine/plant/room.h"
+#include "engine/plant/stages.h"
 #include "engine/plant/tank.h"
-#include "engine/stages.h"
+#include "engine/pod/circuit.h"
+#include "engine/pumps.h"
 
 /* So small that the ledger does not see it. */
 static const double CLOSURE_TOLERANCE_K = 1e-12;
@@ -11,7 +14,7 @@ static const double CLOSURE_ACCEPTED_K = 1e-10;
 
 static double loads_W(hs_engine *engine, size_t index, double supply_C) {
     const hs_model *model = engine->model;
-    double heat_W = engine->work.loops[index].fixed_heat_W;
+    double heat_W = engine->step.loops[index].fixed_heat_W;
     for (size_t c = 0; c < model->circuit_count; c++) {
         heat_W += model->circuits[c].kind->loop == index
                       ? model->circuits[c].count * hs_circuit_solve(engine, c, supply_C)
@@ -23,8 +26,8 @@ static double loads_W(hs_engine *engine, size_t index, double supply_C) {
     for (size_t client = 0; model->loops[index].is_plant && client < index; client++) {
         if (model->loops[client].plant == index) {
             hs_loop_solve(engine, client, supply_C);
-            heat_W += engine->work.loops[client].cooling.economiser_W +
-                      engine->work.loops[client].cooling.condenser_W;
+            heat_W += engine->step.loops[client].cooling.to_plant_W +
+                      engine->step.loops[client].cooling.condenser_W;
         }
     }
     return heat_W;
@@ -34,60 +37,60 @@ typedef struct {
     hs_engine *engine;
     size_t index;
     double mismatch_K;
-} pipes_trial;
+} round_trip;
 
 /* Goes once round from the plant's inlet, and returns by how much that was too warm. */
 static double go_round(double inlet_C, void *context) {
-    pipes_trial *trial = context;
-    hs_loop_work *work = &trial->engine->work.loops[trial->index];
-    hs_pipes_work *pipes = &work->pipes;
-    hs_cooling_solve(trial->engine, trial->index, inlet_C);
+    round_trip *trip = context;
+    hs_loop_step *step = &trip->engine->step.loops[trip->index];
+    hs_pipes_step *pipes = &step->pipes;
+    hs_stages_solve(trip->engine, trip->index, inlet_C);
     pipes->inlet_C = inlet_C;
-    pipes->outlet_C = work->pinned ? work->set_point_C : work->cooling.outlet_C;
+    pipes->outlet_C = step->pinned ? step->set_point_C : step->cooling.outlet_C;
     pipes->supply_C = hs_affine_at(pipes->supply, pipes->outlet_C);
-    pipes->heat_W = loads_W(trial->engine, trial->index, pipes->supply_C);
-    trial->mismatch_K = inlet_C - hs_affine_at(hs_pipes_return(pipes, pipes->heat_W), pipes->supply_C);
-    return trial->mismatch_K;
+    pipes->heat_W = loads_W(trip->engine, trip->index, pipes->supply_C);
+    trip->mismatch_K = inlet_C - hs_affine_at(hs_pipes_return(pipes, pipes->heat_W), pipes->supply_C);
+    return trip->mismatch_K;
 }
 
 void hs_loop_solve(hs_engine *engine, size_t loop, double plant_C) {
     const hs_loop *design = &engine->model->loops[loop];
     hs_loop_state *state = &engine->state.loops[loop];
-    hs_loop_work *work = &engine->work.loops[loop];
-    hs_pipes_linearise(&state->pipes, &design->pipe, work->flow.flow_m3_s * design->coolant.heat_J_m3_K,
-                       engine->work.site->step_s, &work->pipes);
-    work->plant_C = plant_C;
-    work->set_point_C = hs_max(hs_input_value(engine, design->supply), state->reset_C);
-    work->wanted_charge_W = hs_tank_wanted_W(engine, loop);
+    hs_loop_step *step = &engine->step.loops[loop];
+    hs_pipes_linearise(&state->pipes, &design->pipe, step->flow.flow_m3_s * design->coolant.heat_J_m3_K,
+                       engine->step.site->step_s, &step->pipes);
+    step->plant_C = plant_C;
+    step->set_point_C = hs_max(hs_input_value(engine, design->supply), state->reset_C);
+    hs_tanks_prepare(engine, loop);
     /* Unless the step flushes the return plug, the inlet is known already and one trip settles it. */
     const double guess_C =
-        work->pipes.return_plug.slope == 0 ? work->pipes.return_plug.offset : state->pipes.inlet_C;
-    pipes_trial trial = {engine, loop, 0};
-    (void)hs_root_near(go_round, &trial, guess_C, CLOSURE_TOLERANCE_K);
-    work->converged = fabs(trial.mismatch_K) <= CLOSURE_ACCEPTED_K * hs_max(1, fabs(guess_C) / 100);
+        step->pipes.return_plug.slope == 0 ? step->pipes.return_plug.offset : state->pipes.inlet_C;
+    round_trip trip = {engine, loop, 0};
+    (void)hs_root_near(go_round, &trip, guess_C, CLOSURE_TOLERANCE_K);
+    step->converged = fabs(trip.mismatch_K) <= CLOSURE_ACCEPTED_K * hs_max(1, fabs(guess_C) / 100);
 }
 
 /* The warmest supply at which no CDU or air handler would be open wider than wanted. */
 static double supply_for_valves_C(const hs_engine *engine, size_t index) {
     const hs_model *model = engine->model;
     const double wanted = model->loops[index].reset->opening;
-    const double supply_C = engine->work.loops[index].pipes.supply_C;
+    const double supply_C = engine->step.loops[index].pipes.supply_C;
     double warmest_C = INFINITY;
     for (size_t c = 0; c < model->circuit_count; c++) {
         const hs_circuit *circuit = &model->circuits[c];
-        const hs_circuit_work *work = &engine->work.circuits[c];
+        const hs_circuit_step *step = &engine->step.circuits[c];
         double open_W_K = 0;
         for (size_t i = circuit->first_cdu;
              circuit->kind->loop == index && i < circuit->first_cdu + circuit->kind->cdu_count; i++) {
-            open_W_K += engine->work.cdus[i].open_W_K * work->recirculation;
+            open_W_K += engine->step.cdus[i].open_W_K * step->recirculation;
         }
-        const double rise_K = hs_ratio(work->cdu_W, work->pipes.capacity_rate_W_K, 0);
+        const double rise_K = hs_ratio(step->cdu_W, step->pipes.capacity_rate_W_K, 0);
         warmest_C = open_W_K > 0
-                        ? hs_min(warmest_C, work->set_point_C + rise_K - work->cdu_W / (wanted * open_W_K))
+                        ? hs_min(warmest_C, step->set_point_C + rise_K - step->cdu_W / (wanted * open_W_K))
                         : warmest_C;
     }
     if (model->room.handlers != NULL && model->room.loop == index) {
-        const hs_room_work *room = &engine->work.site->room;
+        const hs_room_step *room = &engine->step.site->room;
         const double drive_K = room->exhaust_C - supply_C;
         const double needed_K = drive_K * hs_ratio(room->conductance_W_K,
                                                    room->doors_W_K + wanted * room->handlers_W_K, INFINITY);
@@ -103,10 +106,10 @@ static void reset_set_point(hs_engine *engine, size_t index) {
     const hs_reset_spec *reset = loop->reset;
     const double aim_C = reset->by == HS_RESET_BY_VALVES
                              ? supply_for_valves_C(engine, index)
-                             : engine->work.site->air.wet_bulb_C + reset->approach_K;
+                             : engine->step.site->air.wet_bulb_C + reset->approach_K;
     const double bounded_C = hs_clamp(aim_C, hs_input_value(engine, loop->supply), reset->highest_C);
-    engine->state.loops[index].reset_C = hs_between(bounded_C, engine->work.loops[index].set_point_C,
-                                                    exp(-engine->work.site->step_s / reset->time_s));
+    engine->state.loops[index].reset_C = hs_between(bounded_C, engine->step.loops[index].set_point_C,
+                                                    exp(-engine->step.site->step_s / reset->time_s));
 }
 
 /* Plain loads and condensers take their whole share of the flow; CDUs and air handlers what their valves
@@ -122,26 +125,22 @@ static void follow_valves(hs_engine *engine, size_t index) {
                                                  : 0;
     }
     if (model->room.handlers != NULL && model->room.loop == index) {
-        const hs_room_work *room = &engine->work.site->room;
+        const hs_room_step *room = &engine->step.site->room;
         spared_W += model->room.load_W *
                     (1 - hs_ratio(room->conductance_W_K, room->doors_W_K + room->handlers_W_K, 1));
     }
     const double draw = 1 - spared_W / loop->connected_W;
     if (fabs(draw - engine->state.loops[index].draw) > (engine->settling ? 0 : 1e-4)) {
         engine->state.loops[index].draw = draw;
-        engine->work.loops[index].flow.command_fresh = false;
+        engine->step.loops[index].flow.command_fresh = false;
     }
 }
 
 void hs_loop_commit(hs_engine *engine, size_t loop) {
     const hs_loop *design = &engine->model->loops[loop];
-    hs_pipes_commit(&engine->state.loops[loop].pipes, &engine->work.loops[loop].pipes);
-    hs_pumps_commit(engine, design->first_pump, hs_pump_count(design->pumps.spec));
-    hs_tank_commit(engine, loop);
-    for (size_t i = design->first_chiller;
-         !engine->settling && i < design->first_chiller + design->chiller_count; i++) {
-        engine->state.chillers[i].run_s += engine->state.chillers[i].running ? engine->work.site->step_s : 0;
-    }
+    hs_pipes_commit(&engine->state.loops[loop].pipes, &engine->step.loops[loop].pipes);
+    hs_pumps_commit(engine, design->pumps.first, design->pumps.count);
+    hs_stages_commit(engine, loop);
     if (design->reset != NULL) {
         reset_set_point(engine, loop);
     }

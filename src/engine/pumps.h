@@ -1,24 +1,23 @@
 /* Sets of pumps in parallel against one load. Hydraulics have no inertia, and are solved only when something
  * changes. */
-#ifndef HS_ENGINE_HYDRAULICS_H
-#define HS_ENGINE_HYDRAULICS_H
+#ifndef HS_ENGINE_PUMPS_H
+#define HS_ENGINE_PUMPS_H
 
 #include "base/root.h"
 #include "engine/engine.h"
 
 typedef struct {
-    const hs_pump_design *design;
-    size_t first_pump;
+    const hs_pump_set *pumps;
     double filter_Pa_s_m3;
     double flow_m3_s; /* found by hs_network_flow */
-} hs_pump_bank;
+} hs_pump_branch;
 
 /* The unknown is `head`: the square root of the load's pressure over `load_Pa`, with which flow is nearly
  * straight. */
 typedef struct {
     hs_engine *engine;
-    size_t bank_count;
-    hs_pump_bank banks[HS_MOST_CDUS];
+    size_t branch_count;
+    hs_pump_branch branches[HS_MOST_CDUS];
     hs_function *load_m3_s; /* of the head */
     void *load;
     double load_Pa;
@@ -33,23 +32,25 @@ double hs_network_head_for(const hs_network *network, double flow_m3_s);
 double hs_network_speed_for(const hs_network *network, double head);
 
 /* Sets the speeds for the step being tried, and says whether they differ from the last ones. */
-bool hs_pumps_move(hs_engine *engine, const hs_pump_design *design, size_t first_pump, double command);
+bool hs_pumps_move(hs_engine *engine, const hs_pump_set *set, double command);
 
 /* For the speeds that hs_pumps_move has set. */
-void hs_network_flow(hs_network *network, hs_flow_work *flow);
+void hs_network_flow(hs_network *network, hs_flow_step *flow);
 
-/* Sequences a set and reports what happened, with each pump's index added to the subject's `part`. */
-void hs_pumps_sequence(hs_engine *engine, const hs_pump_design *design, size_t first_pump, bool powered,
-                       hs_subject subject, hs_flow_work *flow);
+/* Duty pumps running, and any standby that is doomed by the draw unable to start. */
+void hs_pumps_begin(hs_engine *engine, const hs_pump_set *set, uint64_t key);
+
+/* Stops and starts them. Unless `enabled`, none may run. */
+void hs_pumps_sequence(hs_engine *engine, const hs_pump_set *set, bool enabled, hs_flow_step *flow);
 
 /* Whether sequencing and speeds can be left as they are. Whatever could disturb them expires the flow. */
-static inline bool hs_pumps_undisturbed(const hs_flow_work *flow) {
+static inline bool hs_pumps_undisturbed(const hs_flow_step *flow) {
     return flow->at_rest && flow->command_fresh && flow->flow_fresh;
 }
 
 /* After sequencing: whether the pumps kept their speeds through the latest step, and have no change ahead. */
 void hs_pumps_look_for_rest(const hs_engine *engine, size_t first_pump, size_t count, hs_time next_change,
-                            hs_flow_work *flow);
+                            hs_flow_step *flow);
 
 void hs_pumps_commit(hs_engine *engine, size_t first_pump, size_t count);
 

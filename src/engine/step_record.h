@@ -1,46 +1,16 @@
-/* Work: the step that is being tried or was just committed, and what is cached between steps. Like State it
-   is one block without pointers. Powers and heats are means over the step. */
-#ifndef HS_ENGINE_WORK_H
-#define HS_ENGINE_WORK_H
+/* The record of the step that is being tried, or was just committed. Controllers and signals go by it, so it
+   is saved with State. Powers and heats are means over the step. */
+#ifndef HS_ENGINE_STEP_RECORD_H
+#define HS_ENGINE_STEP_RECORD_H
 
+#include "engine/block.h"
 #include "engine/state.h"
-
-typedef enum {
-    HS_ABOUT_SUPPLY,
-    HS_ABOUT_EVENT,
-    HS_ABOUT_CIRCUIT,
-    HS_ABOUT_CDU_PUMP, /* `part` is the CDU x HS_MOST_PUMPS + the pump */
-    HS_ABOUT_GPUS,     /* `part` is its hs_breadth */
-    HS_ABOUT_LOOP,
-    HS_ABOUT_LOOP_PUMP,
-    HS_ABOUT_CHILLER,
-    HS_ABOUT_COOLERS, /* `part` is their kind */
-    HS_ABOUT_TANK,
-    HS_ABOUT_ROOM,
-    HS_ABOUT_AIR_HANDLERS,
-    HS_ABOUT_JOB,
-    HS_ABOUT_RULE /* `part` is the instance */
-} hs_subject_kind;
-
-/* The least equipment that holds a GPU class and those that crossed a threshold at the same moment. */
-typedef enum { HS_ITS_NODES, HS_ITS_RACKS, HS_ITS_CIRCUITS } hs_breadth;
-
-typedef struct {
-    hs_subject_kind kind;
-    size_t index;
-    size_t part;
-} hs_subject;
-
-typedef struct {
-    hs_time time;
-    hs_event_kind event_kind;
-    hs_subject subject;
-} hs_log_entry;
+#include "schema/end_use.h"
 
 typedef struct {
     double mean_speed;
     double end_speed;
-} hs_pump_work;
+} hs_pump_step;
 
 /* Pumps against their load. */
 typedef struct {
@@ -54,9 +24,9 @@ typedef struct {
     double pressure; /* across the load, as a share of design */
     double pump_W;
     bool past_run_out; /* some pump is */
-} hs_flow_work;
+} hs_flow_step;
 
-/* A pipe loop's two pipes for this step, and the temperatures solved for. */
+/* A circuit's two pipes for this step, and the temperatures solved for. */
 typedef struct {
     double capacity_rate_W_K;
     double parcels; /* that the step moves */
@@ -70,7 +40,7 @@ typedef struct {
     double supply_C;
     double heat_W; /* into the return */
     double inlet_C;
-} hs_pipes_work;
+} hs_pipes_step;
 
 typedef struct {
     double flow_m3_s;
@@ -81,7 +51,7 @@ typedef struct {
     double start_opening;
     double mean_opening;
     double end_opening;
-} hs_cdu_work;
+} hs_cdu_step;
 
 /* At the steady start, the CDUs' outlet that the next round's GPUs will go by. */
 typedef struct {
@@ -91,10 +61,10 @@ typedef struct {
 } hs_outlet_guess;
 
 typedef struct {
-    hs_flow_work flow;
+    hs_flow_step flow;
     bool openings_fresh;
     uint64_t flow_version; /* changes whenever a plate's conductance may have */
-    hs_pipes_work pipes;
+    hs_pipes_step pipes;
     double guessed_supply_C;
     double gpu_W;
     double other_liquid_W;
@@ -110,36 +80,21 @@ typedef struct {
     double peak_die_C;
     double plate_change_K;
     double hottest_plate_C;
-    double unexplained_C; /* the same, less its shadow */
-    size_t sole_job;      /* the one that holds all its GPUs, or HS_NONE */
-    bool fast_path;       /* all its batches are */
-    bool pinned;          /* at the steady start, to its set point */
-    bool pinned_flow;     /* and to its design flow */
+    size_t sole_job;  /* the one that holds all its GPUs, or HS_NONE */
+    bool fast_path;   /* all its batches are */
+    bool pinned;      /* at the steady start, to its set point */
+    bool pinned_flow; /* and to its design flow */
     hs_outlet_guess guess;
-} hs_circuit_work;
+} hs_circuit_step;
 
 typedef struct {
     double total_opening; /* of its nodes, over their number */
     double least_opening; /* of those that are not shut */
     double drive;
     double other_liquid_W; /* of one rack */
-} hs_rack_work;
-
-/* A synchronous job repeats a few step lengths, so each batch keeps its coefficients for that many. */
-enum { HS_CACHED_STEPS = 4 };
+} hs_rack_step;
 
 typedef struct {
-    double step_s;
-    double slope_W_K; /* of the batch's heat against the supply */
-    double shadow_K_W;
-    size_t used_at;
-} hs_step_cache;
-
-typedef struct {
-    uint64_t flow_version;
-    hs_step_cache cached[HS_CACHED_STEPS];
-    size_t slot;
-
     size_t job; /* the one that holds it, or HS_NONE */
     hs_gpu_demand demand;
     double job_clock;
@@ -151,26 +106,42 @@ typedef struct {
     double peak_die_C;
     double end_plate_C; /* the hottest */
     double plate_change_K;
-} hs_batch_work;
+} hs_batch_step;
 
-/* A GPU class outside the fast path. */
+/* A GPU class on the slow path. */
 typedef struct {
-    hs_gpu_step step;
+    hs_gpu_mode start_mode;
+    hs_gpu_step gpu;
     double outlet_C;
     double outlet_slope; /* these three against the supply */
     double plate_slope;
     double die_slope;
-} hs_gpu_class_work;
+} hs_gpu_class_step;
 
-/* What a plant does with a given return. */
+/* A rejection stage. */
+typedef struct {
+    double entering_C;
+    double heat_W;
+    bool flat_out;
+} hs_stage_step;
+
+typedef struct {
+    double wanted_W; /* the cooling that it would take at its full recharge flow */
+    double share;    /* of the loop's flow, that a parallel tank is asked to take */
+    bool valve_lags;
+    double parcels; /* downwards */
+    double inlet_C;
+    double mean_before_C;
+    double bottom_before_C;
+} hs_tank_step;
+
+/* What a loop's stages, taken together, do with a given return. */
 typedef struct {
     double outlet_C;
     double need_W; /* to reach the set point */
     double exported_W;
-    double economiser_W;
-    double cooler_W[HS_COOLER_KINDS];
-    double cooler_entering_C[HS_COOLER_KINDS];
-    bool cooler_flat_out[HS_COOLER_KINDS];
+    double free_W;     /* by the other rejection stages */
+    double to_plant_W; /* the part of that which the loop's plant takes */
     double precooled_C;
     double chiller_W;
     double chiller_power_W;
@@ -178,32 +149,28 @@ typedef struct {
     double water_cooled_W; /* the chiller cooling that is part of it */
     bool beyond_curves;
     double rejected_W; /* by all of those */
-    double tank_share; /* of the flow, that a parallel tank is asked to take */
-    bool tank_valve_lags;
-    double tank_parcels; /* downwards */
-    double tank_inlet_C;
-    double tank_W; /* into it; negative while it is recharged */
+    double tank_W;     /* into the tanks; negative while they are recharged */
 } hs_cooling;
 
 typedef struct {
-    hs_flow_work flow;
+    hs_flow_step flow;
     double availability; /* of flow to its loads, as a share of design */
-    hs_pipes_work pipes;
+    hs_pipes_step pipes;
     double set_point_C;
     double fixed_heat_W; /* all that does not depend on the supply */
     double primary_pump_W;
     double primary_W_K;
-    double wanted_charge_W;
+    double wanted_charge_W; /* by its tanks */
+    double charge_C;        /* what they are charged at, or the set point if that is colder */
     double plant_C;
     hs_cooling cooling;
     double fan_W;
     double water_m3_s;
     bool converged;
-    double tank_mean_before_C;
-    double tank_bottom_before_C;
+
     bool pinned;
     bool pinned_flow;
-} hs_loop_work;
+} hs_loop_step;
 
 typedef struct {
     double heat_W; /* into the air */
@@ -217,14 +184,14 @@ typedef struct {
     double mean_C;
     double end_C;
     double before_C;
-} hs_room_work;
+} hs_room_step;
 
 typedef struct {
     double power_W;
     double clock; /* under its own cap */
     hs_job_levels levels;
     double lost_before_s;
-} hs_job_work;
+} hs_job_step;
 
 typedef struct {
     hs_time began;
@@ -232,31 +199,34 @@ typedef struct {
     hs_air air; /* at the middle of the step */
     double used_W[HS_END_USES];
     double heat_in_W;
-    double unrouted_W; /* heat that no loop takes */
-    double ups_charge_before;
+    double unrouted_W;     /* heat that no loop takes */
+    bool coarse;           /* it was as short as steps get, and still too long for the tolerance */
     uint64_t jobs_holding; /* their GPUs */
-    hs_room_work room;
-    size_t entry_count;
-} hs_site_work;
+    hs_room_step room;
+
+} hs_site_step;
+
+// clang-format off
+#define HS_STEP_ARRAYS(X) \
+    X(hs_site_step, site, SITE) \
+    X(double, inputs, INPUT) \
+    X(double, ups_charge_before, SOURCE) \
+    X(hs_circuit_step, circuits, CIRCUIT) \
+    X(hs_cdu_step, cdus, CDU) \
+    X(hs_pump_step, pumps, PUMP) \
+    X(hs_rack_step, racks, RACK) \
+    X(double, node_openings, NODE) \
+    X(hs_batch_step, batches, BATCH) \
+    X(hs_gpu_class_step, gpu_classes, GPU_CLASS) \
+    X(hs_loop_step, loops, LOOP) \
+    X(hs_stage_step, stages, STAGE) \
+    X(double, chiller_capacity_W, CHILLER) \
+    X(hs_tank_step, tanks, TANK) \
+    X(hs_job_step, jobs, JOB)
+// clang-format on
 
 typedef struct {
-    hs_site_work *site;
-    double *inputs;
-    hs_circuit_work *circuits;
-    hs_cdu_work *cdus;
-    hs_pump_work *pumps;
-    hs_rack_work *racks;
-    double *node_openings;
-    hs_batch_work *batches;
-    double *conductance_W_K;
-    hs_plate_responses responses[HS_CACHED_STEPS];
-    hs_gpu_class_work *gpu_classes;
-    hs_loop_work *loops;
-    double *chiller_capacity_W;
-    hs_job_work *jobs;
-    hs_log_entry *entries;
-    size_t most_entries;
-    double *scratch;
-} hs_work;
+    HS_STEP_ARRAYS(HS_AS_POINTER)
+} hs_step;
 
 #endif

@@ -1,0 +1,15 @@
+/* Settings that change during a run, and the outdoor air. */
+#ifndef HS_ENGINE_INPUTS_H
+#define HS_ENGINE_INPUTS_H
+
+#include "engine/engine.h"
+
+double hs_ramp_at(const hs_ramp *ramp, hs_time time);
+
+/* Gives every input its value at `time`. */
+void hs_inputs_read(hs_engine *engine, hs_time time);
+hs_time hs_inputs_next_change(const hs_engine *engine);
+
+hs_air hs_air_at(const hs_engine *engine, double time_s);
+
+#endif

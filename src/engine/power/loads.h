@@ -1,0 +1,16 @@
+/* Electricity by end use, and the heat that does not depend on a loop's supply. */
+#ifndef HS_ENGINE_POWER_LOADS_H
+#define HS_ENGINE_POWER_LOADS_H
+
+#include "engine/engine.h"
+
+/* In a trial, once the circuits are linearised. */
+void hs_loads_gather(hs_engine *engine);
+
+/* Adds what hangs on the solution: fans, chillers and each job's power. */
+void hs_loads_meter(hs_engine *engine);
+
+double hs_it_power_W(const hs_engine *engine);
+double hs_facility_power_W(const hs_engine *engine);
+
+#endif

@@ -1,0 +1,15 @@
+/* The power sources, and which units they reach. */
+#ifndef HS_ENGINE_POWER_POWER_H
+#define HS_ENGINE_POWER_POWER_H
+
+#include "engine/engine.h"
+
+/* At a step's start. Returns the time by which the step must end. */
+hs_time hs_power_control(hs_engine *engine);
+
+/* Brings `powered` and `available` up to date, after any change of a source or a fault. */
+void hs_power_distribute(hs_engine *engine);
+
+void hs_power_commit(hs_engine *engine);
+
+#endif

@@ -1,0 +1,92 @@
+#include "model/equipment.h"
+
+#include "model/places.h"
+
+static size_t plant_unit_count(const hs_model *model) {
+    return model->circuit_count > 0 ? model->circuits[0].unit : model->unit_count;
+}
+
+hs_equipment_range hs_equipment_find(const hs_model *model, hs_kind kind, size_t owner) {
+    hs_equipment_range found = {0};
+    for (size_t i = hs_kind_is_within(kind, HS_AT_LOOP) ? model->loops[owner].unit : 0;
+         i < plant_unit_count(model); i++) {
+        if (model->units[i].kind == kind && model->units[i].owner == owner) {
+            found.first = found.count++ == 0 ? i : found.first;
+        } else if (found.count > 0) {
+            break;
+        }
+    }
+    return found;
+}
+
+/* Names the physical unit at `at`, or with NULL the unit's whole class. */
+static void write_target(const hs_model *model, size_t unit, const size_t *at, bool indexed, hs_text *text) {
+    const hs_equipment *row = &model->units[unit];
+    const hs_kind_descriptor *kind = hs_describe(row->kind);
+    if (at == NULL && row->kind == HS_AT_POD) {
+        hs_circuit_label(model, row->index, text);
+        return;
+    }
+    if (at == NULL && (row->kind == HS_AT_CDU || row->kind == HS_AT_RACK)) {
+        (row->kind == HS_AT_CDU ? hs_cdu_label : hs_rack_label)(model, row->index, text);
+        return;
+    }
+    if (row->parent != HS_NONE) {
+        write_target(model, row->parent, at, true, text);
+    }
+    hs_text_add(text, "%s%s", row->parent != HS_NONE ? "." : "",
+                row->parent == HS_NONE && row->group->name != NULL ? hs_group_path(row->group).text
+                                                                   : kind->key);
+    if (indexed && kind->indexed) {
+        hs_text_add(text, "[%zu]", (at != NULL ? at : row->at)[hs_kind_level(row->kind)]);
+    }
+}
+
+void hs_equipment_label(const hs_model *model, size_t unit, bool indexed, hs_text *text) {
+    write_target(model, unit, NULL, indexed, text);
+}
+
+typedef struct {
+    const hs_model *model;
+    void (*visit)(void *context, const char *target);
+    void *context;
+} census;
+
+static void count_in(const census *self, size_t unit, const size_t at[HS_LEVELS]) {
+    if (hs_describe(self->model->units[unit].kind)->fails && !self->model->units[unit].absent) {
+        hs_path target;
+        hs_text text = hs_text_in(target.text, sizeof target.text);
+        write_target(self->model, unit, at, true, &text);
+        self->visit(self->context, target.text);
+    }
+}
+
+/* A pod with in-rack CDUs is several circuits, of which the first speaks for what they share. */
+static void count_circuit_in(const census *self, const hs_pod_kind *pod, size_t member) {
+    const hs_model *model = self->model;
+    const hs_circuit *circuit = &model->circuits[model->circuit_of[pod->first_circuit + member]];
+    const size_t place = member % pod->circuits;
+    for (size_t unit = circuit->unit; unit < circuit->unit + pod->unit_count; unit++) {
+        const hs_equipment *row = &model->units[unit];
+        if (place == 0 || hs_kind_is_within(row->kind, HS_AT_CDU)) {
+            count_in(
+                self, unit,
+                (const size_t[HS_LEVELS]){member / pod->circuits,
+                                          place * pod->cdu_count + row->at[HS_UNIT_LEVEL] % pod->cdu_count,
+                                          row->at[HS_PART_LEVEL]});
+        }
+    }
+}
+
+void hs_each_fallible(const hs_model *model, void (*visit)(void *context, const char *target),
+                      void *context) {
+    const census self = {model, visit, context};
+    for (size_t unit = 0; unit < plant_unit_count(model); unit++) {
+        count_in(&self, unit, model->units[unit].at);
+    }
+    for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
+        for (size_t member = 0; member < pod->spec->count * pod->circuits; member++) {
+            count_circuit_in(&self, pod, member);
+        }
+    }
+}

@@ -1,0 +1,17 @@
+/* Finding and naming the rows of the table of equipment. */
+#ifndef HS_MODEL_EQUIPMENT_H
+#define HS_MODEL_EQUIPMENT_H
+
+#include "model/model.h"
+
+/* The plant's units of one kind under one owner. */
+hs_equipment_range hs_equipment_find(const hs_model *model, hs_kind kind, size_t owner);
+
+/* Adds the target that names the unit, or its whole class: "loops.warm.chiller[2]", "pods.main[0-3].cdu[0]".
+   Without `indexed`, the last index is left out, which names the unit and its fellows. */
+void hs_equipment_label(const hs_model *model, size_t unit, bool indexed, hs_text *text);
+
+/* Calls `visit` with the target of every physical machine that can fail: the plant's, and then pod by pod. */
+void hs_each_fallible(const hs_model *model, void (*visit)(void *context, const char *target), void *context);
+
+#endif
