@@ -23,8 +23,8 @@ typedef struct {
     const hs_outage_monitor *real;
     hs_time real_breach; /* HS_NEVER if the limit held */
     hs_time real_end;
-    hs_run base; /* as far on as all the trials still to come are alike */
-    hs_run trial;
+    hs_run base; /* as far on as all the reruns still to come are alike */
+    hs_run rerun;
 } search;
 
 typedef struct {
@@ -79,7 +79,7 @@ static double kept_W(const hs_engine *engine, size_t loop) {
            (plant != HS_NONE ? hs_outage_shortfall_W(engine, plant) : 0);
 }
 
-/* An event that did no harm in the real run may do some in a trial, as when a tank is isolated with its warm
+/* An event that did no harm in the real run may do some in a rerun, as when a tank is isolated with its warm
    slug. The utility's return is the same in both. */
 static hs_time last_event_at(const hs_model *model, hs_time until) {
     hs_time last = 0;
@@ -93,42 +93,42 @@ static hs_time last_event_at(const hs_model *model, hs_time until) {
     return hs_earlier(last, until);
 }
 
-/* A trial that restarts sooner may recover before a further fault that kept the real run's deficit open, or
+/* A rerun that restarts sooner may recover before a further fault that kept the real run's deficit open, or
    before whatever else broke the limit. */
 static hs_time last_trouble_at(const search *at, hs_time lateness) {
-    const bool open = hs_deficit_is_notable(&at->real->deficit, &at->trial.engine.model->loops[at->loop]);
+    const bool open = hs_deficit_is_notable(&at->real->deficit, &at->rerun.engine.model->loops[at->loop]);
     if (open) {
         return lateness < 0 ? at->real_end : at->real->deficit.began;
     }
     return hs_later(at->real->last_deficit_ended, at->real_breach != HS_NEVER ? at->real_breach : 0);
 }
 
-/* Runs the trial until the limit is passed or, after the real run's last trouble, it no longer can be. */
+/* Runs the rerun until the limit is passed or, after the real run's last trouble, it no longer can be. */
 static hs_status try_lateness(search *at, hs_time lateness, outcome *found, hs_error *error) {
-    hs_engine *trial = &at->trial.engine;
-    const hs_loop *loop = &trial->model->loops[at->loop];
-    const hs_loop_monitor *seen = &at->trial.monitor.loops[at->loop];
+    hs_engine *rerun = &at->rerun.engine;
+    const hs_loop *loop = &rerun->model->loops[at->loop];
+    const hs_loop_monitor *seen = &at->rerun.monitor.loops[at->loop];
     const hs_time last_trouble =
-        hs_later(last_trouble_at(at, lateness), last_event_at(trial->model, at->real_end));
-    hs_time window_began = hs_later(hs_now(trial), last_trouble);
+        hs_later(last_trouble_at(at, lateness), last_event_at(rerun->model, at->real_end));
+    hs_time window_began = hs_later(hs_now(rerun), last_trouble);
     double shortfall_J = 0;
     bool safe = false;
-    trial->what_if.lateness = lateness;
+    rerun->what_if.lateness = lateness;
     *found = (outcome){HS_NEVER, HS_NEVER};
-    while (!safe && found->breach == HS_NEVER && hs_now(trial) < last_trouble + HORIZON) {
-        HS_TRY(step(&at->trial, HS_NEVER, error));
-        const hs_site_step *site = trial->step.site;
+    while (!safe && found->breach == HS_NEVER && hs_now(rerun) < last_trouble + HORIZON) {
+        HS_TRY(step(&at->rerun, HS_NEVER, error));
+        const hs_site_step *site = rerun->step.site;
         found->breach = hs_earlier(seen->supply.first_over, seen->outage.starved_at);
         found->first_start =
-            tried_a_start(trial) ? hs_earlier(found->first_start, site->began) : found->first_start;
+            tried_a_start(rerun) ? hs_earlier(found->first_start, site->began) : found->first_start;
         if (site->began > last_trouble) {
-            shortfall_J += kept_W(trial, at->loop) * site->step_s;
-            safe = has_recovered(&at->trial.monitor, at->loop);
+            shortfall_J += kept_W(rerun, at->loop) * site->step_s;
+            safe = has_recovered(&at->rerun.monitor, at->loop);
         }
-        if (hs_now(trial) >= window_began + WINDOW) {
+        if (hs_now(rerun) >= window_began + WINDOW) {
             safe = safe || (shortfall_J < BALANCED * loop->spec->design_load_W * hs_seconds(WINDOW) &&
-                            hs_outage_oncoming_C(trial, at->loop) <= loop->spec->limit_C);
-            window_began = hs_now(trial);
+                            hs_outage_oncoming_C(rerun, at->loop) <= loop->spec->limit_C);
+            window_began = hs_now(rerun);
             shortfall_J = 0;
         }
     }
@@ -164,10 +164,10 @@ static starters survey(const hs_engine *engine) {
     return found;
 }
 
-/* A trial that holds is a start for all later ones, which are the same until its first start. */
+/* A rerun that holds is a start for all later ones, which are the same until its first start. */
 static hs_status holds_at(search *at, hs_time lateness, bool *holds, hs_error *error) {
     outcome found;
-    hs_run_copy(&at->trial, &at->base);
+    hs_run_copy(&at->rerun, &at->base);
     HS_TRY(try_lateness(at, lateness, &found, error));
     *holds = found.breach == HS_NEVER;
     at->base.engine.what_if.lateness = lateness;
@@ -190,10 +190,10 @@ static hs_status bisect(search *at, hs_time safe, hs_time unsafe, double *margin
  */
 static hs_status find_ride_through(search *at, hs_time *ride, hs_error *error) {
     const hs_time began = at->real->worst_deficit.began;
-    hs_loop_monitor *seen = &at->trial.monitor.loops[at->loop];
+    hs_loop_monitor *seen = &at->rerun.monitor.loops[at->loop];
     outcome found;
-    hs_run_copy(&at->trial, &at->base);
-    HS_TRY(advance(&at->trial, began, error));
+    hs_run_copy(&at->rerun, &at->base);
+    HS_TRY(advance(&at->rerun, began, error));
     seen->supply.first_over = seen->supply.over ? began : HS_NEVER;
     seen->outage.starved_at = HS_NEVER;
     HS_TRY(try_lateness(at, HS_NEVER, &found, error));
@@ -212,11 +212,11 @@ static hs_status find_lacking_time(search *at, double *margin_s, hs_error *error
 static hs_status find_margins(search *at, hs_loop_summary *sums, hs_error *error) {
     hs_time ride = 0;
     hs_run_start(&at->base, NULL);
-    at->base.engine.what_if = at->trial.engine.what_if =
+    at->base.engine.what_if = at->rerun.engine.what_if =
         (hs_what_if){at->loop, at->real->worst_deficit.awaits_chillers, 0, HS_NEVER};
     HS_TRY(advance(&at->base, at->real->first_deficit_at, error));
     HS_TRY(find_ride_through(at, &ride, error));
-    if (ride == HS_NEVER && !survey(&at->trial.engine).some_wait) {
+    if (ride == HS_NEVER && !survey(&at->rerun.engine).some_wait) {
         return HS_OK; /* the deficit had another cause, such as a pump */
     }
     sums->ride_through_s = ride == HS_NEVER ? INFINITY : hs_seconds(ride);
@@ -252,13 +252,13 @@ static hs_status search_loop(const searches *all, size_t loop, hs_error *error) 
                  .real_breach = hs_earlier(seen->supply.first_over, seen->outage.starved_at),
                  .real_end = hs_now(all->real->engine)};
     hs_status status = hs_run_create(all->model, &at.base, error);
-    status = status == HS_OK ? hs_run_create(all->model, &at.trial, error) : status;
+    status = status == HS_OK ? hs_run_create(all->model, &at.rerun, error) : status;
     if (status == HS_OK) {
         hs_engine_use_threads(&at.base.engine, all->threads_in_a_run);
-        hs_engine_use_threads(&at.trial.engine, all->threads_in_a_run);
+        hs_engine_use_threads(&at.rerun.engine, all->threads_in_a_run);
         status = find_margins(&at, sums, error);
     }
-    hs_run_free(&at.trial);
+    hs_run_free(&at.rerun);
     hs_run_free(&at.base);
     return status;
 }

@@ -12,11 +12,6 @@ hs_chiller hs_chiller_idle(void) {
     return (hs_chiller){.started_at = -HS_NEVER, .staged_off_at = -HS_NEVER, .low_flow_since = HS_NEVER};
 }
 
-bool hs_chiller_is_sound(const hs_chiller *chiller) {
-    const bool retrying = chiller->called && !chiller->running && chiller->failures > 0;
-    return !chiller->tripped && !chiller->locked_out && !retrying;
-}
-
 static hs_event_kinds count_failure(hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now) {
     chiller->running = false;
     chiller->restarting = true;

@@ -41,7 +41,15 @@ hs_event_kinds hs_chiller_sequence(hs_chiller *chiller, const hs_chiller_spec *s
                                    const hs_chiller_senses *senses, hs_time now);
 
 /* Whether staging may count on it. Waiting for power does not count against it; any other trouble does. */
-bool hs_chiller_is_sound(const hs_chiller *chiller);
+static inline bool hs_chiller_is_sound(const hs_chiller *chiller) {
+    const bool retrying = chiller->called && !chiller->running && chiller->failures > 0;
+    return !chiller->tripped && !chiller->locked_out && !retrying;
+}
+
+/* Whether, while it has power, its sequence has nothing to do. */
+static inline bool hs_chiller_is_resting(const hs_chiller *chiller) {
+    return !chiller->called && !chiller->running && !chiller->tripped && chiller->ready_at != HS_NEVER;
+}
 
 /* The share of its capacity that it has `ahead_s` after `now`. */
 double hs_chiller_ramp(const hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now, double ahead_s);

@@ -70,8 +70,3 @@ void hs_power_advance(hs_power *power, const hs_power_spec *spec, double step_s)
         power->ups_charge = hs_max(power->ups_charge - hs_ratio(step_s, spec->ups_runtime_s, 1), 0);
     }
 }
-
-bool hs_power_runs_compressor(const hs_power *power, hs_feed feed) {
-    const bool on_generator = feed == HS_FEED_GENERATOR && power->generator_on;
-    return power->live[feed] && (!power->sagging || feed == HS_FEED_UPS || on_generator);
-}

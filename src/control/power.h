@@ -34,6 +34,9 @@ static inline bool hs_power_is_on_battery(const hs_power *power) {
 }
 
 /* A sag stops compressors, but not the drives of pumps and fans. */
-bool hs_power_runs_compressor(const hs_power *power, hs_feed feed);
+static inline bool hs_power_runs_compressor(const hs_power *power, hs_feed feed) {
+    const bool on_generator = feed == HS_FEED_GENERATOR && power->generator_on;
+    return power->live[feed] && (!power->sagging || feed == HS_FEED_UPS || on_generator);
+}
 
 #endif

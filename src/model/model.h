@@ -346,7 +346,7 @@ typedef struct {
     hs_input fixed_load;
 } hs_electrical;
 
-/* ---- Work, and what is done to it ---- */
+/* ---- Jobs, events and rules ---- */
 
 typedef struct {
     hs_group *group;

@@ -1,5 +1,7 @@
 #include "physics/column.h"
 
+#include <string.h>
+
 /* The column as the flow meets it: `inlet[0]` is the parcel being filled, and `inlet[stride]` the next. */
 typedef struct {
     double *inlet;
@@ -50,8 +52,11 @@ void hs_column_push(hs_column column, double amount, double inlet_C) {
     } else {
         view.inlet[0] = hs_between(inlet_C, view.inlet[0], view.filled);
         const ptrdiff_t shift = (ptrdiff_t)hs_min(moves, (double)view.last + 1);
-        for (ptrdiff_t i = view.last; i >= 0; i--) {
-            view.inlet[i * view.stride] = i >= shift ? view.inlet[(i - shift) * view.stride] : inlet_C;
+        const ptrdiff_t upwards = amount < 0 ? shift : 0;
+        memmove(column.cells + shift - upwards, column.cells + upwards,
+                (size_t)(view.last + 1 - shift) * sizeof(double));
+        for (ptrdiff_t i = 0; i < shift; i++) {
+            view.inlet[i * view.stride] = inlet_C;
         }
     }
     column.cells[column.count + 1] = amount < 0 ? 1 - (reach - moves) : reach - moves;

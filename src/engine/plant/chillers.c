@@ -171,9 +171,13 @@ hs_time hs_chillers_control(hs_engine *engine, const hs_stage *stage) {
         const hs_chiller_spec *spec = bank.specs[i];
         const hs_equipment *unit = &engine->model->units[stage->units.first + i];
 
+        const bool powered = hs_power_runs_compressor(&engine->state.sources[unit->source], unit->feed);
+        if (hs_chiller_is_resting(chiller) && powered) {
+            continue;
+        }
         const bool restarts_late = chiller->restarting && chiller->down_since >= what_if->since;
         hs_chiller_senses senses = {
-            .powered = hs_power_runs_compressor(&engine->state.sources[unit->source], unit->feed),
+            .powered = powered,
             .lateness = lateness,
             .call_lateness = restarts_late ? 0 : hs_later(lateness, 0),
             .flow_share = loop->spec->pumping == HS_PRIMARY_SECONDARY

@@ -17,7 +17,7 @@ typedef struct {
     hs_room_step *step;
     double water_C;
     double mass_W_K; /* the mass's conductance, as it acts over the whole step */
-    double most_W_K; /* no coil can take more than the lesser of its two streams */
+    double most_W_K; /* no coil can take more than the lesser of its two capacity rates */
 } coil_problem;
 
 /* Returns how far under its set point the air would end the step. */
