@@ -50,13 +50,14 @@ static bool tried_a_start(const hs_engine *engine) {
          entry < engine->work.log.entries + engine->work.log.count && !tried; entry++) {
         const bool of_chiller =
             entry->event_kind == HS_CHILLER_START || entry->event_kind == HS_CHILLER_START_FAILED;
-        const hs_equipment *unit = of_chiller || entry->subject.kind == HS_ABOUT_BANK
-                                       ? &engine->model->units[entry->subject.index]
-                                       : NULL;
-        const hs_rejection *rejection = unit != NULL ? hs_describe(unit->kind)->rejection : NULL;
-        tried = engine->what_if.of_chillers ? of_chiller && unit->owner == engine->what_if.loop
-                                            : rejection != NULL && entry->event_kind == rejection->start &&
-                                                  hs_what_if_delays_fans(engine, unit->owner);
+        if (of_chiller || entry->subject.kind == HS_ABOUT_BANK) {
+            const hs_equipment *unit = &engine->model->units[entry->subject.index];
+            const hs_rejection *rejection = hs_describe(unit->kind)->rejection;
+            tried = engine->what_if.of_chillers
+                        ? of_chiller && unit->owner == engine->what_if.loop
+                        : rejection != NULL && entry->event_kind == rejection->start &&
+                              hs_what_if_delays_fans(engine, unit->owner);
+        }
     }
     return tried;
 }

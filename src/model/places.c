@@ -1,6 +1,6 @@
 #include "model/places.h"
 
-#include "model/signatures.h"
+#include "model/rack_place.h"
 
 enum { MOST_SPANS = 8, MOST_PATTERNS = 3 };
 

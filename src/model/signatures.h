@@ -4,6 +4,7 @@
 #define HS_MODEL_SIGNATURES_H
 
 #include "model/compile.h"
+#include "model/rack_place.h"
 
 /* For one kind of pod, indexed through all its pods. */
 typedef struct {
@@ -28,21 +29,5 @@ uint64_t hs_circuit_key(const hs_model *model, const hs_pod_kind *pod, size_t me
 
 /* Tells apart places that a job's trace gives different channels. */
 uint64_t hs_channel_signature(const hs_model *model, uint64_t jobs, const size_t place[HS_TRACE_MEAN]);
-
-/* One rack, by its place in its pod. */
-typedef struct {
-    const hs_pod_kind *pod;
-    const hs_rack_kind *kind;
-    size_t pod_index;
-    size_t index;
-} hs_rack_place;
-
-hs_rack_place hs_rack_place_of(const hs_pod_kind *pod, size_t pod_index, size_t index);
-
-/* Its first node, counted through the kind's pods as the signatures are. */
-size_t hs_rack_first_node(const hs_rack_place *rack);
-
-/* The physical GPU, node, rack and pod of the rack's GPU `gpu`. */
-void hs_rack_locate(const hs_rack_place *rack, size_t gpu, size_t place[HS_TRACE_MEAN]);
 
 #endif

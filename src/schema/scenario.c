@@ -10,8 +10,6 @@
 #include "schema/sweep.h"
 #include "schema/year.h"
 
-const char *const hs_feed_names[] = {"ups", "generator", "utility", NULL};
-
 // clang-format off
 #define SPEC hs_site_spec
 static const hs_parameter site_parameters[] = {

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+#include "schema/scenario.h"
+
+const char *const hs_feed_names[] = {"ups", "generator", "utility", NULL};
+
 const hs_parameter *hs_section_parameter(const hs_section *section, const char *key) {
     for (size_t i = 0; i < section->parameter_count; i++) {
         if (strcmp(section->parameters[i].key, key) == 0) {
