@@ -2,6 +2,8 @@
 #ifndef HS_BASE_ERROR_H
 #define HS_BASE_ERROR_H
 
+#include <stdbool.h>
+
 #include "heatsoak/error.h"
 
 #define HS_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
@@ -20,9 +22,13 @@ HS_PRINTF(3) void hs_error_write(hs_error *error, hs_status status, const char *
 /* Puts context, such as "site.epw:12: ", in front of the message. Returns the error's status. */
 HS_PRINTF(2) hs_status hs_error_prefix(hs_error *error, const char *format, ...);
 
+/* Running out of memory is a failure that less work at once may not meet. The mark survives a prefix. */
+void hs_error_write_out_of_memory(hs_error *error);
+bool hs_error_is_out_of_memory(const hs_error *error);
+
 /* Macros, so that static analysis sees which status comes back. */
 #define HS_REFUSE(error, ...) (hs_error_write(error, HS_BAD_INPUT, __VA_ARGS__), (hs_status)HS_BAD_INPUT)
 #define HS_FAIL(error, ...) (hs_error_write(error, HS_FAILED, __VA_ARGS__), (hs_status)HS_FAILED)
-#define HS_OUT_OF_MEMORY(error) HS_FAIL(error, "out of memory")
+#define HS_OUT_OF_MEMORY(error) (hs_error_write_out_of_memory(error), (hs_status)HS_FAILED)
 
 #endif

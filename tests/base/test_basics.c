@@ -61,6 +61,18 @@ TEST(time_rounds_to_microseconds_and_ends_at_never) {
     assert_int_equal(hs_next_multiple(10, 5), 15);
 }
 
+TEST(a_lack_of_memory_is_known_by_its_mark_and_not_by_its_words) {
+    hs_error error;
+    assert_int_equal(HS_OUT_OF_MEMORY(&error), HS_FAILED);
+    (void)hs_error_prefix(&error, "case %d: ", 7);
+    assert_string_equal(error.message, "case 7: out of memory");
+    assert_true(hs_error_is_out_of_memory(&error));
+    (void)HS_FAIL(&error, "cannot read out of memory.csv");
+    assert_false(hs_error_is_out_of_memory(&error));
+    (void)HS_FAIL(&error, "%*s", 2 * HS_MESSAGE_SIZE, "");
+    assert_false(hs_error_is_out_of_memory(&error));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_arena_gives_zeroed_aligned_room_and_refuses_overflow),
@@ -68,6 +80,7 @@ int main(void) {
         cmocka_unit_test(keyed_draws_have_the_right_moments),
         cmocka_unit_test(a_series_is_linear_within_and_level_beyond),
         cmocka_unit_test(time_rounds_to_microseconds_and_ends_at_never),
+        cmocka_unit_test(a_lack_of_memory_is_known_by_its_mark_and_not_by_its_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -22,7 +22,7 @@ typedef struct {
     hs_array_file *file;
 } study;
 
-static const hs_run_control *begin_stage(study *self, const char *label) {
+static const hs_run_control *begin_phase(study *self, const char *label) {
     hs_progress_clear(&self->progress);
     self->progress = hs_progress_begin(&self->call->err, label);
     return &self->control;
@@ -61,19 +61,19 @@ static hs_status ride_through(study *self, hs_error *error) {
     if (hs_group_count(self->scenario->spec->root, "events") == 0) {
         hs_notes_add(&call->warnings, "the scenario has no events, so there is nothing to ride through");
     }
-    return hs_year_ride(self->scenario, &plan, begin_stage(self, "Ride-through"), &self->rides, error);
+    return hs_year_ride(self->scenario, &plan, begin_phase(self, "Ride-through"), &self->rides, error);
 }
 
 static hs_status rank_levers(study *self, hs_error *error) {
     if (hs_call_has(self->call, "--levers")) {
-        HS_TRY(hs_levers_rank(self->scenario, &self->year, self->call->out.units, begin_stage(self, "Levers"),
+        HS_TRY(hs_levers_rank(self->scenario, &self->year, self->call->out.units, begin_phase(self, "Levers"),
                               &self->levers, error));
         self->ranked = true;
     }
     return HS_OK;
 }
 
-/* An interruption loses only the stage in hand. */
+/* An interruption loses only the phase in hand. */
 static hs_status study_further(study *self, hs_error *error) {
     hs_status status = self->year.summary.complete ? ride_through(self, error) : HS_OK;
     status = status == HS_OK && self->year.summary.complete ? rank_levers(self, error) : status;

@@ -1,7 +1,5 @@
 #include "study/sweep/case.h"
 
-#include <string.h>
-
 #include "base/numeric.h"
 #include "io/json/json.h"
 #include "io/json/summary.h"
@@ -203,7 +201,7 @@ static hs_status fill_row(const hs_sweep_plan *plan, const hs_run_control *contr
     const hs_status outcome = study(plan, control, row, &json, &trouble);
     if (outcome != HS_OK) {
         HS_TRY(hs_check_interrupt(control, error));
-        if (outcome == HS_FAILED && strstr(trouble.message, "out of memory") != NULL) {
+        if (hs_error_is_out_of_memory(&trouble)) {
             return HS_FAIL(error, "out of memory in case %zu; fewer threads need less", row->number);
         }
         json = json_object();
