@@ -74,17 +74,19 @@ static hs_status check_units(const char *const *units, hs_error *error) {
     return HS_OK;
 }
 
-hs_status hs_call_read_trend(hs_call *call, const hs_scenario *scenario, hs_trend *trend, hs_error *error) {
-    hs_trend_request request = {.path = hs_call_text(call, hs_option_measured.name),
-                                .hints = hs_call_file_hints(call),
-                                .units = hs_call_texts(call, hs_option_logged_units.name),
-                                .from_s = hs_call_has(call, "--from") ? hs_call_number(call, "--from") : 0,
-                                .to_s = hs_call_has(call, "--to") ? hs_call_number(call, "--to") : INFINITY};
-    *trend = (hs_trend){0};
+hs_status hs_call_read_trend(hs_call *call, const hs_scenario *scenario, hs_trend_log *trend,
+                             hs_error *error) {
+    hs_trend_log_options request = {
+        .path = hs_call_text(call, hs_option_measured.name),
+        .hints = hs_call_file_hints(call),
+        .units = hs_call_texts(call, hs_option_logged_units.name),
+        .from_s = hs_call_has(call, "--from") ? hs_call_number(call, "--from") : 0,
+        .to_s = hs_call_has(call, "--to") ? hs_call_number(call, "--to") : INFINITY};
+    *trend = (hs_trend_log){0};
     HS_TRY(request.units != NULL ? check_units(request.units, error) : HS_OUT_OF_MEMORY(error));
     HS_TRY(read_pairings(call, &hs_option_match, &request.matches, &request.match_count, error));
     HS_TRY(read_pairings(call, &hs_option_drive, &request.drives, &request.drive_count, error));
-    return hs_trend_read(scenario, &request, trend, &call->warnings, error);
+    return hs_trend_log_read(scenario, &request, trend, &call->warnings, error);
 }
 
 hs_status hs_call_write_overlay(const hs_call *call, const hs_comparison *comparison,

@@ -20,7 +20,8 @@ extern const hs_option hs_option_overlay;
         &hs_option_decimal
 
 /* Free the trend whether or not this succeeds. */
-hs_status hs_call_read_trend(hs_call *call, const hs_scenario *scenario, hs_trend *trend, hs_error *error);
+hs_status hs_call_read_trend(hs_call *call, const hs_scenario *scenario, hs_trend_log *trend,
+                             hs_error *error);
 
 /* Writes the page, if --report asks for one. `calibration` may be NULL. */
 hs_status hs_call_write_overlay(const hs_call *call, const hs_comparison *comparison,

@@ -22,33 +22,34 @@ static const char *const LESSONS[] = {"starved-plate", "pump-failover", "chiller
 /* The browser decides where a scenario is saved. No file lies below this path, so each is named in full. */
 static const char SAVED_ELSEWHERE[] = "/dev/null/scenario.cfg";
 
-static hs_status open_lesson(hs_bench *bench, const char *name, hs_error *error) {
+static hs_status open_lesson(hs_lab_scenario *opened, const char *name, hs_error *error) {
     char file[64];
     (void)snprintf(file, sizeof file, "%s.cfg", name);
     hs_scenario *scenario = NULL;
     HS_TRY(hs_scenario_from_source(file, hs_embedded_find(&hs_lesson_files, file)->text, HS_FILES_FORBIDDEN,
                                    &scenario, error));
-    return hs_bench_open(bench, name, scenario, error);
+    return hs_lab_scenario_open(opened, name, scenario, error);
 }
 
 hs_status hs_lab_open(hs_lab *lab, hs_scenario *own, hs_error *error) {
-    lab->benches = calloc(1 + HS_COUNT_OF(LESSONS), sizeof *lab->benches);
-    if (lab->benches == NULL) {
+    lab->scenarios = calloc(1 + HS_COUNT_OF(LESSONS), sizeof *lab->scenarios);
+    if (lab->scenarios == NULL) {
         hs_scenario_free(own);
         return HS_OUT_OF_MEMORY(error);
     }
-    HS_TRY(own != NULL ? hs_bench_open(&lab->benches[lab->bench_count++], "own", own, error) : HS_OK);
+    HS_TRY(own != NULL ? hs_lab_scenario_open(&lab->scenarios[lab->scenario_count++], "own", own, error)
+                       : HS_OK);
     for (size_t i = 0; i < HS_COUNT_OF(LESSONS); i++) {
-        HS_TRY(open_lesson(&lab->benches[lab->bench_count++], LESSONS[i], error));
+        HS_TRY(open_lesson(&lab->scenarios[lab->scenario_count++], LESSONS[i], error));
     }
     return HS_OK;
 }
 
 void hs_lab_close(hs_lab *lab) {
-    for (size_t i = 0; i < lab->bench_count; i++) {
-        hs_bench_close(&lab->benches[i]);
+    for (size_t i = 0; i < lab->scenario_count; i++) {
+        hs_lab_scenario_close(&lab->scenarios[i]);
     }
-    free(lab->benches);
+    free(lab->scenarios);
     *lab = (hs_lab){0};
 }
 
@@ -56,11 +57,11 @@ static hs_status make_page(const hs_lab *lab, hs_http_reply *reply, hs_error *er
     static const char *const files[] = {"lab.css",         "lab_lessons.js", "lab_session.js",
                                         "lab_controls.js", "lab_player.js",  "lab_racks.js",
                                         "lab_results.js",  "lab.js",         NULL};
-    json_t *benches = json_array();
-    for (size_t i = 0; i < lab->bench_count; i++) {
-        (void)json_array_append_new(benches, hs_bench_json(&lab->benches[i]));
+    json_t *scenarios = json_array();
+    for (size_t i = 0; i < lab->scenario_count; i++) {
+        (void)json_array_append_new(scenarios, hs_lab_scenario_json(&lab->scenarios[i]));
     }
-    const hs_page page = {"heatsoak lab", files, json_pack("{so}", "benches", benches), lab->units};
+    const hs_page page = {"heatsoak lab", files, json_pack("{so}", "benches", scenarios), lab->units};
     reply->type = "text/html; charset=utf-8";
     const hs_status status = hs_page_make(&page, &reply->text, error);
     json_decref(page.data);
@@ -90,7 +91,7 @@ static hs_status run_scenario(const hs_lab *lab, const hs_scenario *scenario, hs
     HS_TRY(hs_simulation_create(scenario, &simulation, error));
     json_t *json = NULL;
     hs_summary summary;
-    const hs_status status = hs_bench_run(simulation, &lab->limits, &json, &summary, error);
+    const hs_status status = hs_lab_run(simulation, lab->most_wall_s, &lab->control, &json, &summary, error);
     if (status == HS_OK) {
         const hs_model *model = hs_simulation_model(simulation);
         hs_json_set_number(json, "duration_s", hs_seconds(model->duration));
@@ -121,10 +122,10 @@ static const struct {
     hs_status (*act)(const hs_lab *lab, const hs_scenario *scenario, hs_http_reply *reply, hs_error *error);
 } ACTIONS[] = {{"/run/", run_scenario}, {"/scenario/", write_scenario}};
 
-static const hs_bench *bench_at(const hs_lab *lab, const char *path, const char *prefix) {
-    for (size_t i = 0; strncmp(path, prefix, strlen(prefix)) == 0 && i < lab->bench_count; i++) {
-        if (strcmp(path + strlen(prefix), lab->benches[i].name) == 0) {
-            return &lab->benches[i];
+static const hs_lab_scenario *scenario_at(const hs_lab *lab, const char *path, const char *prefix) {
+    for (size_t i = 0; strncmp(path, prefix, strlen(prefix)) == 0 && i < lab->scenario_count; i++) {
+        if (strcmp(path + strlen(prefix), lab->scenarios[i].name) == 0) {
+            return &lab->scenarios[i];
         }
     }
     return NULL;
@@ -136,10 +137,10 @@ static hs_status route(const hs_lab *lab, const char *path, json_t *body, hs_htt
         return make_page(lab, reply, error);
     }
     for (size_t i = 0; body != NULL && i < HS_COUNT_OF(ACTIONS); i++) {
-        const hs_bench *bench = bench_at(lab, path, ACTIONS[i].prefix);
-        if (bench != NULL) {
+        const hs_lab_scenario *opened = scenario_at(lab, path, ACTIONS[i].prefix);
+        if (opened != NULL) {
             hs_scenario *edited = NULL;
-            HS_TRY(hs_bench_edit(bench, body, &edited, error));
+            HS_TRY(hs_lab_scenario_edit(opened, body, &edited, error));
             const hs_status status = ACTIONS[i].act(lab, edited, reply, error);
             hs_scenario_free(edited);
             return status;

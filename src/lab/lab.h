@@ -1,7 +1,7 @@
 /* The lab: one page, and the engine behind it.
 
-     GET  /                the page, which carries the benches' descriptions
-     POST /run/NAME        edits (see study/bench.h) to a run of that bench, as JSON
+     GET  /                the page, which carries each scenario's controls
+     POST /run/NAME        edits (see lab/scenario.h) to a run of that scenario, as JSON
      POST /scenario/NAME   edits to the scenario with them, as text */
 #ifndef HS_LAB_LAB_H
 #define HS_LAB_LAB_H
@@ -11,14 +11,15 @@
 #include "lab/scenario.h"
 
 typedef struct {
-    hs_bench_limits limits;
+    double most_wall_s; /* for one run */
+    hs_run_control control;
     hs_unit_system units;
-    size_t bench_count;
-    hs_bench *benches;
+    size_t scenario_count;
+    hs_lab_scenario *scenarios;
 } hs_lab;
 
-/* With `limits` and `units` filled in, sets up the lessons' benches. `own`, which may be NULL, is taken over
-   and becomes the bench "own". Call hs_lab_close whatever the status. */
+/* With the first three members filled in, opens the lessons' scenarios. `own`, which may be NULL, is taken
+   over and is named "own". Call hs_lab_close whatever the status. */
 hs_status hs_lab_open(hs_lab *lab, hs_scenario *own, hs_error *error);
 void hs_lab_close(hs_lab *lab);
 

@@ -1,7 +1,5 @@
 #include "lab/run.h"
 
-#include <time.h>
-
 #include "base/numeric.h"
 #include "io/json/json.h"
 #include "model/places.h"
@@ -201,31 +199,17 @@ static hs_status plan_series(gatherer *self, json_t *json, hs_error *error) {
     return HS_OK;
 }
 
-static double wall_clock_s(void) {
-    struct timespec now;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
-static hs_status simulate(gatherer *self, hs_simulation *simulation, const hs_bench_limits *limits,
-                          hs_error *error) {
-    const double deadline_s = wall_clock_s() + limits->wall_s;
-    HS_TRY(hs_simulation_record(simulation, &self->recording, error));
-    while (!hs_simulation_is_done(simulation) && !atomic_load(limits->stop) && wall_clock_s() < deadline_s) {
-        HS_TRY(hs_simulation_step(simulation, error));
-    }
-    return HS_OK;
-}
-
-hs_status hs_bench_run(hs_simulation *simulation, const hs_bench_limits *limits, json_t **json,
-                       hs_summary *summary, hs_error *error) {
+hs_status hs_lab_run(hs_simulation *simulation, double most_wall_s, const hs_run_control *control,
+                     json_t **json, hs_summary *summary, hs_error *error) {
     gatherer self = {.model = hs_simulation_model(simulation),
                      .recording = {.write = keep_row, .context = &self}};
     *summary = (hs_summary){0};
     *json = json_pack("{s[]s{}s[]}", "time_s", "signals", "racks");
-    hs_status status = plan_series(&self, *json, error);
-    status = status == HS_OK ? simulate(&self, simulation, limits, error) : status;
-    hs_arena_free(&self.arena);
     /* Margins in seconds would take further runs, beyond the limit. */
-    return status == HS_OK ? hs_simulation_summarise(simulation, HS_SUMMARY_PLAIN, summary, error) : status;
+    const hs_stepping stepping = {HS_SUMMARY_PLAIN, &self.recording, .keep_partial = true,
+                                  .most_wall_s = most_wall_s};
+    hs_status status = plan_series(&self, *json, error);
+    status = status == HS_OK ? hs_simulate(simulation, &stepping, control, summary, error) : status;
+    hs_arena_free(&self.arena);
+    return status;
 }

@@ -3,14 +3,8 @@
 #define HS_LAB_RUN_H
 
 #include <jansson.h>
-#include <stdatomic.h>
 
-#include "api/simulation.h"
-
-typedef struct {
-    double wall_s;           /* a run that takes longer ends where it is, with an incomplete summary */
-    const atomic_bool *stop; /* likewise */
-} hs_bench_limits;
+#include "study/simulate.h"
 
 /* `*json` gets:
      "time_s"    the rows' times
@@ -18,8 +12,9 @@ typedef struct {
                  of each loop's tank lie together, "tank_layers" to a loop
      "racks"     the first racks of the first pod of each kind: "pod", "target", and for each of its "nodes"
                  an index into the series of node_flow, gpu_temperature and gpu_power
-   The caller frees both results, whatever the status, and steps the simulation no further. */
-hs_status hs_bench_run(hs_simulation *simulation, const hs_bench_limits *limits, json_t **json,
-                       hs_summary *summary, hs_error *error);
+   A run that takes longer than `most_wall_s`, or is interrupted, ends where it is, with an incomplete
+   summary. The caller frees both results, whatever the status, and steps the simulation no further. */
+hs_status hs_lab_run(hs_simulation *simulation, double most_wall_s, const hs_run_control *control,
+                     json_t **json, hs_summary *summary, hs_error *error);
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "base/numeric.h"
 #include "io/json/json.h"
+#include "physics/branch.h"
+#include "study/edit.h"
 
 /* A slider runs from `low` to `high`, widened to take in the scenario's own value. */
 typedef struct {
@@ -13,9 +15,9 @@ typedef struct {
     enum { FIXED, TIMES_OWN, AROUND_OWN, TIMES_DURATION, WORDS } reach;
     double low;
     double high;
-} offer;
+} control_kind;
 
-static const offer OFFERS[] = {
+static const control_kind CONTROL_KINDS[] = {
     {"scenario", "duration", "Length of the run", TIMES_OWN, 0.25, 4},
     {"site", "dry_bulb", "Outdoor air", AROUND_OWN, -30, 15},
     {"power", "generator_start", "Generator starts after", FIXED, 0, 180},
@@ -51,17 +53,17 @@ static double round_step(double span) {
     return span / 80 >= 5 * decade ? 5 * decade : decade;
 }
 
-static hs_control control_for(const hs_bench *bench, hs_setting setting, const offer *offered) {
-    hs_control control = {.setting = setting, .label = offered->label};
-    if (offered->reach == WORDS) {
+static hs_lab_control control_for(const hs_lab_scenario *self, hs_setting setting, const control_kind *kind) {
+    hs_lab_control control = {.setting = setting, .label = kind->label};
+    if (kind->reach == WORDS) {
         return control;
     }
     const double own = hs_setting_number(setting);
-    const double offset = offered->reach == AROUND_OWN ? own : 0;
-    const double plain_scale = offered->reach == TIMES_DURATION ? bench->model->scenario->duration_s : 1;
-    const double scale = offered->reach == TIMES_OWN ? own : plain_scale;
-    const double low = hs_min(offset + scale * offered->low, own);
-    const double high = hs_max(offset + scale * offered->high, own);
+    const double offset = kind->reach == AROUND_OWN ? own : 0;
+    const double plain_scale = kind->reach == TIMES_DURATION ? self->model->scenario->duration_s : 1;
+    const double scale = kind->reach == TIMES_OWN ? own : plain_scale;
+    const double low = hs_min(offset + scale * kind->low, own);
+    const double high = hs_max(offset + scale * kind->high, own);
     if (high > low) {
         const hs_range allowed = setting.parameter->allowed;
         control.step = setting.parameter->type == HS_TYPE_COUNT ? 1 : round_step(high - low);
@@ -71,37 +73,39 @@ static hs_control control_for(const hs_bench *bench, hs_setting setting, const o
     return control;
 }
 
-static bool is_offered(const hs_bench *bench, const hs_group *group, const offer *offered) {
-    const bool from_weather = bench->model->site.weather != NULL && group->values == bench->model->site.spec;
-    return !from_weather && strcmp(group->section->name, offered->section) == 0;
+static bool applies_to(const hs_lab_scenario *self, const hs_group *group, const control_kind *kind) {
+    const bool from_weather = self->model->site.weather != NULL && group->values == self->model->site.spec;
+    return !from_weather && strcmp(group->section->name, kind->section) == 0;
 }
 
-static void list_controls(hs_bench *bench, hs_group *group) {
-    for (const offer *offered = OFFERS; offered < OFFERS + HS_COUNT_OF(OFFERS); offered++) {
-        const hs_setting setting = {group, hs_section_parameter(group->section, offered->key)};
-        if (!is_offered(bench, group, offered) || !hs_setting_has_value(setting)) {
+static void list_controls(hs_lab_scenario *self, hs_group *group) {
+    for (const control_kind *kind = CONTROL_KINDS; kind < CONTROL_KINDS + HS_COUNT_OF(CONTROL_KINDS);
+         kind++) {
+        const hs_setting setting = {group, hs_section_parameter(group->section, kind->key)};
+        if (!applies_to(self, group, kind) || !hs_setting_has_value(setting)) {
             continue;
         }
-        const hs_control control = control_for(bench, setting, offered);
-        if ((offered->reach == WORDS || control.step > 0) && bench->control_count < HS_BENCH_MOST_CONTROLS) {
-            bench->controls[bench->control_count++] = control;
+        const hs_lab_control control = control_for(self, setting, kind);
+        if ((kind->reach == WORDS || control.step > 0) && self->control_count < HS_LAB_MOST_CONTROLS) {
+            self->controls[self->control_count++] = control;
         }
     }
 }
 
-hs_status hs_bench_open(hs_bench *bench, const char *name, hs_scenario *scenario, hs_error *error) {
-    *bench = (hs_bench){.name = name, .scenario = scenario};
-    HS_TRY(hs_scenario_compile(scenario, &bench->model, error));
-    for (hs_group *group = bench->model->spec->root; group != NULL; group = hs_group_walk(group)) {
-        list_controls(bench, group);
+hs_status hs_lab_scenario_open(hs_lab_scenario *self, const char *name, hs_scenario *scenario,
+                               hs_error *error) {
+    *self = (hs_lab_scenario){.name = name, .scenario = scenario};
+    HS_TRY(hs_scenario_compile(scenario, &self->model, error));
+    for (hs_group *group = self->model->spec->root; group != NULL; group = hs_group_walk(group)) {
+        list_controls(self, group);
     }
     return HS_OK;
 }
 
-void hs_bench_close(hs_bench *bench) {
-    hs_model_free(bench->model);
-    hs_scenario_free(bench->scenario);
-    *bench = (hs_bench){0};
+void hs_lab_scenario_close(hs_lab_scenario *self) {
+    hs_model_free(self->model);
+    hs_scenario_free(self->scenario);
+    *self = (hs_lab_scenario){0};
 }
 
 /* The pod, loop, job or event that a setting belongs to. */
@@ -124,7 +128,7 @@ static void add_choices(json_t *json, hs_setting setting) {
     hs_json_set(json, "value", json_loads(quoted, JSON_DECODE_ANY, NULL));
 }
 
-static json_t *control_json(const hs_control *control) {
+static json_t *control_json(const hs_lab_control *control) {
     const hs_parameter *parameter = control->setting.parameter;
     json_t *json = json_object();
     hs_json_set_text(json, "path", hs_setting_path(control->setting).text);
@@ -171,16 +175,114 @@ static json_t *buttons_json(const hs_model *model) {
     return faults;
 }
 
-json_t *hs_bench_json(const hs_bench *bench) {
+json_t *hs_lab_scenario_json(const hs_lab_scenario *self) {
     json_t *controls = json_array();
-    for (size_t i = 0; i < bench->control_count; i++) {
-        (void)json_array_append_new(controls, control_json(&bench->controls[i]));
+    for (size_t i = 0; i < self->control_count; i++) {
+        (void)json_array_append_new(controls, control_json(&self->controls[i]));
     }
     json_t *json = json_object();
-    hs_json_set_text(json, "name", bench->name);
-    hs_json_set_text(json, "title", bench->model->scenario->title);
-    hs_json_set_number(json, "duration_s", bench->model->scenario->duration_s);
+    hs_json_set_text(json, "name", self->name);
+    hs_json_set_text(json, "title", self->model->scenario->title);
+    hs_json_set_number(json, "duration_s", self->model->scenario->duration_s);
     hs_json_set(json, "controls", controls);
-    hs_json_set(json, "faults", buttons_json(bench->model));
+    hs_json_set(json, "faults", buttons_json(self->model));
     return json;
+}
+
+enum { LONGEST_TARGET = 200 };
+/* A slider's sums leave dust in the last digits, which has no place in a saved scenario. */
+enum { FIGURES = 9 };
+
+static const hs_origin FROM_LAB = {.source = HS_FROM_OVERRIDE, .file = "the lab"};
+
+static const hs_lab_control *find_control(const hs_lab_scenario *self, const char *path) {
+    for (size_t i = 0; i < self->control_count; i++) {
+        if (strcmp(hs_setting_path(self->controls[i].setting).text, path) == 0) {
+            return &self->controls[i];
+        }
+    }
+    return NULL;
+}
+
+static hs_status move_control(const hs_lab_scenario *self, hs_scenario *scenario, const char *path,
+                              const json_t *value, hs_error *error) {
+    const hs_lab_control *control = find_control(self, path);
+    if (control == NULL) {
+        return HS_REFUSE(error, "%s has no control in the lab; change it in the scenario, or with --set",
+                         path);
+    }
+    const hs_parameter *parameter = control->setting.parameter;
+    if (parameter->type == HS_TYPE_CHOICE) {
+        return json_is_string(value)
+                   ? hs_scenario_override(scenario, path, json_string_value(value), FROM_LAB, error)
+                   : HS_REFUSE(error, "%s takes a word", path);
+    }
+    const double number = json_number_value(value);
+    const double slack = 1e-6 * control->step;
+    if (!json_is_number(value) || number < control->range.low - slack ||
+        number > control->range.high + slack) {
+        return HS_REFUSE(error, "%s takes a number from %g to %g", path, control->range.low,
+                         control->range.high);
+    }
+    return hs_edit_path(scenario, path, hs_round_figures(number, FIGURES), FROM_LAB, error);
+}
+
+static hs_status add_fault(hs_scenario *scenario, json_t *fault, hs_error *error) {
+    const char *verb = NULL;
+    const char *target = NULL;
+    double at_s = 0;
+    double flow_share = 0;
+    json_error_t problem;
+    if (json_unpack_ex(fault, &problem, JSON_STRICT, "{sssssFs?F}", "do", &verb, "target", &target, "at_s",
+                       &at_s, "flow_share", &flow_share) != 0) {
+        return HS_REFUSE(error, "a fault has `do`, `target`, `at_s` and perhaps `flow_share`: %s",
+                         problem.text);
+    }
+    const bool trips = strcmp(verb, "trip") == 0;
+    if (!trips && strcmp(verb, "block") != 0) {
+        return HS_REFUSE(error, "a fault in the lab is a \"trip\" or a \"block\"");
+    }
+    if (strlen(target) > LONGEST_TARGET || flow_share < 0 || flow_share > 1) {
+        return HS_REFUSE(error, "a fault's target has at most %d letters, and its flow_share is from 0 to 1",
+                         LONGEST_TARGET);
+    }
+    hs_group *event = NULL;
+    HS_TRY(hs_edit_add_event(scenario, trips ? HS_DO_TRIP : HS_DO_BLOCK, target, FROM_LAB, &event, error));
+    HS_TRY(hs_edit_number(event, "at", hs_round_figures(at_s, FIGURES), FROM_LAB, error));
+    return flow_share > 0
+               ? hs_edit_number(event, "loss_factor",
+                                hs_round_figures(hs_branch_loss_for(flow_share), FIGURES), FROM_LAB, error)
+               : HS_OK;
+}
+
+static hs_status apply_edits(const hs_lab_scenario *self, json_t *edits, hs_scenario *scenario,
+                             hs_error *error) {
+    json_t *settings = NULL;
+    json_t *faults = NULL;
+    if (json_unpack(edits, "{s?os?o!}", "settings", &settings, "faults", &faults) != 0 ||
+        (settings != NULL && !json_is_object(settings)) || (faults != NULL && !json_is_array(faults))) {
+        return HS_REFUSE(error, "edits are an object of `settings` and a list of `faults`, and nothing else");
+    }
+    if (json_array_size(faults) > HS_LAB_MOST_FAULTS) {
+        return HS_REFUSE(error, "the lab takes at most %d faults at a time", HS_LAB_MOST_FAULTS);
+    }
+    for (void *item = json_object_iter(settings); item != NULL;
+         item = json_object_iter_next(settings, item)) {
+        HS_TRY(move_control(self, scenario, json_object_iter_key(item), json_object_iter_value(item), error));
+    }
+    for (size_t i = 0; i < json_array_size(faults); i++) {
+        HS_TRY(add_fault(scenario, json_array_get(faults, i), error));
+    }
+    return HS_OK;
+}
+
+hs_status hs_lab_scenario_edit(const hs_lab_scenario *self, json_t *edits, hs_scenario **edited,
+                               hs_error *error) {
+    HS_TRY(hs_scenario_copy(self->scenario, edited, error));
+    const hs_status status = apply_edits(self, edits, *edited, error);
+    if (status != HS_OK) {
+        hs_scenario_free(*edited);
+        *edited = NULL;
+    }
+    return status;
 }

@@ -1,4 +1,4 @@
-/* A scenario on the lab's bench, with the controls that a visitor may move.
+/* A scenario in the lab, with the controls that a visitor may move.
 
    A visitor is not trusted with more than those: each takes a number within its range, or one of its words.
    So no edit can name a file or add equipment, whatever the scenario itself does. */
@@ -9,33 +9,35 @@
 
 #include "api/scenario.h"
 
-enum { HS_BENCH_MOST_CONTROLS = 200, HS_BENCH_MOST_FAULTS = 16 };
+enum { HS_LAB_MOST_CONTROLS = 200, HS_LAB_MOST_FAULTS = 16 };
 
 typedef struct {
-    hs_setting setting; /* in the bench's model, where it has its starting value */
+    hs_setting setting; /* in the compiled model, where it has its starting value */
     const char *label;
     hs_range range; /* these two for a number, in SI */
     double step;
-} hs_control;
+} hs_lab_control;
 
 typedef struct {
     const char *name;
     hs_scenario *scenario;
     hs_model *model;
     size_t control_count;
-    hs_control controls[HS_BENCH_MOST_CONTROLS];
-} hs_bench;
+    hs_lab_control controls[HS_LAB_MOST_CONTROLS];
+} hs_lab_scenario;
 
-/* Takes over `scenario`, and `name` is not copied. Call hs_bench_close whatever the status. */
-hs_status hs_bench_open(hs_bench *bench, const char *name, hs_scenario *scenario, hs_error *error);
-void hs_bench_close(hs_bench *bench);
+/* Takes over `scenario`, and `name` is not copied. Call hs_lab_scenario_close whatever the status. */
+hs_status hs_lab_scenario_open(hs_lab_scenario *self, const char *name, hs_scenario *scenario,
+                               hs_error *error);
+void hs_lab_scenario_close(hs_lab_scenario *self);
 
 /* Its "name", "title", "duration_s", "controls", and the "faults" that it has buttons for. */
-json_t *hs_bench_json(const hs_bench *bench);
+json_t *hs_lab_scenario_json(const hs_lab_scenario *self);
 
 /* A copy of the scenario with `edits`, in which both members are optional:
      {"settings": {"pods.main.gpu.power": 1200, "loops.cold.pump.feed": "generator"},
       "faults": [{"do": "block", "target": "pods.main[0].rack[0].node[3]", "at_s": 5, "flow_share": 0.1}]} */
-hs_status hs_bench_edit(const hs_bench *bench, json_t *edits, hs_scenario **edited, hs_error *error);
+hs_status hs_lab_scenario_edit(const hs_lab_scenario *self, json_t *edits, hs_scenario **edited,
+                               hs_error *error);
 
 #endif

@@ -3,62 +3,53 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/simulation.h"
 #include "base/numeric.h"
 #include "io/json/json.h"
 #include "io/scenario/presets.h"
 #include "physics/branch.h"
+#include "study/edit.h"
+#include "study/simulate.h"
 
 static const double FLOW_SHARES[HS_STARVE_SHARES] = {0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5};
 static const double SHUTDOWN_OVER_THROTTLE_K = 5;
 static const double LONGEST_CHART_S = 1e5;
 
 /* So many healthy nodes that the starved one moves neither the pressure nor the supply. */
-enum { BENCH_NODES = 1000, LONGEST_BENCH = 2048 };
+enum { NODES = 1000 };
 
 /* A trickle can put off a shutdown for minutes, so the run goes on far beyond the chart. */
-enum { BENCH_STEPS = 20 * (HS_STARVE_ROWS - 1) };
+enum { STEPS = 20 * (HS_STARVE_ROWS - 1) };
 
-static void add_quantity(hs_text *text, const char *key, hs_quantity kind, double value) {
-    hs_text_add(text, " %s = \"%s\";", key, hs_show_exactly(kind, value).text);
-}
+/* The numbers are left for fit_out to give. */
+static const char RACK[] = "pods = { bench = { cdu = { dew_point_margin = \"-50 K\"; }; }; };\n"
+                           "events = ({ do = \"block\"; target = \"pods.bench[0].rack[0].node[0]\"; });";
+static const hs_origin IN_RACK = {.source = HS_FROM_FILE, .file = "the bench", .line = 1};
 
-static void write_bench(hs_text *text, const hs_starved_plate *plate, double step_s) {
-    add_quantity(text, "duration", HS_DURATION, BENCH_STEPS * step_s);
-    hs_text_add(text, " solver = {"); /* a step for each row, so that the chart shows the peak */
-    add_quantity(text, "max_step", HS_DURATION, step_s);
-    hs_text_add(text, " }; pods = { bench = { coolant = ");
-    hs_text_add_quoted(text, plate->coolant);
-    hs_text_add(text, "; cdu = { dew_point_margin = \"-50 K\";");
-    add_quantity(text, "supply", HS_TEMPERATURE, plate->supply_C);
-    hs_text_add(text, " }; rack = { nodes = %d;", BENCH_NODES);
-    add_quantity(text, "flow", HS_FLOW, BENCH_NODES * plate->rated_flow_m3_s);
-    hs_text_add(text, " }; gpu = {");
-    add_quantity(text, "power", HS_POWER, plate->power_W);
-    add_quantity(text, "resistance", HS_RESISTANCE, plate->die_K_W);
-    add_quantity(text, "throttle", HS_TEMPERATURE, plate->throttle_C);
-    add_quantity(text, "shutdown", HS_TEMPERATURE, plate->throttle_C + SHUTDOWN_OVER_THROTTLE_K);
-    hs_text_add(text, " }; plate = {");
-    add_quantity(text, "heat_capacity", HS_HEAT_CAPACITY, plate->heat_capacity_J_K);
-    add_quantity(text, "resistance", HS_RESISTANCE, plate->plate_K_W);
-    add_quantity(text, "rated_flow", HS_FLOW, plate->rated_flow_m3_s);
-    hs_text_add(text, " }; }; };\nevents = ({ do = \"block\"; target = \"pods.bench[0].rack[0].node[0]\";");
-    if (plate->flow_share > 1e-15) {
-        add_quantity(text, "loss_factor", HS_PLAIN, hs_branch_loss_for(plate->flow_share));
+static hs_status fit_out(hs_scenario *rack, const hs_starved_plate *plate, double step_s, hs_error *error) {
+    const struct {
+        const char *path;
+        double value;
+    } values[] = {{"duration", STEPS * step_s},
+                  {"solver.max_step", step_s}, /* a step for each row, so that the chart shows the peak */
+                  {"pods.bench.cdu.supply", plate->supply_C},
+                  {"pods.bench.rack.nodes", NODES},
+                  {"pods.bench.rack.flow", NODES * plate->rated_flow_m3_s},
+                  {"pods.bench.gpu.power", plate->power_W},
+                  {"pods.bench.gpu.resistance", plate->die_K_W},
+                  {"pods.bench.gpu.throttle", plate->throttle_C},
+                  {"pods.bench.gpu.shutdown", plate->throttle_C + SHUTDOWN_OVER_THROTTLE_K},
+                  {"pods.bench.plate.heat_capacity", plate->heat_capacity_J_K},
+                  {"pods.bench.plate.resistance", plate->plate_K_W},
+                  {"pods.bench.plate.rated_flow", plate->rated_flow_m3_s}};
+    for (size_t i = 0; i < HS_COUNT_OF(values); i++) {
+        HS_TRY(hs_edit_path(rack, values[i].path, values[i].value, IN_RACK, error));
     }
-    hs_text_add(text, " });\n");
-}
-
-static hs_status create_bench(const hs_starved_plate *plate, double step_s, hs_simulation **simulation,
-                              hs_error *error) {
-    char buffer[LONGEST_BENCH];
-    hs_text text = hs_text_in(buffer, sizeof buffer);
-    write_bench(&text, plate, step_s);
-    hs_scenario *scenario = NULL;
-    HS_TRY(hs_scenario_from_source("the bench", text.data, HS_FILES_FORBIDDEN, &scenario, error));
-    const hs_status status = hs_simulation_create(scenario, simulation, error);
-    hs_scenario_free(scenario);
-    return status;
+    HS_TRY(hs_edit_text(hs_group_child(rack->spec->root, "pods"), "coolant", plate->coolant, IN_RACK, error));
+    hs_group *block = hs_group_child(rack->spec->root, "events");
+    return plate->flow_share > 1e-15
+               ? hs_edit_number(block, "loss_factor", hs_branch_loss_for(plate->flow_share), block->origin,
+                                error)
+               : HS_OK;
 }
 
 /* Long enough for the throttle and a prompt shutdown after it, or else for the die to settle. */
@@ -82,34 +73,30 @@ static hs_status keep_row(void *context, const hs_row *row, hs_error *error) {
     return HS_OK;
 }
 
-/* `watcher`, if not NULL, gets the rows and the warnings. */
-static hs_status run_bench(hs_simulation *simulation, hs_starve_case *one, hs_starve_study *watcher,
-                           hs_error *error) {
-    const double duration_s = hs_seconds(hs_simulation_model(simulation)->duration);
-    const hs_recording recording = {
-        .chosen = {[HS_SIGNAL_gpu_temperature] = true, [HS_SIGNAL_gpu_power] = true},
-        .interval_s = duration_s / BENCH_STEPS,
-        .write = keep_row,
-        .context = watcher};
-    HS_TRY(watcher != NULL ? hs_simulation_record(simulation, &recording, error) : HS_OK);
-    HS_TRY(hs_simulation_advance_to(simulation, duration_s, error));
-    hs_summary summary;
-    HS_TRY(hs_simulation_summarise(simulation, HS_SUMMARY_BRIEF, &summary, error));
-    one->engine_throttle_s = summary.first_throttle_s;
-    one->engine_shutdown_s = summary.first_shutdown_s;
-    hs_notes_add_all(watcher != NULL ? &watcher->warnings : NULL, &summary.warnings);
-    hs_summary_free(&summary);
-    return HS_OK;
-}
-
-static hs_status answer_twice(hs_starve_case *one, hs_starve_study *watcher, hs_error *error) {
+/* `charted`, if not NULL, gets the rows and the warnings. */
+static hs_status answer_twice(hs_starve_case *one, hs_starve_study *charted, hs_error *error) {
     HS_TRY(hs_starved_solve(&one->plate, &one->answer, error));
     one->workable = true;
-    hs_simulation *simulation = NULL;
-    HS_TRY(create_bench(&one->plate, charted_time_s(one) / (HS_STARVE_ROWS - 1), &simulation, error));
-    const hs_status status = run_bench(simulation, one, watcher, error);
-    hs_simulation_free(simulation);
-    return status;
+    const double step_s = charted_time_s(one) / (HS_STARVE_ROWS - 1);
+    const hs_recording recording = {
+        .chosen = {[HS_SIGNAL_gpu_temperature] = true, [HS_SIGNAL_gpu_power] = true},
+        .interval_s = hs_seconds(hs_time_from(STEPS * step_s)) / STEPS,
+        .write = keep_row,
+        .context = charted};
+    const hs_stepping stepping = {HS_SUMMARY_BRIEF, .recording = charted != NULL ? &recording : NULL};
+    hs_scenario *rack = NULL;
+    hs_summary summary;
+    HS_TRY(hs_scenario_from_source(IN_RACK.file, RACK, HS_FILES_FORBIDDEN, &rack, error));
+    hs_status status = fit_out(rack, &one->plate, step_s, error);
+    status = status == HS_OK ? hs_simulate_scenario(rack, &stepping, &(hs_run_control){0}, &summary, error)
+                             : status;
+    hs_scenario_free(rack);
+    HS_TRY(status);
+    one->engine_throttle_s = summary.first_throttle_s;
+    one->engine_shutdown_s = summary.first_shutdown_s;
+    hs_notes_add_all(charted != NULL ? &charted->warnings : NULL, &summary.warnings);
+    hs_summary_free(&summary);
+    return HS_OK;
 }
 
 static hs_status mount_preset(hs_starve_case *one, hs_error *error) {

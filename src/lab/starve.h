@@ -1,4 +1,4 @@
-/* The starved plate, answered twice: in closed form, and by the engine on a bench with one blocked node. */
+/* The starved plate, answered twice: in closed form, and by the engine on a rack with one blocked node. */
 #ifndef HS_LAB_STARVE_H
 #define HS_LAB_STARVE_H
 

@@ -24,12 +24,12 @@ double hs_starved_start_C(const hs_starved_plate *plate) {
 static hs_status rate_plate(const hs_starved_plate *plate, hs_starved_answer *answer, hs_error *error) {
     hs_fluid coolant;
     HS_TRY(hs_fluid_find(plate->coolant, &coolant, error));
-    const hs_stream_balance stream =
-        hs_balance_stream(&coolant, (hs_stream_balance){.supply_C = plate->supply_C,
-                                                        .load_W = plate->power_W,
-                                                        .delta_t_K = NAN,
-                                                        .flow_m3_s = plate->rated_flow_m3_s});
-    answer->rated_capacity_rate_W_K = plate->power_W / stream.delta_t_K;
+    const hs_heat_balance balance =
+        hs_balance_heat(&coolant, (hs_heat_balance){.supply_C = plate->supply_C,
+                                                    .load_W = plate->power_W,
+                                                    .delta_t_K = NAN,
+                                                    .flow_m3_s = plate->rated_flow_m3_s});
+    answer->rated_capacity_rate_W_K = plate->power_W / balance.delta_t_K;
     if (plate->plate_K_W * answer->rated_capacity_rate_W_K <= 1) {
         return HS_REFUSE(
             error,

@@ -27,10 +27,6 @@ typedef struct {
     hs_error error;
 } team;
 
-hs_status hs_check_interrupt(const hs_run_control *control, hs_error *error) {
-    return hs_is_interrupted(control) ? HS_FAIL(error, "interrupted") : HS_OK;
-}
-
 static void *result_of(const team *self, size_t index) {
     return self->results + index % self->slot_count * self->slot_size;
 }

@@ -3,26 +3,7 @@
 #ifndef HS_STUDY_PARALLEL_H
 #define HS_STUDY_PARALLEL_H
 
-#include <stdatomic.h>
-#include <stdbool.h>
-#include <stddef.h>
-
-#include "base/error.h"
-
-/* How a long study may run. Zeroed, it means one thread, no progress and no interruption. */
-typedef struct {
-    size_t threads;
-    const atomic_bool *interrupted;
-    void (*progress)(void *context, double share); /* from 0 to 1; one call at a time, on any thread */
-    void *context;
-} hs_run_control;
-
-static inline bool hs_is_interrupted(const hs_run_control *control) {
-    return control->interrupted != NULL && atomic_load(control->interrupted);
-}
-
-/* Fails with "interrupted" once the flag is set. */
-hs_status hs_check_interrupt(const hs_run_control *control, hs_error *error);
+#include "study/control.h"
 
 typedef hs_status hs_piece_function(void *context, size_t index, void *result, hs_error *error);
 

@@ -68,11 +68,17 @@ hs_status hs_variable_blame(const hs_variable *variable, hs_error *error) {
 
 hs_status hs_variable_set(const hs_variable *variable, hs_value value, hs_scenario *scenario,
                           hs_error *error) {
-    if (value.text == NULL && isnan(value.number)) {
+    if (value.text != NULL) {
+        return hs_scenario_override(scenario, variable->path, value.text, variable->origin, error);
+    }
+    if (isnan(value.number)) {
         return HS_OK;
     }
-    const hs_shown shown =
-        value.text == NULL ? hs_show_exactly(variable->parameter->quantity, value.number) : (hs_shown){""};
-    return hs_scenario_override(scenario, variable->path, value.text != NULL ? value.text : shown.text,
-                                variable->origin, error);
+    hs_setting setting;
+    HS_TRY(hs_spec_find(scenario->spec, variable->path, true, variable->origin, &setting, error));
+    /* An event's `value` is a text, whatever its target is. */
+    return setting.parameter->type == HS_TYPE_TEXT
+               ? hs_setting_set(setting, hs_show_exactly(variable->parameter->quantity, value.number).text,
+                                variable->origin, error)
+               : hs_setting_set_number(setting, value.number, variable->origin, error);
 }

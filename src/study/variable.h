@@ -2,7 +2,7 @@
 #ifndef HS_STUDY_VARIABLE_H
 #define HS_STUDY_VARIABLE_H
 
-#include "api/scenario.h"
+#include "study/edit.h"
 
 /* A number in SI, or else text as typed. With neither, the scenario's own value stands. */
 typedef struct {

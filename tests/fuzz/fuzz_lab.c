@@ -8,10 +8,9 @@
 enum { HTTP_SERVER_ERROR = 500 };
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const atomic_bool never;
-    static hs_lab lab = {.limits = {.wall_s = 0.02, .stop = &never}};
+    static hs_lab lab = {.most_wall_s = 0.02};
     hs_error error = {0};
-    REQUIRE(lab.benches != NULL || hs_lab_open(&lab, NULL, &error) == HS_OK);
+    REQUIRE(lab.scenarios != NULL || hs_lab_open(&lab, NULL, &error) == HS_OK);
 
     char *path = input_text(data, size);
     char *rest = path + strcspn(path, "\n");

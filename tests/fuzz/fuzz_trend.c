@@ -19,18 +19,18 @@ static void read_column(const char *path, const hs_file_hints *hints, hs_notes *
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const hs_trend_request request = {.path = input_file(data, size),
-                                      .hints = input_hints(size, "kW"),
-                                      .units = (const char *const[]){"C", NULL},
-                                      .to_s = INFINITY};
+    const hs_trend_log_options options = {.path = input_file(data, size),
+                                          .hints = input_hints(size, "kW"),
+                                          .units = (const char *const[]){"C", NULL},
+                                          .to_s = INFINITY};
     hs_error error = {0};
     hs_notes warnings = {0};
-    hs_trend trend = {0};
-    read_column(request.path, &request.hints, &warnings);
-    if (accepted(hs_trend_read(small_hall(), &request, &trend, &warnings, &error), &error)) {
+    hs_trend_log trend = {0};
+    read_column(options.path, &options.hints, &warnings);
+    if (accepted(hs_trend_log_read(small_hall(), &options, &trend, &warnings, &error), &error)) {
         REQUIRE(trend.reading_count > 0);
     }
-    hs_trend_free(&trend);
+    hs_trend_log_free(&trend);
     hs_notes_free(&warnings);
     return 0;
 }

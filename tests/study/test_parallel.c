@@ -43,7 +43,8 @@ static void note_progress(void *context, double share) {
 
 static hs_status sum_squares(tally *self, size_t threads, hs_error *error) {
     const hs_map map = {PIECES, sizeof(size_t *), self, square, add, release};
-    return hs_parallel_map(&map, &(hs_run_control){threads, &self->interrupted, note_progress, self}, error);
+    return hs_parallel_map(&map, &(hs_run_control){threads, &self->interrupted, NULL, note_progress, self},
+                           error);
 }
 
 static void results_arrive_in_order_at_any_thread_count(void **state) {

@@ -42,23 +42,24 @@ hs_shown hs_calc_show(const hs_calc *calc, hs_quantity kind, double value) {
 }
 
 void hs_calc_properties(hs_calc *calc, const char *prefix, const char *option, const hs_fluid *coolant,
-                        const hs_stream_balance *stream) {
+                        const hs_heat_balance *balance) {
     const char *coolant_name = hs_call_text(calc->call, option);
     char buffer[LONGEST_REMARK];
     (void)snprintf(buffer, sizeof buffer, "%s at %s", coolant_name,
-                   hs_calc_show(calc, HS_TEMPERATURE, stream->supply_C + stream->delta_t_K / 2).text);
+                   hs_calc_show(calc, HS_TEMPERATURE, balance->supply_C + balance->delta_t_K / 2).text);
     const char *remark = hs_arena_text(&calc->call->arena, buffer);
     char name[LONGEST_NAME];
     (void)snprintf(name, sizeof name, "%sdensity", prefix);
-    hs_worksheet_given(&calc->sheet, name, HS_DENSITY, stream->properties.density_kg_m3, remark);
+    hs_worksheet_given(&calc->sheet, name, HS_DENSITY, balance->properties.density_kg_m3, remark);
     (void)snprintf(name, sizeof name, "%sspecific_heat", prefix);
-    hs_worksheet_given(&calc->sheet, name, HS_SPECIFIC_HEAT, stream->properties.specific_heat_J_kg_K, remark);
+    hs_worksheet_given(&calc->sheet, name, HS_SPECIFIC_HEAT, balance->properties.specific_heat_J_kg_K,
+                       remark);
 
-    if (stream->supply_C < coolant->freezing_C) {
+    if (balance->supply_C < coolant->freezing_C) {
         hs_notes_add(&calc->call->warnings, "%s freezes at %s, which is above the supply temperature",
                      coolant_name, hs_calc_show(calc, HS_TEMPERATURE, coolant->freezing_C).text);
     }
-    if (stream->supply_C + stream->delta_t_K > coolant->boiling_C) {
+    if (balance->supply_C + balance->delta_t_K > coolant->boiling_C) {
         hs_notes_add(&calc->call->warnings,
                      "%s boils at %s unless pressurised, which is below the return temperature", coolant_name,
                      hs_calc_show(calc, HS_TEMPERATURE, coolant->boiling_C).text);

@@ -40,9 +40,9 @@ double hs_calc_option_or(hs_calc *calc, const char *option, double otherwise, co
 
 hs_status hs_calc_coolant(const hs_calc *calc, const char *option, hs_fluid *coolant, hs_error *error);
 
-/* Enters PREFIXdensity and PREFIXspecific_heat, and warns if the stream would freeze or boil. */
+/* Enters PREFIXdensity and PREFIXspecific_heat, and warns if the coolant would freeze or boil. */
 void hs_calc_properties(hs_calc *calc, const char *prefix, const char *option, const hs_fluid *coolant,
-                        const hs_stream_balance *stream);
+                        const hs_heat_balance *balance);
 
 hs_shown hs_calc_show(const hs_calc *calc, hs_quantity kind, double value);
 

@@ -7,16 +7,16 @@ static hs_status run(hs_call *call, hs_error *error) {
     hs_fluid coolant;
     HS_TRY(hs_calc_coolant(&calc, "--coolant", &coolant, error));
     const double power_W = hs_calc_option(&calc, "--power");
-    hs_stream_balance stream = {.load_W = NAN};
-    stream.flow_m3_s = hs_calc_option(&calc, "--flow");
-    stream.supply_C = hs_calc_option(&calc, "--supply");
-    stream.delta_t_K = hs_calc_option(&calc, "--return") - stream.supply_C;
-    if (stream.delta_t_K < 0) {
+    hs_heat_balance balance = {.load_W = NAN};
+    balance.flow_m3_s = hs_calc_option(&calc, "--flow");
+    balance.supply_C = hs_calc_option(&calc, "--supply");
+    balance.delta_t_K = hs_calc_option(&calc, "--return") - balance.supply_C;
+    if (balance.delta_t_K < 0) {
         return HS_REFUSE(error,
                          "--return is colder than --supply; the supply is the coolant going into the rack");
     }
-    stream = hs_balance_stream(&coolant, stream);
-    const double capture = stream.load_W / power_W;
+    balance = hs_balance_heat(&coolant, balance);
+    const double capture = balance.load_W / power_W;
     if (capture > 1) {
         hs_notes_add(&call->warnings,
                      "the coolant gains more heat than the rack draws; check the sensors and the "
@@ -24,14 +24,14 @@ static hs_status run(hs_call *call, hs_error *error) {
     }
 
     hs_worksheet *sheet = &calc.sheet;
-    hs_calc_properties(&calc, "", "--coolant", &coolant, &stream);
-    hs_worksheet_step(sheet, "delta_t", HS_DIFFERENCE, stream.delta_t_K, "return - supply");
-    hs_worksheet_step(sheet, "liquid_heat", HS_POWER, stream.load_W,
+    hs_calc_properties(&calc, "", "--coolant", &coolant, &balance);
+    hs_worksheet_step(sheet, "delta_t", HS_DIFFERENCE, balance.delta_t_K, "return - supply");
+    hs_worksheet_step(sheet, "liquid_heat", HS_POWER, balance.load_W,
                       "density * specific_heat * flow * delta_t");
-    hs_worksheet_step(sheet, "air_heat", HS_POWER, power_W - stream.load_W, "power - liquid_heat");
+    hs_worksheet_step(sheet, "air_heat", HS_POWER, power_W - balance.load_W, "power - liquid_heat");
     hs_worksheet_step(sheet, "capture", HS_FRACTION, capture, "liquid_heat / power");
     return hs_calc_finish(&calc, error, "The liquid captures %.1f %% of the power, and leaves %s to the air.",
-                          100 * capture, hs_calc_show(&calc, HS_POWER, power_W - stream.load_W).text);
+                          100 * capture, hs_calc_show(&calc, HS_POWER, power_W - balance.load_W).text);
 }
 
 static const hs_option *const OPTIONS[] = {

@@ -10,32 +10,34 @@ static hs_status run(hs_call *call, hs_error *error) {
     hs_calc calc = {.call = call};
     hs_fluid coolant;
     HS_TRY(hs_calc_coolant(&calc, "--coolant", &coolant, error));
-    hs_stream_balance stream = {0};
-    stream.load_W = hs_calc_option(&calc, "--load");
-    stream.delta_t_K = hs_calc_option(&calc, "--delta-t");
-    stream.flow_m3_s = hs_calc_option(&calc, "--flow");
-    stream.supply_C = hs_calc_option(&calc, "--supply");
-    stream = hs_balance_stream(&coolant, stream);
+    hs_heat_balance balance = {0};
+    balance.load_W = hs_calc_option(&calc, "--load");
+    balance.delta_t_K = hs_calc_option(&calc, "--delta-t");
+    balance.flow_m3_s = hs_calc_option(&calc, "--flow");
+    balance.supply_C = hs_calc_option(&calc, "--supply");
+    balance = hs_balance_heat(&coolant, balance);
 
     hs_worksheet *sheet = &calc.sheet;
-    hs_calc_properties(&calc, "", "--coolant", &coolant, &stream);
-    hs_worksheet_given(sheet, "viscosity", HS_VISCOSITY, stream.properties.viscosity_Pa_s, "not needed here");
+    hs_calc_properties(&calc, "", "--coolant", &coolant, &balance);
+    hs_worksheet_given(sheet, "viscosity", HS_VISCOSITY, balance.properties.viscosity_Pa_s,
+                       "not needed here");
     if (!has_flow) {
-        hs_worksheet_step(sheet, "flow", HS_FLOW, stream.flow_m3_s,
+        hs_worksheet_step(sheet, "flow", HS_FLOW, balance.flow_m3_s,
                           "load / (density * specific_heat * delta_t)");
     } else if (!has_load) {
-        hs_worksheet_step(sheet, "load", HS_POWER, stream.load_W, "density * specific_heat * flow * delta_t");
+        hs_worksheet_step(sheet, "load", HS_POWER, balance.load_W,
+                          "density * specific_heat * flow * delta_t");
     } else {
-        hs_worksheet_step(sheet, "delta_t", HS_DIFFERENCE, stream.delta_t_K,
+        hs_worksheet_step(sheet, "delta_t", HS_DIFFERENCE, balance.delta_t_K,
                           "load / (density * specific_heat * flow)");
     }
-    hs_worksheet_step(sheet, "return", HS_TEMPERATURE, stream.supply_C + stream.delta_t_K,
+    hs_worksheet_step(sheet, "return", HS_TEMPERATURE, balance.supply_C + balance.delta_t_K,
                       "supply + delta_t");
     return hs_calc_finish(&calc, error, "%s of %s carries %s with a rise of %s. That is %s for each kW.",
-                          hs_calc_show(&calc, HS_FLOW, stream.flow_m3_s).text,
-                          hs_call_text(call, "--coolant"), hs_calc_show(&calc, HS_POWER, stream.load_W).text,
-                          hs_calc_show(&calc, HS_DIFFERENCE, stream.delta_t_K).text,
-                          hs_calc_show(&calc, HS_FLOW, 1e3 * stream.flow_m3_s / stream.load_W).text);
+                          hs_calc_show(&calc, HS_FLOW, balance.flow_m3_s).text,
+                          hs_call_text(call, "--coolant"), hs_calc_show(&calc, HS_POWER, balance.load_W).text,
+                          hs_calc_show(&calc, HS_DIFFERENCE, balance.delta_t_K).text,
+                          hs_calc_show(&calc, HS_FLOW, 1e3 * balance.flow_m3_s / balance.load_W).text);
 }
 
 static const hs_option *const OPTIONS[] = {

@@ -9,29 +9,30 @@ static hs_status run(hs_call *call, hs_error *error) {
     hs_calc calc = {.call = call};
     hs_fluid coolant;
     HS_TRY(hs_calc_coolant(&calc, "--coolant", &coolant, error));
-    hs_stream_balance stream = {.flow_m3_s = NAN};
-    stream.load_W = hs_calc_option(&calc, "--load");
+    hs_heat_balance balance = {.flow_m3_s = NAN};
+    balance.load_W = hs_calc_option(&calc, "--load");
     double time_s = hs_calc_option(&calc, "--time");
     double volume_m3 = hs_calc_option(&calc, "--volume");
-    stream.delta_t_K = hs_calc_option(&calc, "--delta-t");
+    balance.delta_t_K = hs_calc_option(&calc, "--delta-t");
     const double efficiency = hs_calc_option(&calc, "--efficiency");
-    stream.supply_C = hs_calc_option(&calc, "--supply");
-    stream = hs_balance_stream(&coolant, stream);
+    balance.supply_C = hs_calc_option(&calc, "--supply");
+    balance = hs_balance_heat(&coolant, balance);
 
     hs_worksheet *sheet = &calc.sheet;
-    hs_calc_properties(&calc, "", "--coolant", &coolant, &stream);
-    hs_worksheet_step(sheet, "flow", HS_FLOW, stream.flow_m3_s, "load / (density * specific_heat * delta_t)");
+    hs_calc_properties(&calc, "", "--coolant", &coolant, &balance);
+    hs_worksheet_step(sheet, "flow", HS_FLOW, balance.flow_m3_s,
+                      "load / (density * specific_heat * delta_t)");
     if (isnan(volume_m3)) {
-        volume_m3 = hs_balance_tank_m3(stream.flow_m3_s, time_s, efficiency);
+        volume_m3 = hs_balance_tank_m3(balance.flow_m3_s, time_s, efficiency);
         hs_worksheet_step(sheet, "volume", HS_VOLUME, volume_m3, "flow * time / efficiency");
     } else {
-        time_s = hs_balance_tank_s(stream.flow_m3_s, volume_m3, efficiency);
+        time_s = hs_balance_tank_s(balance.flow_m3_s, volume_m3, efficiency);
         hs_worksheet_step(sheet, "time", HS_DURATION, time_s, "volume * efficiency / flow");
     }
-    hs_worksheet_step(sheet, "usable_energy", HS_ENERGY, stream.load_W * time_s, "load * time");
+    hs_worksheet_step(sheet, "usable_energy", HS_ENERGY, balance.load_W * time_s, "load * time");
     return hs_calc_finish(
         &calc, error, "A tank of %s carries %s for %s.", hs_calc_show(&calc, HS_VOLUME, volume_m3).text,
-        hs_show_cooling(stream.load_W, call->out.units).text, hs_calc_show(&calc, HS_DURATION, time_s).text);
+        hs_show_cooling(balance.load_W, call->out.units).text, hs_calc_show(&calc, HS_DURATION, time_s).text);
 }
 
 static const hs_option *const OPTIONS[] = {

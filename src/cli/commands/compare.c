@@ -16,16 +16,17 @@ static hs_status answer(hs_call *call, const hs_comparison *comparison, hs_error
 
 static hs_status compare(hs_call *call, hs_error *error) {
     hs_scenario *scenario = NULL;
-    hs_trend trend;
+    hs_trend_log trend;
     hs_comparison comparison = {0};
     HS_TRY(hs_call_load_scenario(call, &scenario, error));
     hs_status status = hs_call_read_trend(call, scenario, &trend, error);
     if (status == HS_OK) {
-        status = hs_compare(&trend, trend.scenario, NULL, &comparison, &call->warnings, error);
+        status =
+            hs_compare(&trend, trend.scenario, &(hs_run_control){0}, &comparison, &call->warnings, error);
     }
     status = status == HS_OK ? answer(call, &comparison, error) : status;
     hs_comparison_free(&comparison);
-    hs_trend_free(&trend);
+    hs_trend_log_free(&trend);
     hs_scenario_free(scenario);
     return status;
 }

@@ -14,7 +14,7 @@
 typedef struct {
     hs_call *call;
     hs_scenario *scenario;
-    hs_trend trend;
+    hs_trend_log trend;
     hs_calibration calibration;
     const char *path; /* NULL if no scenario is written */
     hs_output_file calibrated;
@@ -69,8 +69,8 @@ static void show_progress(void *progress, double share) {
 
 static hs_status search(fit *self, hs_error *error) {
     hs_progress progress = hs_progress_begin(&self->call->err, "Fitting");
-    const hs_run_control control = {hs_call_threads(self->call), hs_process_catch_interrupt(), show_progress,
-                                    &progress};
+    const hs_run_control control = {hs_call_threads(self->call), hs_process_catch_interrupt(), NULL,
+                                    show_progress, &progress};
     const hs_status status = hs_calibrate(&self->calibration, &control, &self->call->warnings, error);
     hs_progress_clear(&progress);
     return status;
@@ -112,7 +112,7 @@ static hs_status fit_scenario(hs_call *call, hs_error *error) {
     const hs_status status = carry_out(&self, error);
     hs_output_abandon(&self.calibrated);
     hs_calibration_free(&self.calibration);
-    hs_trend_free(&self.trend);
+    hs_trend_log_free(&self.trend);
     hs_scenario_free(self.scenario);
     return status;
 }

@@ -25,7 +25,7 @@ static hs_status serve(hs_call *call, hs_lab *lab, hs_error *error) {
     const hs_status status = announce(call, server.port, error);
     /* The signal may land on the server's thread, and so cannot be waited for here. */
     const struct timespec glance = {.tv_nsec = 50000000};
-    while (status == HS_OK && !atomic_load(lab->limits.stop)) {
+    while (status == HS_OK && !hs_is_interrupted(&lab->control)) {
         (void)nanosleep(&glance, NULL);
     }
     hs_http_stop(&server);
@@ -39,7 +39,8 @@ static hs_status run(hs_call *call, hs_error *error) {
     } else if (hs_call_has(call, "--set")) {
         return HS_REFUSE(error, "--set needs a SCENARIO to change");
     }
-    hs_lab lab = {.limits = {hs_call_number(call, "--time-limit"), hs_process_catch_interrupt()},
+    hs_lab lab = {.most_wall_s = hs_call_number(call, "--time-limit"),
+                  .control.interrupted = hs_process_catch_interrupt(),
                   .units = call->out.units};
     hs_status status = hs_lab_open(&lab, own, error);
     status = status == HS_OK ? serve(call, &lab, error) : status;

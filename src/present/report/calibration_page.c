@@ -70,7 +70,7 @@ static json_t *fit_json(const hs_calibration *calibration) {
 
 hs_status hs_overlay_write(const hs_overlay *overlay, const hs_notes *warnings, const char *path,
                            hs_error *error) {
-    const hs_trend *trend = overlay->comparison->trend;
+    const hs_trend_log *trend = overlay->comparison->trend;
     const hs_scenario_spec *scenario = trend->scenario->spec->root->values;
     const char *title = scenario->title != NULL ? scenario->title : overlay->scenario_path;
     json_t *channels = json_array();

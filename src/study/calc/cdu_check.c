@@ -7,18 +7,18 @@
 /* A unit loaded exactly to its rating carries the load. */
 static const double ROUNDING = 1e-9;
 
-static hs_stream_balance rated_stream(const hs_fluid *coolant, double load_W, double supply_C,
-                                      double flow_m3_s) {
-    return hs_balance_stream(
-        coolant, (hs_stream_balance){
-                     .supply_C = supply_C, .load_W = load_W, .delta_t_K = NAN, .flow_m3_s = flow_m3_s});
+static hs_heat_balance rated_balance(const hs_fluid *coolant, double load_W, double supply_C,
+                                     double flow_m3_s) {
+    return hs_balance_heat(
+        coolant,
+        (hs_heat_balance){.supply_C = supply_C, .load_W = load_W, .delta_t_K = NAN, .flow_m3_s = flow_m3_s});
 }
 
-static double heat_J_m3_K(const hs_stream_balance *stream) {
-    return stream->properties.density_kg_m3 * stream->properties.specific_heat_J_kg_K;
+static double heat_J_m3_K(const hs_heat_balance *balance) {
+    return balance->properties.density_kg_m3 * balance->properties.specific_heat_J_kg_K;
 }
 
-static hs_cdu_exchange streams_at(const hs_cdu_capacity *capacity, const hs_cdu_point *point) {
+static hs_cdu_exchange capacity_rates_at(const hs_cdu_capacity *capacity, const hs_cdu_point *point) {
     return (hs_cdu_exchange){.secondary_W_K = heat_J_m3_K(&capacity->secondary) * point->flow_m3_s,
                              .facility_W_K = heat_J_m3_K(&capacity->facility) * point->facility_flow_m3_s};
 }
@@ -30,12 +30,12 @@ static void add_transfer(const hs_exchanger *exchanger, hs_cdu_exchange *at) {
 
 hs_status hs_cdu_find_capacity(const hs_cdu_datasheet *unit, hs_cdu_capacity *capacity, hs_error *error) {
     capacity->secondary =
-        rated_stream(&unit->coolant, unit->rated_capacity_W, unit->facility_supply_C + unit->rated.approach_K,
-                     unit->rated.flow_m3_s);
-    capacity->facility = rated_stream(&unit->facility_coolant, unit->rated_capacity_W,
-                                      unit->facility_supply_C, unit->rated.facility_flow_m3_s);
-    capacity->rated = streams_at(capacity, &unit->rated);
-    capacity->running = streams_at(capacity, &unit->running);
+        rated_balance(&unit->coolant, unit->rated_capacity_W,
+                      unit->facility_supply_C + unit->rated.approach_K, unit->rated.flow_m3_s);
+    capacity->facility = rated_balance(&unit->facility_coolant, unit->rated_capacity_W,
+                                       unit->facility_supply_C, unit->rated.facility_flow_m3_s);
+    capacity->rated = capacity_rates_at(capacity, &unit->rated);
+    capacity->running = capacity_rates_at(capacity, &unit->running);
     const hs_exchanger exchanger =
         hs_exchanger_rate(unit->rated_capacity_W, unit->rated.approach_K, capacity->rated.secondary_W_K,
                           capacity->rated.facility_W_K, unit->film_exponent);

@@ -31,8 +31,8 @@ typedef struct {
 } hs_cdu_exchange;
 
 typedef struct {
-    hs_stream_balance secondary; /* both at the rating point, whose properties are used throughout */
-    hs_stream_balance facility;
+    hs_heat_balance secondary; /* both at the rating point, whose properties are used throughout */
+    hs_heat_balance facility;
     hs_cdu_exchange rated;
     hs_cdu_exchange running;
     double capacity_W;

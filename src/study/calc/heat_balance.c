@@ -8,24 +8,24 @@ enum { PASSES_FOR_RISE = 8 };
 /* Keeps a load of exactly N chillers from being rounded up to N + 1. */
 static const double ROUNDING = 1e-9;
 
-hs_stream_balance hs_balance_stream(const hs_fluid *coolant, hs_stream_balance known) {
-    hs_stream_balance stream = known;
+hs_heat_balance hs_balance_heat(const hs_fluid *coolant, hs_heat_balance known) {
+    hs_heat_balance balance = known;
     if (isnan(known.delta_t_K)) {
-        stream.delta_t_K = 0;
+        balance.delta_t_K = 0;
         for (int pass = 0; pass < PASSES_FOR_RISE; pass++) {
-            const double mean_C = known.supply_C + stream.delta_t_K / 2;
-            stream.delta_t_K = known.load_W / (hs_fluid_heat_J_m3_K(coolant, mean_C) * known.flow_m3_s);
+            const double mean_C = known.supply_C + balance.delta_t_K / 2;
+            balance.delta_t_K = known.load_W / (hs_fluid_heat_J_m3_K(coolant, mean_C) * known.flow_m3_s);
         }
     }
-    stream.properties = hs_fluid_at(coolant, known.supply_C + stream.delta_t_K / 2);
+    balance.properties = hs_fluid_at(coolant, known.supply_C + balance.delta_t_K / 2);
     const double heat_J_m3 =
-        stream.properties.density_kg_m3 * stream.properties.specific_heat_J_kg_K * stream.delta_t_K;
+        balance.properties.density_kg_m3 * balance.properties.specific_heat_J_kg_K * balance.delta_t_K;
     if (isnan(known.flow_m3_s)) {
-        stream.flow_m3_s = known.load_W / heat_J_m3;
+        balance.flow_m3_s = known.load_W / heat_J_m3;
     } else if (isnan(known.load_W)) {
-        stream.load_W = known.flow_m3_s * heat_J_m3;
+        balance.load_W = known.flow_m3_s * heat_J_m3;
     }
-    return stream;
+    return balance;
 }
 
 double hs_balance_tank_m3(double flow_m3_s, double time_s, double efficiency) {
@@ -36,10 +36,10 @@ double hs_balance_tank_s(double flow_m3_s, double volume_m3, double efficiency) 
     return volume_m3 * efficiency / flow_m3_s;
 }
 
-static hs_stream_balance loop_for(const hs_fluid *coolant, double load_W, double supply_C, double delta_t_K) {
-    return hs_balance_stream(
-        coolant, (hs_stream_balance){
-                     .supply_C = supply_C, .load_W = load_W, .delta_t_K = delta_t_K, .flow_m3_s = NAN});
+static hs_heat_balance loop_for(const hs_fluid *coolant, double load_W, double supply_C, double delta_t_K) {
+    return hs_balance_heat(
+        coolant,
+        (hs_heat_balance){.supply_C = supply_C, .load_W = load_W, .delta_t_K = delta_t_K, .flow_m3_s = NAN});
 }
 
 hs_plant_balance hs_balance_plant(const hs_fluid *coolant, const hs_plant_brief *brief) {

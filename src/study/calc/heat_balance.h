@@ -12,9 +12,9 @@ typedef struct {
     double delta_t_K;
     double flow_m3_s;
     hs_fluid_properties properties;
-} hs_stream_balance;
+} hs_heat_balance;
 
-hs_stream_balance hs_balance_stream(const hs_fluid *coolant, hs_stream_balance known);
+hs_heat_balance hs_balance_heat(const hs_fluid *coolant, hs_heat_balance known);
 
 /* The tank that supplies `flow_m3_s` for `time_s`, and the reverse. */
 double hs_balance_tank_m3(double flow_m3_s, double time_s, double efficiency);
@@ -36,8 +36,8 @@ typedef struct {
 
 /* A warm loop for the heat that the cold plates capture, and a cold loop on chillers for the rest. */
 typedef struct {
-    hs_stream_balance warm;
-    hs_stream_balance cold;
+    hs_heat_balance warm;
+    hs_heat_balance cold;
     double duty_chillers;
     double chillers;
     double warm_tank_m3;

@@ -1,11 +1,10 @@
 #include "study/fit/calibration.h"
 
 #include <gsl/gsl_cdf.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/numeric.h"
+#include "study/edit.h"
 
 enum { MOST_ROUNDS = 4, FIGURES_KEPT = 6, USUAL_RUNS_PER_UNKNOWN = 60 };
 
@@ -94,21 +93,17 @@ hs_status hs_calibration_vary(hs_calibration *calibration, const char *path, con
     return HS_OK;
 }
 
-static hs_status set_value(hs_scenario *scenario, const hs_unknown *unknown, double value, hs_error *error) {
-    return hs_scenario_override(scenario, unknown->path.text, hs_show_exactly(unknown->quantity, value).text,
-                                FITTED, error);
-}
-
 hs_status hs_calibration_apply(const hs_calibration *calibration, hs_scenario *scenario, hs_error *error) {
     for (size_t j = 0; j < calibration->unknown_count; j++) {
-        HS_TRY(set_value(scenario, &calibration->unknowns[j], calibration->unknowns[j].value, error));
+        HS_TRY(hs_edit_path(scenario, calibration->unknowns[j].path.text, calibration->unknowns[j].value,
+                            FITTED, error));
     }
     return HS_OK;
 }
 
 /* Turns predictions into errors, each over its channel's scatter. */
 static void weigh(const search *self, double *values) {
-    const hs_trend *trend = self->calibration->trend;
+    const hs_trend_log *trend = self->calibration->trend;
     for (size_t c = 0; c < trend->channel_count; c++) {
         const hs_channel *channel = &trend->channels[c];
         for (size_t i = 0; i < channel->readings.count; i++) {
@@ -122,18 +117,18 @@ static hs_status residuals_at(void *context, const hs_position *position, double
                               hs_error *error) {
     search *self = context;
     const hs_calibration *calibration = self->calibration;
-    hs_scenario *trial = NULL;
-    hs_status status = hs_scenario_copy(calibration->trend->scenario, &trial, error);
+    hs_scenario *candidate = NULL;
+    hs_status status = hs_scenario_copy(calibration->trend->scenario, &candidate, error);
     for (size_t j = 0; status == HS_OK && j < calibration->unknown_count; j++) {
         const hs_unknown *unknown = &calibration->unknowns[j];
-        status = set_value(trial, unknown, value_at(unknown, position->at[j]), error);
+        status =
+            hs_edit_path(candidate, unknown->path.text, value_at(unknown, position->at[j]), FITTED, error);
     }
     if (status == HS_OK) {
         atomic_fetch_add(&self->runs, 1);
-        status = hs_trend_predict(calibration->trend, trial, self->problem.control.interrupted, residuals,
-                                  NULL, error);
+        status = hs_trend_predict(calibration->trend, candidate, self->control, residuals, NULL, error);
     }
-    hs_scenario_free(trial);
+    hs_scenario_free(candidate);
     if (status == HS_OK) {
         weigh(self, residuals);
     }
@@ -144,10 +139,8 @@ static hs_status residuals_at(void *context, const hs_position *position, double
 static void tell_progress(void *context, double share_of_batch) {
     search *self = context;
     (void)share_of_batch;
-    if (self->control->progress != NULL) {
-        const double usual_runs = (double)(USUAL_RUNS_PER_UNKNOWN * self->problem.unknowns);
-        self->control->progress(self->control->context, tanh((double)atomic_load(&self->runs) / usual_runs));
-    }
+    const double usual_runs = (double)(USUAL_RUNS_PER_UNKNOWN * self->problem.unknowns);
+    hs_report_progress(self->control, tanh((double)atomic_load(&self->runs) / usual_runs));
 }
 
 static double finest(const hs_channel *channel) {
@@ -162,7 +155,7 @@ static double finest(const hs_channel *channel) {
 /* Weighs each channel by its own errors, which puts different units on one footing. Returns whether the
    channels have kept their weights against one another. */
 static bool reweigh(search *self, const hs_comparison *comparison) {
-    const hs_trend *trend = comparison->trend;
+    const hs_trend_log *trend = comparison->trend;
     hs_range change = {INFINITY, 0};
     for (size_t c = 0; c < trend->channel_count; c++) {
         const double scatter = hs_max(comparison->misfits[c].rmse, finest(&trend->channels[c]));
@@ -173,26 +166,20 @@ static bool reweigh(search *self, const hs_comparison *comparison) {
     return change.high <= WEIGHTS_SETTLED * change.low;
 }
 
-static double rounded(const hs_unknown *unknown, double value) {
-    char text[32];
-    (void)snprintf(text, sizeof text, "%.*g", FIGURES_KEPT, value);
-    return hs_clamp(strtod(text, NULL), unknown->bounds.low, unknown->bounds.high);
-}
-
 /* Compares with the values as they will be written. */
 static hs_status adopt(const search *self, const hs_position *position, hs_notes *warnings, hs_error *error) {
     hs_calibration *calibration = self->calibration;
     for (size_t j = 0; j < calibration->unknown_count; j++) {
         hs_unknown *unknown = &calibration->unknowns[j];
-        unknown->value = rounded(unknown, value_at(unknown, position->at[j]));
+        unknown->value = hs_clamp(hs_round_figures(value_at(unknown, position->at[j]), FIGURES_KEPT),
+                                  unknown->bounds.low, unknown->bounds.high);
     }
     hs_scenario *fitted = NULL;
     HS_TRY(hs_scenario_copy(calibration->trend->scenario, &fitted, error));
     hs_comparison_free(&calibration->after);
     hs_status status = hs_calibration_apply(calibration, fitted, error);
     if (status == HS_OK) {
-        status = hs_compare(calibration->trend, fitted, self->problem.control.interrupted,
-                            &calibration->after, warnings, error);
+        status = hs_compare(calibration->trend, fitted, self->control, &calibration->after, warnings, error);
     }
     hs_scenario_free(fitted);
     return status;
@@ -235,7 +222,7 @@ static void judge(hs_calibration *calibration, const hs_uncertainty *uncertainty
 static hs_status assess(search *self, const hs_position *position, double *residuals, double *slopes,
                         hs_error *error) {
     hs_calibration *calibration = self->calibration;
-    const hs_trend *trend = calibration->trend;
+    const hs_trend_log *trend = calibration->trend;
     const size_t unknowns = calibration->unknown_count;
     HS_TRY(residuals_at(self, position, residuals, error));
     for (size_t c = 0; c < trend->channel_count; c++) {
@@ -290,8 +277,8 @@ static hs_status find_best(search *self, hs_position *position, hs_notes *warnin
         const hs_unknown *unknown = &calibration->unknowns[j];
         position->at[j] = isnan(unknown->start) ? 0.5 : share_of(unknown, unknown->start);
     }
-    HS_TRY(hs_compare(calibration->trend, calibration->trend->scenario, self->problem.control.interrupted,
-                      &calibration->before, NULL, error));
+    HS_TRY(hs_compare(calibration->trend, calibration->trend->scenario, self->control, &calibration->before,
+                      NULL, error));
     (void)reweigh(self, &calibration->before);
     HS_TRY(hs_squares_search(&self->problem, position, &calibration->converged, error));
     for (size_t round = 1;; round++) {
@@ -321,7 +308,7 @@ hs_status hs_calibrate(hs_calibration *calibration, const hs_run_control *contro
                                readings,
                                residuals_at,
                                &self,
-                               {control->threads, control->interrupted, tell_progress, &self}},
+                               {control->threads, control->interrupted, NULL, tell_progress, &self}},
                    .control = control,
                    .scatter = HS_NEW(&arena, double, calibration->trend->channel_count)};
     double *residuals = HS_NEW(&arena, double, readings);

@@ -28,7 +28,7 @@ typedef struct {
 
 /* Start with `hs_calibration calibration = {.trend = &trend}`, and add the settings to vary. */
 typedef struct {
-    const hs_trend *trend;
+    const hs_trend_log *trend;
     hs_unknown unknowns[HS_MOST_UNKNOWNS];
     size_t unknown_count;
 

@@ -30,14 +30,14 @@ static hs_misfit misfit_of(const hs_series *readings, const double *predicted) {
     return misfit;
 }
 
-hs_status hs_compare(const hs_trend *trend, const hs_scenario *scenario, const atomic_bool *interrupted,
+hs_status hs_compare(const hs_trend_log *trend, const hs_scenario *scenario, const hs_run_control *control,
                      hs_comparison *comparison, hs_notes *warnings, hs_error *error) {
     *comparison = (hs_comparison){trend, calloc(trend->reading_count, sizeof(double)),
                                   calloc(trend->channel_count, sizeof(hs_misfit))};
     if (comparison->predicted == NULL || comparison->misfits == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    HS_TRY(hs_trend_predict(trend, scenario, interrupted, comparison->predicted, warnings, error));
+    HS_TRY(hs_trend_predict(trend, scenario, control, comparison->predicted, warnings, error));
     for (size_t i = 0; i < trend->channel_count; i++) {
         const hs_channel *channel = &trend->channels[i];
         comparison->misfits[i] = misfit_of(&channel->readings, comparison->predicted + channel->first);

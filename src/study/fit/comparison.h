@@ -14,14 +14,14 @@ typedef struct {
 } hs_misfit;
 
 typedef struct {
-    const hs_trend *trend;
+    const hs_trend_log *trend;
     double *predicted;  /* for each of the trend's readings */
     hs_misfit *misfits; /* for each of its channels */
 } hs_comparison;
 
 /* As hs_trend_predict, but refuses a signal that never has a value. Free the comparison whether or not this
    succeeds. */
-hs_status hs_compare(const hs_trend *trend, const hs_scenario *scenario, const atomic_bool *interrupted,
+hs_status hs_compare(const hs_trend_log *trend, const hs_scenario *scenario, const hs_run_control *control,
                      hs_comparison *comparison, hs_notes *warnings, hs_error *error);
 void hs_comparison_free(hs_comparison *comparison);
 

@@ -9,23 +9,24 @@
 #include "io/table/heading.h"
 #include "io/table/points.h"
 #include "io/table/table.h"
+#include "study/edit.h"
 
 /* Loggers write such numbers as -999 and 32767 for a sensor that has failed. */
 static const hs_range CREDIBLE_C = {-70, 250};
 static const double SHORTEST_RUN_S = 0.01;
 
 typedef struct {
-    const hs_trend_request *request;
-    hs_trend *trend;
+    const hs_trend_log_options *options;
+    hs_trend_log *trend;
     hs_table table;
     hs_model *model;
     hs_notes *warnings;
     hs_error *error;
 } reader;
 
-static const char *unit_for(const hs_trend_request *request, hs_quantity kind) {
+static const char *unit_for(const hs_trend_log_options *options, hs_quantity kind) {
     hs_conversion ignored;
-    for (const char *const *unit = request->units; unit != NULL && *unit != NULL; unit++) {
+    for (const char *const *unit = options->units; unit != NULL && *unit != NULL; unit++) {
         if (hs_logged_unit_find(kind, *unit, &ignored)) {
             return *unit;
         }
@@ -33,41 +34,25 @@ static const char *unit_for(const hs_trend_request *request, hs_quantity kind) {
     return NULL;
 }
 
-static hs_status set_text(hs_group *event, const char *key, const char *value, hs_error *error) {
-    if (value == NULL) {
-        return HS_OK;
-    }
-    hs_text quoted = {0};
-    hs_text_add_quoted(&quoted, value);
-    const hs_setting setting = {event, hs_section_parameter(event->section, key)};
-    const hs_status status =
-        quoted.cut ? HS_OUT_OF_MEMORY(error) : hs_setting_set(setting, quoted.data, event->origin, error);
-    free(quoted.data);
-    return status;
-}
-
 static hs_status add_drive(const reader *self, const hs_pairing *drive) {
-    const hs_origin origin = {.source = HS_FROM_OVERRIDE, .file = "--drive"};
-    const hs_file_hints *hints = &self->request->hints;
-    hs_spec *spec = self->trend->scenario->spec;
+    const hs_origin origin = HS_SET_BY("--drive");
+    const hs_file_hints *hints = &self->options->hints;
+    hs_scenario *scenario = self->trend->scenario;
     hs_setting setting;
     hs_group *event = NULL;
-    HS_TRY(hs_spec_find(spec, drive->name, true, origin, &setting, self->error));
-    HS_TRY(hs_group_add(spec->root, "events", NULL, origin, &event, self->error));
-    const hs_shown interval = hs_show_exactly(HS_DURATION, hints->interval_s);
-    const char *const keys[][2] = {{"do", "follow"},
-                                   {"target", drive->name},
-                                   {"file", self->request->path},
-                                   {"column", drive->value},
-                                   {"unit", unit_for(self->request, setting.parameter->quantity)},
-                                   {"time_column", hints->time_column},
-                                   {"interval", hints->interval_s > 0 ? interval.text : NULL},
-                                   {"date_order", hints->date_order},
-                                   {"decimal", hints->decimal}};
-    for (size_t i = 0; i < HS_COUNT_OF(keys); i++) {
-        HS_TRY(set_text(event, keys[i][0], keys[i][1], self->error));
+    HS_TRY(hs_spec_find(scenario->spec, drive->name, true, origin, &setting, self->error));
+    HS_TRY(hs_edit_add_event(scenario, HS_DO_FOLLOW, drive->name, origin, &event, self->error));
+    const char *const texts[][2] = {{"file", self->options->path},
+                                    {"column", drive->value},
+                                    {"unit", unit_for(self->options, setting.parameter->quantity)},
+                                    {"time_column", hints->time_column},
+                                    {"date_order", hints->date_order},
+                                    {"decimal", hints->decimal}};
+    for (size_t i = 0; i < HS_COUNT_OF(texts); i++) {
+        HS_TRY(hs_edit_text(event, texts[i][0], texts[i][1], origin, self->error));
     }
-    return HS_OK;
+    return hints->interval_s > 0 ? hs_edit_number(event, "interval", hints->interval_s, origin, self->error)
+                                 : HS_OK;
 }
 
 static void keep_those_that_count(const reader *self, hs_channel *channel) {
@@ -76,7 +61,7 @@ static void keep_those_that_count(const reader *self, hs_channel *channel) {
     size_t incredible = 0;
     for (size_t i = 0; i < readings->count; i++) {
         const double value = readings->value[i];
-        if (readings->time_s[i] < self->request->from_s || readings->time_s[i] > self->request->to_s) {
+        if (readings->time_s[i] < self->options->from_s || readings->time_s[i] > self->options->to_s) {
             continue;
         }
         if (channel->quantity == HS_TEMPERATURE && (value < CREDIBLE_C.low || value > CREDIBLE_C.high)) {
@@ -91,7 +76,7 @@ static void keep_those_that_count(const reader *self, hs_channel *channel) {
         hs_notes_add(self->warnings,
                      "%s: column \"%s\" is outside %g to %g C in %zu of its readings, which are taken for a "
                      "failed sensor and left out",
-                     self->request->path, channel->heading, CREDIBLE_C.low, CREDIBLE_C.high, incredible);
+                     self->options->path, channel->heading, CREDIBLE_C.low, CREDIBLE_C.high, incredible);
     }
 }
 
@@ -101,7 +86,7 @@ static hs_status make_room(const reader *self, size_t channels) {
 }
 
 static hs_status add_channel(const reader *self, hs_point point, const char *heading) {
-    hs_trend *trend = self->trend;
+    hs_trend_log *trend = self->trend;
     hs_channel *channel = &trend->channels[trend->channel_count++];
     *channel = (hs_channel){.point = point,
                             .name = hs_arena_text(&trend->arena, hs_point_name(self->model, point).text),
@@ -111,17 +96,17 @@ static hs_status add_channel(const reader *self, hs_point point, const char *hea
     if (channel->name == NULL || channel->heading == NULL) {
         return HS_OUT_OF_MEMORY(self->error);
     }
-    hs_file_hints hints = self->request->hints;
+    hs_file_hints hints = self->options->hints;
     hints.column = heading;
-    hints.unit = unit_for(self->request, channel->quantity);
-    HS_TRY(hs_readings_read(self->request->path, &hints, channel->quantity, &channel->readings,
+    hints.unit = unit_for(self->options, channel->quantity);
+    HS_TRY(hs_readings_read(self->options->path, &hints, channel->quantity, &channel->readings,
                             self->warnings, self->error));
     const double last_s = channel->readings.time_s[channel->readings.count - 1];
     keep_those_that_count(self, channel);
     if (channel->readings.count == 0) {
         return HS_REFUSE(self->error,
                          "%s: column \"%s\" has no usable reading in the time asked for; its last is at %s",
-                         self->request->path, heading, hs_show(HS_DURATION, last_s, HS_UNITS_SI).text);
+                         self->options->path, heading, hs_show(HS_DURATION, last_s, HS_UNITS_SI).text);
     }
     trend->reading_count += channel->readings.count;
     return HS_OK;
@@ -172,61 +157,57 @@ static hs_status add_named_columns(reader *self) {
                                    self->error);
 }
 
-static hs_status end_at_last_reading(const hs_trend *trend, hs_error *error) {
+static hs_status end_at_last_reading(const hs_trend_log *trend, hs_error *error) {
     double end_s = SHORTEST_RUN_S;
     for (size_t i = 0; i < trend->channel_count; i++) {
         const hs_series *readings = &trend->channels[i].readings;
         end_s = hs_max(end_s, readings->time_s[readings->count - 1]);
     }
-    const hs_origin origin = {.source = HS_FROM_OVERRIDE, .file = "the log's length"};
-    return hs_scenario_override(trend->scenario, "duration", hs_show_exactly(HS_DURATION, end_s).text, origin,
-                                error);
+    return hs_edit_path(trend->scenario, "duration", end_s, HS_SET_BY("the log's length"), error);
 }
 
 static hs_status tie(reader *self) {
-    const hs_trend_request *request = self->request;
-    hs_trend *trend = self->trend;
-    for (size_t i = 0; i < request->drive_count; i++) {
-        HS_TRY(add_drive(self, &request->drives[i]));
+    const hs_trend_log_options *options = self->options;
+    hs_trend_log *trend = self->trend;
+    for (size_t i = 0; i < options->drive_count; i++) {
+        HS_TRY(add_drive(self, &options->drives[i]));
     }
     HS_TRY(hs_scenario_compile(trend->scenario, &self->model, self->error));
-    HS_TRY(make_room(self, request->match_count));
-    for (size_t i = 0; i < request->match_count; i++) {
-        HS_TRY(add_match(self, &request->matches[i]));
+    HS_TRY(make_room(self, options->match_count));
+    for (size_t i = 0; i < options->match_count; i++) {
+        HS_TRY(add_match(self, &options->matches[i]));
     }
-    HS_TRY(request->match_count == 0 ? add_named_columns(self) : HS_OK);
+    HS_TRY(options->match_count == 0 ? add_named_columns(self) : HS_OK);
     return end_at_last_reading(trend, self->error);
 }
 
-hs_status hs_trend_read(const hs_scenario *scenario, const hs_trend_request *request, hs_trend *trend,
-                        hs_notes *warnings, hs_error *error) {
-    *trend = (hs_trend){0};
-    reader self = {.request = request, .trend = trend, .warnings = warnings, .error = error};
+hs_status hs_trend_log_read(const hs_scenario *scenario, const hs_trend_log_options *options,
+                            hs_trend_log *trend, hs_notes *warnings, hs_error *error) {
+    *trend = (hs_trend_log){0};
+    reader self = {.options = options, .trend = trend, .warnings = warnings, .error = error};
     HS_TRY(hs_scenario_copy(scenario, &trend->scenario, error));
-    HS_TRY(hs_table_open(&self.table, request->path, &request->hints, warnings, error));
+    HS_TRY(hs_table_open(&self.table, options->path, &options->hints, warnings, error));
     const hs_status status = tie(&self);
     hs_model_free(self.model);
     hs_table_close(&self.table);
     return status;
 }
 
-void hs_trend_free(hs_trend *trend) {
+void hs_trend_log_free(hs_trend_log *trend) {
     for (size_t i = 0; i < trend->channel_count; i++) {
         hs_series_free(&trend->channels[i].readings);
     }
     hs_scenario_free(trend->scenario);
     hs_arena_free(&trend->arena);
-    *trend = (hs_trend){0};
+    *trend = (hs_trend_log){0};
 }
 
 /* Steps land on the readings, so nothing is interpolated. `taken` counts each channel's readings so far. */
-static hs_status visit_readings(const hs_trend *trend, hs_simulation *simulation,
-                                const atomic_bool *interrupted, size_t *taken, double *predicted,
+static hs_status visit_readings(const hs_trend_log *trend, hs_simulation *simulation,
+                                const hs_run_control *control, size_t *taken, double *predicted,
                                 hs_error *error) {
     for (double time_s = 0; isfinite(time_s);) {
-        if (interrupted != NULL && atomic_load(interrupted)) {
-            return HS_FAIL(error, "interrupted");
-        }
+        HS_TRY(hs_check_interrupt(control, error));
         HS_TRY(hs_simulation_advance_to(simulation, time_s, error));
         double next_s = INFINITY;
         for (size_t i = 0; i < trend->channel_count; i++) {
@@ -243,15 +224,16 @@ static hs_status visit_readings(const hs_trend *trend, hs_simulation *simulation
     return HS_OK;
 }
 
-hs_status hs_trend_predict(const hs_trend *trend, const hs_scenario *scenario, const atomic_bool *interrupted,
-                           double *predicted, hs_notes *warnings, hs_error *error) {
+hs_status hs_trend_predict(const hs_trend_log *trend, const hs_scenario *scenario,
+                           const hs_run_control *control, double *predicted, hs_notes *warnings,
+                           hs_error *error) {
     hs_simulation *simulation = NULL;
     HS_TRY(hs_simulation_create(scenario, &simulation, error));
     hs_notes_add_all(warnings, &hs_simulation_model(simulation)->warnings);
     hs_simulation_design_faults(simulation, warnings);
     size_t *taken = calloc(trend->channel_count, sizeof *taken);
     const hs_status status = taken != NULL
-                                 ? visit_readings(trend, simulation, interrupted, taken, predicted, error)
+                                 ? visit_readings(trend, simulation, control, taken, predicted, error)
                                  : HS_OUT_OF_MEMORY(error);
     free(taken);
     hs_simulation_free(simulation);

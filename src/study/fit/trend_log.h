@@ -3,12 +3,11 @@
 #ifndef HS_STUDY_FIT_TREND_LOG_H
 #define HS_STUDY_FIT_TREND_LOG_H
 
-#include <stdatomic.h>
-
 #include "api/scenario.h"
 #include "base/series.h"
 #include "io/table/file_hints.h"
 #include "model/point.h"
+#include "study/control.h"
 
 typedef struct {
     const char *name;  /* of a point, or the path of a setting */
@@ -25,7 +24,7 @@ typedef struct {
     size_t drive_count;
     double from_s; /* readings outside these times do not count */
     double to_s;
-} hs_trend_request;
+} hs_trend_log_options;
 
 typedef struct {
     hs_point point;
@@ -42,16 +41,17 @@ typedef struct {
     size_t channel_count;
     size_t reading_count;
     hs_arena arena;
-} hs_trend;
+} hs_trend_log;
 
 /* Free the trend whether or not this succeeds. */
-hs_status hs_trend_read(const hs_scenario *scenario, const hs_trend_request *request, hs_trend *trend,
-                        hs_notes *warnings, hs_error *error);
-void hs_trend_free(hs_trend *trend);
+hs_status hs_trend_log_read(const hs_scenario *scenario, const hs_trend_log_options *options,
+                            hs_trend_log *trend, hs_notes *warnings, hs_error *error);
+void hs_trend_log_free(hs_trend_log *trend);
 
 /* Runs the trend's scenario, or a changed copy of it, and gives the model's value at every reading. Several
-   threads may do so at once. `interrupted` and `warnings` may be NULL. */
-hs_status hs_trend_predict(const hs_trend *trend, const hs_scenario *scenario, const atomic_bool *interrupted,
-                           double *predicted, hs_notes *warnings, hs_error *error);
+   threads may do so at once. `warnings` may be NULL. */
+hs_status hs_trend_predict(const hs_trend_log *trend, const hs_scenario *scenario,
+                           const hs_run_control *control, double *predicted, hs_notes *warnings,
+                           hs_error *error);
 
 #endif

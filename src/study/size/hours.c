@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "study/parallel.h"
+
 static void search_next(hs_size_hours *hours, size_t index) {
     const char *start = hours->starts[index];
     hours->starts[index] = hours->starts[hours->searched];
@@ -57,10 +59,10 @@ typedef struct {
 static hs_status try_hour(void *context, size_t index, void *failed_s, hs_error *error) {
     const screening *self = context;
     hs_arena arena = {0};
-    hs_trial trial = {.start = self->hours->starts[self->hours->searched + index]};
-    const hs_status status = hs_trial_run(self->scenario, self->control, &arena, &trial, error);
+    hs_size_trial trial = {.start = self->hours->starts[self->hours->searched + index]};
+    const hs_status status = hs_size_trial_run(self->scenario, self->control, &arena, &trial, error);
     hs_arena_free(&arena);
-    *(double *)failed_s = hs_trial_passes(&trial) ? INFINITY : trial.simulated_s;
+    *(double *)failed_s = hs_size_trial_passes(&trial) ? INFINITY : trial.simulated_s;
     return status == HS_OK ? HS_OK : hs_error_prefix(error, "starting at %s: ", trial.start);
 }
 

@@ -5,8 +5,6 @@
 #include "base/numeric.h"
 #include "study/size/size.h"
 
-static const hs_origin FROM_SIZE = {.source = HS_FROM_OVERRIDE, .file = "size"};
-
 /* Twice what the least efficient tank needs to supply the whole flow. */
 static const double AMPLE_TURNOVERS = 10;
 
@@ -60,7 +58,7 @@ static hs_status pose_tank(const hs_model *model, size_t index, hs_sizing *sizin
     hs_path path;
     hs_text text = hs_text_in(path.text, sizeof path.text);
     hs_text_add(&text, "loops.%s.tank.volume", loop->group->name);
-    HS_TRY(hs_variable_find(model->spec, path.text, FROM_SIZE, &size->arena, &size->variable, error));
+    HS_TRY(hs_variable_find(model->spec, path.text, HS_SET_BY("size"), &size->arena, &size->variable, error));
     if (hs_group_child(loop->group, "tank") == NULL) {
         size->variable.given.number = 0;
         hs_notes_add(&sizing->warnings, "loops.%s has no `tank`, so one with the default settings is sized",

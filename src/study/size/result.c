@@ -4,7 +4,7 @@
 
 static json_t *trials_json(const hs_size *size) {
     json_t *trials = json_array();
-    for (const hs_trial *trial = size->trials; trial < size->trials + size->trial_count; trial++) {
+    for (const hs_size_trial *trial = size->trials; trial < size->trials + size->trial_count; trial++) {
         json_t *json = json_object();
         hs_json_set_number(json, "value", trial->value);
         hs_json_set_text(json, "verdict", hs_verdict_name(trial->verdict));
@@ -85,7 +85,7 @@ static void add_trials(hs_array_file *file, const hs_sizing *sizing) {
     hs_array *times = add_column(file, "trial_simulated", "s", "Time simulated", HS_STORE_DOUBLE);
     hs_array *reasons = add_column(file, "trial_reason", NULL, "Why it did not pass", HS_STORE_TEXT);
     for (const hs_size *size = sizing->sizes; size < end; size++) {
-        for (const hs_trial *trial = size->trials; trial < size->trials + size->trial_count; trial++) {
+        for (const hs_size_trial *trial = size->trials; trial < size->trials + size->trial_count; trial++) {
             hs_array_append_text(paths, size->variable.path);
             hs_array_append(values, &trial->value, 1);
             hs_array_append_text(verdicts, hs_verdict_name(trial->verdict));

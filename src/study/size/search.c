@@ -1,8 +1,5 @@
 #include "study/size/search.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 #include "base/numeric.h"
 
 /* The pass and the failure that make an answer lie within this share of each other. */
@@ -15,17 +12,17 @@ static const double CONFIRM_AT = 10;
 enum { MOST_CONFIRMATIONS = 4, INNER_PROBES = 7 };
 
 /* The trial is that of the first hour that does not pass, or else of the first hour. */
-static hs_status run_at_each_hour(const hs_search *search, hs_scenario *scenario, hs_trial *trial,
+static hs_status run_at_each_hour(const hs_search *search, hs_scenario *scenario, hs_size_trial *trial,
                                   hs_error *error) {
     hs_size *size = search->size;
     HS_TRY(hs_variable_set(&size->variable, (hs_value){trial->value, NULL}, scenario, error));
     trial->start = search->hours->starts[0];
-    HS_TRY(hs_trial_run(scenario, search->control, &size->arena, trial, error));
-    for (size_t i = 1; i < search->hours->searched && hs_trial_passes(trial); i++) {
-        hs_trial other = {.value = trial->value, .start = search->hours->starts[i]};
-        HS_TRY(hs_trial_run(scenario, search->control, &size->arena, &other, error));
+    HS_TRY(hs_size_trial_run(scenario, search->control, &size->arena, trial, error));
+    for (size_t i = 1; i < search->hours->searched && hs_size_trial_passes(trial); i++) {
+        hs_size_trial other = {.value = trial->value, .start = search->hours->starts[i]};
+        HS_TRY(hs_size_trial_run(scenario, search->control, &size->arena, &other, error));
         trial->simulated_s = hs_max(trial->simulated_s, other.simulated_s);
-        *trial = hs_trial_passes(&other) ? *trial : other;
+        *trial = hs_size_trial_passes(&other) ? *trial : other;
     }
     return HS_OK;
 }
@@ -34,14 +31,14 @@ static hs_shown show(const hs_size *size, double value) {
     return hs_show(size->variable.parameter->quantity, value, HS_UNITS_SI);
 }
 
-hs_status hs_search_try(const hs_search *search, double value, const hs_trial **trial, hs_error *error) {
+hs_status hs_search_try(const hs_search *search, double value, const hs_size_trial **trial, hs_error *error) {
     hs_size *size = search->size;
     if (size->trial_count == HS_MOST_TRIALS) {
         return HS_FAIL(error, "%s has no clear limit after %d runs; sweep it instead", size->variable.path,
                        HS_MOST_TRIALS);
     }
-    hs_trial *next = &size->trials[size->trial_count];
-    *next = (hs_trial){.value = value};
+    hs_size_trial *next = &size->trials[size->trial_count];
+    *next = (hs_size_trial){.value = value};
     hs_scenario *scenario = NULL;
     HS_TRY(hs_scenario_copy(search->scenario, &scenario, error));
     const hs_status status = run_at_each_hour(search, scenario, next, error);
@@ -51,12 +48,6 @@ hs_status hs_search_try(const hs_search *search, double value, const hs_trial **
     return status == HS_OK || hs_is_interrupted(search->control)
                ? status
                : hs_error_prefix(error, "with %s at %s: ", size->variable.path, show(size, value).text);
-}
-
-double hs_search_round(double value) {
-    char digits[32];
-    (void)snprintf(digits, sizeof digits, "%.4g", value);
-    return strtod(digits, NULL);
 }
 
 /* A value near `wanted` that reads well, unless that would carry it out of the interval from `a` to `b`. */
@@ -73,10 +64,10 @@ static double tolerance(const hs_size *size, double value) {
     return hs_variable_is_count(&size->variable) ? 1 : CLOSENESS * hs_clamp(fabs(value), 1e-4 * range, range);
 }
 
-static hs_status try_and_note(const hs_search *search, double value, const hs_trial **trial,
+static hs_status try_and_note(const hs_search *search, double value, const hs_size_trial **trial,
                               hs_error *error) {
     HS_TRY(hs_search_try(search, value, trial, error));
-    *(hs_trial_passes(*trial) ? &search->size->pass : &search->size->failure) = *trial;
+    *(hs_size_trial_passes(*trial) ? &search->size->pass : &search->size->failure) = *trial;
     return HS_OK;
 }
 
@@ -85,20 +76,20 @@ static hs_status bisect(const hs_search *search, hs_error *error) {
     while (fabs(size->pass->value - size->failure->value) > tolerance(size, size->pass->value)) {
         const double a = size->pass->value;
         const double b = size->failure->value;
-        const hs_trial *trial = NULL;
+        const hs_size_trial *trial = NULL;
         HS_TRY(try_and_note(search, tidy(size, (a + b) / 2, a, b), &trial, error));
     }
     /* Or else the answer could ask for more than the scenario has, although the scenario passes. */
     const double given = size->variable.given.number;
-    const hs_trial *own = NULL;
+    const hs_size_trial *own = NULL;
     return (given - size->pass->value) * (given - size->failure->value) < 0
                ? try_and_note(search, given, &own, error)
                : HS_OK;
 }
 
 /* Tries a value further from the border than `near` is, if there is one. */
-static hs_status probe_beyond(const hs_search *search, const hs_trial *near, const hs_trial *across,
-                              const hs_trial **probe, hs_error *error) {
+static hs_status probe_beyond(const hs_search *search, const hs_size_trial *near, const hs_size_trial *across,
+                              const hs_size_trial **probe, hs_error *error) {
     const hs_size *size = search->size;
     const double reach =
         hs_variable_is_count(&size->variable) ? 1 : CONFIRM_AT * tolerance(size, near->value);
@@ -109,14 +100,14 @@ static hs_status probe_beyond(const hs_search *search, const hs_trial *near, con
 }
 
 /* A failure on the passing side moves the border out past it, towards `safe`. */
-static hs_status narrow_and_confirm(const hs_search *search, const hs_trial *safe, hs_error *error) {
+static hs_status narrow_and_confirm(const hs_search *search, const hs_size_trial *safe, hs_error *error) {
     hs_size *size = search->size;
-    const hs_trial *probe = NULL;
+    const hs_size_trial *probe = NULL;
     HS_TRY(bisect(search, error));
     for (int i = 0; i < MOST_CONFIRMATIONS; i++) {
         HS_TRY(probe_beyond(search, size->pass, size->failure, &probe, error));
         const bool short_of_safe = (safe->value - probe->value) * (safe->value - size->failure->value) > 0;
-        if (hs_trial_passes(probe)) {
+        if (hs_size_trial_passes(probe)) {
             break;
         }
         hs_notes_add(
@@ -131,7 +122,7 @@ static hs_status narrow_and_confirm(const hs_search *search, const hs_trial *saf
         HS_TRY(bisect(search, error));
     }
     HS_TRY(probe_beyond(search, size->failure, size->pass, &probe, error));
-    if (hs_trial_passes(probe)) {
+    if (hs_size_trial_passes(probe)) {
         hs_notes_add(
             &size->warnings, "%s also passes at %s, beyond the failure at %s; the answer is on the safe side",
             size->variable.path, show(size, probe->value).text, show(size, size->failure->value).text);
@@ -143,9 +134,9 @@ static hs_status narrow_and_confirm(const hs_search *search, const hs_trial *saf
  */
 static hs_status look_between(const hs_search *search, hs_error *error) {
     hs_size *size = search->size;
-    const hs_trial *trial = &size->trials[size->trial_count - 2];
+    const hs_size_trial *trial = &size->trials[size->trial_count - 2];
     for (int i = 1; i <= INNER_PROBES && (size->pass == NULL || size->failure == NULL); i++) {
-        *(hs_trial_passes(trial) ? &size->pass : &size->failure) = trial;
+        *(hs_size_trial_passes(trial) ? &size->pass : &size->failure) = trial;
         const double wanted = hs_between(size->low, size->high, i / (INNER_PROBES + 1.0));
         HS_TRY(try_and_note(search, tidy(size, wanted, trial->value, wanted), &trial, error));
     }
@@ -153,13 +144,13 @@ static hs_status look_between(const hs_search *search, hs_error *error) {
         hs_notes_add(&size->warnings,
                      "%s %s at both ends but not at %s; this is the lower of its limits, so search above "
                      "that for another",
-                     size->variable.path, hs_trial_passes(trial) ? "fails" : "passes",
+                     size->variable.path, hs_size_trial_passes(trial) ? "fails" : "passes",
                      show(size, trial->value).text);
     }
     return HS_OK;
 }
 
-void hs_search_settle(hs_size *size, hs_size_answer answer, const hs_trial *pass) {
+void hs_search_settle(hs_size *size, hs_size_answer answer, const hs_size_trial *pass) {
     size->answer = answer;
     size->pass = pass;
     size->value = pass->value;
@@ -167,12 +158,13 @@ void hs_search_settle(hs_size *size, hs_size_answer answer, const hs_trial *pass
 
 hs_status hs_search_run(const hs_search *search, hs_error *error) {
     hs_size *size = search->size;
-    const hs_trial *lowest = NULL;
-    const hs_trial *highest = size->pass; /* a tank comes with an ample volume that has passed */
+    const hs_size_trial *lowest = NULL;
+    const hs_size_trial *highest = size->pass; /* a tank comes with an ample volume that has passed */
     HS_TRY(try_and_note(search, size->low, &lowest, error));
     if (highest == NULL) {
         HS_TRY(try_and_note(search, size->high, &highest, error));
-        HS_TRY(hs_trial_passes(lowest) == hs_trial_passes(highest) ? look_between(search, error) : HS_OK);
+        HS_TRY(hs_size_trial_passes(lowest) == hs_size_trial_passes(highest) ? look_between(search, error)
+                                                                             : HS_OK);
     }
     if (size->pass == NULL) {
         size->failure = highest;

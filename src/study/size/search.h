@@ -14,15 +14,17 @@ typedef struct {
 
 /* Runs the scenario with the setting at `value`, at each hour that is searched, and adds that to the size's
  * trials. */
-hs_status hs_search_try(const hs_search *search, double value, const hs_trial **trial, hs_error *error);
+hs_status hs_search_try(const hs_search *search, double value, const hs_size_trial **trial, hs_error *error);
 
 /* Answers the size, between its `low` and `high`. */
 hs_status hs_search_run(const hs_search *search, hs_error *error);
 
 /* Takes a passing trial as the answer. */
-void hs_search_settle(hs_size *size, hs_size_answer answer, const hs_trial *pass);
+void hs_search_settle(hs_size *size, hs_size_answer answer, const hs_size_trial *pass);
 
 /* To four figures, so that a value reads as it was tried. */
-double hs_search_round(double value);
+static inline double hs_search_round(double value) {
+    return hs_round_figures(value, 4);
+}
 
 #endif

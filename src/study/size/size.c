@@ -3,6 +3,7 @@
 #include "study/size/size.h"
 
 #include "base/numeric.h"
+#include "study/parallel.h"
 #include "study/size/explain.h"
 #include "study/size/search.h"
 #include "study/year/year.h"
@@ -47,18 +48,18 @@ static hs_status try_together(const sizer *self, bool *passes, hs_error *error) 
                    ? set_volume(self, size, size->value, error)
                    : HS_FAIL(error, "the tanks have no clear limit; sweep them instead"));
     }
-    const hs_trial *trial = NULL;
+    const hs_size_trial *trial = NULL;
     HS_TRY(hs_search_try(&(hs_search){self->scenario, &self->hours, self->control, first}, first->value,
                          &trial, error));
     for (hs_size *size = first + 1; size < end; size++) {
         size->trials[size->trial_count] = *trial;
         size->trials[size->trial_count++].value = size->value;
     }
-    *passes = hs_trial_passes(trial);
+    *passes = hs_size_trial_passes(trial);
     return HS_OK;
 }
 
-static const hs_trial *latest(const hs_size *size) {
+static const hs_size_trial *latest(const hs_size *size) {
     return &size->trials[size->trial_count - 1];
 }
 

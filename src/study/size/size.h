@@ -38,10 +38,10 @@ typedef struct {
 
     hs_size_answer answer;
     double value;
-    const hs_trial *pass; /* the nearest on either side; NULL if there is none */
-    const hs_trial *failure;
+    const hs_size_trial *pass; /* the nearest on either side; NULL if there is none */
+    const hs_size_trial *failure;
     size_t trial_count;
-    hs_trial trials[HS_MOST_TRIALS];
+    hs_size_trial trials[HS_MOST_TRIALS];
 
     double flow_m3_s; /* from here on, NaN or empty unless it is a tank */
     double hand_volume_m3;
@@ -81,7 +81,7 @@ void hs_sizing_free(hs_sizing *sizing);
 
 /* The hour of the weather that decided it, if the worst was asked for; otherwise NULL. */
 static inline const char *hs_size_start(const hs_size *size) {
-    const hs_trial *deciding = size->failure != NULL ? size->failure : size->pass;
+    const hs_size_trial *deciding = size->failure != NULL ? size->failure : size->pass;
     return deciding != NULL ? deciding->start : NULL;
 }
 

@@ -3,6 +3,8 @@
 #include "base/numeric.h"
 #include "io/json/json.h"
 #include "io/json/summary.h"
+#include "study/parallel.h"
+#include "study/simulate.h"
 #include "study/size/result.h"
 #include "study/year/json.h"
 
@@ -69,8 +71,7 @@ static void set_axes(maker *self, const hs_sweep_plan *plan) {
         note(self, (hs_value){(double)sample, NULL});
     }
     if (plan->draws_seeds) {
-        const hs_variable seed = {"seed",
-                                  {.source = HS_FROM_OVERRIDE, .file = "sweep"},
+        const hs_variable seed = {"seed", HS_SET_BY("sweep"),
                                   .parameter = hs_section_parameter(&hs_scenario_section, "seed")};
         set(self, &seed, (hs_value){(double)hs_sampler_seed(&plan->sampler, sample), NULL});
     }
@@ -126,22 +127,6 @@ static hs_status trace(void *context, const hs_row *values, hs_error *error) {
     return HS_OK;
 }
 
-static hs_status simulate(hs_simulation *simulation, hs_case_row *row, hs_summary_depth depth,
-                          const hs_run_control *control, hs_summary *summary, hs_error *error) {
-    const hs_case_table *table = row->table;
-    tracer self = {.row = row, .model = hs_simulation_model(simulation)};
-    hs_recording recording = {.interval_s = table->interval_s, .write = trace, .context = &self};
-    for (size_t i = 0; i < table->trace_count; i++) {
-        recording.chosen[table->traces[i].signal] = true;
-    }
-    HS_TRY(table->trace_count > 0 ? hs_simulation_record(simulation, &recording, error) : HS_OK);
-    while (!hs_simulation_is_done(simulation)) {
-        HS_TRY(hs_check_interrupt(control, error));
-        HS_TRY(hs_simulation_step(simulation, error));
-    }
-    return hs_simulation_summarise(simulation, depth, summary, error);
-}
-
 /* What is done with a case. Each gives the JSON that the command of its name would print. */
 typedef hs_status study_function(const hs_sweep_plan *plan, const hs_scenario *scenario,
                                  const hs_run_control *control, hs_case_row *row, json_t **json,
@@ -151,9 +136,16 @@ static hs_status study_run(const hs_sweep_plan *plan, const hs_scenario *scenari
                            const hs_run_control *control, hs_case_row *row, json_t **json, hs_error *error) {
     hs_simulation *simulation = NULL;
     HS_TRY(hs_simulation_create(scenario, &simulation, error));
-    hs_summary summary = {0};
-    const hs_status status = simulate(simulation, row, plan->spec->full ? HS_SUMMARY_FULL : HS_SUMMARY_BRIEF,
-                                      control, &summary, error);
+    const hs_case_table *table = row->table;
+    tracer self = {.row = row, .model = hs_simulation_model(simulation)};
+    hs_recording recording = {.interval_s = table->interval_s, .write = trace, .context = &self};
+    for (size_t i = 0; i < table->trace_count; i++) {
+        recording.chosen[table->traces[i].signal] = true;
+    }
+    const hs_stepping stepping = {.depth = plan->spec->full ? HS_SUMMARY_FULL : HS_SUMMARY_BRIEF,
+                                  .recording = table->trace_count > 0 ? &recording : NULL};
+    hs_summary summary;
+    const hs_status status = hs_simulate(simulation, &stepping, control, &summary, error);
     *json = status == HS_OK ? hs_summary_json(&summary) : NULL;
     hs_summary_free(&summary);
     hs_simulation_free(simulation);
@@ -228,10 +220,9 @@ static hs_status work_on_case(void *context, size_t index, void *result, hs_erro
     if (hs_journal_has(self->journal, self->first + index)) {
         return HS_OK;
     }
-    const hs_run_control one_thread = {.interrupted = self->control->interrupted};
     hs_case_row row;
     hs_status status = hs_case_row_create(&self->plan->table, self->first + index, &row, error);
-    status = status == HS_OK ? fill_row(self->plan, &one_thread, &row, error) : status;
+    status = status == HS_OK ? fill_row(self->plan, HS_INNER_CONTROL(self->control), &row, error) : status;
     status = status == HS_OK ? hs_journal_put(self->journal, &row, error) : status;
     hs_case_row_free(&row);
     return status;
@@ -241,9 +232,7 @@ static hs_status work_on_case(void *context, size_t index, void *result, hs_erro
 static void report(void *context, double share) {
     const sweeper *self = context;
     const double left = (double)self->count / (double)hs_case_table_count(&self->plan->table);
-    if (self->control->progress != NULL) {
-        self->control->progress(self->control->context, 1 - left * (1 - share));
-    }
+    hs_report_progress(self->control, 1 - left * (1 - share));
 }
 
 hs_status hs_sweep_run(const hs_sweep_plan *plan, hs_journal *journal, const hs_run_control *control,
@@ -254,5 +243,6 @@ hs_status hs_sweep_run(const hs_sweep_plan *plan, hs_journal *journal, const hs_
         self.first++;
     }
     return hs_parallel_map(&(hs_map){.count = self.count, .context = &self, .work = work_on_case},
-                           &(hs_run_control){control->threads, control->interrupted, report, &self}, error);
+                           &(hs_run_control){control->threads, control->interrupted, NULL, report, &self},
+                           error);
 }

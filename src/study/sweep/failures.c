@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "model/equipment.h"
+#include "study/edit.h"
 
 typedef struct {
     hs_texts within;
@@ -112,13 +113,12 @@ hs_status hs_failures_apply(const hs_failures *failures, size_t combination, hs_
                             hs_error *error) {
     const char *targets[2];
     const size_t count = targets_of(failures, combination, targets);
-    hs_group *root = scenario->spec->root;
-    const hs_shown at = hs_show_exactly(HS_DURATION, time_of_failure_s(failures, root));
+    const hs_origin origin = {.source = HS_FROM_OVERRIDE, .file = "failure", .line = 1};
+    const double at_s = time_of_failure_s(failures, scenario->spec->root);
     for (size_t i = 0; i < count; i++) {
-        char event[HS_MESSAGE_SIZE];
-        hs_text text = hs_text_in(event, sizeof event);
-        hs_text_add(&text, "at = \"%s\"; do = \"trip\"; target = \"%s\";", at.text, targets[i]);
-        HS_TRY(hs_scenario_read_into(root, "events", event, "failure", error));
+        hs_group *event = NULL;
+        HS_TRY(hs_edit_add_event(scenario, HS_DO_TRIP, targets[i], origin, &event, error));
+        HS_TRY(hs_edit_number(event, "at", at_s, origin, error));
     }
     return HS_OK;
 }

@@ -1,13 +1,13 @@
 #include "study/year/changes.h"
 
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/calendar.h"
 #include "base/numeric.h"
 #include "study/year/scenario.h"
 
 typedef struct {
-    hs_group *root;
+    hs_scenario *scenario;
     const hs_model *model;
     const hs_levers_spec *sizes;
     const hs_change *change;
@@ -15,7 +15,8 @@ typedef struct {
     hs_error *error;
 } editor;
 
-/* Each is offered every group in turn, with its twin in the model, whose automatic values are filled in. */
+/* Each is called with every group in turn, with its twin in the model, whose automatic values are filled in.
+ */
 typedef hs_status edit_function(editor *self, hs_group *group, const hs_group *resolved);
 
 static bool is_a(const hs_group *group, const char *key) {
@@ -28,7 +29,7 @@ static hs_setting setting_of(hs_group *group, const char *key) {
 
 static hs_status put(editor *self, hs_group *group, const char *key, double value) {
     self->applies = true;
-    return hs_year_set(group, key, value, self->error);
+    return hs_edit_number(group, key, value, HS_YEAR_ORIGIN, self->error);
 }
 
 /* One that is not given follows by itself. */
@@ -138,18 +139,15 @@ static hs_status pause_daily(editor *self, hs_group *group, const hs_group *reso
     if (hs_setting_number(load) <= 0) {
         return HS_OK;
     }
-    hs_text event = {0};
-    hs_text_add(&event,
-                "do = \"set\"; every = \"24 h\"; at = \"%.0f s\"; for = \"%zu h\"; value = \"%s\"; target = ",
-                self->change->pause_at_s, self->sizes->deferred_hours,
-                hs_show_exactly(load.parameter->quantity, kept).text);
-    hs_text_add_quoted(&event, hs_setting_path(load).text);
-    const hs_status status =
-        event.cut ? HS_OUT_OF_MEMORY(self->error)
-                  : hs_scenario_read_into(self->root, "events", event.data, "year", self->error);
-    free(event.data);
-    self->applies = true;
-    return status;
+    const hs_origin origin = {.source = HS_FROM_OVERRIDE, .file = "year", .line = 1};
+    hs_group *event = NULL;
+    HS_TRY(hs_edit_add_event(self->scenario, HS_DO_SET, hs_setting_path(load).text, origin, &event,
+                             self->error));
+    HS_TRY(put(self, event, "every", HS_DAY_S));
+    HS_TRY(put(self, event, "at", self->change->pause_at_s));
+    HS_TRY(put(self, event, "for", HS_HOUR_S * (double)self->sizes->deferred_hours));
+    return hs_edit_text(event, "value", hs_show_exactly(load.parameter->quantity, kept).text, origin,
+                        self->error);
 }
 
 hs_status hs_change_make(hs_scenario *scenario, const hs_model *model, const hs_levers_spec *sizes,
@@ -159,8 +157,8 @@ hs_status hs_change_make(hs_scenario *scenario, const hs_model *model, const hs_
         [HS_ECO_UPS] = run_ups_in_eco_mode, [HS_CLOSER_APPROACH] = approach_closer,
         [HS_POWER_CAP] = cap_power,         [HS_PAUSE_WHEN_HOT] = pause_daily,
         [HS_PAUSE_WHEN_COOL] = pause_daily};
-    editor self = {scenario->spec->root, model, sizes, change, false, error};
-    hs_group *group = self.root;
+    editor self = {scenario, model, sizes, change, false, error};
+    hs_group *group = scenario->spec->root;
     for (const hs_group *resolved = model->spec->root; resolved != NULL; resolved = hs_group_walk(resolved)) {
         HS_TRY(edits[change->kind](&self, group, resolved));
         group = hs_group_walk(group);

@@ -4,6 +4,7 @@
 
 #include "base/calendar.h"
 #include "base/numeric.h"
+#include "study/parallel.h"
 #include "study/year/changes.h"
 #include "study/year/hours.h"
 #include "study/year/scenario.h"
@@ -18,14 +19,14 @@ typedef struct {
     double cost;
     double trained_gpu_s; /* steps done, times their GPUs and their undisturbed length */
     double gpu_peak_C;
-} outcome;
+} totals;
 
 typedef struct {
     hs_change change;
     bool ran;
-    outcome result;
+    totals result;
     hs_notes warnings;
-} trial;
+} variant;
 
 typedef struct {
     hs_scenario *sized;
@@ -33,10 +34,10 @@ typedef struct {
     const hs_levers_spec *sizes;
     const hs_year *year;
     size_t count;
-    trial *trials;
+    variant *variants;
 } ranking;
 
-static outcome outcome_of(const hs_year *year) {
+static totals totals_of(const hs_year *year) {
     const hs_summary *summary = &year->summary;
     double trained_gpu_s = 0;
     for (size_t i = 0; i < summary->job_count; i++) {
@@ -44,8 +45,8 @@ static outcome outcome_of(const hs_year *year) {
         trained_gpu_s +=
             summary->jobs[i].steps > 0 ? summary->jobs[i].steps * summary->jobs[i].gpus * step_s : 0;
     }
-    return (outcome){summary->verdict, year->pue,  summary->it_energy_J, summary->facility_energy_J,
-                     year->water_m3,   year->cost, trained_gpu_s,        summary->gpu_peak_C};
+    return (totals){summary->verdict, year->pue,  summary->it_energy_J, summary->facility_energy_J,
+                    year->water_m3,   year->cost, trained_gpu_s,        summary->gpu_peak_C};
 }
 
 static bool is_among(const hs_notes *notes, const char *line) {
@@ -57,14 +58,14 @@ static bool is_among(const hs_notes *notes, const char *line) {
     return false;
 }
 
-static hs_status run_changed(const ranking *all, hs_scenario *scenario, trial *one, hs_error *error) {
+static hs_status run_changed(const ranking *all, hs_scenario *scenario, variant *one, hs_error *error) {
     bool applies = false;
     HS_TRY(hs_change_make(scenario, all->model, all->sizes, &one->change, &applies, error));
     if (applies) {
         hs_year year;
         HS_TRY(hs_year_run(scenario, &(hs_run_control){0}, &year, error));
         one->ran = true;
-        one->result = outcome_of(&year);
+        one->result = totals_of(&year);
         for (size_t i = 0; i < year.summary.warnings.count; i++) {
             if (!is_among(&all->year->summary.warnings, year.summary.warnings.lines[i])) {
                 hs_notes_add(&one->warnings, "%s", year.summary.warnings.lines[i]);
@@ -76,15 +77,15 @@ static hs_status run_changed(const ranking *all, hs_scenario *scenario, trial *o
 }
 
 /* A change that the scenario cannot take is no reason to lose the others. */
-static hs_status run_trial(void *context, size_t index, void *unused, hs_error *error) {
+static hs_status run_variant(void *context, size_t index, void *unused, hs_error *error) {
     (void)unused;
     const ranking *all = context;
     hs_scenario *scenario = NULL;
     HS_TRY(hs_scenario_copy(all->sized, &scenario, error));
-    const hs_status status = run_changed(all, scenario, &all->trials[index], error);
+    const hs_status status = run_changed(all, scenario, &all->variants[index], error);
     hs_scenario_free(scenario);
     if (status == HS_BAD_INPUT) {
-        hs_notes_add(&all->trials[index].warnings, "left out: %s", error->message);
+        hs_notes_add(&all->variants[index].warnings, "left out: %s", error->message);
         return HS_OK;
     }
     return status;
@@ -97,22 +98,22 @@ static double pause_at_s(const ranking *all, bool when_hot) {
     return fmod(HS_DAY_S + HS_HOUR_S * (hour - start.hour) - 60.0 * start.minute, HS_DAY_S);
 }
 
-static hs_status plan_trials(ranking *all, hs_arena *arena, hs_error *error) {
+static hs_status plan_variants(ranking *all, hs_arena *arena, hs_error *error) {
     hs_setting in_levers;
     HS_TRY(hs_year_ensure_weather(all->sized, NULL, error));
     HS_TRY(hs_spec_find(all->sized->spec, "year.levers.supply", true, HS_YEAR_ORIGIN, &in_levers, error));
     HS_TRY(hs_scenario_keep_sizes(all->sized, error));
     HS_TRY(hs_scenario_compile(all->sized, &all->model, error));
     all->sizes = hs_group_child(hs_group_child(all->model->spec->root, "year"), "levers")->values;
-    all->trials = HS_NEW(arena, trial, all->model->loop_count + HS_CHANGE_KINDS);
-    if (all->trials == NULL) {
+    all->variants = HS_NEW(arena, variant, all->model->loop_count + HS_CHANGE_KINDS);
+    if (all->variants == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
     HS_EACH_CHILD (loop, all->model->spec->root, "loops") {
-        all->trials[all->count++].change = (hs_change){.kind = HS_WARMER_SUPPLY, .loop = loop->name};
+        all->variants[all->count++].change = (hs_change){.kind = HS_WARMER_SUPPLY, .loop = loop->name};
     }
     for (hs_change_kind kind = HS_WARMER_SUPPLY + 1; kind < HS_CHANGE_KINDS; kind++) {
-        all->trials[all->count++].change =
+        all->variants[all->count++].change =
             (hs_change){.kind = kind, .pause_at_s = pause_at_s(all, kind == HS_PAUSE_WHEN_HOT)};
     }
     return HS_OK;
@@ -142,7 +143,7 @@ static void describe(const hs_levers_spec *sizes, const hs_change *change, hs_un
     }
 }
 
-static hs_lever compare(const outcome *before, const outcome *after, double work_share) {
+static hs_lever compare(const totals *before, const totals *after, double work_share) {
     const double saved_J = before->facility_J - after->facility_J / work_share;
     return (hs_lever){.verdict = after->verdict,
                       .pue = after->pue,
@@ -155,16 +156,16 @@ static hs_lever compare(const outcome *before, const outcome *after, double work
 }
 
 /* A full hall has no room to catch up at night, so a pause in the hot hours is judged against the same pause
-   in the cool ones, which is the next trial. */
-static hs_lever judge(const ranking *all, const trial *one) {
+   in the cool ones, which is the next variant. */
+static hs_lever judge(const ranking *all, const variant *one) {
     if (one->change.kind == HS_PAUSE_WHEN_HOT) {
         return compare(&one[1].result, &one->result, hs_ratio(one->result.it_J, one[1].result.it_J, 1));
     }
-    const outcome before = outcome_of(all->year);
+    const totals before = totals_of(all->year);
     return compare(&before, &one->result, hs_ratio(one->result.trained_gpu_s, before.trained_gpu_s, 1));
 }
 
-static hs_status add_lever(const ranking *all, const trial *one, hs_unit_system units, hs_levers *levers,
+static hs_status add_lever(const ranking *all, const variant *one, hs_unit_system units, hs_levers *levers,
                            hs_error *error) {
     static const char *const names[] = {"supply",   "capture",   "ups_efficiency",
                                         "approach", "power_cap", "deferrable"};
@@ -192,14 +193,14 @@ static hs_status add_lever(const ranking *all, const trial *one, hs_unit_system 
 
 static hs_status rank(ranking *all, hs_unit_system units, const hs_run_control *control, hs_levers *levers,
                       hs_error *error) {
-    HS_TRY(plan_trials(all, &levers->arena, error));
+    HS_TRY(plan_variants(all, &levers->arena, error));
     HS_TRY(
-        hs_parallel_map(&(hs_map){.count = all->count, .context = all, .work = run_trial}, control, error));
+        hs_parallel_map(&(hs_map){.count = all->count, .context = all, .work = run_variant}, control, error));
     levers->levers = HS_NEW(&levers->arena, hs_lever, all->count);
     if (levers->levers == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    for (const trial *one = all->trials; one->change.kind != HS_PAUSE_WHEN_COOL; one++) {
+    for (const variant *one = all->variants; one->change.kind != HS_PAUSE_WHEN_COOL; one++) {
         HS_TRY(add_lever(all, one, units, levers, error));
     }
     return HS_OK;
@@ -212,7 +213,7 @@ hs_status hs_levers_rank(const hs_scenario *scenario, const hs_year *year, hs_un
     HS_TRY(hs_scenario_copy(scenario, &all.sized, error));
     const hs_status status = rank(&all, units, control, levers, error);
     for (size_t i = 0; i < all.count; i++) {
-        hs_notes_free(&all.trials[i].warnings);
+        hs_notes_free(&all.variants[i].warnings);
     }
     hs_model_free(all.model);
     hs_scenario_free(all.sized);

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "base/numeric.h"
+#include "study/parallel.h"
+#include "study/simulate.h"
 #include "study/year/hours.h"
 #include "study/year/scenario.h"
 #include "study/year/year.h"
@@ -12,6 +14,7 @@ typedef struct {
     hs_scenario *scenario;
     hs_model *model;
     hs_rides *rides;
+    const hs_run_control *control;
 } campaign;
 
 static void note_outcome(const hs_summary *summary, hs_ride *ride) {
@@ -31,28 +34,20 @@ static void note_outcome(const hs_summary *summary, hs_ride *ride) {
     }
 }
 
-static hs_status simulate_from(const hs_scenario *scenario, const char *start, hs_simulation **simulation,
-                               hs_error *error) {
-    hs_scenario *moved = NULL;
-    HS_TRY(hs_scenario_copy(scenario, &moved, error));
-    hs_status status = hs_scenario_override(moved, "site.start", start, HS_YEAR_ORIGIN, error);
-    status = status == HS_OK ? hs_simulation_create(moved, simulation, error) : status;
-    hs_scenario_free(moved);
-    HS_TRY(status);
-    return hs_simulation_advance_to(*simulation, INFINITY, error);
-}
-
 static hs_status ride_once(void *context, size_t index, void *unused, hs_error *error) {
     (void)unused;
     const campaign *all = context;
     hs_ride *ride = &all->rides->rides[index];
     ride->start = hs_start_text(all->model->site.weather, ride->start_s);
     ride->air = hs_weather_at(all->model->site.weather, ride->start_s);
-    hs_simulation *simulation = NULL;
+    hs_scenario *moved = NULL;
     hs_summary summary;
-    hs_status status = simulate_from(all->scenario, ride->start.text, &simulation, error);
-    status = status == HS_OK ? hs_simulation_summarise(simulation, HS_SUMMARY_FULL, &summary, error) : status;
-    hs_simulation_free(simulation);
+    HS_TRY(hs_scenario_copy(all->scenario, &moved, error));
+    hs_status status = hs_scenario_override(moved, "site.start", ride->start.text, HS_YEAR_ORIGIN, error);
+    status = status == HS_OK ? hs_simulate_scenario(moved, &(hs_stepping){.depth = HS_SUMMARY_FULL},
+                                                    HS_INNER_CONTROL(all->control), &summary, error)
+                             : status;
+    hs_scenario_free(moved);
     if (status != HS_OK) {
         return hs_error_prefix(error, "starting at %s: ", ride->start.text);
     }
@@ -135,15 +130,14 @@ static bool is_worse(const hs_ride *one, const hs_ride *other) {
     return one->air.dry_bulb_C > other->air.dry_bulb_C;
 }
 
-static hs_status carry_out(campaign *all, const hs_ride_plan *plan, const hs_run_control *control,
-                           hs_error *error) {
+static hs_status carry_out(campaign *all, const hs_ride_plan *plan, hs_error *error) {
     hs_rides *rides = all->rides;
     HS_TRY(hs_year_ensure_weather(all->scenario, NULL, error));
     HS_TRY(hs_scenario_override(all->scenario, "site.start", "first", HS_YEAR_ORIGIN, error));
     HS_TRY(hs_scenario_compile(all->scenario, &all->model, error));
     HS_TRY(choose_starts(all->model->site.weather, plan, rides, error));
-    HS_TRY(
-        hs_parallel_map(&(hs_map){.count = rides->count, .context = all, .work = ride_once}, control, error));
+    HS_TRY(hs_parallel_map(&(hs_map){.count = rides->count, .context = all, .work = ride_once}, all->control,
+                           error));
     for (size_t i = 0; i < rides->count; i++) {
         const hs_ride *ride = &rides->rides[i];
         rides->worst = is_worse(ride, &rides->rides[rides->worst]) ? i : rides->worst;
@@ -156,9 +150,9 @@ static hs_status carry_out(campaign *all, const hs_ride_plan *plan, const hs_run
 hs_status hs_year_ride(const hs_scenario *scenario, const hs_ride_plan *plan, const hs_run_control *control,
                        hs_rides *rides, hs_error *error) {
     *rides = (hs_rides){0};
-    campaign all = {.rides = rides};
+    campaign all = {.rides = rides, .control = control};
     HS_TRY(hs_scenario_copy(scenario, &all.scenario, error));
-    const hs_status status = carry_out(&all, plan, control, error);
+    const hs_status status = carry_out(&all, plan, error);
     hs_model_free(all.model);
     hs_scenario_free(all.scenario);
     if (status != HS_OK) {

@@ -9,13 +9,6 @@ static const char DEFAULT_WEATHER[] = "greensboro";
 static const double LOOSEST_TOLERANCE_K = 0.5;
 static const double TIGHTEST_TOLERANCE_K = 0.05;
 
-hs_status hs_year_set(hs_group *group, const char *key, double value, hs_error *error) {
-    hs_setting setting;
-    HS_TRY(hs_group_setting(group, key, HS_YEAR_ORIGIN, &setting, error));
-    return hs_setting_set(setting, hs_show_exactly(setting.parameter->quantity, value).text, HS_YEAR_ORIGIN,
-                          error);
-}
-
 hs_status hs_year_ensure_weather(hs_scenario *scenario, hs_notes *warnings, hs_error *error) {
     const hs_group *site = hs_group_child(scenario->spec->root, "site");
     if (site != NULL && hs_group_has(site, "weather")) {
@@ -61,8 +54,8 @@ static hs_status set_span(hs_scenario *scenario, const hs_group *year, const hs_
         hs_max(record_length_s(weather) - (weather->whole_year ? 0 : start_s), HS_HOUR_S);
     HS_TRY(hs_scenario_override(scenario, "site.start", hs_show_exactly(HS_DURATION, start_s).text,
                                 HS_YEAR_ORIGIN, error));
-    return hs_year_set(scenario->spec->root, "duration",
-                       isnan(spec->duration_s) ? covered_s : spec->duration_s, error);
+    return hs_edit_path(scenario, "duration", isnan(spec->duration_s) ? covered_s : spec->duration_s,
+                        HS_YEAR_ORIGIN, error);
 }
 
 /* Staging sees the air a step late, and the warmth that this lets through must not break a limit. */
@@ -79,11 +72,11 @@ static double usual_tolerance_K(const hs_model *model) {
 
 static hs_status set_solver(hs_scenario *scenario, const hs_year_spec *spec, double usual_K,
                             hs_error *error) {
-    HS_TRY(hs_scenario_override(scenario, "solver.average_swings", "true", HS_YEAR_ORIGIN, error));
-    HS_TRY(hs_scenario_override(scenario, "output.interval", "1 h", HS_YEAR_ORIGIN, error));
-    hs_group *solver = hs_group_child(scenario->spec->root, "solver");
-    HS_TRY(hs_year_set(solver, "max_step", spec->max_step_s, error));
-    return hs_year_set(solver, "tolerance", isnan(spec->tolerance_K) ? usual_K : spec->tolerance_K, error);
+    const double tolerance_K = isnan(spec->tolerance_K) ? usual_K : spec->tolerance_K;
+    HS_TRY(hs_edit_path(scenario, "solver.average_swings", true, HS_YEAR_ORIGIN, error));
+    HS_TRY(hs_edit_path(scenario, "output.interval", HS_HOUR_S, HS_YEAR_ORIGIN, error));
+    HS_TRY(hs_edit_path(scenario, "solver.max_step", spec->max_step_s, HS_YEAR_ORIGIN, error));
+    return hs_edit_path(scenario, "solver.tolerance", tolerance_K, HS_YEAR_ORIGIN, error);
 }
 
 hs_status hs_year_adapt(hs_scenario *scenario, hs_notes *warnings, hs_error *error) {

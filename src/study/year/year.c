@@ -106,9 +106,7 @@ static hs_status simulate(hs_year *year, const hs_run_control *control, hs_error
     int month = hs_year_date(year, 0).month;
     bool last = false;
     for (hs_time now = 0; !last;) {
-        if (control->progress != NULL) {
-            control->progress(control->context, (double)now / (double)duration);
-        }
+        hs_report_progress(control, (double)now / (double)duration);
         now = hs_earlier(now + hs_time_from(HS_HOUR_S), duration);
         HS_TRY(advance_by_readings(year->simulation, now, error));
         const int next_month = hs_year_date(year, hs_seconds(now)).month;

@@ -4,7 +4,7 @@
 #define HS_STUDY_YEAR_YEAR_H
 
 #include "api/simulation.h"
-#include "study/parallel.h"
+#include "study/control.h"
 
 enum { HS_MONTHS = 12 };
 

@@ -1,0 +1,45 @@
+#include "study/edit.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+hs_status hs_edit_path(hs_scenario *scenario, const char *path, double value, hs_origin origin,
+                       hs_error *error) {
+    hs_setting setting;
+    HS_TRY(hs_spec_find(scenario->spec, path, true, origin, &setting, error));
+    return hs_setting_set_number(setting, value, origin, error);
+}
+
+hs_status hs_edit_number(hs_group *group, const char *key, double value, hs_origin origin, hs_error *error) {
+    hs_setting setting;
+    HS_TRY(hs_group_setting(group, key, origin, &setting, error));
+    return hs_setting_set_number(setting, value, origin, error);
+}
+
+hs_status hs_edit_text(hs_group *group, const char *key, const char *text, hs_origin origin,
+                       hs_error *error) {
+    if (text == NULL) {
+        return HS_OK;
+    }
+    hs_setting setting;
+    HS_TRY(hs_group_setting(group, key, origin, &setting, error));
+    hs_text quoted = {0};
+    hs_text_add_quoted(&quoted, text);
+    const hs_status status =
+        quoted.cut ? HS_OUT_OF_MEMORY(error) : hs_setting_set(setting, quoted.data, origin, error);
+    free(quoted.data);
+    return status;
+}
+
+hs_status hs_edit_add_event(hs_scenario *scenario, hs_verb verb, const char *target, hs_origin origin,
+                            hs_group **event, hs_error *error) {
+    HS_TRY(hs_group_add(scenario->spec->root, "events", NULL, origin, event, error));
+    HS_TRY(hs_edit_number(*event, "do", verb, origin, error));
+    return hs_edit_text(*event, "target", target, origin, error);
+}
+
+double hs_round_figures(double value, int figures) {
+    char digits[32];
+    (void)snprintf(digits, sizeof digits, "%.*g", figures, value);
+    return strtod(digits, NULL);
+}
