@@ -4,8 +4,15 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/file_path.h"
 #include "cli/process.h"
 #include "io/json/json.h"
+
+void hs_call_free(hs_call *call) {
+    hs_scenario_free(call->scenario);
+    hs_notes_free(&call->warnings);
+    hs_arena_free(&call->arena);
+}
 
 const hs_option *hs_command_option(const hs_command *command, const char *name) {
     const hs_option *const *option = command->options;
@@ -58,6 +65,15 @@ const char **hs_call_texts(hs_call *call, const char *name) {
         texts[i] = hs_call_value(call, name, i)->text;
     }
     return texts;
+}
+
+const char *hs_call_output_path(hs_call *call, const char *input, const char *ending) {
+    if (hs_call_has(call, "--output")) {
+        return hs_call_text(call, "--output");
+    }
+    const char *name = input + hs_folder_length(input);
+    const size_t stem = hs_stem_length(name) > 0 ? hs_stem_length(name) : strlen(name);
+    return hs_arena_format(&call->arena, "%.*s%s", (int)stem, name, ending);
 }
 
 size_t hs_call_threads(const hs_call *call) {

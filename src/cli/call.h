@@ -7,6 +7,8 @@
 #include "base/arena.h"
 #include "base/notes.h"
 #include "cli/command.h"
+#include "heatsoak/heatsoak.h"
+#include "present/terminal/progress.h"
 #include "present/terminal/terminal.h"
 
 typedef struct {
@@ -18,12 +20,13 @@ typedef struct {
 
 struct hs_call {
     const hs_command *command;
-    char name[64];      /* "heatsoak calc flow" */
-    char *const *words; /* the whole command line; ends in NULL */
+    char name[64]; /* "heatsoak calc flow" */
+
     hs_argument *arguments;
     size_t argument_count;
-    hs_arena arena;                     /* freed when the command returns */
-    const struct hs_scenario *stand_in; /* for SCENARIO with its --set options, if another command made it */
+    hs_arena arena;        /* freed when the command returns */
+    hs_scenario *scenario; /* likewise; NULL until it is loaded */
+    hs_progress progress;
 
     hs_terminal out; /* both carry --units */
     hs_terminal err;
@@ -32,6 +35,8 @@ struct hs_call {
     size_t warnings_printed;
     bool unmet; /* set by a command that ran, but whose subject failed or was inconclusive: exit status 1 */
 };
+
+void hs_call_free(hs_call *call);
 
 /* NULL if the command has no such option. */
 const hs_option *hs_command_option(const hs_command *command, const char *name);
@@ -49,6 +54,10 @@ size_t hs_call_count(const hs_call *call, const char *name);
 
 /* The same as one list that ends in NULL. NULL itself when memory runs out. */
 const char **hs_call_texts(hs_call *call, const char *name);
+
+/* --output, or else the name of `input` in the working folder with `ending`, such as ".h5", in place of its
+   own. NULL when memory runs out. */
+const char *hs_call_output_path(hs_call *call, const char *input, const char *ending);
 
 /* --threads, or the cores that this process may use. */
 size_t hs_call_threads(const hs_call *call);

@@ -51,6 +51,7 @@ struct hs_command {
 /* .options = HS_OPTIONS(HS_OPTION("--load", ...), &hs_option_json) */
 #define HS_OPTIONS(...) ((const hs_option *const[]){__VA_ARGS__, NULL})
 #define HS_OPTION(...) (&(const hs_option){.name = __VA_ARGS__})
+#define HS_FLAG(flag, help_text) HS_OPTION(flag, .takes = HS_TAKES_NOTHING, .help = (help_text))
 #define HS_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
 
 /* Options that mean the same wherever they are offered. Every command also answers --help and --version. */
@@ -61,6 +62,9 @@ extern const hs_option hs_option_units;    /* --units si|us */
 extern const hs_option hs_option_weather;  /* --weather FILE */
 extern const hs_option hs_option_threads;  /* -j, --threads N */
 
+extern const hs_option hs_option_result;    /* -o, --output FILE.h5 */
+extern const hs_option hs_option_no_result; /* --no-output */
+extern const hs_option hs_option_report;    /* --report [FILE.html] */
 #define HS_OPTION_OUTPUT(value_name, help_text)                                                              \
     HS_OPTION("--output", .alias = "-o", .value = (value_name), .takes = HS_TAKES_OUTPUT, .help = (help_text))
 

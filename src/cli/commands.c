@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 
-/* Each name stands for the hs_command_NAME that NAME.c defines. */
+/* Each name stands for the hs_command_NAME that a file of commands/ defines. */
 // clang-format off
 #define COMMANDS(X) \
     X(init) \

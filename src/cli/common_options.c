@@ -29,3 +29,14 @@ const hs_option hs_option_threads = {"--threads",
                                      .most = 1024,
                                      .help =
                                          "Threads to compute on; by default, one for each available core"};
+
+const hs_option hs_option_result = {
+    "--output", .alias = "-o", .value = "FILE.h5", .takes = HS_TAKES_OUTPUT,
+    .help = "The result file; by default, named after the scenario, in the working folder"};
+
+const hs_option hs_option_no_result = {"--no-output", .takes = HS_TAKES_NOTHING,
+                                       .help = "Write no result file"};
+
+const hs_option hs_option_report = {"--report", .value = "FILE.html", .takes = HS_TAKES_OUTPUT,
+                                    .value_optional = true,
+                                    .help = "Also write the report; by default, named after the result"};

@@ -63,7 +63,7 @@ int main(int word_count, char **words) {
     hs_process_begin();
     hs_call call = {.command = &hs_program,
                     .name = "heatsoak",
-                    .words = words,
+
                     .out = hs_terminal_on(stdout),
                     .err = hs_terminal_on(stderr)};
     hs_error error = {0};
@@ -75,7 +75,6 @@ int main(int word_count, char **words) {
     if (status != HS_OK) {
         hs_call_print_error(&call, &error);
     }
-    hs_notes_free(&call.warnings);
-    hs_arena_free(&call.arena);
+    hs_call_free(&call);
     return status == HS_OK && call.unmet ? EXIT_UNMET : (int)status;
 }

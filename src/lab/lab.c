@@ -31,14 +31,16 @@ static hs_status open_lesson(hs_lab_scenario *opened, const char *name, hs_error
     return hs_lab_scenario_open(opened, name, scenario, error);
 }
 
-hs_status hs_lab_open(hs_lab *lab, hs_scenario *own, hs_error *error) {
+hs_status hs_lab_open(hs_lab *lab, const hs_scenario *own, hs_error *error) {
     lab->scenarios = calloc(1 + HS_COUNT_OF(LESSONS), sizeof *lab->scenarios);
     if (lab->scenarios == NULL) {
-        hs_scenario_free(own);
         return HS_OUT_OF_MEMORY(error);
     }
-    HS_TRY(own != NULL ? hs_lab_scenario_open(&lab->scenarios[lab->scenario_count++], "own", own, error)
-                       : HS_OK);
+    if (own != NULL) {
+        hs_scenario *copy = NULL;
+        HS_TRY(hs_scenario_copy(own, &copy, error));
+        HS_TRY(hs_lab_scenario_open(&lab->scenarios[lab->scenario_count++], "own", copy, error));
+    }
     for (size_t i = 0; i < HS_COUNT_OF(LESSONS); i++) {
         HS_TRY(open_lesson(&lab->scenarios[lab->scenario_count++], LESSONS[i], error));
     }

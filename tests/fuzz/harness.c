@@ -95,13 +95,12 @@ static hs_status run_command(const char *const *words, hs_error *error) {
     FILE *nowhere = fopen("/dev/null", "w");
     REQUIRE(nowhere != NULL);
     hs_call call = {.command = *command,
-                    .words = (char *const *)words,
+
                     .out = hs_terminal_on(nowhere),
                     .err = hs_terminal_on(nowhere)};
-    hs_status status = hs_arguments_read(&call, call.words + 1, error);
+    hs_status status = hs_arguments_read(&call, (char *const *)words + 1, error);
     status = status == HS_OK ? call.command->run(&call, error) : status;
-    hs_notes_free(&call.warnings);
-    hs_arena_free(&call.arena);
+    hs_call_free(&call);
     (void)fclose(nowhere);
     return status;
 }

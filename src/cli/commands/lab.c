@@ -1,8 +1,8 @@
 /* heatsoak lab: try faults in a browser. */
 #include <time.h>
 
-#include "cli/load_scenario.h"
 #include "cli/process.h"
+#include "cli/study_input.h"
 #include "lab/lab.h"
 
 static hs_status announce(hs_call *call, uint16_t port, hs_error *error) {
@@ -33,16 +33,15 @@ static hs_status serve(hs_call *call, hs_lab *lab, hs_error *error) {
 }
 
 static hs_status run(hs_call *call, hs_error *error) {
-    hs_scenario *own = NULL;
     if (hs_call_has(call, "SCENARIO")) {
-        HS_TRY(hs_call_load_scenario(call, &own, error));
+        HS_TRY(hs_call_load_scenario(call, error));
     } else if (hs_call_has(call, "--set")) {
         return HS_REFUSE(error, "--set needs a SCENARIO to change");
     }
     hs_lab lab = {.most_wall_s = hs_call_number(call, "--time-limit"),
                   .control.interrupted = hs_process_catch_interrupt(),
                   .units = call->out.units};
-    hs_status status = hs_lab_open(&lab, own, error);
+    hs_status status = hs_lab_open(&lab, call->scenario, error);
     status = status == HS_OK ? serve(call, &lab, error) : status;
     hs_lab_close(&lab);
     return status;

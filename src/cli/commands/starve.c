@@ -1,5 +1,5 @@
 /* heatsoak starve: how fast does a starved cold plate overheat? */
-#include "cli/call.h"
+#include "cli/answer.h"
 #include "lab/starve_lesson.h"
 
 static hs_status read_plate(const hs_call *call, hs_starved_plate *plate, hs_error *error) {
@@ -29,10 +29,7 @@ static hs_status teach(hs_call *call, const hs_starve_study *study, hs_error *er
         return hs_call_print_json(call, hs_starve_json(study), error);
     }
     HS_TRY(hs_print_starve_lesson(&call->out, study, error));
-    if (handout != NULL) {
-        hs_terminal_break(&call->out);
-        hs_terminal_line(&call->out, HS_FAINT, "Wrote %s", handout);
-    }
+    hs_call_mention_file(call, handout);
     return HS_OK;
 }
 

@@ -1,165 +1,155 @@
-/* heatsoak sweep: what happens over many cases. */
+/* heatsoak sweep and merge: what happens over many cases, worked here or in shards. */
 #include <ctype.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli/commands/report.h"
-#include "cli/commands/sweep_answer.h"
-#include "cli/commands/sweep_options.h"
-#include "cli/commands/sweep_rerun.h"
-#include "cli/commands/sweep_slurm.h"
-#include "cli/load_scenario.h"
-#include "cli/run_control.h"
-#include "io/output_file.h"
-#include "study/sweep/case.h"
-#include "study/sweep/files.h"
-#include "study/sweep/merge.h"
+#include "base/numeric.h"
+#include "cli/answer.h"
+#include "cli/slurm.h"
+#include "cli/study_input.h"
+#include "study/sweep/shards.h"
 
+/* An option that stands for a setting of the scenario, and takes its place. */
 typedef struct {
-    hs_call *call;
-    hs_scenario *scenario;
-    hs_sweep_plan plan;
+    const char *option;
     const char *path;
-    const char *list_paths[2];
-    hs_provenance provenance;
-    hs_journal *journal;
-    hs_sweep_result result;
-    bool saved;
-} sweep;
+    const char *value; /* NULL for what was typed */
+    bool is_list;
+} setting_option;
 
-static hs_status choose_shard(const char *typed, hs_case_table *table, hs_error *error) {
+static const setting_option SETTINGS[] = {
+    {"--vary", "sweep.vary", .is_list = true},
+    {"--cases", .path = "sweep.cases"},
+    {"--samples", .path = "sweep.samples"},
+    {"--sampling", .path = "sweep.sampling"},
+    {"--failures", .path = "sweep.failures"},
+    {"--failures-of", "sweep.failures_of", .is_list = true},
+    {"--failure-at", .path = "sweep.failure_at"},
+    {"--resize", "sweep.resize", .value = "true"},
+    {"--size", "sweep.study", .value = "size"},
+    {"--size-setting", "sweep.study", .value = "size"},
+    {"--size-setting", .path = "sweep.size_setting"},
+    {"--size-between", "sweep.size_between", .is_list = true},
+    {"--worst-hour", "sweep.worst_hour", .value = "true"},
+    {"--year", "sweep.study", .value = "year"},
+    {"--weather", .path = "site.weather"},
+    {"--full", "sweep.full", .value = "true"},
+    {"--record", "sweep.record", .is_list = true},
+};
+
+static hs_status apply(const hs_call *call, const setting_option *given, hs_error *error) {
+    hs_text text = {0};
+    if (given->is_list) {
+        const hs_argument *item = NULL;
+        for (size_t i = 0; (item = hs_call_value(call, given->option, i)) != NULL; i++) {
+            hs_text_add(&text, "%s", i == 0 ? "(" : ", ");
+            hs_text_add_quoted(&text, item->text);
+        }
+        hs_text_add(&text, ")");
+    } else {
+        hs_text_add(&text, "%s", given->value != NULL ? given->value : hs_call_text(call, given->option));
+    }
+    const hs_status status = text.cut ? HS_OUT_OF_MEMORY(error)
+                                      : hs_scenario_override(call->scenario, given->path, text.data,
+                                                             HS_SET_BY(given->option), error);
+    free(text.data);
+    return status;
+}
+
+static hs_status prepare(hs_call *call, const char *ending, hs_study_output *output, hs_error *error) {
+    HS_TRY(hs_call_prepare_study(call, ending, output, error));
+    for (size_t i = 0; i < HS_COUNT_OF(SETTINGS); i++) {
+        HS_TRY(hs_call_has(call, SETTINGS[i].option) ? apply(call, &SETTINGS[i], error) : HS_OK);
+    }
+    return HS_OK;
+}
+
+static hs_status read_shard(const char *typed, hs_sweep_options *options, hs_error *error) {
     char *end = NULL;
-    table->shard = strtoul(typed, &end, 10);
+    options->shard = strtoul(typed, &end, 10);
     const bool has_slash =
         isdigit((unsigned char)typed[0]) && end[0] == '/' && isdigit((unsigned char)end[1]);
-    table->shards = has_slash ? strtoul(end + 1, &end, 10) : 0;
-    if (*end != '\0' || table->shard >= table->shards) {
+    options->shards = has_slash ? strtoul(end + 1, &end, 10) : 0;
+    if (*end != '\0' || options->shard >= options->shards) {
         return HS_REFUSE(error,
                          "--shard: \"%s\" is not a shard; write I/N, where I runs from 0 to N - 1, as in 0/4",
                          typed);
     }
-    return table->shards <= table->total
-               ? HS_OK
-               : HS_REFUSE(error, "--shard: %zu cases cannot make %zu shards", table->total, table->shards);
-}
-
-static hs_status protect_file(void *call, const char *input, hs_error *error) {
-    for (const char *const *option = HS_WORDS("--output", "--report"); *option != NULL; option++) {
-        HS_TRY(hs_call_has(call, *option) ? hs_output_protect(hs_call_text(call, *option), input, error)
-                                          : HS_OK);
-    }
     return HS_OK;
 }
 
-static hs_status prepare_output(sweep *self, hs_error *error) {
-    const hs_case_table *table = &self->plan.table;
+static hs_status submit(hs_call *call, const hs_sweep_result *planned, hs_error *error) {
+    const char *passed_on[HS_COUNT_OF(SETTINGS) + 1] = {NULL};
+    for (size_t i = 0; i < HS_COUNT_OF(SETTINGS); i++) {
+        passed_on[i] = SETTINGS[i].option;
+    }
+    return hs_slurm_submit(call, &planned->table, passed_on, planned->outcome.path, error);
+}
+
+static hs_status sweep_cases(hs_call *call, hs_error *error) {
+    hs_sweep_options options = {.fresh = hs_call_has(call, "--fresh"),
+                                .plan_only = hs_call_has(call, "--slurm"),
+                                .fingerprint = hs_call_text(call, "--fingerprint")};
+    HS_TRY(hs_call_has(call, "--shard") ? read_shard(hs_call_text(call, "--shard"), &options, error) : HS_OK);
     char ending[64] = ".sweep.h5";
-    if (table->shards > 1) {
-        (void)snprintf(ending, sizeof ending, ".sweep.%zuof%zu.h5", table->shard, table->shards);
+    if (options.shards > 1) {
+        (void)snprintf(ending, sizeof ending, ".sweep.%zuof%zu.h5", options.shard, options.shards);
     }
-    self->path = hs_call_output_path(self->call, ending);
-    if (self->path == NULL) {
-        return HS_OUT_OF_MEMORY(error);
-    }
-    self->list_paths[0] = self->plan.list_path;
-    self->provenance = hs_call_provenance(self->call, self->scenario, self->plan.model);
-    self->provenance.other_inputs = self->list_paths;
-    HS_TRY(hs_call_check_report(self->call, self->path, &self->provenance, error));
-    return hs_result_file_check(self->path, &self->provenance, error);
-}
-
-static hs_status open_journal(sweep *self, hs_error *error) {
-    const hs_case_table *table = &self->plan.table;
-    const bool fresh = hs_call_has(self->call, "--fresh");
-    HS_TRY(hs_journal_open(self->path, table, fresh, &self->journal, error));
-    HS_TRY(table->shards > 1 && !fresh ? hs_shard_take_up(self->path, self->journal, error) : HS_OK);
-    if (hs_journal_count(self->journal) > 0) {
-        hs_terminal_line(&self->call->err, HS_FAINT, "Resuming: %zu of %zu cases are done",
-                         hs_journal_count(self->journal), hs_case_table_count(table));
-    }
-    return HS_OK;
-}
-
-static hs_status work_and_save(sweep *self, hs_error *error) {
-    hs_progress progress;
-    const hs_run_control control = hs_call_run_control(self->call, "Sweeping", &progress);
-    const hs_status status = hs_sweep_run(&self->plan, self->journal, &control, error);
-    hs_progress_clear(&progress);
-    HS_TRY(status);
-    HS_TRY(hs_sweep_sum_up(self->journal, &self->result, error));
-    hs_array_file *file = NULL;
-    HS_TRY(hs_result_file_begin(self->path, "sweep", &self->provenance, &file, error));
-    return hs_sweep_result_write(&self->result, file, error);
-}
-
-static hs_status say_what_is_kept(const sweep *self, hs_error *error) {
-    const hs_error cause = *error;
-    const size_t kept = hs_journal_count(self->journal);
-    return kept == 0 ? cause.status
-                     : HS_FAIL(error,
-                               "%s; %zu of %zu cases are kept in %s" HS_JOURNAL_ENDING
-                               ", and the same command resumes",
-                               cause.message, kept, hs_case_table_count(&self->plan.table), self->path);
-}
-
-static hs_status sweep_here(sweep *self, hs_error *error) {
-    hs_call_print_warnings(self->call);
-    HS_TRY(open_journal(self, error));
-    self->saved = work_and_save(self, error) == HS_OK;
-    return self->saved ? hs_call_answer_sweep(self->call, &self->result, self->plan.model->scenario->title,
-                                              self->path, error)
-                       : say_what_is_kept(self, error);
-}
-
-static hs_status check_options(const hs_call *call, hs_error *error) {
-    if (hs_call_has(call, "--case") + hs_call_has(call, "--shard") + hs_call_has(call, "--slurm") > 1) {
-        return HS_REFUSE(error, "give only one of --case, --shard and --slurm");
-    }
-    return (hs_call_has(call, "--tasks") || hs_call_has(call, "--sbatch")) && !hs_call_has(call, "--slurm")
-               ? HS_REFUSE(error, "--tasks and --sbatch go with --slurm")
-               : HS_OK;
-}
-
-static hs_status make_plan(sweep *self, hs_error *error) {
-    hs_call *call = self->call;
-    HS_TRY(hs_call_load_scenario(call, &self->scenario, error));
-    HS_TRY(hs_call_describe_sweep(call, self->scenario, error));
-    HS_TRY(hs_sweep_plan_create(self->scenario, &self->plan, error));
-    HS_TRY(hs_sweep_visit_files(&self->plan, protect_file, call, error));
-    hs_notes_add_all(&call->warnings, &self->plan.warnings);
-    const char *expected = hs_call_text(call, "--fingerprint");
-    if (expected != NULL && strcmp(expected, self->plan.table.fingerprint.text) != 0) {
-        return HS_REFUSE(error, "--fingerprint: this is a different sweep; the scenario, a data file, an "
-                                "option or the program has changed");
-    }
-    return hs_call_has(call, "--shard")
-               ? choose_shard(hs_call_text(call, "--shard"), &self->plan.table, error)
-               : HS_OK;
-}
-
-static hs_status carry_out(sweep *self, hs_error *error) {
-    hs_call *call = self->call;
-    HS_TRY(check_options(call, error));
-    HS_TRY(make_plan(self, error));
-    if (hs_call_has(call, "--case")) {
-        return hs_call_rerun_case(call, &self->plan, error);
-    }
-    HS_TRY(prepare_output(self, error));
-    return hs_call_has(call, "--slurm") ? hs_call_submit_sweep(call, &self->plan.table, self->path, error)
-                                        : sweep_here(self, error);
-}
-
-static hs_status run_sweep(hs_call *call, hs_error *error) {
-    sweep self = {.call = call};
-    const hs_status status = carry_out(&self, error);
-    hs_sweep_result_free(&self.result);
-    hs_journal_close(self.journal, self.saved);
-    hs_sweep_plan_free(&self.plan);
-    hs_scenario_free(self.scenario);
+    HS_TRY(prepare(call, ending, &options.output, error));
+    const hs_run_control control = options.plan_only ? (hs_run_control){0} : hs_call_run_control(call);
+    hs_sweep_result result;
+    hs_status status = hs_study_sweep(call->scenario, &options, &control, &result, error);
+    status = hs_call_answer_sweep(call, &result, status, error);
+    status = status == HS_OK && options.plan_only ? submit(call, &result, error) : status;
+    hs_sweep_result_free(&result);
     return status;
 }
 
-#define FLAG(name, help_text) HS_OPTION(name, .takes = HS_TAKES_NOTHING, .help = (help_text))
+static hs_status rerun_case(hs_call *call, hs_error *error) {
+    hs_case_options options = {(size_t)hs_call_number(call, "--case"), call->out.units,
+                               .fingerprint = hs_call_text(call, "--fingerprint")};
+    char ending[64];
+    (void)snprintf(ending, sizeof ending, ".case%zu.h5", options.number);
+    HS_TRY(prepare(call, ending, &options.output, error));
+    const hs_run_control control = hs_call_run_control(call);
+    hs_case_result result;
+    hs_status status = hs_study_case(call->scenario, &options, &control, &result, error);
+    hs_notes_add_all(&call->warnings, &result.warnings);
+    if (result.study == HS_STUDY_SIZE) {
+        status = hs_call_answer_size(call, &result.size, status, error);
+    } else if (result.study == HS_STUDY_YEAR) {
+        status = hs_call_answer_year(call, &result.year, status, error);
+    } else {
+        status = hs_call_answer_run(call, &result.run, status, error);
+    }
+    hs_case_result_free(&result);
+    return status;
+}
+
+static hs_status run_sweep(hs_call *call, hs_error *error) {
+    if (hs_call_has(call, "--case") + hs_call_has(call, "--shard") + hs_call_has(call, "--slurm") > 1) {
+        return HS_REFUSE(error, "give only one of --case, --shard and --slurm");
+    }
+    if ((hs_call_has(call, "--tasks") || hs_call_has(call, "--sbatch")) && !hs_call_has(call, "--slurm")) {
+        return HS_REFUSE(error, "--tasks and --sbatch go with --slurm");
+    }
+    if (hs_call_has(call, "--year") && (hs_call_has(call, "--size") || hs_call_has(call, "--size-setting"))) {
+        return HS_REFUSE(error,
+                         "each case is either sized or run for a year; give --size or --year, but not both");
+    }
+    return hs_call_has(call, "--case") ? rerun_case(call, error) : sweep_cases(call, error);
+}
+
+static hs_status run_merge(hs_call *call, hs_error *error) {
+    const hs_merge_options options = {
+        hs_call_texts(call, "SHARD.h5"),
+        {hs_call_text(call, "--output"), hs_call_text(call, "--report"), .warnings = &call->warnings}};
+    HS_TRY(options.shards != NULL ? HS_OK : HS_OUT_OF_MEMORY(error));
+    hs_sweep_result result;
+    hs_status status = hs_study_merge(&options, &(hs_run_control){0}, &result, error);
+    status = hs_call_answer_sweep(call, &result, status, error);
+    hs_sweep_result_free(&result);
+    return status;
+}
 
 const hs_command hs_command_sweep = {
     .name = "sweep",
@@ -194,22 +184,22 @@ const hs_command hs_command_sweep = {
                   .help = "Trip only equipment within this, such as pods.main[0]"),
         HS_OPTION("--failure-at", .value = "TIME", .takes = HS_TAKES_QUANTITY, .quantity = HS_DURATION,
                   .help = "When it trips; by default, with the first event"),
-        FLAG("--resize", "Size unsized equipment afresh for each case"),
-        FLAG("--size", "Size each case's tanks, in place of running it"),
+        HS_FLAG("--resize", "Size unsized equipment afresh for each case"),
+        HS_FLAG("--size", "Size each case's tanks, in place of running it"),
         HS_OPTION("--size-setting", .value = "PATH", .help = "Find the limit of this setting in each case"),
         HS_OPTION("--size-between", .value = "A B", .help = "The ends of that search"),
-        FLAG("--worst-hour", "Size each case at the worst hour of its weather"),
-        FLAG("--year", "Run each case for a year of weather"), &hs_option_weather,
-        FLAG("--full", "Keep each case's events, and find its margins in seconds, which takes further runs"),
+        HS_FLAG("--worst-hour", "Size each case at the worst hour of its weather"),
+        HS_FLAG("--year", "Run each case for a year of weather"), &hs_option_weather,
+        HS_FLAG("--full",
+                "Keep each case's events, and find its margins in seconds, which takes further runs"),
         HS_OPTION("--record", .value = "SIGNAL", .repeats = true, .help = "Keep this signal for every case"),
-        HS_OPTION_OUTPUT("FILE.h5",
-                         "The result file; by default, named after the scenario, in the working folder"),
-        &hs_option_report, FLAG("--fresh", "Discard unfinished work, in place of resuming it"),
+        &hs_option_result, &hs_option_report,
+        HS_FLAG("--fresh", "Discard unfinished work, in place of resuming it"),
         HS_OPTION("--shard", .value = "I/N",
                   .help = "Do only part I, counting from 0, of N, for `merge` to join"),
         HS_OPTION("--case", .value = "N", .takes = HS_TAKES_COUNT,
                   .help = "Do only this case, in full detail, as `run`, `size` or `year` would"),
-        FLAG("--slurm", "Submit the shards as a job array, and then their merge"),
+        HS_FLAG("--slurm", "Submit the shards as a job array, and then their merge"),
         HS_OPTION("--tasks", .value = "N", .takes = HS_TAKES_COUNT, .least = 1, .most = 100000,
                   .help = "The shards in that array; by default 32, each with one core or --threads"),
         HS_OPTION("--sbatch", .value = "OPTION", .repeats = true,
@@ -218,4 +208,19 @@ const hs_command hs_command_sweep = {
                   .help = "Refuse to go on unless the sweep still has this `fingerprint`"),
         &hs_option_set, &hs_option_threads, &hs_option_json, &hs_option_units),
     .run = run_sweep,
+};
+
+const hs_command hs_command_merge = {
+    .name = "merge",
+    .summary = "Join the shards of a sweep",
+    .description = "Gives the result that the whole sweep would have given. The files may come in any order; "
+                   "any that are "
+                   "missing, duplicate or of another sweep are named, and nothing is written.",
+    .examples = HS_WORDS("merge hall.sweep.*of4.h5 -o hall.sweep.h5"),
+    .options = HS_OPTIONS(HS_OPTION("SHARD.h5", .takes = HS_TAKES_INPUT, .required = true, .repeats = true,
+                                    .help = "The result of `sweep --shard`"),
+                          HS_OPTION("--output", .alias = "-o", .value = "FILE.h5", .takes = HS_TAKES_OUTPUT,
+                                    .required = true, .help = "The result file"),
+                          &hs_option_report, &hs_option_threads, &hs_option_json, &hs_option_units),
+    .run = run_merge,
 };

@@ -163,12 +163,12 @@ static void print_statistics(const hs_terminal *terminal, const hs_case_table *t
 hs_status hs_print_sweep(const hs_terminal *terminal, const char *title, const hs_sweep_result *result,
                          hs_error *error) {
     const hs_case_table *table = hs_journal_table(result->journal);
-    const json_t *ranking = json_object_get(result->summary, "ranking");
-    const json_t *statistics = json_object_get(result->summary, "statistics");
+    const json_t *ranking = json_object_get(result->outcome.json, "ranking");
+    const json_t *statistics = json_object_get(result->outcome.json, "statistics");
     if (title != NULL && title[0] != '\0') {
         hs_terminal_line(terminal, HS_STRONG, "%s", title);
     }
-    print_counts(terminal, table, json_object_get(result->summary, "counts"));
+    print_counts(terminal, table, json_object_get(result->outcome.json, "counts"));
     if (json_array_size(ranking) > 0) {
         hs_terminal_heading(terminal,
                             json_array_size(ranking) > MOST_RANKED ? "The worst, by harm" : "By harm");

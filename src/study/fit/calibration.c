@@ -331,8 +331,3 @@ bool hs_calibration_is_conclusive(const hs_calibration *calibration) {
     }
     return conclusive;
 }
-
-void hs_calibration_free(hs_calibration *calibration) {
-    hs_comparison_free(&calibration->before);
-    hs_comparison_free(&calibration->after);
-}

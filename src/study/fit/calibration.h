@@ -53,6 +53,4 @@ bool hs_calibration_is_conclusive(const hs_calibration *calibration);
 /* Gives a scenario the fitted values. */
 hs_status hs_calibration_apply(const hs_calibration *calibration, hs_scenario *scenario, hs_error *error);
 
-void hs_calibration_free(hs_calibration *calibration);
-
 #endif

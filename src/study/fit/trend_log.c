@@ -185,6 +185,12 @@ hs_status hs_trend_log_read(const hs_scenario *scenario, const hs_trend_log_opti
                             hs_trend_log *trend, hs_notes *warnings, hs_error *error) {
     *trend = (hs_trend_log){0};
     reader self = {.options = options, .trend = trend, .warnings = warnings, .error = error};
+    for (const char *const *unit = options->units; unit != NULL && *unit != NULL; unit++) {
+        if (!hs_is_unit(*unit)) {
+            return HS_REFUSE(error, "--unit: \"%s\" is not a unit; `heatsoak reference units` lists them",
+                             *unit);
+        }
+    }
     HS_TRY(hs_scenario_copy(scenario, &trend->scenario, error));
     HS_TRY(hs_table_open(&self.table, options->path, &options->hints, warnings, error));
     const hs_status status = tie(&self);

@@ -26,6 +26,10 @@ typedef struct {
     double to_s;
 } hs_trend_log_options;
 
+static inline hs_trend_log_options hs_trend_log_defaults(const char *path) {
+    return (hs_trend_log_options){.path = path, .to_s = INFINITY};
+}
+
 typedef struct {
     hs_point point;
     const char *name;

@@ -2,7 +2,7 @@
 #ifndef HS_STUDY_SIZE_EXPLAIN_H
 #define HS_STUDY_SIZE_EXPLAIN_H
 
-#include "study/size/size.h"
+#include "study/size/sizing.h"
 
 /* Runs the scenario, whose tanks have the sizes found, and fills in this one's `ready_s` and `differences`.
  */

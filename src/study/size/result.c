@@ -71,7 +71,7 @@ static hs_array *add_column(hs_array_file *file, const char *name, const char *u
     return hs_array_add(file, &(hs_array_spec){name, units, long_name, storage, {"trial"}});
 }
 
-static void add_trials(hs_array_file *file, const hs_sizing *sizing) {
+void hs_sizing_fill_file(hs_array_file *file, const hs_sizing *sizing) {
     const hs_size *end = sizing->sizes + sizing->count;
     size_t count = 0;
     for (const hs_size *size = sizing->sizes; size < end; size++) {
@@ -93,15 +93,4 @@ static void add_trials(hs_array_file *file, const hs_sizing *sizing) {
             hs_array_append_text(reasons, trial->reason);
         }
     }
-}
-
-hs_status hs_sizing_write(const hs_sizing *sizing, const char *path, const hs_provenance *provenance,
-                          hs_error *error) {
-    hs_array_file *file = NULL;
-    HS_TRY(hs_result_file_begin(path, "size", provenance, &file, error));
-    add_trials(file, sizing);
-    json_t *summary = hs_sizing_json(sizing);
-    const hs_status status = hs_result_file_commit(file, summary, true, error);
-    json_decref(summary);
-    return status;
 }

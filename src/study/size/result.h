@@ -3,12 +3,12 @@
 #define HS_STUDY_SIZE_RESULT_H
 
 #include "io/result/result_file.h"
-#include "study/size/size.h"
+#include "study/size/sizing.h"
 
 /* The caller passes it to json_decref. NULL when memory runs out. */
 json_t *hs_sizing_json(const hs_sizing *sizing);
 
-hs_status hs_sizing_write(const hs_sizing *sizing, const char *path, const hs_provenance *provenance,
-                          hs_error *error);
+/* Adds the trials to a file that hs_result_file_begin made. */
+void hs_sizing_fill_file(hs_array_file *file, const hs_sizing *sizing);
 
 #endif

@@ -3,7 +3,7 @@
 #define HS_STUDY_SIZE_SEARCH_H
 
 #include "study/size/hours.h"
-#include "study/size/size.h"
+#include "study/size/sizing.h"
 
 typedef struct {
     const hs_scenario *scenario;

@@ -5,8 +5,9 @@
 #include "base/numeric.h"
 #include "study/parallel.h"
 #include "study/size/explain.h"
+#include "study/size/result.h"
 #include "study/size/search.h"
-#include "study/year/year.h"
+#include "study/year/scenario.h"
 
 /* Tanks that pass alone but not together grow by this share, and then by twice as much, until they do. */
 static const double FIRST_GROWTH = 0.005;
@@ -16,6 +17,7 @@ typedef struct {
     hs_size_hours hours;
     const hs_run_control *control;
     hs_sizing *sizing;
+    hs_model *given; /* for the result file */
 } sizer;
 
 static hs_status set_volume(const sizer *self, const hs_size *size, double volume_m3, hs_error *error) {
@@ -168,13 +170,16 @@ static hs_status search_all_hours(sizer *self, const hs_scenario *scenario, cons
         if (self->hours.searched == searched) {
             return HS_OK;
         }
-        HS_TRY(hs_sizing_pose_again(scenario, question, self->sizing, error));
+        HS_TRY(hs_sizing_pose(scenario, question, self->sizing, error));
     }
 }
 
 static hs_status answer(sizer *self, const hs_scenario *scenario, const hs_size_question *question,
                         hs_error *error) {
     hs_sizing *sizing = self->sizing;
+    HS_TRY(hs_sizing_pose(scenario, question, sizing, error));
+    HS_TRY(hs_scenario_copy(scenario, &self->scenario, error));
+    hs_begin_phase(self->control, (hs_phase){.name = "Sizing"});
     HS_TRY(question->resize ? HS_OK : hs_scenario_keep_sizes(self->scenario, error));
     if (question->worst_hour) {
         HS_TRY(hs_year_ensure_weather(self->scenario, &sizing->warnings, error));
@@ -190,20 +195,35 @@ static hs_status answer(sizer *self, const hs_scenario *scenario, const hs_size_
     return HS_OK;
 }
 
-hs_status hs_sizing_find(const hs_scenario *scenario, const hs_size_question *question,
-                         const hs_run_control *control, hs_sizing *sizing, hs_error *error) {
-    sizer self = {.control = control, .sizing = sizing};
-    HS_TRY(hs_sizing_pose(scenario, question, sizing, error));
-    HS_TRY(hs_scenario_copy(scenario, &self.scenario, error));
-    const hs_status status = answer(&self, scenario, question, error);
+static hs_status answer_and_save(sizer *self, const hs_scenario *scenario, const hs_size_options *options,
+                                 hs_outcome *outcome, hs_error *error) {
+    HS_TRY(hs_scenario_compile(scenario, &self->given, error));
+    const hs_provenance provenance = hs_provenance_of(scenario, self->given, &options->output);
+    HS_TRY(hs_outcome_check_report(outcome, &provenance, error));
+    HS_TRY(outcome->path != NULL ? hs_result_file_check(outcome->path, &provenance, error) : HS_OK);
+    HS_TRY(answer(self, scenario, &options->question, error));
+    hs_array_file *file = NULL;
+    if (outcome->path != NULL) {
+        HS_TRY(hs_result_file_begin(outcome->path, "size", &provenance, &file, error));
+        hs_sizing_fill_file(file, self->sizing);
+    }
+    hs_notes_add_all(&outcome->warnings, &self->sizing->warnings);
+    outcome->unmet = !hs_sizing_passes(self->sizing);
+    return hs_outcome_commit(outcome, file, hs_sizing_json(self->sizing), true, error);
+}
+
+hs_status hs_study_size(const hs_scenario *scenario, const hs_size_options *options,
+                        const hs_run_control *control, hs_size_result *result, hs_error *error) {
+    *result = (hs_size_result){0};
+    HS_TRY(hs_outcome_begin(&result->outcome, scenario, &options->output, error));
+    sizer self = {.control = control, .sizing = &result->sizing};
+    const hs_status status = answer_and_save(&self, scenario, options, &result->outcome, error);
+    hs_model_free(self.given);
     hs_scenario_free(self.scenario);
     return status;
 }
 
-bool hs_sizing_passes(const hs_sizing *sizing) {
-    bool passes = true;
-    for (size_t i = 0; i < sizing->count; i++) {
-        passes = passes && sizing->sizes[i].answer != HS_ANSWER_NONE;
-    }
-    return passes;
+void hs_size_result_free(hs_size_result *result) {
+    hs_outcome_free(&result->outcome);
+    hs_sizing_free(&result->sizing);
 }

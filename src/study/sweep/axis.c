@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/numeric.h"
-#include "schema/sweep.h"
 
 typedef struct {
     size_t count;

@@ -2,7 +2,7 @@
 #ifndef HS_STUDY_SWEEP_AXIS_H
 #define HS_STUDY_SWEEP_AXIS_H
 
-#include "study/sweep/distribution.h"
+#include "study/sampling.h"
 #include "study/variable.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "io/json/summary.h"
 #include "study/parallel.h"
 #include "study/simulate.h"
-#include "study/size/result.h"
+#include "study/size/size.h"
 #include "study/year/json.h"
 
 /* A case while its inputs are being chosen. After a refusal the rest are only noted. */
@@ -127,13 +127,8 @@ static hs_status trace(void *context, const hs_row *values, hs_error *error) {
     return HS_OK;
 }
 
-/* What is done with a case. Each gives the JSON that the command of its name would print. */
-typedef hs_status study_function(const hs_sweep_plan *plan, const hs_scenario *scenario,
-                                 const hs_run_control *control, hs_case_row *row, json_t **json,
-                                 hs_error *error);
-
-static hs_status study_run(const hs_sweep_plan *plan, const hs_scenario *scenario,
-                           const hs_run_control *control, hs_case_row *row, json_t **json, hs_error *error) {
+static hs_status run_case(const hs_sweep_plan *plan, const hs_scenario *scenario,
+                          const hs_run_control *control, hs_case_row *row, json_t **json, hs_error *error) {
     hs_simulation *simulation = NULL;
     HS_TRY(hs_simulation_create(scenario, &simulation, error));
     const hs_case_table *table = row->table;
@@ -152,35 +147,27 @@ static hs_status study_run(const hs_sweep_plan *plan, const hs_scenario *scenari
     return status;
 }
 
-static hs_status study_size(const hs_sweep_plan *plan, const hs_scenario *scenario,
-                            const hs_run_control *control, hs_case_row *row, json_t **json, hs_error *error) {
-    (void)row;
-    hs_sizing sizing;
-    const hs_status status = hs_sizing_find(scenario, &plan->question, control, &sizing, error);
-    *json = status == HS_OK ? hs_sizing_json(&sizing) : NULL;
-    hs_sizing_free(&sizing);
-    return status;
-}
-
-static hs_status study_year(const hs_sweep_plan *plan, const hs_scenario *scenario,
-                            const hs_run_control *control, hs_case_row *row, json_t **json, hs_error *error) {
-    (void)plan;
-    (void)row;
-    hs_year year;
-    HS_TRY(hs_year_run(scenario, control, &year, error));
-    const bool complete = year.summary.complete;
-    *json = complete ? hs_year_json(&year) : NULL;
-    hs_year_free(&year);
-    return complete ? HS_OK : hs_check_interrupt(control, error);
-}
-
+/* Gives the JSON that the command of the study's name would print. */
 static hs_status study(const hs_sweep_plan *plan, const hs_run_control *control, hs_case_row *row,
                        json_t **json, hs_error *error) {
-    static study_function *const studies[] = {
-        [HS_STUDY_RUN] = study_run, [HS_STUDY_SIZE] = study_size, [HS_STUDY_YEAR] = study_year};
     hs_scenario *scenario = NULL;
     HS_TRY(hs_sweep_case_make(plan, row, &scenario, error));
-    const hs_status status = studies[plan->table.study](plan, scenario, control, row, json, error);
+    hs_status status = HS_OK;
+    if (plan->table.study == HS_STUDY_SIZE) {
+        hs_size_result sized;
+        status =
+            hs_study_size(scenario, &(hs_size_options){.question = plan->question}, control, &sized, error);
+        *json = json_incref(sized.outcome.json);
+        hs_size_result_free(&sized);
+    } else if (plan->table.study == HS_STUDY_YEAR) {
+        hs_year year;
+        status = hs_year_run(scenario, control, &year, error);
+        status = status == HS_OK && !year.summary.complete ? hs_check_interrupt(control, error) : status;
+        *json = status == HS_OK ? hs_year_json(&year) : NULL;
+        hs_year_free(&year);
+    } else {
+        status = run_case(plan, scenario, control, row, json, error);
+    }
     hs_scenario_free(scenario);
     return status;
 }
@@ -235,8 +222,8 @@ static void report(void *context, double share) {
     hs_report_progress(self->control, 1 - left * (1 - share));
 }
 
-hs_status hs_sweep_run(const hs_sweep_plan *plan, hs_journal *journal, const hs_run_control *control,
-                       hs_error *error) {
+hs_status hs_sweep_work(const hs_sweep_plan *plan, hs_journal *journal, const hs_run_control *control,
+                        hs_error *error) {
     sweeper self = {plan, journal, control, hs_case_table_first(&plan->table),
                     hs_case_table_count(&plan->table)};
     for (; self.count > 0 && hs_journal_has(journal, self.first); self.count--) {

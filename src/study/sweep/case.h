@@ -11,7 +11,7 @@ hs_status hs_sweep_case_make(const hs_sweep_plan *plan, hs_case_row *row, hs_sce
 
 /* Works through the cases of the plan's shard that the journal lacks. One that is invalid or cannot finish
    becomes a row with its reason. */
-hs_status hs_sweep_run(const hs_sweep_plan *plan, hs_journal *journal, const hs_run_control *control,
-                       hs_error *error);
+hs_status hs_sweep_work(const hs_sweep_plan *plan, hs_journal *journal, const hs_run_control *control,
+                        hs_error *error);
 
 #endif

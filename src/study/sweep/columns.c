@@ -158,17 +158,6 @@ static hs_status add_sizes(hs_case_table *table, const hs_sizing *sizing, hs_err
     return HS_OK;
 }
 
-static hs_status add_sizing(hs_sweep_plan *plan, hs_error *error) {
-    hs_sizing sizing;
-    hs_status status = hs_sizing_pose(plan->base, &plan->question, &sizing, error);
-    for (size_t i = 0; status == HS_OK && i < sizing.count; i++) {
-        status = hs_sweep_plan_check_free(plan, &sizing.sizes[i].variable, error);
-    }
-    status = status == HS_OK ? add_sizes(&plan->table, &sizing, error) : status;
-    hs_sizing_free(&sizing);
-    return status;
-}
-
 static hs_status add_trace(hs_sweep_plan *plan, const char *name, hs_error *error) {
     hs_case_table *table = &plan->table;
     hs_signal_id id = 0;
@@ -218,7 +207,7 @@ static hs_status add_traces(hs_sweep_plan *plan, hs_error *error) {
     return HS_OK;
 }
 
-hs_status hs_sweep_add_columns(hs_sweep_plan *plan, hs_error *error) {
+hs_status hs_sweep_add_columns(hs_sweep_plan *plan, const hs_sizing *sizing, hs_error *error) {
     hs_case_table *table = &plan->table;
     HS_TRY(add_inputs(plan, error));
     HS_TRY(add_simple(table, "status", HS_ROLE_RESULT, HS_CELL_TEXT, "done, invalid or unfinished", error));
@@ -228,7 +217,7 @@ hs_status hs_sweep_add_columns(hs_sweep_plan *plan, hs_error *error) {
         HS_TRY(add_simple(table, "harm_rank", HS_ROLE_RESULT, HS_CELL_WHOLE,
                           "Place by harm, from 1 for the worst", error));
     }
-    HS_TRY(table->study == HS_STUDY_SIZE ? add_sizing(plan, error) : add_summary(plan, error));
+    HS_TRY(table->study == HS_STUDY_SIZE ? add_sizes(table, sizing, error) : add_summary(plan, error));
     HS_TRY(add_simple(table, "warnings", HS_ROLE_RESULT, HS_CELL_LINES, "Warnings", error));
     return plan->spec->record.count > 0 ? add_traces(plan, error) : HS_OK;
 }

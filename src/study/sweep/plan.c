@@ -2,18 +2,21 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
+#include "base/file_path.h"
 #include "base/numeric.h"
+#include "io/text_file.h"
 #include "study/sweep/columns.h"
-#include "study/sweep/fingerprint.h"
-#include "study/year/year.h"
+#include "study/year/scenario.h"
 
 static hs_origin origin_of(const hs_sweep_plan *plan, const char *key) {
     const hs_section *section = plan->group->section;
     return plan->group->origins[hs_section_parameter(section, key) - section->parameters];
 }
 
-const hs_variable *hs_sweep_plan_variable(const hs_sweep_plan *plan, size_t index) {
+/* The listed settings, then those of the axes; NULL just past the last. */
+static const hs_variable *variable_at(const hs_sweep_plan *plan, size_t index) {
     if (index < plan->list.variable_count) {
         return &plan->list.variables[index];
     }
@@ -25,7 +28,7 @@ const hs_variable *hs_sweep_plan_variable(const hs_sweep_plan *plan, size_t inde
 static const hs_variable *varied(const hs_sweep_plan *plan, const char *identity,
                                  const hs_variable *apart_from) {
     const hs_variable *variable = NULL;
-    for (size_t i = 0; (variable = hs_sweep_plan_variable(plan, i)) != NULL; i++) {
+    for (size_t i = 0; (variable = variable_at(plan, i)) != NULL; i++) {
         if (variable != apart_from && strcmp(variable->identity, identity) == 0) {
             break;
         }
@@ -33,7 +36,7 @@ static const hs_variable *varied(const hs_sweep_plan *plan, const char *identity
     return variable;
 }
 
-hs_status hs_sweep_plan_check_free(const hs_sweep_plan *plan, const hs_variable *variable, hs_error *error) {
+static hs_status check_free(const hs_sweep_plan *plan, const hs_variable *variable, hs_error *error) {
     if (strncmp(variable->identity, "sweep.", strlen("sweep.")) == 0) {
         (void)HS_REFUSE(error, "a sweep cannot vary its own settings");
     } else if (varied(plan, variable->identity, variable) != NULL) {
@@ -102,8 +105,8 @@ static hs_status read_axes(hs_sweep_plan *plan, hs_error *error) {
         distributions += axis->sampled;
     }
     const hs_variable *variable = NULL;
-    for (size_t i = 0; (variable = hs_sweep_plan_variable(plan, i)) != NULL; i++) {
-        HS_TRY(hs_sweep_plan_check_free(plan, variable, error));
+    for (size_t i = 0; (variable = variable_at(plan, i)) != NULL; i++) {
+        HS_TRY(check_free(plan, variable, error));
     }
     plan->draws_seeds = spec->samples > 0 && varied(plan, "seed", NULL) == NULL;
     return hs_sampler_create(spec->sampling, plan->model->scenario->seed, spec->samples, distributions,
@@ -159,6 +162,98 @@ static hs_status make_base(hs_sweep_plan *plan, hs_error *error) {
     return spec->resize ? HS_OK : hs_scenario_keep_sizes(plan->base, error);
 }
 
+/* `*latest` saves visiting a file again for each of a run of cases. */
+static hs_status visit_varied(hs_path_visitor *visit, void *context, const hs_variable *variable,
+                              const char *name, const char **latest, hs_error *error) {
+    if (variable->parameter->type != HS_TYPE_FILE || name == NULL || strcmp(name, *latest) == 0) {
+        return HS_OK;
+    }
+    *latest = name;
+    char *path = hs_origin_locate(variable->origin, name);
+    const hs_status status = path != NULL ? visit(context, path, error) : HS_OUT_OF_MEMORY(error);
+    free(path);
+    return status;
+}
+
+hs_status hs_sweep_visit_files(const hs_sweep_plan *plan, hs_path_visitor *visit, void *context,
+                               hs_error *error) {
+    const char *latest = "";
+    for (size_t i = 0; i < plan->model->file_count; i++) {
+        HS_TRY(visit(context, plan->model->files[i]->path, error));
+    }
+    HS_TRY(plan->list_path != NULL ? visit(context, plan->list_path, error) : HS_OK);
+    for (size_t i = 0; i < plan->list.variable_count; i++) {
+        for (const hs_listed_case *each = plan->list.cases; each < plan->list.cases + plan->list.count;
+             each++) {
+            HS_TRY(
+                visit_varied(visit, context, &plan->list.variables[i], each->values[i].text, &latest, error));
+        }
+    }
+    for (const hs_axis *axis = plan->axes; axis < plan->axes + plan->axis_count; axis++) {
+        for (size_t i = 0; axis->values != NULL && i < axis->count; i++) {
+            HS_TRY(visit_varied(visit, context, &axis->variable, axis->values[i].text, &latest, error));
+        }
+    }
+    return HS_OK;
+}
+
+/* Shipped weather is no file, and a case that names a missing one is refused in its turn. */
+static hs_status add_file(void *text, const char *path, hs_error *error) {
+    hs_digest digest = {""};
+    struct stat file;
+    const bool is_file = stat(path, &file) == 0 && S_ISREG(file.st_mode);
+    HS_TRY(is_file ? hs_file_digest(path, &digest, error) : HS_OK);
+    hs_text_add(text, "%s\n", is_file ? digest.text : path + hs_folder_length(path));
+    return HS_OK;
+}
+
+/* A value that was worked out may move with a case's inputs, and one that was given may not. */
+static void add_settings(hs_text *text, const hs_spec *spec) {
+    for (hs_group *group = spec->root; group != NULL; group = hs_group_walk(group)) {
+        hs_text_add(text, "\n%s", hs_group_path(group).text);
+        for (size_t i = 0; i < group->section->parameter_count; i++) {
+            const hs_setting setting = {group, &group->section->parameters[i]};
+            hs_text_add(text, "%s", group->origins[i].source == HS_FROM_AUTOMATIC ? " auto " : " ");
+            if (hs_setting_has_value(setting) && setting.parameter->type != HS_TYPE_FILE) {
+                hs_setting_write(setting, true, HS_UNITS_SI, text);
+            }
+        }
+    }
+}
+
+/* Tells one sweep from another, so that their results are never mixed. It covers the program's version, every
+   value of the scenario and its sweep, the table's columns, and the contents of the data files. Comments,
+   spelling and folders make no difference. */
+static hs_status take_fingerprint(hs_sweep_plan *plan, hs_error *error) {
+    hs_text text = {0};
+    hs_text_add(&text, "%s\n", HS_VERSION);
+    for (size_t i = 0; i < plan->table.column_count; i++) {
+        hs_text_add(&text, "%s\n", plan->table.columns[i].name);
+    }
+    add_settings(&text, plan->model->spec);
+    hs_status status = hs_sweep_visit_files(plan, add_file, &text, error);
+    status = status == HS_OK && text.cut ? HS_OUT_OF_MEMORY(error) : status;
+    if (status == HS_OK) {
+        plan->table.fingerprint = hs_text_digest(text.data);
+    }
+    free(text.data);
+    return status;
+}
+
+/* A sweep of sizings has columns for each setting that is sized, which no input may vary. */
+static hs_status add_columns(hs_sweep_plan *plan, hs_error *error) {
+    hs_sizing sizing = {0};
+    hs_status status = plan->spec->study == HS_STUDY_SIZE
+                           ? hs_sizing_pose(plan->base, &plan->question, &sizing, error)
+                           : HS_OK;
+    for (size_t i = 0; status == HS_OK && i < sizing.count; i++) {
+        status = check_free(plan, &sizing.sizes[i].variable, error);
+    }
+    status = status == HS_OK ? hs_sweep_add_columns(plan, &sizing, error) : status;
+    hs_sizing_free(&sizing);
+    return status;
+}
+
 hs_status hs_sweep_plan_create(const hs_scenario *scenario, hs_sweep_plan *plan, hs_error *error) {
     *plan = (hs_sweep_plan){0};
     HS_TRY(hs_scenario_copy(scenario, &plan->base, error));
@@ -179,8 +274,8 @@ hs_status hs_sweep_plan_create(const hs_scenario *scenario, hs_sweep_plan *plan,
     HS_TRY(read_axes(plan, error));
     HS_TRY(count_cases(plan, error));
     HS_TRY(make_base(plan, error));
-    HS_TRY(hs_sweep_add_columns(plan, error));
-    return hs_sweep_fingerprint(plan, &plan->table.fingerprint, error);
+    HS_TRY(add_columns(plan, error));
+    return take_fingerprint(plan, error);
 }
 
 void hs_sweep_plan_free(hs_sweep_plan *plan) {

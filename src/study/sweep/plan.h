@@ -6,11 +6,10 @@
 #define HS_STUDY_SWEEP_PLAN_H
 
 #include "io/result/case_row.h"
-#include "study/size/size.h"
+#include "study/size/sizing.h"
 #include "study/sweep/axis.h"
 #include "study/sweep/case_list.h"
 #include "study/sweep/failures.h"
-#include "study/sweep/sampler.h"
 
 typedef struct {
     hs_arena arena;
@@ -36,10 +35,11 @@ typedef struct {
 hs_status hs_sweep_plan_create(const hs_scenario *scenario, hs_sweep_plan *plan, hs_error *error);
 void hs_sweep_plan_free(hs_sweep_plan *plan);
 
-/* The listed settings, then those of the axes; NULL just past the last. */
-const hs_variable *hs_sweep_plan_variable(const hs_sweep_plan *plan, size_t index);
+typedef hs_status hs_path_visitor(void *context, const char *path, hs_error *error);
 
-/* Refuses a setting that the plan varies already. */
-hs_status hs_sweep_plan_check_free(const hs_sweep_plan *plan, const hs_variable *variable, hs_error *error);
+/* The data files that the cases read: those of the scenario, the list of cases, and any that are values of a
+   varied setting. They need not exist. */
+hs_status hs_sweep_visit_files(const hs_sweep_plan *plan, hs_path_visitor *visit, void *context,
+                               hs_error *error);
 
 #endif

@@ -5,7 +5,6 @@
 
 #include "base/numeric.h"
 #include "io/json/json.h"
-#include "io/result/result_file.h"
 #include "io/result/sweep_file.h"
 #include "study/parallel.h"
 #include "study/sweep/ranking.h"
@@ -16,7 +15,8 @@ static const char *const OUTCOMES[] = {"pass", "fail", "inconclusive", "none", "
 enum { SETBACKS_QUOTED = 3, WARNINGS_QUOTED = 3 };
 
 typedef struct {
-    hs_sweep_result *result;
+    hs_notes *warnings;
+    size_t setbacks; /* cases that are invalid or unfinished */
     size_t counts[HS_COUNT_OF(OUTCOMES)];
     size_t warned;
     hs_notes kinds; /* of the warnings quoted so far */
@@ -41,7 +41,7 @@ static void quote_warnings(tally *self, const hs_case_row *row) {
     while (warning[0] != '\0' && self->kinds.count < WARNINGS_QUOTED) {
         const size_t length = strcspn(warning, "\n");
         if (is_news(self, warning, length)) {
-            hs_notes_add(&self->result->warnings, "case %zu: %.*s", row->number, (int)length, warning);
+            hs_notes_add(self->warnings, "case %zu: %.*s", row->number, (int)length, warning);
         }
         warning += length + (warning[length] != '\0');
     }
@@ -54,31 +54,31 @@ static hs_status count_row(void *context, hs_case_row *row, hs_error *error) {
     for (size_t i = 0; i < HS_COUNT_OF(OUTCOMES); i++) {
         self->counts[i] += strcmp(outcome, OUTCOMES[i]) == 0;
     }
-    if (!hs_case_row_is_done(row) && self->result->setbacks++ < SETBACKS_QUOTED) {
-        hs_notes_add(&self->result->warnings, "case %zu is %s: %s", row->number, outcome,
+    if (!hs_case_row_is_done(row) && self->setbacks++ < SETBACKS_QUOTED) {
+        hs_notes_add(self->warnings, "case %zu is %s: %s", row->number, outcome,
                      hs_case_row_text(row, "reason"));
     }
     quote_warnings(self, row);
     return HS_OK;
 }
 
-static hs_status add_counts(hs_sweep_result *result, hs_error *error) {
-    tally self = {.result = result};
+static hs_status add_counts(hs_sweep_result *result, json_t *summary, hs_notes *warnings, hs_error *error) {
+    tally self = {.warnings = warnings};
     const hs_status status = hs_journal_visit(result->journal, count_row, &self, error);
     hs_notes_free(&self.kinds);
     json_t *counts = json_object();
     for (size_t i = 0; i < HS_COUNT_OF(OUTCOMES); i++) {
         hs_json_set_count(counts, OUTCOMES[i], self.counts[i]);
     }
-    hs_json_set(result->summary, "counts", counts);
-    if (result->setbacks > SETBACKS_QUOTED) {
-        hs_notes_add(&result->warnings, "%zu cases did not run to their end; the `reason` column says why",
-                     result->setbacks);
+    hs_json_set(summary, "counts", counts);
+    if (self.setbacks > SETBACKS_QUOTED) {
+        hs_notes_add(warnings, "%zu cases did not run to their end; the `reason` column says why",
+                     self.setbacks);
     }
     if (self.warned > 1) {
-        hs_notes_add(&result->warnings, "%zu cases gave warnings; the `warnings` column has them all",
-                     self.warned);
+        hs_notes_add(warnings, "%zu cases gave warnings; the `warnings` column has them all", self.warned);
     }
+    result->outcome.unmet = self.setbacks > 0;
     return status;
 }
 
@@ -122,32 +122,23 @@ static json_t *describe(const hs_case_table *table) {
     return json;
 }
 
-hs_status hs_sweep_sum_up(const hs_journal *journal, hs_sweep_result *result, hs_error *error) {
-    const hs_case_table *table = hs_journal_table(journal);
+static hs_status sum_up(hs_sweep_result *result, json_t *summary, hs_notes *warnings, hs_error *error) {
+    const hs_case_table *table = &result->table;
     const bool ranked = table->shards == 1 && hs_case_table_find(table, "harm_rank") != HS_NO_SUCH_COLUMN;
     const bool sampled = table->shards == 1 && table->samples > 0;
-    *result = (hs_sweep_result){.journal = journal,
-                                .summary = describe(table),
-                                .harm_ranks = ranked ? calloc(table->total, sizeof(uint32_t)) : NULL};
-    if (result->summary == NULL || (ranked && result->harm_ranks == NULL)) {
+    result->harm_ranks = ranked ? calloc(table->total, sizeof(uint32_t)) : NULL;
+    if (summary == NULL || (ranked && result->harm_ranks == NULL)) {
         return HS_OUT_OF_MEMORY(error);
     }
-    HS_TRY(add_counts(result, error));
-    hs_json_set(result->summary, "ranking", ranked ? json_array() : json_null());
-    hs_json_set(result->summary, "statistics", sampled ? json_array() : json_null());
-    hs_json_set(result->summary, "warnings", hs_json_notes(&result->warnings));
-    HS_TRY(ranked ? hs_sweep_rank(journal, result->harm_ranks, json_object_get(result->summary, "ranking"),
+    HS_TRY(add_counts(result, summary, warnings, error));
+    hs_json_set(summary, "ranking", ranked ? json_array() : json_null());
+    hs_json_set(summary, "statistics", sampled ? json_array() : json_null());
+    hs_json_set(summary, "warnings", hs_json_notes(warnings));
+    HS_TRY(ranked ? hs_sweep_rank(result->journal, result->harm_ranks, json_object_get(summary, "ranking"),
                                   error)
                   : HS_OK);
-    return sampled ? hs_sweep_statistics(journal, json_object_get(result->summary, "statistics"), error)
+    return sampled ? hs_sweep_statistics(result->journal, json_object_get(summary, "statistics"), error)
                    : HS_OK;
-}
-
-void hs_sweep_result_free(hs_sweep_result *result) {
-    json_decref(result->summary);
-    hs_notes_free(&result->warnings);
-    free(result->harm_ranks);
-    *result = (hs_sweep_result){0};
 }
 
 static hs_status add_rank(void *context, hs_case_row *row, hs_error *error) {
@@ -159,13 +150,30 @@ static hs_status add_rank(void *context, hs_case_row *row, hs_error *error) {
     return HS_OK;
 }
 
-hs_status hs_sweep_result_write(hs_sweep_result *result, hs_array_file *file, hs_error *error) {
-    const hs_status status = hs_sweep_file_write(file, result->journal, add_rank, result, error);
-    if (status != HS_OK) {
+/* The file holds only the cases' warnings, which a merge knows too. */
+hs_status hs_sweep_result_commit(hs_sweep_result *result, hs_array_file *file, hs_error *error) {
+    hs_outcome *outcome = &result->outcome;
+    json_t *summary = describe(&result->table);
+    hs_notes warnings = {0};
+    hs_status status = sum_up(result, summary, &warnings, error);
+    status = status == HS_OK ? hs_sweep_file_write(file, result->journal, add_rank, result, error) : status;
+    if (status == HS_OK) {
+        status = hs_outcome_commit(outcome, file, summary, true, error);
+    } else {
         hs_array_file_abandon(file);
-        return status;
+        json_decref(summary);
     }
-    return hs_result_file_commit(file, result->summary, true, error);
+    hs_notes_add_all(status == HS_OK ? &outcome->warnings : NULL, &warnings);
+    hs_notes_free(&warnings);
+    hs_json_set(outcome->json, "warnings", hs_json_notes(&outcome->warnings));
+    return status;
+}
+
+void hs_sweep_result_free(hs_sweep_result *result) {
+    hs_journal_close(result->journal, result->outcome.json != NULL);
+    hs_outcome_free(&result->outcome);
+    hs_case_table_free(&result->table);
+    free(result->harm_ranks);
 }
 
 typedef struct {
@@ -178,8 +186,8 @@ typedef struct {
 static hs_status format_case(void *context, size_t index, void *line, hs_error *error) {
     hs_sweep_result *result = ((const streamer *)context)->result;
     hs_case_row row;
-    hs_status status = hs_journal_get(
-        result->journal, hs_case_table_first(hs_journal_table(result->journal)) + index, &row, error);
+    hs_status status =
+        hs_journal_get(result->journal, hs_case_table_first(&result->table) + index, &row, error);
     if (status == HS_OK) {
         (void)add_rank(result, &row, error);
         json_t *json = hs_case_row_json(&row);
@@ -202,16 +210,14 @@ static void free_line(void *line) {
     free(*(char **)line);
 }
 
-hs_status hs_sweep_result_stream(hs_sweep_result *result, const hs_notes *warnings, size_t threads,
-                                 FILE *stream, hs_error *error) {
-    hs_json_set(result->summary, "warnings", hs_json_notes(warnings));
-    char *head = hs_json_write(result->summary, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+hs_status hs_sweep_result_stream(hs_sweep_result *result, size_t threads, FILE *stream, hs_error *error) {
+    char *head = hs_json_write(result->outcome.json, JSON_INDENT(2) | JSON_ENSURE_ASCII);
     if (head == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
     (void)fprintf(stream, "%.*s,\n  \"cases\": [", (int)(strlen(head) - strlen("\n}")), head);
     free(head);
-    const hs_map map = {hs_case_table_count(hs_journal_table(result->journal)),
+    const hs_map map = {hs_case_table_count(&result->table),
                         sizeof(char *),
                         &(streamer){result, stream},
                         format_case,

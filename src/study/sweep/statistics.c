@@ -1,5 +1,6 @@
 #include "study/sweep/statistics.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include <gsl/gsl_sort.h>
@@ -8,7 +9,76 @@
 #include "base/numeric.h"
 #include "base/random.h"
 #include "io/json/json.h"
-#include "study/sweep/sample_statistics.h"
+
+static const double Z_95 = 1.959963984540054;
+
+enum { FEWEST_SAMPLES = 8, MOST_BINS = 50 };
+
+/* Wilson's score interval at 95 %, which stays honest when an outcome is seen never or always. */
+static hs_range probability_interval(size_t count, size_t samples) {
+    const double seen = (double)count;
+    const double n = (double)samples;
+    const double centre = (seen + Z_95 * Z_95 / 2) / (n + Z_95 * Z_95);
+    const double reach = Z_95 * sqrt(seen * (n - seen) / n + Z_95 * Z_95 / 4) / (n + Z_95 * Z_95);
+    return (hs_range){count == 0 ? 0 : centre - reach, count == samples ? 1 : centre + reach};
+}
+
+/* `inputs` rise. Equal ones share a bin, and the variance that bins would explain by chance is taken off. */
+static double variance_share(const double *inputs, const double *outputs, size_t count) {
+    const size_t per_bin = count / hs_min_size((size_t)sqrt((double)count), MOST_BINS);
+    const double mean = gsl_stats_mean(outputs, 1, count);
+    const double total = gsl_stats_tss_m(outputs, 1, count, mean);
+    double between = 0;
+    double bins = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        end = hs_min_size(first + per_bin, count);
+        while (end < count && inputs[end] == inputs[end - 1]) {
+            end++;
+        }
+        between += (double)(end - first) * hs_square(gsl_stats_mean(outputs + first, 1, end - first) - mean);
+        bins++;
+    }
+    const double by_chance = (bins - 1) * (total - between) / ((double)count - bins);
+    return hs_clamp((between - by_chance) / total, 0, 1);
+}
+
+/* Differences in the last few digits are rounding, and belong to no input. */
+static bool varies(const double *values, size_t count) {
+    const double low = gsl_stats_min(values, 1, count);
+    const double high = gsl_stats_max(values, 1, count);
+    return high - low > 1e-9 * hs_max(fabs(low), fabs(high));
+}
+
+typedef struct {
+    /* The share of the output's variance that knowing the input alone would remove: the first-order Sobol
+       index, estimated from the means of bins of the input. */
+    double variance_share;
+    double rank_correlation; /* Spearman's */
+} input_effect;
+
+/* Leaves out samples with a NaN. Both figures are NaN if too few are left, or either side never varies. */
+static hs_status influence_of(const double *inputs, const double *outputs, size_t count,
+                              input_effect *influence, hs_error *error) {
+    double *x = calloc(4 * count + 1, sizeof *x);
+    if (x == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    double *y = x + count;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        x[kept] = inputs[i];
+        y[kept] = outputs[i];
+        kept += isfinite(inputs[i]) && isfinite(outputs[i]);
+    }
+    *influence = (input_effect){NAN, NAN};
+    if (kept >= FEWEST_SAMPLES && varies(x, kept) && varies(y, kept)) {
+        gsl_sort2(x, 1, y, 1, kept);
+        *influence =
+            (input_effect){variance_share(x, y, kept), gsl_stats_spearman(x, 1, y, 1, kept, y + count)};
+    }
+    free(x);
+    return HS_OK;
+}
 
 enum { FAIL, INCONCLUSIVE, THROTTLE, SHUTDOWN, OUTCOMES };
 
@@ -27,7 +97,7 @@ typedef struct {
 } group;
 
 static json_t *probability_json(size_t count, size_t samples) {
-    const hs_range interval = hs_probability_interval(count, samples);
+    const hs_range interval = probability_interval(count, samples);
     json_t *json = json_object();
     hs_json_set_count(json, "count", count);
     hs_json_set_number(json, "value", (double)count / (double)samples);
@@ -73,7 +143,7 @@ static json_t *percentiles_json(const group *self, const double *values) {
     return json;
 }
 
-static void insert_by_share(json_t *list, const hs_case_column *input, hs_influence influence) {
+static void insert_by_share(json_t *list, const hs_case_column *input, input_effect influence) {
     size_t place = 0;
     while (place < json_array_size(list) &&
            json_number_value(json_object_get(json_array_get(list, place), "variance_share")) >=
@@ -90,9 +160,9 @@ static void insert_by_share(json_t *list, const hs_case_column *input, hs_influe
 static hs_status add_sensitivity(const group *self, json_t *sensitivity, const char *name,
                                  const double *outputs, hs_error *error) {
     for (size_t i = 0; i < self->table->column_count; i++) {
-        hs_influence influence = {NAN, NAN};
+        input_effect influence = {NAN, NAN};
         HS_TRY(self->table->columns[i].role == HS_ROLE_SAMPLED
-                   ? hs_influence_of(self->values[i], outputs, self->count, &influence, error)
+                   ? influence_of(self->values[i], outputs, self->count, &influence, error)
                    : HS_OK);
         if (!isnan(influence.variance_share)) {
             if (json_object_get(sensitivity, name) == NULL) {
@@ -130,8 +200,8 @@ static hs_status sum_up_group(const group *self, const hs_case_row *last, hs_err
 
 static void add_sample(group *self, const hs_case_row *row) {
     for (size_t i = 0; i < self->table->column_count; i++) {
-        if (self->values[i] !=
-            NULL) { /* any number serves for a text, as long as equal texts get equal ones */
+        /* Any number serves for a text, as long as equal texts get equal ones. */
+        if (self->values[i] != NULL) {
             self->values[i][self->count] = hs_column_is_text(&self->table->columns[i])
                                                ? (double)hs_key_text(0, row->texts[i])
                                                : row->numbers[i];

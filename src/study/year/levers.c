@@ -33,6 +33,7 @@ typedef struct {
     hs_model *model;
     const hs_levers_spec *sizes;
     const hs_year *year;
+    const hs_run_control *control;
     size_t count;
     variant *variants;
 } ranking;
@@ -58,20 +59,21 @@ static bool is_among(const hs_notes *notes, const char *line) {
     return false;
 }
 
-static hs_status run_changed(const ranking *all, hs_scenario *scenario, variant *one, hs_error *error) {
+static hs_status run_changed(const ranking *all, hs_scenario *scenario, hs_year *year, variant *one,
+                             hs_error *error) {
     bool applies = false;
     HS_TRY(hs_change_make(scenario, all->model, all->sizes, &one->change, &applies, error));
-    if (applies) {
-        hs_year year;
-        HS_TRY(hs_year_run(scenario, &(hs_run_control){0}, &year, error));
-        one->ran = true;
-        one->result = totals_of(&year);
-        for (size_t i = 0; i < year.summary.warnings.count; i++) {
-            if (!is_among(&all->year->summary.warnings, year.summary.warnings.lines[i])) {
-                hs_notes_add(&one->warnings, "%s", year.summary.warnings.lines[i]);
-            }
+    if (!applies) {
+        return HS_OK;
+    }
+    HS_TRY(hs_year_run(scenario, HS_INNER_CONTROL(all->control), year, error));
+    HS_TRY(hs_check_interrupt(all->control, error));
+    one->ran = true;
+    one->result = totals_of(year);
+    for (size_t i = 0; i < year->summary.warnings.count; i++) {
+        if (!is_among(&all->year->summary.warnings, year->summary.warnings.lines[i])) {
+            hs_notes_add(&one->warnings, "%s", year->summary.warnings.lines[i]);
         }
-        hs_year_free(&year);
     }
     return HS_OK;
 }
@@ -82,7 +84,9 @@ static hs_status run_variant(void *context, size_t index, void *unused, hs_error
     const ranking *all = context;
     hs_scenario *scenario = NULL;
     HS_TRY(hs_scenario_copy(all->sized, &scenario, error));
-    const hs_status status = run_changed(all, scenario, &all->variants[index], error);
+    hs_year year = {0};
+    const hs_status status = run_changed(all, scenario, &year, &all->variants[index], error);
+    hs_year_free(&year);
     hs_scenario_free(scenario);
     if (status == HS_BAD_INPUT) {
         hs_notes_add(&all->variants[index].warnings, "left out: %s", error->message);
@@ -100,7 +104,6 @@ static double pause_at_s(const ranking *all, bool when_hot) {
 
 static hs_status plan_variants(ranking *all, hs_arena *arena, hs_error *error) {
     hs_setting in_levers;
-    HS_TRY(hs_year_ensure_weather(all->sized, NULL, error));
     HS_TRY(hs_spec_find(all->sized->spec, "year.levers.supply", true, HS_YEAR_ORIGIN, &in_levers, error));
     HS_TRY(hs_scenario_keep_sizes(all->sized, error));
     HS_TRY(hs_scenario_compile(all->sized, &all->model, error));
@@ -191,11 +194,10 @@ static hs_status add_lever(const ranking *all, const variant *one, hs_unit_syste
     return whole ? HS_OK : HS_OUT_OF_MEMORY(error);
 }
 
-static hs_status rank(ranking *all, hs_unit_system units, const hs_run_control *control, hs_levers *levers,
-                      hs_error *error) {
+static hs_status rank(ranking *all, hs_unit_system units, hs_levers *levers, hs_error *error) {
     HS_TRY(plan_variants(all, &levers->arena, error));
-    HS_TRY(
-        hs_parallel_map(&(hs_map){.count = all->count, .context = all, .work = run_variant}, control, error));
+    HS_TRY(hs_parallel_map(&(hs_map){.count = all->count, .context = all, .work = run_variant}, all->control,
+                           error));
     levers->levers = HS_NEW(&levers->arena, hs_lever, all->count);
     if (levers->levers == NULL) {
         return HS_OUT_OF_MEMORY(error);
@@ -209,9 +211,9 @@ static hs_status rank(ranking *all, hs_unit_system units, const hs_run_control *
 hs_status hs_levers_rank(const hs_scenario *scenario, const hs_year *year, hs_unit_system units,
                          const hs_run_control *control, hs_levers *levers, hs_error *error) {
     *levers = (hs_levers){0};
-    ranking all = {.year = year};
+    ranking all = {.year = year, .control = control};
     HS_TRY(hs_scenario_copy(scenario, &all.sized, error));
-    const hs_status status = rank(&all, units, control, levers, error);
+    const hs_status status = rank(&all, units, levers, error);
     for (size_t i = 0; i < all.count; i++) {
         hs_notes_free(&all.variants[i].warnings);
     }

@@ -3,7 +3,7 @@
 #ifndef HS_STUDY_YEAR_LEVERS_H
 #define HS_STUDY_YEAR_LEVERS_H
 
-#include "study/year/year.h"
+#include "study/year/energy.h"
 
 /* Savings are for the same work done, and NaN where they do not apply. */
 typedef struct {
@@ -27,8 +27,8 @@ typedef struct {
     hs_arena arena;
 } hs_levers;
 
-/* `year` is the scenario's own. Levers with nothing to act on are left out. The caller frees `levers`,
-   whatever the outcome. */
+/* The scenario names its weather, and `year` is its own. Levers with nothing to act on are left out. The
+   caller frees `levers`, whatever the outcome. */
 hs_status hs_levers_rank(const hs_scenario *scenario, const hs_year *year, hs_unit_system units,
                          const hs_run_control *control, hs_levers *levers, hs_error *error);
 void hs_levers_free(hs_levers *levers);

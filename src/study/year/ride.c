@@ -8,7 +8,6 @@
 #include "study/simulate.h"
 #include "study/year/hours.h"
 #include "study/year/scenario.h"
-#include "study/year/year.h"
 
 typedef struct {
     hs_scenario *scenario;
@@ -74,6 +73,9 @@ static void drop_repeats(hs_rides *rides) {
 
 static hs_status choose_starts(const hs_weather *weather, const hs_ride_plan *plan, hs_rides *rides,
                                hs_error *error) {
+    if (plan->every_s != 0 && !(plan->every_s >= HS_CLOSEST_STARTS_S)) {
+        return HS_REFUSE(error, "the starts must be at least %d s apart", HS_CLOSEST_STARTS_S);
+    }
     size_t named = 0;
     while (plan->starts != NULL && plan->starts[named] != NULL) {
         named++;
@@ -132,7 +134,6 @@ static bool is_worse(const hs_ride *one, const hs_ride *other) {
 
 static hs_status carry_out(campaign *all, const hs_ride_plan *plan, hs_error *error) {
     hs_rides *rides = all->rides;
-    HS_TRY(hs_year_ensure_weather(all->scenario, NULL, error));
     HS_TRY(hs_scenario_override(all->scenario, "site.start", "first", HS_YEAR_ORIGIN, error));
     HS_TRY(hs_scenario_compile(all->scenario, &all->model, error));
     HS_TRY(choose_starts(all->model->site.weather, plan, rides, error));

@@ -19,6 +19,8 @@ typedef struct {
     double gpu_margin_K;
 } hs_ride;
 
+enum { HS_CLOSEST_STARTS_S = 600 };
+
 /* With no `starts` and no `every_s`, the worst hour is searched for. */
 typedef struct {
     double every_s;
@@ -33,7 +35,7 @@ typedef struct {
     size_t inconclusive;
 } hs_rides;
 
-/* A scenario without weather gets the default. After a failure there is nothing to free. */
+/* The scenario names its weather. After a failure there is nothing to free. */
 hs_status hs_year_ride(const hs_scenario *scenario, const hs_ride_plan *plan, const hs_run_control *control,
                        hs_rides *rides, hs_error *error);
 void hs_rides_free(hs_rides *rides);

@@ -3,7 +3,6 @@
 #include "base/calendar.h"
 #include "base/numeric.h"
 #include "schema/year.h"
-#include "study/year/year.h"
 
 static const char DEFAULT_WEATHER[] = "greensboro";
 static const double LOOSEST_TOLERANCE_K = 0.5;

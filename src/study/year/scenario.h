@@ -7,6 +7,9 @@
 /* The origin of the values that `year` sets. */
 #define HS_YEAR_ORIGIN HS_SET_BY("year")
 
+/* Names the default weather if the scenario has none, and says so in `warnings`, which may be NULL. */
+hs_status hs_year_ensure_weather(hs_scenario *scenario, hs_notes *warnings, hs_error *error);
+
 /* Removes the faults, and sets the weather, start, duration and solver. */
 hs_status hs_year_adapt(hs_scenario *scenario, hs_notes *warnings, hs_error *error);
 

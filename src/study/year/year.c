@@ -1,211 +1,102 @@
 #include "study/year/year.h"
 
-#include <string.h>
-
-#include "base/calendar.h"
-#include "base/numeric.h"
-#include "study/year/cost.h"
+#include "io/json/json.h"
+#include "study/year/file.h"
+#include "study/year/json.h"
 #include "study/year/scenario.h"
 
-static const double SHORTEST_PIECE_S = 60;
-
-static const hs_signal_id HOURLY[] = {
-    HS_SIGNAL_it_power,           HS_SIGNAL_facility_power,          HS_SIGNAL_dry_bulb,
-    HS_SIGNAL_wet_bulb,           HS_SIGNAL_loop_supply_temperature, HS_SIGNAL_loop_return_temperature,
-    HS_SIGNAL_loop_heat,          HS_SIGNAL_loop_free_cooling,       HS_SIGNAL_loop_chiller_cooling,
-    HS_SIGNAL_loop_exported_heat, HS_SIGNAL_loop_chillers_running,   HS_SIGNAL_loop_chiller_power,
-    HS_SIGNAL_loop_fan_power,     HS_SIGNAL_loop_pump_power,         HS_SIGNAL_loop_water_use,
-    HS_SIGNAL_loop_tank_charge};
-
-hs_date hs_year_date(const hs_year *year, double time_s) {
-    const hs_site *site = &hs_simulation_model(year->simulation)->site;
-    return hs_weather_date(site->weather, site->weather_start_s + time_s);
+static bool names_starts(const hs_ride_plan *plan) {
+    return plan->every_s != 0 || (plan->starts != NULL && plan->starts[0] != NULL);
 }
 
-static hs_status keep_row(void *context, const hs_row *row, hs_error *error) {
-    (void)error;
-    hs_year *year = context;
-    hs_year_hours *hours = &year->hours;
-    for (size_t i = 0; i < HS_COUNT_OF(HOURLY); i++) {
-        const hs_signal_id id = HOURLY[i];
-        const size_t width = hs_simulation_model(year->simulation)->physical[hs_signals[id].owner];
-        if (width > 0) {
-            memcpy(hours->values[id] + hours->count * width, row->values[id], width * sizeof(double));
+static hs_status study_further(const hs_scenario *scenario, const hs_year_options *options,
+                               const hs_run_control *control, hs_year_result *result, hs_error *error) {
+    if (options->worst_hour || names_starts(&options->rides)) {
+        if (hs_group_count(scenario->spec->root, "events") == 0) {
+            hs_notes_add(&result->outcome.warnings,
+                         "the scenario has no events, so there is nothing to ride through");
         }
+        hs_begin_phase(control, (hs_phase){.name = "Ride-through"});
+        HS_TRY(hs_year_ride(scenario, &options->rides, control, &result->rides, error));
     }
-    hours->time_s[hours->count++] = row->time_s;
-    return HS_OK;
-}
-
-static hs_status record_hours(hs_year *year, hs_error *error) {
-    const hs_model *model = hs_simulation_model(year->simulation);
-    hs_recording recording = {.interval_s = HS_HOUR_S, .write = keep_row, .context = year};
-    const size_t rows = hs_recording_rows(&recording, model);
-    year->hours.time_s = HS_NEW(&year->arena, double, rows);
-    bool whole = year->hours.time_s != NULL;
-    for (size_t i = 0; whole && i < HS_COUNT_OF(HOURLY); i++) {
-        const size_t width = model->physical[hs_signals[HOURLY[i]].owner];
-        if (width > 0) {
-            recording.chosen[HOURLY[i]] = true;
-            whole = (year->hours.values[HOURLY[i]] = HS_NEW(&year->arena, double, rows *width)) != NULL;
-        }
-    }
-    return whole ? hs_simulation_record(year->simulation, &recording, error) : HS_OUT_OF_MEMORY(error);
-}
-
-/* Reads the meters, and books to `month` what they have gained since they were last read. */
-static hs_status close_month(hs_year *year, hs_year_month *month, hs_error *error) {
-    hs_summary now;
-    HS_TRY(hs_simulation_summarise(year->simulation, HS_SUMMARY_BRIEF, &now, error));
-    const hs_summary *before = &year->summary;
-    for (hs_end_use use = 0; use < HS_END_USES; use++) {
-        month->energy_J[use] += now.energy_J[use] - before->energy_J[use];
-    }
-    month->length_s += now.simulated_s - before->simulated_s;
-    month->it_J += now.it_energy_J - before->it_energy_J;
-    month->facility_J += now.facility_energy_J - before->facility_energy_J;
-    for (size_t i = 0; i < now.loop_count; i++) {
-        month->water_m3 += now.loops[i].water_m3 - (before->loop_count > 0 ? before->loops[i].water_m3 : 0);
-    }
-    hs_summary_free(&year->summary);
-    year->summary = now;
-    return HS_OK;
-}
-
-/* Staging learns of the air a step late, so the air may move no further in a step than the coolant may. */
-static hs_status advance_with_air(hs_simulation *simulation, hs_time from, hs_time to, hs_error *error) {
-    const hs_model *model = hs_simulation_model(simulation);
-    const hs_air before = hs_weather_at(model->site.weather, model->site.weather_start_s + hs_seconds(from));
-    const hs_air after = hs_weather_at(model->site.weather, model->site.weather_start_s + hs_seconds(to));
-    const double change_K =
-        hs_max(fabs(after.dry_bulb_C - before.dry_bulb_C), fabs(after.wet_bulb_C - before.wet_bulb_C));
-    const double wanted =
-        hs_min(change_K / model->solver->tolerance_K, hs_seconds(to - from) / SHORTEST_PIECE_S);
-    const hs_time pieces = (hs_time)hs_max(ceil(wanted), 1);
-    for (hs_time piece = 1; piece <= pieces; piece++) {
-        HS_TRY(hs_simulation_advance_to(simulation, hs_seconds(from + (to - from) * piece / pieces), error));
+    if (options->levers) {
+        hs_begin_phase(control, (hs_phase){.name = "Levers"});
+        HS_TRY(hs_levers_rank(scenario, &result->year, options->units, control, &result->levers, error));
+        result->ranked = true;
     }
     return HS_OK;
 }
 
-/* A step takes the air at its middle, which is its mean only between two readings. */
-static hs_status advance_by_readings(hs_simulation *simulation, hs_time until, hs_error *error) {
-    const hs_site *site = &hs_simulation_model(simulation)->site;
-    const hs_time start = hs_time_from(site->weather_start_s);
-    const hs_time interval = hs_later(hs_time_from(site->weather->interval_s), HS_SECOND);
-    for (hs_time now = hs_time_from(hs_simulation_time_s(simulation)); now < until;) {
-        const hs_time next = hs_earlier(hs_next_multiple(start + now, interval) - start, until);
-        HS_TRY(advance_with_air(simulation, now, next, error));
-        now = next;
-    }
-    return HS_OK;
-}
-
-static hs_status simulate(hs_year *year, const hs_run_control *control, hs_error *error) {
-    const hs_time duration = hs_simulation_model(year->simulation)->duration;
-    int month = hs_year_date(year, 0).month;
-    bool last = false;
-    for (hs_time now = 0; !last;) {
-        hs_report_progress(control, (double)now / (double)duration);
-        now = hs_earlier(now + hs_time_from(HS_HOUR_S), duration);
-        HS_TRY(advance_by_readings(year->simulation, now, error));
-        const int next_month = hs_year_date(year, hs_seconds(now)).month;
-        last = now == duration || hs_is_interrupted(control);
-        if (next_month != month || last) {
-            HS_TRY(close_month(year, &year->months[month - 1], error));
+/* `file` may be NULL. */
+static hs_status conclude(hs_year_result *result, hs_array_file *file, hs_error *error) {
+    hs_outcome *outcome = &result->outcome;
+    const hs_summary *summary = &result->year.summary;
+    const hs_rides *rides = &result->rides;
+    const hs_verdict worst = rides->count > 0 ? rides->rides[rides->worst].verdict : HS_VERDICT_NONE;
+    outcome->unmet =
+        summary->verdict == HS_VERDICT_FAIL || worst == HS_VERDICT_FAIL || worst == HS_VERDICT_INCONCLUSIVE;
+    hs_notes_add_all(&outcome->warnings, &summary->warnings);
+    hs_notes_add_all(&outcome->warnings, &result->levers.warnings);
+    if (file != NULL) {
+        if (!summary->complete) {
+            hs_outcome_spare_earlier(outcome, file);
         }
-        month = next_month;
+        hs_year_file_fill(file, &result->year, rides);
     }
-    return HS_OK;
+    json_t *json = hs_year_json(&result->year);
+    hs_json_set(json, "levers", result->ranked ? hs_levers_json(&result->levers) : json_null());
+    hs_json_set(json, "ride_through", rides->count > 0 ? hs_rides_json(rides, &result->year) : json_null());
+    hs_json_set(json, "warnings", hs_json_notes(&outcome->warnings));
+    HS_TRY(hs_outcome_commit(outcome, file, json, summary->complete, error));
+    if (summary->complete) {
+        return HS_OK;
+    }
+    return outcome->path == NULL
+               ? HS_FAIL(error, "interrupted")
+               : HS_FAIL(error, "interrupted; %s holds the work so far, marked as partial", outcome->path);
 }
 
-/* Each ratio is one of summed energies. */
-static void add_ratios(hs_year *year) {
-    const hs_summary *summary = &year->summary;
-    for (size_t i = 0; i < summary->loop_count; i++) {
-        year->water_m3 += summary->loops[i].water_m3;
-        year->exported_J += summary->loops[i].exported_J;
+static hs_status study(hs_scenario *scenario, const hs_year_options *options, const hs_run_control *control,
+                       hs_year_result *result, hs_error *error) {
+    hs_outcome *outcome = &result->outcome;
+    hs_year *year = &result->year;
+    HS_TRY(hs_year_ensure_weather(scenario, &outcome->warnings, error));
+    hs_begin_phase(control, (hs_phase){.name = "Year"});
+    HS_TRY(hs_year_run(scenario, control, year, error));
+    hs_array_file *file = NULL;
+    const hs_provenance provenance =
+        hs_provenance_of(scenario, hs_simulation_model(year->simulation), &options->output);
+    HS_TRY(hs_outcome_check_report(outcome, &provenance, error));
+    HS_TRY(outcome->path != NULL ? hs_result_file_begin(outcome->path, "year", &provenance, &file, error)
+                                 : HS_OK);
+    const hs_status status =
+        year->summary.complete ? study_further(scenario, options, control, result, error) : HS_OK;
+    if (status == HS_FAILED && hs_is_interrupted(control)) {
+        year->summary.complete = false;
+    } else if (status != HS_OK) {
+        hs_array_file_abandon(file);
+        return status;
     }
-    year->pue = hs_ratio(summary->facility_energy_J, summary->it_energy_J, NAN);
-    year->ere = hs_ratio(summary->facility_energy_J - year->exported_J, summary->it_energy_J, NAN);
-    year->itue = hs_ratio(summary->it_energy_J, summary->energy_J[HS_USE_GPUS], NAN);
-    year->tue = year->itue * year->pue;
-    year->wue_L_kWh = hs_ratio(1e3 * year->water_m3, summary->it_energy_J / HS_KWH_J, NAN);
-    for (hs_year_month *month = year->months; month < year->months + HS_MONTHS; month++) {
-        month->pue = hs_ratio(month->facility_J, month->it_J, NAN);
-    }
+    return conclude(result, file, error);
 }
 
-/* A short scenario is a simple model, whose PUE could be mistaken for a whole site's. */
-static void note_omissions(const hs_model *model, hs_summary *summary) {
-    if (summary->energy_J[HS_USE_UPS] + summary->energy_J[HS_USE_DISTRIBUTION] == 0) {
-        hs_notes_add(&summary->warnings, "the PUE leaves out electrical losses; give `power.ups_efficiency` "
-                                         "and `power.distribution_loss`");
+hs_status hs_study_year(const hs_scenario *scenario, const hs_year_options *options,
+                        const hs_run_control *control, hs_year_result *result, hs_error *error) {
+    *result = (hs_year_result){0};
+    if (options->worst_hour && names_starts(&options->rides)) {
+        return HS_REFUSE(error, "--worst-hour chooses its own hours; give it without --every and --at");
     }
-    for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
-        if (pod->loop == HS_NONE && !pod->to_air) {
-            hs_notes_add(&summary->warnings,
-                         "the PUE leaves out the plant that cools pods.%s; give it a `loop`",
-                         pod->group->name);
-        }
-        if ((pod->air_W > 0 || pod->to_air) && pod->air_loop == HS_NONE && !model->room.simulated) {
-            hs_notes_add(&summary->warnings,
-                         "the PUE leaves out the cooling of the air round pods.%s; give it an `air_loop`",
-                         pod->group->name);
-        }
-    }
-}
-
-static void qualify(hs_year *year) {
-    hs_summary *summary = &year->summary;
-    note_omissions(hs_simulation_model(year->simulation), summary);
-    /* That the weather was warming when the record ended says nothing about the plant. */
-    if (summary->complete && summary->verdict == HS_VERDICT_INCONCLUSIVE) {
-        summary->verdict = HS_VERDICT_PASS;
-        hs_notes_free(&summary->reasons);
-    }
-    if (fabs(summary->simulated_s / HS_DAY_S - 365.5) > 1) {
-        hs_notes_add(&summary->warnings, "the figures are for %s, and are not scaled to a year",
-                     hs_show(HS_DURATION, summary->simulated_s, HS_UNITS_SI).text);
-    }
-}
-
-static hs_status begin(const hs_scenario *scenario, hs_year *year, hs_notes *warnings, hs_error *error) {
-    hs_scenario *adapted = NULL;
-    HS_TRY(hs_scenario_copy(scenario, &adapted, error));
-    hs_status status = hs_year_adapt(adapted, warnings, error);
-    status = status == HS_OK ? hs_simulation_create(adapted, &year->simulation, error) : status;
-    hs_scenario_free(adapted);
-    HS_TRY(status);
-    HS_TRY(hs_tariff_check(hs_simulation_model(year->simulation), error));
-    return record_hours(year, error);
-}
-
-hs_status hs_year_run(const hs_scenario *scenario, const hs_run_control *control, hs_year *year,
-                      hs_error *error) {
-    *year = (hs_year){0};
-    hs_notes warnings = {0};
-    hs_status status = begin(scenario, year, &warnings, error);
-    status = status == HS_OK ? simulate(year, control, error) : status;
-    if (status == HS_OK) {
-        hs_notes_add_all(&year->summary.warnings, &warnings);
-        add_ratios(year);
-        hs_year_add_costs(year);
-        qualify(year);
-    } else {
-        hs_year_free(year);
-    }
-    hs_notes_free(&warnings);
+    hs_scenario *copy = NULL;
+    HS_TRY(hs_outcome_begin(&result->outcome, scenario, &options->output, error));
+    HS_TRY(hs_scenario_copy(scenario, &copy, error));
+    const hs_status status = study(copy, options, control, result, error);
+    hs_scenario_free(copy);
     return status;
 }
 
-void hs_year_free(hs_year *year) {
-    hs_summary_free(&year->summary);
-    hs_simulation_free(year->simulation);
-    hs_arena_free(&year->arena);
-    *year = (hs_year){0};
-}
-
-double hs_year_energy_per_step_J(const hs_year *year, size_t job) {
-    return year->summary.jobs[job].energy_per_step_J * year->tue;
+void hs_year_result_free(hs_year_result *result) {
+    hs_outcome_free(&result->outcome);
+    hs_rides_free(&result->rides);
+    hs_levers_free(&result->levers);
+    hs_year_free(&result->year);
 }

@@ -1,69 +1,30 @@
-/* A scenario's energy and water through a weather file: the ordinary engine, with long steps and no faults.
-   A figure that does not apply is NaN. */
+/* A year of weather: its energy and water, what would save some, and ride-through by the hour. */
 #ifndef HS_STUDY_YEAR_YEAR_H
 #define HS_STUDY_YEAR_YEAR_H
 
-#include "api/simulation.h"
-#include "study/control.h"
-
-enum { HS_MONTHS = 12 };
-
-#define HS_KWH_J 3.6e6
-
-/* A record longer than a year adds each January to the first. */
-typedef struct {
-    double length_s;
-    double energy_J[HS_END_USES];
-    double it_J;
-    double facility_J;
-    double pue;
-    double peak_demand_W; /* the highest hour */
-    double water_m3;
-    double cost;
-} hs_year_month;
-
-/* Rows as a run records them, an hour apart. */
-typedef struct {
-    size_t count;
-    double *time_s;
-    double *values[HS_SIGNAL_COUNT]; /* row after row; NULL for a signal that is not kept */
-} hs_year_hours;
+#include "study/outcome.h"
+#include "study/year/levers.h"
+#include "study/year/ride.h"
 
 typedef struct {
-    double pue;
-    double ere;
-    double itue;
-    double tue;
-    double wue_L_kWh;
-    double water_m3;
-    double exported_J;
-    double peak_demand_W;
-    double energy_cost;
-    double demand_cost;
-    double water_cost;
-    double cost;
+    bool levers;
+    hs_unit_system units; /* of the levers' descriptions */
+    bool worst_hour;      /* search for the hour that is hardest to ride through */
+    hs_ride_plan rides;   /* or else ride through these */
+    hs_study_output output;
+} hs_year_options;
 
-    hs_summary summary; /* brief; inconclusive only if it is incomplete */
-    hs_year_month months[HS_MONTHS];
-    hs_year_hours hours;
-    hs_simulation *simulation; /* at its end */
-    hs_arena arena;
-} hs_year;
+typedef struct {
+    hs_outcome outcome;
+    hs_year year;
+    bool ranked;
+    hs_levers levers;
+    hs_rides rides; /* empty unless they were asked for */
+} hs_year_result;
 
-/* Names the default weather if the scenario has none, and says so in `warnings`, which may be NULL. */
-hs_status hs_year_ensure_weather(hs_scenario *scenario, hs_notes *warnings, hs_error *error);
-
-/* Several threads may do this with one scenario. An interruption gives the hours so far, with an incomplete
- * summary. After a failure there is nothing to free. */
-hs_status hs_year_run(const hs_scenario *scenario, const hs_run_control *control, hs_year *year,
-                      hs_error *error);
-
-void hs_year_free(hs_year *year);
-
-/* The calendar date and time of day at a simulation time. */
-hs_date hs_year_date(const hs_year *year, double time_s);
-
-/* The energy of the whole facility for each step of a job, shared among jobs as their GPUs' energy is. */
-double hs_year_energy_per_step_J(const hs_year *year, size_t job);
+/* A scenario without weather gets the default. An interruption loses only the stage in hand. */
+hs_status hs_study_year(const hs_scenario *scenario, const hs_year_options *options,
+                        const hs_run_control *control, hs_year_result *result, hs_error *error);
+void hs_year_result_free(hs_year_result *result);
 
 #endif

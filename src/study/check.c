@@ -1,7 +1,10 @@
-#include "study/design_review_json.h"
+#include "study/check.h"
+
+#include <stdlib.h>
 
 #include "io/json/assumptions.h"
 #include "io/json/json.h"
+#include "io/scenario/writer.h"
 
 static const double KILO = 1e3;
 static const double L_MIN_PER_M3_S = 6e4;
@@ -64,7 +67,7 @@ static json_t *rating_json(const hs_rating_review *rating) {
     return json;
 }
 
-json_t *hs_design_review_json(const hs_design_review *review, hs_assumption_scope scope) {
+static json_t *review_json(const hs_design_review *review, hs_assumption_scope scope) {
     json_t *pods = json_object();
     for (size_t i = 0; i < review->pod_count; i++) {
         hs_json_set(pods, review->pods[i].name, pod_json(&review->pods[i]));
@@ -92,4 +95,29 @@ json_t *hs_design_review_json(const hs_design_review *review, hs_assumption_scop
     hs_json_set(json, "ratings", ratings);
     hs_json_set(json, "assumptions", hs_assumptions_json(review->model, scope));
     return json;
+}
+
+hs_status hs_study_check(const hs_scenario *scenario, const hs_check_options *options,
+                         const hs_run_control *control, hs_check_result *result, hs_error *error) {
+    *result = (hs_check_result){0};
+    hs_outcome *outcome = &result->outcome;
+    hs_design_review *review = &result->review;
+    HS_TRY(hs_outcome_begin(outcome, scenario, &(hs_study_output){0}, error));
+    HS_TRY(hs_check_interrupt(control, error));
+    HS_TRY(hs_simulation_create(scenario, &result->simulation, error));
+    HS_TRY(hs_design_review_make(result->simulation, review, error));
+    hs_notes_add_all(&outcome->warnings, &review->model->warnings);
+    outcome->unmet = review->faults.count > 0;
+    if (options->resolved) {
+        hs_notes_add_all(&outcome->warnings, &review->faults);
+        HS_TRY(hs_spec_write(review->model->spec, HS_WRITE_RESOLVED, "", &result->resolved, error));
+    }
+    return hs_outcome_commit(outcome, NULL, review_json(review, options->scope), true, error);
+}
+
+void hs_check_result_free(hs_check_result *result) {
+    hs_outcome_free(&result->outcome);
+    hs_design_review_free(&result->review);
+    free(result->resolved);
+    hs_simulation_free(result->simulation);
 }

@@ -1,8 +1,11 @@
-/* The distributions that a sweep may draw a setting from. */
-#ifndef HS_STUDY_SWEEP_DISTRIBUTION_H
-#define HS_STUDY_SWEEP_DISTRIBUTION_H
+/* The distributions that a study may draw a setting from, and the points at which it draws. */
+#ifndef HS_STUDY_SAMPLING_H
+#define HS_STUDY_SAMPLING_H
 
-#include "schema/section.h"
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "schema/sweep.h"
 
 typedef enum {
     HS_UNIFORM,
@@ -29,5 +32,21 @@ hs_status hs_distribution_read(hs_distribution_kind kind, const char *const *wor
 
 /* The value that a `share`, strictly between 0 and 1, of the draws lie below. */
 double hs_distribution_quantile(const hs_distribution *distribution, double share);
+
+/* Points in the unit cube, any of which can be had by its number. */
+typedef struct {
+    uint64_t key;
+    size_t dimensions;
+    uint32_t *sobol; /* point after point; NULL for random ones */
+} hs_sampler;
+
+hs_status hs_sampler_create(hs_sampling sampling, size_t seed, size_t count, size_t dimensions,
+                            hs_arena *arena, hs_sampler *sampler, hs_error *error);
+
+/* Strictly between 0 and 1. */
+double hs_sampler_share(const hs_sampler *sampler, size_t sample, size_t dimension);
+
+/* The `seed` of the sample's own scenario. */
+size_t hs_sampler_seed(const hs_sampler *sampler, size_t sample);
 
 #endif

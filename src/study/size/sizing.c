@@ -1,9 +1,10 @@
 /* Turning a question into the settings to size, and the ends of each search. */
+#include "study/size/sizing.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/numeric.h"
-#include "study/size/size.h"
 
 /* Twice what the least efficient tank needs to supply the whole flow. */
 static const double AMPLE_TURNOVERS = 10;
@@ -34,8 +35,8 @@ static hs_status read_ends(const hs_size_question *question, hs_size *size, hs_e
 static hs_status pose_setting(const hs_model *model, const hs_size_question *question, hs_sizing *sizing,
                               hs_error *error) {
     hs_size *size = add_size(sizing, HS_NONE);
-    HS_TRY(hs_variable_find(model->spec, question->path, question->origin, &size->arena, &size->variable,
-                            error));
+    const hs_origin origin = question->origin.file != NULL ? question->origin : HS_SET_BY("--vary");
+    HS_TRY(hs_variable_find(model->spec, question->path, origin, &size->arena, &size->variable, error));
     return read_ends(question, size, error) == HS_OK ? HS_OK : hs_variable_blame(&size->variable, error);
 }
 
@@ -92,6 +93,9 @@ static hs_status pose_tanks(const hs_model *model, const hs_size_question *quest
 
 static hs_status pose(const hs_model *model, const hs_size_question *question, hs_sizing *sizing,
                       hs_error *error) {
+    if (question->path != NULL && question->loops != NULL && question->loops[0] != NULL) {
+        return HS_REFUSE(error, "--loop chooses whose tank is sized; give it or --vary, but not both");
+    }
     if (!hs_has_requirements(model->require)) {
         return HS_REFUSE(error,
                          "the scenario has no requirements, so nothing can pass or fail; add some, such as "
@@ -115,8 +119,8 @@ static void forget_sizes(hs_sizing *sizing) {
     sizing->count = 0;
 }
 
-hs_status hs_sizing_pose_again(const hs_scenario *scenario, const hs_size_question *question,
-                               hs_sizing *sizing, hs_error *error) {
+hs_status hs_sizing_pose(const hs_scenario *scenario, const hs_size_question *question, hs_sizing *sizing,
+                         hs_error *error) {
     forget_sizes(sizing);
     hs_model *model = NULL;
     HS_TRY(hs_scenario_compile(scenario, &model, error));
@@ -128,15 +132,17 @@ hs_status hs_sizing_pose_again(const hs_scenario *scenario, const hs_size_questi
     return status;
 }
 
-hs_status hs_sizing_pose(const hs_scenario *scenario, const hs_size_question *question, hs_sizing *sizing,
-                         hs_error *error) {
-    *sizing = (hs_sizing){0};
-    return hs_sizing_pose_again(scenario, question, sizing, error);
-}
-
 void hs_sizing_free(hs_sizing *sizing) {
     forget_sizes(sizing);
     hs_arena_free(&sizing->arena);
     hs_notes_free(&sizing->warnings);
     *sizing = (hs_sizing){0};
+}
+
+bool hs_sizing_passes(const hs_sizing *sizing) {
+    bool passes = true;
+    for (size_t i = 0; i < sizing->count; i++) {
+        passes = passes && sizing->sizes[i].answer != HS_ANSWER_NONE;
+    }
+    return passes;
 }

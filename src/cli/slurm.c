@@ -1,4 +1,4 @@
-#include "cli/commands/sweep_slurm.h"
+#include "cli/slurm.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -8,18 +8,18 @@
 #include <unistd.h>
 
 #include "base/numeric.h"
-#include "cli/commands/sweep_options.h"
 #include "cli/sbatch.h"
 #include "io/json/json.h"
 #include "io/output_file.h"
 #include "present/terminal/record_table.h"
-#include "study/sweep/merge.h"
+#include "study/sweep/shards.h"
 
 enum { USUAL_TASKS = 32 };
 
 typedef struct {
     hs_call *call;
     hs_case_table table;
+    const char *const *passed_on;
     const char *output;
     const char *folder; /* of the scripts, logs and shards */
     char log_folder[2 * PATH_MAX];
@@ -90,89 +90,104 @@ static void list_tasks(submission *self) {
     }
 }
 
-static hs_text begin_script(const submission *self, const char *command, const hs_words *options) {
+/* Adds a space, and then `option`, any equals sign and `value` as one word that a POSIX shell takes as it is.
+ */
+static void add_word(hs_text *script, const char *option, const char *value) {
+    hs_text_add(script, " '%s%s", option != NULL ? option : "", option != NULL ? "=" : "");
+    for (; *value != '\0'; value++) {
+        hs_text_add(script, *value == '\'' ? "'\\'%c" : "%c", *value);
+    }
+    hs_text_add(script, "'");
+}
+
+static bool is_among(const char *name, const char *const *names) {
+    while (*names != NULL && strcmp(*names, name) != 0) {
+        names++;
+    }
+    return *names != NULL;
+}
+
+/* Adds those of the call's options that `names` lists, in the order typed. */
+static void pass_on(hs_text *script, const hs_call *call, const char *const *names) {
+    for (size_t i = 0; i < call->argument_count; i++) {
+        const hs_argument *argument = &call->arguments[i];
+        const hs_option *option = argument->option;
+        const bool continues = i > 0 && argument[-1].option == option && !option->repeats; /* B of "A B" */
+        if (argument->given && is_among(option->name, names)) {
+            add_word(script, option->takes == HS_TAKES_NOTHING || continues ? NULL : option->name,
+                     argument->text);
+        }
+    }
+}
+
+static hs_text begin_script(const submission *self, const char *command) {
     hs_text script = {0};
     hs_text_add(&script, "#!/bin/sh\ncd");
-    hs_text_add_shell_word(&script, self->working_folder);
+    add_word(&script, NULL, self->working_folder);
     hs_text_add(&script, " || exit 3\nexec");
-    hs_text_add_shell_word(&script, self->program);
+    add_word(&script, NULL, self->program);
     hs_text_add(&script, " %s --threads \"${SLURM_CPUS_PER_TASK:-1}\"", command);
-    for (size_t i = 0; i < options->count; i++) {
-        hs_text_add_shell_word(&script, options->items[i]);
-    }
-    script.cut = script.cut || options->cut;
     return script;
 }
 
 static hs_text shard_script(const submission *self) {
-    hs_words options = {.arena = &self->call->arena};
-    hs_words_pass_on(&options, self->call, HS_WORDS("--set"));
-    hs_words_add_sweep(&options, self->call);
-    hs_text script = begin_script(self, "sweep", &options);
+    hs_text script = begin_script(self, "sweep");
+    pass_on(&script, self->call, HS_WORDS("--set"));
+    pass_on(&script, self->call, self->passed_on);
     hs_text_add(&script, " --fingerprint %s --shard \"$SLURM_ARRAY_TASK_ID/%zu\" --output",
                 self->table.fingerprint.text, self->table.shards);
-    hs_text_add_shell_word(&script, self->folder);
+    add_word(&script, NULL, self->folder);
     hs_text_add(&script, "/\"$SLURM_ARRAY_TASK_ID\"of%zu.h5 --", self->table.shards);
-    hs_text_add_shell_word(&script, hs_call_text(self->call, hs_option_scenario.name));
+    add_word(&script, NULL, hs_call_text(self->call, hs_option_scenario.name));
     hs_text_add(&script, "\n");
     return script;
 }
 
 static hs_text merge_script(const submission *self) {
-    hs_words options = {.arena = &self->call->arena};
-    hs_words_add(&options, "--output=%s", self->output);
-    hs_words_pass_on(&options, self->call, HS_WORDS("--report", "--units"));
-    hs_text script = begin_script(self, "merge", &options);
-    hs_text_add_shell_word(&script, self->folder);
+    hs_text script = begin_script(self, "merge");
+    add_word(&script, "--output", self->output);
+    pass_on(&script, self->call, HS_WORDS("--report", "--units"));
+    add_word(&script, NULL, self->folder);
     hs_text_add(&script, "/*of%zu.h5\n", self->table.shards);
     return script;
 }
 
-/* The user's options come after those that they may replace, and before those that the jobs depend on. */
-static hs_words begin_sbatch(const submission *self, const char *name, const char *log) {
-    hs_call *call = self->call;
-    hs_words words = {.arena = &call->arena};
-    hs_words_add(&words, "sbatch");
-    hs_words_add(&words, "--job-name=heatsoak-%s", name);
-    hs_words_add(&words, "--cpus-per-task=%zu", hs_call_has(call, "--threads") ? hs_call_threads(call) : 1);
+/* Frees the script. The user's options come after those that they may replace, and before those that the jobs
+   depend on. */
+static hs_status submit(const submission *self, bool merges, hs_text script, unsigned long *job,
+                        hs_error *error) {
+    enum { MOST_OWN_WORDS = 7 };
+    const hs_call *call = self->call;
+    hs_arena *arena = &self->call->arena;
+    const char *name = merges ? "merge" : "sweep";
+    char *path = hs_arena_format(arena, "%s/%s.sh", self->folder, name);
+    char **words = HS_NEW(arena, char *, MOST_OWN_WORDS + hs_call_count(call, "--sbatch") + 1);
+    const hs_status status = script.cut || self->indices.cut || path == NULL || words == NULL
+                                 ? HS_OUT_OF_MEMORY(error)
+                                 : hs_output_write(path, script.data, script.length, error);
+    free(script.data);
+    HS_TRY(status);
+    size_t count = 0;
+    words[count++] = hs_arena_text(arena, "sbatch");
+    words[count++] = hs_arena_format(arena, "--job-name=heatsoak-%s", name);
+    words[count++] = hs_arena_format(arena, "--cpus-per-task=%zu",
+                                     hs_call_has(call, "--threads") ? hs_call_threads(call) : 1);
     const hs_argument *option = NULL;
     for (size_t i = 0; (option = hs_call_value(call, "--sbatch", i)) != NULL; i++) {
-        hs_words_add(&words, "%s%s", option->text[0] == '-' ? "" : "--", option->text);
+        words[count++] = hs_arena_format(arena, "%s%s", option->text[0] == '-' ? "" : "--", option->text);
     }
-    hs_words_add(&words, "--parsable");
-    hs_words_add(&words, "--output=%s/%s.log", self->log_folder, log);
-    return words;
-}
-
-/* Frees the script. */
-static hs_status submit(const submission *self, const char *name, hs_text script, hs_words *words,
-                        unsigned long *job, hs_error *error) {
-    hs_words_add(words, "%s/%s.sh", self->folder, name);
-    const hs_status status =
-        script.cut || words->cut || self->indices.cut
-            ? HS_OUT_OF_MEMORY(error)
-            : hs_output_write(words->items[words->count - 1], script.data, script.length, error);
-    free(script.data);
-    return status == HS_OK ? hs_sbatch(words->items, job, error) : status;
-}
-
-static hs_status submit_shards(submission *self, hs_error *error) {
-    hs_words words = begin_sbatch(self, "sweep", "%a");
-    hs_words_add(&words, "--array=%s", self->indices.cut ? "" : self->indices.data);
-    return submit(self, "sweep", shard_script(self), &words, &self->array_job, error);
-}
-
-/* It runs however the shards end, so that its log names any that are missing. */
-static hs_status submit_merge(submission *self, hs_error *error) {
-    hs_words words = begin_sbatch(self, "merge", "merge");
-    if (self->array_job > 0) {
-        hs_words_add(&words, "--dependency=afterany:%lu", self->array_job);
+    words[count++] = hs_arena_text(arena, "--parsable");
+    words[count++] = hs_arena_format(arena, "--output=%s/%s.log", self->log_folder, merges ? name : "%a");
+    if (!merges) {
+        words[count++] = hs_arena_format(arena, "--array=%s", self->indices.data);
+    } else if (self->array_job > 0) { /* however the shards end, so that its log names any that are missing */
+        words[count++] = hs_arena_format(arena, "--dependency=afterany:%lu", self->array_job);
     }
-    const hs_status status = submit(self, "merge", merge_script(self), &words, &self->merge_job, error);
-    return status == HS_OK || self->array_job == 0
-               ? status
-               : hs_error_prefix(error,
-                                 "the shards are job %lu, but they will not be merged: ", self->array_job);
+    words[count++] = path;
+    while (count > 0) {
+        HS_TRY(words[--count] != NULL ? HS_OK : HS_OUT_OF_MEMORY(error));
+    }
+    return hs_sbatch(words, job, error);
 }
 
 static hs_status print(const submission *self, hs_error *error) {
@@ -207,14 +222,19 @@ static hs_status carry_out(submission *self, hs_error *error) {
     HS_TRY(make_folder(self, error));
     HS_TRY(name_log_folder(self, error));
     list_tasks(self);
-    HS_TRY(self->tasks > 0 ? submit_shards(self, error) : HS_OK);
-    HS_TRY(submit_merge(self, error));
+    HS_TRY(self->tasks > 0 ? submit(self, false, shard_script(self), &self->array_job, error) : HS_OK);
+    if (submit(self, true, merge_script(self), &self->merge_job, error) != HS_OK) {
+        return self->array_job == 0
+                   ? error->status
+                   : hs_error_prefix(
+                         error, "the shards are job %lu, but they will not be merged: ", self->array_job);
+    }
     return print(self, error);
 }
 
-hs_status hs_call_submit_sweep(hs_call *call, const hs_case_table *table, const char *output,
-                               hs_error *error) {
-    submission self = {.call = call, .table = *table, .output = output};
+hs_status hs_slurm_submit(hs_call *call, const hs_case_table *table, const char *const *passed_on,
+                          const char *output, hs_error *error) {
+    submission self = {.call = call, .table = *table, .passed_on = passed_on, .output = output};
     const size_t tasks = hs_call_has(call, "--tasks") ? (size_t)hs_call_number(call, "--tasks") : USUAL_TASKS;
     self.table.shards = hs_min_size(tasks, table->total);
     const hs_status status = carry_out(&self, error);
