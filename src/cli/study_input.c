@@ -1,31 +1,6 @@
 #include "cli/study_input.h"
 
-#include <string.h>
-
 #include "cli/process.h"
-#include "study/edit.h"
-
-static char *trimmed(char *text) {
-    size_t length = strlen(text);
-    while (length > 0 && text[length - 1] == ' ') {
-        text[--length] = '\0';
-    }
-    return text + strspn(text, " ");
-}
-
-hs_status hs_call_pairing(hs_call *call, const char *text, hs_pairing *pairing, hs_error *error) {
-    char *name = hs_arena_text(&call->arena, text);
-    if (name == NULL) {
-        return HS_OUT_OF_MEMORY(error);
-    }
-    char *equals = strchr(name, '=');
-    *pairing = (hs_pairing){0};
-    if (equals != NULL && equals != name) {
-        *equals = '\0';
-        *pairing = (hs_pairing){trimmed(name), trimmed(equals + 1)};
-    }
-    return HS_OK;
-}
 
 static hs_status protect_files(const hs_call *call, hs_error *error) {
     for (size_t i = 0; i < call->argument_count; i++) {
@@ -42,7 +17,7 @@ hs_status hs_call_load_scenario(hs_call *call, hs_error *error) {
     const hs_argument *override = NULL;
     for (size_t i = 0; (override = hs_call_value(call, "--set", i)) != NULL; i++) {
         hs_pairing set;
-        HS_TRY(hs_call_pairing(call, override->text, &set, error));
+        HS_TRY(hs_pairing_read(override->text, &call->arena, &set, error));
         if (set.name == NULL) {
             return HS_REFUSE(
                 error, "--set takes PATH=VALUE, such as --set \"duration=10 min\", but was given \"%s\"",

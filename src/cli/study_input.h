@@ -3,12 +3,9 @@
 #define HS_CLI_STUDY_INPUT_H
 
 #include "cli/call.h"
-#include "study/fit/trend_log.h"
+#include "study/edit.h"
 #include "study/outcome.h"
-
-/* Cuts "NAME=VALUE" at its first equals sign, and trims both. `name` is NULL if the text is not of that form.
- */
-hs_status hs_call_pairing(hs_call *call, const char *text, hs_pairing *pairing, hs_error *error);
+#include "study/scoped.h"
 
 /* Reads SCENARIO into the call and applies each --set in order. Refuses an output option that names any of
  * its files. */

@@ -1,48 +1,36 @@
 #include "lab/lab.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/embedded.h"
-#include "base/numeric.h"
 #include "io/json/json.h"
 #include "io/json/plant.h"
 #include "io/json/summary.h"
 #include "io/scenario/writer.h"
 #include "present/page.h"
 #include "present/terminal/timeline.h"
+#include "study/scoped.h"
 
 enum { HTTP_OK = 200, HTTP_BAD_REQUEST = 400, HTTP_NOT_FOUND = 404, HTTP_SERVER_ERROR = 500 };
 
 extern const hs_embedded hs_lesson_files;
 
 /* Each is a file in scenarios/lessons, and has its words in web/lab_lessons.js. */
-static const char *const LESSONS[] = {"starved-plate", "pump-failover", "chiller-wait"};
+static const char *const LESSONS[HS_LAB_LESSONS] = {"starved-plate", "pump-failover", "chiller-wait"};
 
 /* The browser decides where a scenario is saved. No file lies below this path, so each is named in full. */
 static const char SAVED_ELSEWHERE[] = "/dev/null/scenario.cfg";
 
-static hs_status open_lesson(hs_lab_scenario *opened, const char *name, hs_error *error) {
-    char file[64];
-    (void)snprintf(file, sizeof file, "%s.cfg", name);
-    hs_scenario *scenario = NULL;
-    HS_TRY(hs_scenario_from_source(file, hs_embedded_find(&hs_lesson_files, file)->text, HS_FILES_FORBIDDEN,
-                                   &scenario, error));
-    return hs_lab_scenario_open(opened, name, scenario, error);
-}
-
 hs_status hs_lab_open(hs_lab *lab, const hs_scenario *own, hs_error *error) {
-    lab->scenarios = calloc(1 + HS_COUNT_OF(LESSONS), sizeof *lab->scenarios);
-    if (lab->scenarios == NULL) {
-        return HS_OUT_OF_MEMORY(error);
-    }
-    if (own != NULL) {
-        hs_scenario *copy = NULL;
-        HS_TRY(hs_scenario_copy(own, &copy, error));
-        HS_TRY(hs_lab_scenario_open(&lab->scenarios[lab->scenario_count++], "own", copy, error));
-    }
-    for (size_t i = 0; i < HS_COUNT_OF(LESSONS); i++) {
-        HS_TRY(open_lesson(&lab->scenarios[lab->scenario_count++], LESSONS[i], error));
+    HS_TRY(own != NULL ? hs_lab_scenario_open(&lab->scenarios[lab->scenario_count++], "own", own, error)
+                       : HS_OK);
+    for (size_t i = 0; i < HS_LAB_LESSONS; i++) {
+        char file[64];
+        (void)snprintf(file, sizeof file, "%s.cfg", LESSONS[i]);
+        HS_SCOPED_SCENARIO *lesson = NULL;
+        HS_TRY(hs_scenario_from_source(file, hs_embedded_find(&hs_lesson_files, file)->text,
+                                       HS_FILES_FORBIDDEN, &lesson, error));
+        HS_TRY(hs_lab_scenario_open(&lab->scenarios[lab->scenario_count++], LESSONS[i], lesson, error));
     }
     return HS_OK;
 }
@@ -51,8 +39,6 @@ void hs_lab_close(hs_lab *lab) {
     for (size_t i = 0; i < lab->scenario_count; i++) {
         hs_lab_scenario_close(&lab->scenarios[i]);
     }
-    free(lab->scenarios);
-    *lab = (hs_lab){0};
 }
 
 static hs_status make_page(const hs_lab *lab, hs_http_reply *reply, hs_error *error) {
@@ -89,40 +75,27 @@ static json_t *timeline_json(const hs_summary *summary) {
 
 static hs_status run_scenario(const hs_lab *lab, const hs_scenario *scenario, hs_http_reply *reply,
                               hs_error *error) {
-    hs_simulation *simulation = NULL;
+    HS_SCOPED_SIMULATION *simulation = NULL;
     HS_TRY(hs_simulation_create(scenario, &simulation, error));
-    json_t *json = NULL;
-    hs_summary summary;
-    const hs_status status = hs_lab_run(simulation, lab->most_wall_s, &lab->control, &json, &summary, error);
-    if (status == HS_OK) {
-        const hs_model *model = hs_simulation_model(simulation);
-        hs_json_set_number(json, "duration_s", hs_seconds(model->duration));
-        hs_json_set(json, "plant", hs_plant_json(model));
-        hs_json_set(json, "timeline", timeline_json(&summary));
-        summary.event_count = 0; /* there may be very many, and the timeline stands for them */
-        hs_json_set(json, "summary", hs_summary_json(&summary));
-        *reply = (hs_http_reply){HTTP_OK, "application/json", hs_json_write(json, JSON_COMPACT)};
-    }
-    json_decref(json);
-    hs_summary_free(&summary);
-    hs_simulation_free(simulation);
-    return status;
+    json_auto_t *json = NULL;
+    HS_SCOPED(hs_summary_free) hs_summary summary = {0};
+    HS_TRY(hs_lab_run(simulation, lab->most_wall_s, &lab->control, &json, &summary, error));
+    const hs_model *model = hs_simulation_model(simulation);
+    hs_json_set_number(json, "duration_s", hs_seconds(model->duration));
+    hs_json_set(json, "plant", hs_plant_json(model));
+    hs_json_set(json, "timeline", timeline_json(&summary));
+    summary.event_count = 0; /* there may be very many, and the timeline stands for them */
+    hs_json_set(json, "summary", hs_summary_json(&summary));
+    *reply = (hs_http_reply){HTTP_OK, "application/json", hs_json_write(json, JSON_COMPACT)};
+    return HS_OK;
 }
 
 /* Compiled first, so that nobody saves a file that will not run. */
-static hs_status write_scenario(const hs_lab *lab, const hs_scenario *scenario, hs_http_reply *reply,
-                                hs_error *error) {
-    (void)lab;
-    hs_model *model = NULL;
+static hs_status write_scenario(const hs_scenario *scenario, hs_http_reply *reply, hs_error *error) {
+    HS_SCOPED_MODEL *model = NULL;
     HS_TRY(hs_scenario_compile(scenario, &model, error));
-    hs_model_free(model);
     return hs_spec_write(scenario->spec, HS_WRITE_GIVEN, SAVED_ELSEWHERE, &reply->text, error);
 }
-
-static const struct {
-    const char *prefix;
-    hs_status (*act)(const hs_lab *lab, const hs_scenario *scenario, hs_http_reply *reply, hs_error *error);
-} ACTIONS[] = {{"/run/", run_scenario}, {"/scenario/", write_scenario}};
 
 static const hs_lab_scenario *scenario_at(const hs_lab *lab, const char *path, const char *prefix) {
     for (size_t i = 0; strncmp(path, prefix, strlen(prefix)) == 0 && i < lab->scenario_count; i++) {
@@ -138,18 +111,15 @@ static hs_status route(const hs_lab *lab, const char *path, json_t *body, hs_htt
     if (body == NULL && strcmp(path, "/") == 0) {
         return make_page(lab, reply, error);
     }
-    for (size_t i = 0; body != NULL && i < HS_COUNT_OF(ACTIONS); i++) {
-        const hs_lab_scenario *opened = scenario_at(lab, path, ACTIONS[i].prefix);
-        if (opened != NULL) {
-            hs_scenario *edited = NULL;
-            HS_TRY(hs_lab_scenario_edit(opened, body, &edited, error));
-            const hs_status status = ACTIONS[i].act(lab, edited, reply, error);
-            hs_scenario_free(edited);
-            return status;
-        }
+    const hs_lab_scenario *to_run = scenario_at(lab, path, "/run/");
+    const hs_lab_scenario *named = to_run != NULL ? to_run : scenario_at(lab, path, "/scenario/");
+    if (body == NULL || named == NULL) {
+        *reply = hs_http_refusal(HTTP_NOT_FOUND, "there is nothing here; the lab is at /");
+        return HS_OK;
     }
-    *reply = hs_http_refusal(HTTP_NOT_FOUND, "there is nothing here; the lab is at /");
-    return HS_OK;
+    HS_SCOPED_SCENARIO *edited = NULL;
+    HS_TRY(hs_lab_scenario_edit(named, body, &edited, error));
+    return to_run != NULL ? run_scenario(lab, edited, reply, error) : write_scenario(edited, reply, error);
 }
 
 hs_http_reply hs_lab_answer(void *context, const char *path, json_t *body) {

@@ -10,12 +10,14 @@
 #include "lab/run.h"
 #include "lab/scenario.h"
 
+enum { HS_LAB_LESSONS = 3 };
+
 typedef struct {
     double most_wall_s; /* for one run */
     hs_run_control control;
     hs_unit_system units;
     size_t scenario_count;
-    hs_lab_scenario *scenarios;
+    hs_lab_scenario scenarios[1 + HS_LAB_LESSONS];
 } hs_lab;
 
 /* With the first three members filled in, opens the lessons' scenarios. `own`, which may be NULL, is copied

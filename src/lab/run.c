@@ -203,7 +203,6 @@ hs_status hs_lab_run(hs_simulation *simulation, double most_wall_s, const hs_run
                      json_t **json, hs_summary *summary, hs_error *error) {
     gatherer self = {.model = hs_simulation_model(simulation),
                      .recording = {.write = keep_row, .context = &self}};
-    *summary = (hs_summary){0};
     *json = json_pack("{s[]s{}s[]}", "time_s", "signals", "racks");
     /* Margins in seconds would take further runs, beyond the limit. */
     const hs_stepping stepping = {HS_SUMMARY_PLAIN, &self.recording, .keep_partial = true,

@@ -13,7 +13,7 @@
      "racks"     the first racks of the first pod of each kind: "pod", "target", and for each of its "nodes"
                  an index into the series of node_flow, gpu_temperature and gpu_power
    A run that takes longer than `most_wall_s`, or is interrupted, ends where it is, with an incomplete
-   summary. The caller frees both results, whatever the status, and steps the simulation no further. */
+   summary. The caller frees `*json` whatever the status, and steps the simulation no further. */
 hs_status hs_lab_run(hs_simulation *simulation, double most_wall_s, const hs_run_control *control,
                      json_t **json, hs_summary *summary, hs_error *error);
 

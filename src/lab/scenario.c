@@ -92,9 +92,10 @@ static void list_controls(hs_lab_scenario *self, hs_group *group) {
     }
 }
 
-hs_status hs_lab_scenario_open(hs_lab_scenario *self, const char *name, hs_scenario *scenario,
+hs_status hs_lab_scenario_open(hs_lab_scenario *self, const char *name, const hs_scenario *scenario,
                                hs_error *error) {
-    *self = (hs_lab_scenario){.name = name, .scenario = scenario};
+    *self = (hs_lab_scenario){.name = name};
+    HS_TRY(hs_scenario_copy(scenario, &self->scenario, error));
     HS_TRY(hs_scenario_compile(scenario, &self->model, error));
     for (hs_group *group = self->model->spec->root; group != NULL; group = hs_group_walk(group)) {
         list_controls(self, group);
@@ -105,7 +106,6 @@ hs_status hs_lab_scenario_open(hs_lab_scenario *self, const char *name, hs_scena
 void hs_lab_scenario_close(hs_lab_scenario *self) {
     hs_model_free(self->model);
     hs_scenario_free(self->scenario);
-    *self = (hs_lab_scenario){0};
 }
 
 /* The pod, loop, job or event that a setting belongs to. */
@@ -255,8 +255,9 @@ static hs_status add_fault(hs_scenario *scenario, json_t *fault, hs_error *error
                : HS_OK;
 }
 
-static hs_status apply_edits(const hs_lab_scenario *self, json_t *edits, hs_scenario *scenario,
-                             hs_error *error) {
+hs_status hs_lab_scenario_edit(const hs_lab_scenario *self, json_t *edits, hs_scenario **edited,
+                               hs_error *error) {
+    HS_TRY(hs_scenario_copy(self->scenario, edited, error));
     json_t *settings = NULL;
     json_t *faults = NULL;
     if (json_unpack(edits, "{s?os?o!}", "settings", &settings, "faults", &faults) != 0 ||
@@ -268,21 +269,10 @@ static hs_status apply_edits(const hs_lab_scenario *self, json_t *edits, hs_scen
     }
     for (void *item = json_object_iter(settings); item != NULL;
          item = json_object_iter_next(settings, item)) {
-        HS_TRY(move_control(self, scenario, json_object_iter_key(item), json_object_iter_value(item), error));
+        HS_TRY(move_control(self, *edited, json_object_iter_key(item), json_object_iter_value(item), error));
     }
     for (size_t i = 0; i < json_array_size(faults); i++) {
-        HS_TRY(add_fault(scenario, json_array_get(faults, i), error));
+        HS_TRY(add_fault(*edited, json_array_get(faults, i), error));
     }
     return HS_OK;
-}
-
-hs_status hs_lab_scenario_edit(const hs_lab_scenario *self, json_t *edits, hs_scenario **edited,
-                               hs_error *error) {
-    HS_TRY(hs_scenario_copy(self->scenario, edited, error));
-    const hs_status status = apply_edits(self, edits, *edited, error);
-    if (status != HS_OK) {
-        hs_scenario_free(*edited);
-        *edited = NULL;
-    }
-    return status;
 }

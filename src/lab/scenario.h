@@ -26,15 +26,15 @@ typedef struct {
     hs_lab_control controls[HS_LAB_MOST_CONTROLS];
 } hs_lab_scenario;
 
-/* Takes over `scenario`, and `name` is not copied. Call hs_lab_scenario_close whatever the status. */
-hs_status hs_lab_scenario_open(hs_lab_scenario *self, const char *name, hs_scenario *scenario,
+/* Copies `scenario`, but not `name`. Call hs_lab_scenario_close whatever the status. */
+hs_status hs_lab_scenario_open(hs_lab_scenario *self, const char *name, const hs_scenario *scenario,
                                hs_error *error);
 void hs_lab_scenario_close(hs_lab_scenario *self);
 
 /* Its "name", "title", "duration_s", "controls", and the "faults" that it has buttons for. */
 json_t *hs_lab_scenario_json(const hs_lab_scenario *self);
 
-/* A copy of the scenario with `edits`, in which both members are optional:
+/* A copy of the scenario with `edits`, to be freed either way. Both members are optional:
      {"settings": {"pods.main.gpu.power": 1200, "loops.cold.pump.feed": "generator"},
       "faults": [{"do": "block", "target": "pods.main[0].rack[0].node[3]", "at_s": 5, "flow_share": 0.1}]} */
 hs_status hs_lab_scenario_edit(const hs_lab_scenario *self, json_t *edits, hs_scenario **edited,

@@ -8,6 +8,7 @@
 #include "io/scenario/presets.h"
 #include "physics/branch.h"
 #include "study/edit.h"
+#include "study/scoped.h"
 #include "study/simulate.h"
 
 static const double FLOW_SHARES[HS_STARVE_SHARES] = {0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5};
@@ -84,18 +85,14 @@ static hs_status answer_twice(hs_starve_case *one, hs_starve_study *charted, hs_
         .write = keep_row,
         .context = charted};
     const hs_stepping stepping = {HS_SUMMARY_BRIEF, .recording = charted != NULL ? &recording : NULL};
-    hs_scenario *rack = NULL;
-    hs_summary summary;
+    HS_SCOPED_SCENARIO *rack = NULL;
+    HS_SCOPED(hs_summary_free) hs_summary summary = {0};
     HS_TRY(hs_scenario_from_source(IN_RACK.file, RACK, HS_FILES_FORBIDDEN, &rack, error));
-    hs_status status = fit_out(rack, &one->plate, step_s, error);
-    status = status == HS_OK ? hs_simulate_scenario(rack, &stepping, &(hs_run_control){0}, &summary, error)
-                             : status;
-    hs_scenario_free(rack);
-    HS_TRY(status);
+    HS_TRY(fit_out(rack, &one->plate, step_s, error));
+    HS_TRY(hs_simulate_scenario(rack, &stepping, &(hs_run_control){0}, &summary, error));
     one->engine_throttle_s = summary.first_throttle_s;
     one->engine_shutdown_s = summary.first_shutdown_s;
     hs_notes_add_all(charted != NULL ? &charted->warnings : NULL, &summary.warnings);
-    hs_summary_free(&summary);
     return HS_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 hs_status hs_edit_path(hs_scenario *scenario, const char *path, double value, hs_origin origin,
                        hs_error *error) {
@@ -36,6 +37,26 @@ hs_status hs_edit_add_event(hs_scenario *scenario, hs_verb verb, const char *tar
     HS_TRY(hs_group_add(scenario->spec->root, "events", NULL, origin, event, error));
     HS_TRY(hs_edit_number(*event, "do", verb, origin, error));
     return hs_edit_text(*event, "target", target, origin, error);
+}
+
+char *hs_trimmed(char *text) {
+    text += strspn(text, " \t");
+    size_t length = strlen(text);
+    while (length > 0 && strchr(" \t", text[length - 1]) != NULL) {
+        text[--length] = '\0';
+    }
+    return text;
+}
+
+hs_status hs_pairing_read(const char *text, hs_arena *arena, hs_pairing *pairing, hs_error *error) {
+    char *name = hs_arena_text(arena, text);
+    char *equals = name != NULL ? strchr(name, '=') : NULL;
+    *pairing = (hs_pairing){0};
+    if (equals != NULL && equals != name) {
+        *equals = '\0';
+        *pairing = (hs_pairing){hs_trimmed(name), hs_trimmed(equals + 1)};
+    }
+    return name != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
 }
 
 double hs_round_figures(double value, int figures) {

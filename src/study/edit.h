@@ -18,6 +18,17 @@ hs_status hs_edit_text(hs_group *group, const char *key, const char *text, hs_or
 hs_status hs_edit_add_event(hs_scenario *scenario, hs_verb verb, const char *target, hs_origin origin,
                             hs_group **event, hs_error *error);
 
+typedef struct {
+    const char *name;
+    const char *value;
+} hs_pairing;
+
+/* Cuts "NAME=VALUE" at its first equals sign, and trims both. `name` is NULL if the text is not of that form.
+ */
+hs_status hs_pairing_read(const char *text, hs_arena *arena, hs_pairing *pairing, hs_error *error);
+/* In place, of spaces and tabs. */
+char *hs_trimmed(char *text);
+
 /* To so many significant figures, so that a value reads well where it is shown or saved. */
 double hs_round_figures(double value, int figures);
 

@@ -2,6 +2,8 @@
 
 #include <time.h>
 
+#include "study/scoped.h"
+
 static double wall_clock_s(void) {
     struct timespec now;
     (void)clock_gettime(CLOCK_MONOTONIC, &now);
@@ -19,7 +21,7 @@ hs_status hs_simulate(hs_simulation *simulation, const hs_stepping *stepping, co
                       hs_summary *summary, hs_error *error) {
     const double started_s = wall_clock_s();
     const double duration_s = hs_seconds(hs_simulation_model(simulation)->duration);
-    *summary = (hs_summary){0};
+
     hs_simulation_use_threads(simulation, control->threads);
     HS_TRY(stepping->recording != NULL ? hs_simulation_record(simulation, stepping->recording, error)
                                        : HS_OK);
@@ -36,10 +38,7 @@ hs_status hs_simulate(hs_simulation *simulation, const hs_stepping *stepping, co
 
 hs_status hs_simulate_scenario(const hs_scenario *scenario, const hs_stepping *stepping,
                                const hs_run_control *control, hs_summary *summary, hs_error *error) {
-    hs_simulation *simulation = NULL;
-    *summary = (hs_summary){0};
+    HS_SCOPED_SIMULATION *simulation = NULL;
     HS_TRY(hs_simulation_create(scenario, &simulation, error));
-    const hs_status status = hs_simulate(simulation, stepping, control, summary, error);
-    hs_simulation_free(simulation);
-    return status;
+    return hs_simulate(simulation, stepping, control, summary, error);
 }

@@ -13,7 +13,7 @@ typedef struct {
     double most_wall_s;            /* a run that takes longer gives one too; 0 for no limit */
 } hs_stepping;
 
-/* From time zero. The summary may be freed whatever the status. */
+/* From time zero. */
 hs_status hs_simulate(hs_simulation *simulation, const hs_stepping *stepping, const hs_run_control *control,
                       hs_summary *summary, hs_error *error);
 hs_status hs_simulate_scenario(const hs_scenario *scenario, const hs_stepping *stepping,

@@ -10,7 +10,7 @@ enum { HTTP_SERVER_ERROR = 500 };
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static hs_lab lab = {.most_wall_s = 0.02};
     hs_error error = {0};
-    REQUIRE(lab.scenarios != NULL || hs_lab_open(&lab, NULL, &error) == HS_OK);
+    REQUIRE(lab.scenario_count > 0 || hs_lab_open(&lab, NULL, &error) == HS_OK);
 
     char *path = input_text(data, size);
     char *rest = path + strcspn(path, "\n");

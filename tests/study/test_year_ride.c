@@ -16,7 +16,7 @@ TEST(the_worst_hour_for_dry_coolers_is_the_hottest) {
               &error);
     assert_near(rides.rides[rides.worst].margin_K, 4, 0.2);
     assert_near(rides.rides[rides.worst].air.dry_bulb_C, 45, 0.05);
-    hs_rides_free(&rides);
+    free(rides.rides);
     hs_scenario_free(scenario);
 }
 

@@ -13,19 +13,18 @@ static hs_status check_scenario(hs_call *call, hs_error *error) {
         return HS_REFUSE(error, "--resolved prints scenario text; for JSON, use --all");
     }
     HS_TRY(hs_call_load_scenario(call, error));
-    hs_check_result result;
-    hs_status status = hs_study_check(call->scenario, &options, &(hs_run_control){0}, &result, error);
-    if (hs_call_take_outcome(call, &result.outcome)) {
-        if (call->json) {
-            status = hs_call_print_json(call, json_incref(result.outcome.json), error);
-        } else if (options.resolved) {
-            (void)fputs(result.resolved, call->out.stream);
-        } else {
-            hs_print_design_review(&call->out, &result.review, options.scope);
-        }
+    HS_SCOPED(hs_check_result_free) hs_check_result result;
+    HS_TRY(hs_study_check(call->scenario, &options, &(hs_run_control){0}, &result, error));
+    (void)hs_call_take_outcome(call, &result.outcome);
+    if (call->json) {
+        return hs_call_print_json(call, json_incref(result.outcome.json), error);
     }
-    hs_check_result_free(&result);
-    return status;
+    if (options.resolved) {
+        (void)fputs(result.resolved, call->out.stream);
+    } else {
+        hs_print_design_review(&call->out, &result.review, options.scope);
+    }
+    return HS_OK;
 }
 
 const hs_command hs_command_check = {

@@ -5,16 +5,13 @@
 
 #include "cli/call.h"
 #include "io/output_file.h"
+#include "study/scoped.h"
 
 static hs_status write_file(hs_call *call, const hs_result *result, const hs_export *request,
                             hs_error *error) {
-    hs_output_file file;
+    HS_SCOPED(hs_output_abandon) hs_output_file file = {0};
     HS_TRY(hs_output_begin(hs_call_text(call, "--output"), &file, error));
-    const hs_status status = hs_export_write(result, request, file.stream, &call->warnings, error);
-    if (status != HS_OK) {
-        hs_output_abandon(&file);
-        return status;
-    }
+    HS_TRY(hs_export_write(result, request, file.stream, &call->warnings, error));
     HS_TRY(hs_output_commit(&file, error));
     return hs_call_print_file_json(call, hs_call_text(call, "--output"), error);
 }
@@ -32,13 +29,10 @@ static hs_status run(hs_call *call, hs_error *error) {
     if (request.columns == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    hs_result result;
+    HS_SCOPED(hs_result_close) hs_result result = {0};
     HS_TRY(hs_result_open(hs_call_text(call, "FILE.h5"), &result, error));
-    const hs_status status =
-        to_file ? write_file(call, &result, &request, error)
-                : hs_export_write(&result, &request, call->out.stream, &call->warnings, error);
-    hs_result_close(&result);
-    return status;
+    return to_file ? write_file(call, &result, &request, error)
+                   : hs_export_write(&result, &request, call->out.stream, &call->warnings, error);
 }
 
 const hs_command hs_command_export = {

@@ -33,7 +33,7 @@ static const hs_option OVERLAY = {"--report", .value = "FILE.html", .takes = HS_
 
 static hs_status read_pairing(hs_call *call, const hs_argument *argument, hs_pairing *pairing,
                               hs_error *error) {
-    HS_TRY(hs_call_pairing(call, argument->text, pairing, error));
+    HS_TRY(hs_pairing_read(argument->text, &call->arena, pairing, error));
     return pairing->name != NULL && pairing->value[0] != '\0'
                ? HS_OK
                : HS_REFUSE(error, "%s takes %s, but was given \"%s\"", argument->option->name,
@@ -104,13 +104,11 @@ static hs_status compare(hs_call *call, hs_error *error) {
     hs_fit_options options = {.output.warnings = &call->warnings};
     HS_TRY(hs_call_load_scenario(call, error));
     HS_TRY(read_log_options(call, &options.log, error));
-    hs_fit_result result;
-    hs_status status = hs_study_compare(call->scenario, &options, &(hs_run_control){0}, &result, error);
-    if (hs_call_take_outcome(call, &result.outcome)) {
-        status = answer(call, &result.outcome, &result.calibration.before, NULL, error);
-    }
-    hs_fit_result_free(&result);
-    return status;
+    HS_SCOPED(hs_fit_result_free) hs_fit_result result;
+    const hs_status status = hs_study_compare(call->scenario, &options, &(hs_run_control){0}, &result, error);
+    return hs_call_take_outcome(call, &result.outcome)
+               ? answer(call, &result.outcome, &result.calibration.before, NULL, error)
+               : status;
 }
 
 static hs_status fit_scenario(hs_call *call, hs_error *error) {
@@ -129,13 +127,11 @@ static hs_status fit_scenario(hs_call *call, hs_error *error) {
     }
     options.output.report = NULL; /* this page is made of the comparison, and needs no result file */
     const hs_run_control control = hs_call_run_control(call);
-    hs_fit_result result;
-    hs_status status = hs_study_fit(call->scenario, &options, &control, &result, error);
-    if (hs_call_take_outcome(call, &result.outcome)) {
-        status = answer(call, &result.outcome, &result.calibration.after, &result.calibration, error);
-    }
-    hs_fit_result_free(&result);
-    return status;
+    HS_SCOPED(hs_fit_result_free) hs_fit_result result;
+    const hs_status status = hs_study_fit(call->scenario, &options, &control, &result, error);
+    return hs_call_take_outcome(call, &result.outcome)
+               ? answer(call, &result.outcome, &result.calibration.after, &result.calibration, error)
+               : status;
 }
 
 const hs_command hs_command_compare = {

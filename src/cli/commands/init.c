@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "base/embedded.h"
+#include "base/file_path.h"
 #include "cli/call.h"
 #include "io/json/json.h"
 #include "io/output_file.h"
@@ -12,12 +13,8 @@ extern const hs_embedded hs_template_files;
 
 /* Its file's name without ".cfg". */
 static const char *name_of(hs_call *call, const hs_embedded_file *file) {
-    char *name = hs_arena_text(&call->arena, file->name);
-    if (name == NULL) {
-        return file->name;
-    }
-    name[strlen(name) - strlen(".cfg")] = '\0';
-    return name;
+    const char *name = hs_arena_format(&call->arena, "%.*s", (int)hs_stem_length(file->name), file->name);
+    return name != NULL ? name : file->name;
 }
 
 static const char *title_of(hs_call *call, const hs_embedded_file *file) {

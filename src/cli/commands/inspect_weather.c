@@ -1,4 +1,3 @@
-#include <stdio.h>
 
 #include "base/numeric.h"
 #include "cli/commands/inspect.h"
@@ -42,11 +41,7 @@ static air_summary summarise(const hs_weather *weather) {
 
 /* As `site.start` takes it. */
 static hs_shown show_date(const hs_weather *weather, size_t reading) {
-    const hs_date date = hs_weather_date(weather, (double)reading * weather->interval_s);
-    hs_shown shown;
-    (void)snprintf(shown.text, sizeof shown.text, "%02d-%02d %02d:%02d", date.month, date.day, date.hour,
-                   date.minute);
-    return shown;
+    return hs_date_show(hs_weather_date(weather, (double)reading * weather->interval_s));
 }
 
 static json_t *to_json(const hs_weather *weather, const hs_file_facts *facts) {

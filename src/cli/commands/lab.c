@@ -38,13 +38,12 @@ static hs_status run(hs_call *call, hs_error *error) {
     } else if (hs_call_has(call, "--set")) {
         return HS_REFUSE(error, "--set needs a SCENARIO to change");
     }
+    HS_SCOPED(hs_lab_close)
     hs_lab lab = {.most_wall_s = hs_call_number(call, "--time-limit"),
                   .control.interrupted = hs_process_catch_interrupt(),
                   .units = call->out.units};
-    hs_status status = hs_lab_open(&lab, call->scenario, error);
-    status = status == HS_OK ? serve(call, &lab, error) : status;
-    hs_lab_close(&lab);
-    return status;
+    HS_TRY(hs_lab_open(&lab, call->scenario, error));
+    return serve(call, &lab, error);
 }
 
 const hs_command hs_command_lab = {

@@ -6,11 +6,9 @@ static hs_status run_scenario(hs_call *call, hs_error *error) {
     hs_run_options options;
     HS_TRY(hs_call_prepare_study(call, ".h5", &options.output, error));
     const hs_run_control control = hs_call_run_control(call);
-    hs_run_result result;
-    hs_status status = hs_study_run(call->scenario, &options, &control, &result, error);
-    status = hs_call_answer_run(call, &result, status, error);
-    hs_run_result_free(&result);
-    return status;
+    HS_SCOPED(hs_run_result_free) hs_run_result result;
+    const hs_status status = hs_study_run(call->scenario, &options, &control, &result, error);
+    return hs_call_answer_run(call, &result, status, error);
 }
 
 const hs_command hs_command_run = {

@@ -13,11 +13,9 @@ static hs_status run_size(hs_call *call, hs_error *error) {
     HS_TRY(options.question.loops != NULL ? hs_call_prepare_study(call, ".size.h5", &options.output, error)
                                           : HS_OUT_OF_MEMORY(error));
     const hs_run_control control = hs_call_run_control(call);
-    hs_size_result result;
-    hs_status status = hs_study_size(call->scenario, &options, &control, &result, error);
-    status = hs_call_answer_size(call, &result, status, error);
-    hs_size_result_free(&result);
-    return status;
+    HS_SCOPED(hs_size_result_free) hs_size_result result;
+    const hs_status status = hs_study_size(call->scenario, &options, &control, &result, error);
+    return hs_call_answer_size(call, &result, status, error);
 }
 
 const hs_command hs_command_size = {

@@ -96,12 +96,10 @@ static hs_status sweep_cases(hs_call *call, hs_error *error) {
     }
     HS_TRY(prepare(call, ending, &options.output, error));
     const hs_run_control control = options.plan_only ? (hs_run_control){0} : hs_call_run_control(call);
-    hs_sweep_result result;
-    hs_status status = hs_study_sweep(call->scenario, &options, &control, &result, error);
-    status = hs_call_answer_sweep(call, &result, status, error);
-    status = status == HS_OK && options.plan_only ? submit(call, &result, error) : status;
-    hs_sweep_result_free(&result);
-    return status;
+    HS_SCOPED(hs_sweep_result_free) hs_sweep_result result;
+    const hs_status status = hs_study_sweep(call->scenario, &options, &control, &result, error);
+    HS_TRY(hs_call_answer_sweep(call, &result, status, error));
+    return options.plan_only ? submit(call, &result, error) : HS_OK;
 }
 
 static hs_status rerun_case(hs_call *call, hs_error *error) {
@@ -111,18 +109,14 @@ static hs_status rerun_case(hs_call *call, hs_error *error) {
     (void)snprintf(ending, sizeof ending, ".case%zu.h5", options.number);
     HS_TRY(prepare(call, ending, &options.output, error));
     const hs_run_control control = hs_call_run_control(call);
-    hs_case_result result;
-    hs_status status = hs_study_case(call->scenario, &options, &control, &result, error);
+    HS_SCOPED(hs_case_result_free) hs_case_result result;
+    const hs_status status = hs_study_case(call->scenario, &options, &control, &result, error);
     hs_notes_add_all(&call->warnings, &result.warnings);
     if (result.study == HS_STUDY_SIZE) {
-        status = hs_call_answer_size(call, &result.size, status, error);
-    } else if (result.study == HS_STUDY_YEAR) {
-        status = hs_call_answer_year(call, &result.year, status, error);
-    } else {
-        status = hs_call_answer_run(call, &result.run, status, error);
+        return hs_call_answer_size(call, &result.size, status, error);
     }
-    hs_case_result_free(&result);
-    return status;
+    return result.study == HS_STUDY_YEAR ? hs_call_answer_year(call, &result.year, status, error)
+                                         : hs_call_answer_run(call, &result.run, status, error);
 }
 
 static hs_status run_sweep(hs_call *call, hs_error *error) {
@@ -144,11 +138,9 @@ static hs_status run_merge(hs_call *call, hs_error *error) {
         hs_call_texts(call, "SHARD.h5"),
         {hs_call_text(call, "--output"), hs_call_text(call, "--report"), .warnings = &call->warnings}};
     HS_TRY(options.shards != NULL ? HS_OK : HS_OUT_OF_MEMORY(error));
-    hs_sweep_result result;
-    hs_status status = hs_study_merge(&options, &(hs_run_control){0}, &result, error);
-    status = hs_call_answer_sweep(call, &result, status, error);
-    hs_sweep_result_free(&result);
-    return status;
+    HS_SCOPED(hs_sweep_result_free) hs_sweep_result result;
+    const hs_status status = hs_study_merge(&options, &(hs_run_control){0}, &result, error);
+    return hs_call_answer_sweep(call, &result, status, error);
 }
 
 const hs_command hs_command_sweep = {

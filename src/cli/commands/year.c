@@ -15,11 +15,9 @@ static hs_status run_year(hs_call *call, hs_error *error) {
                                     HS_SET_BY("--weather"), error));
     }
     const hs_run_control control = hs_call_run_control(call);
-    hs_year_result result;
-    hs_status status = hs_study_year(call->scenario, &options, &control, &result, error);
-    status = hs_call_answer_year(call, &result, status, error);
-    hs_year_result_free(&result);
-    return status;
+    HS_SCOPED(hs_year_result_free) hs_year_result result;
+    const hs_status status = hs_study_year(call->scenario, &options, &control, &result, error);
+    return hs_call_answer_year(call, &result, status, error);
 }
 
 const hs_command hs_command_year = {

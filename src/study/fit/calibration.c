@@ -5,6 +5,7 @@
 
 #include "base/numeric.h"
 #include "study/edit.h"
+#include "study/scoped.h"
 
 enum { MOST_ROUNDS = 4, FIGURES_KEPT = 6, USUAL_RUNS_PER_UNKNOWN = 60 };
 
@@ -53,10 +54,16 @@ static double share_of(const hs_unknown *unknown, double value) {
                                    : (within - bounds.low) / (bounds.high - bounds.low);
 }
 
-static hs_status describe(hs_spec *spec, const char *path, const char *low, const char *high,
-                          hs_unknown *unknown, hs_error *error) {
+hs_status hs_calibration_vary(hs_calibration *calibration, const char *path, const char *low,
+                              const char *high, hs_error *error) {
+    if (calibration->unknown_count == HS_MOST_UNKNOWNS) {
+        return HS_REFUSE(error, "at most %d settings can be fitted at once", HS_MOST_UNKNOWNS);
+    }
+    hs_unknown *unknown = &calibration->unknowns[calibration->unknown_count];
+    HS_SCOPED_MODEL *model = NULL; /* which knows the values that were sized automatically */
+    HS_TRY(hs_scenario_compile(calibration->trend->scenario, &model, error));
     hs_setting setting;
-    HS_TRY(hs_spec_find(spec, path, true, FITTED, &setting, error));
+    HS_TRY(hs_spec_find(model->spec, path, true, FITTED, &setting, error));
     if (setting.parameter->type != HS_TYPE_NUMBER || setting.group->parent == NULL) {
         return HS_REFUSE(error, "%s cannot be fitted; only a quantity that varies smoothly can", path);
     }
@@ -70,20 +77,6 @@ static hs_status describe(hs_spec *spec, const char *path, const char *low, cons
     if (unknown->bounds.low >= unknown->bounds.high) {
         return HS_REFUSE(error, "the bounds of %s: %s must be less than %s", path, low, high);
     }
-    return HS_OK;
-}
-
-hs_status hs_calibration_vary(hs_calibration *calibration, const char *path, const char *low,
-                              const char *high, hs_error *error) {
-    if (calibration->unknown_count == HS_MOST_UNKNOWNS) {
-        return HS_REFUSE(error, "at most %d settings can be fitted at once", HS_MOST_UNKNOWNS);
-    }
-    hs_unknown *unknown = &calibration->unknowns[calibration->unknown_count];
-    hs_model *model = NULL; /* which knows the values that were sized automatically */
-    HS_TRY(hs_scenario_compile(calibration->trend->scenario, &model, error));
-    const hs_status status = describe(model->spec, path, low, high, unknown, error);
-    hs_model_free(model);
-    HS_TRY(status);
     for (const hs_unknown *other = calibration->unknowns; other < unknown; other++) {
         if (strcmp(other->path.text, unknown->path.text) == 0) {
             return HS_REFUSE(error, "%s is varied twice", path);
@@ -117,22 +110,17 @@ static hs_status residuals_at(void *context, const hs_position *position, double
                               hs_error *error) {
     search *self = context;
     const hs_calibration *calibration = self->calibration;
-    hs_scenario *candidate = NULL;
-    hs_status status = hs_scenario_copy(calibration->trend->scenario, &candidate, error);
-    for (size_t j = 0; status == HS_OK && j < calibration->unknown_count; j++) {
+    HS_SCOPED_SCENARIO *candidate = NULL;
+    HS_TRY(hs_scenario_copy(calibration->trend->scenario, &candidate, error));
+    for (size_t j = 0; j < calibration->unknown_count; j++) {
         const hs_unknown *unknown = &calibration->unknowns[j];
-        status =
-            hs_edit_path(candidate, unknown->path.text, value_at(unknown, position->at[j]), FITTED, error);
+        HS_TRY(
+            hs_edit_path(candidate, unknown->path.text, value_at(unknown, position->at[j]), FITTED, error));
     }
-    if (status == HS_OK) {
-        atomic_fetch_add(&self->runs, 1);
-        status = hs_trend_predict(calibration->trend, candidate, self->control, residuals, NULL, error);
-    }
-    hs_scenario_free(candidate);
-    if (status == HS_OK) {
-        weigh(self, residuals);
-    }
-    return status;
+    atomic_fetch_add(&self->runs, 1);
+    HS_TRY(hs_trend_predict(calibration->trend, candidate, self->control, residuals, NULL, error));
+    weigh(self, residuals);
+    return HS_OK;
 }
 
 /* How many runs a fit takes is not known beforehand, so the share done creeps towards 1. */
@@ -174,15 +162,11 @@ static hs_status adopt(const search *self, const hs_position *position, hs_notes
         unknown->value = hs_clamp(hs_round_figures(value_at(unknown, position->at[j]), FIGURES_KEPT),
                                   unknown->bounds.low, unknown->bounds.high);
     }
-    hs_scenario *fitted = NULL;
+    HS_SCOPED_SCENARIO *fitted = NULL;
     HS_TRY(hs_scenario_copy(calibration->trend->scenario, &fitted, error));
+    HS_TRY(hs_calibration_apply(calibration, fitted, error));
     hs_comparison_free(&calibration->after);
-    hs_status status = hs_calibration_apply(calibration, fitted, error);
-    if (status == HS_OK) {
-        status = hs_compare(calibration->trend, fitted, self->control, &calibration->after, warnings, error);
-    }
-    hs_scenario_free(fitted);
-    return status;
+    return hs_compare(calibration->trend, fitted, self->control, &calibration->after, warnings, error);
 }
 
 static void judge(hs_calibration *calibration, const hs_uncertainty *uncertainty, size_t j, double share) {
@@ -282,12 +266,10 @@ static hs_status find_best(search *self, hs_position *position, hs_notes *warnin
     (void)reweigh(self, &calibration->before);
     HS_TRY(hs_squares_search(&self->problem, position, &calibration->converged, error));
     for (size_t round = 1;; round++) {
-        hs_notes latest = {0};
+        HS_SCOPED(hs_notes_free) hs_notes latest = {0};
         const hs_status status = adopt(self, position, &latest, error);
-        const bool done = status != HS_OK || reweigh(self, &calibration->after) || round == MOST_ROUNDS;
-        hs_notes_add_all(done ? warnings : NULL, &latest);
-        hs_notes_free(&latest);
-        if (done) {
+        if (status != HS_OK || reweigh(self, &calibration->after) || round == MOST_ROUNDS) {
+            hs_notes_add_all(warnings, &latest);
             return status;
         }
         HS_TRY(hs_squares_descend(&self->problem, position, &calibration->converged, error));
@@ -302,7 +284,7 @@ hs_status hs_calibrate(hs_calibration *calibration, const hs_run_control *contro
         return HS_REFUSE(error, "a fit needs more readings than settings, and has %zu for %zu", readings,
                          unknowns);
     }
-    hs_arena arena = {0};
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
     search self = {.calibration = calibration,
                    .problem = {unknowns,
                                readings,
@@ -314,14 +296,12 @@ hs_status hs_calibrate(hs_calibration *calibration, const hs_run_control *contro
     double *residuals = HS_NEW(&arena, double, readings);
     double *slopes = HS_NEW(&arena, double, (readings * unknowns));
     hs_position position = {0};
-    hs_status status = self.scatter != NULL && residuals != NULL && slopes != NULL
-                           ? find_best(&self, &position, warnings, error)
-                           : HS_OUT_OF_MEMORY(error);
-    status = status == HS_OK ? assess(&self, &position, residuals, slopes, error) : status;
-    status = status == HS_OK ? restore_undetermined(&self, position, residuals, error) : status;
+    HS_TRY(self.scatter != NULL && residuals != NULL && slopes != NULL ? HS_OK : HS_OUT_OF_MEMORY(error));
+    HS_TRY(find_best(&self, &position, warnings, error));
+    HS_TRY(assess(&self, &position, residuals, slopes, error));
+    HS_TRY(restore_undetermined(&self, position, residuals, error));
     calibration->runs = atomic_load(&self.runs);
-    hs_arena_free(&arena);
-    return status;
+    return HS_OK;
 }
 
 bool hs_calibration_is_conclusive(const hs_calibration *calibration) {

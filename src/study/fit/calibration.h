@@ -4,7 +4,7 @@
 #define HS_STUDY_FIT_CALIBRATION_H
 
 #include "study/fit/comparison.h"
-#include "study/fit/uncertainty.h"
+#include "study/fit/least_squares.h"
 
 typedef enum {
     HS_DETERMINED,

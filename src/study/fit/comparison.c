@@ -3,6 +3,35 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
+#include "study/scoped.h"
+
+/* Steps land on the readings, so nothing is interpolated. */
+hs_status hs_trend_predict(const hs_trend_log *trend, const hs_scenario *scenario,
+                           const hs_run_control *control, double *predicted, hs_notes *warnings,
+                           hs_error *error) {
+    HS_SCOPED_SIMULATION *simulation = NULL;
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
+    size_t *taken = HS_NEW(&arena, size_t, trend->channel_count); /* of each channel's readings */
+    HS_TRY(taken != NULL ? hs_simulation_create(scenario, &simulation, error) : HS_OUT_OF_MEMORY(error));
+    hs_notes_add_all(warnings, &hs_simulation_model(simulation)->warnings);
+    hs_simulation_design_faults(simulation, warnings);
+    for (double time_s = 0; isfinite(time_s);) {
+        HS_TRY(hs_check_interrupt(control, error));
+        HS_TRY(hs_simulation_advance_to(simulation, time_s, error));
+        double next_s = INFINITY;
+        for (size_t i = 0; i < trend->channel_count; i++) {
+            const hs_channel *channel = &trend->channels[i];
+            const hs_series *readings = &channel->readings;
+            for (; taken[i] < readings->count && readings->time_s[taken[i]] <= time_s; taken[i]++) {
+                predicted[channel->first + taken[i]] =
+                    hs_simulation_value(simulation, channel->point.signal, channel->point.index);
+            }
+            next_s = taken[i] < readings->count ? hs_min(next_s, readings->time_s[taken[i]]) : next_s;
+        }
+        time_s = next_s;
+    }
+    return HS_OK;
+}
 
 /* `predicted` has a value, or NaN, for each reading. */
 static hs_misfit misfit_of(const hs_series *readings, const double *predicted) {

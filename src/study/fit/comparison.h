@@ -2,6 +2,7 @@
 #ifndef HS_STUDY_FIT_COMPARISON_H
 #define HS_STUDY_FIT_COMPARISON_H
 
+#include "study/control.h"
 #include "study/fit/trend_log.h"
 
 typedef struct {
@@ -18,6 +19,12 @@ typedef struct {
     double *predicted;  /* for each of the trend's readings */
     hs_misfit *misfits; /* for each of its channels */
 } hs_comparison;
+
+/* Runs the trend's scenario, or a changed copy of it, and gives the model's value at every reading. Several
+   threads may do so at once. `warnings` may be NULL. */
+hs_status hs_trend_predict(const hs_trend_log *trend, const hs_scenario *scenario,
+                           const hs_run_control *control, double *predicted, hs_notes *warnings,
+                           hs_error *error);
 
 /* As hs_trend_predict, but refuses a signal that never has a value. Free the comparison whether or not this
    succeeds. */

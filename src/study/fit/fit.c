@@ -5,6 +5,7 @@
 #include "io/json/json.h"
 #include "io/output_file.h"
 #include "io/scenario/writer.h"
+#include "study/scoped.h"
 
 static json_t *channel_json(const hs_channel *channel, const hs_misfit *misfit) {
     json_t *object = json_object();
@@ -95,15 +96,11 @@ hs_status hs_study_compare(const hs_scenario *scenario, const hs_fit_options *op
 /* The scenario as it was given, without the log's inputs and length, so that it can predict other tests. */
 static hs_status save(const hs_scenario *scenario, const hs_fit_options *options,
                       const hs_calibration *calibration, hs_output_file *file, hs_error *error) {
-    hs_scenario *calibrated = NULL;
+    HS_SCOPED_SCENARIO *calibrated = NULL;
     char *text = NULL;
     HS_TRY(hs_scenario_copy(scenario, &calibrated, error));
-    hs_status status = hs_calibration_apply(calibration, calibrated, error);
-    status = status == HS_OK
-                 ? hs_spec_write(calibrated->spec, HS_WRITE_GIVEN, options->output.path, &text, error)
-                 : status;
-    hs_scenario_free(calibrated);
-    HS_TRY(status);
+    HS_TRY(hs_calibration_apply(calibration, calibrated, error));
+    HS_TRY(hs_spec_write(calibrated->spec, HS_WRITE_GIVEN, options->output.path, &text, error));
     if (options->write_comment != NULL) {
         options->write_comment(file->stream, calibration, options->log.path);
     }
@@ -121,18 +118,15 @@ hs_status hs_study_fit(const hs_scenario *scenario, const hs_fit_options *option
         const hs_fit_bounds *bounds = &options->vary[i];
         HS_TRY(hs_calibration_vary(calibration, bounds->path, bounds->low, bounds->high, error));
     }
-    hs_output_file file = {0};
+    HS_SCOPED(hs_output_abandon) hs_output_file file = {0};
     if (outcome->path != NULL) {
         HS_TRY(hs_output_protect(outcome->path, options->log.path, error));
         HS_TRY(hs_scenario_protect(scenario, outcome->path, error));
         HS_TRY(hs_output_begin(outcome->path, &file, error));
     }
     hs_begin_phase(control, (hs_phase){.name = "Fitting"});
-    hs_status status = hs_calibrate(calibration, control, &outcome->warnings, error);
-    status = status == HS_OK && outcome->path != NULL ? save(scenario, options, calibration, &file, error)
-                                                      : status;
-    hs_output_abandon(&file);
-    HS_TRY(status);
+    HS_TRY(hs_calibrate(calibration, control, &outcome->warnings, error));
+    HS_TRY(outcome->path != NULL ? save(scenario, options, calibration, &file, error) : HS_OK);
     outcome->unmet = !hs_calibration_is_conclusive(calibration);
     return hs_outcome_commit(outcome, NULL, calibration_json(calibration), true, error);
 }

@@ -31,4 +31,18 @@ hs_status hs_squares_search(const hs_squares *problem, hs_position *position, bo
 hs_status hs_squares_slopes(const hs_squares *problem, const hs_position *position, double *slopes,
                             hs_error *error);
 
+/* What the slopes at the end of a fit say about its unknowns. */
+typedef struct {
+    double deviation[HS_MOST_UNKNOWNS]; /* the standard error; infinite for an unknown that has no effect */
+    double deviation_alone[HS_MOST_UNKNOWNS]; /* the same, were all the others known */
+    double correlation[HS_MOST_UNKNOWNS][HS_MOST_UNKNOWNS];
+} hs_uncertainty;
+
+/* `slopes` has a row for each reading, divided by that reading's standard deviation. */
+hs_uncertainty hs_uncertainty_of(const double *slopes, size_t readings, size_t unknowns);
+
+/* Residuals that run in streaks, as those of an imperfect model do, say less than independent ones. This is
+   the share of their number that they are worth, if each keeps a constant part of the one before. */
+double hs_independent_share(const double *residuals, size_t count);
+
 #endif

@@ -1,15 +1,13 @@
 #include "study/fit/trend_log.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "api/simulation.h"
 #include "base/numeric.h"
 #include "io/data/data_files.h"
 #include "io/table/heading.h"
 #include "io/table/points.h"
 #include "io/table/table.h"
-#include "study/edit.h"
+#include "study/scoped.h"
 
 /* Loggers write such numbers as -999 and 32767 for a sensor that has failed. */
 static const hs_range CREDIBLE_C = {-70, 250};
@@ -205,43 +203,4 @@ void hs_trend_log_free(hs_trend_log *trend) {
     }
     hs_scenario_free(trend->scenario);
     hs_arena_free(&trend->arena);
-    *trend = (hs_trend_log){0};
-}
-
-/* Steps land on the readings, so nothing is interpolated. `taken` counts each channel's readings so far. */
-static hs_status visit_readings(const hs_trend_log *trend, hs_simulation *simulation,
-                                const hs_run_control *control, size_t *taken, double *predicted,
-                                hs_error *error) {
-    for (double time_s = 0; isfinite(time_s);) {
-        HS_TRY(hs_check_interrupt(control, error));
-        HS_TRY(hs_simulation_advance_to(simulation, time_s, error));
-        double next_s = INFINITY;
-        for (size_t i = 0; i < trend->channel_count; i++) {
-            const hs_channel *channel = &trend->channels[i];
-            const hs_series *readings = &channel->readings;
-            for (; taken[i] < readings->count && readings->time_s[taken[i]] <= time_s; taken[i]++) {
-                predicted[channel->first + taken[i]] =
-                    hs_simulation_value(simulation, channel->point.signal, channel->point.index);
-            }
-            next_s = taken[i] < readings->count ? hs_min(next_s, readings->time_s[taken[i]]) : next_s;
-        }
-        time_s = next_s;
-    }
-    return HS_OK;
-}
-
-hs_status hs_trend_predict(const hs_trend_log *trend, const hs_scenario *scenario,
-                           const hs_run_control *control, double *predicted, hs_notes *warnings,
-                           hs_error *error) {
-    hs_simulation *simulation = NULL;
-    HS_TRY(hs_simulation_create(scenario, &simulation, error));
-    hs_notes_add_all(warnings, &hs_simulation_model(simulation)->warnings);
-    hs_simulation_design_faults(simulation, warnings);
-    size_t *taken = calloc(trend->channel_count, sizeof *taken);
-    const hs_status status = taken != NULL
-                                 ? visit_readings(trend, simulation, control, taken, predicted, error)
-                                 : HS_OUT_OF_MEMORY(error);
-    free(taken);
-    hs_simulation_free(simulation);
-    return status;
 }

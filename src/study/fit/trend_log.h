@@ -3,24 +3,18 @@
 #ifndef HS_STUDY_FIT_TREND_LOG_H
 #define HS_STUDY_FIT_TREND_LOG_H
 
-#include "api/scenario.h"
 #include "base/series.h"
 #include "io/table/file_hints.h"
 #include "model/point.h"
-#include "study/control.h"
-
-typedef struct {
-    const char *name;  /* of a point, or the path of a setting */
-    const char *value; /* a column's heading */
-} hs_pairing;
+#include "study/edit.h"
 
 typedef struct {
     const char *path;
     hs_file_hints hints;       /* `column` and `unit` are not used */
     const char *const *units;  /* for headings that give none, one for each kind of quantity; ends in NULL */
-    const hs_pairing *matches; /* if there are none, the columns that are headed with a point's name */
+    const hs_pairing *matches; /* points and their columns; by default, those named after a point */
     size_t match_count;
-    const hs_pairing *drives;
+    const hs_pairing *drives; /* settings and their columns */
     size_t drive_count;
     double from_s; /* readings outside these times do not count */
     double to_s;
@@ -51,11 +45,5 @@ typedef struct {
 hs_status hs_trend_log_read(const hs_scenario *scenario, const hs_trend_log_options *options,
                             hs_trend_log *trend, hs_notes *warnings, hs_error *error);
 void hs_trend_log_free(hs_trend_log *trend);
-
-/* Runs the trend's scenario, or a changed copy of it, and gives the model's value at every reading. Several
-   threads may do so at once. `warnings` may be NULL. */
-hs_status hs_trend_predict(const hs_trend_log *trend, const hs_scenario *scenario,
-                           const hs_run_control *control, double *predicted, hs_notes *warnings,
-                           hs_error *error);
 
 #endif

@@ -3,9 +3,8 @@
    three; the rest is storage that it does not see, or a tank that gives less than it assumes. */
 #include "study/size/explain.h"
 
-#include <stdlib.h>
-
 #include "base/numeric.h"
+#include "study/scoped.h"
 
 /* A shortfall under this share of the design load does not lengthen the cooling deficit. */
 static const double SLIGHT = 0.002;
@@ -94,23 +93,10 @@ static void account(hs_size *size, reading deficit) {
               "return, a tight limit or a part charge");
 }
 
-static void explain(hs_size *size, const heat_log *log, const hs_summary *summary) {
-    hs_notes_add_all(&size->warnings, &summary->warnings);
-    hs_notes_add_all(&size->warnings, &summary->reasons);
-    const hs_loop_summary *loop = &summary->loops[size->loop];
-    size->ready_s = loop->ready_s;
-    if (size->hand_volume_m3 > 0 && !isnan(loop->cooling_lost_s)) {
-        const reading deficit =
-            worst_deficit(log->readings, log->count, loop->cooling_lost_s, size->hand_load_W);
-        if (deficit.heat_J > 0) {
-            account(size, deficit);
-        }
-    }
-}
-
 hs_status hs_size_explain(hs_size *size, const hs_scenario *scenario, const hs_run_control *control,
                           hs_error *error) {
-    heat_log log = {.loop = size->loop, .readings = calloc(ROWS + 2, sizeof(reading))}; /* with both ends */
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
+    heat_log log = {.loop = size->loop, .readings = HS_NEW(&arena, reading, ROWS + 2)}; /* with both ends */
     if (log.readings == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
@@ -121,14 +107,20 @@ hs_status hs_size_explain(hs_size *size, const hs_scenario *scenario, const hs_r
                                     .interval_s = ceil(size->pass->simulated_s / ROWS),
                                     .write = note_row,
                                     .context = &log};
-    hs_summary summary = {0};
-    const hs_status status = hs_size_trial_simulate(scenario, hs_size_start(size), size->pass->simulated_s,
-                                                    &(hs_stepping){HS_SUMMARY_BRIEF, .recording = &recording},
-                                                    control, &summary, error);
-    if (status == HS_OK) {
-        explain(size, &log, &summary);
+    HS_SCOPED(hs_summary_free) hs_summary summary = {0};
+    HS_TRY(hs_size_trial_simulate(scenario, hs_size_start(size), size->pass->simulated_s,
+                                  &(hs_stepping){HS_SUMMARY_BRIEF, .recording = &recording}, control,
+                                  &summary, error));
+    hs_notes_add_all(&size->warnings, &summary.warnings);
+    hs_notes_add_all(&size->warnings, &summary.reasons);
+    const hs_loop_summary *loop = &summary.loops[size->loop];
+    size->ready_s = loop->ready_s;
+    if (size->hand_volume_m3 > 0 && !isnan(loop->cooling_lost_s)) {
+        const reading deficit =
+            worst_deficit(log.readings, log.count, loop->cooling_lost_s, size->hand_load_W);
+        if (deficit.heat_J > 0) {
+            account(size, deficit);
+        }
     }
-    hs_summary_free(&summary);
-    free(log.readings);
-    return status;
+    return HS_OK;
 }

@@ -1,6 +1,7 @@
 #include "study/size/search.h"
 
 #include "base/numeric.h"
+#include "study/scoped.h"
 
 /* The pass and the failure that make an answer lie within this share of each other. */
 static const double CLOSENESS = 0.002;
@@ -12,9 +13,10 @@ static const double CONFIRM_AT = 10;
 enum { MOST_CONFIRMATIONS = 4, INNER_PROBES = 7 };
 
 /* The trial is that of the first hour that does not pass, or else of the first hour. */
-static hs_status run_at_each_hour(const hs_search *search, hs_scenario *scenario, hs_size_trial *trial,
-                                  hs_error *error) {
+static hs_status run_at_each_hour(const hs_search *search, hs_size_trial *trial, hs_error *error) {
     hs_size *size = search->size;
+    HS_SCOPED_SCENARIO *scenario = NULL;
+    HS_TRY(hs_scenario_copy(search->scenario, &scenario, error));
     HS_TRY(hs_variable_set(&size->variable, (hs_value){trial->value, NULL}, scenario, error));
     trial->start = search->hours->starts[0];
     HS_TRY(hs_size_trial_run(scenario, search->control, &size->arena, trial, error));
@@ -39,10 +41,7 @@ hs_status hs_search_try(const hs_search *search, double value, const hs_size_tri
     }
     hs_size_trial *next = &size->trials[size->trial_count];
     *next = (hs_size_trial){.value = value};
-    hs_scenario *scenario = NULL;
-    HS_TRY(hs_scenario_copy(search->scenario, &scenario, error));
-    const hs_status status = run_at_each_hour(search, scenario, next, error);
-    hs_scenario_free(scenario);
+    const hs_status status = run_at_each_hour(search, next, error);
     size->trial_count += status == HS_OK;
     *trial = next;
     return status == HS_OK || hs_is_interrupted(search->control)

@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "study/parallel.h"
+#include "study/scoped.h"
 #include "study/size/explain.h"
 #include "study/size/result.h"
 #include "study/size/search.h"
@@ -17,7 +18,7 @@ typedef struct {
     hs_size_hours hours;
     const hs_run_control *control;
     hs_sizing *sizing;
-    hs_model *given; /* for the result file */
+
 } sizer;
 
 static hs_status set_volume(const sizer *self, const hs_size *size, double volume_m3, hs_error *error) {
@@ -29,7 +30,7 @@ static hs_status apply_hand_formula(const sizer *self, hs_error *error) {
     for (const hs_size *size = sizing->sizes; size < sizing->sizes + sizing->count; size++) {
         HS_TRY(set_volume(self, size, 0, error)); /* a loop without a tank gains its group */
     }
-    hs_model *model = NULL;
+    HS_SCOPED_MODEL *model = NULL;
     HS_TRY(hs_scenario_compile(self->scenario, &model, error));
     for (hs_size *size = sizing->sizes; size < sizing->sizes + sizing->count; size++) {
         const hs_loop *loop = &model->loops[size->loop];
@@ -37,7 +38,6 @@ static hs_status apply_hand_formula(const sizer *self, hs_error *error) {
         size->hand_time_s = loop->hand_time_s;
         size->hand_load_W = loop->spec->design_load_W;
     }
-    hs_model_free(model);
     return HS_OK;
 }
 
@@ -178,7 +178,6 @@ static hs_status answer(sizer *self, const hs_scenario *scenario, const hs_size_
                         hs_error *error) {
     hs_sizing *sizing = self->sizing;
     HS_TRY(hs_sizing_pose(scenario, question, sizing, error));
-    HS_TRY(hs_scenario_copy(scenario, &self->scenario, error));
     hs_begin_phase(self->control, (hs_phase){.name = "Sizing"});
     HS_TRY(question->resize ? HS_OK : hs_scenario_keep_sizes(self->scenario, error));
     if (question->worst_hour) {
@@ -195,32 +194,28 @@ static hs_status answer(sizer *self, const hs_scenario *scenario, const hs_size_
     return HS_OK;
 }
 
-static hs_status answer_and_save(sizer *self, const hs_scenario *scenario, const hs_size_options *options,
-                                 hs_outcome *outcome, hs_error *error) {
-    HS_TRY(hs_scenario_compile(scenario, &self->given, error));
-    const hs_provenance provenance = hs_provenance_of(scenario, self->given, &options->output);
-    HS_TRY(hs_outcome_check_report(outcome, &provenance, error));
-    HS_TRY(outcome->path != NULL ? hs_result_file_check(outcome->path, &provenance, error) : HS_OK);
-    HS_TRY(answer(self, scenario, &options->question, error));
-    hs_array_file *file = NULL;
-    if (outcome->path != NULL) {
-        HS_TRY(hs_result_file_begin(outcome->path, "size", &provenance, &file, error));
-        hs_sizing_fill_file(file, self->sizing);
-    }
-    hs_notes_add_all(&outcome->warnings, &self->sizing->warnings);
-    outcome->unmet = !hs_sizing_passes(self->sizing);
-    return hs_outcome_commit(outcome, file, hs_sizing_json(self->sizing), true, error);
-}
-
 hs_status hs_study_size(const hs_scenario *scenario, const hs_size_options *options,
                         const hs_run_control *control, hs_size_result *result, hs_error *error) {
     *result = (hs_size_result){0};
-    HS_TRY(hs_outcome_begin(&result->outcome, scenario, &options->output, error));
-    sizer self = {.control = control, .sizing = &result->sizing};
-    const hs_status status = answer_and_save(&self, scenario, options, &result->outcome, error);
-    hs_model_free(self.given);
-    hs_scenario_free(self.scenario);
-    return status;
+    hs_outcome *outcome = &result->outcome;
+    HS_SCOPED_MODEL *model = NULL;
+    HS_TRY(hs_outcome_begin(outcome, scenario, &options->output, error));
+    HS_TRY(hs_scenario_compile(scenario, &model, error));
+    const hs_provenance provenance = hs_provenance_of(scenario, model, &options->output);
+    HS_TRY(hs_outcome_check_report(outcome, &provenance, error));
+    HS_TRY(outcome->path != NULL ? hs_result_file_check(outcome->path, &provenance, error) : HS_OK);
+    HS_SCOPED_SCENARIO *copy = NULL;
+    HS_TRY(hs_scenario_copy(scenario, &copy, error));
+    HS_TRY(answer(&(sizer){copy, .control = control, .sizing = &result->sizing}, scenario, &options->question,
+                  error));
+    hs_array_file *file = NULL;
+    if (outcome->path != NULL) {
+        HS_TRY(hs_result_file_begin(outcome->path, "size", &provenance, &file, error));
+        hs_sizing_fill_file(file, &result->sizing);
+    }
+    hs_notes_add_all(&outcome->warnings, &result->sizing.warnings);
+    outcome->unmet = !hs_sizing_passes(&result->sizing);
+    return hs_outcome_commit(outcome, file, hs_sizing_json(&result->sizing), true, error);
 }
 
 void hs_size_result_free(hs_size_result *result) {

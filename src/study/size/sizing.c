@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/numeric.h"
+#include "study/scoped.h"
 
 /* Twice what the least efficient tank needs to supply the whole flow. */
 static const double AMPLE_TURNOVERS = 10;
@@ -91,8 +92,22 @@ static hs_status pose_tanks(const hs_model *model, const hs_size_question *quest
                                   "limit of, as in `size --vary PATH --between A B`");
 }
 
-static hs_status pose(const hs_model *model, const hs_size_question *question, hs_sizing *sizing,
-                      hs_error *error) {
+static void forget_sizes(hs_sizing *sizing) {
+    for (size_t i = 0; i < sizing->count; i++) {
+        hs_notes_free(&sizing->sizes[i].warnings);
+        hs_arena_free(&sizing->sizes[i].arena);
+    }
+    free(sizing->sizes);
+    sizing->sizes = NULL;
+    sizing->count = 0;
+}
+
+hs_status hs_sizing_pose(const hs_scenario *scenario, const hs_size_question *question, hs_sizing *sizing,
+                         hs_error *error) {
+    forget_sizes(sizing);
+    HS_SCOPED_MODEL *model = NULL;
+    HS_TRY(hs_scenario_compile(scenario, &model, error));
+    hs_notes_add_all(question->path != NULL ? &sizing->warnings : NULL, &model->warnings);
     if (question->path != NULL && question->loops != NULL && question->loops[0] != NULL) {
         return HS_REFUSE(error, "--loop chooses whose tank is sized; give it or --vary, but not both");
     }
@@ -109,34 +124,10 @@ static hs_status pose(const hs_model *model, const hs_size_question *question, h
                                   : pose_tanks(model, question, sizing, error);
 }
 
-static void forget_sizes(hs_sizing *sizing) {
-    for (size_t i = 0; i < sizing->count; i++) {
-        hs_notes_free(&sizing->sizes[i].warnings);
-        hs_arena_free(&sizing->sizes[i].arena);
-    }
-    free(sizing->sizes);
-    sizing->sizes = NULL;
-    sizing->count = 0;
-}
-
-hs_status hs_sizing_pose(const hs_scenario *scenario, const hs_size_question *question, hs_sizing *sizing,
-                         hs_error *error) {
-    forget_sizes(sizing);
-    hs_model *model = NULL;
-    HS_TRY(hs_scenario_compile(scenario, &model, error));
-    const hs_status status = pose(model, question, sizing, error);
-    if (question->path != NULL) {
-        hs_notes_add_all(&sizing->warnings, &model->warnings);
-    }
-    hs_model_free(model);
-    return status;
-}
-
 void hs_sizing_free(hs_sizing *sizing) {
     forget_sizes(sizing);
     hs_arena_free(&sizing->arena);
     hs_notes_free(&sizing->warnings);
-    *sizing = (hs_sizing){0};
 }
 
 bool hs_sizing_passes(const hs_sizing *sizing) {

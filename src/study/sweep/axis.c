@@ -9,15 +9,6 @@ typedef struct {
     const char **words;
 } word_list;
 
-static char *trimmed(char *text) {
-    text += strspn(text, " \t");
-    size_t length = strlen(text);
-    while (length > 0 && strchr(" \t", text[length - 1]) != NULL) {
-        text[--length] = '\0';
-    }
-    return text;
-}
-
 static char *unquoted(char *word) {
     const size_t length = strlen(word);
     if (length < 2 || word[0] != '"' || strchr(word + 1, '"') != word + length - 1) {
@@ -41,7 +32,7 @@ static hs_status split(char *text, char separator, hs_arena *arena, word_list *l
         if (*at == '\0' || (*at == separator && depth == 0 && !quoted)) {
             char *next = *at != '\0' ? at + 1 : NULL;
             *at = '\0';
-            list->words[list->count] = unquoted(trimmed(text));
+            list->words[list->count] = unquoted(hs_trimmed(text));
             if (list->words[list->count++][0] == '\0') {
                 return HS_REFUSE(error, "a value is missing");
             }
@@ -147,21 +138,17 @@ static hs_status read_values(hs_axis *axis, char *text, hs_arena *arena, hs_erro
 
 hs_status hs_axis_read(const hs_spec *spec, const char *text, hs_origin origin, hs_arena *arena,
                        hs_axis *axis, hs_error *error) {
-    char *path = hs_arena_text(arena, text);
-    if (path == NULL) {
-        return HS_OUT_OF_MEMORY(error);
-    }
-    char *equals = strchr(path, '=');
-    if (equals == NULL || equals == path) {
+    hs_pairing pairing;
+    HS_TRY(hs_pairing_read(text, arena, &pairing, error));
+    if (pairing.name == NULL) {
         axis->variable = (hs_variable){.path = text, .origin = origin};
         (void)HS_REFUSE(error, "write PATH=A,B,C, PATH=FROM:TO:COUNT or PATH=uniform(A,B)");
         return hs_variable_blame(&axis->variable, error);
     }
-    *equals = '\0';
-    char *values = trimmed(equals + 1);
-    *axis = (hs_axis){.typed = hs_arena_text(arena, values)};
-    HS_TRY(axis->typed != NULL ? hs_variable_find(spec, trimmed(path), origin, arena, &axis->variable, error)
-                               : HS_OUT_OF_MEMORY(error));
+    *axis = (hs_axis){.typed = pairing.value};
+    char *values = hs_arena_text(arena, pairing.value);
+    HS_TRY(values != NULL ? hs_variable_find(spec, pairing.name, origin, arena, &axis->variable, error)
+                          : HS_OUT_OF_MEMORY(error));
     return read_values(axis, values, arena, error) == HS_OK ? HS_OK
                                                             : hs_variable_blame(&axis->variable, error);
 }

@@ -4,6 +4,7 @@
 #include "io/json/json.h"
 #include "io/json/summary.h"
 #include "study/parallel.h"
+#include "study/scoped.h"
 #include "study/simulate.h"
 #include "study/size/size.h"
 #include "study/year/json.h"
@@ -80,7 +81,8 @@ static void set_axes(maker *self, const hs_sweep_plan *plan) {
 hs_status hs_sweep_case_make(const hs_sweep_plan *plan, hs_case_row *row, hs_scenario **scenario,
                              hs_error *error) {
     maker self = {.row = row, .stride = plan->table.total, .error = error};
-    HS_TRY(hs_scenario_copy(plan->base, &self.scenario, error));
+    HS_TRY(hs_scenario_copy(plan->base, scenario, error));
+    self.scenario = *scenario;
     const size_t combination = plan->failures.count > 0 ? pick(&self, plan->failures.count) : 0;
     if (plan->failures.count > 0) {
         note_failure(&self, &plan->failures, combination);
@@ -93,11 +95,7 @@ hs_status hs_sweep_case_make(const hs_sweep_plan *plan, hs_case_row *row, hs_sce
     if (self.status == HS_OK && combination > 0) {
         self.status = hs_failures_apply(&plan->failures, combination, self.scenario, error);
     }
-    if (self.status == HS_OK) {
-        *scenario = self.scenario;
-    } else {
-        hs_scenario_free(self.scenario);
-    }
+
     return self.status;
 }
 
@@ -129,7 +127,7 @@ static hs_status trace(void *context, const hs_row *values, hs_error *error) {
 
 static hs_status run_case(const hs_sweep_plan *plan, const hs_scenario *scenario,
                           const hs_run_control *control, hs_case_row *row, json_t **json, hs_error *error) {
-    hs_simulation *simulation = NULL;
+    HS_SCOPED_SIMULATION *simulation = NULL;
     HS_TRY(hs_simulation_create(scenario, &simulation, error));
     const hs_case_table *table = row->table;
     tracer self = {.row = row, .model = hs_simulation_model(simulation)};
@@ -139,37 +137,31 @@ static hs_status run_case(const hs_sweep_plan *plan, const hs_scenario *scenario
     }
     const hs_stepping stepping = {.depth = plan->spec->full ? HS_SUMMARY_FULL : HS_SUMMARY_BRIEF,
                                   .recording = table->trace_count > 0 ? &recording : NULL};
-    hs_summary summary;
-    const hs_status status = hs_simulate(simulation, &stepping, control, &summary, error);
-    *json = status == HS_OK ? hs_summary_json(&summary) : NULL;
-    hs_summary_free(&summary);
-    hs_simulation_free(simulation);
-    return status;
+    HS_SCOPED(hs_summary_free) hs_summary summary = {0};
+    HS_TRY(hs_simulate(simulation, &stepping, control, &summary, error));
+    *json = hs_summary_json(&summary);
+    return HS_OK;
 }
 
 /* Gives the JSON that the command of the study's name would print. */
 static hs_status study(const hs_sweep_plan *plan, const hs_run_control *control, hs_case_row *row,
                        json_t **json, hs_error *error) {
-    hs_scenario *scenario = NULL;
+    HS_SCOPED_SCENARIO *scenario = NULL;
     HS_TRY(hs_sweep_case_make(plan, row, &scenario, error));
-    hs_status status = HS_OK;
     if (plan->table.study == HS_STUDY_SIZE) {
-        hs_size_result sized;
-        status =
-            hs_study_size(scenario, &(hs_size_options){.question = plan->question}, control, &sized, error);
+        HS_SCOPED(hs_size_result_free) hs_size_result sized;
+        HS_TRY(
+            hs_study_size(scenario, &(hs_size_options){.question = plan->question}, control, &sized, error));
         *json = json_incref(sized.outcome.json);
-        hs_size_result_free(&sized);
-    } else if (plan->table.study == HS_STUDY_YEAR) {
-        hs_year year;
-        status = hs_year_run(scenario, control, &year, error);
-        status = status == HS_OK && !year.summary.complete ? hs_check_interrupt(control, error) : status;
-        *json = status == HS_OK ? hs_year_json(&year) : NULL;
-        hs_year_free(&year);
-    } else {
-        status = run_case(plan, scenario, control, row, json, error);
+        return HS_OK;
     }
-    hs_scenario_free(scenario);
-    return status;
+    if (plan->table.study == HS_STUDY_YEAR) {
+        HS_SCOPED(hs_year_free) hs_year year;
+        HS_TRY(hs_year_run(scenario, control, &year, error));
+        *json = year.summary.complete ? hs_year_json(&year) : NULL;
+        return year.summary.complete ? HS_OK : hs_check_interrupt(control, error);
+    }
+    return run_case(plan, scenario, control, row, json, error);
 }
 
 /* An interruption or a lack of memory is not the case's fault, so it is left to be tried again. */
@@ -207,12 +199,10 @@ static hs_status work_on_case(void *context, size_t index, void *result, hs_erro
     if (hs_journal_has(self->journal, self->first + index)) {
         return HS_OK;
     }
-    hs_case_row row;
-    hs_status status = hs_case_row_create(&self->plan->table, self->first + index, &row, error);
-    status = status == HS_OK ? fill_row(self->plan, HS_INNER_CONTROL(self->control), &row, error) : status;
-    status = status == HS_OK ? hs_journal_put(self->journal, &row, error) : status;
-    hs_case_row_free(&row);
-    return status;
+    HS_SCOPED(hs_case_row_free) hs_case_row row;
+    HS_TRY(hs_case_row_create(&self->plan->table, self->first + index, &row, error));
+    HS_TRY(fill_row(self->plan, HS_INNER_CONTROL(self->control), &row, error));
+    return hs_journal_put(self->journal, &row, error);
 }
 
 /* The map covers only the cases from the first that is missing, and progress is of the whole shard. */

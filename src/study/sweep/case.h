@@ -5,7 +5,8 @@
 #include "io/result/journal.h"
 #include "study/sweep/plan.h"
 
-/* Fills in the inputs of the row's case, even if it is then refused, and makes its scenario. */
+/* Fills in the inputs of the row's case, even if it is then refused, and makes its scenario, which is to be
+ * freed either way. */
 hs_status hs_sweep_case_make(const hs_sweep_plan *plan, hs_case_row *row, hs_scenario **scenario,
                              hs_error *error);
 

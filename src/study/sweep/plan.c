@@ -7,6 +7,7 @@
 #include "base/file_path.h"
 #include "base/numeric.h"
 #include "io/text_file.h"
+#include "study/scoped.h"
 #include "study/sweep/columns.h"
 #include "study/year/scenario.h"
 
@@ -242,16 +243,13 @@ static hs_status take_fingerprint(hs_sweep_plan *plan, hs_error *error) {
 
 /* A sweep of sizings has columns for each setting that is sized, which no input may vary. */
 static hs_status add_columns(hs_sweep_plan *plan, hs_error *error) {
-    hs_sizing sizing = {0};
-    hs_status status = plan->spec->study == HS_STUDY_SIZE
-                           ? hs_sizing_pose(plan->base, &plan->question, &sizing, error)
-                           : HS_OK;
-    for (size_t i = 0; status == HS_OK && i < sizing.count; i++) {
-        status = check_free(plan, &sizing.sizes[i].variable, error);
+    HS_SCOPED(hs_sizing_free) hs_sizing sizing = {0};
+    HS_TRY(plan->spec->study == HS_STUDY_SIZE ? hs_sizing_pose(plan->base, &plan->question, &sizing, error)
+                                              : HS_OK);
+    for (size_t i = 0; i < sizing.count; i++) {
+        HS_TRY(check_free(plan, &sizing.sizes[i].variable, error));
     }
-    status = status == HS_OK ? hs_sweep_add_columns(plan, &sizing, error) : status;
-    hs_sizing_free(&sizing);
-    return status;
+    return hs_sweep_add_columns(plan, &sizing, error);
 }
 
 hs_status hs_sweep_plan_create(const hs_scenario *scenario, hs_sweep_plan *plan, hs_error *error) {
@@ -284,5 +282,4 @@ void hs_sweep_plan_free(hs_sweep_plan *plan) {
     hs_model_free(plan->model);
     hs_scenario_free(plan->base);
     hs_arena_free(&plan->arena);
-    *plan = (hs_sweep_plan){0};
 }

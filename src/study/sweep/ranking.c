@@ -6,6 +6,7 @@
 
 #include "base/numeric.h"
 #include "io/json/json.h"
+#include "study/scoped.h"
 
 /* The first measure that differs decides. Each is a sum over the results with its key. */
 static const char *const MEASURES[] = {"gpus_shut_down", "first_power_loss_s", "gpus_throttled",
@@ -74,44 +75,30 @@ static int worst_first(const void *left, const void *right) {
 
 static hs_status list_case(const hs_journal *journal, size_t number, size_t alike, json_t *ranking,
                            hs_error *error) {
-    hs_case_row row;
-    const hs_status status = hs_journal_get(journal, number, &row, error);
-    if (status == HS_OK) {
-        json_t *json = json_object();
-        hs_json_set_count(json, "case", number);
-        hs_json_set_count(json, "alike", alike);
-        hs_json_set(json, "inputs", hs_case_cells_json(&row, HS_ROLE_GRID, HS_ROLE_DRAW));
-        hs_json_set_text(json, "verdict", hs_case_row_text(&row, "verdict"));
-        hs_json_set(json, "results", hs_case_cells_json(&row, HS_ROLE_HEADLINE, HS_ROLE_HEADLINE));
-        (void)json_array_append_new(ranking, json);
-    }
-    hs_case_row_free(&row);
-    return status;
-}
-
-static hs_status place(const hs_journal *journal, const harm_list *list, uint32_t *ranks, json_t *ranking,
-                       hs_error *error) {
-    for (size_t first = 0, end = 0; first < list->count; first = end) {
-        for (; end < list->count && compare_harm(&list->harms[first], &list->harms[end]) == 0; end++) {
-            ranks[list->harms[end].number] = (uint32_t)first + 1;
-        }
-        HS_TRY(json_array_size(ranking) < MOST_LISTED
-                   ? list_case(journal, list->harms[first].number, end - first - 1, ranking, error)
-                   : HS_OK);
-    }
+    HS_SCOPED(hs_case_row_free) hs_case_row row;
+    HS_TRY(hs_journal_get(journal, number, &row, error));
+    json_t *json = json_object();
+    hs_json_set_count(json, "case", number);
+    hs_json_set_count(json, "alike", alike);
+    hs_json_set(json, "inputs", hs_case_cells_json(&row, HS_ROLE_GRID, HS_ROLE_DRAW));
+    hs_json_set_text(json, "verdict", hs_case_row_text(&row, "verdict"));
+    hs_json_set(json, "results", hs_case_cells_json(&row, HS_ROLE_HEADLINE, HS_ROLE_HEADLINE));
+    (void)json_array_append_new(ranking, json);
     return HS_OK;
 }
 
 hs_status hs_sweep_rank(const hs_journal *journal, uint32_t *ranks, json_t *ranking, hs_error *error) {
-    harm_list list = {.harms = calloc(hs_journal_table(journal)->total, sizeof(harm))};
-    if (list.harms == NULL) {
-        return HS_OUT_OF_MEMORY(error);
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
+    harm_list list = {.harms = HS_NEW(&arena, harm, hs_journal_table(journal)->total)};
+    HS_TRY(list.harms != NULL ? hs_journal_visit(journal, weigh, &list, error) : HS_OUT_OF_MEMORY(error));
+    qsort(list.harms, list.count, sizeof(harm), worst_first);
+    for (size_t first = 0, end = 0; first < list.count; first = end) {
+        for (; end < list.count && compare_harm(&list.harms[first], &list.harms[end]) == 0; end++) {
+            ranks[list.harms[end].number] = (uint32_t)first + 1;
+        }
+        HS_TRY(json_array_size(ranking) < MOST_LISTED
+                   ? list_case(journal, list.harms[first].number, end - first - 1, ranking, error)
+                   : HS_OK);
     }
-    hs_status status = hs_journal_visit(journal, weigh, &list, error);
-    if (status == HS_OK) {
-        qsort(list.harms, list.count, sizeof(harm), worst_first);
-        status = place(journal, &list, ranks, ranking, error);
-    }
-    free(list.harms);
-    return status;
+    return HS_OK;
 }

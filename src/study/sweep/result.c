@@ -7,6 +7,7 @@
 #include "io/json/json.h"
 #include "io/result/sweep_file.h"
 #include "study/parallel.h"
+#include "study/scoped.h"
 #include "study/sweep/ranking.h"
 #include "study/sweep/statistics.h"
 
@@ -154,19 +155,17 @@ static hs_status add_rank(void *context, hs_case_row *row, hs_error *error) {
 hs_status hs_sweep_result_commit(hs_sweep_result *result, hs_array_file *file, hs_error *error) {
     hs_outcome *outcome = &result->outcome;
     json_t *summary = describe(&result->table);
-    hs_notes warnings = {0};
-    hs_status status = sum_up(result, summary, &warnings, error);
-    status = status == HS_OK ? hs_sweep_file_write(file, result->journal, add_rank, result, error) : status;
-    if (status == HS_OK) {
-        status = hs_outcome_commit(outcome, file, summary, true, error);
-    } else {
+    HS_SCOPED(hs_notes_free) hs_notes warnings = {0};
+    if (sum_up(result, summary, &warnings, error) != HS_OK ||
+        hs_sweep_file_write(file, result->journal, add_rank, result, error) != HS_OK) {
         hs_array_file_abandon(file);
         json_decref(summary);
+        return error->status;
     }
-    hs_notes_add_all(status == HS_OK ? &outcome->warnings : NULL, &warnings);
-    hs_notes_free(&warnings);
+    HS_TRY(hs_outcome_commit(outcome, file, summary, true, error));
+    hs_notes_add_all(&outcome->warnings, &warnings);
     hs_json_set(outcome->json, "warnings", hs_json_notes(&outcome->warnings));
-    return status;
+    return HS_OK;
 }
 
 void hs_sweep_result_free(hs_sweep_result *result) {
@@ -185,18 +184,13 @@ typedef struct {
  * too. */
 static hs_status format_case(void *context, size_t index, void *line, hs_error *error) {
     hs_sweep_result *result = ((const streamer *)context)->result;
-    hs_case_row row;
-    hs_status status =
-        hs_journal_get(result->journal, hs_case_table_first(&result->table) + index, &row, error);
-    if (status == HS_OK) {
-        (void)add_rank(result, &row, error);
-        json_t *json = hs_case_row_json(&row);
-        *(char **)line = hs_json_write(json, JSON_ENSURE_ASCII);
-        status = *(char **)line != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
-        json_decref(json);
-    }
-    hs_case_row_free(&row);
-    return status;
+    HS_SCOPED(hs_case_row_free) hs_case_row row;
+    HS_TRY(hs_journal_get(result->journal, hs_case_table_first(&result->table) + index, &row, error));
+    (void)add_rank(result, &row, error);
+    json_t *json = hs_case_row_json(&row);
+    *(char **)line = hs_json_write(json, JSON_ENSURE_ASCII);
+    json_decref(json);
+    return *(char **)line != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
 }
 
 static hs_status print_case(void *context, size_t index, void *line, hs_error *error) {

@@ -6,6 +6,7 @@
 #include "io/output_file.h"
 #include "io/result/sweep_file.h"
 #include "model/places.h"
+#include "study/scoped.h"
 
 enum { MOST_NAMED = 4 };
 
@@ -19,15 +20,12 @@ typedef struct {
 /* Gives the file's table too, unless `kept` is NULL. Close the result whatever the status. */
 static hs_status open_shard(const char *path, hs_result *result, shard_file *file, hs_case_table *kept,
                             hs_error *error) {
-    hs_case_table own;
+    HS_SCOPED(hs_case_table_free) hs_case_table own = {0};
     hs_case_table *table = kept != NULL ? kept : &own;
     HS_TRY(hs_result_open(path, result, error));
-    const hs_status status = hs_sweep_file_table(result, table, error);
+    HS_TRY(hs_sweep_file_table(result, table, error));
     *file = (shard_file){path, table->fingerprint, table->shard, table->shards};
-    if (kept == NULL) {
-        hs_case_table_free(&own);
-    }
-    return status;
+    return HS_OK;
 }
 
 static bool is_same_sweep(const shard_file *a, const shard_file *b) {
@@ -51,9 +49,8 @@ static size_t shard_at(const char *path, const hs_case_table *table, hs_result *
 }
 
 bool hs_shard_is_at(const char *path, const hs_case_table *table) {
-    hs_result result;
+    HS_SCOPED(hs_result_close) hs_result result;
     const size_t found = shard_at(path, table, &result);
-    hs_result_close(&result);
     return table != NULL ? found == table->shard : found != HS_NONE;
 }
 
@@ -63,13 +60,13 @@ static hs_status keep_row(void *journal, hs_case_row *row, hs_error *error) {
 
 hs_status hs_shard_take_up(const char *path, hs_journal *journal, hs_error *error) {
     const hs_case_table *table = hs_journal_table(journal);
-    hs_result result;
+    HS_SCOPED(hs_result_close) hs_result result;
     const size_t found = shard_at(path, table, &result);
-    const hs_status status =
-        found == table->shard ? hs_sweep_file_visit(&result, table, keep_row, journal, error) : HS_OK;
-    hs_result_close(&result);
-    return found == table->shard || found == HS_NONE
-               ? status
+    if (found == table->shard) {
+        return hs_sweep_file_visit(&result, table, keep_row, journal, error);
+    }
+    return found == HS_NONE
+               ? HS_OK
                : HS_REFUSE(error, "%s holds shard %zu of this sweep; give each shard an output of its own",
                            path, found);
 }
@@ -107,12 +104,19 @@ static void place(const shard_file *file, const shard_file *model, const char **
     }
 }
 
-static hs_status check_complete(const char *const *paths, size_t shards, const hs_notes *faults,
-                                hs_error *error) {
+static hs_status check_set(const shard_file *files, size_t count, hs_error *error) {
+    const shard_file *model = of_the_majority(files, count);
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
+    HS_SCOPED(hs_notes_free) hs_notes faults = {0};
+    const char **paths = HS_NEW(&arena, const char *, model->shards); /* by shard */
+    HS_TRY(paths != NULL ? HS_OK : HS_OUT_OF_MEMORY(error));
+    for (size_t i = 0; i < count; i++) {
+        place(&files[i], model, paths, &faults);
+    }
     char message[HS_MESSAGE_SIZE];
     hs_text text = hs_text_in(message, sizeof message);
     hs_index_writer missing = {.text = &text};
-    for (size_t i = 0; i < shards; i++) {
+    for (size_t i = 0; i < model->shards; i++) {
         if (paths[i] == NULL) {
             hs_text_add(&text, "%s", text.length == 0 ? "\nmissing: shard " : "");
             hs_index_add(&missing, i);
@@ -120,29 +124,13 @@ static hs_status check_complete(const char *const *paths, size_t shards, const h
     }
     if (text.length > 0) {
         hs_index_finish(&missing);
-        hs_text_add(&text, " of %zu, counting from 0", shards);
+        hs_text_add(&text, " of %zu, counting from 0", model->shards);
     }
-    for (size_t i = 0; i < faults->count && i <= MOST_NAMED; i++) {
-        hs_text_add(&text, "\n%s", i < MOST_NAMED ? faults->lines[i] : "and more");
+    for (size_t i = 0; i < faults.count && i <= MOST_NAMED; i++) {
+        hs_text_add(&text, "\n%s", i < MOST_NAMED ? faults.lines[i] : "and more");
     }
     return text.length == 0 ? HS_OK
                             : HS_REFUSE(error, "these files are not the shards of one sweep%s", message);
-}
-
-static hs_status check_set(const shard_file *files, size_t count, hs_error *error) {
-    const shard_file *model = of_the_majority(files, count);
-    const char **paths = calloc(model->shards, sizeof *paths); /* by shard */
-    if (paths == NULL) {
-        return HS_OUT_OF_MEMORY(error);
-    }
-    hs_notes faults = {0};
-    for (size_t i = 0; i < count; i++) {
-        place(&files[i], model, paths, &faults);
-    }
-    const hs_status status = check_complete(paths, model->shards, &faults, error);
-    hs_notes_free(&faults);
-    free(paths);
-    return status;
 }
 
 /* Opening a file checks its digest, which reads all of it. So each is opened once, and its cases are copied

@@ -4,6 +4,7 @@
 
 #include "base/file_path.h"
 #include "io/output_file.h"
+#include "study/scoped.h"
 #include "study/sweep/case.h"
 #include "study/sweep/shards.h"
 
@@ -115,48 +116,37 @@ static hs_status set_title(const hs_case_row *row, hs_unit_system units, hs_scen
     return hs_edit_text(scenario->spec->root, "title", title, HS_SET_BY("--case"), error);
 }
 
-static hs_status study_alone(hs_sweep_plan *plan, const hs_scenario *scenario, const hs_case_options *options,
-                             const hs_run_control *control, hs_case_result *result, hs_error *error) {
-    hs_study_output output = options->output;
-    output.warnings = &result->warnings;
-    if (output.path != NULL && hs_shard_is_at(output.path, NULL)) {
-        output.path = hs_arena_format(&plan->arena, "%.*s.case%zu.h5", (int)hs_stem_length(output.path),
-                                      output.path, options->number);
-        HS_TRY(output.path != NULL ? HS_OK : HS_OUT_OF_MEMORY(error));
-    }
-    result->study = plan->table.study;
-    if (result->study == HS_STUDY_SIZE) {
-        plan->question.origin = (hs_origin){0};
-        return hs_study_size(scenario, &(hs_size_options){plan->question, output}, control, &result->size,
-                             error);
-    }
-    return result->study == HS_STUDY_YEAR
-               ? hs_study_year(scenario, &(hs_year_options){.output = output}, control, &result->year, error)
-               : hs_study_run(scenario, &(hs_run_options){output}, control, &result->run, error);
-}
-
 hs_status hs_study_case(const hs_scenario *scenario, const hs_case_options *options,
                         const hs_run_control *control, hs_case_result *result, hs_error *error) {
     *result = (hs_case_result){0};
     if (options->output.warnings != NULL) {
         hs_notes_add_all(&result->warnings, options->output.warnings);
     }
-    hs_sweep_plan plan;
-    hs_case_row row = {0};
-    hs_scenario *made = NULL;
-    hs_status status =
-        make_plan(scenario, options->output, options->fingerprint, &plan, &result->warnings, error);
-    if (status == HS_OK && options->number >= plan.table.total) {
-        status = HS_REFUSE(error, "--case: the sweep's cases run from 0 to %zu", plan.table.total - 1);
+    HS_SCOPED(hs_sweep_plan_free) hs_sweep_plan plan;
+    HS_TRY(make_plan(scenario, options->output, options->fingerprint, &plan, &result->warnings, error));
+    if (options->number >= plan.table.total) {
+        return HS_REFUSE(error, "--case: the sweep's cases run from 0 to %zu", plan.table.total - 1);
     }
-    status = status == HS_OK ? hs_case_row_create(&plan.table, options->number, &row, error) : status;
-    status = status == HS_OK ? hs_sweep_case_make(&plan, &row, &made, error) : status;
-    status = status == HS_OK ? set_title(&row, options->units, made, error) : status;
-    status = status == HS_OK ? study_alone(&plan, made, options, control, result, error) : status;
-    hs_scenario_free(made);
-    hs_case_row_free(&row);
-    hs_sweep_plan_free(&plan);
-    return status;
+    HS_SCOPED_SCENARIO *made = NULL;
+    HS_SCOPED(hs_case_row_free) hs_case_row row;
+    HS_TRY(hs_case_row_create(&plan.table, options->number, &row, error));
+    HS_TRY(hs_sweep_case_make(&plan, &row, &made, error));
+    HS_TRY(set_title(&row, options->units, made, error));
+    hs_study_output output = options->output;
+    output.warnings = &result->warnings;
+    if (output.path != NULL && hs_shard_is_at(output.path, NULL)) {
+        output.path = hs_arena_format(&plan.arena, "%.*s.case%zu.h5", (int)hs_stem_length(output.path),
+                                      output.path, options->number);
+        HS_TRY(output.path != NULL ? HS_OK : HS_OUT_OF_MEMORY(error));
+    }
+    result->study = plan.table.study;
+    if (result->study == HS_STUDY_SIZE) {
+        plan.question.origin = (hs_origin){0};
+        return hs_study_size(made, &(hs_size_options){plan.question, output}, control, &result->size, error);
+    }
+    return result->study == HS_STUDY_YEAR
+               ? hs_study_year(made, &(hs_year_options){.output = output}, control, &result->year, error)
+               : hs_study_run(made, &(hs_run_options){output}, control, &result->run, error);
 }
 
 void hs_case_result_free(hs_case_result *result) {

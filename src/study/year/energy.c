@@ -4,6 +4,7 @@
 
 #include "base/calendar.h"
 #include "base/numeric.h"
+#include "study/scoped.h"
 #include "study/year/scenario.h"
 #include "study/year/tariff.h"
 
@@ -203,38 +204,29 @@ static void qualify(hs_year *year) {
     }
 }
 
-static hs_status run_adapted(hs_scenario *scenario, const hs_run_control *control, hs_year *year,
-                             hs_notes *warnings, hs_error *error) {
+hs_status hs_year_run(const hs_scenario *scenario, const hs_run_control *control, hs_year *year,
+                      hs_error *error) {
+    *year = (hs_year){0};
+    HS_SCOPED_SCENARIO *adapted = NULL;
+    HS_SCOPED(hs_notes_free) hs_notes warnings = {0};
     hs_tariff_spec tariff;
-    HS_TRY(hs_year_adapt(scenario, warnings, error));
-    HS_TRY(hs_simulation_create(scenario, &year->simulation, error));
+    HS_TRY(hs_scenario_copy(scenario, &adapted, error));
+    HS_TRY(hs_year_adapt(adapted, &warnings, error));
+    HS_TRY(hs_simulation_create(adapted, &year->simulation, error));
     HS_TRY(hs_tariff_find(hs_simulation_model(year->simulation), &tariff, error));
     HS_TRY(record_hours(year, error));
     HS_TRY(simulate(year, control, error));
-    hs_notes_add_all(&year->summary.warnings, warnings);
+    hs_notes_add_all(&year->summary.warnings, &warnings);
     add_ratios(year);
     add_costs(year, &tariff);
     qualify(year);
     return HS_OK;
 }
 
-hs_status hs_year_run(const hs_scenario *scenario, const hs_run_control *control, hs_year *year,
-                      hs_error *error) {
-    *year = (hs_year){0};
-    hs_scenario *adapted = NULL;
-    HS_TRY(hs_scenario_copy(scenario, &adapted, error));
-    hs_notes warnings = {0};
-    const hs_status status = run_adapted(adapted, control, year, &warnings, error);
-    hs_notes_free(&warnings);
-    hs_scenario_free(adapted);
-    return status;
-}
-
 void hs_year_free(hs_year *year) {
     hs_summary_free(&year->summary);
     hs_simulation_free(year->simulation);
     hs_arena_free(&year->arena);
-    *year = (hs_year){0};
 }
 
 double hs_year_energy_per_step_J(const hs_year *year, size_t job) {

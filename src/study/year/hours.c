@@ -9,7 +9,16 @@ static double measure_C(const hs_weather *weather, size_t reading, bool wet) {
     return wet ? weather->air[reading].wet_bulb_C : weather->air[reading].dry_bulb_C;
 }
 
-static size_t add_highest(const hs_weather *weather, bool wet, double *times_s) {
+static void add_once(const hs_weather *weather, size_t reading, double *times_s, size_t *count) {
+    size_t place = 0;
+    times_s[*count] = (double)reading * weather->interval_s;
+    while (times_s[place] != times_s[*count]) {
+        place++;
+    }
+    *count += place == *count;
+}
+
+static void add_highest(const hs_weather *weather, bool wet, double *times_s, size_t *listed) {
     size_t top[EXTREMES + 1];
     size_t count = 0;
     for (size_t i = 0; i < weather->count; i++) {
@@ -21,32 +30,31 @@ static size_t add_highest(const hs_weather *weather, bool wet, double *times_s) 
         count = hs_min_size(count + 1, EXTREMES);
     }
     for (size_t i = 0; i < count; i++) {
-        times_s[i] = (double)top[i] * weather->interval_s;
+        add_once(weather, top[i], times_s, listed);
     }
-    return count;
 }
 
 /* In each kelvin of one temperature, the reading at which the other is highest. */
-static size_t add_bins(const hs_weather *weather, bool wet, double *times_s) {
+static void add_bins(const hs_weather *weather, bool wet, double *times_s, size_t *listed) {
     size_t after_best[BINS] = {0};
     for (size_t i = 0; i < weather->count; i++) {
         size_t *bin = &after_best[(size_t)hs_clamp(measure_C(weather, i, wet) - COLDEST_BIN_C, 0, BINS - 1)];
         *bin = *bin == 0 || measure_C(weather, i, !wet) > measure_C(weather, *bin - 1, !wet) ? i + 1 : *bin;
     }
-    size_t count = 0;
     for (size_t bin = 0; bin < BINS; bin++) {
         if (after_best[bin] > 0) {
-            times_s[count++] = (double)(after_best[bin] - 1) * weather->interval_s;
+            add_once(weather, after_best[bin] - 1, times_s, listed);
         }
     }
-    return count;
 }
 
 size_t hs_telling_hours(const hs_weather *weather, double times_s[HS_MOST_TELLING_HOURS]) {
-    size_t count = add_highest(weather, false, times_s);
-    count += add_bins(weather, false, times_s + count);
-    count += add_highest(weather, true, times_s + count);
-    return count + add_bins(weather, true, times_s + count);
+    size_t count = 0;
+    add_highest(weather, false, times_s, &count);
+    add_bins(weather, false, times_s, &count);
+    add_highest(weather, true, times_s, &count);
+    add_bins(weather, true, times_s, &count);
+    return count;
 }
 
 int hs_daily_extreme_hour(const hs_weather *weather, int length, bool warmest) {

@@ -8,7 +8,7 @@
 enum { HS_MOST_TELLING_HOURS = 400 };
 
 /* The times of the few hottest and most humid readings, and of one for each kelvin of dry-bulb and of
-   wet-bulb, since staging can make a mild hour the worst. They may repeat. Returns how many there are. */
+   wet-bulb, since staging can make a mild hour the worst. None is repeated. Returns how many there are. */
 size_t hs_telling_hours(const hs_weather *weather, double times_s[HS_MOST_TELLING_HOURS]);
 
 /* As `site.start` takes it: the date, unless that is not the time itself, as in a record of several years. */

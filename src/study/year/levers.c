@@ -5,6 +5,7 @@
 #include "base/calendar.h"
 #include "base/numeric.h"
 #include "study/parallel.h"
+#include "study/scoped.h"
 #include "study/year/changes.h"
 #include "study/year/hours.h"
 #include "study/year/scenario.h"
@@ -59,20 +60,22 @@ static bool is_among(const hs_notes *notes, const char *line) {
     return false;
 }
 
-static hs_status run_changed(const ranking *all, hs_scenario *scenario, hs_year *year, variant *one,
-                             hs_error *error) {
+static hs_status run_changed(const ranking *all, variant *one, hs_error *error) {
+    HS_SCOPED_SCENARIO *scenario = NULL;
+    HS_SCOPED(hs_year_free) hs_year year = {0};
     bool applies = false;
+    HS_TRY(hs_scenario_copy(all->sized, &scenario, error));
     HS_TRY(hs_change_make(scenario, all->model, all->sizes, &one->change, &applies, error));
     if (!applies) {
         return HS_OK;
     }
-    HS_TRY(hs_year_run(scenario, HS_INNER_CONTROL(all->control), year, error));
+    HS_TRY(hs_year_run(scenario, HS_INNER_CONTROL(all->control), &year, error));
     HS_TRY(hs_check_interrupt(all->control, error));
     one->ran = true;
-    one->result = totals_of(year);
-    for (size_t i = 0; i < year->summary.warnings.count; i++) {
-        if (!is_among(&all->year->summary.warnings, year->summary.warnings.lines[i])) {
-            hs_notes_add(&one->warnings, "%s", year->summary.warnings.lines[i]);
+    one->result = totals_of(&year);
+    for (size_t i = 0; i < year.summary.warnings.count; i++) {
+        if (!is_among(&all->year->summary.warnings, year.summary.warnings.lines[i])) {
+            hs_notes_add(&one->warnings, "%s", year.summary.warnings.lines[i]);
         }
     }
     return HS_OK;
@@ -82,12 +85,7 @@ static hs_status run_changed(const ranking *all, hs_scenario *scenario, hs_year 
 static hs_status run_variant(void *context, size_t index, void *unused, hs_error *error) {
     (void)unused;
     const ranking *all = context;
-    hs_scenario *scenario = NULL;
-    HS_TRY(hs_scenario_copy(all->sized, &scenario, error));
-    hs_year year = {0};
-    const hs_status status = run_changed(all, scenario, &year, &all->variants[index], error);
-    hs_year_free(&year);
-    hs_scenario_free(scenario);
+    const hs_status status = run_changed(all, &all->variants[index], error);
     if (status == HS_BAD_INPUT) {
         hs_notes_add(&all->variants[index].warnings, "left out: %s", error->message);
         return HS_OK;
@@ -194,36 +192,33 @@ static hs_status add_lever(const ranking *all, const variant *one, hs_unit_syste
     return whole ? HS_OK : HS_OUT_OF_MEMORY(error);
 }
 
-static hs_status rank(ranking *all, hs_unit_system units, hs_levers *levers, hs_error *error) {
-    HS_TRY(plan_variants(all, &levers->arena, error));
-    HS_TRY(hs_parallel_map(&(hs_map){.count = all->count, .context = all, .work = run_variant}, all->control,
-                           error));
-    levers->levers = HS_NEW(&levers->arena, hs_lever, all->count);
-    if (levers->levers == NULL) {
-        return HS_OUT_OF_MEMORY(error);
+static void end_ranking(ranking *all) {
+    for (size_t i = 0; i < all->count; i++) {
+        hs_notes_free(&all->variants[i].warnings);
     }
-    for (const variant *one = all->variants; one->change.kind != HS_PAUSE_WHEN_COOL; one++) {
-        HS_TRY(add_lever(all, one, units, levers, error));
-    }
-    return HS_OK;
+    hs_model_free(all->model);
+    hs_scenario_free(all->sized);
 }
 
 hs_status hs_levers_rank(const hs_scenario *scenario, const hs_year *year, hs_unit_system units,
                          const hs_run_control *control, hs_levers *levers, hs_error *error) {
     *levers = (hs_levers){0};
-    ranking all = {.year = year, .control = control};
+    HS_SCOPED(end_ranking) ranking all = {.year = year, .control = control};
     HS_TRY(hs_scenario_copy(scenario, &all.sized, error));
-    const hs_status status = rank(&all, units, levers, error);
-    for (size_t i = 0; i < all.count; i++) {
-        hs_notes_free(&all.variants[i].warnings);
+    HS_TRY(plan_variants(&all, &levers->arena, error));
+    HS_TRY(
+        hs_parallel_map(&(hs_map){.count = all.count, .context = &all, .work = run_variant}, control, error));
+    levers->levers = HS_NEW(&levers->arena, hs_lever, all.count);
+    if (levers->levers == NULL) {
+        return HS_OUT_OF_MEMORY(error);
     }
-    hs_model_free(all.model);
-    hs_scenario_free(all.sized);
-    return status;
+    for (const variant *one = all.variants; one->change.kind != HS_PAUSE_WHEN_COOL; one++) {
+        HS_TRY(add_lever(&all, one, units, levers, error));
+    }
+    return HS_OK;
 }
 
 void hs_levers_free(hs_levers *levers) {
     hs_notes_free(&levers->warnings);
     hs_arena_free(&levers->arena);
-    *levers = (hs_levers){0};
 }

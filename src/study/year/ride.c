@@ -5,13 +5,14 @@
 
 #include "base/numeric.h"
 #include "study/parallel.h"
+#include "study/scoped.h"
 #include "study/simulate.h"
 #include "study/year/hours.h"
 #include "study/year/scenario.h"
 
 typedef struct {
-    hs_scenario *scenario;
-    hs_model *model;
+    const hs_scenario *scenario;
+    const hs_weather *weather;
     hs_rides *rides;
     const hs_run_control *control;
 } campaign;
@@ -37,21 +38,17 @@ static hs_status ride_once(void *context, size_t index, void *unused, hs_error *
     (void)unused;
     const campaign *all = context;
     hs_ride *ride = &all->rides->rides[index];
-    ride->start = hs_start_text(all->model->site.weather, ride->start_s);
-    ride->air = hs_weather_at(all->model->site.weather, ride->start_s);
-    hs_scenario *moved = NULL;
-    hs_summary summary;
+    ride->start = hs_start_text(all->weather, ride->start_s);
+    ride->air = hs_weather_at(all->weather, ride->start_s);
+    HS_SCOPED_SCENARIO *moved = NULL;
+    HS_SCOPED(hs_summary_free) hs_summary summary = {0};
     HS_TRY(hs_scenario_copy(all->scenario, &moved, error));
-    hs_status status = hs_scenario_override(moved, "site.start", ride->start.text, HS_YEAR_ORIGIN, error);
-    status = status == HS_OK ? hs_simulate_scenario(moved, &(hs_stepping){.depth = HS_SUMMARY_FULL},
-                                                    HS_INNER_CONTROL(all->control), &summary, error)
-                             : status;
-    hs_scenario_free(moved);
-    if (status != HS_OK) {
+    if (hs_scenario_override(moved, "site.start", ride->start.text, HS_YEAR_ORIGIN, error) != HS_OK ||
+        hs_simulate_scenario(moved, &(hs_stepping){.depth = HS_SUMMARY_FULL}, HS_INNER_CONTROL(all->control),
+                             &summary, error) != HS_OK) {
         return hs_error_prefix(error, "starting at %s: ", ride->start.text);
     }
     note_outcome(&summary, ride);
-    hs_summary_free(&summary);
     return HS_OK;
 }
 
@@ -132,13 +129,20 @@ static bool is_worse(const hs_ride *one, const hs_ride *other) {
     return one->air.dry_bulb_C > other->air.dry_bulb_C;
 }
 
-static hs_status carry_out(campaign *all, const hs_ride_plan *plan, hs_error *error) {
-    hs_rides *rides = all->rides;
-    HS_TRY(hs_scenario_override(all->scenario, "site.start", "first", HS_YEAR_ORIGIN, error));
-    HS_TRY(hs_scenario_compile(all->scenario, &all->model, error));
-    HS_TRY(choose_starts(all->model->site.weather, plan, rides, error));
-    HS_TRY(hs_parallel_map(&(hs_map){.count = rides->count, .context = all, .work = ride_once}, all->control,
-                           error));
+hs_status hs_year_ride(const hs_scenario *scenario, const hs_ride_plan *plan, const hs_run_control *control,
+                       hs_rides *rides, hs_error *error) {
+    *rides = (hs_rides){0};
+    HS_SCOPED_SCENARIO *copy = NULL;
+    HS_SCOPED_MODEL *model = NULL;
+    HS_TRY(hs_scenario_copy(scenario, &copy, error));
+    HS_TRY(hs_scenario_override(copy, "site.start", "first", HS_YEAR_ORIGIN, error));
+    HS_TRY(hs_scenario_compile(copy, &model, error));
+    HS_TRY(choose_starts(model->site.weather, plan, rides, error));
+    campaign all = {copy, model->site.weather, rides, control};
+    const size_t count = rides->count;
+    rides->count = 0; /* until all have run */
+    HS_TRY(hs_parallel_map(&(hs_map){.count = count, .context = &all, .work = ride_once}, control, error));
+    rides->count = count;
     for (size_t i = 0; i < rides->count; i++) {
         const hs_ride *ride = &rides->rides[i];
         rides->worst = is_worse(ride, &rides->rides[rides->worst]) ? i : rides->worst;
@@ -146,23 +150,4 @@ static hs_status carry_out(campaign *all, const hs_ride_plan *plan, hs_error *er
         rides->inconclusive += ride->verdict == HS_VERDICT_INCONCLUSIVE;
     }
     return HS_OK;
-}
-
-hs_status hs_year_ride(const hs_scenario *scenario, const hs_ride_plan *plan, const hs_run_control *control,
-                       hs_rides *rides, hs_error *error) {
-    *rides = (hs_rides){0};
-    campaign all = {.rides = rides, .control = control};
-    HS_TRY(hs_scenario_copy(scenario, &all.scenario, error));
-    const hs_status status = carry_out(&all, plan, error);
-    hs_model_free(all.model);
-    hs_scenario_free(all.scenario);
-    if (status != HS_OK) {
-        hs_rides_free(rides);
-    }
-    return status;
-}
-
-void hs_rides_free(hs_rides *rides) {
-    free(rides->rides);
-    *rides = (hs_rides){0};
 }

@@ -35,9 +35,8 @@ typedef struct {
     size_t inconclusive;
 } hs_rides;
 
-/* The scenario names its weather. After a failure there is nothing to free. */
+/* The scenario names its weather. The caller frees `rides->rides`, whatever the status. */
 hs_status hs_year_ride(const hs_scenario *scenario, const hs_ride_plan *plan, const hs_run_control *control,
                        hs_rides *rides, hs_error *error);
-void hs_rides_free(hs_rides *rides);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/calendar.h"
 #include "base/numeric.h"
 #include "schema/year.h"
+#include "study/scoped.h"
 
 static const char DEFAULT_WEATHER[] = "greensboro";
 static const double LOOSEST_TOLERANCE_K = 0.5;
@@ -85,12 +86,9 @@ hs_status hs_year_adapt(hs_scenario *scenario, hs_notes *warnings, hs_error *err
     HS_TRY(hs_spec_find(scenario->spec, "year.duration", true, HS_YEAR_ORIGIN, &in_year, error));
 
     /* Compiling reads the weather, and refuses a mistake in the faults before they go. */
-    hs_model *model = NULL;
+    HS_SCOPED_MODEL *model = NULL;
     HS_TRY(hs_scenario_compile(scenario, &model, error));
-    const hs_status status = set_span(scenario, in_year.group, model->site.weather, error);
-    const double usual_K = usual_tolerance_K(model);
-    hs_model_free(model);
-    HS_TRY(status);
+    HS_TRY(set_span(scenario, in_year.group, model->site.weather, error));
     remove_faults(scenario->spec->root);
-    return set_solver(scenario, in_year.group->values, usual_K, error);
+    return set_solver(scenario, in_year.group->values, usual_tolerance_K(model), error);
 }
