@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 
-/* Each name stands for the hs_command_NAME that a file of commands/ defines. */
+/* Each name stands for the hs_command_NAME that a file of commands/, or this one, defines. */
 // clang-format off
 #define COMMANDS(X) \
     X(init) \
@@ -29,6 +29,21 @@
 #define LIST(name) &hs_command_##name,
 
 COMMANDS(DECLARE)
+
+extern const hs_command hs_calc_flow;
+extern const hs_command hs_calc_capture;
+extern const hs_command hs_calc_cdu;
+extern const hs_command hs_calc_plant;
+extern const hs_command hs_calc_tank;
+extern const hs_command hs_calc_pue;
+
+const hs_command hs_command_calc = {
+    .name = "calc",
+    .summary = "Do the design-review arithmetic, with its working",
+    .description = "A quantity carries its unit, in SI or US units: 108kW, 700RT, 41gpm, 86F or \"10 min\".",
+    .members = (const hs_command *const[]){&hs_calc_flow, &hs_calc_capture, &hs_calc_cdu, &hs_calc_plant,
+                                           &hs_calc_tank, &hs_calc_pue, NULL},
+};
 
 const hs_command hs_program = {
     .name = "heatsoak",

@@ -74,8 +74,9 @@ static hs_status keep_row(void *context, const hs_row *row, hs_error *error) {
     return HS_OK;
 }
 
-/* `charted`, if not NULL, gets the rows and the warnings. */
-static hs_status answer_twice(hs_starve_case *one, hs_starve_study *charted, hs_error *error) {
+/* `charted`, if not NULL, gets the rows. */
+static hs_status answer_twice(hs_starve_case *one, hs_starve_study *charted, hs_notes *warnings,
+                              hs_error *error) {
     HS_TRY(hs_starved_solve(&one->plate, &one->answer, error));
     one->workable = true;
     const double step_s = charted_time_s(one) / (HS_STARVE_ROWS - 1);
@@ -92,7 +93,7 @@ static hs_status answer_twice(hs_starve_case *one, hs_starve_study *charted, hs_
     HS_TRY(hs_simulate_scenario(rack, &stepping, &(hs_run_control){0}, &summary, error));
     one->engine_throttle_s = summary.first_throttle_s;
     one->engine_shutdown_s = summary.first_shutdown_s;
-    hs_notes_add_all(charted != NULL ? &charted->warnings : NULL, &summary.warnings);
+    hs_notes_add_all(warnings, &summary.warnings);
     return HS_OK;
 }
 
@@ -125,7 +126,7 @@ static hs_status compare_gpus(hs_starve_study *study, hs_error *error) {
         HS_TRY(mount_preset(&one, error));
         hs_error unworkable;
         if (hs_starved_solve(&one.plate, &one.answer, &unworkable) == HS_OK) {
-            HS_TRY(answer_twice(&one, NULL, error));
+            HS_TRY(answer_twice(&one, NULL, NULL, error));
         }
         study->by_gpu[study->gpu_count++] = one;
     }
@@ -133,14 +134,15 @@ static hs_status compare_gpus(hs_starve_study *study, hs_error *error) {
     return HS_OK;
 }
 
-hs_status hs_starve_study_run(const hs_starved_plate *plate, hs_starve_study *study, hs_error *error) {
+hs_status hs_starve_study_run(const hs_starved_plate *plate, hs_starve_study *study, hs_notes *warnings,
+                              hs_error *error) {
     *study =
         (hs_starve_study){.asked.plate = *plate, .shutdown_C = plate->throttle_C + SHUTDOWN_OVER_THROTTLE_K};
-    HS_TRY(answer_twice(&study->asked, study, error));
+    HS_TRY(answer_twice(&study->asked, study, warnings, error));
     for (size_t i = 0; i < HS_STARVE_SHARES; i++) {
         study->by_flow[i].plate = *plate;
         study->by_flow[i].plate.flow_share = FLOW_SHARES[i];
-        HS_TRY(answer_twice(&study->by_flow[i], NULL, error));
+        HS_TRY(answer_twice(&study->by_flow[i], NULL, NULL, error));
     }
     return compare_gpus(study, error);
 }

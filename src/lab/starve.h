@@ -33,11 +33,11 @@ typedef struct {
     hs_starve_case by_flow[HS_STARVE_SHARES];
     size_t gpu_count;
     hs_starve_case by_gpu[HS_STARVE_MOST_GPUS]; /* each preset on the same plate, by rising power */
-    hs_notes warnings;
+
 } hs_starve_study;
 
-/* The caller frees `study->warnings`, whatever the status. */
-hs_status hs_starve_study_run(const hs_starved_plate *plate, hs_starve_study *study, hs_error *error);
+hs_status hs_starve_study_run(const hs_starved_plate *plate, hs_starve_study *study, hs_notes *warnings,
+                              hs_error *error);
 
 json_t *hs_starve_json(const hs_starve_study *study);
 

@@ -5,6 +5,7 @@
 #include "io/json/json.h"
 #include "io/result/reader.h"
 #include "present/terminal/grid.h"
+#include "study/scoped.h"
 
 static json_t *variable_json(const hs_result_variable *variable, json_t *sizes) {
     json_t *dimensions = json_array();
@@ -112,14 +113,11 @@ static void print(const hs_terminal *out, const hs_result *result) {
 }
 
 hs_status hs_inspect_result(hs_call *call, const char *path, hs_error *error) {
-    hs_result result;
+    HS_SCOPED(hs_result_close) hs_result result = {0};
     HS_TRY(hs_result_open(path, &result, error));
-    hs_status status = HS_OK;
     if (call->json) {
-        status = hs_call_print_json(call, to_json(&result), error);
-    } else {
-        print(&call->out, &result);
+        return hs_call_print_json(call, to_json(&result), error);
     }
-    hs_result_close(&result);
-    return status;
+    print(&call->out, &result);
+    return HS_OK;
 }

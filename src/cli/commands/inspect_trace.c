@@ -2,6 +2,7 @@
 #include "cli/commands/inspect.h"
 #include "io/json/json.h"
 #include "present/terminal/grid.h"
+#include "study/scoped.h"
 
 /* Powers are those of one channel. */
 typedef struct {
@@ -67,15 +68,12 @@ static void print(const hs_terminal *out, const hs_trace *trace, const hs_file_f
 }
 
 hs_status hs_inspect_trace(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error) {
-    hs_trace trace;
+    HS_SCOPED(hs_trace_free) hs_trace trace = {0};
     hs_file_facts facts;
     HS_TRY(hs_trace_survey(path, hints, &trace, &facts, &call->warnings, error));
-    hs_status status = HS_OK;
     if (call->json) {
-        status = hs_call_print_json(call, to_json(&trace, &facts), error);
-    } else {
-        print(&call->out, &trace, &facts);
+        return hs_call_print_json(call, to_json(&trace, &facts), error);
     }
-    hs_trace_free(&trace);
-    return status;
+    print(&call->out, &trace, &facts);
+    return HS_OK;
 }

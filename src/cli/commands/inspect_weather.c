@@ -3,6 +3,7 @@
 #include "cli/commands/inspect.h"
 #include "io/json/json.h"
 #include "present/terminal/grid.h"
+#include "study/scoped.h"
 
 typedef struct {
     double min_C;
@@ -105,15 +106,12 @@ static void print(const hs_terminal *out, const hs_weather *weather, const hs_fi
 }
 
 hs_status hs_inspect_weather(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error) {
-    hs_weather weather;
+    HS_SCOPED(hs_weather_free) hs_weather weather = {0};
     hs_file_facts facts;
     HS_TRY(hs_weather_survey(path, hints, &weather, &facts, &call->warnings, error));
-    hs_status status = HS_OK;
     if (call->json) {
-        status = hs_call_print_json(call, to_json(&weather, &facts), error);
-    } else {
-        print(&call->out, &weather, &facts);
+        return hs_call_print_json(call, to_json(&weather, &facts), error);
     }
-    hs_weather_free(&weather);
-    return status;
+    print(&call->out, &weather, &facts);
+    return HS_OK;
 }

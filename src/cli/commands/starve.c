@@ -21,26 +21,19 @@ static hs_status read_plate(const hs_call *call, hs_starved_plate *plate, hs_err
     return HS_OK;
 }
 
-static hs_status teach(hs_call *call, const hs_starve_study *study, hs_error *error) {
-    hs_notes_add_all(&call->warnings, &study->warnings);
-    const char *handout = hs_call_text(call, "--output");
-    HS_TRY(handout != NULL ? hs_write_starve_handout(study, call->out.units, handout, error) : HS_OK);
-    if (call->json) {
-        return hs_call_print_json(call, hs_starve_json(study), error);
-    }
-    HS_TRY(hs_print_starve_lesson(&call->out, study, error));
-    hs_call_mention_file(call, handout);
-    return HS_OK;
-}
-
 static hs_status run(hs_call *call, hs_error *error) {
     hs_starved_plate plate;
-    HS_TRY(read_plate(call, &plate, error));
     hs_starve_study study;
-    hs_status status = hs_starve_study_run(&plate, &study, error);
-    status = status == HS_OK ? teach(call, &study, error) : status;
-    hs_notes_free(&study.warnings);
-    return status;
+    HS_TRY(read_plate(call, &plate, error));
+    HS_TRY(hs_starve_study_run(&plate, &study, &call->warnings, error));
+    const char *handout = hs_call_text(call, "--output");
+    HS_TRY(handout != NULL ? hs_write_starve_handout(&study, call->out.units, handout, error) : HS_OK);
+    if (call->json) {
+        return hs_call_print_json(call, hs_starve_json(&study), error);
+    }
+    HS_TRY(hs_print_starve_lesson(&call->out, &study, error));
+    hs_call_mention_file(call, handout);
+    return HS_OK;
 }
 
 #define QUANTITY(name, value_name, kind, lowest, highest, ...)                                               \

@@ -28,7 +28,45 @@ static void add_transfer(const hs_exchanger *exchanger, hs_cdu_exchange *at) {
     at->conductance_W_K = hs_counterflow_conductance_W_K(at->ua_W_K, at->secondary_W_K, at->facility_W_K);
 }
 
-hs_status hs_cdu_find_capacity(const hs_cdu_datasheet *unit, hs_cdu_capacity *capacity, hs_error *error) {
+/* The pumps left act as one, and every loss goes with the square of the flow. A datasheet gives only the head
+   outside the unit, so its inner losses count as the pumps' own, which errs on the safe side with a pump out.
+ */
+static void add_pressure(const hs_cdu_datasheet *unit, const hs_cdu_duty *duty, hs_cdu_margins *margins) {
+    margins->firm_head_Pa = 0;
+    margins->firm_flow_m3_s = 0;
+    if (margins->pump_flow_m3_s > 0) {
+        hs_pump_curve curve = hs_pump_curve_through(margins->pump_flow_m3_s, duty->rated_head_Pa);
+        curve.curvature_Pa_s2_m6 += duty->filter_drop_Pa / hs_square(unit->rated.flow_m3_s);
+        margins->firm_head_Pa = hs_max(hs_pump_rise_Pa(&curve, 1, margins->needed_flow_m3_s), 0);
+        curve.curvature_Pa_s2_m6 += duty->pressure_drop_Pa / hs_square(margins->needed_flow_m3_s);
+        margins->firm_flow_m3_s = hs_min(hs_pump_flow_m3_s(&curve, 1, 0), unit->running.flow_m3_s);
+    }
+    margins->pressure_margin = margins->firm_head_Pa / duty->pressure_drop_Pa - 1;
+}
+
+static hs_cdu_margins find_margins(const hs_cdu_datasheet *unit, const hs_cdu_capacity *capacity,
+                                   const hs_cdu_duty *duty) {
+    hs_cdu_margins margins = {
+        .needed_flow_m3_s = duty->load_W / (heat_J_m3_K(&capacity->secondary) * duty->delta_t_K),
+        .pumps_left = duty->standby_pumps > 0 ? duty->duty_pumps : duty->duty_pumps - 1,
+        .firm_head_Pa = NAN,
+        .heat_margin = 1 - duty->load_W / capacity->capacity_W,
+        .pressure_margin = NAN,
+    };
+    const double share_left = hs_ratio(margins.pumps_left, duty->duty_pumps, 1);
+    margins.pump_flow_m3_s = unit->rated.flow_m3_s * share_left;
+    margins.firm_flow_m3_s = unit->running.flow_m3_s * share_left;
+    if (!isnan(duty->rated_head_Pa)) {
+        add_pressure(unit, duty, &margins);
+    }
+    margins.flow_margin = margins.firm_flow_m3_s / margins.needed_flow_m3_s - 1;
+    margins.carries =
+        fmin(fmin(margins.heat_margin, margins.flow_margin), margins.pressure_margin) > -ROUNDING;
+    return margins;
+}
+
+hs_status hs_cdu_check(const hs_cdu_datasheet *unit, const hs_cdu_duty *duty, hs_cdu_capacity *capacity,
+                       hs_cdu_margins *margins, hs_error *error) {
     capacity->secondary =
         rated_balance(&unit->coolant, unit->rated_capacity_W,
                       unit->facility_supply_C + unit->rated.approach_K, unit->rated.flow_m3_s);
@@ -49,42 +87,6 @@ hs_status hs_cdu_find_capacity(const hs_cdu_datasheet *unit, hs_cdu_capacity *ca
     capacity->capacity_W =
         hs_exchanger_capacity_W(&exchanger, unit->running.approach_K, capacity->running.secondary_W_K,
                                 capacity->running.facility_W_K);
+    *margins = find_margins(unit, capacity, duty);
     return HS_OK;
-}
-
-/* The pumps left act as one, and every loss goes with the square of the flow. A datasheet gives only the head
-   outside the unit, so its inner losses count as the pumps' own, which errs on the safe side with a pump out.
- */
-static void add_pressure(const hs_cdu_datasheet *unit, const hs_cdu_duty *duty, hs_cdu_margins *margins) {
-    margins->firm_head_Pa = 0;
-    margins->firm_flow_m3_s = 0;
-    if (margins->pump_flow_m3_s > 0) {
-        hs_pump_curve curve = hs_pump_curve_through(margins->pump_flow_m3_s, duty->rated_head_Pa);
-        curve.curvature_Pa_s2_m6 += duty->filter_drop_Pa / hs_square(unit->rated.flow_m3_s);
-        margins->firm_head_Pa = hs_max(hs_pump_rise_Pa(&curve, 1, margins->needed_flow_m3_s), 0);
-        curve.curvature_Pa_s2_m6 += duty->pressure_drop_Pa / hs_square(margins->needed_flow_m3_s);
-        margins->firm_flow_m3_s = hs_min(hs_pump_flow_m3_s(&curve, 1, 0), unit->running.flow_m3_s);
-    }
-    margins->pressure_margin = margins->firm_head_Pa / duty->pressure_drop_Pa - 1;
-}
-
-hs_cdu_margins hs_cdu_find_margins(const hs_cdu_datasheet *unit, const hs_cdu_capacity *capacity,
-                                   const hs_cdu_duty *duty) {
-    hs_cdu_margins margins = {
-        .needed_flow_m3_s = duty->load_W / (heat_J_m3_K(&capacity->secondary) * duty->delta_t_K),
-        .pumps_left = duty->standby_pumps > 0 ? duty->duty_pumps : duty->duty_pumps - 1,
-        .firm_head_Pa = NAN,
-        .heat_margin = 1 - duty->load_W / capacity->capacity_W,
-        .pressure_margin = NAN,
-    };
-    const double share_left = hs_ratio(margins.pumps_left, duty->duty_pumps, 1);
-    margins.pump_flow_m3_s = unit->rated.flow_m3_s * share_left;
-    margins.firm_flow_m3_s = unit->running.flow_m3_s * share_left;
-    if (!isnan(duty->rated_head_Pa)) {
-        add_pressure(unit, duty, &margins);
-    }
-    margins.flow_margin = margins.firm_flow_m3_s / margins.needed_flow_m3_s - 1;
-    margins.carries =
-        fmin(fmin(margins.heat_margin, margins.flow_margin), margins.pressure_margin) > -ROUNDING;
-    return margins;
 }

@@ -38,9 +38,6 @@ typedef struct {
     double capacity_W;
 } hs_cdu_capacity;
 
-/* Refuses a rating that no exchanger could meet. */
-hs_status hs_cdu_find_capacity(const hs_cdu_datasheet *unit, hs_cdu_capacity *capacity, hs_error *error);
-
 typedef struct {
     double load_W;
     double delta_t_K;
@@ -65,7 +62,8 @@ typedef struct {
     bool carries;
 } hs_cdu_margins;
 
-hs_cdu_margins hs_cdu_find_margins(const hs_cdu_datasheet *unit, const hs_cdu_capacity *capacity,
-                                   const hs_cdu_duty *duty);
+/* Refuses a rating that no exchanger could meet. With a load of NaN, only the capacity has a meaning. */
+hs_status hs_cdu_check(const hs_cdu_datasheet *unit, const hs_cdu_duty *duty, hs_cdu_capacity *capacity,
+                       hs_cdu_margins *margins, hs_error *error);
 
 #endif

@@ -28,32 +28,39 @@ hs_heat_balance hs_balance_heat(const hs_fluid *coolant, hs_heat_balance known) 
     return balance;
 }
 
-double hs_balance_tank_m3(double flow_m3_s, double time_s, double efficiency) {
-    return flow_m3_s * time_s / efficiency;
+hs_capture_balance hs_balance_capture(const hs_fluid *coolant, hs_capture_balance known) {
+    const hs_heat_balance heat = hs_balance_heat(coolant, known.heat);
+    return (hs_capture_balance){known.power_W, heat, heat.load_W / known.power_W,
+                                known.power_W - heat.load_W};
 }
 
-double hs_balance_tank_s(double flow_m3_s, double volume_m3, double efficiency) {
-    return volume_m3 * efficiency / flow_m3_s;
+hs_tank_balance hs_balance_tank(const hs_fluid *coolant, hs_tank_balance known) {
+    hs_tank_balance tank = known;
+    tank.heat = hs_balance_heat(coolant, known.heat);
+    if (isnan(known.volume_m3)) {
+        tank.volume_m3 = tank.heat.flow_m3_s * known.time_s / known.efficiency;
+    } else {
+        tank.time_s = known.volume_m3 * known.efficiency / tank.heat.flow_m3_s;
+    }
+    tank.usable_J = tank.heat.load_W * tank.time_s;
+    return tank;
 }
 
-static hs_heat_balance loop_for(const hs_fluid *coolant, double load_W, double supply_C, double delta_t_K) {
-    return hs_balance_heat(
-        coolant,
-        (hs_heat_balance){.supply_C = supply_C, .load_W = load_W, .delta_t_K = delta_t_K, .flow_m3_s = NAN});
+static hs_tank_balance loop_for(const hs_fluid *coolant, const hs_plant_brief *brief, double load_W,
+                                double supply_C, double delta_t_K) {
+    const hs_heat_balance heat = {supply_C, load_W, delta_t_K, .flow_m3_s = NAN};
+    return hs_balance_tank(
+        coolant, (hs_tank_balance){heat, brief->tank_efficiency, brief->ride_through_s, .volume_m3 = NAN});
 }
 
 hs_plant_balance hs_balance_plant(const hs_fluid *coolant, const hs_plant_brief *brief) {
     const double warm_W = brief->it_W * brief->capture;
     const double cold_W = brief->it_W - warm_W + brief->room_loss_W;
     hs_plant_balance plant = {
-        .warm = loop_for(coolant, warm_W, brief->warm_supply_C, brief->warm_delta_t_K),
-        .cold = loop_for(coolant, cold_W, brief->cold_supply_C, brief->cold_delta_t_K),
+        .warm = loop_for(coolant, brief, warm_W, brief->warm_supply_C, brief->warm_delta_t_K),
+        .cold = loop_for(coolant, brief, cold_W, brief->cold_supply_C, brief->cold_delta_t_K),
         .duty_chillers = ceil(cold_W / brief->chiller_W * (1 - ROUNDING)),
     };
     plant.chillers = plant.duty_chillers == 0 ? 0 : plant.duty_chillers + brief->standby_chillers;
-    plant.warm_tank_m3 =
-        hs_balance_tank_m3(plant.warm.flow_m3_s, brief->ride_through_s, brief->tank_efficiency);
-    plant.cold_tank_m3 =
-        hs_balance_tank_m3(plant.cold.flow_m3_s, brief->ride_through_s, brief->tank_efficiency);
     return plant;
 }

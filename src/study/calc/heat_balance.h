@@ -16,9 +16,26 @@ typedef struct {
 
 hs_heat_balance hs_balance_heat(const hs_fluid *coolant, hs_heat_balance known);
 
-/* The tank that supplies `flow_m3_s` for `time_s`, and the reverse. */
-double hs_balance_tank_m3(double flow_m3_s, double time_s, double efficiency);
-double hs_balance_tank_s(double flow_m3_s, double volume_m3, double efficiency);
+/* The share of a rack's power that its coolant carries away. Fill in all of `heat` but its load. */
+typedef struct {
+    double power_W;
+    hs_heat_balance heat;
+    double capture;
+    double air_W;
+} hs_capture_balance;
+
+hs_capture_balance hs_balance_capture(const hs_fluid *coolant, hs_capture_balance known);
+
+/* A tank that supplies the flow for a load. Leave that flow NaN, and either the time or the volume. */
+typedef struct {
+    hs_heat_balance heat;
+    double efficiency;
+    double time_s;
+    double volume_m3;
+    double usable_J;
+} hs_tank_balance;
+
+hs_tank_balance hs_balance_tank(const hs_fluid *coolant, hs_tank_balance known);
 
 typedef struct {
     double it_W;
@@ -36,12 +53,10 @@ typedef struct {
 
 /* A warm loop for the heat that the cold plates capture, and a cold loop on chillers for the rest. */
 typedef struct {
-    hs_heat_balance warm;
-    hs_heat_balance cold;
+    hs_tank_balance warm;
+    hs_tank_balance cold;
     double duty_chillers;
     double chillers;
-    double warm_tank_m3;
-    double cold_tank_m3;
 } hs_plant_balance;
 
 hs_plant_balance hs_balance_plant(const hs_fluid *coolant, const hs_plant_brief *brief);

@@ -4,6 +4,9 @@
 #ifndef HS_STUDY_CALC_SCREENING_H
 #define HS_STUDY_CALC_SCREENING_H
 
+#include "base/notes.h"
+#include "io/table/file_hints.h"
+
 typedef struct {
     double it_W;
     double design_it_W;
@@ -20,18 +23,19 @@ typedef struct {
     double economiser_limit_C; /* the dry-bulb above which the heat to air needs chillers */
 } hs_screening;
 
-/* `hs_screening_hours hours = {0}`, then add each bin or reading. */
+/* The first of these three that is given. */
 typedef struct {
-    double all;
-    double liquid_on_chillers;
-    double air_on_chillers;
-} hs_screening_hours;
-
-void hs_screening_add(const hs_screening *site, double dry_bulb_C, double duration_h,
-                      hs_screening_hours *hours);
+    const char *bins; /* paths */
+    const char *weather;
+    double dry_bulb_C; /* for one hour */
+    hs_file_hints hints;
+} hs_screening_climate;
 
 /* Powers are means over the hours, so the PUE is a ratio of summed energies. */
 typedef struct {
+    double hours;
+    double liquid_chiller_hours;
+    double air_chiller_hours;
     double electrical_loss_W;
     double liquid_heat_W;
     double air_heat_W;
@@ -45,6 +49,7 @@ typedef struct {
     double facility_J;
 } hs_screening_result;
 
-hs_screening_result hs_screening_sum(const hs_screening *site, const hs_screening_hours *hours);
+hs_status hs_screen_pue(const hs_screening *site, const hs_screening_climate *climate,
+                        hs_screening_result *sum, hs_notes *warnings, hs_error *error);
 
 #endif

@@ -9,6 +9,7 @@
 #include "base/numeric.h"
 #include "base/random.h"
 #include "io/json/json.h"
+#include "study/scoped.h"
 
 static const double Z_95 = 1.959963984540054;
 
@@ -86,7 +87,6 @@ enum { FAIL, INCONCLUSIVE, THROTTLE, SHUTDOWN, OUTCOMES };
 typedef struct {
     const hs_case_table *table;
     json_t *statistics;
-    hs_arena arena;
     double **values; /* by column; NULL for one that is neither sampled nor a headline */
     double *failed;  /* 1 or 0 */
     double *scratch;
@@ -232,15 +232,15 @@ static hs_status take_row(void *context, hs_case_row *row, hs_error *error) {
     return HS_OK;
 }
 
-static bool make_room(group *self) {
+static bool make_room(group *self, hs_arena *arena) {
     const hs_case_table *table = self->table;
-    self->values = HS_NEW(&self->arena, double *, table->column_count);
-    self->failed = HS_NEW(&self->arena, double, table->samples);
-    self->scratch = HS_NEW(&self->arena, double, table->samples);
+    self->values = HS_NEW(arena, double *, table->column_count);
+    self->failed = HS_NEW(arena, double, table->samples);
+    self->scratch = HS_NEW(arena, double, table->samples);
     bool made = self->values != NULL && self->failed != NULL && self->scratch != NULL;
     for (size_t i = 0; made && i < table->column_count; i++) {
         if (table->columns[i].role == HS_ROLE_SAMPLED || table->columns[i].role == HS_ROLE_HEADLINE) {
-            self->values[i] = HS_NEW(&self->arena, double, table->samples);
+            self->values[i] = HS_NEW(arena, double, table->samples);
             made = self->values[i] != NULL;
         }
     }
@@ -248,9 +248,8 @@ static bool make_room(group *self) {
 }
 
 hs_status hs_sweep_statistics(const hs_journal *journal, json_t *statistics, hs_error *error) {
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
     group self = {.table = hs_journal_table(journal), .statistics = statistics};
-    const hs_status status =
-        make_room(&self) ? hs_journal_visit(journal, take_row, &self, error) : HS_OUT_OF_MEMORY(error);
-    hs_arena_free(&self.arena);
-    return status;
+    return make_room(&self, &arena) ? hs_journal_visit(journal, take_row, &self, error)
+                                    : HS_OUT_OF_MEMORY(error);
 }

@@ -1,11 +1,11 @@
-#include "cli/commands/calc.h"
+#include "cli/commands/calc/calculator.h"
 
 #include <math.h>
 #include <string.h>
 
 #include "base/text.h"
 
-enum { LONGEST_NAME = 32, LONGEST_REMARK = 96 };
+enum { LONGEST_NAME = 32 };
 
 static double enter(hs_calc *calc, const char *name, double value, const char *remark) {
     const hs_option *option = hs_command_option(calc->call->command, name);
@@ -44,10 +44,9 @@ hs_shown hs_calc_show(const hs_calc *calc, hs_quantity kind, double value) {
 void hs_calc_properties(hs_calc *calc, const char *prefix, const char *option, const hs_fluid *coolant,
                         const hs_heat_balance *balance) {
     const char *coolant_name = hs_call_text(calc->call, option);
-    char buffer[LONGEST_REMARK];
-    (void)snprintf(buffer, sizeof buffer, "%s at %s", coolant_name,
-                   hs_calc_show(calc, HS_TEMPERATURE, balance->supply_C + balance->delta_t_K / 2).text);
-    const char *remark = hs_arena_text(&calc->call->arena, buffer);
+    const char *remark =
+        hs_arena_format(&calc->call->arena, "%s at %s", coolant_name,
+                        hs_calc_show(calc, HS_TEMPERATURE, balance->supply_C + balance->delta_t_K / 2).text);
     char name[LONGEST_NAME];
     (void)snprintf(name, sizeof name, "%sdensity", prefix);
     hs_worksheet_given(&calc->sheet, name, HS_DENSITY, balance->properties.density_kg_m3, remark);
@@ -88,11 +87,3 @@ hs_status hs_calc_finish(hs_calc *calc, hs_error *error, const char *answer, ...
                      buffer);
     return HS_OK;
 }
-
-const hs_command hs_command_calc = {
-    .name = "calc",
-    .summary = "Do the design-review arithmetic, with its working",
-    .description = "A quantity carries its unit, in SI or US units: 108kW, 700RT, 41gpm, 86F or \"10 min\".",
-    .members = (const hs_command *const[]){&hs_calc_flow, &hs_calc_capture, &hs_calc_cdu, &hs_calc_plant,
-                                           &hs_calc_tank, &hs_calc_pue, NULL},
-};

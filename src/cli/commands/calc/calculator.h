@@ -1,17 +1,10 @@
 /* What the calculators share. Each writes a worksheet, and ends with hs_calc_finish. */
-#ifndef HS_CLI_COMMANDS_CALC_H
-#define HS_CLI_COMMANDS_CALC_H
+#ifndef HS_CLI_COMMANDS_CALC_CALCULATOR_H
+#define HS_CLI_COMMANDS_CALC_CALCULATOR_H
 
 #include "cli/call.h"
 #include "present/terminal/worksheet.h"
 #include "study/calc/heat_balance.h"
-
-extern const hs_command hs_calc_flow;
-extern const hs_command hs_calc_capture;
-extern const hs_command hs_calc_cdu;
-extern const hs_command hs_calc_plant;
-extern const hs_command hs_calc_tank;
-extern const hs_command hs_calc_pue;
 
 #define HS_CALC_OPTION(option_name, value_name, kind, ...)                                                   \
     HS_OPTION(option_name, .value = (value_name), .takes = HS_TAKES_QUANTITY, .quantity = (kind), __VA_ARGS__)

@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "cli/commands/calc.h"
+#include "cli/commands/calc/calculator.h"
 #include "io/json/json.h"
 
 static hs_plant_brief read_brief(hs_calc *calc) {
@@ -22,11 +22,11 @@ static hs_plant_brief read_brief(hs_calc *calc) {
 }
 
 static void write_working(hs_worksheet *sheet, const hs_plant_balance *plant) {
-    hs_worksheet_step(sheet, "warm_load", HS_POWER, plant->warm.load_W, "it * capture");
-    hs_worksheet_step(sheet, "cold_load", HS_POWER, plant->cold.load_W, "it - warm_load + room_loss");
-    hs_worksheet_step(sheet, "warm_flow", HS_FLOW, plant->warm.flow_m3_s,
+    hs_worksheet_step(sheet, "warm_load", HS_POWER, plant->warm.heat.load_W, "it * capture");
+    hs_worksheet_step(sheet, "cold_load", HS_POWER, plant->cold.heat.load_W, "it - warm_load + room_loss");
+    hs_worksheet_step(sheet, "warm_flow", HS_FLOW, plant->warm.heat.flow_m3_s,
                       "warm_load / (warm_density * warm_specific_heat * delta_t)");
-    hs_worksheet_step(sheet, "cold_flow", HS_FLOW, plant->cold.flow_m3_s,
+    hs_worksheet_step(sheet, "cold_flow", HS_FLOW, plant->cold.heat.flow_m3_s,
                       "cold_load / (cold_density * cold_specific_heat * cold_delta_t)");
     if (!isnan(plant->chillers)) {
         hs_worksheet_step(sheet, "duty_chillers", HS_PLAIN, plant->duty_chillers, "ceil(cold_load / chiller)")
@@ -35,8 +35,8 @@ static void write_working(hs_worksheet *sheet, const hs_plant_balance *plant) {
                           plant->chillers > 0 ? "duty_chillers + standby" : "duty_chillers")
             ->is_count = true;
     }
-    hs_worksheet_step(sheet, "warm_tank", HS_VOLUME, plant->warm_tank_m3, "warm_flow * time / efficiency");
-    hs_worksheet_step(sheet, "cold_tank", HS_VOLUME, plant->cold_tank_m3, "cold_flow * time / efficiency");
+    hs_worksheet_step(sheet, "warm_tank", HS_VOLUME, plant->warm.volume_m3, "warm_flow * time / efficiency");
+    hs_worksheet_step(sheet, "cold_tank", HS_VOLUME, plant->cold.volume_m3, "cold_flow * time / efficiency");
 }
 
 static hs_status run(hs_call *call, hs_error *error) {
@@ -48,16 +48,16 @@ static hs_status run(hs_call *call, hs_error *error) {
     HS_TRY(hs_calc_coolant(&calc, "--coolant", &coolant, error));
     const hs_plant_brief brief = read_brief(&calc);
     const hs_plant_balance plant = hs_balance_plant(&coolant, &brief);
-    hs_calc_properties(&calc, "warm_", "--coolant", &coolant, &plant.warm);
-    hs_calc_properties(&calc, "cold_", "--coolant", &coolant, &plant.cold);
+    hs_calc_properties(&calc, "warm_", "--coolant", &coolant, &plant.warm.heat);
+    hs_calc_properties(&calc, "cold_", "--coolant", &coolant, &plant.cold.heat);
     write_working(&calc.sheet, &plant);
 
     hs_conversion ton = {0};
     (void)hs_unit_find(HS_POWER, "RT", &ton);
-    const double cold_load_RT = plant.cold.load_W / ton.scale;
+    const double cold_load_RT = plant.cold.heat.load_W / ton.scale;
     calc.extra_json = json_object();
-    hs_json_set_number(calc.extra_json, "warm_flow_L_s", 1e3 * plant.warm.flow_m3_s);
-    hs_json_set_number(calc.extra_json, "cold_flow_L_s", 1e3 * plant.cold.flow_m3_s);
+    hs_json_set_number(calc.extra_json, "warm_flow_L_s", 1e3 * plant.warm.heat.flow_m3_s);
+    hs_json_set_number(calc.extra_json, "cold_flow_L_s", 1e3 * plant.cold.heat.flow_m3_s);
     hs_json_set_number(calc.extra_json, "cold_load_RT", cold_load_RT);
 
     char chillers[64] = "";
@@ -68,13 +68,13 @@ static hs_status run(hs_call *call, hs_error *error) {
     return hs_calc_finish(&calc, error,
                           "The warm loop carries %s in %s. The cold loop carries %s (%.0f RT) in %s%s. To "
                           "last %s, each needs a tank of its own: %s warm and %s cold.",
-                          hs_calc_show(&calc, HS_POWER, plant.warm.load_W).text,
-                          hs_calc_show(&calc, HS_FLOW, plant.warm.flow_m3_s).text,
-                          hs_calc_show(&calc, HS_POWER, plant.cold.load_W).text, cold_load_RT,
-                          hs_calc_show(&calc, HS_FLOW, plant.cold.flow_m3_s).text, chillers,
+                          hs_calc_show(&calc, HS_POWER, plant.warm.heat.load_W).text,
+                          hs_calc_show(&calc, HS_FLOW, plant.warm.heat.flow_m3_s).text,
+                          hs_calc_show(&calc, HS_POWER, plant.cold.heat.load_W).text, cold_load_RT,
+                          hs_calc_show(&calc, HS_FLOW, plant.cold.heat.flow_m3_s).text, chillers,
                           hs_calc_show(&calc, HS_DURATION, brief.ride_through_s).text,
-                          hs_calc_show(&calc, HS_VOLUME, plant.warm_tank_m3).text,
-                          hs_calc_show(&calc, HS_VOLUME, plant.cold_tank_m3).text);
+                          hs_calc_show(&calc, HS_VOLUME, plant.warm.volume_m3).text,
+                          hs_calc_show(&calc, HS_VOLUME, plant.cold.volume_m3).text);
 }
 
 static const hs_option *const OPTIONS[] = {

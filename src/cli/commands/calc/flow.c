@@ -1,4 +1,4 @@
-#include "cli/commands/calc.h"
+#include "cli/commands/calc/calculator.h"
 
 static hs_status run(hs_call *call, hs_error *error) {
     const bool has_load = hs_call_has(call, "--load");

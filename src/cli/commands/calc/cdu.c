@@ -2,7 +2,7 @@
 
 #include "base/numeric.h"
 #include "base/text.h"
-#include "cli/commands/calc.h"
+#include "cli/commands/calc/calculator.h"
 #include "io/json/json.h"
 #include "study/calc/cdu_check.h"
 
@@ -148,14 +148,15 @@ static hs_status run(hs_call *call, hs_error *error) {
     hs_calc calc = {.call = call};
     hs_cdu_datasheet unit;
     HS_TRY(read_datasheet(&calc, &unit, error));
+    const hs_cdu_duty duty = read_duty(&(hs_calc){.call = call});
     hs_cdu_capacity capacity;
-    HS_TRY(hs_cdu_find_capacity(&unit, &capacity, error));
+    hs_cdu_margins margins;
+    HS_TRY(hs_cdu_check(&unit, &duty, &capacity, &margins, error));
     hs_calc_properties(&calc, "", "--coolant", &unit.coolant, &capacity.secondary);
     hs_calc_properties(&calc, "facility_", "--facility-coolant", &unit.facility_coolant, &capacity.facility);
     write_capacity(&calc.sheet, &capacity);
     if (hs_call_has(call, "--load")) {
-        const hs_cdu_duty duty = read_duty(&calc);
-        const hs_cdu_margins margins = hs_cdu_find_margins(&unit, &capacity, &duty);
+        (void)read_duty(&calc); /* onto the sheet, where it follows the capacity */
         return finish_with_margins(&calc, &duty, &margins, error);
     }
     return hs_calc_finish(&calc, error, "The unit moves %s at an approach of %s and %s.",

@@ -1,37 +1,35 @@
 #include <math.h>
 
-#include "cli/commands/calc.h"
+#include "cli/commands/calc/calculator.h"
 
 static hs_status run(hs_call *call, hs_error *error) {
     hs_calc calc = {.call = call};
     hs_fluid coolant;
     HS_TRY(hs_calc_coolant(&calc, "--coolant", &coolant, error));
-    const double power_W = hs_calc_option(&calc, "--power");
-    hs_heat_balance balance = {.load_W = NAN};
-    balance.flow_m3_s = hs_calc_option(&calc, "--flow");
-    balance.supply_C = hs_calc_option(&calc, "--supply");
-    balance.delta_t_K = hs_calc_option(&calc, "--return") - balance.supply_C;
-    if (balance.delta_t_K < 0) {
+    hs_capture_balance rack = {.power_W = hs_calc_option(&calc, "--power"), .heat.load_W = NAN};
+    rack.heat.flow_m3_s = hs_calc_option(&calc, "--flow");
+    rack.heat.supply_C = hs_calc_option(&calc, "--supply");
+    rack.heat.delta_t_K = hs_calc_option(&calc, "--return") - rack.heat.supply_C;
+    if (rack.heat.delta_t_K < 0) {
         return HS_REFUSE(error,
                          "--return is colder than --supply; the supply is the coolant going into the rack");
     }
-    balance = hs_balance_heat(&coolant, balance);
-    const double capture = balance.load_W / power_W;
-    if (capture > 1) {
+    rack = hs_balance_capture(&coolant, rack);
+    if (rack.capture > 1) {
         hs_notes_add(&call->warnings,
                      "the coolant gains more heat than the rack draws; check the sensors and the "
                      "coolant, and whether the room is warming the pipes");
     }
 
     hs_worksheet *sheet = &calc.sheet;
-    hs_calc_properties(&calc, "", "--coolant", &coolant, &balance);
-    hs_worksheet_step(sheet, "delta_t", HS_DIFFERENCE, balance.delta_t_K, "return - supply");
-    hs_worksheet_step(sheet, "liquid_heat", HS_POWER, balance.load_W,
+    hs_calc_properties(&calc, "", "--coolant", &coolant, &rack.heat);
+    hs_worksheet_step(sheet, "delta_t", HS_DIFFERENCE, rack.heat.delta_t_K, "return - supply");
+    hs_worksheet_step(sheet, "liquid_heat", HS_POWER, rack.heat.load_W,
                       "density * specific_heat * flow * delta_t");
-    hs_worksheet_step(sheet, "air_heat", HS_POWER, power_W - balance.load_W, "power - liquid_heat");
-    hs_worksheet_step(sheet, "capture", HS_FRACTION, capture, "liquid_heat / power");
+    hs_worksheet_step(sheet, "air_heat", HS_POWER, rack.air_W, "power - liquid_heat");
+    hs_worksheet_step(sheet, "capture", HS_FRACTION, rack.capture, "liquid_heat / power");
     return hs_calc_finish(&calc, error, "The liquid captures %.1f %% of the power, and leaves %s to the air.",
-                          100 * capture, hs_calc_show(&calc, HS_POWER, power_W - balance.load_W).text);
+                          100 * rack.capture, hs_calc_show(&calc, HS_POWER, rack.air_W).text);
 }
 
 static const hs_option *const OPTIONS[] = {

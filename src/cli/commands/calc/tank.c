@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "cli/commands/calc.h"
+#include "cli/commands/calc/calculator.h"
 
 static hs_status run(hs_call *call, hs_error *error) {
     if (hs_call_has(call, "--time") == hs_call_has(call, "--volume")) {
@@ -9,30 +9,29 @@ static hs_status run(hs_call *call, hs_error *error) {
     hs_calc calc = {.call = call};
     hs_fluid coolant;
     HS_TRY(hs_calc_coolant(&calc, "--coolant", &coolant, error));
-    hs_heat_balance balance = {.flow_m3_s = NAN};
-    balance.load_W = hs_calc_option(&calc, "--load");
-    double time_s = hs_calc_option(&calc, "--time");
-    double volume_m3 = hs_calc_option(&calc, "--volume");
-    balance.delta_t_K = hs_calc_option(&calc, "--delta-t");
-    const double efficiency = hs_calc_option(&calc, "--efficiency");
-    balance.supply_C = hs_calc_option(&calc, "--supply");
-    balance = hs_balance_heat(&coolant, balance);
+    hs_tank_balance tank = {.heat.flow_m3_s = NAN};
+    tank.heat.load_W = hs_calc_option(&calc, "--load");
+    tank.time_s = hs_calc_option(&calc, "--time");
+    tank.volume_m3 = hs_calc_option(&calc, "--volume");
+    tank.heat.delta_t_K = hs_calc_option(&calc, "--delta-t");
+    tank.efficiency = hs_calc_option(&calc, "--efficiency");
+    tank.heat.supply_C = hs_calc_option(&calc, "--supply");
+    tank = hs_balance_tank(&coolant, tank);
 
     hs_worksheet *sheet = &calc.sheet;
-    hs_calc_properties(&calc, "", "--coolant", &coolant, &balance);
-    hs_worksheet_step(sheet, "flow", HS_FLOW, balance.flow_m3_s,
+    hs_calc_properties(&calc, "", "--coolant", &coolant, &tank.heat);
+    hs_worksheet_step(sheet, "flow", HS_FLOW, tank.heat.flow_m3_s,
                       "load / (density * specific_heat * delta_t)");
-    if (isnan(volume_m3)) {
-        volume_m3 = hs_balance_tank_m3(balance.flow_m3_s, time_s, efficiency);
-        hs_worksheet_step(sheet, "volume", HS_VOLUME, volume_m3, "flow * time / efficiency");
+    if (hs_call_has(call, "--time")) {
+        hs_worksheet_step(sheet, "volume", HS_VOLUME, tank.volume_m3, "flow * time / efficiency");
     } else {
-        time_s = hs_balance_tank_s(balance.flow_m3_s, volume_m3, efficiency);
-        hs_worksheet_step(sheet, "time", HS_DURATION, time_s, "volume * efficiency / flow");
+        hs_worksheet_step(sheet, "time", HS_DURATION, tank.time_s, "volume * efficiency / flow");
     }
-    hs_worksheet_step(sheet, "usable_energy", HS_ENERGY, balance.load_W * time_s, "load * time");
-    return hs_calc_finish(
-        &calc, error, "A tank of %s carries %s for %s.", hs_calc_show(&calc, HS_VOLUME, volume_m3).text,
-        hs_show_cooling(balance.load_W, call->out.units).text, hs_calc_show(&calc, HS_DURATION, time_s).text);
+    hs_worksheet_step(sheet, "usable_energy", HS_ENERGY, tank.usable_J, "load * time");
+    return hs_calc_finish(&calc, error, "A tank of %s carries %s for %s.",
+                          hs_calc_show(&calc, HS_VOLUME, tank.volume_m3).text,
+                          hs_show_cooling(tank.heat.load_W, call->out.units).text,
+                          hs_calc_show(&calc, HS_DURATION, tank.time_s).text);
 }
 
 static const hs_option *const OPTIONS[] = {

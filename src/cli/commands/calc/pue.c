@@ -1,4 +1,4 @@
-#include "cli/commands/calc.h"
+#include "cli/commands/calc/calculator.h"
 #include "cli/file_hints.h"
 #include "study/calc/screening.h"
 
@@ -20,60 +20,12 @@ static hs_screening read_site(hs_calc *calc) {
     return site;
 }
 
-static hs_status count_bins(hs_call *call, const hs_screening *site, hs_screening_hours *hours,
-                            hs_error *error) {
-    const hs_file_hints hints = hs_call_file_hints(call);
-    hs_bins bins;
-    HS_TRY(hs_bins_read(hs_call_text(call, "--bins"), &hints, &bins, &call->warnings, error));
-    for (size_t i = 0; i < bins.count; i++) {
-        hs_screening_add(site, bins.dry_bulb_C[i], bins.hours[i], hours);
-    }
-    hs_bins_free(&bins);
-    return HS_OK;
-}
-
-static hs_status count_weather(hs_call *call, const hs_screening *site, hs_screening_hours *hours,
-                               hs_error *error) {
-    const hs_file_hints hints = hs_call_file_hints(call);
-    hs_weather weather;
-    HS_TRY(hs_weather_read(hs_call_text(call, "--weather"), &hints, &weather, &call->warnings, error));
-    for (size_t i = 0; i < weather.count; i++) {
-        hs_screening_add(site, weather.air[i].dry_bulb_C, weather.interval_s / 3600, hours);
-    }
-    if (!weather.whole_year) {
-        hs_notes_add(&call->warnings, "the weather is not one whole year, so this is not an annual PUE");
-    }
-    hs_weather_free(&weather);
-    return HS_OK;
-}
-
-static hs_status count_hours(hs_calc *calc, const hs_screening *site, hs_screening_hours *hours,
-                             hs_error *error) {
-    hs_call *call = calc->call;
-    const char *bins = hs_call_text(call, "--bins");
-    const char *weather = hs_call_text(call, "--weather");
-    if ((bins != NULL) + (weather != NULL) + hs_call_has(call, "--dry-bulb") != 1) {
-        return HS_REFUSE(error, "give one of --bins, --weather and --dry-bulb");
-    }
-    const char *source = "one hour at dry_bulb";
-    if (bins != NULL) {
-        HS_TRY(count_bins(call, site, hours, error));
-        source = bins;
-    } else if (weather != NULL) {
-        HS_TRY(count_weather(call, site, hours, error));
-        source = weather;
-    } else {
-        hs_screening_add(site, hs_calc_option(calc, "--dry-bulb"), 1, hours);
-    }
-    hs_worksheet_given(&calc->sheet, "hours", HS_PLAIN, hours->all, source);
-    hs_worksheet_given(&calc->sheet, "liquid_chiller_hours", HS_PLAIN, hours->liquid_on_chillers,
+static void write_working(hs_worksheet *sheet, const char *file, const hs_screening_result *sum) {
+    hs_worksheet_given(sheet, "hours", HS_PLAIN, sum->hours, file != NULL ? file : "one hour at dry_bulb");
+    hs_worksheet_given(sheet, "liquid_chiller_hours", HS_PLAIN, sum->liquid_chiller_hours,
                        "dry-bulb + approach is above supply");
-    hs_worksheet_given(&calc->sheet, "air_chiller_hours", HS_PLAIN, hours->air_on_chillers,
+    hs_worksheet_given(sheet, "air_chiller_hours", HS_PLAIN, sum->air_chiller_hours,
                        "dry-bulb is above economiser_limit");
-    return HS_OK;
-}
-
-static void write_working(hs_worksheet *sheet, const hs_screening_result *sum) {
     hs_worksheet_step(sheet, "electrical_loss", HS_POWER, sum->electrical_loss_W,
                       "it * (1 / ups_efficiency - 1 + distribution_loss)");
     hs_worksheet_step(sheet, "liquid_heat", HS_POWER, sum->liquid_heat_W, "(it + electrical_loss) * capture");
@@ -95,13 +47,17 @@ static void write_working(hs_worksheet *sheet, const hs_screening_result *sum) {
 static hs_status run(hs_call *call, hs_error *error) {
     hs_calc calc = {.call = call};
     const hs_screening site = read_site(&calc);
-    hs_screening_hours hours = {0};
-    HS_TRY(count_hours(&calc, &site, &hours, error));
+    if (hs_call_has(call, "--bins") + hs_call_has(call, "--weather") + hs_call_has(call, "--dry-bulb") != 1) {
+        return HS_REFUSE(error, "give one of --bins, --weather and --dry-bulb");
+    }
+    const hs_screening_climate climate = {hs_call_text(call, "--bins"), hs_call_text(call, "--weather"),
+                                          hs_calc_option(&calc, "--dry-bulb"), hs_call_file_hints(call)};
+    hs_screening_result sum;
+    HS_TRY(hs_screen_pue(&site, &climate, &sum, &call->warnings, error));
     if (site.it_W > site.design_it_W) {
         hs_notes_add(&call->warnings, "--it is above --design-it");
     }
-    const hs_screening_result sum = hs_screening_sum(&site, &hours);
-    write_working(&calc.sheet, &sum);
+    write_working(&calc.sheet, climate.bins != NULL ? climate.bins : climate.weather, &sum);
     return hs_calc_finish(&calc, error, "The screening PUE is %.4f: a mean overhead of %s on %s of IT load.",
                           sum.pue, hs_calc_show(&calc, HS_POWER, sum.overhead_W).text,
                           hs_calc_show(&calc, HS_POWER, site.it_W).text);
