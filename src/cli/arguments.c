@@ -229,8 +229,7 @@ static hs_status apply_common_options(hs_call *call, hs_error *error) {
             warn_of_ending(call, argument);
         }
     }
-    if (hs_command_option(call->command, "--no-output") != NULL && hs_call_has(call, "--no-output") &&
-        hs_call_has(call, "--output")) {
+    if (hs_call_has_if_declared(call, "--no-output") && hs_call_has(call, "--output")) {
         return HS_REFUSE(error, "give --output or --no-output, but not both");
     }
     return HS_OK;

@@ -40,6 +40,10 @@ bool hs_call_has(const hs_call *call, const char *name) {
     return argument != NULL && argument->given;
 }
 
+bool hs_call_has_if_declared(const hs_call *call, const char *name) {
+    return hs_command_option(call->command, name) != NULL && hs_call_has(call, name);
+}
+
 const char *hs_call_text(const hs_call *call, const char *name) {
     const hs_argument *argument = hs_call_value(call, name, 0);
     return argument == NULL ? NULL : argument->text;
@@ -74,6 +78,19 @@ const char *hs_call_output_path(hs_call *call, const char *input, const char *en
     const char *name = input + hs_folder_length(input);
     const size_t stem = hs_stem_length(name) > 0 ? hs_stem_length(name) : strlen(name);
     return hs_arena_format(&call->arena, "%.*s%s", (int)stem, name, ending);
+}
+
+hs_file_hints hs_call_file_hints(const hs_call *call) {
+    return (hs_file_hints){
+        .column = hs_call_has_if_declared(call, "--column") ? hs_call_text(call, "--column") : NULL,
+        .time_column = hs_call_text(call, "--time-column"),
+        .unit = hs_call_text(call, "--unit"),
+        .interval_s = hs_call_has(call, "--interval") ? hs_call_number(call, "--interval") : 0,
+        .channels =
+            hs_call_has_if_declared(call, "--channels") ? (size_t)hs_call_number(call, "--channels") : 0,
+        .date_order = hs_call_text(call, "--date-order"),
+        .decimal = hs_call_text(call, "--decimal"),
+    };
 }
 
 size_t hs_call_threads(const hs_call *call) {

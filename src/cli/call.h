@@ -8,6 +8,7 @@
 #include "base/notes.h"
 #include "cli/command.h"
 #include "heatsoak/heatsoak.h"
+#include "io/table/file_hints.h"
 #include "present/terminal/progress.h"
 #include "present/terminal/terminal.h"
 
@@ -43,6 +44,7 @@ const hs_option *hs_command_option(const hs_command *command, const char *name);
 
 /* Options and operands are named as in the command's table. Asking for any other is a bug. */
 bool hs_call_has(const hs_call *call, const char *name);
+bool hs_call_has_if_declared(const hs_call *call, const char *name);
 
 /* The value given, or else the fallback, or else NULL or NaN. */
 const char *hs_call_text(const hs_call *call, const char *name);
@@ -58,6 +60,8 @@ const char **hs_call_texts(hs_call *call, const char *name);
 /* --output, or else the name of `input` in the working folder with `ending`, such as ".h5", in place of its
    own. NULL when memory runs out. */
 const char *hs_call_output_path(hs_call *call, const char *input, const char *ending);
+
+hs_file_hints hs_call_file_hints(const hs_call *call);
 
 /* --threads, or the cores that this process may use. */
 size_t hs_call_threads(const hs_call *call);

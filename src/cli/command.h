@@ -1,5 +1,5 @@
 /* A command declares its options in a table. Parsing, checking and help all read that table.
-   To add one, define an hs_command in a file of its own and list it in commands.c. */
+   To add one, define an hs_command in a file of commands/ and list it in commands.c. */
 #ifndef HS_CLI_COMMAND_H
 #define HS_CLI_COMMAND_H
 
@@ -67,6 +67,20 @@ extern const hs_option hs_option_no_result; /* --no-output */
 extern const hs_option hs_option_report;    /* --report [FILE.html] */
 #define HS_OPTION_OUTPUT(value_name, help_text)                                                              \
     HS_OPTION("--output", .alias = "-o", .value = (value_name), .takes = HS_TAKES_OUTPUT, .help = (help_text))
+
+/* Those that settle an ambiguous data file. */
+extern const hs_option hs_option_column;
+extern const hs_option hs_option_time_column;
+extern const hs_option hs_option_unit;
+extern const hs_option hs_option_interval;
+extern const hs_option hs_option_date_order;
+extern const hs_option hs_option_decimal;
+/* Rows for a command's table. */
+#define HS_FILE_HINT_OPTIONS                                                                                 \
+    &hs_option_column, &hs_option_time_column, &hs_option_unit, &hs_option_interval, &hs_option_date_order,  \
+        &hs_option_decimal
+/* A further row, for a command that reads power traces. */
+extern const hs_option hs_option_channels;
 
 /* The program itself, whose members are the commands. */
 extern const hs_command hs_program;

@@ -1,3 +1,4 @@
+#include "base/limits.h"
 #include "cli/command.h"
 
 const hs_option hs_option_scenario = {"SCENARIO", .takes = HS_TAKES_INPUT, .required = true,
@@ -40,3 +41,37 @@ const hs_option hs_option_no_result = {"--no-output", .takes = HS_TAKES_NOTHING,
 const hs_option hs_option_report = {"--report", .value = "FILE.html", .takes = HS_TAKES_OUTPUT,
                                     .value_optional = true,
                                     .help = "Also write the report; by default, named after the result"};
+
+const hs_option hs_option_column = {
+    "--column", .value = "HEADING",
+    .help = "The file's column of dry-bulb temperature, or what the headings of its power columns contain"};
+
+const hs_option hs_option_time_column = {"--time-column", .value = "HEADING",
+                                         .help = "The file's column of time"};
+
+const hs_option hs_option_unit = {"--unit", .value = "UNIT",
+                                  .help = "The unit of values whose heading has none"};
+
+const hs_option hs_option_interval = {"--interval",
+                                      .value = "DURATION",
+                                      .takes = HS_TAKES_QUANTITY,
+                                      .quantity = HS_DURATION,
+                                      .least = 1e-6,
+                                      .most = 1e7,
+                                      .help = "The time between readings, in place of a time column"};
+
+const hs_option hs_option_date_order = {"--date-order", .value = "ORDER", .takes = HS_TAKES_CHOICE,
+                                        .choices = HS_WORDS("dmy", "mdy"),
+                                        .help = "How to read a date such as 01/02/2024"};
+
+const hs_option hs_option_decimal = {"--decimal", .value = "MARK", .takes = HS_TAKES_CHOICE,
+                                     .choices = HS_WORDS("point", "comma"),
+                                     .help = "The decimal mark, which settles a number such as 1,234"};
+
+const hs_option hs_option_channels = {
+    "--channels",
+    .value = "N",
+    .takes = HS_TAKES_COUNT,
+    .least = 1,
+    .most = HS_MOST_TRACE_CHANNELS,
+    .help = "The rows that make up one reading, where no column says whose each is"};

@@ -29,8 +29,7 @@ hs_status hs_call_load_scenario(hs_call *call, hs_error *error) {
 }
 
 hs_status hs_call_prepare_study(hs_call *call, const char *ending, hs_study_output *output, hs_error *error) {
-    const bool keep =
-        hs_command_option(call->command, "--no-output") == NULL || !hs_call_has(call, "--no-output");
+    const bool keep = !hs_call_has_if_declared(call, "--no-output");
     *output =
         (hs_study_output){keep ? hs_call_output_path(call, hs_call_text(call, "SCENARIO"), ending) : NULL,
                           hs_call_text(call, "--report"), hs_call_texts(call, "--set"), &call->warnings};

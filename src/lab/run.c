@@ -3,6 +3,7 @@
 #include "base/numeric.h"
 #include "io/json/json.h"
 #include "model/places.h"
+#include "study/scoped.h"
 
 enum {
     MOST_ROWS = 600,
@@ -49,7 +50,6 @@ typedef struct {
 
 typedef struct {
     const hs_model *model;
-    hs_arena arena;
     hs_recording recording;
     json_t *times;
     json_t *signals;
@@ -177,11 +177,11 @@ static double round_interval_s(double least_s) {
     return 10 * decade_s;
 }
 
-static hs_status plan_series(gatherer *self, json_t *json, hs_error *error) {
+static hs_status plan_series(gatherer *self, hs_arena *arena, json_t *json, hs_error *error) {
     const hs_model *model = self->model;
     const size_t owners = 1 + model->loop_count + model->pod_kind_count;
-    self->channels = HS_NEW(&self->arena, channel,
-                            owners * (HS_COUNT_OF(SHOWN) + MOST_LAYERS) + 3 * (size_t)MOST_NODES_SHOWN);
+    self->channels =
+        HS_NEW(arena, channel, owners * (HS_COUNT_OF(SHOWN) + MOST_LAYERS) + 3 * (size_t)MOST_NODES_SHOWN);
     self->times = json_object_get(json, "time_s");
     self->signals = json_object_get(json, "signals");
     if (self->channels == NULL || json == NULL) {
@@ -207,8 +207,7 @@ hs_status hs_lab_run(hs_simulation *simulation, double most_wall_s, const hs_run
     /* Margins in seconds would take further runs, beyond the limit. */
     const hs_stepping stepping = {HS_SUMMARY_PLAIN, &self.recording, .keep_partial = true,
                                   .most_wall_s = most_wall_s};
-    hs_status status = plan_series(&self, *json, error);
-    status = status == HS_OK ? hs_simulate(simulation, &stepping, control, summary, error) : status;
-    hs_arena_free(&self.arena);
-    return status;
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
+    HS_TRY(plan_series(&self, &arena, *json, error));
+    return hs_simulate(simulation, &stepping, control, summary, error);
 }

@@ -23,8 +23,7 @@ typedef struct {
     const char *value;
 } hs_pairing;
 
-/* Cuts "NAME=VALUE" at its first equals sign, and trims both. `name` is NULL if the text is not of that form.
- */
+/* Cuts "NAME=VALUE" at its first equals sign, and trims both. `name` is NULL for other text. */
 hs_status hs_pairing_read(const char *text, hs_arena *arena, hs_pairing *pairing, hs_error *error);
 /* In place, of spaces and tabs. */
 char *hs_trimmed(char *text);

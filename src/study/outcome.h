@@ -3,7 +3,7 @@
      hs_study_NAME(scenario, &options, &control, &result, error)
 
    Zeroed options are the defaults. The scenario is not changed, and the result may outlive it. The result is
-   to be freed whatever the status, and begins with an hs_outcome. */
+   to be freed whatever the status, and has an hs_outcome. */
 #ifndef HS_STUDY_OUTCOME_H
 #define HS_STUDY_OUTCOME_H
 
@@ -14,11 +14,9 @@
 /* Where a study's result goes. Zeroed, nothing is written. */
 typedef struct {
     const char *path;
-    const char
-        *report; /* a page that the caller will make of it, to be checked too; "" names it after `path` */
-    const char *const
-        *overrides;           /* the "PATH=VALUE" that the file records; NULL, or a list that ends in NULL */
-    const hs_notes *warnings; /* the caller's own, which the outcome lists first; may be NULL */
+    const char *report;           /* a page to be made of it, and so checked too; "" for the usual name */
+    const char *const *overrides; /* each "PATH=VALUE" that it records; may be NULL, or ends in NULL */
+    const hs_notes *warnings;     /* the caller's own, which the outcome lists first; may be NULL */
 } hs_study_output;
 
 /* An interrupted run or year fails, and yet has an answer for as far as it came. */
@@ -51,8 +49,7 @@ hs_status hs_outcome_check_report(const hs_outcome *outcome, const hs_provenance
 /* Before a partial result is committed, so that it replaces no earlier one. */
 void hs_outcome_spare_earlier(hs_outcome *outcome, hs_array_file *file);
 
-/* Commits `file`, unless that is NULL, and makes `taken` the answer, adding "warnings" if it has no such key.
- */
+/* Commits `file`, unless that is NULL, and makes `taken` the answer, adding any "warnings" it lacks. */
 hs_status hs_outcome_commit(hs_outcome *outcome, hs_array_file *file, json_t *taken, bool complete,
                             hs_error *error);
 

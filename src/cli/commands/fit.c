@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "cli/answer.h"
-#include "cli/file_hints.h"
 #include "cli/study_input.h"
 #include "present/calibration.h"
 #include "present/report/calibration_page.h"

@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "cli/file_hints.h"
 #include "io/result/reader.h"
 
 static hs_status run(hs_call *call, hs_error *error) {

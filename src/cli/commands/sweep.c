@@ -82,7 +82,7 @@ static hs_status submit(hs_call *call, const hs_sweep_result *planned, hs_error 
     for (size_t i = 0; i < HS_COUNT_OF(SETTINGS); i++) {
         passed_on[i] = SETTINGS[i].option;
     }
-    return hs_slurm_submit(call, &planned->table, passed_on, planned->outcome.path, error);
+    return hs_slurm_submit(call, &planned->plan.table, passed_on, planned->outcome.path, error);
 }
 
 static hs_status sweep_cases(hs_call *call, hs_error *error) {

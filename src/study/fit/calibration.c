@@ -54,8 +54,7 @@ static double share_of(const hs_unknown *unknown, double value) {
                                    : (within - bounds.low) / (bounds.high - bounds.low);
 }
 
-hs_status hs_calibration_vary(hs_calibration *calibration, const char *path, const char *low,
-                              const char *high, hs_error *error) {
+hs_status hs_calibration_vary(hs_calibration *calibration, hs_fit_bounds typed, hs_error *error) {
     if (calibration->unknown_count == HS_MOST_UNKNOWNS) {
         return HS_REFUSE(error, "at most %d settings can be fitted at once", HS_MOST_UNKNOWNS);
     }
@@ -63,23 +62,24 @@ hs_status hs_calibration_vary(hs_calibration *calibration, const char *path, con
     HS_SCOPED_MODEL *model = NULL; /* which knows the values that were sized automatically */
     HS_TRY(hs_scenario_compile(calibration->trend->scenario, &model, error));
     hs_setting setting;
-    HS_TRY(hs_spec_find(model->spec, path, true, FITTED, &setting, error));
+    HS_TRY(hs_spec_find(model->spec, typed.path, true, FITTED, &setting, error));
     if (setting.parameter->type != HS_TYPE_NUMBER || setting.group->parent == NULL) {
-        return HS_REFUSE(error, "%s cannot be fitted; only a quantity that varies smoothly can", path);
+        return HS_REFUSE(error, "%s cannot be fitted; only a quantity that varies smoothly can", typed.path);
     }
     *unknown = (hs_unknown){.path = hs_setting_path(setting),
                             .quantity = setting.parameter->quantity,
                             .start = hs_setting_number(setting)};
-    if (hs_parameter_parse(setting.parameter, low, &unknown->bounds.low, error) != HS_OK ||
-        hs_parameter_parse(setting.parameter, high, &unknown->bounds.high, error) != HS_OK) {
-        return hs_error_prefix(error, "the bounds of %s: ", path);
+    if (hs_parameter_parse(setting.parameter, typed.low, &unknown->bounds.low, error) != HS_OK ||
+        hs_parameter_parse(setting.parameter, typed.high, &unknown->bounds.high, error) != HS_OK) {
+        return hs_error_prefix(error, "the bounds of %s: ", typed.path);
     }
     if (unknown->bounds.low >= unknown->bounds.high) {
-        return HS_REFUSE(error, "the bounds of %s: %s must be less than %s", path, low, high);
+        return HS_REFUSE(error, "the bounds of %s: %s must be less than %s", typed.path, typed.low,
+                         typed.high);
     }
     for (const hs_unknown *other = calibration->unknowns; other < unknown; other++) {
         if (strcmp(other->path.text, unknown->path.text) == 0) {
-            return HS_REFUSE(error, "%s is varied twice", path);
+            return HS_REFUSE(error, "%s is varied twice", typed.path);
         }
     }
     calibration->unknown_count++;

@@ -39,9 +39,14 @@ typedef struct {
     size_t runs;
 } hs_calibration;
 
-/* The bounds are as typed, with their units. */
-hs_status hs_calibration_vary(hs_calibration *calibration, const char *path, const char *low,
-                              const char *high, hs_error *error);
+/* A setting to fit, and its bounds as they would be typed. */
+typedef struct {
+    const char *path;
+    const char *low;
+    const char *high;
+} hs_fit_bounds;
+
+hs_status hs_calibration_vary(hs_calibration *calibration, hs_fit_bounds typed, hs_error *error);
 
 /* The result is the same on any number of threads. */
 hs_status hs_calibrate(hs_calibration *calibration, const hs_run_control *control, hs_notes *warnings,

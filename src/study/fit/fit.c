@@ -115,8 +115,7 @@ hs_status hs_study_fit(const hs_scenario *scenario, const hs_fit_options *option
     hs_calibration *calibration = &result->calibration;
     HS_TRY(begin(scenario, options, &options->output, result, error));
     for (size_t i = 0; i < options->vary_count; i++) {
-        const hs_fit_bounds *bounds = &options->vary[i];
-        HS_TRY(hs_calibration_vary(calibration, bounds->path, bounds->low, bounds->high, error));
+        HS_TRY(hs_calibration_vary(calibration, options->vary[i], error));
     }
     HS_SCOPED(hs_output_abandon) hs_output_file file = {0};
     if (outcome->path != NULL) {

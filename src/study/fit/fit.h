@@ -8,13 +8,6 @@
 #include "study/fit/calibration.h"
 #include "study/outcome.h"
 
-/* A setting to fit, and its bounds as they would be typed. */
-typedef struct {
-    const char *path;
-    const char *low;
-    const char *high;
-} hs_fit_bounds;
-
 typedef struct {
     hs_trend_log_options log;  /* from hs_trend_log_defaults */
     const hs_fit_bounds *vary; /* a comparison uses none of these three */

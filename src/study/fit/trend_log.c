@@ -7,7 +7,6 @@
 #include "io/table/heading.h"
 #include "io/table/points.h"
 #include "io/table/table.h"
-#include "study/scoped.h"
 
 /* Loggers write such numbers as -999 and 32767 for a sensor that has failed. */
 static const hs_range CREDIBLE_C = {-70, 250};

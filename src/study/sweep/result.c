@@ -124,7 +124,7 @@ static json_t *describe(const hs_case_table *table) {
 }
 
 static hs_status sum_up(hs_sweep_result *result, json_t *summary, hs_notes *warnings, hs_error *error) {
-    const hs_case_table *table = &result->table;
+    const hs_case_table *table = &result->plan.table;
     const bool ranked = table->shards == 1 && hs_case_table_find(table, "harm_rank") != HS_NO_SUCH_COLUMN;
     const bool sampled = table->shards == 1 && table->samples > 0;
     result->harm_ranks = ranked ? calloc(table->total, sizeof(uint32_t)) : NULL;
@@ -154,7 +154,7 @@ static hs_status add_rank(void *context, hs_case_row *row, hs_error *error) {
 /* The file holds only the cases' warnings, which a merge knows too. */
 hs_status hs_sweep_result_commit(hs_sweep_result *result, hs_array_file *file, hs_error *error) {
     hs_outcome *outcome = &result->outcome;
-    json_t *summary = describe(&result->table);
+    json_t *summary = describe(&result->plan.table);
     HS_SCOPED(hs_notes_free) hs_notes warnings = {0};
     if (sum_up(result, summary, &warnings, error) != HS_OK ||
         hs_sweep_file_write(file, result->journal, add_rank, result, error) != HS_OK) {
@@ -171,7 +171,7 @@ hs_status hs_sweep_result_commit(hs_sweep_result *result, hs_array_file *file, h
 void hs_sweep_result_free(hs_sweep_result *result) {
     hs_journal_close(result->journal, result->outcome.json != NULL);
     hs_outcome_free(&result->outcome);
-    hs_case_table_free(&result->table);
+    hs_sweep_plan_free(&result->plan);
     free(result->harm_ranks);
 }
 
@@ -185,7 +185,7 @@ typedef struct {
 static hs_status format_case(void *context, size_t index, void *line, hs_error *error) {
     hs_sweep_result *result = ((const streamer *)context)->result;
     HS_SCOPED(hs_case_row_free) hs_case_row row;
-    HS_TRY(hs_journal_get(result->journal, hs_case_table_first(&result->table) + index, &row, error));
+    HS_TRY(hs_journal_get(result->journal, hs_case_table_first(&result->plan.table) + index, &row, error));
     (void)add_rank(result, &row, error);
     json_t *json = hs_case_row_json(&row);
     *(char **)line = hs_json_write(json, JSON_ENSURE_ASCII);
@@ -211,7 +211,7 @@ hs_status hs_sweep_result_stream(hs_sweep_result *result, size_t threads, FILE *
     }
     (void)fprintf(stream, "%.*s,\n  \"cases\": [", (int)(strlen(head) - strlen("\n}")), head);
     free(head);
-    const hs_map map = {hs_case_table_count(&result->table),
+    const hs_map map = {hs_case_table_count(&result->plan.table),
                         sizeof(char *),
                         &(streamer){result, stream},
                         format_case,

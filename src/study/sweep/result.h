@@ -7,11 +7,12 @@
 
 #include "io/result/journal.h"
 #include "study/outcome.h"
+#include "study/sweep/plan.h"
 
 /* The journal points to the table, so the result stays where it is. */
 typedef struct {
-    hs_outcome outcome; /* whose JSON has all but the cases; a shard has no ranking or statistics */
-    hs_case_table table;
+    hs_outcome outcome;   /* whose JSON has all but the cases; a shard has no ranking or statistics */
+    hs_sweep_plan plan;   /* of which a merge has only the table */
     hs_journal *journal;  /* of the cases; a finished one is removed when the result is freed */
     uint32_t *harm_ranks; /* NULL unless the cases are ranked */
 } hs_sweep_result;

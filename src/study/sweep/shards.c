@@ -148,13 +148,13 @@ typedef struct {
 static hs_status copy_cases(merger *self, const hs_result *shard, const shard_file *file, hs_error *error) {
     hs_sweep_result *result = self->result;
     if (result->journal == NULL) {
-        result->table.shard = 0;
-        result->table.shards = 1;
+        result->plan.table.shard = 0;
+        result->plan.table.shards = 1;
         HS_TRY(hs_outcome_check_report(&result->outcome, NULL, error));
-        HS_TRY(hs_journal_open(result->outcome.path, &result->table, false, &result->journal, error));
+        HS_TRY(hs_journal_open(result->outcome.path, &result->plan.table, false, &result->journal, error));
         self->resumed = hs_journal_count(result->journal) > 0;
     }
-    hs_case_table part = result->table;
+    hs_case_table part = result->plan.table;
     part.shard = file->shard;
     part.shards = file->shards;
     return hs_sweep_file_visit(shard, &part, keep_row, result->journal, error);
@@ -164,7 +164,7 @@ static hs_status take_shard(merger *self, const char *path, shard_file *file, hs
     HS_TRY(hs_output_protect(self->result->outcome.path, path, error));
     hs_result shard;
     const hs_status status =
-        open_shard(path, &shard, file, file == self->files ? &self->result->table : NULL, error);
+        open_shard(path, &shard, file, file == self->files ? &self->result->plan.table : NULL, error);
     if (status == HS_OK && self->copied == HS_OK && file->shards == self->count &&
         belong_together(file, self->files)) {
         self->copied = copy_cases(self, &shard, file, &self->trouble);

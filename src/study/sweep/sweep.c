@@ -37,21 +37,26 @@ static hs_status choose_shard(const hs_sweep_options *options, hs_case_table *ta
                : HS_REFUSE(error, "--shard: %zu cases cannot make %zu shards", table->total, table->shards);
 }
 
-static hs_status work_and_save(const hs_sweep_plan *plan, const hs_provenance *provenance,
-                               const hs_run_control *control, hs_sweep_result *result, hs_error *error) {
+static hs_status work_and_save(const hs_provenance *provenance, const hs_run_control *control,
+                               hs_sweep_result *result, hs_error *error) {
     hs_begin_phase(control,
                    (hs_phase){"Sweeping", &result->outcome.warnings, hs_journal_count(result->journal),
-                              hs_case_table_count(&result->table)});
+                              hs_case_table_count(&result->plan.table)});
     hs_array_file *file = NULL;
-    HS_TRY(hs_sweep_work(plan, result->journal, control, error));
+    HS_TRY(hs_sweep_work(&result->plan, result->journal, control, error));
     HS_TRY(hs_result_file_begin(result->outcome.path, "sweep", provenance, &file, error));
     return hs_sweep_result_commit(result, file, error);
 }
 
-static hs_status sweep(const hs_scenario *scenario, const hs_sweep_options *options,
-                       const hs_run_control *control, hs_sweep_plan *plan, hs_sweep_result *result,
-                       hs_error *error) {
+hs_status hs_study_sweep(const hs_scenario *scenario, const hs_sweep_options *options,
+                         const hs_run_control *control, hs_sweep_result *result, hs_error *error) {
+    *result = (hs_sweep_result){0};
+    if (options->output.path == NULL) {
+        return HS_REFUSE(error, "a sweep needs a result file");
+    }
     hs_outcome *outcome = &result->outcome;
+    hs_sweep_plan *plan = &result->plan;
+    HS_TRY(hs_outcome_begin(outcome, scenario, &options->output, error));
     HS_TRY(make_plan(scenario, options->output, options->fingerprint, plan, &outcome->warnings, error));
     HS_TRY(choose_shard(options, &plan->table, error));
     hs_provenance provenance = hs_provenance_of(scenario, plan->model, &options->output);
@@ -61,34 +66,17 @@ static hs_status sweep(const hs_scenario *scenario, const hs_sweep_options *opti
     if (options->plan_only) {
         return HS_OK;
     }
-    result->table = plan->table;
-    HS_TRY(hs_journal_open(outcome->path, &result->table, options->fresh, &result->journal, error));
-    HS_TRY(result->table.shards > 1 && !options->fresh
-               ? hs_shard_take_up(outcome->path, result->journal, error)
-               : HS_OK);
-    const hs_status status = work_and_save(plan, &provenance, control, result, error);
+    HS_TRY(hs_journal_open(outcome->path, &plan->table, options->fresh, &result->journal, error));
+    HS_TRY(plan->table.shards > 1 && !options->fresh ? hs_shard_take_up(outcome->path, result->journal, error)
+                                                     : HS_OK);
+    const hs_status status = work_and_save(&provenance, control, result, error);
     if (status == HS_OK || hs_journal_count(result->journal) == 0) {
         return status;
     }
     const hs_error cause = *error;
     return HS_FAIL(
         error, "%s; %zu of %zu cases are kept in %s" HS_JOURNAL_ENDING ", and the same command resumes",
-        cause.message, hs_journal_count(result->journal), hs_case_table_count(&result->table), outcome->path);
-}
-
-hs_status hs_study_sweep(const hs_scenario *scenario, const hs_sweep_options *options,
-                         const hs_run_control *control, hs_sweep_result *result, hs_error *error) {
-    *result = (hs_sweep_result){0};
-    if (options->output.path == NULL) {
-        return HS_REFUSE(error, "a sweep needs a result file");
-    }
-    HS_TRY(hs_outcome_begin(&result->outcome, scenario, &options->output, error));
-    hs_sweep_plan plan;
-    const hs_status status = sweep(scenario, options, control, &plan, result, error);
-    result->table = plan.table; /* which outlives the plan */
-    plan.table = (hs_case_table){0};
-    hs_sweep_plan_free(&plan);
-    return status;
+        cause.message, hs_journal_count(result->journal), hs_case_table_count(&plan->table), outcome->path);
 }
 
 static void add_input(hs_text *text, const hs_case_row *row, size_t index, hs_unit_system units) {
@@ -141,7 +129,7 @@ hs_status hs_study_case(const hs_scenario *scenario, const hs_case_options *opti
     }
     result->study = plan.table.study;
     if (result->study == HS_STUDY_SIZE) {
-        plan.question.origin = (hs_origin){0};
+        plan.question.origin = (hs_origin){0}; /* messages are those of `size` */
         return hs_study_size(made, &(hs_size_options){plan.question, output}, control, &result->size, error);
     }
     return result->study == HS_STUDY_YEAR

@@ -11,7 +11,7 @@ typedef struct {
     size_t shard;   /* counting from 0 */
     size_t shards;  /* 0 for the whole sweep */
     bool fresh;     /* discard unfinished work, in place of resuming it */
-    bool plan_only; /* stop once all is checked and the result has its `table`, which gives no answer */
+    bool plan_only; /* stop once all is checked and the result has its `plan`, which gives no answer */
     const char *fingerprint; /* refuse a sweep that has another; may be NULL */
     hs_study_output output;  /* must have a path, beside which the journal is kept */
 } hs_sweep_options;

@@ -22,7 +22,7 @@ typedef struct {
     hs_rides rides; /* empty unless they were asked for */
 } hs_year_result;
 
-/* A scenario without weather gets the default. An interruption loses only the stage in hand. */
+/* A scenario without weather gets the default. An interruption loses only the phase in hand. */
 hs_status hs_study_year(const hs_scenario *scenario, const hs_year_options *options,
                         const hs_run_control *control, hs_year_result *result, hs_error *error);
 void hs_year_result_free(hs_year_result *result);

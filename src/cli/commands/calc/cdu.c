@@ -148,7 +148,7 @@ static hs_status run(hs_call *call, hs_error *error) {
     hs_calc calc = {.call = call};
     hs_cdu_datasheet unit;
     HS_TRY(read_datasheet(&calc, &unit, error));
-    const hs_cdu_duty duty = read_duty(&(hs_calc){.call = call});
+    const hs_cdu_duty duty = read_duty(&(hs_calc){.call = call}); /* not yet onto the sheet */
     hs_cdu_capacity capacity;
     hs_cdu_margins margins;
     HS_TRY(hs_cdu_check(&unit, &duty, &capacity, &margins, error));
@@ -156,7 +156,7 @@ static hs_status run(hs_call *call, hs_error *error) {
     hs_calc_properties(&calc, "facility_", "--facility-coolant", &unit.facility_coolant, &capacity.facility);
     write_capacity(&calc.sheet, &capacity);
     if (hs_call_has(call, "--load")) {
-        (void)read_duty(&calc); /* onto the sheet, where it follows the capacity */
+        (void)read_duty(&calc); /* where it follows the capacity */
         return finish_with_margins(&calc, &duty, &margins, error);
     }
     return hs_calc_finish(&calc, error, "The unit moves %s at an approach of %s and %s.",

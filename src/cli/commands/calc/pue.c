@@ -1,5 +1,4 @@
 #include "cli/commands/calc/calculator.h"
-#include "cli/file_hints.h"
 #include "study/calc/screening.h"
 
 static hs_screening read_site(hs_calc *calc) {
