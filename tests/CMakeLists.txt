@@ -7,9 +7,10 @@ target_compile_definitions(test_support PUBLIC HS_SOURCE_DIR="${PROJECT_SOURCE_D
 target_link_libraries(test_support PUBLIC heatsoak_core ${CMOCKA_LIBRARIES})
 
 # tests/FOLDER/test_NAME.c becomes the program and the test FOLDER_NAME.
-file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
 foreach(source ${test_sources})
   string(REGEX REPLACE "^(.*)/test_(.*)\\.c$" "\\1_\\2" name ${source})
+  string(REPLACE "/" "_" name ${name})
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE test_support)
   if(source MATCHES "^cli/")

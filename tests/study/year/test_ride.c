@@ -1,5 +1,7 @@
 #include "study/year/ride.h"
 
+#include <stdlib.h>
+
 #include "support/check.h"
 
 /* Dry coolers alone, whose supply is 6 K above the air: 51 C at the design day's peak. */
@@ -30,6 +32,8 @@ TEST(an_interrupted_search_fails) {
                                   &(hs_run_control){.interrupted = &interrupted}, &rides, &error),
                      HS_FAILED);
     assert_contains(error.message, "interrupted");
+    assert_int_equal(rides.count, 0);
+    free(rides.rides);
     hs_scenario_free(scenario);
 }
 
