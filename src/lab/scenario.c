@@ -247,7 +247,9 @@ static hs_status add_fault(hs_scenario *scenario, json_t *fault, hs_error *error
                          LONGEST_TARGET);
     }
     hs_group *event = NULL;
-    HS_TRY(hs_edit_add_event(scenario, trips ? HS_DO_TRIP : HS_DO_BLOCK, target, FROM_LAB, &event, error));
+    HS_TRY(hs_edit_add_event(scenario, trips ? HS_DO_TRIP : HS_DO_BLOCK, NULL, FROM_LAB, &event, error));
+    HS_TRY(hs_setting_set((hs_setting){event, hs_section_parameter(event->section, "target")}, target,
+                          FROM_LAB, error));
     HS_TRY(hs_edit_number(event, "at", hs_round_figures(at_s, FIGURES), FROM_LAB, error));
     return flow_share > 0
                ? hs_edit_number(event, "loss_factor",

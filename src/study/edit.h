@@ -14,7 +14,7 @@ hs_status hs_edit_number(hs_group *group, const char *key, double value, hs_orig
 /* `text` is the value itself, quotes and all. NULL leaves the setting as it is. */
 hs_status hs_edit_text(hs_group *group, const char *key, const char *text, hs_origin origin, hs_error *error);
 
-/* Appends an event, whose other settings the caller may then give. */
+/* Appends an event, whose other settings the caller may then give; so too a NULL target. */
 hs_status hs_edit_add_event(hs_scenario *scenario, hs_verb verb, const char *target, hs_origin origin,
                             hs_group **event, hs_error *error);
 
