@@ -1,5 +1,7 @@
 #include "base/character.h"
 
+#include <wchar.h>
+
 hs_character hs_character_at(const char *text) {
     static const uint32_t LOWEST_CODE[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char *byte = (const unsigned char *)text;
@@ -23,6 +25,11 @@ hs_character hs_character_at(const char *text) {
         return stray;
     }
     return (hs_character){.code = code, .bytes = bytes, .valid = true};
+}
+
+size_t hs_character_among(const char *text, const wchar_t *characters) {
+    const hs_character first = hs_character_at(text);
+    return *text != '\0' && wcschr(characters, (wchar_t)first.code) != NULL ? first.bytes : 0;
 }
 
 bool hs_character_is_space(uint32_t code) {

@@ -16,6 +16,9 @@ typedef struct {
 
 hs_character hs_character_at(const char *text);
 
+/* The bytes of the character at `text` if it is one of `characters`, and otherwise 0. */
+size_t hs_character_among(const char *text, const wchar_t *characters);
+
 /* A space or tab of any width, as text that is pasted from a page has. */
 bool hs_character_is_space(uint32_t code);
 

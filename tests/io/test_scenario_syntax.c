@@ -70,7 +70,7 @@ TEST(each_mistake_is_named_on_its_line) {
         {"x = (1,000);", "thousands"},
         {"x = 1_000;", "thousands"},
         {"x = 0xFFFFFFFF;", "decimal"},
-        {"x = .;", "'.'"},
+        {"x = .;", "expected a value, but found ."},
         {"x = 1 \"abc\";", "name of a setting"},
         {"x = (\"a\" \"b\");", "comma"},
         {"x = ({ a = 1; } { a = 2; });", "comma"},

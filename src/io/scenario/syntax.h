@@ -1,8 +1,9 @@
 /* Scenario text to a libconfig tree.
 
-   libconfig reports most mistakes as "syntax error", passes some in silence (an unclosed comment drops the
-   rest of the file), and reads numbers differently from version to version. So the text is checked first, and
-   rewritten, line for line, into a subset that every version reads alike. */
+   libconfig reads numbers differently from version to version, follows includes by itself, passes some
+   mistakes in silence (an unclosed comment drops the rest of the file), and calls the others "syntax error".
+   So one lexical pass comes first. It names each mistake, and copies the tokens, line for line, in a form
+   that every version reads alike. */
 #ifndef HS_IO_SCENARIO_SYNTAX_H
 #define HS_IO_SCENARIO_SYNTAX_H
 

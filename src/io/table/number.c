@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/numeric.h"
+#include "base/character.h"
 
 enum { MOST_DIGITS = 60, MOST_MARKS = 8 };
 
@@ -32,23 +32,8 @@ static bool starts_with_digit(const char *text) {
     return c >= '0' && c <= '9';
 }
 
-static size_t length_of_any(const char *text, const char *const *choices, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (text[0] == choices[i][0] && strncmp(text, choices[i], strlen(choices[i])) == 0) {
-            return strlen(choices[i]);
-        }
-    }
-    return 0;
-}
-
-static size_t minus_length(const char *text) {
-    static const char *const minuses[] = {"-", "\u2212", "\u2013", "\uff0d"};
-    return length_of_any(text, minuses, HS_COUNT_OF(minuses));
-}
-
 static size_t spacer_length(const char *text) {
-    static const char *const spacers[] = {" ", "\u00a0", "\u202f", "\u2009", "'", "\u2019"};
-    return length_of_any(text, spacers, HS_COUNT_OF(spacers));
+    return hs_character_among(text, L" \u00a0\u202f\u2009'\u2019");
 }
 
 static const char *take_numeral(const char *text, numeral *n) {
@@ -128,7 +113,7 @@ static double convert(const numeral *n, size_t whole_digits, const char *exponen
 hs_number_outcome hs_number_parse(const char *cell, hs_decimal_mark decimal, hs_number *number) {
     *number = (hs_number){.value = NAN, .unit = ""};
     const bool bracketed = cell[0] == '(';
-    const size_t minus = minus_length(cell);
+    const size_t minus = hs_character_among(cell, L"-\u2212\u2013\uff0d");
     numeral n;
     const char *rest = take_numeral(cell + (bracketed || cell[0] == '+' ? 1 : minus), &n);
     if (n.digit_count == 0 || starts_with_digit(rest)) {
