@@ -44,6 +44,11 @@ void *hs_arena_grow(hs_arena *arena, const void *items, size_t count, size_t roo
     return larger == NULL || count == 0 ? larger : memcpy(larger, items, count * size);
 }
 
+/* The room doubles, so the list is full exactly when its count is 0 or a power of two. */
+void *hs_arena_extend(hs_arena *arena, void *items, size_t count, size_t size) {
+    return (count & (count - 1)) == 0 ? hs_arena_grow(arena, items, count, 2 * count + 1, size) : items;
+}
+
 void *hs_arena_copy(hs_arena *arena, const void *items, size_t count, size_t size) {
     return hs_arena_grow(arena, items, count, count, size);
 }

@@ -15,6 +15,10 @@ void *hs_arena_copy(hs_arena *arena, const void *items, size_t count, size_t siz
 /* Room for `room` items, of which the first `count` are copies of `items`. */
 void *hs_arena_grow(hs_arena *arena, const void *items, size_t count, size_t room, size_t size);
 
+/* A list of `count` items with room for one more, perhaps at a new place. It must have grown only this way.
+ */
+void *hs_arena_extend(hs_arena *arena, void *items, size_t count, size_t size);
+
 char *hs_arena_text(hs_arena *arena, const char *text);
 void hs_arena_free(hs_arena *arena);
 

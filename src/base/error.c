@@ -38,3 +38,9 @@ void hs_error_write_out_of_memory(hs_error *error) {
 bool hs_error_is_out_of_memory(const hs_error *error) {
     return error->message[OUT_OF_MEMORY_MARK] != 0;
 }
+
+hs_reason hs_errno_reason(int number) {
+    hs_reason reason = {""};
+    (void)strerror_r(number, reason.text, sizeof reason.text);
+    return reason;
+}

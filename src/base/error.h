@@ -26,6 +26,13 @@ HS_PRINTF(2) hs_status hs_error_prefix(hs_error *error, const char *format, ...)
 void hs_error_write_out_of_memory(hs_error *error);
 bool hs_error_is_out_of_memory(const hs_error *error);
 
+/* What a value of errno means. Unlike strerror, this is safe on any thread. */
+typedef struct {
+    char text[128];
+} hs_reason;
+
+hs_reason hs_errno_reason(int number);
+
 /* Macros, so that static analysis sees which status comes back. */
 #define HS_REFUSE(error, ...) (hs_error_write(error, HS_BAD_INPUT, __VA_ARGS__), (hs_status)HS_BAD_INPUT)
 #define HS_FAIL(error, ...) (hs_error_write(error, HS_FAILED, __VA_ARGS__), (hs_status)HS_FAILED)

@@ -106,6 +106,14 @@ void hs_text_add_mended(hs_text *text, const char *string) {
     hs_text_add(text, "%s", valid_from);
 }
 
+char *hs_arena_mended(hs_arena *arena, const char *string) {
+    hs_text valid = {0};
+    hs_text_add_mended(&valid, string != NULL ? string : "");
+    char *kept = valid.cut ? NULL : hs_arena_text(arena, valid.data);
+    free(valid.data);
+    return kept;
+}
+
 void hs_text_add_choices(hs_text *text, const char *const *choices) {
     for (size_t i = 0; choices[i] != NULL; i++) {
         const char *joint = choices[i + 1] == NULL ? " or " : ", ";

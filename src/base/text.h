@@ -35,6 +35,9 @@ void hs_text_add_quoted(hs_text *text, const char *string);
 /* Adds `string` with U+FFFD in place of each byte that is not UTF-8. */
 void hs_text_add_mended(hs_text *text, const char *string);
 
+/* The same as a string of the arena, which is empty for NULL. NULL when memory runs out. */
+char *hs_arena_mended(hs_arena *arena, const char *string);
+
 /* Adds "a, b or c" from a list that ends in NULL. */
 void hs_text_add_choices(hs_text *text, const char *const *choices);
 

@@ -7,22 +7,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/file_path.h"
 #include "base/text.h"
 
 enum { MOST_NAMES_TRIED = 1000, PERMISSIONS = 0777 };
 
 static hs_status cannot_write(const char *path, int cause, hs_error *error) {
-    char reason[128] = "";
-    (void)strerror_r(cause, reason, sizeof reason);
     return HS_FAIL(error, "cannot write %s: %s", path,
-                   cause == ENOENT ? "its folder does not exist" : reason);
+                   cause == ENOENT ? "its folder does not exist" : hs_errno_reason(cause).text);
 }
 
 hs_status hs_output_protect(const char *path, const char *input, hs_error *error) {
     struct stat written;
-    struct stat read;
-    if (input != NULL && stat(path, &written) == 0 && stat(input, &read) == 0 && S_ISREG(written.st_mode) &&
-        written.st_dev == read.st_dev && written.st_ino == read.st_ino) {
+    if (input != NULL && hs_same_file(path, input) && stat(path, &written) == 0 && S_ISREG(written.st_mode)) {
         return HS_REFUSE(error, "writing %s would overwrite the input %s; choose another name", path, input);
     }
     return HS_OK;
@@ -30,12 +27,10 @@ hs_status hs_output_protect(const char *path, const char *input, hs_error *error
 
 /* The name is hidden and has its own ending, so that a pattern such as *.h5 never finds half a file. */
 static int create_temporary(hs_output_file *file) {
-    const char *slash = strrchr(file->path, '/');
-    const char *name = slash == NULL ? file->path : slash + 1;
     for (int attempt = 0; attempt < MOST_NAMES_TRIED; attempt++) {
         hs_text text = hs_text_in(file->temporary, sizeof file->temporary);
-        hs_text_add(&text, "%.*s.heatsoak-%ld-%d.tmp", (int)(name - file->path), file->path, (long)getpid(),
-                    attempt);
+        hs_text_add(&text, "%.*s.heatsoak-%ld-%d.tmp", (int)hs_folder_length(file->path), file->path,
+                    (long)getpid(), attempt);
         if (text.cut) {
             errno = ENAMETOOLONG;
             return -1;

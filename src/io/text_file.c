@@ -1,10 +1,10 @@
+/* iconv decodes, but must be told the encoding. The libraries that guess one (ICU, uchardet) take a single
+   encoding for a whole file, where a log may be UTF-8 under a Windows-1252 header, and need C++. */
 #include "io/text_file.h"
 
 #include <errno.h>
 #include <iconv.h>
-#include <stdbool.h>
 #include <stdint.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,131 +12,90 @@
 #include "base/numeric.h"
 #include "io/data/shipped_weather.h"
 
-enum {
-    BLOCK_BYTES = 1 << 16,
-    MOST_GROWTH = 3 /* one byte of Windows-1252 becomes at most three of UTF-8 */
-};
+enum { MOST_GROWTH = 3 }; /* one byte of Windows-1252 becomes at most three of UTF-8 */
+
+typedef enum { NARROW, UTF16_LE, UTF16_BE } encoding;
 
 struct hs_text_stream {
     const char *path;
     FILE *file;
+    char head[8]; /* the first bytes, which a pipe would not give again */
+    size_t head_length;
+    size_t position;
+    encoding form;
     iconv_t decoder;
     iconv_t fallback; /* for bytes that are not UTF-8 */
-    bool wide;
     bool after_return;
     bool ended;
-    size_t bytes_read;
-    char raw[BLOCK_BYTES];
-    size_t raw_length;
-    char *text; /* decoded; text[start, end) is yet to be handed out */
-    size_t start;
-    size_t end;
+    char *raw; /* not yet decoded; UTF-16 is put in little-endian order */
     size_t capacity;
+    char *text;
 };
 
 static hs_status refuse_unreadable(const char *path, hs_error *error) {
-    char reason[128] = "";
-    (void)strerror_r(errno, reason, sizeof reason);
-    return HS_REFUSE(error, "%s: cannot read the file: %s%s", path, reason,
+    return HS_REFUSE(error, "%s: cannot read the file: %s%s", path, hs_errno_reason(errno).text,
                      strchr(path, '\\') != NULL ? "; write a path with /, not \\" : "");
 }
 
-static FILE *open_bytes(const char *path) {
+hs_status hs_input_open(const char *path, FILE **file, hs_error *error) {
     const hs_embedded_file *shipped = hs_shipped_weather_file(path);
-    return shipped != NULL ? fmemopen((void *)shipped->text, shipped->size, "rb") : fopen(path, "rb");
+    *file = shipped != NULL ? fmemopen((void *)shipped->text, shipped->size, "rb") : fopen(path, "rb");
+    return *file != NULL ? HS_OK : refuse_unreadable(path, error);
 }
 
-static hs_status read_block(hs_text_stream *stream, hs_error *error) {
-    const size_t wanted = BLOCK_BYTES - stream->raw_length;
-    const size_t got = fread(stream->raw + stream->raw_length, 1, wanted, stream->file);
-    stream->raw_length += got;
-    stream->bytes_read += got;
-    stream->ended = got < wanted;
-    return ferror(stream->file) ? refuse_unreadable(stream->path, error) : HS_OK;
-}
-
-static bool begins_with(const hs_text_stream *stream, const char *bytes) {
-    return stream->raw_length >= strlen(bytes) && memcmp(stream->raw, bytes, strlen(bytes)) == 0;
-}
-
-static void drop_raw(hs_text_stream *stream, size_t count) {
-    stream->raw_length -= count;
-    memmove(stream->raw, stream->raw + count, stream->raw_length);
-}
-
-/* Goes by the byte-order mark, and drops it. Without one, UTF-16 shows as a zero in every other byte. */
-static const char *take_encoding(hs_text_stream *stream) {
-    static const char *const marks[][2] = {
-        {"\xEF\xBB\xBF", "UTF-8"}, {"\xFF\xFE", "UTF-16LE"}, {"\xFE\xFF", "UTF-16BE"}};
-    for (size_t i = 0; i < sizeof marks / sizeof marks[0]; i++) {
-        if (begins_with(stream, marks[i][0])) {
-            drop_raw(stream, strlen(marks[i][0]));
-            return marks[i][1];
-        }
-    }
-    const char *raw = stream->raw;
-    if (stream->raw_length >= 4 && !raw[0] != !raw[1] && !raw[0] == !raw[2] && !raw[1] == !raw[3]) {
-        return raw[0] != '\0' ? "UTF-16LE" : "UTF-16BE";
-    }
-    return "UTF-8";
-}
-
-static iconv_t open_decoder(const char *encoding) {
-    iconv_t decoder = iconv_open("UTF-8", encoding);
+static iconv_t open_decoder(const char *name) {
+    iconv_t decoder = iconv_open("UTF-8", name);
     return (intptr_t)decoder == -1 ? NULL : decoder;
 }
 
 static hs_status start_decoding(hs_text_stream *stream, hs_error *error) {
-    HS_TRY(read_block(stream, error));
-    if (begins_with(stream, "PK\x03\x04") || begins_with(stream, "\xD0\xCF\x11\xE0")) {
-        return HS_REFUSE(error, "%s: this is a workbook or a zip archive; save or unpack it as text",
-                         stream->path);
+    static const char ARCHIVE[] = "this is a workbook or a zip archive; save or unpack it as text";
+    static const struct {
+        const char *bytes;
+        encoding form;
+        const char *refusal;
+    } signatures[] = {
+        {"\xEF\xBB\xBF", NARROW, NULL},
+        {"\xFF\xFE", UTF16_LE, NULL},
+        {"\xFE\xFF", UTF16_BE, NULL},
+        {"PK\x03\x04", NARROW, ARCHIVE},
+        {"\xD0\xCF\x11\xE0", NARROW, ARCHIVE},
+        {"\x1F\x8B", NARROW, "this file is compressed; unpack it with gunzip"},
+        {"\x89HDF", NARROW, "this is an HDF5 file, not text; `report`, `export` and `inspect` take results"},
+        {"{\\rtf", NARROW, "this is rich text; save it as plain text"}};
+    HS_TRY(hs_input_open(stream->path, &stream->file, error));
+    const char *head = stream->head;
+    stream->head_length = fread(stream->head, 1, sizeof stream->head, stream->file);
+    /* Without a byte-order mark, UTF-16 shows as a zero in every other byte. */
+    if (stream->head_length >= 4 && !head[0] != !head[1] && !head[0] == !head[2] && !head[1] == !head[3]) {
+        stream->form = head[0] != '\0' ? UTF16_LE : UTF16_BE;
     }
-    if (begins_with(stream, "\x1F\x8B")) {
-        return HS_REFUSE(error, "%s: this file is compressed; unpack it with gunzip", stream->path);
+    for (size_t i = 0; i < HS_COUNT_OF(signatures); i++) {
+        if (memcmp(head, signatures[i].bytes, strlen(signatures[i].bytes)) == 0) {
+            HS_TRY(signatures[i].refusal != NULL
+                       ? HS_REFUSE(error, "%s: %s", stream->path, signatures[i].refusal)
+                       : HS_OK);
+            stream->form = signatures[i].form;
+            stream->position = strlen(signatures[i].bytes);
+        }
     }
-    if (begins_with(stream, "\x89HDF")) {
-        return HS_REFUSE(error,
-                         "%s: this is an HDF5 file, not text; `report`, `export` and `inspect` take results",
-                         stream->path);
-    }
-    if (begins_with(stream, "{\\rtf")) {
-        return HS_REFUSE(error, "%s: this is rich text; save it as plain text", stream->path);
-    }
-    const char *encoding = take_encoding(stream);
-    stream->wide = strcmp(encoding, "UTF-8") != 0;
-    stream->decoder = open_decoder(encoding);
-    if (stream->decoder == NULL) {
-        return HS_FAIL(error, "%s: this system cannot decode %s", stream->path, encoding);
-    }
-    return HS_OK;
+    HS_TRY(ferror(stream->file) ? refuse_unreadable(stream->path, error) : HS_OK);
+    stream->decoder = open_decoder(stream->form == NARROW ? "UTF-8" : "UTF-16LE");
+    return stream->decoder != NULL ? HS_OK : HS_FAIL(error, "%s: this system cannot decode it", stream->path);
 }
 
 hs_status hs_text_stream_open(const char *path, hs_text_stream **stream, hs_error *error) {
-    *stream = NULL;
-    hs_text_stream *opened = calloc(1, sizeof *opened);
+    hs_text_stream *opened = *stream = calloc(1, sizeof *opened);
     if (opened == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
     opened->path = path;
-    opened->file = open_bytes(path);
-    const hs_status status =
-        opened->file == NULL ? refuse_unreadable(path, error) : start_decoding(opened, error);
+    const hs_status status = start_decoding(opened, error);
     if (status != HS_OK) {
         hs_text_stream_close(opened);
-        return status;
+        *stream = NULL;
     }
-    *stream = opened;
-    return HS_OK;
-}
-
-bool hs_text_stream_starts_with(const hs_text_stream *stream, char first) {
-    size_t i = 0;
-    /* strchr also finds the zero bytes of UTF-16. */
-    while (i < stream->raw_length && strchr(" \t\r\n", stream->raw[i]) != NULL) {
-        i++;
-    }
-    return i < stream->raw_length && stream->raw[i] == first;
+    return status;
 }
 
 void hs_text_stream_close(hs_text_stream *stream) {
@@ -152,126 +111,102 @@ void hs_text_stream_close(hs_text_stream *stream) {
     if (stream->fallback != NULL) {
         (void)iconv_close(stream->fallback);
     }
+    free(stream->raw);
     free(stream->text);
     free(stream);
 }
 
-/* Takes one byte as Windows-1252, or as "?" where that has no such character. */
-static void decode_stray_byte(hs_text_stream *stream, char *byte, char **out, size_t *room) {
-    if (stream->fallback == NULL) {
-        stream->fallback = open_decoder("WINDOWS-1252");
-    }
-    size_t one = 1;
-    if (stream->fallback == NULL || iconv(stream->fallback, &byte, &one, out, room) == (size_t)-1) {
-        *(*out)++ = '?';
-        (*room)--;
-    }
+static int next_byte(hs_text_stream *stream) {
+    const int byte = stream->position < stream->head_length ? (unsigned char)stream->head[stream->position]
+                                                            : getc_unlocked(stream->file);
+    stream->position += byte != EOF;
+    return byte;
 }
 
-/* Turns "\r\n" and "\r" in text[end, last) into "\n", and moves `end` past it. */
-static void append_with_plain_line_ends(hs_text_stream *stream, const char *last) {
-    char *out = stream->text + stream->end;
-    bool after_return = stream->after_return;
-    for (const char *in = out; in < last; in++) {
-        const char c = *in;
-        if (c != '\n' || !after_return) {
-            *out++ = (char)(c == '\r' ? '\n' : c);
+/* A byte or 16 bits, with "\n" for each kind of line end. Half a unit becomes a surrogate, which iconv
+ * refuses. */
+static int next_unit(hs_text_stream *stream) {
+    int unit = next_byte(stream);
+    if (stream->form != NARROW && unit != EOF) {
+        const int second = next_byte(stream);
+        const int whole = stream->form == UTF16_LE ? unit + 256 * second : 256 * unit + second;
+        unit = second != EOF ? whole : 0xD800;
+    }
+    const bool counted = unit == '\n' && stream->after_return;
+    stream->after_return = unit == '\r';
+    if (counted) {
+        return next_unit(stream);
+    }
+    return unit == '\r' ? '\n' : unit;
+}
+
+/* A byte that is not UTF-8 is taken as Windows-1252, or as "?" where that has no such character. */
+static hs_status decode(hs_text_stream *stream, size_t length, hs_error *error) {
+    size_t room = MOST_GROWTH * length;
+    char *out = realloc(stream->text, room + 1);
+    if (out == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    stream->text = out;
+    for (char *in = stream->raw;
+         length > 0 && iconv(stream->decoder, &in, &length, &out, &room) == (size_t)-1; in++, length--) {
+        if (stream->form != NARROW) {
+            return HS_REFUSE(error, "%s: the UTF-16 text is damaged or cut short", stream->path);
         }
-        after_return = c == '\r';
+        stream->fallback = stream->fallback != NULL ? stream->fallback : open_decoder("WINDOWS-1252");
+        if (stream->fallback == NULL ||
+            iconv(stream->fallback, &(char *){in}, &(size_t){1}, &out, &room) == (size_t)-1) {
+            *out++ = '?';
+            room--;
+        }
     }
     *out = '\0';
-    stream->after_return = after_return;
-    stream->end = (size_t)(out - stream->text);
-}
-
-static hs_status make_room_for_block(hs_text_stream *stream, hs_error *error) {
-    if (stream->start > 0) {
-        stream->end -= stream->start;
-        memmove(stream->text, stream->text + stream->start, stream->end);
-        stream->start = 0;
-    }
-    const size_t needed = stream->end + MOST_GROWTH * stream->raw_length + 1;
-    if (needed > stream->capacity) {
-        char *larger = realloc(stream->text, 2 * needed);
-        if (larger == NULL) {
-            return HS_OUT_OF_MEMORY(error);
-        }
-        stream->text = larger;
-        stream->capacity = 2 * needed;
-    }
     return HS_OK;
 }
 
-static hs_status decode_block(hs_text_stream *stream, hs_error *error) {
-    HS_TRY(make_room_for_block(stream, error));
-    char *in = stream->raw;
-    size_t left = stream->raw_length;
-    char *const first = stream->text + stream->end;
-    char *out = first;
-    size_t room = stream->capacity - stream->end - 1;
-    while (left > 0 && iconv(stream->decoder, &in, &left, &out, &room) == (size_t)-1) {
-        if (errno == EINVAL && !stream->ended) {
-            break; /* the next block completes this character */
+/* Fills `text` with all that comes before `last`, which is '\n' or EOF. */
+static hs_status read_until(hs_text_stream *stream, int last, size_t most_bytes, hs_error *error) {
+    const size_t width = stream->form == NARROW ? 1 : 2;
+    size_t length = 0;
+    int unit = 0;
+    while ((unit = next_unit(stream)) != last && unit != EOF) {
+        if (unit == 0) {
+            return HS_REFUSE(error,
+                             "%s: this is not a text file (it holds zero bytes), or it is in UTF-32 or two "
+                             "encodings; save it as UTF-8",
+                             stream->path);
         }
-        if (stream->wide) {
-            return HS_REFUSE(error, "%s: the UTF-16 text is damaged or cut short", stream->path);
+        if ((last == EOF ? stream->position : length / width + 1) > most_bytes) {
+            return HS_REFUSE(error, "%s: %s is too large (the limit is %g MiB)", stream->path,
+                             last == EOF ? "the file" : "a line", (double)most_bytes / (1 << 20));
         }
-        decode_stray_byte(stream, in++, &out, &room);
-        left--;
+        if (length == stream->capacity) {
+            char *larger = realloc(stream->raw, 2 * length + 256 + 1);
+            if (larger == NULL) {
+                return HS_OUT_OF_MEMORY(error);
+            }
+            stream->raw = larger;
+            stream->capacity = 2 * length + 256;
+        }
+        stream->raw[length] = (char)unit;
+        stream->raw[length + 1] = (char)(unit / 256);
+        length += width;
     }
-    if (memchr(first, '\0', (size_t)(out - first)) != NULL) {
-        return HS_REFUSE(error,
-                         "%s: this is not a text file (it holds zero bytes), or it is in UTF-32 or two "
-                         "encodings; save it as UTF-8",
-                         stream->path);
-    }
-    append_with_plain_line_ends(stream, out);
-    drop_raw(stream, stream->raw_length - left);
-    return stream->ended ? HS_OK : read_block(stream, error);
-}
-
-static bool all_decoded(const hs_text_stream *stream) {
-    return stream->ended && stream->raw_length == 0 && stream->text != NULL;
+    stream->ended = unit == EOF;
+    return ferror(stream->file) ? refuse_unreadable(stream->path, error) : decode(stream, length, error);
 }
 
 hs_status hs_text_stream_line(hs_text_stream *stream, char **line, hs_error *error) {
-    for (;;) {
-        const size_t length = stream->end - stream->start;
-        char *const first = length > 0 ? stream->text + stream->start : NULL;
-        char *const newline = length > 0 ? memchr(first, '\n', length) : NULL;
-        *line = first;
-        if (newline != NULL) {
-            *newline = '\0';
-            stream->start += (size_t)(newline - first) + 1;
-            return HS_OK;
-        }
-        if (all_decoded(stream)) {
-            stream->start = stream->end;
-            return HS_OK;
-        }
-        if (length > HS_MOST_LINE_BYTES) {
-            return HS_REFUSE(error, "%s: a line is over %d MiB long", stream->path, HS_MOST_LINE_BYTES >> 20);
-        }
-        HS_TRY(decode_block(stream, error));
-    }
-}
-
-static hs_status decode_all(hs_text_stream *stream, size_t most_bytes, hs_error *error) {
-    while (!all_decoded(stream)) {
-        if (stream->bytes_read > most_bytes) {
-            return HS_REFUSE(error, "%s: the file is too large (the limit is %g MiB)", stream->path,
-                             (double)most_bytes / (1 << 20));
-        }
-        HS_TRY(decode_block(stream, error));
-    }
-    return HS_OK;
+    const hs_status status = read_until(stream, '\n', HS_MOST_LINE_BYTES, error);
+    *line = status == HS_OK && (!stream->ended || stream->text[0] != '\0') ? stream->text : NULL;
+    return status;
 }
 
 hs_status hs_text_file_read(const char *path, size_t most_bytes, char **text, hs_error *error) {
     *text = NULL;
     hs_text_stream *stream = NULL;
     HS_TRY(hs_text_stream_open(path, &stream, error));
-    const hs_status status = decode_all(stream, most_bytes, error);
+    const hs_status status = read_until(stream, EOF, most_bytes, error);
     if (status == HS_OK) {
         *text = stream->text;
         stream->text = NULL;
@@ -280,13 +215,12 @@ hs_status hs_text_file_read(const char *path, size_t most_bytes, char **text, hs
     return status;
 }
 
-hs_status hs_file_digest(const char *path, hs_digest *digest, hs_error *error) {
-    FILE *file = open_bytes(path);
-    if (file == NULL) {
-        return refuse_unreadable(path, error);
+bool hs_text_file_starts_with(const char *path, char first) {
+    hs_text_stream *stream = NULL;
+    int unit = hs_text_stream_open(path, &stream, &(hs_error){0}) == HS_OK ? ' ' : EOF;
+    while ((unit == ' ' || unit == '\t' || unit == '\n') && stream->position < HS_MOST_LINE_BYTES) {
+        unit = next_unit(stream);
     }
-    const hs_status status =
-        hs_stream_digest(file, SIZE_MAX, digest) ? HS_OK : refuse_unreadable(path, error);
-    (void)fclose(file);
-    return status;
+    hs_text_stream_close(stream);
+    return unit == first;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "io/result/digest.h"
 #include "support/check.h"
 #include "support/files.h"
 

@@ -43,22 +43,12 @@ void hs_warn_watts_assumed(const hs_origin *origin) {
                  origin->path);
 }
 
-/* Goes by the first character, since the whole of a JSON answer may be one long line. */
-static bool starts_like_json(const char *path) {
-    hs_error ignored;
-    hs_text_stream *stream = NULL;
-    const bool is_json =
-        hs_text_stream_open(path, &stream, &ignored) == HS_OK && hs_text_stream_starts_with(stream, '{');
-    hs_text_stream_close(stream);
-    return is_json;
-}
-
 hs_status hs_trace_survey(const char *path, const hs_file_hints *hints, hs_trace *trace, hs_file_facts *facts,
                           hs_notes *warnings, hs_error *error) {
     static const hs_file_hints no_hints = {0};
     *trace = (hs_trace){0};
     hs_channels channels = {.origin = {path, "line", warnings}};
-    hs_status status = starts_like_json(path)
+    hs_status status = hs_text_file_starts_with(path, '{')
                            ? hs_trace_read_prometheus(&channels, hints != NULL ? hints : &no_hints, error)
                            : hs_trace_read_table(&channels, hints, error);
     if (status == HS_OK) {

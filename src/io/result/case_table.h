@@ -7,7 +7,7 @@
 #include <stdint.h>
 
 #include "base/arena.h"
-#include "io/digest.h"
+#include "io/result/digest.h"
 #include "schema/signal.h"
 #include "schema/sweep.h"
 

@@ -33,7 +33,7 @@ struct hs_journal {
 };
 
 static hs_status fail_to(const char *verb, const hs_journal *journal, hs_error *error) {
-    return HS_FAIL(error, "cannot %s %s: %s", verb, journal->path, strerror(errno));
+    return HS_FAIL(error, "cannot %s %s: %s", verb, journal->path, hs_errno_reason(errno).text);
 }
 
 static bool read_at(int file, void *bytes, size_t size, off_t offset) {

@@ -116,9 +116,7 @@ hs_status hs_result_open(const char *path, hs_result *result, hs_error *error) {
     *result = (hs_result){0};
     struct stat file;
     if (stat(path, &file) != 0 || access(path, R_OK) != 0) {
-        char reason[128] = "";
-        (void)strerror_r(errno, reason, sizeof reason);
-        return HS_REFUSE(error, "cannot read %s: %s", path, reason);
+        return HS_REFUSE(error, "cannot read %s: %s", path, hs_errno_reason(errno).text);
     }
     if (!hs_file_is_hdf5(path)) {
         return HS_REFUSE(error, "%s is not a result file; \"heatsoak run\" makes one from a scenario", path);

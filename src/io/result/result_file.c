@@ -8,8 +8,8 @@
 #include "io/json/json.h"
 #include "io/json/plant.h"
 #include "io/output_file.h"
+#include "io/result/digest.h"
 #include "io/scenario/writer.h"
-#include "io/text_file.h"
 
 /* Scenario files come first, then data files, then the others. NULL just past the last. */
 static const char *input_path(const hs_provenance *provenance, size_t index) {

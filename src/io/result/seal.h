@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#include "io/digest.h"
+#include "io/result/digest.h"
 
 #define HS_SEAL_START "\nheatsoak sha256 "
 

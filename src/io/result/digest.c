@@ -1,11 +1,13 @@
-#include "io/digest.h"
+#include "io/result/digest.h"
 
+#include <errno.h>
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
 #include <stdint.h>
 #include <string.h>
 
 #include "base/numeric.h"
+#include "io/text_file.h"
 
 enum { BLOCK_BYTES = 1 << 16 };
 
@@ -34,4 +36,15 @@ hs_digest hs_text_digest(const char *text) {
     sha256_init(&hash);
     sha256_update(&hash, strlen(text), (const uint8_t *)text);
     return finish_digest(&hash);
+}
+
+hs_status hs_file_digest(const char *path, hs_digest *digest, hs_error *error) {
+    FILE *file = NULL;
+    HS_TRY(hs_input_open(path, &file, error));
+    const hs_status status =
+        hs_stream_digest(file, SIZE_MAX, digest)
+            ? HS_OK
+            : HS_REFUSE(error, "%s: cannot read the file: %s", path, hs_errno_reason(errno).text);
+    (void)fclose(file);
+    return status;
 }
