@@ -15,4 +15,8 @@ typedef struct {
 hs_status hs_trace_columns_find(hs_table *table, const hs_clock *clock, hs_trace_columns *columns,
                                 hs_error *error);
 
+/* How many rows make up one reading, in a table that does not say whose each row is. */
+hs_status hs_trace_count_interleaved(const hs_table *table, const hs_clock *clock, size_t power_column,
+                                     size_t *count, hs_error *error);
+
 #endif

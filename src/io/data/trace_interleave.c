@@ -1,6 +1,6 @@
 /* Without an index column, nvidia-smi writes a row for each GPU in turn, and then waits. */
 #include "base/numeric.h"
-#include "io/data/trace_channels.h"
+#include "io/data/trace_columns.h"
 #include "io/table/heading.h"
 
 enum { MOST_ROWS = 400, MOST_INTERLEAVED = 72 };

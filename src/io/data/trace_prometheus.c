@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "io/data/trace_channels.h"
 #include "io/table/heading.h"
+#include "io/table/number.h"
 #include "io/text_file.h"
 
 static const char *text_of(const json_t *json) {

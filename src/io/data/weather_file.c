@@ -1,30 +1,12 @@
+/* Picks the reader for a weather file. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/file_path.h"
-#include "base/limits.h"
 #include "io/data/shipped_weather.h"
 #include "io/data/weather_rows.h"
-
-hs_status hs_weather_rows_add(hs_weather_rows *rows, const hs_weather_row *row, hs_error *error) {
-    if (rows->count == HS_MOST_WEATHER_ROWS) {
-        return HS_REFUSE(error, "%s:%zu: there are over %d rows", rows->path, row->line,
-                         HS_MOST_WEATHER_ROWS);
-    }
-    if (rows->count == rows->capacity) {
-        const size_t capacity = 2 * rows->capacity + 1024;
-        hs_weather_row *larger = realloc(rows->rows, capacity * sizeof *larger);
-        if (larger == NULL) {
-            return HS_OUT_OF_MEMORY(error);
-        }
-        rows->rows = larger;
-        rows->capacity = capacity;
-    }
-    rows->rows[rows->count++] = *row;
-    return HS_OK;
-}
 
 /* A name without an ending, which is no file, was most likely meant as a place. */
 static hs_status refuse_unknown_place(const char *path, hs_error *error) {

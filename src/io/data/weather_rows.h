@@ -1,4 +1,4 @@
-/* Weather as a file gives it. Each format fills in rows, and hs_weather_from_rows makes them regular. */
+/* Weather as a file gives it. Each format fills in rows. */
 #ifndef HS_IO_DATA_WEATHER_ROWS_H
 #define HS_IO_DATA_WEATHER_ROWS_H
 
@@ -50,6 +50,7 @@ bool hs_table_has_weather(const hs_table *table);
 /* Whether the file is in one of the formats whose fields go by position. */
 bool hs_weather_is_positional(const char *path);
 
+/* Evenly spaced readings with no gaps. */
 hs_status hs_weather_from_rows(hs_weather_rows *rows, hs_weather *weather, hs_error *error);
 
 #endif

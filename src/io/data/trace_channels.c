@@ -1,14 +1,48 @@
-/* Checks each channel of a trace, and puts them all on one clock without changing any one's energy. */
+#include "io/data/trace_channels.h"
+
 #include <stdlib.h>
 
 #include "base/limits.h"
 #include "base/numeric.h"
-#include "io/data/trace_channels.h"
+#include "io/table/heading.h"
 
 enum { FROZEN_READINGS = 100 };
 
 /* Sensors are noisy: a reading that stays the same for this long, and this many rows, is stuck. */
 static const double FROZEN_S = 30;
+
+hs_status hs_channels_extend(hs_channels *channels, size_t count, hs_error *error) {
+    if (count > HS_MOST_TRACE_CHANNELS) {
+        return HS_REFUSE(error, "%s: there are over %d channels", channels->origin.path,
+                         HS_MOST_TRACE_CHANNELS);
+    }
+    for (; channels->count < count; channels->count++) {
+        hs_channel *longer =
+            hs_arena_extend(&channels->arena, channels->channels, channels->count, sizeof *longer);
+        if (longer == NULL) {
+            return HS_OUT_OF_MEMORY(error);
+        }
+        channels->channels = longer;
+    }
+    return HS_OK;
+}
+
+void hs_channels_free(hs_channels *channels) {
+    for (size_t i = 0; i < channels->count; i++) {
+        hs_samples_free(&channels->channels[i].samples);
+    }
+    hs_arena_free(&channels->arena);
+}
+
+bool hs_metric_is_in_watts(const char *name) {
+    return hs_heading_has(name, "dcgmfidevpowerusage powerdraw") || hs_heading_has_word(name, "watts");
+}
+
+void hs_warn_watts_assumed(const hs_origin *origin) {
+    hs_notes_add(origin->warnings,
+                 "%s: the power has no unit and is taken to be in W; set `unit` to confirm or change that",
+                 origin->path);
+}
 
 static hs_status drop_empty_channels(hs_channels *all, hs_error *error) {
     size_t kept = 0;

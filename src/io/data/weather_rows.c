@@ -1,4 +1,3 @@
-/* From rows as a file gives them to evenly spaced readings with no gaps. */
 #include "io/data/weather_rows.h"
 
 #include <stdlib.h>
@@ -20,6 +19,24 @@ typedef struct {
     hs_samples pressure;
     hs_samples every_row; /* whose values are places among the rows */
 } readings;
+
+hs_status hs_weather_rows_add(hs_weather_rows *rows, const hs_weather_row *row, hs_error *error) {
+    if (rows->count == HS_MOST_WEATHER_ROWS) {
+        return HS_REFUSE(error, "%s:%zu: there are over %d rows", rows->path, row->line,
+                         HS_MOST_WEATHER_ROWS);
+    }
+    if (rows->count == rows->capacity) {
+        const size_t capacity = 2 * rows->capacity + 1024;
+        hs_weather_row *larger = realloc(rows->rows, capacity * sizeof *larger);
+        if (larger == NULL) {
+            return HS_OUT_OF_MEMORY(error);
+        }
+        rows->rows = larger;
+        rows->capacity = capacity;
+    }
+    rows->rows[rows->count++] = *row;
+    return HS_OK;
+}
 
 static bool starts_a_year(const hs_moment *before, const hs_moment *now) {
     return before->month - now->month > 6;
