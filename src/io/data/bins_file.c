@@ -18,24 +18,24 @@ static bool is_total_row(const hs_table *table) {
     return false;
 }
 
-static hs_status bind_columns(const hs_table *table, hs_column *temperature, hs_column *hours,
+static hs_status bind_columns(const hs_table *table, hs_table_column *temperature, hs_table_column *hours,
                               hs_error *error) {
     size_t index = 0;
     HS_TRY(hs_weather_find_dry_bulb(table, &index, error));
-    HS_TRY(hs_column_bind(table, index, HS_TEMPERATURE, table->hints.unit, temperature, error));
+    HS_TRY(hs_table_column_bind(table, index, HS_TEMPERATURE, table->hints.unit, temperature, error));
     index = hs_table_named(table, "hours hour hrs h hoursperyear hoursyear annualhours duration");
     if (index == HS_NO_COLUMN) {
         return hs_table_refuse_columns(table, "bins need a column headed \"hours\"", error);
     }
-    return hs_column_bind(table, index, HS_DURATION, "h", hours, error);
+    return hs_table_column_bind(table, index, HS_DURATION, "h", hours, error);
 }
 
-static hs_status read_bin(const hs_table *table, hs_column *temperature, hs_column *hours, hs_bins *bins,
-                          hs_error *error) {
+static hs_status read_bin(const hs_table *table, hs_table_column *temperature, hs_table_column *hours,
+                          hs_bins *bins, hs_error *error) {
     double dry_bulb_C = NAN;
     double duration_s = NAN;
-    HS_TRY(hs_column_value(table, temperature, &dry_bulb_C, error));
-    HS_TRY(hs_column_value(table, hours, &duration_s, error));
+    HS_TRY(hs_table_column_value(table, temperature, &dry_bulb_C, error));
+    HS_TRY(hs_table_column_value(table, hours, &duration_s, error));
     if (!hs_is_outdoor_temperature(dry_bulb_C)) {
         return HS_REFUSE(error, "%s:%zu: \"%s\" is not an outdoor temperature", table->path, table->row.line,
                          hs_table_cell(table, temperature->index));
@@ -53,8 +53,8 @@ static hs_status read_bin(const hs_table *table, hs_column *temperature, hs_colu
 }
 
 static hs_status read_bins(hs_table *table, hs_bins *bins, hs_error *error) {
-    hs_column temperature;
-    hs_column hours;
+    hs_table_column temperature;
+    hs_table_column hours;
     HS_TRY(bind_columns(table, &temperature, &hours, error));
     HS_TRY(hs_table_next(table, error));
     while (table->has_row) {

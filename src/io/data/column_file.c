@@ -60,8 +60,8 @@ static hs_status choose_clock(hs_table *table, size_t column, hs_clock *clock, d
 
 /* `start_s` is lowered to the earliest row, whether or not this point has a value there, so that all points
    of a file share their zero. */
-static hs_status read_rows(hs_table *table, hs_clock *clock, const hs_logged_point *point, hs_column *column,
-                           hs_samples *samples, double *start_s, hs_error *error) {
+static hs_status read_rows(hs_table *table, hs_clock *clock, const hs_logged_point *point,
+                           hs_table_column *column, hs_samples *samples, double *start_s, hs_error *error) {
     HS_TRY(hs_table_next(table, error));
     for (size_t count = 0; table->has_row;) {
         hs_moment moment;
@@ -69,7 +69,7 @@ static hs_status read_rows(hs_table *table, hs_clock *clock, const hs_logged_poi
         const bool own = hs_table_row_is_of(table, point);
         if (hs_clock_read(table, clock, count, &moment)) {
             *start_s = hs_min(*start_s, hs_moment_s(&moment));
-            HS_TRY(own ? hs_column_value(table, column, &value, error) : HS_OK);
+            HS_TRY(own ? hs_table_column_value(table, column, &value, error) : HS_OK);
         }
         if (!isnan(value)) {
             HS_TRY(hs_samples_add(samples, hs_moment_s(&moment), value, table->row.line, error));
@@ -81,7 +81,7 @@ static hs_status read_rows(hs_table *table, hs_clock *clock, const hs_logged_poi
 }
 
 /* Two values at one time are a step. Three are a sign that the rows belong to different things. */
-static hs_status part_equal_times(hs_samples *samples, const hs_origin *origin, hs_error *error) {
+static hs_status part_equal_times(hs_samples *samples, const hs_sample_origin *origin, hs_error *error) {
     double *time_s = samples->series.time_s;
     double *value = samples->series.value;
     size_t kept = 1;
@@ -109,7 +109,7 @@ static hs_status part_equal_times(hs_samples *samples, const hs_origin *origin, 
 }
 
 /* A schedule's points are as far apart as its author likes; only a log by the clock can have gaps. */
-static void warn_of_gaps(const hs_samples *samples, const hs_clock *clock, const hs_origin *origin) {
+static void warn_of_gaps(const hs_samples *samples, const hs_clock *clock, const hs_sample_origin *origin) {
     hs_line_list lines = {0};
     const double longest_s = hs_samples_find_gaps(samples, &lines);
     if (longest_s > 0 && clock->form != HS_CLOCK_ELAPSED) {
@@ -121,10 +121,10 @@ static void warn_of_gaps(const hs_samples *samples, const hs_clock *clock, const
 
 static hs_status read_samples(hs_table *table, hs_quantity kind, bool bridged, hs_samples *samples,
                               hs_error *error) {
-    const hs_origin origin = {table->path, "line", table->warnings};
+    const hs_sample_origin origin = {table->path, "line", table->warnings};
     hs_clock clock;
     hs_logged_point point = {0};
-    hs_column column;
+    hs_table_column column;
     double start_s = INFINITY;
     HS_TRY(hs_clock_find(table, false, &clock, error));
     HS_TRY(choose_point(table, &clock, kind, &point, error));
@@ -132,7 +132,7 @@ static hs_status read_samples(hs_table *table, hs_quantity kind, bool bridged, h
     if (point.label != NULL && !hs_heading_has_any_unit(table->headings[point.column])) {
         table->headings[point.column] = point.heading; /* for its unit, and for messages */
     }
-    HS_TRY(hs_column_bind(table, point.column, kind, table->hints.unit, &column, error));
+    HS_TRY(hs_table_column_bind(table, point.column, kind, table->hints.unit, &column, error));
     HS_TRY(read_rows(table, &clock, &point, &column, samples, &start_s, error));
     if (samples->series.count == 0) {
         return HS_REFUSE(error, "%s: column \"%s\" holds no numbers", table->path, point.heading);
@@ -142,9 +142,9 @@ static hs_status read_samples(hs_table *table, hs_quantity kind, bool bridged, h
     if (bridged) {
         warn_of_gaps(samples, &clock, &origin);
     }
-    hs_column_warn(table, &column,
-                   bridged ? "a straight line joins the values on either side"
-                           : "those readings are left out");
+    hs_table_column_warn(table, &column,
+                         bridged ? "a straight line joins the values on either side"
+                                 : "those readings are left out");
     return part_equal_times(samples, &origin, error);
 }
 

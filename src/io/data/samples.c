@@ -55,7 +55,7 @@ static void reverse(hs_samples *samples) {
     gsl_vector_uint_reverse(&lines.vector);
 }
 
-hs_status hs_samples_put_in_order(hs_samples *samples, const hs_origin *origin, hs_error *error) {
+hs_status hs_samples_put_in_order(hs_samples *samples, const hs_sample_origin *origin, hs_error *error) {
     const hs_series *series = &samples->series;
     size_t rises = 0;
     size_t falls = 0;

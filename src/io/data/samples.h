@@ -19,13 +19,13 @@ typedef struct {
     const char *path;
     const char *noun; /* "line", or what stands in for lines */
     hs_notes *warnings;
-} hs_origin;
+} hs_sample_origin;
 
 hs_status hs_samples_add(hs_samples *samples, double time_s, double value, size_t line, hs_error *error);
 void hs_samples_free(hs_samples *samples);
 
 /* Turns round a log that has its newest row first, and refuses time that runs both ways. */
-hs_status hs_samples_put_in_order(hs_samples *samples, const hs_origin *origin, hs_error *error);
+hs_status hs_samples_put_in_order(hs_samples *samples, const hs_sample_origin *origin, hs_error *error);
 
 /* Counts time from `start_s`, in whole microseconds, which is all that a date in a double keeps. */
 void hs_samples_count_from(hs_samples *samples, double start_s);

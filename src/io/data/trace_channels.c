@@ -38,7 +38,7 @@ bool hs_metric_is_in_watts(const char *name) {
     return hs_heading_has(name, "dcgmfidevpowerusage powerdraw") || hs_heading_has_word(name, "watts");
 }
 
-void hs_warn_watts_assumed(const hs_origin *origin) {
+void hs_warn_watts_assumed(const hs_sample_origin *origin) {
     hs_notes_add(origin->warnings,
                  "%s: the power has no unit and is taken to be in W; set `unit` to confirm or change that",
                  origin->path);
@@ -59,7 +59,7 @@ static hs_status drop_empty_channels(hs_channels *all, hs_error *error) {
     return kept > 0 ? HS_OK : HS_REFUSE(error, "%s: there are no readings of power", all->origin.path);
 }
 
-static hs_status check_channel(const hs_samples *samples, const hs_origin *origin, hs_error *error) {
+static hs_status check_channel(const hs_samples *samples, const hs_sample_origin *origin, hs_error *error) {
     const hs_series *series = &samples->series;
     size_t repeats = 0;
     size_t first_repeat = 0;
@@ -140,7 +140,7 @@ static void warn_of_faults(const hs_channels *all, const timing *times) {
             hs_line_list_add(&absent, samples->line[last], samples->line[last]);
         }
     }
-    const hs_origin *origin = &all->origin;
+    const hs_sample_origin *origin = &all->origin;
     if (gaps.span_count > 0) {
         hs_notes_add(origin->warnings, "%s: there are gaps of up to %s at %s; the reading before is held",
                      origin->path, hs_show(HS_DURATION, longest_s, HS_UNITS_SI).text,

@@ -12,7 +12,7 @@ typedef struct {
 } hs_channel;
 
 typedef struct {
-    hs_origin origin;
+    hs_sample_origin origin;
     hs_file_facts facts;
     hs_channel *channels;
     size_t count;
@@ -28,7 +28,7 @@ hs_status hs_trace_read_prometheus(hs_channels *channels, const hs_file_hints *h
 
 /* Whether each of a metric's values is known to be in watts. */
 bool hs_metric_is_in_watts(const char *name);
-void hs_warn_watts_assumed(const hs_origin *origin);
+void hs_warn_watts_assumed(const hs_sample_origin *origin);
 
 /* Checks each channel, and puts them all on one clock without changing any one's energy. */
 hs_status hs_trace_from_channels(hs_channels *channels, hs_trace *trace, hs_error *error);

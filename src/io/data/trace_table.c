@@ -15,7 +15,7 @@ typedef struct {
     hs_channels *channels;
     hs_clock clock;
     hs_trace_columns columns;
-    hs_column *power;
+    hs_table_column *power;
     json_t *owners;     /* as a hash table, from an owner's cells to its number */
     size_t interleaved; /* owners taken in turn, where no column names them */
     bool watts_assumed;
@@ -51,10 +51,10 @@ static bool has_bare_numbers(const hs_table *table, size_t column) {
     return false;
 }
 
-static hs_status bind_power(reader *r, size_t index, hs_column *column, hs_error *error) {
+static hs_status bind_power(reader *r, size_t index, hs_table_column *column, hs_error *error) {
     const hs_table *table = r->table;
     const char *heading = table->headings[index];
-    HS_TRY(hs_column_bind(table, index, HS_POWER, table->hints.unit, column, error));
+    HS_TRY(hs_table_column_bind(table, index, HS_POWER, table->hints.unit, column, error));
     const bool known = is_dmon(r) || hs_metric_is_in_watts(heading);
     const bool milli_or_mega = hs_heading_has_word(heading, "mw");
     if (column->has_unit || milli_or_mega || !has_bare_numbers(table, index) ||
@@ -62,12 +62,12 @@ static hs_status bind_power(reader *r, size_t index, hs_column *column, hs_error
         return HS_OK;
     }
     r->watts_assumed |= !known;
-    return hs_column_bind(table, index, HS_POWER, "W", column, error);
+    return hs_table_column_bind(table, index, HS_POWER, "W", column, error);
 }
 
 static hs_status bind_columns(reader *r, hs_error *error) {
     HS_TRY(hs_trace_columns_find(r->table, &r->clock, &r->columns, error));
-    r->power = HS_NEW(&r->table->arena, hs_column, r->columns.power_count);
+    r->power = HS_NEW(&r->table->arena, hs_table_column, r->columns.power_count);
     if (r->power == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
@@ -184,7 +184,7 @@ static hs_status read_row(reader *r, hs_error *error) {
     }
     for (size_t i = 0; i < r->columns.power_count; i++) {
         double power_W = NAN;
-        HS_TRY(hs_column_value(table, &r->power[i], &power_W, error));
+        HS_TRY(hs_table_column_value(table, &r->power[i], &power_W, error));
         if (!isnan(power_W)) {
             HS_TRY(hs_samples_add(&channels[i].samples, time_s, power_W, table->row.line, error));
         }
@@ -208,7 +208,7 @@ static hs_status read_table(reader *r, hs_error *error) {
                      r->table->path, hs_line_list_show(&r->cut_short, "line").text);
     }
     for (size_t i = 0; i < r->columns.power_count; i++) {
-        hs_column_warn(r->table, &r->power[i], "the reading before is held");
+        hs_table_column_warn(r->table, &r->power[i], "the reading before is held");
     }
     return hs_clock_finish(r->table, &r->clock, error);
 }

@@ -138,15 +138,15 @@ static const char *humidity_unit(const hs_table *table, size_t column) {
 }
 
 static hs_status bind_field(const hs_table *table, field which, const char *temperature_unit, size_t index,
-                            hs_column *columns, hs_error *error) {
-    hs_column *column = &columns[which];
+                            hs_table_column *columns, hs_error *error) {
+    hs_table_column *column = &columns[which];
     if (which == HUMIDITY) {
-        return hs_column_bind(table, index, HS_FRACTION, humidity_unit(table, index), column, error);
+        return hs_table_column_bind(table, index, HS_FRACTION, humidity_unit(table, index), column, error);
     }
     if (which == PRESSURE) {
-        return hs_column_bind(table, index, HS_PRESSURE, "Pa", column, error);
+        return hs_table_column_bind(table, index, HS_PRESSURE, "Pa", column, error);
     }
-    HS_TRY(hs_column_bind(table, index, HS_TEMPERATURE, temperature_unit, column, error));
+    HS_TRY(hs_table_column_bind(table, index, HS_TEMPERATURE, temperature_unit, column, error));
     if (!column->has_unit) {
         column->has_unit = columns[DRY_BULB].has_unit;
         column->conversion = columns[DRY_BULB].conversion;
@@ -154,7 +154,7 @@ static hs_status bind_field(const hs_table *table, field which, const char *temp
     return HS_OK;
 }
 
-static hs_status bind_fields(const hs_table *table, hs_file_facts *facts, hs_column *columns,
+static hs_status bind_fields(const hs_table *table, hs_file_facts *facts, hs_table_column *columns,
                              hs_error *error) {
     const bool is_nsrdb = strcmp(facts->format, "NSRDB") == 0;
     const char *unit = table->hints.unit == NULL && is_nsrdb ? "C" : table->hints.unit;
@@ -167,7 +167,7 @@ static hs_status bind_fields(const hs_table *table, hs_file_facts *facts, hs_col
             hs_notes_add(table->warnings, "%s: of several columns like \"%s\", that one is used", table->path,
                          table->headings[index]);
         }
-        columns[which] = (hs_column){.index = index};
+        columns[which] = (hs_table_column){.index = index};
         if (index != HS_NO_COLUMN) {
             HS_TRY(bind_field(table, which, unit, index, columns, error));
             hs_text_add(&used, "%s%s", which == DRY_BULB ? "" : ", ", table->headings[index]);
@@ -176,13 +176,13 @@ static hs_status bind_fields(const hs_table *table, hs_file_facts *facts, hs_col
     return HS_OK;
 }
 
-static hs_status read_row(const hs_table *table, hs_moment moment, hs_column *columns, hs_weather_rows *rows,
-                          hs_error *error) {
+static hs_status read_row(const hs_table *table, hs_moment moment, hs_table_column *columns,
+                          hs_weather_rows *rows, hs_error *error) {
     double values[FIELDS];
     for (field which = DRY_BULB; which < FIELDS; which++) {
         values[which] = NAN;
         if (columns[which].index != HS_NO_COLUMN) {
-            HS_TRY(hs_column_value(table, &columns[which], &values[which], error));
+            HS_TRY(hs_table_column_value(table, &columns[which], &values[which], error));
         }
     }
     const hs_weather_row row = {.line = table->row.line,
@@ -196,7 +196,7 @@ static hs_status read_row(const hs_table *table, hs_moment moment, hs_column *co
 }
 
 static hs_status read_table(hs_table *table, hs_weather_rows *rows, hs_error *error) {
-    hs_column columns[FIELDS];
+    hs_table_column columns[FIELDS];
     hs_clock clock;
     read_titles(table, rows);
     HS_TRY(bind_fields(table, &rows->facts, columns, error));

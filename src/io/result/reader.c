@@ -9,7 +9,7 @@
 #include "io/result/format.h"
 #include "io/result/hdf5_support.h"
 #include "io/result/seal.h"
-#include "io/result/trial.h"
+#include "io/result/subprocess.h"
 
 static hs_status damaged(const char *path, hs_error *error) {
     return HS_REFUSE(error, "%s is damaged or incomplete; copy it again, or repeat the command that made it",
@@ -122,9 +122,9 @@ hs_status hs_result_open(const char *path, hs_result *result, hs_error *error) {
         return HS_REFUSE(error, "%s is not a result file; \"heatsoak run\" makes one from a scenario", path);
     }
     const hs_seal seal = hs_seal_check(path);
-    const hs_trial_work listing = {
+    const hs_subprocess listing = {
         .work = try_loading, .context = path, .bytes_handled = (double)file.st_size};
-    if (seal == HS_SEAL_BROKEN || (seal == HS_SEAL_ABSENT && !hs_trial_succeeds(&listing))) {
+    if (seal == HS_SEAL_BROKEN || (seal == HS_SEAL_ABSENT && !hs_subprocess_succeeds(&listing))) {
         return damaged(path, error);
     }
     result->sealed = seal == HS_SEAL_INTACT;
@@ -191,8 +191,9 @@ hs_status hs_result_read(const hs_result *result, const hs_result_variable *vari
         size *= part.shape[axis];
     }
     /* Another program may have stored the whole variable as one chunk. */
-    const hs_trial_work reading = {read_slab, &part, (double)(variable->count * sizeof *values), values,
+    const hs_subprocess reading = {read_slab, &part, (double)(variable->count * sizeof *values), values,
                                    size};
-    return (result->sealed ? read_slab(&part) : hs_trial_succeeds(&reading)) ? HS_OK
-                                                                             : damaged(result->path, error);
+    return (result->sealed ? read_slab(&part) : hs_subprocess_succeeds(&reading))
+               ? HS_OK
+               : damaged(result->path, error);
 }

@@ -5,9 +5,9 @@
 
 #include "io/table/heading.h"
 
-hs_status hs_column_bind(const hs_table *table, size_t index, hs_quantity kind, const char *unit,
-                         hs_column *column, hs_error *error) {
-    *column = (hs_column){.index = index, .kind = kind};
+hs_status hs_table_column_bind(const hs_table *table, size_t index, hs_quantity kind, const char *unit,
+                               hs_table_column *column, hs_error *error) {
+    *column = (hs_table_column){.index = index, .kind = kind};
     if (unit != NULL && !hs_logged_unit_find(kind, unit, &column->conversion)) {
         return HS_REFUSE(error, "%s: `unit` is \"%s\", which is not a unit of %s", table->path, unit,
                          hs_quantity_name(kind));
@@ -19,7 +19,7 @@ hs_status hs_column_bind(const hs_table *table, size_t index, hs_quantity kind, 
     return HS_OK;
 }
 
-static hs_status look_up_cell_unit(const hs_table *table, hs_column *column, const char *unit,
+static hs_status look_up_cell_unit(const hs_table *table, hs_table_column *column, const char *unit,
                                    hs_error *error) {
     /* Building management systems add a status, as in "72.5 F {ok}". */
     char name[sizeof column->cell_unit];
@@ -37,7 +37,7 @@ static hs_status look_up_cell_unit(const hs_table *table, hs_column *column, con
     return HS_OK;
 }
 
-static void note_unread(const hs_table *table, hs_column *column, const char *cell) {
+static void note_unread(const hs_table *table, hs_table_column *column, const char *cell) {
     if (column->first_unread[0] == '\0' && cell[0] != '\0') {
         hs_text text = hs_text_in(column->first_unread, sizeof column->first_unread);
         hs_text_add(&text, "%s", cell);
@@ -51,7 +51,8 @@ static bool is_flagged_bad(const char *cell) {
     return status != NULL && hs_heading_has_word(status, "fault down stale disabled null");
 }
 
-hs_status hs_column_value(const hs_table *table, hs_column *column, double *value, hs_error *error) {
+hs_status hs_table_column_value(const hs_table *table, hs_table_column *column, double *value,
+                                hs_error *error) {
     const char *cell = hs_table_cell(table, column->index);
     hs_number number;
     const hs_number_outcome outcome = hs_number_parse(cell, table->decimal, &number);
@@ -80,7 +81,7 @@ hs_status hs_column_value(const hs_table *table, hs_column *column, double *valu
                          : HS_OK;
 }
 
-void hs_column_warn(const hs_table *table, const hs_column *column, const char *remedy) {
+void hs_table_column_warn(const hs_table *table, const hs_table_column *column, const char *remedy) {
     if (column->unread.span_count == 0) {
         return;
     }

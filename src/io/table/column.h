@@ -16,17 +16,18 @@ typedef struct {
     hs_conversion cell_conversion;
     hs_line_list unread;
     char first_unread[40];
-} hs_column;
+} hs_table_column;
 
 /* A cell's own unit comes first, then the heading's, then `unit`, which may be NULL. */
-hs_status hs_column_bind(const hs_table *table, size_t index, hs_quantity kind, const char *unit,
-                         hs_column *column, hs_error *error);
+hs_status hs_table_column_bind(const hs_table *table, size_t index, hs_quantity kind, const char *unit,
+                               hs_table_column *column, hs_error *error);
 
 /* The current row's value in SI, or NaN where the cell holds no number. A number that is ambiguous or lacks
    a unit is refused. */
-hs_status hs_column_value(const hs_table *table, hs_column *column, double *value, hs_error *error);
+hs_status hs_table_column_value(const hs_table *table, hs_table_column *column, double *value,
+                                hs_error *error);
 
 /* Warns of the cells that held no number, if any, and says what was done about them. */
-void hs_column_warn(const hs_table *table, const hs_column *column, const char *remedy);
+void hs_table_column_warn(const hs_table *table, const hs_table_column *column, const char *remedy);
 
 #endif

@@ -1,5 +1,4 @@
-/* strptime would need a trial of each of dozens of formats on every row, and takes no fraction of a second.
- */
+/* strptime would have to try dozens of formats on every row, and takes no fraction of a second. */
 #include "io/table/timestamp.h"
 
 #include <ctype.h>

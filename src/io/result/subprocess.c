@@ -1,4 +1,4 @@
-#include "io/result/trial.h"
+#include "io/result/subprocess.h"
 
 #include <errno.h>
 #include <math.h>
@@ -10,8 +10,8 @@
 #include "base/numeric.h"
 
 /* Processor time: a part for any work, and more for each byte. */
-static const double TRIAL_S = 2;
-static const double TRIAL_S_PER_BYTE = 1e-7;
+static const double ALLOWED_S = 2;
+static const double ALLOWED_S_PER_BYTE = 1e-7;
 
 enum { READING_END, WRITING_END };
 
@@ -30,37 +30,37 @@ static bool transfer(int end, int descriptor, char *bytes, size_t size) {
 }
 
 /* The answer and then one more byte, which shows that the work came to its end. */
-static bool pass_answer(int end, int descriptor, const hs_trial_work *trial) {
-    return transfer(end, descriptor, trial->answer, trial->answer_size) &&
+static bool pass_answer(int end, int descriptor, const hs_subprocess *task) {
+    return transfer(end, descriptor, task->answer, task->answer_size) &&
            transfer(end, descriptor, &(char){0}, 1);
 }
 
 /* The child must die quietly, whatever handlers the program has set. */
-static _Noreturn void work_as_child(const hs_trial_work *trial, int descriptor) {
+static _Noreturn void work_as_child(const hs_subprocess *task, int descriptor) {
     static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
     for (size_t i = 0; i < HS_COUNT_OF(fatal_signals); i++) {
         (void)signal(fatal_signals[i], SIG_DFL);
     }
-    const rlim_t seconds = (rlim_t)ceil(TRIAL_S + TRIAL_S_PER_BYTE * trial->bytes_handled);
+    const rlim_t seconds = (rlim_t)ceil(ALLOWED_S + ALLOWED_S_PER_BYTE * task->bytes_handled);
     (void)setrlimit(RLIMIT_CPU, &(struct rlimit){seconds, seconds});
     (void)setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     (void)close(STDERR_FILENO);
-    _exit(!(trial->work(trial->context) && pass_answer(WRITING_END, descriptor, trial)));
+    _exit(!(task->work(task->context) && pass_answer(WRITING_END, descriptor, task)));
 }
 
-bool hs_trial_succeeds(const hs_trial_work *trial) {
+bool hs_subprocess_succeeds(const hs_subprocess *task) {
     int ends[2];
     if (pipe(ends) != 0) {
-        return trial->work(trial->context);
+        return task->work(task->context);
     }
     const pid_t child = fork();
     if (child == 0) {
         (void)close(ends[READING_END]);
-        work_as_child(trial, ends[WRITING_END]);
+        work_as_child(task, ends[WRITING_END]);
     }
     (void)close(ends[WRITING_END]);
     const bool succeeded =
-        child > 0 ? pass_answer(READING_END, ends[READING_END], trial) : trial->work(trial->context);
+        child > 0 ? pass_answer(READING_END, ends[READING_END], task) : task->work(task->context);
     (void)close(ends[READING_END]);
     while (child > 0 && waitpid(child, NULL, 0) < 0 && errno == EINTR) {
     }
