@@ -7,21 +7,6 @@
 
 enum { MOST_TRACE_LENGTH = 1 << 26 };
 
-static bool make_room(hs_case_table *table) {
-    if (table->column_count < table->column_room) {
-        return true;
-    }
-    const size_t room = 2 * table->column_room + 64;
-    hs_case_column *columns =
-        hs_arena_grow(&table->arena, table->columns, table->column_count, room, sizeof *columns);
-    if (columns == NULL) {
-        return false;
-    }
-    table->columns = columns;
-    table->column_room = room;
-    return true;
-}
-
 /* The member is all that lies between the first dot and the last, so it may be a setting's path. */
 static bool split_name(hs_arena *arena, hs_case_column *column) {
     char *name = hs_arena_text(arena, column->name);
@@ -62,7 +47,9 @@ hs_status hs_case_table_add(hs_case_table *table, hs_case_column column, hs_erro
     column.name = name;
     column.unit = column.unit != NULL ? column.unit : hs_quantity_unit(column.quantity);
     column.unit_size = column.unit_size > 0 ? column.unit_size : 1;
-    if (name == NULL || !give_way(table, name) || !make_room(table) || !split_name(arena, &column) ||
+    hs_case_column *columns = hs_arena_extend(arena, table->columns, table->column_count, sizeof column);
+    table->columns = columns != NULL ? columns : table->columns;
+    if (name == NULL || columns == NULL || !give_way(table, name) || !split_name(arena, &column) ||
         !keep(arena, &column.description) || !keep(arena, &column.unit) ||
         !keep(arena, &column.distribution)) {
         return HS_OUT_OF_MEMORY(error);

@@ -67,7 +67,6 @@ typedef struct {
     size_t shards;
 
     size_t column_count;
-    size_t column_room;
     hs_case_column *columns;
 
     double interval_s; /* these three are the times of the traces */

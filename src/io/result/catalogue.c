@@ -12,14 +12,6 @@
 
 enum { MOST_NAMES = 100000, MOST_TEXTS = 20000000, LONGEST_NAME = 1024 };
 
-static const char *keep_text(hs_result *result, const char *text) {
-    hs_text valid = {0};
-    hs_text_add_mended(&valid, text != NULL ? text : "");
-    const char *kept = valid.cut ? NULL : hs_arena_text(&result->arena, valid.length > 0 ? valid.data : "");
-    free(valid.data);
-    return kept;
-}
-
 static bool is_text(hid_t type) {
     return H5Tget_class(type) == H5T_STRING && H5Tis_variable_str(type) > 0;
 }
@@ -38,7 +30,7 @@ static bool read_attribute(hs_result *result, hid_t owner, const char *name, hs_
     if (single && is_text(type)) {
         char *text = NULL;
         sound = H5Aread(attribute, type, &text) >= 0;
-        read->text = keep_text(result, text);
+        read->text = hs_arena_mended(&result->arena, text);
         sound = sound && read->text != NULL;
         (void)H5free_memory(text);
     } else if (single && is_number(type)) {
@@ -59,7 +51,7 @@ static herr_t list_attribute(hid_t owner, const char *name, const H5A_info_t *in
     (void)info;
     hs_result *result = context;
     hs_result_attribute *attribute = &result->attributes[result->attribute_count++];
-    *attribute = (hs_result_attribute){.name = keep_text(result, name), .number = NAN};
+    *attribute = (hs_result_attribute){.name = hs_arena_mended(&result->arena, name), .number = NAN};
     return attribute->name != NULL && read_attribute(result, owner, name, attribute) ? 0 : -1;
 }
 
@@ -110,7 +102,9 @@ static const char *dimension_of(hs_result *result, hid_t dataset, const char *ow
     if (H5DSis_scale(dataset) > 0) {
         return own_name;
     }
-    return H5DSiterate_scales(dataset, axis, NULL, name_scale, path) < 0 ? NULL : keep_text(result, path + 1);
+    return H5DSiterate_scales(dataset, axis, NULL, name_scale, path) < 0
+               ? NULL
+               : hs_arena_mended(&result->arena, path + 1);
 }
 
 static bool read_shape(hs_result *result, hid_t dataset, hid_t space, hs_result_variable *variable) {
@@ -141,7 +135,7 @@ static bool read_texts(hs_result *result, hid_t dataset, hid_t type, hs_result_v
     bool sound =
         texts != NULL && raw != NULL && H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, raw) >= 0;
     for (size_t i = 0; sound && i < variable->count; i++) {
-        texts[i] = keep_text(result, raw[i]);
+        texts[i] = hs_arena_mended(&result->arena, raw[i]);
         (void)H5free_memory(raw[i]);
         sound = texts[i] != NULL;
     }
@@ -158,7 +152,7 @@ static bool list_dataset(hs_result *result, hid_t dataset, const char *name) {
     if (rank >= 1 && rank <= HS_MOST_RANK && (is_text(type) || is_number(type)) &&
         is_self_contained(dataset) && !is_bare_dimension(dataset)) {
         hs_result_variable *variable = &result->variables[result->variable_count++];
-        *variable = (hs_result_variable){.name = keep_text(result, name), .rank = (size_t)rank};
+        *variable = (hs_result_variable){.name = hs_arena_mended(&result->arena, name), .rank = (size_t)rank};
         variable->is_single = H5Tget_class(type) == H5T_FLOAT && H5Tget_size(type) == sizeof(float);
         variable->units = label_of(result, dataset, "units");
         variable->long_name = label_of(result, dataset, "long_name");

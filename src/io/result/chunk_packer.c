@@ -10,7 +10,8 @@
 
 enum { MEMOS = 32, MEMO_BYTES = 16 << 10 };
 
-/* A chunk whose rows are all alike. Many signals hold still for long, and so give the same one again. */
+/* A chunk whose rows are all alike. Many signals hold still for long, and so give the same one again.
+   Not packing those anew saves about a tenth of the instructions of a whole `run`. */
 typedef struct {
     hs_chunk chunk; /* `first` is `row` */
     unsigned char row[MEMO_BYTES];

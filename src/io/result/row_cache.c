@@ -17,7 +17,8 @@ static hs_status load_block(hs_row_cache *cache, size_t row, hs_error *error) {
     if (width == 0 || row >= variable->shape[0]) {
         return HS_REFUSE(error, "%s: `%s` lacks row %zu", cache->result->path, variable->name, row);
     }
-    const size_t most_rows = hs_min_size(BLOCK_VALUES / width + 1, variable->shape[0]);
+    const size_t most_rows =
+        hs_min_size(cache->block_rows > 0 ? cache->block_rows : BLOCK_VALUES / width + 1, variable->shape[0]);
     if (cache->block == NULL) {
         cache->block = calloc(most_rows * width, sizeof *cache->block);
         if (cache->block == NULL) {

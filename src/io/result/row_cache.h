@@ -8,6 +8,7 @@
 typedef struct {
     const hs_result *result;
     const hs_result_variable *variable;
+    size_t block_rows; /* may be left 0, for blocks of about 2 MB */
     double *block;
     size_t first_row;
     size_t rows;

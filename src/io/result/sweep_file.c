@@ -6,6 +6,7 @@
 #include "base/numeric.h"
 #include "io/json/json.h"
 #include "io/result/format.h"
+#include "io/result/row_cache.h"
 
 static const char TABLE_ATTRIBUTE[] = "sweep";
 static const char CASE[] = "case";
@@ -128,106 +129,65 @@ hs_status hs_sweep_file_table(const hs_result *result, hs_case_table *table, hs_
     return status == HS_OK ? HS_OK : hs_error_prefix(error, "%s: ", result->path);
 }
 
-/* Some consecutive rows of one variable. */
-typedef struct {
-    const hs_result_variable *variable;
-    size_t width;
-    double *values;
-} block;
-
-typedef struct {
-    const hs_result *result;
-    const hs_case_table *table;
-    hs_arena arena;
-    size_t block_rows;
-    block *blocks; /* the columns, then the traces */
-} reader;
-
-static hs_status find_block(reader *self, block *found, const char *name, size_t width, bool text,
-                            hs_error *error) {
-    const size_t rows = hs_case_table_count(self->table);
-    const hs_result_variable *variable = hs_result_find(self->result, name);
-    if (variable == NULL || variable->shape[0] != rows || variable->count != rows * width ||
-        (variable->texts != NULL) != text) {
-        return HS_REFUSE(error, "%s: `%s` is missing or has been changed", self->result->path, name);
-    }
-    *found = (block){variable, width, HS_NEW(&self->arena, double, text ? 0 : self->block_rows *width)};
-    return found->values != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
-}
-
-static hs_status find_blocks(reader *self, hs_error *error) {
-    const hs_case_table *table = self->table;
-    self->block_rows = hs_min_size(BLOCK_VALUES / (table->column_count + table->trace_length + 1) + 1,
-                                   hs_case_table_count(table));
-    self->blocks = HS_NEW(&self->arena, block, table->column_count + table->trace_count);
-    if (self->blocks == NULL) {
-        return HS_OUT_OF_MEMORY(error);
-    }
-    block *next = self->blocks;
-    for (const hs_case_column *each = table->columns; each < table->columns + table->column_count; each++) {
-        HS_TRY(find_block(self, next++, each->name, 1, hs_column_is_text(each), error));
-    }
-    for (const hs_case_trace *each = table->traces; each < table->traces + table->trace_count; each++) {
-        HS_TRY(find_block(self, next++, hs_signals[each->signal].name, each->width * table->time_count, false,
-                          error));
+/* A cache for each column, and then for each trace. */
+static hs_status find_variables(const hs_result *result, const hs_case_table *table, hs_row_cache *caches,
+                                hs_error *error) {
+    const size_t rows = hs_case_table_count(table);
+    for (size_t i = 0; i < table->column_count + table->trace_count; i++) {
+        const hs_case_trace *trace =
+            i >= table->column_count ? &table->traces[i - table->column_count] : NULL;
+        const char *name = trace != NULL ? hs_signals[trace->signal].name : table->columns[i].name;
+        const hs_result_variable *variable = hs_result_find(result, name);
+        if (variable == NULL || variable->shape[0] != rows ||
+            variable->count != rows * (trace != NULL ? trace->width * table->time_count : 1) ||
+            (variable->texts != NULL) != (trace == NULL && hs_column_is_text(&table->columns[i]))) {
+            return HS_REFUSE(error, "%s: `%s` is missing or has been changed", result->path, name);
+        }
+        caches[i] =
+            (hs_row_cache){.result = result,
+                           .variable = variable,
+                           .block_rows = BLOCK_VALUES / (table->column_count + table->trace_length + 1) + 1};
     }
     return HS_OK;
 }
 
-static hs_status read_blocks(const reader *self, size_t first, hs_error *error) {
-    const hs_case_table *table = self->table;
-    for (const block *each = self->blocks; each < self->blocks + table->column_count + table->trace_count;
-         each++) {
-        const size_t start[HS_MOST_RANK] = {first};
-        size_t count[HS_MOST_RANK];
-        memcpy(count, each->variable->shape, sizeof count);
-        count[0] = hs_min_size(self->block_rows, count[0] - first);
-        HS_TRY(each->variable->texts == NULL
-                   ? hs_result_read(self->result, each->variable, start, count, each->values, error)
-                   : HS_OK);
-    }
-    return HS_OK;
-}
-
-static void fill_row(const reader *self, size_t index, hs_case_row *row) {
-    const hs_case_table *table = self->table;
-    const size_t within = index % self->block_rows;
+static hs_status fill_row(hs_row_cache *caches, size_t index, hs_case_row *row, hs_error *error) {
+    const hs_case_table *table = row->table;
+    const double *values = NULL;
     for (size_t i = 0; i < table->column_count; i++) {
-        if (self->blocks[i].variable->texts != NULL) {
-            row->texts[i] = self->blocks[i].variable->texts[index];
+        if (caches[i].variable->texts != NULL) {
+            row->texts[i] = caches[i].variable->texts[index];
         } else {
-            row->numbers[i] = self->blocks[i].values[within];
+            HS_TRY(hs_row_cache_read(&caches[i], index, &values, error));
+            row->numbers[i] = *values;
         }
     }
     for (size_t i = 0; i < table->trace_count; i++) {
-        const block *trace = &self->blocks[table->column_count + i];
-        for (size_t k = 0; k < trace->width; k++) {
-            row->traces[table->traces[i].offset + k] = (float)trace->values[within * trace->width + k];
+        HS_TRY(hs_row_cache_read(&caches[table->column_count + i], index, &values, error));
+        for (size_t k = 0; k < table->traces[i].width * table->time_count; k++) {
+            row->traces[table->traces[i].offset + k] = (float)values[k];
         }
     }
-}
-
-static hs_status visit_row(const reader *self, size_t index, hs_row_visitor *visit, void *context,
-                           hs_error *error) {
-    HS_TRY(index % self->block_rows == 0 ? read_blocks(self, index, error) : HS_OK);
-    hs_case_row row;
-    hs_status status = hs_case_row_create(self->table, hs_case_table_first(self->table) + index, &row, error);
-    if (status == HS_OK) {
-        fill_row(self, index, &row);
-        status = visit(context, &row, error);
-    }
-    hs_case_row_free(&row);
-    return status;
+    return HS_OK;
 }
 
 hs_status hs_sweep_file_visit(const hs_result *result, const hs_case_table *table, hs_row_visitor *visit,
                               void *context, hs_error *error) {
-    reader self = {.result = result, .table = table};
-    hs_status status = find_blocks(&self, error);
+    const size_t count = table->column_count + table->trace_count;
+    hs_row_cache *caches = calloc(count + 1, sizeof *caches);
+    hs_status status =
+        caches != NULL ? find_variables(result, table, caches, error) : HS_OUT_OF_MEMORY(error);
     for (size_t i = 0; status == HS_OK && i < hs_case_table_count(table); i++) {
-        status = visit_row(&self, i, visit, context, error);
+        hs_case_row row;
+        status = hs_case_row_create(table, hs_case_table_first(table) + i, &row, error);
+        status = status == HS_OK ? fill_row(caches, i, &row, error) : status;
+        status = status == HS_OK ? visit(context, &row, error) : status;
+        hs_case_row_free(&row);
     }
-    hs_arena_free(&self.arena);
+    for (size_t i = 0; caches != NULL && i < count; i++) {
+        hs_row_cache_free(&caches[i]);
+    }
+    free(caches);
     return status;
 }
 
