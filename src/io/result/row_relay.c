@@ -57,12 +57,14 @@ static hs_status outcome(hs_row_relay *relay, hs_error *error) {
     return relay->status;
 }
 
-/* A thread that cannot be started only makes the work slower. */
+/* Empties the batch even after a failure, since the caller may offer more rows. A thread that cannot be
+   started only makes the work slower. */
 static hs_status hand_over(hs_row_relay *relay, hs_error *error) {
-    HS_TRY(outcome(relay, error));
+    await_writer(relay);
     const batch emptied = {relay->full.values, 0};
     relay->full = relay->filling;
     relay->filling = emptied;
+    HS_TRY(outcome(relay, error));
     relay->writing = pthread_create(&relay->writer, NULL, write_batch, relay) == 0;
     if (!relay->writing) {
         (void)write_batch(relay);
