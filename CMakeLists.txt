@@ -4,6 +4,7 @@ project(heatsoak VERSION 0.1.0 LANGUAGES C
 
 option(HEATSOAK_WERROR "Treat warnings as errors" OFF)
 option(HEATSOAK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(HEATSOAK_CORE_ONLY "Build only the C library, without threads, HDF5 or the pages" OFF)
 option(HEATSOAK_TESTS "Build the tests, which need cmocka and pytest" OFF)
 option(HEATSOAK_FUZZ "Build tests/fuzz with libFuzzer, which takes clang" OFF)
 
@@ -38,52 +39,43 @@ if(HEATSOAK_FUZZ)
   add_compile_options(-O1 -gline-tables-only -UNDEBUG -fsanitize=fuzzer-no-link)
 endif()
 
-find_package(HDF5 REQUIRED COMPONENTS C HL)
+include_directories(include src)
+include(tools/cmake/embed.cmake)
+
+# The C files in and below some folders of src/.
+function(heatsoak_sources variable)
+  list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.c")
+  file(GLOB_RECURSE found CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${ARGN})
+  set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+# ---- The core: from a scenario's text to the C API ----
+
 find_package(GSL REQUIRED)
-find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(CONFIG REQUIRED IMPORTED_TARGET libconfig)
-pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71)
-pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle)
 find_library(CSV_LIBRARY csv REQUIRED)
-find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js DOC "dist/chart.min.js of Chart.js 3" REQUIRED)
+set(core_libraries GSL::gsl PkgConfig::CONFIG PkgConfig::JANSSON ${CSV_LIBRARY} m)
+if(HEATSOAK_CORE_ONLY)
+  add_compile_definitions(HS_NO_THREADS)
+else()
+  find_package(Threads REQUIRED)
+  list(APPEND core_libraries Threads::Threads)
+endif()
 
-add_library(heatsoak_dependencies INTERFACE)
-target_include_directories(heatsoak_dependencies INTERFACE include src)
-target_link_libraries(heatsoak_dependencies INTERFACE hdf5::hdf5_hl hdf5::hdf5 HDF5::HDF5 GSL::gsl PkgConfig::CONFIG
-                      PkgConfig::DEFLATE PkgConfig::JANSSON PkgConfig::MICROHTTPD PkgConfig::NETTLE ${CSV_LIBRARY}
-                      Threads::Threads m)
-
-file(GLOB api_sources CONFIGURE_DEPENDS src/api/*.c)
+heatsoak_sources(api_sources api)
 add_library(heatsoak_api OBJECT ${api_sources})
-target_link_libraries(heatsoak_api PRIVATE heatsoak_dependencies)
+target_link_libraries(heatsoak_api PRIVATE ${core_libraries})
 
-# Everything but the command line, for the program and the tests to link.
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c)
-list(FILTER core_sources EXCLUDE REGEX "^src/(api|cli)/")
+heatsoak_sources(core_sources base schema physics control workload equipment model engine analysis io)
+list(FILTER core_sources EXCLUDE REGEX "^src/io/result/")
 add_library(heatsoak_core STATIC ${core_sources} $<TARGET_OBJECTS:heatsoak_api>)
-target_link_libraries(heatsoak_core PUBLIC heatsoak_dependencies)
-
-include(tools/cmake/embed.cmake)
+target_link_libraries(heatsoak_core PUBLIC ${core_libraries})
 file(GLOB preset_files CONFIGURE_DEPENDS scenarios/presets/*/*.cfg)
 heatsoak_embed(heatsoak_core hs_preset_files scenarios/presets ${preset_files})
 file(GLOB weather_files CONFIGURE_DEPENDS weather/*.csv)
 heatsoak_embed(heatsoak_core hs_weather_files weather ${weather_files})
-file(GLOB lesson_files CONFIGURE_DEPENDS scenarios/lessons/*.cfg)
-heatsoak_embed(heatsoak_core hs_lesson_files scenarios/lessons ${lesson_files})
-file(GLOB web_files CONFIGURE_DEPENDS src/present/web/* src/present/report/web/* src/lab/web/*)
-heatsoak_embed(heatsoak_core hs_web_files src/present/web ${web_files} ${CHART_JS})
-
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
-add_library(heatsoak_cli STATIC ${cli_sources})
-target_link_libraries(heatsoak_cli PUBLIC heatsoak_core)
-file(GLOB template_files CONFIGURE_DEPENDS scenarios/*.cfg)
-heatsoak_embed(heatsoak_cli hs_template_files scenarios ${template_files})
-add_executable(heatsoak src/cli/main.c)
-target_link_libraries(heatsoak PRIVATE heatsoak_cli)
 
 # The API, and only as much of the core as it calls. SOVERSION rises only if a program built earlier would break.
 add_library(heatsoak_shared SHARED $<TARGET_OBJECTS:heatsoak_api>)
@@ -95,6 +87,43 @@ if(NOT APPLE)
   target_link_options(heatsoak_shared PRIVATE LINKER:--version-script=${exports} LINKER:--exclude-libs=ALL
                       LINKER:--as-needed)
 endif()
+
+if(HEATSOAK_CORE_ONLY)
+  return()
+endif()
+
+# ---- Result files, and the studies that write them ----
+
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
+pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle)
+heatsoak_sources(study_sources io/result study)
+add_library(heatsoak_study STATIC ${study_sources})
+target_link_libraries(heatsoak_study PUBLIC heatsoak_core hdf5::hdf5_hl hdf5::hdf5 HDF5::HDF5 PkgConfig::DEFLATE
+                      PkgConfig::NETTLE)
+
+# ---- The terminal, the reports and the lab ----
+
+pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71)
+find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js DOC "dist/chart.min.js of Chart.js 3" REQUIRED)
+heatsoak_sources(present_sources present lab)
+add_library(heatsoak_present STATIC ${present_sources})
+target_link_libraries(heatsoak_present PUBLIC heatsoak_study PkgConfig::MICROHTTPD)
+file(GLOB lesson_files CONFIGURE_DEPENDS scenarios/lessons/*.cfg)
+heatsoak_embed(heatsoak_present hs_lesson_files scenarios/lessons ${lesson_files})
+file(GLOB web_files CONFIGURE_DEPENDS src/present/web/* src/present/report/web/* src/lab/web/*)
+heatsoak_embed(heatsoak_present hs_web_files src/present/web ${web_files} ${CHART_JS})
+
+# ---- The program ----
+
+heatsoak_sources(cli_sources cli)
+list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
+add_library(heatsoak_cli STATIC ${cli_sources})
+target_link_libraries(heatsoak_cli PUBLIC heatsoak_present)
+file(GLOB template_files CONFIGURE_DEPENDS scenarios/*.cfg)
+heatsoak_embed(heatsoak_cli hs_template_files scenarios ${template_files})
+add_executable(heatsoak src/cli/main.c)
+target_link_libraries(heatsoak PRIVATE heatsoak_cli)
 
 include(tools/cmake/install.cmake)
 include(tools/cmake/deb.cmake)
