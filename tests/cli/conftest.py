@@ -9,6 +9,27 @@ from browser import Browser
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("HEATSOAK", ROOT / "build" / "heatsoak")).resolve()
+SKIPPED_STATUS = 77  # as in tests/CMakeLists.txt
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "plain_build(reason): left out of the build with ASan and UBSan")
+
+
+def pytest_collection_modifyitems(config, items):
+    """Under the sanitizers, deselect the tests that are marked for the plain build or that drive a page."""
+    if os.environ.get("HEATSOAK_SANITIZE") == "1":
+        left_out = [item for item in items if item.get_closest_marker("plain_build") or "chromium" in item.fixturenames]
+        config.hook.pytest_deselected(items=left_out)
+        items[:] = [item for item in items if item not in left_out]
+
+
+def pytest_sessionfinish(session, exitstatus):
+    """Tell ctest of a file that fails no test, but skips one or has none left to run."""
+    counts = session.config.pluginmanager.get_plugin("terminalreporter").stats
+    if (exitstatus == pytest.ExitCode.OK and counts.get("skipped")
+            or exitstatus == pytest.ExitCode.NO_TESTS_COLLECTED and counts.get("deselected")):
+        session.exitstatus = SKIPPED_STATUS
 
 
 class Program:
@@ -65,8 +86,6 @@ def reference_data():
 
 @pytest.fixture(scope="session")
 def chromium(tmp_path_factory):
-    if os.environ.get("HEATSOAK_SANITIZE") == "1":
-        pytest.skip("pages are driven in the plain build only")
     started = Browser(tmp_path_factory.mktemp("downloads"))
     yield started
     started.driver.quit()

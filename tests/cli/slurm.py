@@ -99,8 +99,6 @@ class Cluster:
 
 @contextlib.contextmanager
 def cluster():
-    if os.environ.get("HEATSOAK_SANITIZE") == "1":
-        pytest.skip("Slurm is run with the plain build only")
     if not all(shutil.which(name, path=PATH) for name in ("munged", "slurmctld", "slurmd", "sbatch", "unshare")):
         pytest.skip("Slurm is not installed")
     if os.geteuid() != 0:

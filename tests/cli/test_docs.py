@@ -80,7 +80,7 @@ def broken_links(page):
     return broken
 
 
-@pytest.mark.skipif(os.environ.get("HEATSOAK_SANITIZE") == "1", reason="commands are run in the plain build only")
+@pytest.mark.plain_build("slow under the sanitizers")
 @pytest.mark.parametrize("page", [page for page in PAGES if script_of(page.read_text())], ids=name_of)
 def test_commands_work(heatsoak, page):
     done = run_script(heatsoak, script_of(page.read_text()))

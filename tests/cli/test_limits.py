@@ -110,10 +110,9 @@ def test_every_limit_is_accounted_for(limits):
     assert set(limits) == set(ASKING_FOR) | TOO_SLOW
 
 
-@pytest.mark.parametrize("what", ASKING_FOR)
+@pytest.mark.parametrize("what", [pytest.param(what, marks=pytest.mark.plain_build("slow under ASan"))
+                                  if what.startswith(("Groups", "Values of a trace")) else what for what in ASKING_FOR])
 def test_beyond_a_limit_is_refused_with_its_figure(heatsoak, limits, what):
-    if SANITIZED and what.startswith(("Groups", "Values of a trace")):
-        pytest.skip("this takes too long under ASan")
     most = limits[what]
     files, words = ASKING_FOR[what](most + 1)
     for name, text in files.items():
@@ -128,7 +127,7 @@ def test_an_endless_file_is_refused(heatsoak, words):
     assert "/dev/zero" in heatsoak(*words, status=2, preexec_fn=within_caps).stderr
 
 
-@pytest.mark.skipif(SANITIZED, reason="ASan cannot run under a memory cap")
+@pytest.mark.plain_build("ASan cannot run under a memory cap")
 def test_the_most_gpus_fit_while_they_are_alike_and_fail_cleanly_when_not(heatsoak, limits):
     most = limits["GPUs, and likewise nodes"]
     heatsoak.write("a.cfg", f"""duration = 1; pods = {{ main = {{ count = {most // 1000};

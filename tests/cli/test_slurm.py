@@ -9,6 +9,7 @@ from study_bench import PLANT, RESTART
 
 SWEEP = "sweep", "a.cfg", "--vary", f"{RESTART}=uniform(2 min, 8 min)", "--samples", 7, \
     "--set", "title=Ann's $HOME; `plant`"
+ON_THE_CLUSTER = pytest.mark.plain_build("the cluster is slow to start")
 
 
 @pytest.fixture(scope="module")
@@ -29,6 +30,7 @@ def submit(heatsoak, cluster, *words):
                                   cwd=heatsoak.folder))
 
 
+@ON_THE_CLUSTER
 def test_the_jobs_give_the_whole_sweep_and_redo_only_what_is_missing(heatsoak, cluster):
     heatsoak(*SWEEP, "-o", "here.h5")
     expected = (heatsoak.folder / "here.h5").read_bytes()
@@ -49,6 +51,7 @@ def test_the_jobs_give_the_whole_sweep_and_redo_only_what_is_missing(heatsoak, c
     assert result.read_bytes() == expected
 
 
+@ON_THE_CLUSTER
 def test_a_scenario_changed_in_the_queue_is_not_swept(heatsoak, cluster):
     jobs = submit(heatsoak, cluster, "--sbatch", "hold")
     heatsoak.write("a.cfg", PLANT.replace("12 m3", "13 m3"))
@@ -58,6 +61,7 @@ def test_a_scenario_changed_in_the_queue_is_not_swept(heatsoak, cluster):
     assert not (heatsoak.folder / "a.sweep.h5").exists()
 
 
+@ON_THE_CLUSTER
 def test_a_job_that_is_refused_is_an_error(heatsoak, cluster):
     with pytest.raises(subprocess.CalledProcessError) as refusal:
         cluster.run(heatsoak.path, *SWEEP, "--slurm", "--sbatch", "partition=absent", cwd=heatsoak.folder,

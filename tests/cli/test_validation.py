@@ -22,7 +22,7 @@ def test_closed_forms_and_makers_figures_are_met(root, heatsoak):
     assert len(rows_of(validate(root, heatsoak, heatsoak.folder, "--only", *cases))) == 5
 
 
-@pytest.mark.skipif(os.environ.get("HEATSOAK_SANITIZE") == "1", reason="slow under the sanitizers")
+@pytest.mark.plain_build("slow under the sanitizers")
 def test_the_other_simulator_and_the_measured_tank_are_met(root, heatsoak, reference_data):
     cases = ["exchanger", "pumps", "chiller", "tank", "pump_trip", "measured_tanks"]
     assert len(rows_of(validate(root, heatsoak, reference_data, "--only", *cases))) == 10

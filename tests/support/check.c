@@ -1,7 +1,24 @@
 #include "support/check.h"
 
 #include <math.h>
+#include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
+
+static bool skipped;
+
+void check_skip(const char *reason, const char *file, int line) {
+    print_message("SKIPPED %s\n", reason);
+    skipped = true;
+    _skip(file, line);
+}
+
+int check_exit_status(int failures) {
+    if (failures != 0) {
+        return EXIT_FAILURE;
+    }
+    return skipped ? SKIPPED_STATUS : EXIT_SUCCESS;
+}
 
 void check_near(const char *what, double got, double want, double within, const char *file, int line) {
     if (!(fabs(got - want) <= within)) {

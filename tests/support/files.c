@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/arena.h"
+#include "base/text.h"
 #include "support/check.h"
 
 static hs_arena paths;
@@ -73,7 +73,7 @@ const char *project_path(const char *name) {
 const char *data_path_or_skip(const char *name) {
     const char *path = join(environment_or("HEATSOAK_DATA", HS_SOURCE_DIR "/../shared/data"), name);
     if (access(path, R_OK) != 0) {
-        skip();
+        skip(hs_arena_format(&paths, "the reference data lacks %s", name));
     }
     return path;
 }
