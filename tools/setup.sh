@@ -84,10 +84,10 @@ cores() {
     nproc 2>/dev/null || getconf _NPROCESSORS_ONLN
 }
 
-# build TARGET. Two builds in one folder would spoil each other, so callers take turns.
+# build TARGET...: two builds in one folder would spoil each other, so callers take turns.
 build() {
     local in_turn=()
     command -v flock >/dev/null && in_turn=(flock "$BUILD")
     [[ -x $BUILD/heatsoak ]] || say "Building heatsoak in $BUILD"
-    quietly "${in_turn[@]}" cmake --build "$BUILD" --parallel "$(cores)" --target "$1"
+    quietly "${in_turn[@]}" cmake --build "$BUILD" --parallel "$(cores)" --target "$@"
 }

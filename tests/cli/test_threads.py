@@ -1,0 +1,37 @@
+"""Each command that uses threads gives the answer of one thread. CI also runs this file under ThreadSanitizer."""
+import pytest
+from conftest import ROOT
+
+SCENARIOS = ROOT / "scenarios"
+PLANT, POD, HALL = SCENARIOS / "plant.cfg", SCENARIOS / "pod.cfg", SCENARIOS / "hall-24mw.cfg"
+RESTART = "loops.cold.chiller.restart"
+SUMMER_WEEK = "--set", "site.weather=miami", "--set", "year.start=07-01 00:00", "--set", "year.duration=7 d"
+
+# Enough distinct GPUs for two threads within a step, and rows wide enough for several of the writer's batches.
+LARGE_HALL = """duration = 40; output = { detail = "gpu"; interval = 1; };
+pods = { main = { count = 32; rack = { count = 8; nodes = 18; gpus_per_node = 4; }; plate = { scatter = 0.05; }; }; };
+jobs = { train = { on = "pods.main"; }; };
+events = ( { at = 2; do = "trip"; target = "pods.main[3,20].cdu.pump"; for = 10; } );"""
+
+COMMANDS = {
+    "a large hall and its result": ["run", "large.cfg"],
+    "the margins of two loops": ["run", HALL],
+    "sweep": ["sweep", PLANT, "--samples", 24, "--vary", f"{RESTART}=uniform(2 min, 8 min)", "--record",
+              "loop_supply_temperature"],
+    "sweep of failures": ["sweep", PLANT, "--failures", 1],
+    "sweep of years": ["sweep", PLANT, "--year", *SUMMER_WEEK, "--vary", "loops.cold.supply=16C:18C:3"],
+    "size of two tanks": ["size", HALL, "--set", "duration=10 min"],
+    "size at the worst hour": ["size", PLANT, "--worst-hour", *SUMMER_WEEK],
+    "levers": ["year", PLANT, "--levers", *SUMMER_WEEK],
+    "outages through a year": ["year", PLANT, "--every", "24h", *SUMMER_WEEK],
+    "fit": ["fit", PLANT, SCENARIOS / "logs" / "full-load.csv", "--match", "loop_supply_temperature=CHW supply",
+            "--vary", "loops.cold.volume=10 m3:100 m3", "--vary", "loops.cold.tank.efficiency=0.4:0.95",
+            "--set", f"{RESTART}=9 min"],
+}
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_threads_change_nothing(heatsoak, name):
+    heatsoak.write("large.cfg", LARGE_HALL)
+    alone, together = (heatsoak.json(*COMMANDS[name], "-j", threads, "-o", "out") for threads in (1, 3))
+    assert together == alone
