@@ -33,10 +33,12 @@ TEST(every_encoding_and_line_end_gives_the_same_text) {
     assert_reads_as(BYTES("\xFF\xFE\x35\0\xB0\0\r\0\n\0x\0"), "5°\nx");
     assert_reads_as(BYTES("\0\x35\0\xB0\0\n\0x"), "5°\nx");
     assert_reads_as(BYTES("\x93x\x94 \xE9"), "“x” é");
+    assert_reads_as(BYTES("\xB0 ° \x81 \xE2\x82"), "° ° ? â‚");
+    assert_reads_as(BYTES("\xFE\xFF\x01\x0A\xD8\x3D\xDE\x00\0\r\0\r\0\n"), "\u010A\U0001F600\n\n");
     assert_reads_as(BYTES(""), "");
 }
 
-TEST(characters_and_line_ends_survive_block_edges) {
+TEST(a_long_file_comes_line_by_line) {
     enum { LINES = 80000 };
     static char bytes[5 * LINES];
     for (size_t i = 0; i < sizeof bytes; i++) {
@@ -60,7 +62,15 @@ TEST(says_why_a_file_cannot_be_read) {
     assert_refused(scratch_path("."), 100, "directory");
     assert_refused(BYTES("12345"), 4, "too large");
     assert_refused(BYTES("abc\0"), 100, "not a text file");
+    assert_refused(BYTES("\xFF\xFEx\0y"), 100, "cut short");
     assert_refused(BYTES("PK\x03\x04"), 100, "workbook");
+}
+
+TEST(the_first_character_is_found_in_any_encoding) {
+    assert_true(hs_text_file_starts_with(BYTES("\xEF\xBB\xBF \r\n\t{"), '{'));
+    assert_true(hs_text_file_starts_with(BYTES("\0 \0{"), '{'));
+    assert_false(hs_text_file_starts_with(BYTES("x{"), '{'));
+    assert_false(hs_text_file_starts_with(scratch_path("absent"), '{'));
 }
 
 TEST(digest_matches_fips_180) {
@@ -73,8 +83,9 @@ TEST(digest_matches_fips_180) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_encoding_and_line_end_gives_the_same_text),
-        cmocka_unit_test(characters_and_line_ends_survive_block_edges),
+        cmocka_unit_test(a_long_file_comes_line_by_line),
         cmocka_unit_test(says_why_a_file_cannot_be_read),
+        cmocka_unit_test(the_first_character_is_found_in_any_encoding),
         cmocka_unit_test(digest_matches_fips_180),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -5,7 +5,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -13,6 +12,7 @@
 
 #include "base/numeric.h"
 #include "base/random.h"
+#include "base/threads.h"
 
 static const char MAGIC[] = "heatsoak journal ";
 
@@ -27,7 +27,7 @@ struct hs_journal {
     char path[PATH_MAX];
     int file;
     off_t *offsets; /* by case, from the shard's first; 0 for one not yet done */
-    pthread_mutex_t lock;
+    hs_lock lock;
     off_t end;
     size_t count;
 };
@@ -177,7 +177,7 @@ hs_status hs_journal_open(const char *output, const hs_case_table *table, bool f
     *made = (hs_journal){.table = table,
                          .file = -1,
                          .offsets = calloc(hs_case_table_count(table), sizeof(off_t)),
-                         .lock = PTHREAD_MUTEX_INITIALIZER};
+                         .lock = HS_LOCK_INITIALISER};
     hs_status status = made->offsets != NULL ? open_file(made, output, error) : HS_OUT_OF_MEMORY(error);
     status = status == HS_OK ? take_up(made, fresh, error) : status;
     if (status != HS_OK) {
@@ -239,14 +239,14 @@ hs_status hs_journal_put(hs_journal *journal, const hs_case_row *row, hs_error *
     if (record == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    (void)pthread_mutex_lock(&journal->lock);
+    HS_LOCK(&journal->lock);
     const hs_status status =
         write_at(journal->file, record, size, journal->end) ? HS_OK : fail_to("write", journal, error);
     if (status == HS_OK) {
         note_record(journal, row->number, journal->end);
         journal->end += (off_t)size;
     }
-    (void)pthread_mutex_unlock(&journal->lock);
+    HS_UNLOCK(&journal->lock);
     free(record);
     return status;
 }
