@@ -4,6 +4,7 @@
 Usage: tools/check_cycles.py BUILD_FOLDER
 """
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -14,25 +15,22 @@ SOURCES = Path(__file__).resolve().parents[1] / "src"
 Uses = dict[str, dict[str, list[str]]]  # for each file, the symbols that it takes from each other file
 
 
-def objects(build: Path) -> Iterator[tuple[str, Path]]:
-    """Yield each source with its object. A search of the folder would also find those of files long gone."""
+def objects(build: Path) -> Iterator[tuple[str, str]]:
+    """Yield each object with its source. A search of the folder would also find those of files long gone."""
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
         source, words = Path(entry["file"]).resolve(), shlex.split(entry["command"])
         if source.is_relative_to(SOURCES):
-            yield str(source.relative_to(SOURCES)), Path(entry["directory"], words[words.index("-o") + 1])
+            yield str(Path(entry["directory"], words[words.index("-o") + 1])), str(source.relative_to(SOURCES))
 
 
 def find_uses(build: Path) -> Uses:
-    homes: dict[str, str] = {}
-    wanted: dict[str, list[str]] = {}
-    for source, path in objects(build):
-        listing = subprocess.run(["nm", "-P", "-g", path], stdout=subprocess.PIPE, text=True, check=True).stdout
-        symbols = [line.split()[:2] for line in listing.splitlines()]
-        wanted[source] = [name for name, kind in symbols if kind == "U"]
-        homes.update((name, source) for name, kind in symbols if kind != "U")
-    uses: Uses = {source: {} for source in wanted}
-    for source, names in wanted.items():
-        for name in filter(homes.__contains__, names):
+    sources = dict(objects(build))
+    listing = subprocess.run(["nm", "-APg", *sources], stdout=subprocess.PIPE, text=True, check=True).stdout
+    symbols = [(sources[path], name, kind) for path, name, kind in re.findall(r"(?m)^(.+): (\S+) (\w)", listing)]
+    homes = {name: source for source, name, kind in symbols if kind != "U"}
+    uses: Uses = {source: {} for source in sources.values()}
+    for source, name, kind in symbols:
+        if kind == "U" and name in homes:
             uses[source].setdefault(homes[name], []).append(name)
     return uses
 
@@ -54,9 +52,9 @@ def circles(uses: Uses) -> list[list[str]]:
 
 
 def main() -> int:
-    uses = find_uses(Path(sys.argv[1])) if len(sys.argv) == 2 else {}
-    if not uses:
+    if len(sys.argv) != 2:
         sys.exit(__doc__)
+    uses = find_uses(Path(sys.argv[1]))
     found = circles(uses)
     for files in found:
         print(f"These {len(files)} files use each other in a circle:")

@@ -20,6 +20,19 @@ TEST(an_arena_gives_zeroed_aligned_room_and_refuses_overflow) {
     hs_arena_free(&arena);
 }
 
+TEST(lists_that_grow_side_by_side_keep_their_items) {
+    hs_arena arena = {0};
+    size_t *lists[2] = {NULL, NULL};
+    for (size_t i = 0; i < 200; i++) {
+        lists[i % 2] = hs_arena_extend(&arena, lists[i % 2], i / 2, sizeof i);
+        lists[i % 2][i / 2] = i;
+    }
+    for (size_t i = 0; i < 200; i++) {
+        assert_int_equal(lists[i % 2][i / 2], i);
+    }
+    hs_arena_free(&arena);
+}
+
 TEST(notes_drop_repeats_and_say_when_they_are_full) {
     hs_notes notes = {0};
     for (int i = 0; i < 1000; i++) {
@@ -76,6 +89,7 @@ TEST(a_lack_of_memory_is_known_by_its_mark_and_not_by_its_words) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_arena_gives_zeroed_aligned_room_and_refuses_overflow),
+        cmocka_unit_test(lists_that_grow_side_by_side_keep_their_items),
         cmocka_unit_test(notes_drop_repeats_and_say_when_they_are_full),
         cmocka_unit_test(keyed_draws_have_the_right_moments),
         cmocka_unit_test(a_series_is_linear_within_and_level_beyond),

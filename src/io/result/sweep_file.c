@@ -129,30 +129,35 @@ hs_status hs_sweep_file_table(const hs_result *result, hs_case_table *table, hs_
     return status == HS_OK ? HS_OK : hs_error_prefix(error, "%s: ", result->path);
 }
 
-/* A cache for each column, and then for each trace. */
-static hs_status find_variables(const hs_result *result, const hs_case_table *table, hs_row_cache *caches,
-                                hs_error *error) {
+static hs_status open_cache(const hs_result *result, const hs_case_table *table, const char *name,
+                            size_t width, bool text, hs_row_cache *cache, hs_error *error) {
     const size_t rows = hs_case_table_count(table);
-    for (size_t i = 0; i < table->column_count + table->trace_count; i++) {
-        const hs_case_trace *trace =
-            i >= table->column_count ? &table->traces[i - table->column_count] : NULL;
-        const char *name = trace != NULL ? hs_signals[trace->signal].name : table->columns[i].name;
-        const hs_result_variable *variable = hs_result_find(result, name);
-        if (variable == NULL || variable->shape[0] != rows ||
-            variable->count != rows * (trace != NULL ? trace->width * table->time_count : 1) ||
-            (variable->texts != NULL) != (trace == NULL && hs_column_is_text(&table->columns[i]))) {
-            return HS_REFUSE(error, "%s: `%s` is missing or has been changed", result->path, name);
-        }
-        caches[i] =
-            (hs_row_cache){.result = result,
-                           .variable = variable,
-                           .block_rows = BLOCK_VALUES / (table->column_count + table->trace_length + 1) + 1};
+    const hs_result_variable *variable = hs_result_find(result, name);
+    if (variable == NULL || variable->shape[0] != rows || variable->count != rows * width ||
+        (variable->texts != NULL) != text) {
+        return HS_REFUSE(error, "%s: `%s` is missing or has been changed", result->path, name);
+    }
+    const size_t block_rows = BLOCK_VALUES / (table->column_count + table->trace_length + 1) + 1;
+    *cache = (hs_row_cache){.result = result, .variable = variable, .block_rows = block_rows};
+    return HS_OK;
+}
+
+/* One for each column, and then for each trace. */
+static hs_status open_caches(const hs_result *result, const hs_case_table *table, hs_row_cache *caches,
+                             hs_error *error) {
+    for (size_t i = 0; i < table->column_count; i++) {
+        const hs_case_column *column = &table->columns[i];
+        HS_TRY(open_cache(result, table, column->name, 1, hs_column_is_text(column), caches++, error));
+    }
+    for (const hs_case_trace *each = table->traces; each < table->traces + table->trace_count; each++) {
+        HS_TRY(open_cache(result, table, hs_signals[each->signal].name, each->width * table->time_count,
+                          false, caches++, error));
     }
     return HS_OK;
 }
 
-static hs_status fill_row(hs_row_cache *caches, size_t index, hs_case_row *row, hs_error *error) {
-    const hs_case_table *table = row->table;
+static hs_status fill_row(const hs_case_table *table, hs_row_cache *caches, size_t index, hs_case_row *row,
+                          hs_error *error) {
     const double *values = NULL;
     for (size_t i = 0; i < table->column_count; i++) {
         if (caches[i].variable->texts != NULL) {
@@ -175,12 +180,11 @@ hs_status hs_sweep_file_visit(const hs_result *result, const hs_case_table *tabl
                               void *context, hs_error *error) {
     const size_t count = table->column_count + table->trace_count;
     hs_row_cache *caches = calloc(count + 1, sizeof *caches);
-    hs_status status =
-        caches != NULL ? find_variables(result, table, caches, error) : HS_OUT_OF_MEMORY(error);
+    hs_status status = caches != NULL ? open_caches(result, table, caches, error) : HS_OUT_OF_MEMORY(error);
     for (size_t i = 0; status == HS_OK && i < hs_case_table_count(table); i++) {
         hs_case_row row;
         status = hs_case_row_create(table, hs_case_table_first(table) + i, &row, error);
-        status = status == HS_OK ? fill_row(caches, i, &row, error) : status;
+        status = status == HS_OK ? fill_row(table, caches, i, &row, error) : status;
         status = status == HS_OK ? visit(context, &row, error) : status;
         hs_case_row_free(&row);
     }

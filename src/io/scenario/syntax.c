@@ -9,12 +9,15 @@
 #include "base/numeric.h"
 #include "base/text.h"
 
+#define MARKS "=:;,{}()[]"
 #define DIGITS "0123456789"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define WORD_CHARACTERS LETTERS DIGITS "_-." /* with the dot, so that a.b = 1 can be explained as a whole */
 
-/* For "%.*s": the word at `at`, or whatever stands there up to the next space or mark. */
-#define WORD(at) (int)hs_min_size(word_length(at), HS_LONGEST_KEY), (at)
-#define TYPED(at) (int)hs_min_size(1 + strcspn((at) + 1, " \t;,)]}#\r\n"), HS_LONGEST_KEY), (at)
+/* For "%.*s": some bytes, a word, or whatever stands up to the next space or mark. */
+#define SHOWN(at, length) (int)hs_min_size(length, HS_LONGEST_KEY), (at)
+#define WORD(at) SHOWN(at, word_length(at))
+#define TYPED(at) SHOWN(at, strcspn(at, " \t;,)]}#\r\n"))
 
 /* Word processors show all of these as the end of a line, so each ends a comment. */
 static const wchar_t LINE_ENDS[] = L"\n\r\v\f\x85\u2028\u2029";
@@ -83,6 +86,27 @@ static hs_status pass_on(lexer *self, size_t length, const char *format) {
     return self->copy.cut ? HS_OUT_OF_MEMORY(self->error) : HS_OK;
 }
 
+static hs_status measure_string(const char *start, size_t *length, hs_error *error) {
+    bool curly = false;
+    const char *at = start + 1;
+    for (; *at != '"' && *at != '\0' && *at != '\n' && *at != '\r'; at += *at == '\\' ? 2 : 1) {
+        if (*at == '\\' && at[1] != '"' && at[1] != '\\') {
+            return HS_REFUSE(error,
+                             "a backslash in a string may only come before \" or \\; write a path with /");
+        }
+        if ((unsigned char)*at < ' ' && *at != '\t') {
+            return HS_REFUSE(error, "a string holds a control character (code %d)", *at);
+        }
+        curly = curly || hs_character_among(at, CURLY_QUOTES);
+    }
+    /* A quote with a word right after it was meant to open the next string. */
+    if (curly && (*at != '"' || strspn(at + 1, LETTERS DIGITS "-") > 0)) {
+        return HS_REFUSE(error, "a curly quote does not close a string, only a straight one (\")");
+    }
+    *length = (size_t)(at + 1 - start);
+    return *at == '"' ? HS_OK : HS_REFUSE(error, "a string opens on this line and is not closed on it");
+}
+
 static hs_status refuse_unexpected(const lexer *self, const char *wanted) {
     static const struct {
         const wchar_t *characters;
@@ -109,16 +133,17 @@ static hs_status refuse_unexpected(const lexer *self, const char *wanted) {
                          "found %.*s (U+%04X); only printable ASCII may stand outside strings and comments",
                          (int)found.bytes, found.code < 0xA0 ? "?" : self->at, (unsigned)found.code);
     }
-    return HS_REFUSE(self->error, "expected %s, but found %.*s", wanted, TYPED(self->at));
+    size_t length = strchr(MARKS, *self->at) != NULL ? 1 : 1 + strspn(self->at + 1, WORD_CHARACTERS);
+    HS_TRY(found.code == '"' ? measure_string(self->at, &length, self->error) : HS_OK);
+    return HS_REFUSE(self->error, "expected %s, but found %.*s", wanted, SHOWN(self->at, length));
 }
 
 static bool in_list(const lexer *self) {
     return self->depth > 0 && *self->open[self->depth].opening != '{';
 }
 
-/* Dots are taken in, so that a.b = 1 can be explained as a whole. */
 static size_t word_length(const char *at) {
-    return strspn(at, LETTERS) > 0 ? strspn(at, LETTERS DIGITS "_-.") : 0;
+    return strspn(at, LETTERS) > 0 ? strspn(at, WORD_CHARACTERS) : 0;
 }
 
 static bool is_word(const char *at, const char *word) {
@@ -165,24 +190,9 @@ static hs_status pass_number(lexer *self, size_t length) {
 }
 
 static hs_status pass_string(lexer *self) {
-    bool curly = false;
-    const char *at = self->at + 1;
-    for (; *at != '"' && *at != '\0' && *at != '\n' && *at != '\r'; at += *at == '\\' ? 2 : 1) {
-        if (*at == '\\' && at[1] != '"' && at[1] != '\\') {
-            return HS_REFUSE(self->error,
-                             "a backslash in a string may only come before \" or \\; write a path with /");
-        }
-        if ((unsigned char)*at < ' ' && *at != '\t') {
-            return HS_REFUSE(self->error, "a string holds a control character (code %d)", *at);
-        }
-        curly = curly || hs_character_among(at, CURLY_QUOTES);
-    }
-    /* A quote with a word right after it was meant to open the next string. */
-    if (curly && (*at != '"' || strspn(at + 1, LETTERS DIGITS "-") > 0)) {
-        return HS_REFUSE(self->error, "a curly quote does not close a string, only a straight one (\")");
-    }
-    return *at == '"' ? pass_on(self, (size_t)(at + 1 - self->at), "%.*s")
-                      : HS_REFUSE(self->error, "a string opens on this line and is not closed on it");
+    size_t length = 0;
+    HS_TRY(measure_string(self->at, &length, self->error));
+    return pass_on(self, length, "%.*s");
 }
 
 /* Square brackets become round ones, within which libconfig lets values differ in kind. */
@@ -266,10 +276,15 @@ static hs_status pass_name(lexer *self, size_t length) {
         }
     }
     if (!starts_setting(name)) {
-        self->at += length;
-        return (unsigned char)*self->at > '~'
-                   ? refuse_unexpected(self, "=")
-                   : HS_REFUSE(self->error, "expected = after %.*s", (int)length, name);
+        /* Before an ordinary token the = was forgotten. Anything else may itself be the mistake. */
+        const char *next = next_token(name + length);
+        if (*next == '\0' || strchr(WORD_CHARACTERS MARKS, *next) != NULL) {
+            return HS_REFUSE(self->error, "expected = after %.*s", WORD(name));
+        }
+        self->at = next;
+        char wanted[sizeof "= after " + HS_LONGEST_KEY];
+        (void)snprintf(wanted, sizeof wanted, "= after %.*s", WORD(name));
+        return refuse_unexpected(self, wanted);
     }
     group->names[group->name_count++] = name;
     self->wants_value = true;
