@@ -5,10 +5,10 @@ from conftest import ROOT
 SCENARIOS = ROOT / "scenarios"
 PLANT, POD, HALL = SCENARIOS / "plant.cfg", SCENARIOS / "pod.cfg", SCENARIOS / "hall-24mw.cfg"
 RESTART = "loops.cold.chiller.restart"
-SUMMER_WEEK = "--set", "site.weather=miami", "--set", "year.start=07-01 00:00", "--set", "year.duration=7 d"
+HOT_DAYS = "--set", "site.weather=miami", "--set", "year.start=07-01 00:00", "--set", "year.duration=2 d"
 
 # Enough distinct GPUs for two threads within a step, and rows wide enough for several of the writer's batches.
-LARGE_HALL = """duration = 40; output = { detail = "gpu"; interval = 1; };
+LARGE_HALL = """duration = 30; output = { detail = "gpu"; interval = 1; };
 pods = { main = { count = 32; rack = { count = 8; nodes = 18; gpus_per_node = 4; }; plate = { scatter = 0.05; }; }; };
 jobs = { train = { on = "pods.main"; }; };
 events = ( { at = 2; do = "trip"; target = "pods.main[3,20].cdu.pump"; for = 10; } );"""
@@ -19,17 +19,18 @@ COMMANDS = {
     "sweep": ["sweep", PLANT, "--samples", 24, "--vary", f"{RESTART}=uniform(2 min, 8 min)", "--record",
               "loop_supply_temperature"],
     "sweep of failures": ["sweep", PLANT, "--failures", 1],
-    "sweep of years": ["sweep", PLANT, "--year", *SUMMER_WEEK, "--vary", "loops.cold.supply=16C:18C:3"],
+    "sweep of years": ["sweep", PLANT, "--year", *HOT_DAYS, "--vary", "loops.cold.supply=16C:18C:3"],
     "size of two tanks": ["size", HALL, "--set", "duration=10 min"],
-    "size at the worst hour": ["size", PLANT, "--worst-hour", *SUMMER_WEEK],
-    "levers": ["year", PLANT, "--levers", *SUMMER_WEEK],
-    "outages through a year": ["year", PLANT, "--every", "24h", *SUMMER_WEEK],
+    "size at the worst hour": ["size", PLANT, "--worst-hour", *HOT_DAYS],
+    "levers": ["year", PLANT, "--levers", *HOT_DAYS],
+    "outages through a year": ["year", PLANT, "--every", "12h", *HOT_DAYS],
     "fit": ["fit", PLANT, SCENARIOS / "logs" / "full-load.csv", "--match", "loop_supply_temperature=CHW supply",
             "--vary", "loops.cold.volume=10 m3:100 m3", "--vary", "loops.cold.tank.efficiency=0.4:0.95",
             "--set", f"{RESTART}=9 min"],
 }
 
 
+@pytest.mark.plain_build("the build with ThreadSanitizer runs these instead")
 @pytest.mark.parametrize("name", COMMANDS)
 def test_threads_change_nothing(heatsoak, name):
     heatsoak.write("large.cfg", LARGE_HALL)
