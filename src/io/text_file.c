@@ -116,40 +116,48 @@ void hs_text_stream_close(hs_text_stream *stream) {
     free(stream);
 }
 
-static int next_byte(hs_text_stream *stream) {
+HS_INLINED int next_byte(hs_text_stream *stream) {
     const int byte = stream->position < stream->head_length ? (unsigned char)stream->head[stream->position]
                                                             : getc_unlocked(stream->file);
     stream->position += byte != EOF;
     return byte;
 }
 
-/* A byte or 16 bits, with "\n" for each kind of line end. Half a unit becomes a surrogate, which iconv
- * refuses. */
-static int next_unit(hs_text_stream *stream) {
-    int unit = next_byte(stream);
-    if (stream->form != NARROW && unit != EOF) {
-        const int second = next_byte(stream);
-        const int whole = stream->form == UTF16_LE ? unit + 256 * second : 256 * unit + second;
-        unit = second != EOF ? whole : 0xD800;
+/* A byte, or 16 bits. An odd byte at the end becomes a lone surrogate, which iconv refuses. */
+HS_INLINED int next_raw_unit(hs_text_stream *stream) {
+    const int first = next_byte(stream);
+    if (stream->form == NARROW || first == EOF) {
+        return first;
     }
-    const bool counted = unit == '\n' && stream->after_return;
+    const int second = next_byte(stream);
+    const int unit = stream->form == UTF16_LE ? first + 256 * second : 256 * first + second;
+    return second != EOF ? unit : 0xD800;
+}
+
+/* With '\n' for each kind of line end. */
+HS_INLINED int next_unit(hs_text_stream *stream) {
+    int unit = next_raw_unit(stream);
+    if (unit == '\n' && stream->after_return) {
+        unit = next_raw_unit(stream);
+    }
     stream->after_return = unit == '\r';
-    if (counted) {
-        return next_unit(stream);
-    }
     return unit == '\r' ? '\n' : unit;
 }
 
 /* A byte that is not UTF-8 is taken as Windows-1252, or as "?" where that has no such character. */
 static hs_status decode(hs_text_stream *stream, size_t length, hs_error *error) {
-    size_t room = MOST_GROWTH * length;
-    char *out = realloc(stream->text, room + 1);
+    char *out = realloc(stream->text, MOST_GROWTH * length + 1);
     if (out == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
     stream->text = out;
-    for (char *in = stream->raw;
-         length > 0 && iconv(stream->decoder, &in, &length, &out, &room) == (size_t)-1; in++, length--) {
+    char *in = stream->raw;
+    for (const bool narrow = stream->form == NARROW; narrow && length > 0 && (unsigned char)*in < 0x80;
+         length--) {
+        *out++ = *in++; /* ASCII, which is most of any file, and which iconv is slow over */
+    }
+    size_t room = MOST_GROWTH * length;
+    for (; length > 0 && iconv(stream->decoder, &in, &length, &out, &room) == (size_t)-1; in++, length--) {
         if (stream->form != NARROW) {
             return HS_REFUSE(error, "%s: the UTF-16 text is damaged or cut short", stream->path);
         }
@@ -167,6 +175,8 @@ static hs_status decode(hs_text_stream *stream, size_t length, hs_error *error) 
 /* Fills `text` with all that comes before `last`, which is '\n' or EOF. */
 static hs_status read_until(hs_text_stream *stream, int last, size_t most_bytes, hs_error *error) {
     const size_t width = stream->form == NARROW ? 1 : 2;
+    /* A line may start with the second half of the line end before it. */
+    const size_t last_position = last == EOF ? most_bytes : stream->position + (most_bytes + 1) * width;
     size_t length = 0;
     int unit = 0;
     while ((unit = next_unit(stream)) != last && unit != EOF) {
@@ -176,7 +186,7 @@ static hs_status read_until(hs_text_stream *stream, int last, size_t most_bytes,
                              "encodings; save it as UTF-8",
                              stream->path);
         }
-        if ((last == EOF ? stream->position : length / width + 1) > most_bytes) {
+        if (stream->position > last_position) {
             return HS_REFUSE(error, "%s: %s is too large (the limit is %g MiB)", stream->path,
                              last == EOF ? "the file" : "a line", (double)most_bytes / (1 << 20));
         }

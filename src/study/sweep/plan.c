@@ -6,7 +6,7 @@
 
 #include "base/file_path.h"
 #include "base/numeric.h"
-#include "io/text_file.h"
+#include "io/result/digest.h"
 #include "study/scoped.h"
 #include "study/sweep/columns.h"
 #include "study/year/scenario.h"
