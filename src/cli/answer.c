@@ -2,10 +2,7 @@
 
 #include "io/output_file.h"
 #include "present/report/report.h"
-#include "present/terminal/run_summary.h"
-#include "present/terminal/size_summary.h"
-#include "present/terminal/sweep_summary.h"
-#include "present/terminal/year_summary.h"
+#include "present/terminal/summaries.h"
 
 bool hs_call_take_outcome(hs_call *call, const hs_outcome *outcome) {
     hs_progress_clear(&call->progress);
@@ -46,7 +43,7 @@ static hs_status conclude(const hs_call *call, const hs_outcome *outcome, hs_sta
 
 hs_status hs_call_answer_run(hs_call *call, const hs_run_result *result, hs_status status, hs_error *error) {
     if (hs_call_take_outcome(call, &result->outcome) && !call->json) {
-        hs_print_run_summary(&call->out, result->outcome.title, &result->summary);
+        hs_print_run(&call->out, result);
         if (result->outcome.path != NULL) {
             hs_terminal_line(&call->out, HS_FAINT, "Wrote %s", result->outcome.path);
         }
@@ -57,7 +54,7 @@ hs_status hs_call_answer_run(hs_call *call, const hs_run_result *result, hs_stat
 hs_status hs_call_answer_size(hs_call *call, const hs_size_result *result, hs_status status,
                               hs_error *error) {
     if (hs_call_take_outcome(call, &result->outcome) && !call->json) {
-        hs_print_sizing(&call->out, result->outcome.title, &result->sizing);
+        hs_print_sheet(&call->out, hs_describe_size, result->outcome.title, result->outcome.json);
         hs_call_mention_file(call, result->outcome.path);
     }
     return conclude(call, &result->outcome, status, error);
@@ -66,13 +63,7 @@ hs_status hs_call_answer_size(hs_call *call, const hs_size_result *result, hs_st
 hs_status hs_call_answer_year(hs_call *call, const hs_year_result *result, hs_status status,
                               hs_error *error) {
     if (hs_call_take_outcome(call, &result->outcome) && !call->json) {
-        hs_print_year(&call->out, &result->year);
-        if (result->ranked) {
-            hs_print_levers(&call->out, &result->levers, &result->year);
-        }
-        if (result->rides.count > 0) {
-            hs_print_rides(&call->out, &result->rides, &result->year);
-        }
+        hs_print_year(&call->out, result);
         hs_call_mention_file(call, result->outcome.path);
     }
     return conclude(call, &result->outcome, status, error);
@@ -85,7 +76,7 @@ hs_status hs_call_answer_sweep(hs_call *call, hs_sweep_result *result, hs_status
     if (call->json) {
         HS_TRY(hs_sweep_result_stream(result, hs_call_threads(call), call->out.stream, error));
     } else {
-        HS_TRY(hs_print_sweep(&call->out, result->outcome.title, result, error));
+        HS_TRY(hs_print_sweep(&call->out, result, error));
         hs_call_mention_file(call, result->outcome.path);
     }
     return write_any_report(call, &result->outcome, error);

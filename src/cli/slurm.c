@@ -12,7 +12,7 @@
 #include "base/numeric.h"
 #include "io/json/json.h"
 #include "io/output_file.h"
-#include "present/terminal/record_table.h"
+#include "present/figures/pattern.h"
 #include "study/sweep/shards.h"
 
 extern char **environ; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables): POSIX's own */

@@ -7,8 +7,8 @@
 #include "io/json/plant.h"
 #include "io/json/summary.h"
 #include "io/scenario/writer.h"
+#include "present/figures/figures.h"
 #include "present/page.h"
-#include "present/terminal/timeline.h"
 #include "study/scoped.h"
 
 enum { HTTP_OK = 200, HTTP_BAD_REQUEST = 400, HTTP_NOT_FOUND = 404, HTTP_SERVER_ERROR = 500 };
@@ -56,23 +56,6 @@ static hs_status make_page(const hs_lab *lab, hs_http_reply *reply, hs_error *er
     return status;
 }
 
-static json_t *timeline_json(const hs_summary *summary) {
-    const hs_timeline timeline = hs_timeline_of(summary->events, summary->event_count);
-    json_t *lines = json_array();
-    for (const hs_timeline_line *line = timeline.lines; line < timeline.lines + timeline.count; line++) {
-        hs_path targets;
-        hs_text text = hs_text_in(targets.text, sizeof targets.text);
-        hs_timeline_add_targets(line, &text);
-        json_t *json = json_object();
-        hs_json_set_number(json, "time_s", line->first->time_s);
-        hs_json_set_text(json, "words", line->first->words);
-        hs_json_set_text(json, "target", targets.text);
-        hs_json_set(json, "alarm", json_boolean(hs_event_is_alarm(line->first)));
-        (void)json_array_append_new(lines, json);
-    }
-    return lines;
-}
-
 static hs_status run_scenario(const hs_lab *lab, const hs_scenario *scenario, hs_http_reply *reply,
                               hs_error *error) {
     HS_SCOPED_SIMULATION *simulation = NULL;
@@ -83,9 +66,8 @@ static hs_status run_scenario(const hs_lab *lab, const hs_scenario *scenario, hs
     const hs_model *model = hs_simulation_model(simulation);
     hs_json_set_number(json, "duration_s", hs_seconds(model->duration));
     hs_json_set(json, "plant", hs_plant_json(model));
-    hs_json_set(json, "timeline", timeline_json(&summary));
-    summary.event_count = 0; /* there may be very many, and the timeline stands for them */
     hs_json_set(json, "summary", hs_summary_json(&summary));
+    hs_describe_lab_run(json);
     *reply = (hs_http_reply){HTTP_OK, "application/json", hs_json_write(json, JSON_COMPACT)};
     return HS_OK;
 }

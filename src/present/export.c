@@ -6,6 +6,7 @@
 #include "base/unit_table.h"
 #include "io/result/row_cache.h"
 #include "present/export_table.h"
+#include "present/figures/pattern.h"
 
 /* Of Excel and LibreOffice Calc. */
 enum { MOST_SHEET_ROWS = 1 << 20, MOST_SHEET_COLUMNS = 1 << 14 };
@@ -77,25 +78,15 @@ static void end_cell(const writer *self, const hs_export_column *column) {
 }
 
 /* A key of the summary ends in its SI unit, which must go once the values are in another. */
-static size_t length_without_unit(const char *name) {
-    const size_t length = strlen(name);
-    for (const char *const *ending = (const char *const[]){"_C", "_K", "_K_s", "_m3", NULL}; *ending != NULL;
-         ending++) {
-        if (length > strlen(*ending) && strcmp(name + length - strlen(*ending), *ending) == 0) {
-            return length - strlen(*ending);
-        }
-    }
-    return length;
-}
-
 static void write_heading(const writer *self, const hs_export_column *column) {
     const char *name = column->variable->name;
     const hs_unit *converted = source_of(self, column)->unit;
     const char *unit = converted != NULL ? converted->spellings[0] : column->variable->units;
     char buffer[1200];
     hs_text heading = hs_text_in(buffer, sizeof buffer);
-    hs_text_add(&heading, "%.*s%s%s", (int)(converted != NULL ? length_without_unit(name) : strlen(name)),
-                name, *column->item != '\0' ? ":" : "", column->item);
+    const char *ending = converted != NULL ? hs_unit_of_key(NULL, name).ending : "";
+    hs_text_add(&heading, "%.*s%s%s", (int)(strlen(name) - strlen(ending)), name,
+                *column->item != '\0' ? ":" : "", column->item);
     if (*unit != '\0' && strcmp(unit, "1") != 0) {
         hs_text_add(&heading, " (%s)", unit);
     }

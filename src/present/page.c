@@ -13,7 +13,7 @@ extern const hs_embedded hs_web_files;
 
 static const char *const shared_files[] = {"page.css",     "chart.min.js", "dom.js",    "units.js",
                                            "colours.js",   "axis.js",      "figure.js", "charts.js",
-                                           "schematic.js", "page.js",      NULL};
+                                           "schematic.js", "page.js",      "sheet.js",  NULL};
 
 static const char *web_file(const char *name) {
     const hs_embedded_file *file = hs_embedded_find(&hs_web_files, name);
@@ -41,9 +41,8 @@ static char *data_text(const hs_page *page) {
     for (hs_quantity kind = 0; kind < HS_QUANTITY_KINDS; kind++) {
         hs_json_set(units, hs_quantity_unit(kind), shown_units_json(hs_unit_table_of(kind)));
     }
-    json_t *json =
-        json_pack("{s:o, s:s, s:s, s:O?}", "units", units, "system", page->units == HS_UNITS_US ? "us" : "si",
-                  "version", HS_VERSION, "data", page->data);
+    json_t *json = json_pack("{s:o, s:s, s:O?}", "units", units, "system",
+                             page->units == HS_UNITS_US ? "us" : "si", "data", page->data);
     char *text = json != NULL ? hs_json_write(json, JSON_COMPACT) : NULL;
     json_decref(json);
     return text;
@@ -61,13 +60,6 @@ static void add_escaped(hs_text *html, const char *text, const char *special, co
     }
 }
 
-static void add_title(hs_text *html, const char *title) {
-    hs_text mended = {0};
-    hs_text_add_mended(&mended, title != NULL ? title : "heatsoak");
-    add_escaped(html, mended.data != NULL ? mended.data : "", "<>&", "&#%u;");
-    free(mended.data);
-}
-
 static void add_files(hs_text *html, const hs_page *page, const char *extension, const char *format) {
     const char *const *lists[] = {shared_files, page->files};
     for (size_t i = 0; i < 2; i++) {
@@ -79,45 +71,26 @@ static void add_files(hs_text *html, const hs_page *page, const char *extension,
     }
 }
 
-static bool is_slot(const char *slot, const char *name) {
-    return strncmp(slot, name, strlen(name)) == 0;
-}
-
-static void fill_slot(hs_text *html, const char *slot, const hs_page *page, const char *data) {
-    if (is_slot(slot, "{{title}}")) {
-        add_title(html, page->title);
-    } else if (is_slot(slot, "{{styles}}")) {
-        add_files(html, page, ".css", "<style>\n%s</style>\n");
-    } else if (is_slot(slot, "{{body}}")) {
-        add_files(html, page, ".html", "%s");
-    } else if (is_slot(slot, "{{data}}")) {
-        add_escaped(html, data, "<", "\\u%04x"); /* so that no string can end the script element */
-    } else {
-        add_files(html, page, ".js", "<script>\n%s\n</script>\n");
-    }
-}
-
 hs_status hs_page_make(const hs_page *page, char **html, hs_error *error) {
-    *html = NULL;
+    json_auto_t *title = hs_json_text(page->title != NULL ? page->title : "heatsoak"); /* now valid UTF-8 */
     char *data = data_text(page);
-    if (data == NULL) {
-        return HS_OUT_OF_MEMORY(error);
+    hs_text text = {.cut = data == NULL || title == NULL};
+    if (!text.cut) {
+        hs_text_add(&text, "%s<title>", web_file("head.html"));
+        add_escaped(&text, json_string_value(title), "<>&", "&#%u;");
+        hs_text_add(&text, "</title>\n");
+        add_files(&text, page, ".css", "<style>\n%s</style>\n");
+        hs_text_add(&text, "</head>\n<body>\n<noscript>This page draws itself with JavaScript. It needs no "
+                           "network.</noscript>\n<script type=\"application/json\" id=\"page-data\">");
+        add_escaped(&text, data, "<", "\\u%04x"); /* so that no string can end the script element */
+        hs_text_add(&text, "</script>\n");
+        add_files(&text, page, ".js", "<script>\n%s\n</script>\n");
+        hs_text_add(&text, "</body>\n</html>\n");
     }
-    hs_text text = {0};
-    const char *rest = web_file("page.html");
-    for (const char *slot = strstr(rest, "{{"); slot != NULL; slot = strstr(rest, "{{")) {
-        hs_text_add(&text, "%.*s", (int)(slot - rest), rest);
-        fill_slot(&text, slot, page, data);
-        rest = strstr(slot, "}}") + 2;
-    }
-    hs_text_add(&text, "%s", rest);
     free(data);
-    if (text.cut) {
-        free(text.data);
-        return HS_OUT_OF_MEMORY(error);
-    }
-    *html = text.data;
-    return HS_OK;
+    free(text.cut ? text.data : NULL);
+    *html = text.cut ? NULL : text.data;
+    return text.cut ? HS_OUT_OF_MEMORY(error) : HS_OK;
 }
 
 hs_status hs_page_write(const hs_page *page, const char *path, hs_error *error) {

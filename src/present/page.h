@@ -1,9 +1,10 @@
 /* One HTML page that needs no other file, put together from those in src/present/web.
 
    Every page gets page.css, Chart.js and the shared scripts: dom, units, colours, axis, figure, charts,
-   schematic and page, each of which says at its top how it is used. A page's own script is then as short as
+   schematic, page and sheet, each of which says at its top how it is used. A page's own script is then as
+   short as
 
-       Page.start(() => [Page.header(Page.data.title), Dom.section("Name", "Heading", ...)]); */
+       Page.start(() => Sheet.draw(Sheet.of(Page.data), {Charts: () => Charts.grid(...)})); */
 #ifndef HS_PRESENT_PAGE_H
 #define HS_PRESENT_PAGE_H
 
@@ -13,7 +14,7 @@
 
 typedef struct {
     const char *title;
-    const char *const *files; /* its own .css, .html (for the body) and .js, in order; ends in NULL */
+    const char *const *files; /* its own .css and .js, in order; ends in NULL */
     json_t *data;             /* becomes Page.data */
     hs_unit_system units;     /* until the reader switches */
 } hs_page;

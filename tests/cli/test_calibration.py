@@ -268,7 +268,7 @@ def test_the_page_lays_the_model_over_the_log(plate, browser):
         "Model": ([0, 10, 20], pytest.approx([62] * 3)), f"Measured: {heading}": ([0, 10, 20], [61, 65, 62])}
     assert browser.plotted("Model less measurement")[heading][1] == pytest.approx([1, -3, 0], abs=1e-6)
     browser.find("#units-us").click()
-    assert "-5.4" in browser.text("#errors")
+    assert "−5.4" in browser.text("#errors")
 
 
 def test_the_page_of_a_fit_gives_its_findings(plate, browser):

@@ -223,6 +223,8 @@ def test_pressing_sliding_scrubbing_and_saving(lab, browser, heatsoak):
     slide(browser, f'[name="{POWER}"]', 600)
     assert die_at(browser, 11) == pytest.approx(49.2 + 6 * 600 / 480, abs=STEP_K)
     assert die_at(browser, 11, "Before the latest change") == pytest.approx(74.5, abs=STEP_K)
+    browser.evaluate('document.querySelector(".timeline button").click()')
+    assert browser.text(".player output") == "5 s"
     slide(browser, "#time", 13)
     assert reading(browser) == pytest.approx(59.2, abs=STEP_K) and browser.text("#play") == "Play"
 

@@ -115,7 +115,7 @@ def test_a_starved_node(show, browser):
     assert value_at(dies["p, lowest"], 11) == approx(62, abs=0.02)
     assert value_at(browser.plotted("GPUs held back")["throttled"], 20) == 2
     assert ["17 s", "pods.p[1].rack[0].node[0]"] in [row[1::2] for row in rows(browser, "#timeline")]
-    assert rows(browser, "#hand-check")[-1][4:] == ["62.0 °C", "62.0 °C", "480 J/K", "87.0 °C", "12 s"]
+    assert rows(browser, "#hand-check")[-1][4:] == ["62 °C", "62 °C", "480 J/K", "87 °C", "12 s"]
 
     rack_map = "Hottest die in each rack"
     assert of_figure(browser, rack_map, "figure.content.read(11, 2)") == ["p[1].rack[0]", "11\xa0s: 74.5\xa0°C"]
@@ -132,7 +132,7 @@ def test_a_tank_zoomed_saved_and_printed(show, browser, heatsoak):
     from selenium.webdriver import ActionChains
     show("run", PLANT)
     assert value_at(browser.plotted("Tank charge")["cold"], 160) == approx(100 - 100 * 100 * FLOW_M3_S / 12, abs=1)
-    assert rows(browser, "#hand-check")[0][6] == f"{300 * FLOW_M3_S / 0.8:.2f} m³"
+    assert float(rows(browser, "#hand-check")[0][6].removesuffix(" m³")) == approx(300 * FLOW_M3_S / 0.8, rel=5e-4)
     top, bottom = (of_figure(browser, "Tank of loop cold", f"figure.cells.at(60, {band})") for band in (0, 19))
     assert (top, bottom) == approx((28, 18), abs=0.2)
     assert "auto-sized" in browser.text("#assumptions")
@@ -181,8 +181,9 @@ def test_a_sizing(show, browser):
     answer = float(re.match(r"At least ([\d.]+) m³", browser.text(".banner"))[1])
     assert 300 * FLOW_M3_S - 1 < answer < 300 * FLOW_M3_S / 0.8
     trials = browser.plotted("How long each trial lasted")
-    assert max(trials["does not pass"][0]) < min(trials["passes"][0]) == approx(answer, rel=1e-3)
-    steps = [float(row[1].split()[0].replace("−", "-")) for row in rows(browser, "#search > .scroll")]
+    assert max(trials["fail"][0]) < min(trials["pass"][0]) == approx(answer, rel=1e-3)
+    volumes = [row[1].replace("−", "-").split() for row in rows(browser, "#search > .scroll")]
+    steps = [float(amount) * {"m³": 1, "L": 1e-3}[unit] for amount, unit in volumes]
     assert steps[0] == approx(300 * FLOW_M3_S / 0.8, rel=1e-3) and sum(steps[:-1]) == approx(answer, abs=0.01)
 
 
@@ -198,7 +199,7 @@ def test_the_map_of_passes(show, browser):
     show("sweep", PLANT, "--vary", f"{RESTART}=90s,270s", "--vary", f"{VOLUME}=1m3,5m3,12m3")
     assert [[row[0], row[1][0], row[2][0]] for row in rows(browser, ".map")] == [
         ["1 m³", "✕", "✕"], ["5 m³", "✓", "✕"], ["12 m³", "✓", "✓"]]
-    assert re.match(r"3 of 6\s+cases meet every requirement. Failed: 3", browser.text(".banner"))
+    assert re.match(r"3 of 6\s+cases meet every requirement.\s+6 cases: 3 pass, 3 fail", browser.text(".banner"))
 
 
 def test_samples(show, browser, heatsoak):
@@ -215,8 +216,9 @@ def test_samples(show, browser, heatsoak):
 
 def test_ranked_failures(show, browser):
     show("sweep", PLANT, "--failures", 1, "--failures-of", "loops.cold", "--failures-of", "ups")
-    verdicts = dict(re.fullmatch(r"\d+\. (.*?)(?: and \d+ alike)?([✓✕].*)", lead).groups()
-                    for [lead] in rows(browser, "#failures")[::2])
+    table = rows(browser, "#failures")
+    verdicts = {re.match(r"\d+\. ([a-z.\d[\]]+)", lead)[1]: f"{figures[1]} {lead}"
+                for [lead], figures in zip(table[::2], table[1::2])}
     assert list(verdicts)[0] == "ups" and "lost its power at 60 s" in verdicts.pop("ups")
     assert "passed its limit" in verdicts["loops.cold.tank"]
     assert "".join(verdict[0] for verdict in verdicts.values()).lstrip("✕") == "✓" * sum(
@@ -227,7 +229,7 @@ def test_a_long_sweep_is_drawn_from_a_spread_of_its_cases(show, browser, heatsoa
     show("sweep", 'duration = "1 s"; loops = { cold = { supply = "18 C"; load = "1 MW"; chiller = { }; }; };',
          "--vary", "loops.cold.load=0.1MW:1MW:20500")
     assert "20,500 of 20,500" in browser.text(".banner") and "draw 20,000 of the cases" in browser.text()
-    loads = np.array(browser.evaluate('new Result(JSON.parse(document.getElementById("page-data").text).data[0])'
+    loads = np.array(browser.evaluate('new Result(JSON.parse(document.getElementById("page-data").text).data.runs[0])'
                                       '.values("loops.cold.load")'))
     assert len(loads) == 20000 and loads[0] == approx(1e5) and loads[-1] == approx(1e6, rel=1e-4)
     assert set(np.round(np.diff(loads) / (9e5 / 20499))) <= {1, 2, 3}
@@ -247,7 +249,7 @@ def test_the_margin_by_hour_tells_failing_from_passing(show, browser, heatsoak):
 def test_a_year(show, browser, heatsoak):
     show("year", PLANT + 'site = { weather = "miami"; };', "--at", "01-05 04:00", "--at", "07-09 15:00")
     hours = [24 * calendar.monthrange(2001, month)[1] for month in range(1, 13)]
-    assert [row[1] for row in rows(browser, "#months")[1:12]] == [f"{each} MWh" for each in hours[1:]]
+    assert [row[2] for row in rows(browser, "#months")[1:12]] == [f"{each} MWh" for each in hours[1:]]
     overheads = np.sum([ys for _, ys in browser.plotted("Energy beyond the IT load").values()], axis=0)
     [(_, pue)] = browser.plotted("PUE").values()
     assert 1 + overheads / hours == approx(pue, rel=1e-3)

@@ -1,4 +1,4 @@
-#include "present/terminal/timeline.h"
+#include "present/figures/timeline.h"
 
 #include "base/numeric.h"
 #include "support/check.h"

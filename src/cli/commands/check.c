@@ -22,7 +22,7 @@ static hs_status check_scenario(hs_call *call, hs_error *error) {
     if (options.resolved) {
         (void)fputs(result.resolved, call->out.stream);
     } else {
-        hs_print_design_review(&call->out, &result.review, options.scope);
+        hs_print_design_review(&call->out, &result, options.scope);
     }
     return HS_OK;
 }

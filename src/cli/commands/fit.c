@@ -6,8 +6,8 @@
 
 #include "cli/answer.h"
 #include "cli/study_input.h"
-#include "present/calibration.h"
 #include "present/report/calibration_page.h"
+#include "present/terminal/summaries.h"
 
 static const hs_option MEASURED = {"MEASURED.csv", .takes = HS_TAKES_INPUT, .required = true,
                                    .help = "The trend log, whose first row is the scenario's time zero"};
@@ -81,17 +81,17 @@ static hs_status read_bounds(hs_call *call, const hs_argument *argument, hs_fit_
 static hs_status answer(const hs_call *call, const hs_outcome *outcome, const hs_comparison *comparison,
                         const hs_calibration *calibration, hs_error *error) {
     const char *page = hs_call_text(call, OVERLAY.name);
-    const hs_overlay overlay = {hs_call_text(call, "SCENARIO"), hs_call_text(call, MEASURED.name), comparison,
-                                calibration, call->out.units};
+    const hs_overlay overlay = {hs_call_text(call, "SCENARIO"),
+                                hs_call_text(call, MEASURED.name),
+                                comparison,
+                                calibration,
+                                outcome->json,
+                                call->out.units};
     HS_TRY(page != NULL ? hs_overlay_write(&overlay, &call->warnings, page, error) : HS_OK);
     if (call->json) {
         return hs_call_print_json(call, json_incref(outcome->json), error);
     }
-    if (calibration != NULL) {
-        hs_print_calibration(&call->out, calibration);
-    } else {
-        hs_print_comparison(&call->out, comparison);
-    }
+    hs_print_sheet(&call->out, hs_describe_calibration, NULL, outcome->json);
     hs_call_mention_file(call, outcome->path);
     if (page != NULL) {
         hs_terminal_line(&call->out, HS_FAINT, "Wrote %s", page);

@@ -35,21 +35,10 @@
       session.earlier = run;
       replay();
     };
-    const onward =
-      session.step + 1 < lesson.steps.length
-        ? el("button", {id: "next", class: met && "primary", click: () => goTo(session.step + 1)}, "Next step")
-        : following &&
-          el(
-            "button",
-            {
-              id: "next",
-              class: met && "primary",
-              click: () => {
-                location.hash = following.bench.name;
-              },
-            },
-            "Next lesson",
-          );
+    const isLast = session.step + 1 === lesson.steps.length;
+    const click = () => (isLast ? location.assign(`#${following.bench.name}`) : goTo(session.step + 1));
+    const next = isLast ? following && "Next lesson" : "Next step";
+    const onward = next && el("button", {id: "next", class: met && "primary", click}, next);
     return el(
       "div",
       {class: `guide ${met ? "met" : ""}`},

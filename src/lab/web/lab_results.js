@@ -1,11 +1,11 @@
-/* What a run in the lab came to: the outcome, the plant at one moment, the charts and the timeline. */
-/* global Axis, Charts, Colours, Dom, Figure, Player, RackMap, Schematic, Units */
+/* What a run in the lab came to: the outcome, the plant at one moment, the charts and the tables. */
+/* global Axis, Charts, Colours, Dom, Figure, Player, RackMap, Schematic, Sheet */
 /* exported Results */
 "use strict";
 
 const Results = (() => {
   const {el} = Dom;
-  const seconds = time_s => Units.show("s", time_s);
+  const notice = (tone, ...texts) => Sheet.banner({rows: texts.map(text => [{text, tone: text === texts[0] && tone}])});
 
   /* A series for each pod or loop, named only if there are several. */
   const each = (run, owners, signal, label, keep = () => true) =>
@@ -77,67 +77,15 @@ const Results = (() => {
     },
   };
 
-  /* Each piece of trouble, timed from the fault if that is the only thing that can have caused it. */
-  function troubles({summary}) {
-    const fault_s = summary.faults.length === 1 ? summary.faults[0].time_s : Infinity;
-    const when = time_s =>
-      time_s >= fault_s ? `${seconds(time_s - fault_s)} after the fault` : `at ${seconds(time_s)}`;
-    return [
-      [summary.first_throttle_s, `${Units.count(summary.gpus_throttled, "GPU")} throttled`],
-      [summary.first_shutdown_s, `${Units.count(summary.gpus_shut_down, "GPU")} shut down`],
-      ...Object.entries(summary.loops).map(([name, loop]) => [
-        loop.first_over_limit_s,
-        `Loop ${name} passed its limit`,
-      ]),
-    ]
-      .filter(([time_s]) => time_s !== null)
-      .map(([time_s, what]) => `${what} ${when(time_s)}.`);
-  }
-
-  /* Of a long timeline, only the first line, the faults and the alarms. */
-  function marks({timeline, summary}) {
-    const FEW = 8;
-    const isFault = at => summary.faults.some(fault => fault.time_s === at);
-    return timeline
-      .map((line, i) => ({at: line.time_s, label: `${i + 1}`, tone: line.alarm ? "bad" : ""}))
-      .filter((mark, i) => timeline.length <= FEW || i === 0 || mark.tone || isFault(mark.at));
-  }
-
-  function outcome(run) {
-    const {summary} = run;
-    if (!summary.complete) {
-      return Dom.banner("unsure", "Cut short", [
-        `The engine reached its time limit at ${seconds(summary.simulated_s)}. ` +
-          "Shorten the run, or start the lab with a longer --time-limit.",
-        ...troubles(run),
-      ]);
-    }
-    const peaks = [
-      summary.gpus > 0 && `The hottest die reached ${Units.show("degC", summary.gpu_peak_C)}.`,
-      ...Object.entries(summary.loops).map(
-        ([name, loop]) => `Loop ${name} peaked at ${Units.show("degC", loop.supply_peak_C)}.`,
-      ),
-    ].filter(Boolean);
-    const harm = troubles(run);
-    const [tone, word] = {
-      pass: ["good", "Pass"],
-      fail: ["bad", "Fail"],
-      inconclusive: ["unsure", "Inconclusive"],
-      none: harm.length > 0 ? ["bad", "Trouble"] : ["good", "No trouble"],
-    }[summary.verdict];
-    const reasons = tone === "good" ? peaks : summary.reasons;
-    return Dom.banner(tone, word, [(harm.length > 0 ? harm : reasons).join(" ")]);
-  }
-
   return class {
     constructor(lesson, blockNode) {
       Object.assign(this, {lesson, blockNode, run: null, figures: new Map(), axis: new Axis({range: [0, 1]})});
       this.player = new Player(time_s => this.showMoment(time_s));
       this.parts = {
-        outcome: el("div", {id: "outcome", role: "status"}, Dom.banner("", "Simulating…", [])),
+        outcome: el("div", {id: "outcome", role: "status"}, notice("", "Simulating…")),
         plant: el("div", {class: "plant"}),
         charts: el("div", {class: "charts"}),
-        timeline: el("div"),
+        tables: el("div"),
       };
       this.element = el(
         "div",
@@ -146,7 +94,7 @@ const Results = (() => {
         this.player.element,
         this.parts.plant,
         this.parts.charts,
-        this.parts.timeline,
+        this.parts.tables,
       );
     }
 
@@ -156,12 +104,12 @@ const Results = (() => {
         Object.assign(this, {run, row: null});
         this.drawPlant(run);
         this.drawCharts(run, earlier === run ? null : earlier);
-        this.drawTimeline(run);
+        this.drawTables(run);
         this.player.load(run.time_s[run.time_s.length - 1]);
       }
       if (run !== null || problem !== null) {
         this.parts.outcome.replaceChildren(
-          problem === null ? outcome(run) : Dom.banner("unsure", "Cannot run", [problem]),
+          problem === null ? Sheet.banner(Sheet.of(run)[0]) : notice("unsure", "Cannot run", problem),
         );
       }
     }
@@ -180,7 +128,7 @@ const Results = (() => {
 
     drawCharts(run, earlier) {
       const {axis} = this;
-      axis.marks = marks(run);
+      axis.marks = Sheet.marks(Sheet.of(run));
       if (axis.range[1] !== run.duration_s) {
         axis.view = axis.range = [0, run.duration_s];
       }
@@ -214,21 +162,15 @@ const Results = (() => {
       }
     }
 
-    drawTimeline({timeline, summary}) {
-      const rows = timeline.map(({time_s, words, target, alarm}, i) => [
-        el("span", {class: "badge", style: alarm && "--tone: var(--bad)"}, i + 1),
-        el("button", {title: "Go to this moment", click: () => this.player.stopAt(time_s)}, seconds(time_s)),
-        Dom.code(target),
-        words,
-      ]);
-      this.parts.timeline.replaceChildren(
-        el(
-          "div",
-          {},
-          rows.length > 0 && [el("h3", {}, "What happened"), Dom.table(["", "When", "Where", "What"], rows)],
-          summary.warnings.length > 0 && [el("h3", {}, "Warnings"), Dom.list(summary.warnings)],
-        ),
-      );
+    /* A time in the timeline is a button that goes there. */
+    drawTables(run) {
+      const [, ...blocks] = Sheet.of(run);
+      const lines = blocks.flatMap(block => block.timeline || []);
+      this.parts.tables.replaceChildren(el("div", {}, Sheet.draw(blocks)));
+      this.parts.tables.querySelectorAll(".timeline td.number").forEach((cell, i) => {
+        const click = () => this.player.stopAt(lines[i].time_s);
+        cell.replaceChildren(el("button", {title: "Go to this moment", click}, cell.textContent));
+      });
     }
 
     showMoment(time_s) {

@@ -1,5 +1,5 @@
 /* The starved-plate handout. Its words come from starve_lesson.c, in both systems of units. */
-/* global Axis, Charts, Colours, Dom, Page, Units */
+/* global Axis, Charts, Colours, Dom, Page, Sheet, Units */
 "use strict";
 
 (() => {
@@ -72,7 +72,7 @@
     note: ({text}) => Dom.note(text),
     answer: ({text}) => el("div", {class: "banner"}, text),
     chart: charts,
-    table: ({rows: [[first, ...others], ...rows]}) => Dom.table([first, ...others.map(Dom.number)], rows),
+    table: ({rows}) => Sheet.table({heads: 1, rows: rows.map(row => row.map((text, i) => ({text, left: i === 0})))}),
     steps: ({rows}) =>
       el(
         "div",

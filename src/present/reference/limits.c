@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "base/numeric.h"
-#include "present/terminal/record_table.h"
+#include "present/figures/pattern.h"
 
 enum { MEBIBYTE = 1 << 20 };
 

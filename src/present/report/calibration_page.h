@@ -2,6 +2,8 @@
 #ifndef HS_PRESENT_REPORT_CALIBRATION_PAGE_H
 #define HS_PRESENT_REPORT_CALIBRATION_PAGE_H
 
+#include <jansson.h>
+
 #include "study/fit/calibration.h"
 
 typedef struct {
@@ -9,6 +11,7 @@ typedef struct {
     const char *log_path;
     const hs_comparison *comparison;
     const hs_calibration *calibration; /* the fit that the comparison comes from, or NULL */
+    json_t *summary;                   /* of the comparison or the fit */
     hs_unit_system units;
 } hs_overlay;
 

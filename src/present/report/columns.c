@@ -2,49 +2,21 @@
 #include <string.h>
 
 #include "base/numeric.h"
-#include "io/json/json.h"
+#include "present/figures/pattern.h"
 #include "present/report/data.h"
 
 /* A larger sweep than the first brings only its inputs and headlines, and than the second only some cases. */
 enum { MOST_CASES_IN_FULL = 2500, MOST_CASES = 20000 };
 
-static bool is_among(const char *name, const char *const *names, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(name, names[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* `list` holds names, or objects that have one as their "column". */
-static bool is_listed(const char *name, const json_t *list) {
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_t *item = json_array_get(list, i);
-        const char *listed = json_string_value(json_is_object(item) ? json_object_get(item, "column") : item);
-        if (listed != NULL && strcmp(listed, name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static bool is_wanted(const hs_result *result, const hs_result_variable *variable) {
-    static const char *const dimensions[] = {"loop", "job", "month", "end_use", "start"};
-    static const char *const names[] = {"input_path", "input_sha256", "input_text", "case",
-                                        "status",     "reason",       "verdict",    "energy_residual"};
-    if (variable->rank == 0) {
-        return false;
-    }
-    if (variable->rank == 1 && hs_result_runs_over(variable, 0, "case")) {
-        return (variable->count <= MOST_CASES_IN_FULL &&
-                (variable->texts == NULL || strcmp(variable->name, "reasons") == 0)) ||
-               is_among(variable->name, names, HS_COUNT_OF(names)) ||
-               is_listed(variable->name, json_object_get(result->summary, "inputs")) ||
-               is_listed(variable->name, json_object_get(result->summary, "headlines"));
-    }
-    return is_among(variable->name, names, HS_COUNT_OF(names)) ||
-           is_among(variable->dimensions[0], dimensions, HS_COUNT_OF(dimensions));
+/* `labels` are those of a sweep's columns. */
+static bool is_wanted(const hs_result_variable *variable, const json_t *labels) {
+    const json_t *label = hs_fact_find(labels, "name", variable->name);
+    const hs_shown spaced = hs_show_format(" %s ", variable->name);
+    return variable->rank == 1 &&
+           (strstr(" loop job case status verdict energy_residual ", spaced.text) != NULL ||
+            hs_result_runs_over(variable, 0, "start") || hs_fact_holds(label, "varied") ||
+            hs_fact_holds(label, "headline") ||
+            (label != NULL && variable->count <= MOST_CASES_IN_FULL && variable->texts == NULL));
 }
 
 static size_t kept_count(const hs_result_variable *variable) {
@@ -82,17 +54,25 @@ static hs_status add_column(json_t *columns, const hs_result *result, const hs_r
     if (values == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    json_t *json = json_pack("{s:s, s:s, s:s}", "unit", variable->units, "meaning", variable->long_name,
-                             "over", variable->dimensions[0]);
+    json_t *json = json_pack("{ss}", "meaning", variable->long_name);
     hs_status status = HS_OK;
     if (variable->texts != NULL) {
         hs_json_set(json, "words", words_json(variable, values));
     } else {
         status = hs_result_read(result, variable, NULL, NULL, values, error);
+        double least = NAN;
+        double most = NAN;
+        for (size_t i = 0; i < variable->count; i++) {
+            least = fmin(least, values[i]);
+            most = fmax(most, values[i]);
+        }
+        hs_json_set_number(json, "least", least);
+        hs_json_set_number(json, "most", most);
         for (size_t i = 0; i < kept_count(variable); i++) {
             values[i] = values[kept_place(variable, i)];
         }
     }
+    hs_json_set_count(kept_count(variable) < variable->count ? json : NULL, "drawn", kept_count(variable));
     hs_json_set(json, "values", hs_pack_floats(values, kept_count(variable)));
     hs_json_set(columns, variable->name, json);
     free(values);
@@ -102,8 +82,56 @@ static hs_status add_column(json_t *columns, const hs_result *result, const hs_r
 hs_status hs_report_add_columns(json_t *json, const hs_result *result, hs_error *error) {
     hs_json_set(json, "columns", json_object());
     for (size_t i = 0; i < result->variable_count; i++) {
-        if (is_wanted(result, &result->variables[i])) {
+        if (is_wanted(&result->variables[i], hs_fact(json, "labels"))) {
             HS_TRY(add_column(json_object_get(json, "columns"), result, &result->variables[i], error));
+        }
+    }
+    return HS_OK;
+}
+
+/* A start's variables take the keys that the summary gives the worst start. */
+static const char *key_of(const hs_result_variable *variable) {
+    static const char *const keys[][2] = {{"start", "time_s"},
+                                          {"start_date", "start"},
+                                          {"start_dry_bulb", "dry_bulb_C"},
+                                          {"start_wet_bulb", "wet_bulb_C"},
+                                          {"start_margin_time", "margin_s"},
+                                          {"start_margin_temperature", "margin_K"},
+                                          {"start_gpu_margin", "gpu_margin_K"}};
+    for (size_t i = 0; i < HS_COUNT_OF(keys); i++) {
+        if (strcmp(variable->name, keys[i][0]) == 0) {
+            return keys[i][1];
+        }
+    }
+    return variable->name + (strncmp(variable->name, "start_", strlen("start_")) == 0 ? strlen("start_") : 0);
+}
+
+static hs_status fill_rows(json_t *rows, const hs_result *result, const hs_result_variable *variable,
+                           size_t count, hs_error *error) {
+    double *values = calloc(count + 1, sizeof *values);
+    if (values == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    const hs_status status = variable->texts == NULL
+                                 ? hs_result_read(result, variable, &(size_t){0}, &count, values, error)
+                                 : HS_OK;
+    for (size_t i = 0; i < count; i++) {
+        (void)json_array_append_new(i == json_array_size(rows) ? rows : NULL, json_object());
+        hs_json_set(json_array_get(rows, i), key_of(variable),
+                    variable->texts != NULL ? hs_json_text(variable->texts[i]) : hs_json_number(values[i]));
+    }
+    free(values);
+    return status;
+}
+
+hs_status hs_report_add_rows(json_t *json, const char *key, const hs_result *result, const char *dimension,
+                             size_t most, hs_error *error) {
+    hs_json_set(json, key, json_array());
+    for (const hs_result_variable *each = result->variables;
+         each < result->variables + result->variable_count; each++) {
+        if (each->rank == 1 && each->count > 0 && hs_result_runs_over(each, 0, dimension)) {
+            HS_TRY(
+                fill_rows(json_object_get(json, key), result, each, hs_min_size(each->count, most), error));
         }
     }
     return HS_OK;

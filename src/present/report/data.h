@@ -17,7 +17,11 @@ hs_status hs_report_add_series(json_t *json, const hs_result *result, size_t sha
 /* "maps": racks and tank layers against time. */
 hs_status hs_report_add_maps(json_t *json, const hs_result *result, hs_error *error);
 
-/* "columns": what runs over cases, months, starts or input files. */
+/* An object for each of the first `most` places along a dimension, with a key for each of its variables. */
+hs_status hs_report_add_rows(json_t *json, const char *key, const hs_result *result, const char *dimension,
+                             size_t most, hs_error *error);
+
+/* "columns": the names of loops and jobs, and what runs over cases or starts, with its `least` and `most`. */
 hs_status hs_report_add_columns(json_t *json, const hs_result *result, hs_error *error);
 
 /* Whether it holds numbers for each row of the result's `time`. */

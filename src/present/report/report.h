@@ -1,4 +1,5 @@
-/* A result file as one HTML page. This side chooses and packs the data; web/report*.js draws it. */
+/* A result file as one HTML page. This side reads and packs the data, figures/ describes it, and
+   web/report*.js draws its charts. */
 #ifndef HS_PRESENT_REPORT_REPORT_H
 #define HS_PRESENT_REPORT_REPORT_H
 

@@ -15,6 +15,7 @@ typedef struct {
     double (*combine)(double, double);
     size_t first;
     size_t count;
+    double opening; /* its value in the first row */
     hs_thinning thinning;
 } line;
 
@@ -83,6 +84,7 @@ static hs_status read_lines(source *from, hs_row_cache *cache, line *lines, size
             for (size_t i = 1; i < each->count; i++) {
                 value = each->combine(value, values[each->first + i]);
             }
+            each->opening = row == 0 ? value : each->opening;
             hs_thinning_add(&each->thinning, (hs_sample){*time_s, value});
         }
     }
@@ -125,8 +127,9 @@ static hs_status fill_signal(json_t *json, source *from, hs_row_cache *cache, hs
     }
     HS_TRY(read_lines(from, cache, lines, count, error));
     for (const line *each = lines; each < lines + count; each++) {
-        if (json_array_append_new(json_object_get(json, each->list), line_json(&each->thinning, arena)) !=
-            0) {
+        json_t *packed = line_json(&each->thinning, arena);
+        hs_json_set_number(packed, "first", each->opening);
+        if (json_array_append_new(json_object_get(json, each->list), packed) != 0) {
             return HS_OUT_OF_MEMORY(error);
         }
     }

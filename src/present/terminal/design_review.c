@@ -1,111 +1,76 @@
 #include "present/terminal/design_review.h"
 
+#include "base/numeric.h"
 #include "present/terminal/grid.h"
-#include "present/terminal/record_table.h"
+#include "present/terminal/layout.h"
 
 enum { WIDEST = 100, LONGEST_CELL = 1024, MARGINS = 4 };
 
-#define SHOW(quantity, value) hs_show(HS_##quantity, value, terminal->units).text
-
 // clang-format off
-#define RECORD hs_pod_review
-HS_RECORD_TABLE(pod_heat_table, "Heat of each pod",
-    HS_RECORD_COLUMN("pods", count, PLAIN, COUNT),
-    HS_RECORD_COLUMN("IT power", it_W, POWER, VALUE),
-    HS_RECORD_COLUMN("through CDUs", heat_W, POWER, VALUE),
-    HS_RECORD_COLUMN("supply", supply_C, TEMPERATURE, VALUE),
-    HS_RECORD_COLUMN("return", return_C, TEMPERATURE, VALUE),
-    HS_RECORD_COLUMN("hottest die", gpu_peak_C, TEMPERATURE, VALUE));
-HS_RECORD_TABLE(pod_flow_table, "Flow of each pod",
-    HS_RECORD_COLUMN("flow", flow_m3_s, FLOW, VALUE),
-    HS_RECORD_COLUMN("across racks", pressure_Pa, PRESSURE, VALUE),
-    HS_RECORD_COLUMN("pump speed", pump_speed, FRACTION, VALUE),
-    HS_RECORD_COLUMN("pump power", pump_W, POWER, VALUE),
-    HS_RECORD_COLUMN("valve", valve_opening, FRACTION, VALUE));
-HS_RECORD_TABLE(cdu_table, "CDUs of each pod",
-    HS_RECORD_COLUMN("on a header", cdus, PLAIN, COUNT),
-    HS_RECORD_COLUMN("standby pumps", standby_pumps, PLAIN, COUNT),
-    HS_RECORD_COLUMN("approach", approach_K, DIFFERENCE, VALUE),
-    HS_RECORD_COLUMN("least possible", least_approach_K, DIFFERENCE, VALUE),
-    HS_RECORD_COLUMN("with a CDU lost", least_approach_one_lost_K, DIFFERENCE, VALUE));
-#undef RECORD
-
-#define RECORD hs_rating_review
-HS_RECORD_TABLE(rating_table, "CDU rating points",
-    HS_RECORD_COLUMN("rated", capacity_W, POWER, VALUE),
-    HS_RECORD_COLUMN("fitted", fitted_W, POWER, VALUE),
-    HS_RECORD_COLUMN("misfit", misfit, FRACTION, VALUE));
-#undef RECORD
-
-#define RECORD hs_loop_review
-HS_RECORD_TABLE(loop_table, "Heat and flow of each loop",
-    HS_RECORD_COLUMN("heat", heat_W, POWER, VALUE),
-    HS_RECORD_COLUMN("flow", flow_m3_s, FLOW, VALUE),
-    HS_RECORD_COLUMN("supply", supply_C, TEMPERATURE, VALUE),
-    HS_RECORD_COLUMN("return", return_C, TEMPERATURE, VALUE),
-    HS_RECORD_COLUMN("exported", exported_W, POWER, NONZERO),
-    HS_RECORD_COLUMN("free cooling", free_cooling_W, POWER, NONZERO),
-    HS_RECORD_COLUMN("chillers", chiller_cooling_W, POWER, NONZERO),
-    HS_RECORD_COLUMN("running", chillers_running, PLAIN, COUNT));
-HS_RECORD_TABLE(tank_table, "Tanks",
-    HS_RECORD_COLUMN("volume", tank_volume_m3, VOLUME, VALUE),
-    HS_RECORD_COLUMN("hand formula", hand_volume_m3, VOLUME, VALUE),
-    HS_RECORD_COLUMN("to bridge", hand_time_s, DURATION, VALUE),
-    HS_RECORD_COLUMN("inlet Froude number", tank_froude, PLAIN, VALUE));
-#undef RECORD
+HS_FIGURES(pod_heat_table, HS_NAME_COLUMN,
+    HS_FIGURE("pods", "{count}"),
+    HS_FIGURE("IT power", "{it_power_kW}"),
+    HS_FIGURE("through CDUs", "{heat_kW}"),
+    HS_FIGURE("supply", "{supply_C}"),
+    HS_FIGURE("return", "{return_C}"),
+    HS_FIGURE("hottest die", "{gpu_peak_C}"));
+HS_FIGURES(pod_flow_table, HS_NAME_COLUMN,
+    HS_FIGURE("flow", "{flow_L_min}"),
+    HS_FIGURE("across racks", "{pressure_kPa}"),
+    HS_FIGURE("pump speed", "{pump_speed:%}"),
+    HS_FIGURE("pump power", "{pump_power_kW}"),
+    HS_FIGURE("valve", "{valve_opening:%}"));
+HS_FIGURES(cdu_table, HS_NAME_COLUMN,
+    HS_FIGURE("on a header", "{cdus}"),
+    HS_FIGURE("standby pumps", "{standby_pumps}"),
+    HS_FIGURE("approach", "{approach_K}"),
+    HS_FIGURE("least possible", "{least_approach_K}"),
+    HS_FIGURE("with a CDU lost", "{least_approach_one_lost_K}"));
+HS_FIGURES(rating_table,
+    HS_FIGURE("", "{path}", HS_LEFT),
+    HS_FIGURE("rated", "{capacity_kW}"),
+    HS_FIGURE("fitted", "{fitted_capacity_kW}"),
+    HS_FIGURE("misfit", "{misfit:%}"));
+HS_FIGURES(loop_table, HS_NAME_COLUMN,
+    HS_FIGURE("heat", "{heat_kW}"),
+    HS_FIGURE("flow", "{flow_L_min}"),
+    HS_FIGURE("supply", "{supply_C}"),
+    HS_FIGURE("return", "{return_C}"),
+    HS_FIGURE("exported", "{exported_heat_kW}", HS_NONZERO),
+    HS_FIGURE("free cooling", "{free_cooling_kW}", HS_NONZERO),
+    HS_FIGURE("chillers", "{chiller_cooling_kW}", HS_NONZERO),
+    HS_FIGURE("running", "{chillers_running}"));
+HS_FIGURES(redundancy_table, HS_NAME_COLUMN,
+    HS_FIGURE("ASHRAE class", "{ashrae_class}|-", HS_LEFT),
+    HS_FIGURE("design load", "{design_load_kW:cooling}"),
+    HS_FIGURE("pumps", "{pumps:.0f}, [N+{standby_pumps?:.0f}|not N+1]", HS_LEFT, .caution = "{no_spare_pump:if}"),
+    HS_FIGURE("chillers", "{chillers?:.0f}, [N+{spare_chillers?:.0f}|not N+1]|none", HS_LEFT,
+              .caution = "{no_spare_chiller:if}"),
+    HS_FIGURE("their capacity",
+              "{chillers?:if}{chiller_capacity_kW:cooling}[{spare_chillers:if}|, under the design load]|", HS_LEFT));
+HS_FIGURES(tank_table, HS_NAME_COLUMN,
+    HS_FIGURE("volume", "{tank_volume_m3}"),
+    HS_FIGURE("hand formula", "{hand_volume_m3}"),
+    HS_FIGURE("to bridge", "{hand_time_s}"),
+    HS_FIGURE("inlet Froude number", "{tank_froude}"));
 // clang-format on
 
-static void print_finding(const hs_terminal *terminal, const hs_design_review *review) {
-    if (review->faults.count == 0) {
-        hs_terminal_line(terminal, HS_GOOD, "VALID");
-    } else {
-        hs_terminal_line(terminal, HS_BAD, "IMPOSSIBLE DESIGN");
-    }
-    for (size_t i = 0; i < review->faults.count; i++) {
-        hs_terminal_put(terminal, HS_NORMAL, "  ");
-        hs_terminal_wrap(terminal, HS_NORMAL, 2, review->faults.lines[i]);
-    }
-    const size_t gpus = review->model->physical[HS_OF_GPU];
-    hs_terminal_put(terminal, HS_NORMAL, "  At the steady start: ");
-    if (gpus > 0) {
-        hs_terminal_put(terminal, HS_NORMAL, "%s GPU%s, ", hs_show_count((double)gpus).text,
-                        gpus > 1 ? "s" : "");
-    }
-    hs_terminal_line(terminal, HS_NORMAL, "%s of IT power, %s in all.", SHOW(POWER, review->it_W),
-                     SHOW(POWER, review->facility_W));
-}
-
-static void add_redundancy(hs_grid *grid, double count, double spare) {
-    if (spare >= 1) {
-        hs_grid_cell(grid, HS_NORMAL, "%.0f, N+%.0f", count, spare);
-    } else {
-        hs_grid_cell(grid, HS_CAUTION, "%.0f, not N+1", count);
-    }
-}
-
-static void print_redundancy(const hs_terminal *terminal, const hs_design_review *review) {
-    if (review->loop_count == 0) {
-        return;
-    }
-    hs_grid grid = {.align = "llrlll"};
-    HS_GRID_HEADINGS(&grid, "", "ASHRAE class", "design load", "pumps", "chillers", "their capacity");
-    for (size_t i = 0; i < review->loop_count; i++) {
-        const hs_loop_review *loop = &review->loops[i];
-        hs_grid_cell(&grid, HS_NORMAL, "%s", loop->name);
-        hs_grid_cell(&grid, HS_NORMAL, "%s", loop->ashrae_class != NULL ? loop->ashrae_class : "-");
-        hs_grid_cell(&grid, HS_NORMAL, "%s", hs_show_cooling(loop->design_load_W, terminal->units).text);
-        add_redundancy(&grid, loop->duty_pumps + loop->standby_pumps, loop->standby_pumps);
-        if (loop->chillers < 1) {
-            HS_GRID_ROW(&grid, "none");
-            continue;
-        }
-        add_redundancy(&grid, loop->chillers, loop->spare_chillers);
-        hs_grid_cell(&grid, HS_NORMAL, "%s%s",
-                     hs_show_cooling(loop->chiller_capacity_W, terminal->units).text,
-                     loop->spare_chillers < 0 ? ", under the design load" : "");
-    }
-    hs_terminal_heading(terminal, "Class and redundancy");
-    hs_grid_flush(&grid, terminal);
+static void describe(hs_sheet *sheet, json_t *facts) {
+    hs_sheet_say(sheet, HS_TITLE, HS_AS_STRONG | HS_WRAP, facts, "{title}");
+    hs_sheet_say(sheet, HS_GAP, 0, facts, "{title:if}");
+    hs_sheet_say(sheet, HS_BANNER, hs_fact_holds(facts, "possible") ? HS_AS_GOOD : HS_AS_BAD, facts,
+                 "{possible:if}VALID|IMPOSSIBLE DESIGN");
+    hs_sheet_rows(sheet, 0, hs_fact(facts, "design_faults"));
+    hs_sheet_say(
+        sheet, HS_SENTENCE, 0, facts,
+        "  At the steady start: [{gpus?:#GPU}, ]{it_power_kW} of IT power, {facility_power_kW} in all.");
+    hs_sheet_table(sheet, "Heat of each pod", hs_fact(facts, "pods"), pod_heat_table);
+    hs_sheet_table(sheet, "Flow of each pod", hs_fact(facts, "pods"), pod_flow_table);
+    hs_sheet_table(sheet, "CDUs of each pod", hs_fact(facts, "pods"), cdu_table);
+    hs_sheet_table(sheet, "CDU rating points", hs_fact(facts, "ratings"), rating_table);
+    hs_sheet_table(sheet, "Heat and flow of each loop", hs_fact(facts, "loops"), loop_table);
+    hs_sheet_table(sheet, "Class and redundancy", hs_fact(facts, "loops"), redundancy_table);
+    hs_sheet_table(sheet, "Tanks", hs_fact(facts, "loops"), tank_table);
 }
 
 static void add_value(const hs_terminal *terminal, hs_setting setting, hs_text *text) {
@@ -201,21 +166,18 @@ static void print_assumptions(const hs_terminal *terminal, const hs_model *model
     }
 }
 
-void hs_print_design_review(const hs_terminal *terminal, const hs_design_review *review,
+void hs_print_design_review(const hs_terminal *terminal, const hs_check_result *check,
                             hs_assumption_scope scope) {
+    const hs_design_review *review = &check->review;
     hs_terminal page = *terminal;
     page.columns = hs_min_size(page.columns, WIDEST);
-    if (review->model->scenario->title != NULL) {
-        hs_terminal_wrap(&page, HS_STRONG, 0, review->model->scenario->title);
-        hs_terminal_break(&page);
+    json_auto_t *json = json_deep_copy(check->outcome.json);
+    for (const hs_loop_review *loop = review->loops; loop < review->loops + review->loop_count; loop++) {
+        json_t *item = json_object_get(hs_fact(json, loop->is_plant ? "plants" : "loops"), loop->name);
+        hs_json_set_number(item, "pumps", loop->duty_pumps + loop->standby_pumps);
+        hs_json_set(item, "no_spare_pump", json_boolean(loop->standby_pumps < 1));
+        hs_json_set(item, "no_spare_chiller", json_boolean(loop->chillers >= 1 && loop->spare_chillers < 1));
     }
-    print_finding(&page, review);
-    hs_record_table_print(&page, &pod_heat_table, review->pods, review->pod_count);
-    hs_record_table_print(&page, &pod_flow_table, review->pods, review->pod_count);
-    hs_record_table_print(&page, &cdu_table, review->pods, review->pod_count);
-    hs_record_table_print(&page, &rating_table, review->ratings, review->rating_count);
-    hs_record_table_print(&page, &loop_table, review->loops, review->loop_count);
-    print_redundancy(&page, review);
-    hs_record_table_print(&page, &tank_table, review->loops, review->loop_count);
+    hs_print_sheet(&page, describe, review->model->scenario->title, json);
     print_assumptions(&page, review->model, scope);
 }

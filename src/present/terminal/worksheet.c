@@ -5,34 +5,14 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "io/json/json.h"
+#include "present/figures/pattern.h"
 #include "present/terminal/grid.h"
 
 enum { LONGEST_FORMULA = 512 };
 
-static const struct {
-    const char *ending;
-    double in_si;
-} JSON_UNITS[HS_QUANTITY_KINDS] = {
-    [HS_PLAIN] = {"", 1},
-    [HS_FRACTION] = {"", 1},
-    [HS_DURATION] = {"_s", 1},
-    [HS_TEMPERATURE] = {"_C", 1},
-    [HS_DIFFERENCE] = {"_K", 1},
-    [HS_POWER] = {"_kW", 1e3},
-    [HS_ENERGY] = {"_kWh", 3.6e6},
-    [HS_FLOW] = {"_L_min", 1 / 6e4},
-    [HS_VOLUME] = {"_m3", 1},
-    [HS_PRESSURE] = {"_kPa", 1e3},
-    [HS_CONDUCTANCE] = {"_kW_K", 1e3},
-    [HS_DENSITY] = {"_kg_m3", 1},
-    [HS_SPECIFIC_HEAT] = {"_J_kg_K", 1},
-    [HS_VISCOSITY] = {"_Pa_s", 1},
-};
-
 hs_worksheet_value *hs_worksheet_given(hs_worksheet *sheet, const char *name, hs_quantity kind, double value,
                                        const char *remark) {
-    assert(sheet->count < HS_WORKSHEET_MOST_VALUES && JSON_UNITS[kind].ending != NULL);
+    assert(sheet->count < HS_WORKSHEET_MOST_VALUES);
     hs_worksheet_value *added = &sheet->values[sheet->count++];
     *added = (hs_worksheet_value){.kind = kind, .value = value, .remark = remark};
     (void)snprintf(added->name, sizeof added->name, "%s", name);
@@ -137,11 +117,11 @@ json_t *hs_worksheet_json(const hs_worksheet *sheet) {
     for (size_t i = 0; i < sheet->count; i++) {
         const hs_worksheet_value *each = &sheet->values[i];
         char key[64];
-        (void)snprintf(key, sizeof key, "%s%s", each->name, JSON_UNITS[each->kind].ending);
+        (void)snprintf(key, sizeof key, "%s%s", each->name, hs_usual_key_unit(each->kind).ending);
         if (each->is_count) {
             hs_json_set_count(object, key, (size_t)each->value);
         } else {
-            hs_json_set_number(object, key, each->value / JSON_UNITS[each->kind].in_si);
+            hs_json_set_number(object, key, each->value / hs_usual_key_unit(each->kind).size);
         }
     }
     return object;

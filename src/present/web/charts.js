@@ -189,6 +189,17 @@ const Charts = (() => {
     return figure;
   }
 
+  /* A series of points for each verdict that some of the items have. `point(item)` gives [x, y, verdict]. */
+  function byVerdict(items, point) {
+    const LOOKS = {pass: ["points", 0], fail: ["crosses", 1], inconclusive: ["triangles", 4], none: ["points", 0]};
+    const points = items.map(point).filter(([x, y]) => Number.isFinite(x) && Number.isFinite(y));
+    points.sort(([a], [b]) => a - b);
+    return Object.entries(LOOKS).flatMap(([verdict, [style, i]]) => {
+      const [x, y] = [0, 1].map(at => points.filter(each => each[2] === verdict).map(each => each[at]));
+      return x.length > 0 ? {label: verdict === "none" ? "" : verdict, style, colour: Colours.series(i), x, y} : [];
+    });
+  }
+
   /* Two columns on a wide screen. What is not a figure is left out. */
   const grid = figures =>
     Dom.el(
@@ -200,5 +211,5 @@ const Charts = (() => {
         .map(each => each.element),
     );
 
-  return {lines, grid, extent, indexAt, nearest};
+  return {lines, byVerdict, grid, extent, indexAt, nearest};
 })();

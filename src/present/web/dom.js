@@ -32,81 +32,11 @@ const Dom = (() => {
       {},
       `${text ?? ""}`.split(/(?<=\.)(?=[a-z])/).map((part, i) => [i > 0 && el("wbr"), part]),
     );
-  const list = items =>
-    el(
-      "ul",
-      {},
-      items.map(item => el("li", {}, item)),
-    );
   const details = (summary, ...children) => el("details", {}, el("summary", {}, summary), children);
 
-  /* `name` is the word in the bar at the top of the page. */
+  /* `name`, if it has one, is the word in the bar at the top of the page. */
   const section = (name, heading, ...children) =>
-    el("section", {id: name.toLowerCase().replace(/\W+/g, "-"), "data-name": name}, el("h2", {}, heading), children);
-
-  /* A tone is "good", "bad", "unsure" or "". */
-  const banner = (tone, answer, sentences) =>
-    el(
-      "div",
-      {class: `banner ${tone}`},
-      el("strong", {}, answer),
-      el(
-        "div",
-        {},
-        sentences.map(s => el("p", {}, s)),
-      ),
-    );
-
-  const tiles = items =>
-    el(
-      "div",
-      {class: "tiles"},
-      items
-        .filter(Boolean)
-        .map(({label, value, detail, tone}) =>
-          el(
-            "div",
-            {class: `tile ${tone || ""}`},
-            el("span", {}, label),
-            el("strong", {}, value),
-            el("span", {}, detail),
-          ),
-        ),
-    );
-
-  /* A heading is text, or Dom.number(text) for a column that is aligned right. A row's lead runs across above it. */
-  const number = text => ({text, class: "number"});
-  function table(headings, rows, leads) {
-    const columns = headings.map(heading => (typeof heading === "string" ? {text: heading} : heading));
-    const line = (tag, cells) =>
-      el(
-        "tr",
-        {},
-        cells.map((cell, i) => el(tag, {class: columns[i].class}, cell)),
-      );
-    const lead = i => leads && el("tr", {class: "lead"}, el("td", {colspan: columns.length}, leads[i]));
-    return el(
-      "div",
-      {class: "scroll"},
-      el(
-        "table",
-        {},
-        el(
-          "thead",
-          {},
-          line(
-            "th",
-            columns.map(column => column.text),
-          ),
-        ),
-        el(
-          "tbody",
-          {},
-          rows.map((row, i) => [lead(i), line("td", row)]),
-        ),
-      ),
-    );
-  }
+    el("section", {id: name?.toLowerCase().replace(/\W+/g, "-"), "data-name": name}, el("h2", {}, heading), children);
 
   function download(name, blob) {
     const address = URL.createObjectURL(blob);
@@ -114,5 +44,5 @@ const Dom = (() => {
     setTimeout(() => URL.revokeObjectURL(address), 60000);
   }
 
-  return {el, svg, note, code, list, details, section, banner, tiles, number, table, download};
+  return {el, svg, note, code, details, section, download};
 })();

@@ -5,12 +5,11 @@
 
 const Page = (() => {
   const {el} = Dom;
-  const {units, system, version, data} = JSON.parse(document.getElementById("page-data").textContent);
+  const {units, system, data} = JSON.parse(document.getElementById("page-data").textContent);
   Units.learn(units);
   Units.use(system);
 
-  const header = (title, ...facts) =>
-    el("header", {}, el("h1", {}, title), el("p", {}, facts.filter(Boolean).join("\u2002·\u2002")));
+  const header = (title, subtitle) => el("header", {}, el("h1", {}, title), el("p", {}, subtitle));
 
   /* Puts what `render()` returns under the bar, and again whenever the reader changes the units. */
   function start(render) {
@@ -48,5 +47,5 @@ const Page = (() => {
     draw(system);
   }
 
-  return {data, version, header, start};
+  return {data, header, start};
 })();

@@ -102,7 +102,8 @@ static hs_status save(const hs_scenario *scenario, const hs_fit_options *options
     HS_TRY(hs_calibration_apply(calibration, calibrated, error));
     HS_TRY(hs_spec_write(calibrated->spec, HS_WRITE_GIVEN, options->output.path, &text, error));
     if (options->write_comment != NULL) {
-        options->write_comment(file->stream, calibration, options->log.path);
+        json_auto_t *json = calibration_json(calibration);
+        options->write_comment(file->stream, json, options->log.path);
     }
     (void)fputs(text, file->stream);
     free(text);

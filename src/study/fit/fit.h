@@ -12,9 +12,8 @@ typedef struct {
     hs_trend_log_options log;  /* from hs_trend_log_defaults */
     const hs_fit_bounds *vary; /* a comparison uses none of these three */
     size_t vary_count;
-    void (*write_comment)(FILE *stream, const hs_calibration *calibration,
-                          const char *log_path); /* may be NULL */
-    hs_study_output output;                      /* the calibrated scenario, which that comment heads */
+    void (*write_comment)(FILE *stream, const json_t *fit, const char *log_path); /* may be NULL */
+    hs_study_output output; /* the calibrated scenario, which that comment heads */
 } hs_fit_options;
 
 /* Its parts point to one another, so it stays where it is. */

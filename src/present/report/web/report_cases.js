@@ -1,5 +1,5 @@
 /* The cases of a sweep, and the charts and maps that can be drawn of any of its columns. */
-/* global Axis, Charts, Colours, Dom, Parts, Units */
+/* global Axis, Charts, Dom, Units */
 /* exported Cases */
 "use strict";
 
@@ -8,6 +8,7 @@ class Cases {
     const {inputs, headlines} = result.summary;
     const has = name => name in result.columns;
     this.columns = result.columns;
+    this.labels = Object.fromEntries(result.labels.map(label => [label.name, label]));
     this.plant = result.plant;
     this.known = new Map();
     this.all = result.values("case").map((_, i) => i);
@@ -24,39 +25,8 @@ class Cases {
     return this.columns[name].values[i];
   }
 
-  isInput(name) {
-    return this.inputs.some(input => input.column === name);
-  }
-
-  /* A setting keeps its path. A result is put in words: "Supply peak, loop cold" for loops.cold.supply_peak_C. */
   label(name) {
-    if (this.isInput(name)) {
-      return name.includes(".") ? name : Parts.capital(name);
-    }
-    const [, path, part] = /^sizes\.(.+)\.(\w+)$/.exec(name) || [];
-    if (path) {
-      const [, loop] = /^loops\.(.+)\.tank\.volume$/.exec(path) || [];
-      const words = {value: loop ? "Tank needed" : "Limit", hand_value: "By the hand formula"}[part];
-      return `${words || Cases.words(part)}, ${loop ? `loop ${loop}` : path}`;
-    }
-    const [, kind, owner, key] = /^(loop|plant|pod|job)s\.(.+)\.(\w+)$/.exec(name) || [];
-    return key ? `${Cases.words(key)}, ${kind} ${owner}` : Cases.words(name);
-  }
-
-  static words(key) {
-    const SPELT = {gpu: "GPU", gpus: "GPUs", it: "IT", pue: "PUE", wue: "WUE", ere: "ERE", ups: "UPS", cdu: "CDU",
-      tue: "TUE", itue: "ITUE"};
-    const words = key
-      .replace(/(_(C|K|s|kWh|kW|m3|L))+$/, "")
-      .replace(/(.*)_min$/, "lowest_$1")
-      .split("_");
-    return Parts.capital(words.map(word => SPELT[word] || word).join(" "));
-  }
-
-  /* The unit in which a column is stored, or "%" for a result that is a share. */
-  storedUnit(name) {
-    const isShare = !this.isInput(name) && /(charge|share)_min$|capture$/.test(name);
-    return isShare ? "%" : name in this.columns ? this.columns[name].unit : "";
+    return this.labels[name].label;
   }
 
   /* Those that apply to a result, unless the sweep moves them. */
@@ -78,8 +48,8 @@ class Cases {
   }
 
   format(name, value) {
-    const unit = this.storedUnit(name);
-    return typeof value === "string" ? value : Parts.show(unit, value, unit === "%" ? 3 : 4);
+    const {unit, size} = this.labels[name];
+    return typeof value === "string" ? value : Units.show(unit, size * value, unit === "%" ? 3 : 4);
   }
 
   show(name, i) {
@@ -97,13 +67,9 @@ class Cases {
 
   /* The headlines that vary, and then every other result that does. */
   results() {
-    const others = Object.keys(this.columns).filter(
-      name =>
-        this.columns[name].over === "case" &&
-        !this.columns[name].words &&
-        !["case", "sample", "seed", "value"].includes(name) &&
-        !this.isInput(name),
-    );
+    const others = Object.values(this.labels)
+      .filter(({name, input, text}) => name in this.columns && name !== "value" && !input && !text)
+      .map(({name}) => name);
     return [...new Set([...this.headlines, ...others])].filter(name => this.levels(name).length > 1);
   }
 
@@ -122,12 +88,11 @@ class Cases {
 
   /* Values in SI, for a chart. */
   scaled(name, members) {
-    const [, size] = Parts.inSI(this.columns[name].unit);
-    return members.map(i => size * this.value(name, i));
+    return members.map(i => this.labels[name].size * this.value(name, i));
   }
 
   unit(name) {
-    return Parts.inSI(this.storedUnit(name))[0];
+    return this.labels[name].unit;
   }
 
   axis(name) {
@@ -145,22 +110,14 @@ class Cases {
 
   /* Every case as a point, marked by its outcome. */
   scatter(across, up, members, more) {
-    const STYLES = {pass: ["points", 0], fail: ["crosses", 1], inconclusive: ["triangles", 4], none: ["points", 0]};
-    const series = Object.entries(STYLES).map(([outcome, [style, colour]]) =>
-      this.series(
-        across,
-        up,
-        members.filter(i => this.outcomes[i] === outcome),
-        {style, colour: Colours.series(colour), label: outcome === "none" ? "" : outcome},
-      ),
-    );
+    const point = i => [...[across, up].map(name => this.scaled(name, [i])[0]), this.outcomes[i]];
     return Charts.lines({
       title: this.label(up),
       limits: this.limits(up),
       unit: this.unit(up),
       axis: this.axis(across),
       height: 250,
-      series: series.filter(each => each.x.length > 0),
+      series: Charts.byVerdict(members, point),
       read: (x, y) => this.describeNearest(across, up, members, x, y),
       ...more,
     });
@@ -200,32 +157,28 @@ class Cases {
     });
   }
 
-  /* The worst outcome among some cases, with the value of `name` if there is one case, or else how many pass. */
-  cell(members, name) {
-    const outcome = ["fail", "inconclusive", "invalid", "unfinished", "pass", "none"].find(each =>
-      members.some(i => this.outcomes[i] === each),
-    );
+  /* The worst outcome among some cases, with the value of `name` if there is one case, or else how many pass.
+     `outcomes` has their looks, worst first. */
+  cell(members, name, outcomes) {
+    const outcome = outcomes.find(each => members.some(i => this.outcomes[i] === each.name));
     if (!outcome) {
       return "";
     }
-    const {tone, sign, word} = Parts.verdictOf(outcome);
+    const [sign, word] = outcome.text.split("\u00a0");
     const passes = members.filter(i => this.outcomes[i] === "pass").length;
     const text = members.length > 1 ? `${passes} of ${members.length} pass` : name ? this.show(name, members[0]) : word;
-    return Dom.el("div", {class: `cell ${tone}`, title: word}, Dom.el("b", {}, sign), ` ${text}`);
+    return Dom.el("div", {class: `cell ${outcome.name}`, title: word}, Dom.el("b", {}, sign), ` ${text}`);
   }
 
   /* The pass/fail map of one input: a cell for each of its values. */
-  strip(along, name) {
+  strip(along, name, outcomes) {
     const {el} = Dom;
     const cell = level =>
       el(
         "div",
         {},
         el("div", {class: "note"}, this.format(along, level)),
-        this.cell(
-          this.all.filter(i => this.value(along, i) === level),
-          name,
-        ),
+        this.cell(this.all.filter(i => this.value(along, i) === level), name, outcomes),
       );
     return [
       Dom.note("By ", Dom.code(along), ". ", name && `In each cell: ${this.label(name)}.`),
@@ -234,24 +187,21 @@ class Cases {
   }
 
   /* That of two: a table with one down the side and the other along the top. */
-  map(down, across, name) {
+  map(down, across, name, outcomes) {
+    const {el} = Dom;
     const row = level => {
       const members = this.all.filter(i => this.value(down, i) === level);
-      const cell = top =>
-        this.cell(
-          members.filter(i => this.value(across, i) === top),
-          name,
-        );
-      return [this.format(down, level), ...this.levels(across).map(cell)];
+      const cell = top => this.cell(members.filter(i => this.value(across, i) === top), name, outcomes);
+      return el("tr", {}, [this.format(down, level), ...this.levels(across).map(cell)].map(each => el("td", {}, each)));
     };
-    return Dom.el(
-      "div",
-      {class: "map"},
+    const tops = ["", ...this.levels(across).map(top => this.format(across, top))];
+    const head = el("thead", {}, el("tr", {}, tops.map(top => el("th", {}, top))));
+    return [
       Dom.note(
         [Dom.code(across), " along the top, and ", Dom.code(down), " down the side. "],
         name && `In each cell: ${this.label(name)}.`,
       ),
-      Dom.table(["", ...this.levels(across).map(top => this.format(across, top))], this.levels(down).map(row)),
-    );
+      el("div", {class: "map scroll"}, el("table", {}, head, el("tbody", {}, this.levels(down).map(row)))),
+    ];
   }
 }

@@ -1,40 +1,9 @@
-/* Several runs side by side, a colour for each. Loops, pods and jobs are matched by name. */
-/* global Axis, Charts, Colours, Dom, Page, Parts, RunCharts, RunReport, Units */
-/* exported OverlayReport */
+/* The charts of several runs, with a colour for each. Loops, pods and jobs are matched by name. */
+/* global Axis, Charts, Colours, RunCharts */
+/* exported OverlayCharts */
 "use strict";
 
-const OverlayReport = (() => {
-  const {el} = Dom;
-  const distinct = items => [...new Set(items)];
-
-  function comparison(runs) {
-    const figures = runs.map(run => RunReport.figures(run).filter(Boolean));
-    const cell = figure =>
-      figure ? [Parts.toned(figure.tone || "", figure.value), el("div", {class: "note"}, figure.detail)] : Units.NONE;
-    const name = (run, i) => el("span", {class: "key"}, el("i", {style: `color: ${Colours.series(i)}`}), run.file);
-    return Dom.table(
-      ["", ...runs.map((run, i) => ({text: name(run, i)}))],
-      [
-        [
-          "Verdict",
-          ...runs.map(run => [
-            Parts.verdict(run.summary.verdict),
-            !run.complete && " (partial)",
-            run.summary.reasons.map(reason => el("div", {class: "note"}, Parts.sentence(reason))),
-          ]),
-        ],
-        ...(distinct(runs.map(run => run.title)).length > 1 ? [["Title", ...runs.map(run => run.title)]] : []),
-        ...(runs.some(run => run.overrides.length > 0)
-          ? [["With", ...runs.map(run => run.overrides.map(text => el("div", {}, Dom.code(text))))]]
-          : []),
-        ...distinct(figures.flat().map(figure => figure.label)).map(label => [
-          label,
-          ...figures.map(list => cell(list.find(figure => figure.label === label))),
-        ]),
-      ],
-    );
-  }
-
+const OverlayCharts = (() => {
   function seriesOf(runs, signal, name, {style, list} = {}) {
     return runs
       .map(
@@ -49,7 +18,7 @@ const OverlayReport = (() => {
       .filter(series => series && series.x);
   }
 
-  const namesOf = (runs, signal) => distinct(runs.flatMap(run => (signal in run.series ? run.names(signal) : [])));
+  const namesOf = (runs, signal) => [...new Set(runs.flatMap(run => (signal in run.series ? run.names(signal) : [])))];
 
   function charts(runs, axis) {
     const once = limits => limits.filter((limit, i) => limits.findIndex(other => other.value === limit.value) === i);
@@ -90,36 +59,7 @@ const OverlayReport = (() => {
     ]);
   }
 
-  /* A section of a run's own report, renamed to say whose it is. */
-  function ofRun(section, run) {
-    section.firstChild.append(` in ${run.file}`);
-    ["id", "data-name"].forEach(attribute => section.removeAttribute(attribute));
-    return section;
-  }
-
-  function assumptions(runs) {
-    const valuesAt = path =>
-      runs
-        .map(run => run.assumptions.find(item => item.path === path))
-        .map(item => (item ? Parts.assumedValue(item) : Units.NONE));
-    const differing = distinct(runs.flatMap(run => run.assumptions.map(item => item.path))).filter(
-      path => distinct(valuesAt(path)).length > 1,
-    );
-    return Parts.assumptions(
-      runs[0].assumptions.filter(item => !differing.includes(item.path)),
-      Parts.titled(
-        "Assumed differently",
-        differing.length > 0 &&
-          Dom.table(
-            ["Setting", ...runs.map(run => run.file)],
-            differing.map(path => [Dom.code(path), ...valuesAt(path)]),
-          ),
-      ),
-    );
-  }
-
-  function render(runs) {
-    const titles = distinct(runs.map(run => run.title));
+  function drawings(runs) {
     const axis = new Axis({range: [0, Math.max(...runs.map(run => run.summary.simulated_s)) || 1]});
     const anyOf = signal =>
       namesOf(runs, signal).flatMap((name, i) =>
@@ -129,16 +69,8 @@ const OverlayReport = (() => {
           style: i % 2 ? "dashed" : "line",
         })),
       );
-    return [
-      Page.header(titles.length === 1 && titles[0] ? titles[0] : "Runs compared", `${runs.length} runs overlaid`),
-      comparison(runs),
-      runs.map(run => Parts.warnings({summary: {warnings: run.summary.warnings.map(text => `${run.file}: ${text}`)}})),
-      Dom.section("Charts", "Through the runs", charts(runs, axis), RunCharts.anySignal(runs[0], axis, anyOf)),
-      runs.map(run => ofRun(RunReport.timeline(run, RunReport.moments(run)), run)),
-      assumptions(runs),
-      Parts.foot(...runs),
-    ];
+    return {Charts: () => [charts(runs, axis), RunCharts.anySignal(runs[0], axis, anyOf)]};
   }
 
-  return {render};
+  return {drawings};
 })();

@@ -1,148 +1,245 @@
-/* The report of one run: the verdict and margins first, then the evidence. */
-/* global Axis, Charts, Dom, HandCheck, Parts, RunCharts, Schematic, Units */
-/* exported RunReport */
+/* The charts, maps and plant of a run. All take the result and the time axis that they share. */
+/* global Axis, Charts, Colours, Dom, Maps, Schematic, Sheet, Units */
+/* exported RunCharts */
 "use strict";
 
-const RunReport = (() => {
-  const {el} = Dom;
-  const {show, table, titled} = Parts;
-  const least = (items, value) =>
-    items.filter(item => Number.isFinite(value(item))).sort((a, b) => value(a) - value(b))[0];
-  const toneOf = margin => (margin < 0 ? "bad" : "");
+const RunCharts = (() => {
+  const isEverActive = line => line.y.some(value => Math.abs(value) > 0);
+  const differ = (a, b) =>
+    a.y.length !== b.y.length || a.y.some((value, i) => Math.abs(value - b.y[i]) > 1e-4 * Math.abs(value));
 
-  /* ---- Verdict ---- */
+  /* Those of the series that were recorded, as a chart; false if there are none. */
+  function chart(plan, ...series) {
+    const present = series.flat().filter(line => line && line.x);
+    return present.length > 0 && Charts.lines({...plan, series: present});
+  }
 
-  function banner(run) {
-    const {summary} = run;
-    const {tone, sign, word} = Parts.verdictOf(summary.verdict);
-    const otherwise =
-      summary.verdict === "pass"
-        ? "Every requirement is met."
-        : "The scenario requires nothing, so there is nothing to pass or fail.";
-    return Dom.banner(tone, summary.verdict === "none" ? "No verdict" : `${sign} ${word}`, [
-      ...(summary.reasons.length > 0 ? summary.reasons.map(Parts.sentence) : [otherwise]),
-      Parts.requirements(run),
+  /* A series for each loop, job or kind of pod. Pods that differ give their highest and their lowest. */
+  function each(run, signal, style) {
+    return !(signal in run.series)
+      ? []
+      : run.names(signal).flatMap((name, i) => {
+          const [line, lowest] = [run.line(signal, i), run.line(signal, i, "lowest")];
+          const common = {label: name, colour: Colours.series(i), style};
+          return lowest && differ(line, lowest)
+            ? [
+                {...common, ...line, label: `${name}, highest`},
+                {...common, ...lowest, label: `${name}, lowest`, style: "dashed"},
+              ]
+            : line
+              ? [{...common, ...line}]
+              : [];
+        });
+  }
+
+  const limit = (label, value) => (Number.isFinite(value) ? [{label, value}] : []);
+  const loopLimits = loop => limit("supply limit", loop.limit_C);
+
+  function dieLimits({plant}) {
+    const levels = (label, key) => [...new Set(plant.pods.map(pod => pod[key]))].flatMap(value => limit(label, value));
+    return [
+      ...limit("required", plant.require.gpu_limit_C),
+      ...levels("throttle", "throttle_C"),
+      ...levels("shutdown", "shutdown_C"),
+    ];
+  }
+
+  function loopCharts(run, axis, loop) {
+    const name = `${loop.is_plant ? "Plant" : "Loop"} ${loop.name}`;
+    const series = (label, signal, more) => ({label, ...run.line(signal, loop.index), ...more});
+    const duties = [
+      series("heat in", "loop_heat", {colour: Colours.ink}),
+      series("chillers", "loop_chiller_cooling", {colour: Colours.series(0)}),
+      series("free cooling", "loop_free_cooling", {colour: Colours.series(2)}),
+      series("exported", "loop_exported_heat", {colour: Colours.series(3)}),
+    ];
+    return [
+      chart(
+        {title: `${name}: water`, unit: "degC", axis, limits: loopLimits(loop)},
+        series("supply", "loop_supply_temperature"),
+        series("return", "loop_return_temperature"),
+      ),
+      chart(
+        {title: `${name}: heat in and out`, unit: "W", axis, floor: 0},
+        duties.filter(duty => duty.y && isEverActive(duty)),
+      ),
+    ];
+  }
+
+  function podCharts(run, axis, pod, i) {
+    const series = (label, signal, which, list) => ({
+      label: pod.count > 1 ? `${label}, ${which} pod` : label,
+      ...run.line(signal, i, list),
+    });
+    const limits = [...limit("supply limit", pod.supply_limit_C), ...limit("return limit", pod.return_limit_C)];
+    return [
+      chart(
+        {title: `Pod ${pod.name}: coolant`, unit: "degC", axis, limits},
+        series("supply", "pod_supply_temperature", "warmest"),
+        series("return", "pod_return_temperature", "warmest"),
+      ),
+      chart(
+        {title: `Pod ${pod.name}: CDUs`, unit: "%", axis, floor: 0},
+        series("pump speed", "pod_pump_speed", "slowest", "lowest"),
+        !pod.to_air && series("valve opening", "pod_valve_opening", "widest"),
+      ),
+    ];
+  }
+
+  function signals(run, axis) {
+    const {plant} = run;
+    const active = series => series.filter(line => line.y && isEverActive(line));
+    const ups = run.line("ups_charge");
+    return Charts.grid([
+      chart(
+        {title: "Power", unit: "W", axis, floor: 0},
+        {label: "IT", ...run.line("it_power")},
+        {label: "whole facility", ...run.line("facility_power")},
+      ),
+      chart(
+        {title: "Hottest GPU die", unit: "degC", axis, limits: dieLimits(run)},
+        each(run, "pod_gpu_temperature_max"),
+      ),
+      ...run.loops.map(loop => loopCharts(run, axis, loop)),
+      chart(
+        {title: "Chillers running", unit: "1", axis, floor: 0, whole: true},
+        each(run, "loop_chillers_running", "steps").filter(line =>
+          plant.loops.some(loop => loop.name === line.label && loop.chillers > 0),
+        ),
+      ),
+      chart({title: "Tank charge", unit: "%", axis, floor: 0}, each(run, "loop_tank_charge")),
+      ...plant.pods.map((pod, i) => podCharts(run, axis, pod, i)),
+      chart({title: "Flow in a pod", unit: "m3/s", axis, floor: 0}, each(run, "pod_flow")),
+      chart({title: "Flow in the loops", unit: "m3/s", axis, floor: 0}, each(run, "loop_flow")),
+      chart(
+        {title: "GPUs held back", unit: "1", axis, floor: 0, whole: true},
+        active([
+          {label: "throttled", ...run.line("rack_gpus_throttled"), style: "steps"},
+          {label: "shut down", ...run.line("rack_gpus_shut_down"), style: "steps"},
+        ]),
+      ),
+      chart({title: "Step time", unit: "s", axis, floor: 0}, active(each(run, "job_step_time"))),
+      plant.room.simulated &&
+        chart(
+          {title: "Room air", unit: "degC", axis, limits: limit("limit", plant.room.limit_C)},
+          {label: "at the racks' inlets", ...run.line("room_temperature")},
+        ),
+      ups && ups.y.some(charge => charge < 0.9) && chart({title: "UPS charge", unit: "%", axis, floor: 0}, ups),
     ]);
   }
 
-  /* The few figures that decide the verdict. One that does not apply is falsy. */
-  function figures(run) {
-    const {summary} = run;
-    const [warmest, shortest, emptiest, breached] = [
-      "margin_K",
-      "margin_s",
-      "tank_charge_min",
-      "first_over_limit_s",
-    ].map(key => least(run.loops, loop => loop.outcome[key]));
-    const jobs = Parts.named(summary.jobs);
-    const lost_h = jobs.reduce((sum, job) => sum + job.gpu_hours_lost, 0);
-    const driest = least(Parts.named(summary.pods), pod => pod.flow_share_min);
-    const room_K = run.plant.room.limit_C === null ? NaN : run.plant.room.limit_C - summary.room_peak_C;
-    const held = summary.gpus_throttled > 0 || summary.gpus_shut_down > 0;
-    return [
-      breached && !(shortest && shortest.outcome.margin_s < 0)
-        ? {
-            label: "Time to spare",
-            value: "None",
-            tone: "bad",
-            detail: `loop ${breached.name} passes its limit at ${show("s", breached.outcome.first_over_limit_s)}`,
-          }
-        : shortest && {
-            label: "Time to spare",
-            value: show("s", shortest.outcome.margin_s),
-            tone: toneOf(shortest.outcome.margin_s),
-            detail: `loop ${shortest.name} lasts ${show("s", shortest.outcome.ride_through_s)}`,
-          },
-      warmest && {
-        label: "Supply margin",
-        value: show("K", warmest.outcome.margin_K),
-        tone: toneOf(warmest.outcome.margin_K),
-        detail: `loop ${warmest.name} peaks at ${show("degC", warmest.outcome.supply_peak_C)}`,
-      },
-      emptiest && {
-        label: "Lowest charge",
-        value: show("%", Math.max(0, emptiest.outcome.tank_charge_min), 2),
-        detail: `tank of loop ${emptiest.name}`,
-      },
-      Number.isFinite(summary.room_peak_C) && {
-        label: "Warmest room air",
-        value: show("degC", summary.room_peak_C),
-        tone: toneOf(room_K),
-        detail: Number.isFinite(room_K) && `${show("K", Math.abs(room_K))} ${room_K < 0 ? "over" : "below"} its limit`,
-      },
-      driest &&
-        run.loops.length === 0 && {
-          label: "Lowest flow",
-          value: show("%", Math.max(0, driest.flow_share_min), 2),
-          detail: `of design, in pod ${driest.name}`,
-        },
-      summary.gpus > 0 && {
-        label: "Hottest die",
-        value: show("degC", summary.gpu_peak_C),
-        tone: summary.gpus_throttled > 0 ? "bad" : "",
-        detail:
-          summary.first_throttle_s === null
-            ? `${show("K", summary.gpu_margin_K)} below throttling`
-            : `throttles at ${show("s", summary.first_throttle_s)}`,
-      },
-      summary.gpus > 0 && {
-        label: "GPUs throttled",
-        value: Units.number(summary.gpus_throttled),
-        tone: held ? "bad" : "",
-        detail: `of ${Units.number(summary.gpus)}; ${Units.number(summary.gpus_shut_down)} shut down`,
-      },
-      jobs.length > 0 && {
-        label: "GPU-hours lost",
-        value: Units.number(lost_h < 1e-3 ? 0 : lost_h),
-        detail: jobs.length > 1 ? `in ${jobs.length} jobs` : `job ${jobs[0].name}`,
-      },
-    ];
+  /* A picker for the signals that have no chart of their own. `seriesOf(signal)` gives their lines. */
+  function anySignal(run, axis, seriesOf) {
+    const choices = Object.entries(run.series)
+      .filter(([name]) => seriesOf(name).length > 0)
+      .map(([name, {meaning}]) => ({value: name, text: `${name}: ${meaning}`}));
+    return Dom.el(
+      "div",
+      {class: "screen-only"},
+      Sheet.chooser(
+        "Any other signal",
+        [{value: null, text: "Choose…"}, ...choices],
+        name =>
+          name && Charts.grid([chart({title: name, unit: run.series[name].unit, axis, wide: true}, seriesOf(name))]),
+      ),
+    );
   }
 
-  function margins(run) {
-    const {summary} = run;
-    const of = (unit, key) => loop => show(unit, loop.outcome[key]);
-    const lost = key => job => (job[key] >= 1e-3 ? Units.number(job[key]) : Units.NONE);
-    return [
-      table(
-        run.loops,
-        ["Loop", loop => loop.name, "text"],
-        ["Supply peak", of("degC", "supply_peak_C")],
-        ["Limit", of("degC", "limit_C")],
-        ["Margin", loop => Parts.margin("K", loop.outcome.margin_K)],
-        ["Over the limit at", of("s", "first_over_limit_s")],
-        ["Cooling lost at", of("s", "cooling_lost_s")],
-        ["Back at", of("s", "cooling_back_s")],
-        ["Rides through", of("s", "ride_through_s")],
-        ["Time to spare", loop => Parts.margin("s", loop.outcome.margin_s)],
-        ["Ready again at", of("s", "ready_s")],
-      ),
-      table(
-        Parts.named(summary.pods),
-        ["Pod", pod => pod.name, "text"],
-        ["Supply peak", pod => show("degC", pod.supply_peak_C)],
-        ["Return peak", pod => show("degC", pod.return_peak_C)],
-        ["Hottest die", pod => show("degC", pod.gpu_peak_C)],
-        ["Lowest flow", pod => show("%", pod.flow_share_min)],
-        ["Over a rack's limit at", pod => show("s", pod.first_over_rack_limit_s)],
-        ["Above dew point", pod => Parts.margin("K", pod.dew_point_margin_K)],
-        ["Pump energy", pod => show("kWh", pod.pump_energy_kWh)],
-      ),
-      table(
-        Parts.named(summary.jobs).filter(job => job.gpu_hours_lost >= 1e-3),
-        ["Job", job => job.name, "text"],
-        ["Steps kept", job => Units.number(job.steps)],
-        ["GPU-hours lost", lost("gpu_hours_lost")],
-        ["To slowdown", lost("gpu_hours_lost_to_slowdown")],
-        ["To rollback", lost("gpu_hours_lost_to_rollback")],
-        ["To restart", lost("gpu_hours_lost_to_restart")],
-        ["To policy", lost("gpu_hours_lost_to_policy")],
-        ["Cost", lost("money_lost")],
-      ),
-    ];
+  function scale(ramp, low_C, high_C) {
+    const top_C = Math.max(high_C, low_C + 2);
+    return {
+      channels: value => ramp.channels((value - low_C) / (top_C - low_C)),
+      key: {ramp, label: Units.show("degC", low_C), upTo: Units.show("degC", top_C)},
+    };
   }
 
-  /* ---- Plant ---- */
+  function thermocline(run, axis, loop, wide) {
+    const cells = run.tank(loop.index);
+    if (!cells) {
+      return false;
+    }
+    const [low_C, high_C] = Charts.extent(
+      ...cells.ends.map((_, column) => Array.from({length: cells.bands}, (__, band) => cells.at(column, band))),
+    );
+    const {channels, key} = scale(Colours.water, low_C, Math.max(high_C, loop.supply_C + loop.delta_t_K));
+    const {height_m} = loop.tank;
+    const {name, convert} = Units.pick("m", height_m);
+    return Maps.draw({
+      title: `Tank of loop ${loop.name}`,
+      axis,
+      wide,
+      cells,
+      channels,
+      keys: [key],
+      vertical: {unit: `height, ${name}`, top: convert(height_m), bottom: 0},
+      describe: (column, band) => [
+        Units.show("s", cells.ends[column]),
+        `${Units.show("m", height_m * (1 - (band + 0.5) / cells.bands))} up: ` +
+          Units.show("degC", cells.at(column, band)),
+      ],
+    });
+  }
+
+  /* "main[3].rack[2]" for a rack, or "main[3]" for a pod. */
+  function placeName({pods}, index, ofRack) {
+    const pod = pods.filter(kind => (ofRack ? kind.first_rack : kind.first_pod) <= index).pop();
+    const rack = index - pod.first_rack;
+    return ofRack
+      ? `${pod.name}[${Math.floor(rack / pod.racks)}].rack[${rack % pod.racks}]`
+      : `${pod.name}[${index - pod.first_pod}]`;
+  }
+
+  const heatMap = ({maps}) => maps.rack_gpu_temperature_max || maps.pod_gpu_temperature_max;
+
+  /* Whether the map of racks is all one colour. */
+  function isEven(run) {
+    const heat = heatMap(run);
+    return heat && heat.high - heat.low < 1.5 && run.summary.gpus_throttled + run.summary.gpus_shut_down === 0;
+  }
+
+  /* One map holds both: a GPU that is held back ranks above any temperature, and so covers it. */
+  function racks(run, axis) {
+    const [THROTTLED, SHUT_DOWN] = [1e4, 2e4];
+    const STATES = {[THROTTLED]: [0, 114, 178], [SHUT_DOWN]: [28, 37, 48]};
+    const {rack_gpu_temperature_max: byRack, rack_gpus_throttled: throttled, rack_gpus_shut_down: off} = run.maps;
+    const heat = heatMap(run);
+    if (!heat) {
+      return false;
+    }
+    const count = (map, column, band) => (map ? Math.round(map.at(column, band)) : 0);
+    const at = (column, band) =>
+      count(off, column, band) > 0 ? SHUT_DOWN : count(throttled, column, band) > 0 ? THROTTLED : heat.at(column, band);
+    const {channels, key} = scale(
+      Colours.heat,
+      5 * Math.floor((heat.low - 2) / 5) /* so that the coolest rack is not as pale as the paper */,
+      Math.max(heat.high, ...run.plant.pods.map(pod => pod.throttle_C)),
+    );
+    const firstItem = band => Math.ceil((band * heat.items) / heat.bands);
+    const noun = byRack ? "rack" : "pod";
+    return Maps.draw({
+      title: `Hottest die in each ${noun}`,
+      axis,
+      wide: true,
+      height: isEven(run) ? 130 : Math.min(110 + 14 * heat.bands, 320),
+      cells: {...heat, at},
+      channels: value => STATES[value] || channels(value),
+      vertical: {unit: `${noun} number`, top: -0.5, bottom: heat.items - 0.5},
+      keys: [
+        key,
+        throttled && {label: "GPUs throttled", colour: `rgb(${STATES[THROTTLED]})`, shape: "block"},
+        off && {label: "GPUs shut down", colour: `rgb(${STATES[SHUT_DOWN]})`, shape: "block"},
+      ].filter(Boolean),
+      describe: (column, band) =>
+        [
+          [...new Set([firstItem(band), firstItem(band + 1) - 1])]
+            .map(item => placeName(run.plant, item, byRack))
+            .join(" to "),
+          `${Units.show("s", heat.ends[column])}: ${Units.show("degC", heat.at(column, band))}`,
+          count(throttled, column, band) > 0 && `${count(throttled, column, band)} throttled`,
+          count(off, column, band) > 0 && `${count(off, column, band)} shut down`,
+        ].filter(Boolean),
+    });
+  }
 
   /* When the first harm was done, or else the middle of the time without cooling, or else the hottest moment. */
   function tellingTime(run) {
@@ -150,13 +247,14 @@ const RunReport = (() => {
     const harms = [summary.first_throttle_s, ...run.loops.map(loop => loop.outcome.first_over_limit_s)].filter(
       Number.isFinite,
     );
-    const spell = least(run.loops, loop => loop.outcome.cooling_lost_s);
+    const [lost_s] = Charts.extent(run.loops.map(loop => loop.outcome.cooling_lost_s));
+    const deficit = run.loops.find(loop => loop.outcome.cooling_lost_s === lost_s);
     const hottest = run.line("pod_gpu_temperature_max") || run.line("loop_supply_temperature");
     if (harms.length > 0) {
       return Math.ceil(Math.min(...harms));
     }
-    if (spell) {
-      return (spell.outcome.cooling_lost_s + (spell.outcome.cooling_back_s || summary.simulated_s)) / 2;
+    if (deficit) {
+      return (lost_s + (deficit.outcome.cooling_back_s || summary.simulated_s)) / 2;
     }
     return hottest ? hottest.x[hottest.y.indexOf(Charts.extent(hottest.y)[1])] : 0;
   }
@@ -172,14 +270,14 @@ const RunReport = (() => {
     };
   }
 
-  function plant(run) {
+  function schematicAtAnyTime(run) {
     const schematic = new Schematic(run.plant);
-    const shown = el("output");
+    const shown = Dom.el("output");
     const showAt = time_s => {
-      shown.textContent = show("s", time_s);
+      shown.textContent = Units.show("s", time_s);
       schematic.show(reader(run, time_s));
     };
-    const slider = el("input", {
+    const slider = Dom.el("input", {
       type: "range",
       min: 0,
       max: run.summary.simulated_s,
@@ -190,169 +288,40 @@ const RunReport = (() => {
       input: () => showAt(Number(slider.value)),
     });
     showAt(tellingTime(run));
-    return Dom.section(
-      "Plant",
-      "The plant",
-      el("div", {class: "controls"}, "As it stands at", shown, slider),
+    return [
+      Dom.el("div", {class: "controls"}, "As it stands at", shown, slider),
       schematic.element,
       run.plant.pods.some(pod => pod.count > 1) &&
         Dom.note("Pods of one kind are drawn once, with the highest temperatures and the lowest flow among them."),
-    );
-  }
-
-  /* ---- Timeline ---- */
-
-  /* Lines that follow closely share a number, which marks the first of them on the charts. */
-  function moments({timeline: lines, summary}) {
-    const found = [];
-    for (const line of lines) {
-      const last = found[found.length - 1];
-      if (last && line.time_s - last.at <= summary.simulated_s / 400 && !(line.alarm && line.time_s > last.at)) {
-        last.lines.push(line);
-      } else {
-        found.push({at: line.time_s, label: `${found.length + 1}`, lines: [line]});
-      }
-    }
-    return found.map(moment => ({...moment, tone: moment.lines.some(line => line.alarm) ? "bad" : ""}));
-  }
-
-  /* The same thing at the same moment is one row, with all its places. */
-  function rowsOf(mark) {
-    const rows = new Map();
-    for (const line of mark.lines) {
-      const key = JSON.stringify([line.words, show("s", line.time_s), line.until_s > line.time_s && line.targets]);
-      const row = rows.get(key) || {...line, places: [], mark: rows.size === 0 && mark};
-      row.places.push(line.targets);
-      rows.set(key, row);
-    }
-    return [...rows.values()];
-  }
-
-  function timeline(run, marks) {
-    const repeats = line =>
-      line.until_s > line.time_s ? `, ${line.count} times until ${show("s", line.until_s)}` : "";
-    const events = table(
-      marks.flatMap(rowsOf),
-      ["", ({mark}) => mark && el("b", {class: `badge ${mark.tone}`}, mark.label), "text"],
-      ["Time", line => show("s", line.time_s)],
-      ["Event", line => Parts.toned(line.alarm ? "bad" : "", Parts.capital(line.words), repeats(line)), "text"],
-      ["Where", line => line.places.map(place => [Dom.code(place), " "]), "text"],
-    );
-    return Dom.section(
-      "Timeline",
-      "What happened",
-      events ? el("div", {class: "timeline"}, events) : Dom.note("Nothing: the plant ran undisturbed."),
-      run.events_left_out > 0 &&
-        Dom.note(
-          `${Units.count(run.events_left_out, "more event")} can be listed with `,
-          Dom.code("heatsoak export --table events"),
-          ".",
-        ),
-    );
-  }
-
-  /* ---- Tanks and racks ---- */
-
-  function tanks(run, axis) {
-    const loops = run.loops.filter(loop => loop.tank);
-    return (
-      loops.length > 0 &&
-      Dom.section(
-        "Tanks",
-        "Inside the tanks",
-        Dom.note("Warm return water enters at the top, and the thermocline moves down as a tank gives up its charge."),
-        Charts.grid(loops.map(loop => RunCharts.thermocline(run, axis, loop, loops.length === 1))),
-      )
-    );
-  }
-
-  function racks(run, axis) {
-    const {summary} = run;
-    const where = ["Where", item => Dom.code(item.target), "text"];
-    const count = key => item => Units.number(item[key]);
-    return (
-      summary.gpus > 0 &&
-      Dom.section(
-        "Racks",
-        "Across the racks",
-        RunCharts.isEven(run) && Dom.note("Every rack's hottest die stays at much the same temperature throughout."),
-        Charts.grid([RunCharts.racks(run, axis)]),
-        titled(
-          "GPUs held back",
-          table(
-            summary.throttling,
-            where,
-            ["Worst", item => item.worst, "text"],
-            ["Cause", item => item.cause, "text"],
-            ["GPUs", count("gpus")],
-            ["From", item => show("s", item.first_s)],
-            ["Held for", item => show("s", item.limited_s)],
-            ["Peak", item => show("degC", item.peak_C)],
-          ),
-        ),
-        titled(
-          "The reach of each fault",
-          table(
-            summary.faults,
-            ["Fault", fault => [`${Parts.capital(fault.kind)} `, Dom.code(fault.target)], "text"],
-            ["At", fault => show("s", fault.time_s)],
-            ["Racks exposed", count("racks_exposed")],
-            ["GPUs exposed", count("gpus_exposed")],
-            ["Racks reached", count("racks_reached")],
-            ["GPUs throttled", count("gpus_throttled")],
-            ["Shut down", count("gpus_shut_down")],
-          ),
-        ),
-        titled(
-          "Hotter than their neighbours at the end",
-          table(
-            summary.outliers,
-            where,
-            ["GPUs", count("gpus")],
-            ["Above the rack's median", item => show("K", item.excess_K)],
-          ),
-        ),
-      )
-    );
-  }
-
-  function render(run) {
-    const {summary} = run;
-    const marks = moments(run);
-    const axis = new Axis({range: [0, summary.simulated_s || 1], marks});
-    return [
-      Parts.head(
-        run,
-        `${show("s", summary.simulated_s)} simulated`,
-        summary.gpus > 0 && Units.count(summary.gpus, "GPU"),
-        `${show("W", run.valueAt("it_power", 0, 0))} of IT load at the start`,
-      ),
-      banner(run),
-      Dom.tiles(figures(run)),
-      Parts.warnings(run),
-      margins(run),
-      plant(run),
-      timeline(run, marks),
-      Dom.section(
-        "Charts",
-        "Through the run",
-        Dom.note(
-          marks.length > 0 && "The numbers mark the events above. ",
-          summary.power_swing_kW > 0 &&
-            "Powers are means between recorded times; the IT load itself swings by " +
-              `${show("kW", summary.power_swing_kW)}. `,
-          el("span", {class: "screen-only"}, "Drag across a chart to zoom them all, and double-click to go back."),
-        ),
-        RunCharts.signals(run, axis),
-        RunCharts.anySignal(run, axis, signal => RunCharts.each(run, signal)),
-      ),
-      tanks(run, axis),
-      racks(run, axis),
-      HandCheck.section(run),
-      Parts.assumptions(run.assumptions),
-      Parts.foot(run),
     ];
   }
 
-  return {render, figures, moments, timeline};
+  function drawings(run, blocks) {
+    const axis = new Axis({range: [0, run.summary.simulated_s || 1], marks: Sheet.marks(blocks)});
+    const tanks = run.loops.filter(loop => loop.tank);
+    return {
+      Plant: () => schematicAtAnyTime(run),
+      Charts: () => [
+        Dom.note(
+          axis.marks.length > 0 && "The numbers mark the events above. ",
+          run.summary.power_swing_kW > 0 && "Powers are means between recorded times. ",
+          Dom.el("span", {class: "screen-only"}, "Drag across a chart to zoom them all, and double-click to go back."),
+        ),
+        signals(run, axis),
+        anySignal(run, axis, signal => each(run, signal)),
+      ],
+      Tanks: () =>
+        tanks.length > 0 && [
+          Dom.note("Warm return water enters at the top, and the thermocline moves down as a tank discharges."),
+          Charts.grid(tanks.map(loop => thermocline(run, axis, loop, tanks.length === 1))),
+        ],
+      Racks: () =>
+        run.summary.gpus > 0 && [
+          isEven(run) && Dom.note("Every rack's hottest die stays at much the same temperature throughout."),
+          Charts.grid([racks(run, axis)]),
+        ],
+    };
+  }
+
+  return {chart, each, dieLimits, loopLimits, anySignal, drawings};
 })();

@@ -1,8 +1,9 @@
 /* A run's events as a few lines, in which alike events are merged. */
-#ifndef HS_PRESENT_TERMINAL_TIMELINE_H
-#define HS_PRESENT_TERMINAL_TIMELINE_H
+#ifndef HS_PRESENT_FIGURES_TIMELINE_H
+#define HS_PRESENT_FIGURES_TIMELINE_H
 
 #include "analysis/summary.h"
+#include "present/figures/sheet.h"
 
 enum { HS_MOST_TIMELINE_LINES = 30 };
 
@@ -26,7 +27,7 @@ hs_timeline hs_timeline_of(const hs_summary_event *events, size_t count);
 /* Adds "loops.warm.chiller[0-4]", or "pods.main[3].rack[1] and others" where no one target names them. */
 void hs_timeline_add_targets(const hs_timeline_line *line, hs_text *text);
 
-/* Whether a limit was passed, or GPUs or work were lost. */
-bool hs_event_is_alarm(const hs_summary_event *event);
+/* A section for the facts' `events`. Its table has a `timeline`, with the time and number of each row. */
+hs_describer hs_describe_timeline;
 
 #endif

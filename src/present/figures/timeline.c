@@ -1,15 +1,17 @@
-#include "present/terminal/timeline.h"
+#include "present/figures/timeline.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "model/places.h"
+#include "present/figures/frame.h"
 
 static const double SHORTEST_GAP_S = 60;
 
 enum { MOST_LISTED_INDEX = 4096 };
 
-bool hs_event_is_alarm(const hs_summary_event *event) {
+/* Whether a limit was passed, or GPUs or work were lost. */
+static bool is_alarm(const hs_summary_event *event) {
     const hs_event_kinds alarms = HS_EVENT_BIT(HS_UPS_EMPTY) | HS_EVENT_BIT(HS_OVER_LIMIT) |
                                   HS_EVENT_BIT(HS_THROTTLE) | HS_EVENT_BIT(HS_SLOWDOWN) |
                                   HS_EVENT_BIT(HS_SHUTDOWN) | HS_EVENT_BIT(HS_JOB_CRASH) |
@@ -49,7 +51,7 @@ static bool join_line(hs_timeline *timeline, const hs_summary_event *event, doub
 static void drop_last_routine_line(hs_timeline *timeline) {
     for (size_t i = timeline->count; i-- > 0;) {
         hs_timeline_line *line = &timeline->lines[i];
-        if (!hs_event_is_alarm(line->first)) {
+        if (!is_alarm(line->first)) {
             timeline->events_left_out += line->count;
             memmove(line, line + 1, (--timeline->count - i) * sizeof *line);
             return;
@@ -80,7 +82,7 @@ static hs_timeline merge(const hs_summary_event *events, size_t count, double ga
         if (is_repeated(event, events + count) || join_line(&timeline, event, gap_s)) {
             continue;
         }
-        if (timeline.count == HS_MOST_TIMELINE_LINES && hs_event_is_alarm(event)) {
+        if (timeline.count == HS_MOST_TIMELINE_LINES && is_alarm(event)) {
             drop_last_routine_line(&timeline);
         }
         if (timeline.count < HS_MOST_TIMELINE_LINES) {
@@ -159,4 +161,78 @@ void hs_timeline_add_targets(const hs_timeline_line *line, hs_text *text) {
         others = others || (are_alike(line->first, event) && strcmp(event->target, target) != 0);
     }
     hs_text_add(text, "%s%s", target, others ? " and others" : "");
+}
+
+static hs_summary_event event_from(const json_t *json) {
+    hs_summary_event event = {.time_s = json_number_value(hs_fact(json, "time_s")),
+                              .event_kind = HS_APPLIED,
+                              .target = hs_fact_text(json, "target"),
+                              .words = hs_fact_text(json, "description")};
+    for (hs_event_kind kind = 0; kind < HS_EVENT_KIND_COUNT; kind++) {
+        event.event_kind = hs_fact_is(json, "kind", hs_event_kind_name(kind)) ? kind : event.event_kind;
+    }
+    return event;
+}
+
+static json_t *line_json(const hs_timeline_line *line) {
+    const hs_summary_event *first = line->first;
+    hs_text targets = {0};
+    if (strstr(first->words, first->target) != first->words) {
+        hs_timeline_add_targets(line, &targets);
+    }
+    json_t *json =
+        json_pack("{sf ss sb sI so}", "time_s", first->time_s, "words", first->words, "alarm",
+                  is_alarm(first), "count", (json_int_t)line->count, "targets", hs_json_text(targets.data));
+    hs_json_set_number(json, "until_s", line->last->time_s > first->time_s ? line->last->time_s : NAN);
+    free(targets.data);
+    return json;
+}
+
+/* Lines that follow too closely to be told apart on a chart share the number of the first. */
+static void number_lines(json_t *lines, double simulated_s) {
+    json_t *leader = NULL;
+    size_t number = 0;
+    HS_EACH_FACT (line, lines) {
+        const bool alarm = hs_fact_holds(line, "alarm");
+        const double after_s = hs_fact_number(line, "time_s") - hs_fact_number(leader, "time_s");
+        if (!(after_s <= (alarm ? 0 : simulated_s / 400))) {
+            leader = line;
+            hs_json_set_count(line, "number", ++number);
+        }
+        hs_json_set(leader, "leads_alarm", json_boolean(alarm || hs_fact_holds(leader, "leads_alarm")));
+    }
+}
+
+// clang-format off
+HS_FIGURES(columns,
+    HS_FIGURE("", "{number}", HS_PAGE_ONLY | HS_LEFT | HS_BLANK, .alarm = "{leads_alarm:if}"),
+    HS_FIGURE("", "{time_s}"),
+    HS_FIGURE("", "{words}", HS_LEFT, .alarm = "{alarm:if}"),
+    HS_FIGURE("", "[{targets:code}][, {count} times until {until_s}]", HS_LEFT | HS_BLANK | HS_AS_FAINT));
+// clang-format on
+
+void hs_describe_timeline(hs_sheet *sheet, json_t *facts) {
+    const size_t count = json_array_size(hs_fact(facts, "events"));
+    hs_summary_event *events = calloc(count + 1, sizeof *events);
+    if (events == NULL || (count == 0 && !sheet->medium.for_page)) {
+        free(events);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        events[i] = event_from(json_array_get(hs_fact(facts, "events"), i));
+    }
+    const hs_timeline timeline = hs_timeline_of(events, count);
+    json_auto_t *lines = json_array();
+    for (size_t i = 0; i < timeline.count; i++) {
+        (void)json_array_append_new(lines, line_json(&timeline.lines[i]));
+    }
+    free(events);
+    number_lines(lines, hs_fact_number(facts, "simulated_s"));
+    hs_sheet_section(sheet, hs_fact(facts, "overlaid") == NULL ? "Timeline" : NULL, facts,
+                     "Timeline[ of {overlaid}]");
+    hs_json_set(hs_sheet_table(sheet, NULL, lines, columns), "timeline", json_incref(lines));
+    hs_sheet_note(sheet, count == 0 ? "Nothing happened: the plant ran undisturbed." : NULL);
+    hs_json_set_count(facts, "unlisted", timeline.events_left_out);
+    hs_sheet_say(sheet, HS_SENTENCE, HS_TERMINAL_ONLY | HS_AS_FAINT, facts, HS_AND_MORE);
+    hs_sheet_say(sheet, HS_NOTE, 0, facts, "`heatsoak export --table events` lists {unlisted?} more.");
 }

@@ -1,0 +1,266 @@
+/* A sweep. What it shows depends on what was varied: a grid, failures or samples. */
+#include <math.h>
+#include <string.h>
+
+#include "present/figures/cases.h"
+#include "present/figures/figures.h"
+#include "present/figures/frame.h"
+
+enum { MOST_RANKED = 20, MOST_GROUPS = 40, MOST_INFLUENCES = 3, FEW_CASES = 20 };
+
+// clang-format off
+#define CHANCE(label, key, when) \
+    HS_FIGURE(label, "{" key ".value:.3g%}" when, HS_PAGE_ONLY, .alarm = "{" key ".count?}", .remark = \
+              "{" key ".count} of {samples}; {" key ".low:.3g%} to {" key ".high:.3g%} at 95\u00a0% confidence")
+
+HS_FIGURES(chances,
+    CHANCE("Chance of failing", "fail", ""),
+    CHANCE("Inconclusive", "inconclusive", "{inconclusive.count?:if}"),
+    CHANCE("Chance of throttling", "throttle", ""),
+    CHANCE("Chance of a shutdown", "shutdown", ""));
+
+HS_FIGURES(percentile_table, HS_NAME_COLUMN,
+    HS_FIGURE("least", "{min}"),
+    HS_FIGURE("5 %", "{p5}"),
+    HS_FIGURE("median", "{p50}"),
+    HS_FIGURE("mean", "{mean}", HS_PAGE_ONLY),
+    HS_FIGURE("95 %", "{p95}"),
+    HS_FIGURE("99 %", "{p99}", HS_PAGE_ONLY),
+    HS_FIGURE("most", "{max}"),
+    HS_FIGURE("samples", "{count}", HS_AS_FAINT));
+
+HS_FIGURES(influence_table,
+    HS_FIGURE("", "{name}|", HS_LEFT),
+    HS_FIGURE("", "{input}", HS_LEFT | HS_CODE),
+    HS_FIGURE("", "{variance_share:.0f%}"),
+    HS_FIGURE("", "{variance_share:if}", HS_PAGE_ONLY | HS_BAR),
+    HS_FIGURE("", "{direction}", HS_LEFT | HS_BLANK | HS_AS_FAINT),
+    HS_FIGURE("", "rank correlation {rank_correlation:.2f}", HS_PAGE_ONLY | HS_BLANK | HS_AS_FAINT));
+
+HS_FIGURES(input_table,
+    HS_FIGURE("input", "{column}", HS_LEFT | HS_CODE),
+    HS_FIGURE("takes", "{distribution}|{count:#value}[, {least} to {most}]", HS_LEFT),
+    HS_FIGURE("meaning", "{meaning}", HS_LEFT | HS_AS_FAINT));
+// clang-format on
+
+static const json_t *label_of(const json_t *facts, const char *name) {
+    return hs_fact_find(hs_fact(facts, "labels"), "name", name);
+}
+
+static json_t *words_for(const hs_sheet *sheet, const json_t *facts, const char *name) {
+    return hs_pattern_fill(&sheet->medium, label_of(facts, name),
+                           sheet->medium.for_page ? "{label}|Failing" : "[{owner} ]{words}|failing");
+}
+
+static void add_counts(hs_sheet *sheet, json_t *facts) {
+    json_t *counts = hs_fact(facts, "counts");
+    const double total = hs_fact_number(facts, "case_count");
+    const double passed = hs_fact_number(counts, "pass");
+    const bool judged = passed + hs_fact_number(counts, "fail") + hs_fact_number(counts, "inconclusive") > 0;
+    unsigned tone = hs_fact_number(counts, "none") == total ? 0 : HS_AS_UNSURE;
+    tone = hs_fact_number(counts, "fail") > 0 ? HS_AS_BAD : tone;
+    hs_sheet_say(sheet, HS_BANNER, HS_PAGE_ONLY | (passed == total ? HS_AS_GOOD : tone), facts,
+                 judged ? "{counts.pass} of {case_count}" : "{counts.none} of {case_count}");
+    const char *met = hs_fact_is(facts, "study", "size") ? "cases have a value that meets every requirement."
+                                                         : "cases meet every requirement.";
+    hs_sheet_say(sheet, NULL, HS_PAGE_ONLY, NULL,
+                 judged ? met : "cases ran, with no requirement to pass or fail.");
+    hs_json_set(facts, "sharded", json_boolean(hs_fact_number(facts, "shards") > 1));
+    hs_sheet_say(sheet, sheet->medium.for_page ? NULL : HS_SENTENCE, 0, facts,
+                 "[Shard {shard:.0f}/{shards:.0f}, {sharded:if}]{case_count:#case}[: [, {counts.pass?} pass]"
+                 "[, {counts.fail?} fail][, {counts.inconclusive?} inconclusive]"
+                 "[, {counts.none?} without requirements][, {counts.invalid?} invalid]"
+                 "[, {counts.unfinished?} unfinished]]");
+    hs_describe_requirements(sheet, facts);
+}
+
+static void add_cautions(hs_sheet *sheet, json_t *facts) {
+    bool overdrawn = false;
+    HS_EACH_FACT (label, hs_fact(facts, "labels")) {
+        const json_t *column = json_object_get(hs_fact(facts, "columns"), hs_fact_text(label, "name"));
+        overdrawn = overdrawn ||
+                    (hs_fact_is(label, "words", "tank charge min") && hs_fact_number(column, "least") < 0);
+    }
+    hs_sheet_note(sheet,
+                  overdrawn ? "A tank's charge is below zero once its water is warmer than the design return."
+                            : NULL);
+    hs_sheet_say(
+        sheet, HS_NOTE, 0, facts,
+        "The charts and maps draw {columns.case.drawn} of the cases, spread evenly through the sweep. The "
+        "counts above, and any probabilities, percentiles and ranks, are of them all.");
+    hs_describe_warnings(sheet, facts);
+}
+
+static void add_ranking(hs_sheet *sheet, json_t *facts, json_t *ranking) {
+    const size_t most = sheet->medium.for_page ? SIZE_MAX : MOST_RANKED;
+    HS_EACH_FACT (item, ranking) {
+        (void)json_object_update_missing(item, hs_fact(item, "inputs"));
+        (void)json_object_update_missing(item, hs_fact(item, "results"));
+    }
+    hs_sheet_section(sheet, "Failures", NULL,
+                     json_array_size(ranking) > most ? "The worst, by harm" : "By harm");
+    hs_sheet_note(sheet,
+                  "Harm to the IT load ranks first, whatever the verdict. Cases of equal harm share a row.");
+    hs_describe_cases(sheet, hs_fact(facts, "labels"), ranking, most);
+}
+
+static json_t *input_of(const hs_sheet *sheet, const json_t *facts, const json_t *group, const char *name) {
+    return hs_case_text(sheet, label_of(facts, name), json_object_get(hs_fact(group, "inputs"), name));
+}
+
+static void add_probabilities(hs_sheet *sheet, const json_t *facts, json_t *groups) {
+    json_t *inputs = hs_fact(groups, "0.inputs");
+    json_t *outcomes = hs_fact(groups, "0.probability");
+    hs_sheet_say(sheet, HS_HEADING, 0, NULL, "Probability, with its 95 % confidence interval");
+    hs_json_set_count(hs_sheet_block(sheet, HS_TABLE), "heads", 1);
+    hs_sheet_row(sheet);
+    HS_EACH_KEY (name, inputs) {
+        hs_sheet_put(sheet, HS_AS_FAINT | HS_CODE, json_string(name));
+    }
+    HS_EACH_KEY (name, outcomes) {
+        hs_sheet_put(sheet, HS_AS_FAINT, json_string(name));
+    }
+    hs_sheet_add(sheet, HS_PAGE_ONLY, NULL, "samples");
+    for (size_t i = 0; i < json_array_size(groups) && (sheet->medium.for_page || i < MOST_GROUPS); i++) {
+        const json_t *group = json_array_get(groups, i);
+        hs_sheet_row(sheet);
+        HS_EACH_KEY (name, inputs) {
+            hs_sheet_put(sheet, 0, input_of(sheet, facts, group, name));
+        }
+        HS_EACH_KEY (name, outcomes) {
+            json_t *chance = hs_fact(hs_fact(group, "probability"), name);
+            hs_json_set_number(chance, "from", 100 * hs_fact_number(chance, "low"));
+            hs_json_set_number(chance, "to", 100 * hs_fact_number(chance, "high"));
+            hs_sheet_add(sheet, 0, chance, "{value:.3g%} ({from:.3g} to {to:.3g})|-");
+        }
+        hs_sheet_add(sheet, HS_PAGE_ONLY, group, "{samples}");
+    }
+}
+
+static void add_percentiles(hs_sheet *sheet, const json_t *facts, json_t *percentiles) {
+    json_auto_t *rows = json_array();
+    HS_EACH_KEY (name, percentiles) {
+        json_t *row = json_object_get(percentiles, name);
+        HS_EACH_KEY (level, row) {
+            if (strcmp(level, "count") != 0) {
+                hs_json_set(row, level, hs_case_text(sheet, label_of(facts, name), hs_fact(row, level)));
+            }
+        }
+        hs_json_set(row, "name", words_for(sheet, facts, name));
+        (void)json_array_append(rows, row);
+    }
+    hs_sheet_table(sheet, "Percentiles", rows, percentile_table);
+}
+
+static void add_influences(hs_sheet *sheet, const json_t *facts, json_t *sensitivity) {
+    json_auto_t *rows = json_array();
+    HS_EACH_KEY (name, sensitivity) {
+        HS_EACH_FACT (row, json_object_get(sensitivity, name)) {
+            const double correlation = hs_fact_number(row, "rank_correlation");
+            if (fabs(correlation) >= 0.1 && hs_fact_number(row, "variance_share") >= 0.005) {
+                hs_json_set_text(row, "direction", correlation > 0 ? "raises it" : "lowers it");
+            }
+            hs_json_set(row, "name", row_index == 0 ? words_for(sheet, facts, name) : json_null());
+            (void)json_array_append(sheet->medium.for_page || row_index < MOST_INFLUENCES ? rows : NULL, row);
+        }
+    }
+    hs_sheet_table(sheet, "What matters most, as the share of the variance that each explains alone", rows,
+                   influence_table);
+}
+
+/* Of the samples of one combination of the other inputs. */
+static void add_group(hs_sheet *sheet, const json_t *facts, json_t *group, size_t index) {
+    (void)json_object_update(group, hs_fact(group, "probability"));
+    hs_sheet_list(sheet, group, chances);
+    add_percentiles(sheet, facts, hs_fact(group, "percentiles"));
+    hs_json_set_count(hs_sheet_drawing(sheet, "Distribution"), "group", index);
+    add_influences(sheet, facts, hs_fact(group, "sensitivity"));
+}
+
+static void add_choice_of_groups(hs_sheet *sheet, const json_t *facts, json_t *groups) {
+    hs_json_set(hs_sheet_block(sheet, HS_PICKER), "choices", json_array());
+    HS_EACH_FACT (group, groups) {
+        hs_sheet own = {sheet->medium, .blocks = json_array()};
+        hs_sheet_say(&own, HS_HEADING, 0, NULL, "");
+        HS_EACH_KEY (name, hs_fact(group, "inputs")) {
+            hs_sheet_put(&own, 0, json_sprintf("%s%s = ", json_array_size(own.row) > 1 ? ", " : "", name));
+            hs_sheet_put(&own, 0, input_of(sheet, facts, group, name));
+        }
+        add_group(&own, facts, group, group_index);
+        (void)json_array_append_new(hs_fact(sheet->block, "choices"), own.blocks);
+    }
+}
+
+static void add_samples(hs_sheet *sheet, json_t *facts, json_t *groups) {
+    const bool for_page = sheet->medium.for_page;
+    const bool several = json_array_size(groups) > 1;
+    if (for_page) {
+        hs_sheet_section(sheet, "Samples", NULL, "Over the samples");
+    }
+    if (json_object_size(hs_fact(groups, "0.probability")) > 0) {
+        add_probabilities(sheet, facts, groups);
+    }
+    if (!several) {
+        add_group(sheet, facts, json_array_get(groups, 0), 0);
+    } else if (for_page) {
+        add_choice_of_groups(sheet, facts, groups);
+    } else {
+        hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT, facts,
+                     "  --json has all {statistics:.0f} combinations, each with its percentiles and what "
+                     "matters most.");
+    }
+}
+
+/* The map marks each case as the tables do. Its block has a row for each outcome, worst first. */
+static void add_map(hs_sheet *sheet) {
+    json_auto_t *names =
+        json_pack("[ssssss]", "fail", "inconclusive", "invalid", "unfinished", "pass", "none");
+    hs_json_set(hs_sheet_drawn_section(sheet, "Map", "Where it passes"), "outcomes", json_incref(names));
+    hs_sheet_rows(sheet, HS_OUTCOME, names);
+}
+
+static void add_listing(hs_sheet *sheet, json_t *facts, json_t *cases) {
+    HS_EACH_FACT (input, hs_fact(facts, "inputs")) {
+        const json_t *label = label_of(facts, hs_fact_text(input, "column"));
+        const json_t *column = json_object_get(hs_fact(facts, "columns"), hs_fact_text(input, "column"));
+        hs_json_set_text(input, "meaning", hs_fact_text(column, "meaning"));
+        if (hs_fact_number(column, "least") < hs_fact_number(column, "most")) {
+            hs_json_set(input, "least", hs_case_text(sheet, label, hs_fact(column, "least")));
+            hs_json_set(input, "most", hs_case_text(sheet, label, hs_fact(column, "most")));
+        }
+    }
+    hs_sheet_section(sheet, "Cases", NULL, "The cases");
+    hs_sheet_table(sheet, NULL, hs_fact(facts, "inputs"), input_table);
+    hs_describe_cases(sheet, hs_fact(facts, "labels"), cases, SIZE_MAX);
+    hs_json_set_text(sheet->block, "folded", json_array_size(cases) > FEW_CASES ? "The list of cases" : NULL);
+    hs_sheet_say(sheet, HS_NOTE, 0, hs_fact_number(facts, "case_count") > HS_MOST_CASES_LISTED ? facts : NULL,
+                 "The list has the first {cases}. `heatsoak export` writes them all, with every result.");
+}
+
+void hs_describe_sweep(hs_sheet *sheet, json_t *facts) {
+    json_t *ranking = hs_fact(facts, "ranking");
+    json_t *groups = hs_fact(facts, "statistics");
+    const bool plain = json_array_size(ranking) + json_array_size(groups) == 0;
+    const char *of_years = hs_fact_is(facts, "study", "year") ? "Sweep of years" : "Sweep";
+    hs_describe_opening(sheet, facts, hs_fact_is(facts, "study", "size") ? "Sweep of sizings" : of_years);
+    add_counts(sheet, facts);
+    add_cautions(sheet, facts);
+    if (json_array_size(ranking) > 0) {
+        add_ranking(sheet, facts, ranking);
+    }
+    if (json_array_size(groups) > 0) {
+        add_samples(sheet, facts, groups);
+    }
+    if (sheet->medium.for_page) {
+        add_map(sheet);
+        hs_sheet_drawn_section(sheet, "Trends", "How the results move");
+        add_listing(sheet, facts, hs_fact(facts, "cases"));
+    } else if (plain && hs_fact(facts, "cases.0") != NULL) {
+        hs_sheet_block(sheet, HS_GAP);
+        hs_describe_cases(sheet, hs_fact(facts, "labels"), hs_fact(facts, "cases"), SIZE_MAX);
+    } else if (plain) {
+        hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT, NULL,
+                     "Too many to list; `heatsoak export` and `heatsoak report` show them.");
+    }
+    hs_describe_ending(sheet, facts);
+}
