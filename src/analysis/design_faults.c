@@ -24,7 +24,8 @@ static void judge_racks(const hs_engine *engine, const hs_circuit *circuit, cons
         const hs_rack_kind *kind = engine->model->racks[r].kind;
         const double supply_C = pipes->supply_side.stirred_C;
         const double return_C =
-            hs_between(supply_C, pipes->return_side.stirred_C, hs_rack_rise_share(engine, r));
+            supply_C + hs_ratio(hs_rack_plates_W(engine, r) + engine->step.racks[r].other_liquid_W,
+                                engine->step.racks[r].flow_share * hs_rack_design_W_K(engine->model, r), 0);
         if (supply_C > kind->spec->supply_limit_C + 1e-6) {
             hs_notes_add(faults, "%s: the steady supply of %.1f C is over the maker's limit of %.1f C",
                          hs_group_path(kind->group).text, supply_C, kind->spec->supply_limit_C);
@@ -97,4 +98,17 @@ void hs_design_faults_find(const hs_engine *engine, double swing_K, hs_notes *fa
         judge_loop(engine, i, faults);
     }
     judge_room(engine, faults);
+}
+
+void hs_design_doubts_find(const hs_monitor *monitor, hs_notes *warnings) {
+    const hs_engine *engine = monitor->engine;
+    for (size_t i = 0; i < engine->model->loop_count; i++) {
+        if (monitor->loops[i].charge_is_out_of_reach) {
+            hs_notes_add(warnings,
+                         "%s: the plant cannot charge the tank to %.1f C while it carries the load, so the "
+                         "tank starts colder than a real one would be; set `charge_temperature` and `supply` "
+                         "to what it can reach",
+                         hs_group_path(engine->model->loops[i].group).text, engine->step.loops[i].charge_C);
+        }
+    }
 }

@@ -1,4 +1,4 @@
-/* A loop's margins in time, found by running again with its stopped chillers, or fans, starting late. No
+/* A loop's margins in time, found by running again with longer restarts of its chillers, or fans. No
    formula will do: ramps, mixing in the tank and the delay of the pipes all move the answer. */
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -17,9 +17,11 @@ static const hs_time WINDOW = 600 * HS_SECOND;
 static const double BALANCED = 0.002;
 /* One that lasts this long is taken to last for ever. */
 static const hs_time HORIZON = 86400 * HS_SECOND;
+static const hs_time BEYOND_THE_HORIZON = HS_NEVER / 4;
 
 typedef struct {
     size_t loop;
+    bool of_chillers; /* or else of the loop's fans, and its plant's */
     const hs_outage_monitor *real;
     hs_time real_breach; /* HS_NEVER if the limit held */
     hs_time real_end;
@@ -28,13 +30,54 @@ typedef struct {
 } search;
 
 typedef struct {
-    hs_time breach; /* HS_NEVER if the limit held */
-    hs_time first_start;
+    hs_time breach;      /* HS_NEVER if the limit held */
+    hs_time first_ready; /* when the first restart was due to end; HS_NEVER if there was none */
 } outcome;
 
+/* The chillers, or fans, whose restarts are made longer. */
+typedef struct {
+    bool some_wait;
+    hs_time first_ready; /* of those that are restarting */
+    hs_time longest_restart;
+} starters;
+
+static void add_starter(starters *found, bool waits, hs_time ready_at, double restart_s) {
+    found->some_wait = found->some_wait || waits;
+    found->first_ready = hs_earlier(found->first_ready, ready_at);
+    found->longest_restart = hs_later(found->longest_restart, hs_time_from(restart_s));
+}
+
+/* Makes every restart, those under way included, longer by `lateness`. */
+static starters delay(const search *at, hs_engine *engine, hs_time lateness) {
+    const hs_model *model = engine->model;
+    const hs_loop *loop = &model->loops[at->loop];
+    starters found = {.first_ready = HS_NEVER};
+    for (size_t i = loop->first_chiller; at->of_chillers && i < loop->first_chiller + loop->chiller_count;
+         i++) {
+        hs_chiller *chiller = &engine->state.chillers[i];
+        chiller->lateness = lateness;
+        add_starter(&found, chiller->called && !chiller->running,
+                    chiller->wait_began >= 0 ? hs_chiller_ready_at(chiller) : HS_NEVER,
+                    model->chillers[i]->restart_s);
+    }
+    for (const hs_stage *stage = model->stages;
+         !at->of_chillers && stage < model->stages + model->stage_count; stage++) {
+        const bool delayed = stage->rejection != NULL && !isnan(stage->restart_s) &&
+                             (stage->loop == at->loop || stage->loop == loop->plant);
+        for (size_t i = 0; delayed && i < stage->units.count; i++) {
+            hs_unit_state *unit = &engine->state.units[stage->units.first + i];
+            unit->lateness = lateness;
+            add_starter(&found, !unit->running,
+                        unit->able_since >= 0 ? hs_bank_ready_at(unit, stage->restart_s) : HS_NEVER,
+                        stage->restart_s);
+        }
+    }
+    return found;
+}
+
 static hs_status step(hs_run *run, hs_time until, hs_error *error) {
-    run->engine.what_if.since = run->monitor.loops[run->engine.what_if.loop].outage.deficit.began;
-    return hs_run_step(run, until, error);
+    return hs_engine_is_interrupted(&run->engine) ? HS_FAIL(error, "interrupted")
+                                                  : hs_run_step(run, until, error);
 }
 
 static hs_status advance(hs_run *run, hs_time until, hs_error *error) {
@@ -42,24 +85,6 @@ static hs_status advance(hs_run *run, hs_time until, hs_error *error) {
         HS_TRY(step(run, until, error));
     }
     return HS_OK;
-}
-
-static bool tried_a_start(const hs_engine *engine) {
-    bool tried = false;
-    for (const hs_log_entry *entry = engine->work.log.entries;
-         entry < engine->work.log.entries + engine->work.log.count && !tried; entry++) {
-        const bool of_chiller =
-            entry->event_kind == HS_CHILLER_START || entry->event_kind == HS_CHILLER_START_FAILED;
-        if (of_chiller || entry->subject.kind == HS_ABOUT_BANK) {
-            const hs_equipment *unit = &engine->model->units[entry->subject.index];
-            const hs_rejection *rejection = hs_describe(unit->kind)->rejection;
-            tried = engine->what_if.of_chillers
-                        ? of_chiller && unit->owner == engine->what_if.loop
-                        : rejection != NULL && entry->event_kind == rejection->start &&
-                              hs_what_if_delays_fans(engine, unit->owner);
-        }
-    }
-    return tried;
 }
 
 /* The plant holds its set point again, and nothing too warm is left to reach the load. */
@@ -104,75 +129,52 @@ static hs_time last_trouble_at(const search *at, hs_time lateness) {
     return hs_later(at->real->last_deficit_ended, at->real_breach != HS_NEVER ? at->real_breach : 0);
 }
 
-/* Runs the rerun until the limit is passed or, after the real run's last trouble, it no longer can be. */
+/* Goes on with the rerun until the limit is passed or, after the real run's last trouble, it no longer can
+ * be. */
 static hs_status try_lateness(search *at, hs_time lateness, outcome *found, hs_error *error) {
-    hs_engine *rerun = &at->rerun.engine;
-    const hs_loop *loop = &rerun->model->loops[at->loop];
+    hs_engine *engine = &at->rerun.engine;
+    const hs_loop *loop = &engine->model->loops[at->loop];
     const hs_loop_monitor *seen = &at->rerun.monitor.loops[at->loop];
     const hs_time last_trouble =
-        hs_later(last_trouble_at(at, lateness), last_event_at(rerun->model, at->real_end));
-    hs_time window_began = hs_later(hs_now(rerun), last_trouble);
+        hs_later(last_trouble_at(at, lateness), last_event_at(engine->model, at->real_end));
+    hs_time window_began = hs_later(hs_now(engine), last_trouble);
     double shortfall_J = 0;
     bool safe = false;
-    rerun->what_if.lateness = lateness;
-    *found = (outcome){HS_NEVER, HS_NEVER};
-    while (!safe && found->breach == HS_NEVER && hs_now(rerun) < last_trouble + HORIZON) {
+    *found = (outcome){HS_NEVER, delay(at, engine, lateness).first_ready};
+    while (!safe && found->breach == HS_NEVER && hs_now(engine) < last_trouble + HORIZON) {
         HS_TRY(step(&at->rerun, HS_NEVER, error));
-        const hs_site_step *site = rerun->step.site;
+        const hs_site_step *site = engine->step.site;
         found->breach = hs_earlier(seen->supply.first_over, seen->outage.starved_at);
-        found->first_start =
-            tried_a_start(rerun) ? hs_earlier(found->first_start, site->began) : found->first_start;
+        found->first_ready =
+            found->first_ready == HS_NEVER ? delay(at, engine, lateness).first_ready : found->first_ready;
         if (site->began > last_trouble) {
-            shortfall_J += kept_W(rerun, at->loop) * site->step_s;
+            shortfall_J += kept_W(engine, at->loop) * site->step_s;
             safe = has_recovered(&at->rerun.monitor, at->loop);
         }
-        if (hs_now(rerun) >= window_began + WINDOW) {
+        if (hs_now(engine) >= window_began + WINDOW) {
             safe = safe || (shortfall_J < BALANCED * loop->spec->design_load_W * hs_seconds(WINDOW) &&
-                            hs_outage_oncoming_C(rerun, at->loop) <= loop->spec->limit_C);
-            window_began = hs_now(rerun);
+                            hs_outage_oncoming_C(engine, at->loop) <= loop->spec->limit_C);
+            window_began = hs_now(engine);
             shortfall_J = 0;
         }
     }
     return HS_OK;
 }
 
-typedef struct {
-    bool some_wait;
-    hs_time longest_restart;
-} starters;
-
-static void add_starter(starters *found, bool waits, double restart_s) {
-    found->some_wait = found->some_wait || waits;
-    found->longest_restart = hs_later(found->longest_restart, hs_time_from(restart_s));
-}
-
-/* The chillers, or fans, that the what-if delays. */
-static starters survey(const hs_engine *engine) {
-    const hs_model *model = engine->model;
-    const hs_loop *loop = &model->loops[engine->what_if.loop];
-    starters found = {0};
-    for (size_t i = loop->first_chiller;
-         engine->what_if.of_chillers && i < loop->first_chiller + loop->chiller_count; i++) {
-        add_starter(&found, engine->state.chillers[i].called && !engine->state.chillers[i].running,
-                    model->chillers[i]->restart_s);
-    }
-    for (const hs_stage *stage = model->stages; stage < model->stages + model->stage_count; stage++) {
-        if (stage->rejection != NULL && !isnan(stage->restart_s) &&
-            hs_what_if_delays_fans(engine, stage->loop)) {
-            add_starter(&found, hs_bank_running_share(engine, stage->units) < 1, stage->restart_s);
-        }
-    }
-    return found;
-}
-
-/* A rerun that holds is a start for all later ones, which are the same until its first start. */
+/* A rerun that holds is a start for all later ones, which are the same until its first restart is over. */
 static hs_status holds_at(search *at, hs_time lateness, bool *holds, hs_error *error) {
     outcome found;
-    hs_run_copy(&at->rerun, &at->base);
+    hs_run_copy(&at->rerun, &at->base.monitor);
     HS_TRY(try_lateness(at, lateness, &found, error));
     *holds = found.breach == HS_NEVER;
-    at->base.engine.what_if.lateness = lateness;
-    return *holds && found.first_start != HS_NEVER ? advance(&at->base, found.first_start, error) : HS_OK;
+    if (!*holds || found.first_ready == HS_NEVER) {
+        return HS_OK;
+    }
+    while (hs_now(&at->base.engine) <
+           hs_earlier(found.first_ready, delay(at, &at->base.engine, lateness).first_ready)) {
+        HS_TRY(step(&at->base, found.first_ready, error));
+    }
+    return HS_OK;
 }
 
 /* The limit holds at `safe` and not at `unsafe`. The answer errs on the safe side. */
@@ -187,50 +189,64 @@ static hs_status bisect(search *at, hs_time safe, hs_time unsafe, double *margin
     return HS_OK;
 }
 
-/* From the start of the worst deficit, whatever an earlier one did. HS_NEVER if the limit is never reached.
- */
-static hs_status find_ride_through(search *at, hs_time *ride, hs_error *error) {
+/* From the start of the worst deficit, whatever an earlier one did, with no start of any kind. NaN if nothing
+   was waiting to start, so that the deficit had another cause, such as a pump. */
+static hs_status find_ride_through(search *at, double *ride_s, hs_error *error) {
     const hs_time began = at->real->worst_deficit.began;
     hs_loop_monitor *seen = &at->rerun.monitor.loops[at->loop];
     outcome found;
-    hs_run_copy(&at->rerun, &at->base);
+    hs_run_copy(&at->rerun, &at->base.monitor);
     HS_TRY(advance(&at->rerun, began, error));
     seen->supply.first_over = seen->supply.over ? began : HS_NEVER;
     seen->outage.starved_at = HS_NEVER;
     HS_TRY(try_lateness(at, HS_NEVER, &found, error));
-    *ride = found.breach == HS_NEVER ? HS_NEVER : found.breach - began;
+    if (found.breach != HS_NEVER) {
+        *ride_s = hs_seconds(found.breach - began);
+    } else if (delay(at, &at->rerun.engine, HS_NEVER).some_wait) {
+        *ride_s = INFINITY;
+    }
     return HS_OK;
 }
 
-/* Leaves the margin as it is if the limit is passed even when everything restarts at once. */
+/* A standby that is called starts as it always would, and may save a restart that never ends. The search
+   takes in no lateness at all, which a run that ended early has not shown to be safe. */
+static hs_status find_spare_time(search *at, double *margin_s, hs_error *error) {
+    outcome found;
+    hs_run_copy(&at->rerun, &at->base.monitor);
+    HS_TRY(try_lateness(at, BEYOND_THE_HORIZON, &found, error));
+    if (found.first_ready == HS_NEVER || found.breach == HS_NEVER) {
+        *margin_s = found.first_ready == HS_NEVER ? NAN : INFINITY;
+        return HS_OK;
+    }
+    return bisect(at, -RESOLUTION, hs_later(found.breach - (found.first_ready - BEYOND_THE_HORIZON), 0),
+                  margin_s, error);
+}
+
+/* NaN if the limit is passed even when everything restarts at once. */
 static hs_status find_lacking_time(search *at, double *margin_s, hs_error *error) {
-    const hs_time soonest = -survey(&at->base.engine).longest_restart;
+    const hs_time soonest = -delay(at, &at->base.engine, 0).longest_restart;
     bool holds = false;
+    *margin_s = NAN;
     HS_TRY(soonest < 0 ? holds_at(at, soonest, &holds, error) : HS_OK);
     return holds ? bisect(at, soonest, 0, margin_s, error) : HS_OK;
 }
 
 static hs_status find_margins(search *at, hs_loop_summary *sums, hs_error *error) {
-    hs_time ride = 0;
+    const hs_model *model = at->base.engine.model;
+    hs_time trouble = at->real->first_deficit_at;
+    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+        trouble = event->target.kind != HS_AT_SETTING ? hs_earlier(trouble, hs_time_from(event->spec->at_s))
+                                                      : trouble;
+    }
     hs_run_start(&at->base, NULL);
-    at->base.engine.what_if = at->rerun.engine.what_if =
-        (hs_what_if){at->loop, at->real->worst_deficit.awaits_chillers, 0, HS_NEVER};
-    HS_TRY(advance(&at->base, at->real->first_deficit_at, error));
-    HS_TRY(find_ride_through(at, &ride, error));
-    if (ride == HS_NEVER && !survey(&at->rerun.engine).some_wait) {
-        return HS_OK; /* the deficit had another cause, such as a pump */
+    HS_TRY(advance(&at->base, trouble, error));
+    HS_TRY(find_ride_through(at, &sums->ride_through_s, error));
+    if (isnan(sums->ride_through_s)) {
+        return HS_OK;
     }
-    sums->ride_through_s = ride == HS_NEVER ? INFINITY : hs_seconds(ride);
-    if (isnan(sums->first_over_limit_s) && isnan(sums->first_starved_s)) {
-        /* The search includes no lateness at all, which a run that ended early has not shown to be safe. */
-        double margin_s = INFINITY;
-        HS_TRY(ride != HS_NEVER ? bisect(at, -RESOLUTION, ride, &margin_s, error) : HS_OK);
-        if (margin_s >= 0) {
-            sums->margin_s = margin_s;
-            return HS_OK;
-        }
-    }
-    return find_lacking_time(at, &sums->margin_s, error);
+    HS_TRY(at->real_breach == HS_NEVER ? find_spare_time(at, &sums->margin_s, error) : HS_OK);
+    return at->real_breach != HS_NEVER || sums->margin_s < 0 ? find_lacking_time(at, &sums->margin_s, error)
+                                                             : HS_OK;
 }
 
 typedef struct {
@@ -244,23 +260,29 @@ typedef struct {
 
 static hs_status search_loop(const searches *all, size_t loop, hs_error *error) {
     hs_loop_summary *sums = &all->summary->loops[loop];
-    if (isnan(sums->cooling_lost_s) || isnan(sums->limit_C)) {
+    if (isnan(sums->cooling_lost_s) || isnan(sums->limit_C) || all->real->site->it_power_lost != HS_NEVER) {
         return HS_OK;
     }
     const hs_loop_monitor *seen = &all->real->loops[loop];
     search at = {.loop = loop,
+                 .of_chillers = seen->outage.worst_deficit.awaits_chillers,
                  .real = &seen->outage,
                  .real_breach = hs_earlier(seen->supply.first_over, seen->outage.starved_at),
                  .real_end = hs_now(all->real->engine)};
     hs_status status = hs_run_create(all->model, &at.base, error);
     status = status == HS_OK ? hs_run_create(all->model, &at.rerun, error) : status;
     if (status == HS_OK) {
+        at.base.engine.interrupted = all->real->engine->interrupted;
         hs_engine_use_threads(&at.base.engine, all->threads_in_a_run);
         hs_engine_use_threads(&at.rerun.engine, all->threads_in_a_run);
         status = find_margins(&at, sums, error);
     }
     hs_run_free(&at.rerun);
     hs_run_free(&at.base);
+    if (status != HS_OK && hs_engine_is_interrupted(all->real->engine)) {
+        sums->margin_s = sums->ride_through_s = NAN;
+        return HS_OK;
+    }
     return status;
 }
 

@@ -2,9 +2,9 @@
 
 #include "analysis/episodes.h"
 #include "analysis/outage.h"
+#include "analysis/rack_outlets.h"
 #include "engine/pipes.h"
 #include "engine/plant/chillers.h"
-#include "engine/pod/circuit.h"
 #include "engine/power/loads.h"
 
 /* After this many time constants, where a plate started from no longer shows. */
@@ -42,19 +42,24 @@ static void begin_ripple(hs_monitor *monitor) {
         model->duration - model->duration / 5 - hs_time_from(FORGOTTEN_AFTER * slowest_s);
 }
 
+static hs_lookback rise_from(const hs_model *model, double temperature_C) {
+    return hs_lookback_at(temperature_C, model->require->rise_window_s, HS_FINE_LOOKBACK,
+                          model->require->rise_rate_K_s);
+}
+
 void hs_monitor_begin(hs_monitor *monitor) {
     const hs_engine *engine = monitor->engine;
     const hs_model *model = engine->model;
     const double air_C = engine->state.site->room.air_C;
-    *monitor->site = (hs_site_monitor){
-        .first_throttle = HS_NEVER,
-        .first_shutdown = HS_NEVER,
-        .it_power_lost = HS_NEVER,
-        .first_coarse_step = HS_NEVER,
-        .it_lowest_W = INFINITY,
-        .drift_window = drift_window(model),
-        .room = hs_limit_tracker_at(air_C),
-        .room_rise = hs_lookback_at(air_C, model->require->rise_window_s, HS_FINE_LOOKBACK)};
+    *monitor->site = (hs_site_monitor){.first_throttle = HS_NEVER,
+                                       .first_shutdown = HS_NEVER,
+                                       .it_power_lost = HS_NEVER,
+                                       .first_coarse_step = HS_NEVER,
+                                       .it_lowest_W = INFINITY,
+                                       .drift_window = drift_window(model),
+                                       .room = hs_limit_tracker_at(air_C),
+                                       .room_rise = rise_from(model, air_C),
+                                       .coldest_air_C = INFINITY};
     begin_ripple(monitor);
     for (size_t i = 0; i < model->circuit_count; i++) {
         const hs_pipes *pipes = &engine->state.circuits[i].pipes;
@@ -64,16 +69,25 @@ void hs_monitor_begin(hs_monitor *monitor) {
                                                     .supply_low_margin_K = INFINITY,
                                                     .coldest_C = INFINITY,
                                                     .flow_share_min = INFINITY,
+                                                    .rack_outlet_peak_C = -INFINITY,
                                                     .over_rack_limit_at = HS_NEVER,
+                                                    .over_gpu_limit_at = HS_NEVER,
+                                                    .over_throttle_at = HS_NEVER,
+                                                    .over_shutdown_at = HS_NEVER,
                                                     .calm_plate_C = NAN};
+        monitor->pod_rises[i] = rise_from(model, pipes->supply_side.stirred_C);
+        hs_rack_outlets_begin(monitor, i);
     }
     for (size_t i = 0; i < model->loop_count; i++) {
         const double supply_C = engine->state.loops[i].pipes.supply_side.stirred_C;
-        monitor->loops[i] = (hs_loop_monitor){
-            .supply = hs_limit_tracker_at(supply_C),
-            .rise = hs_lookback_at(supply_C, model->require->rise_window_s, HS_FINE_LOOKBACK),
-            .outage = hs_outage_begin(engine, i),
-            .coldest_C = supply_C};
+        monitor->loops[i] =
+            (hs_loop_monitor){.supply = hs_limit_tracker_at(supply_C),
+                              .rise = rise_from(model, supply_C),
+                              .flow_share_min = INFINITY,
+                              .outage = hs_outage_begin(engine, i),
+                              .coldest_C = supply_C,
+                              .charge_is_out_of_reach = hs_outage_charge_is_out_of_reach(engine, i),
+                              .hottest_C = engine->state.loops[i].pipes.return_side.stirred_C};
     }
 }
 
@@ -98,30 +112,17 @@ static void observe_plates(hs_monitor *monitor, size_t index) {
     seen->calm_plate_C = calm_C;
 }
 
-/* A rack's own return stands to the circuit's as its rise does, at its present flow. */
-static void observe_rack_limits(hs_monitor *monitor, size_t index) {
+static void observe_dies(hs_monitor *monitor, size_t index) {
     const hs_engine *engine = monitor->engine;
-    const hs_model *model = engine->model;
-    const hs_circuit *circuit = &model->circuits[index];
-    const hs_pipes_step *step = &engine->step.circuits[index].pipes;
-    const hs_circuit_state *state = &engine->state.circuits[index];
+    const hs_gpu_spec *gpu = engine->model->circuits[index].kind->gpu;
     hs_circuit_monitor *seen = &monitor->circuits[index];
-    for (size_t r = circuit->first_rack;
-         r < circuit->first_rack + circuit->rack_count && seen->over_rack_limit_at == HS_NEVER; r++) {
-        const hs_rack_kind *kind = model->racks[r].kind;
-        const hs_stretch supply =
-            hs_latest_stretch(engine, step->supply_lump.start_C, state->pipes.supply_side.stirred_C);
-        if (supply.after > kind->spec->supply_limit_C + 1e-6) {
-            seen->over_rack_limit_at = hs_stretch_crossing(&supply, kind->spec->supply_limit_C);
-        } else if (!isnan(kind->spec->return_limit_C)) {
-            const double scale = hs_rack_rise_share(engine, r);
-            const hs_stretch back =
-                hs_latest_stretch(engine, hs_between(supply.before, step->return_lump.start_C, scale),
-                                  hs_between(supply.after, state->pipes.return_side.stirred_C, scale));
-            seen->over_rack_limit_at = back.after > kind->spec->return_limit_C
-                                           ? hs_stretch_crossing(&back, kind->spec->return_limit_C)
-                                           : HS_NEVER;
-        }
+    const hs_stretch die =
+        hs_latest_stretch(engine, seen->gpu_peak_C, engine->step.circuits[index].peak_die_C);
+    if (die.after > die.before) {
+        seen->gpu_peak_C = die.after;
+        hs_note_crossing(&seen->over_gpu_limit_at, &die, engine->model->require->gpu_limit_C);
+        hs_note_crossing(&seen->over_throttle_at, &die, gpu->protection ? NAN : gpu->throttle_C);
+        hs_note_crossing(&seen->over_shutdown_at, &die, gpu->protection ? NAN : gpu->shutdown_C);
     }
 }
 
@@ -137,7 +138,7 @@ static void observe_circuit(void *context, size_t index) {
     seen->hottest_C = hs_max(seen->hottest_C, step->hottest_plate_C);
     seen->supply_peak_C = hs_max(seen->supply_peak_C, pipes->supply_side.stirred_C);
     seen->return_peak_C = hs_max(seen->return_peak_C, pipes->return_side.stirred_C);
-    seen->gpu_peak_C = hs_max(seen->gpu_peak_C, step->peak_die_C);
+
     seen->hottest_C = hs_max(seen->hottest_C, pipes->return_side.stirred_C);
     seen->coldest_C = hs_min(seen->coldest_C, step->pipes.outlet_C);
     seen->supply_low_margin_K =
@@ -157,7 +158,13 @@ static void observe_circuit(void *context, size_t index) {
     if (hs_now(engine) > monitor->site->ripple_from) {
         observe_plates(monitor, index);
     }
-    observe_rack_limits(monitor, index);
+    if (!isnan(engine->model->require->rise_rate_K_s)) {
+        const hs_stretch supply =
+            hs_latest_stretch(engine, step->pipes.supply_lump.start_C, pipes->supply_side.stirred_C);
+        hs_lookback_take(&monitor->pod_rises[index], &supply);
+    }
+    observe_dies(monitor, index);
+    hs_rack_outlets_step(monitor, index);
 }
 
 static void observe_loop(hs_monitor *monitor, size_t index) {
@@ -174,6 +181,8 @@ static void observe_loop(hs_monitor *monitor, size_t index) {
     hs_monitor_drift(monitor, &seen->drift, supply.before, supply.after);
     seen->coldest_C = hs_min(seen->coldest_C, step->pipes.outlet_C);
     seen->hottest_C = hs_max(seen->hottest_C, pipes->return_side.stirred_C);
+    seen->flow_share_min = hs_min(seen->flow_share_min,
+                                  hs_min(step->flow.flow_m3_s, step->flow.end_flow_m3_s) / loop->flow_m3_s);
     seen->beyond_curves = seen->beyond_curves || step->cooling.beyond_curves;
     hs_outage_step(monitor, index);
 
@@ -210,7 +219,7 @@ static void observe_power(hs_monitor *monitor) {
     const double it_W = hs_it_power_W(engine);
     const hs_stretch it = hs_latest_stretch(engine, it_W, it_W);
     if (it.from == 0) {
-        seen->it_ramp = hs_lookback_at(it_W, 1, HS_COARSE_LOOKBACK);
+        seen->it_ramp = hs_lookback_at(it_W, 1, HS_COARSE_LOOKBACK, NAN);
     }
     hs_lookback_take(&seen->it_ramp, &it);
     seen->it_lowest_W = hs_min(seen->it_lowest_W, it_W);
@@ -232,9 +241,9 @@ static void observe_entry(hs_monitor *monitor, const hs_log_entry *entry) {
         monitor->loops[engine->model->units[entry->subject.index].owner].chiller_starts++;
         break;
     case HS_POLICY_ON:
-        for (size_t c = 0; !site->load_was_capped && c < engine->model->circuit_count; c++) {
-            site->load_was_capped = (engine->state.circuits[c].actions & (HS_CAP_POWER | HS_DRAIN)) != 0;
-        }
+        site->load_was_capped =
+            site->load_was_capped ||
+            (engine->model->rules[entry->subject.index].spec->actions & HS_SHEDS_LOAD) != 0;
         break;
     default:
         break;
@@ -253,6 +262,7 @@ void hs_monitor_step(hs_monitor *monitor) {
         monitor->site->first_coarse_step =
             hs_earlier(monitor->site->first_coarse_step, engine->step.site->began);
     }
+    monitor->site->coldest_air_C = hs_min(monitor->site->coldest_air_C, engine->step.site->air.dry_bulb_C);
     observe_power(monitor);
     hs_episodes_step(monitor);
     hs_each_circuit(engine, observe_circuit, monitor);

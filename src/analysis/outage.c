@@ -9,7 +9,7 @@ static const double DRAINING = 0.002;
 static const double PLAIN_LOSS = 0.5; /* more is no swing of the load, however brief */
 
 /* Shares of the flow that the loads ask for. */
-static const double STALLED = 0.5;
+static const double SHORT_OF_FLOW = 0.999;
 static const double STOPPED = 0.02;
 
 static const double READY_CHARGE = 0.95;
@@ -28,6 +28,9 @@ hs_outage_monitor hs_outage_begin(const hs_engine *engine, size_t loop) {
                                .first_return_C = state->pipes.return_side.stirred_C,
                                .first_charge = charge,
                                .charge_min = charge,
+                               .usable_min = hs_tanks_usable(engine, loop),
+                               .unready_since = HS_NEVER,
+                               .ready_too_late_at = HS_NEVER,
                                .tank_news = HS_TANK_READY,
                                .ready_at = HS_NEVER};
 }
@@ -57,6 +60,7 @@ static void widen_deficit(hs_monitor *monitor, size_t index) {
     }
     if (hs_deficit_is_notable(deficit, loop)) {
         seen->first_deficit_at = hs_earlier(seen->first_deficit_at, deficit->began);
+        seen->unready_since = hs_earlier(seen->unready_since, deficit->began);
         seen->ready_at = HS_NEVER;
     }
 }
@@ -70,7 +74,10 @@ static void close_deficit(hs_monitor *monitor, size_t index) {
     }
     if (hs_deficit_is_notable(&seen->deficit, &engine->model->loops[index])) {
         seen->last_deficit_ended = ended;
-        hs_monitor_log(monitor, ended, HS_EVENT_BIT(HS_COOLING_BACK), engine->model->loops[index].unit);
+        /* It is no feat to carry a load that has gone. */
+        hs_monitor_log(monitor, ended,
+                       monitor->site->it_power_lost == HS_NEVER ? HS_EVENT_BIT(HS_COOLING_BACK) : 0,
+                       engine->model->loops[index].unit);
     }
     seen->deficit = NO_DEFICIT;
 }
@@ -96,21 +103,21 @@ static void observe_load(hs_monitor *monitor, size_t index) {
     seen->most_rejected_W = hs_max(seen->most_rejected_W, step->cooling.rejected_W);
 }
 
-/* A supply that does not move stays cold while the load overheats, so the load's own water is judged in its
-   place: it may be as warm as it would be at design flow with the supply at its limit. */
+/* A load that gets too little flow overheats while the supply stays cold, so its own water is judged too: it
+ * may be as warm as it would be at design flow with the supply at its limit. */
 static void observe_flow(hs_monitor *monitor, size_t index) {
     const hs_engine *engine = monitor->engine;
     const hs_loop_spec *spec = engine->model->loops[index].spec;
     const hs_loop_step *step = &engine->step.loops[index];
     const hs_loop_state *state = &engine->state.loops[index];
-    if (step->availability >= STALLED) {
+    if (step->availability >= SHORT_OF_FLOW) {
         return;
     }
     hs_outage_monitor *seen = &monitor->loops[index].outage;
     const hs_stretch back =
         hs_latest_stretch(engine, step->pipes.return_lump.start_C, state->pipes.return_side.stirred_C);
     const double limit_C = spec->limit_C + spec->delta_t_K;
-    seen->stalled = true;
+
     if (back.after > limit_C) {
         seen->starved_at = hs_earlier(seen->starved_at, hs_stretch_crossing(&back, limit_C));
     }
@@ -131,6 +138,9 @@ static void observe_tank(hs_monitor *monitor, size_t index, const hs_stretch *ch
     const double draw = monitor->engine->step.loops[index].cooling.tank_W /
                         monitor->engine->model->loops[index].spec->design_load_W;
     seen->charge_min = hs_min(seen->charge_min, charge->after);
+    if (fabs(charge->after - charge->before) > 1e-12 && seen->usable_min > 0) {
+        seen->usable_min = hs_min(seen->usable_min, hs_tanks_usable(monitor->engine, index));
+    }
     hs_monitor_drift(monitor, &seen->tank_draw, draw, draw);
     if (draw > NOTABLE && seen->deficit.began != HS_NEVER) {
         report_tank(monitor, index, HS_TANK_DISCHARGE, charge->from);
@@ -154,6 +164,11 @@ static void observe_readiness(hs_monitor *monitor, size_t index, const hs_stretc
         seen->ready_at = hs_stretch_crossing(charge, ready_charge);
         report_tank(monitor, index, HS_TANK_READY, seen->ready_at);
     }
+    const hs_time deadline = seen->unready_since + hs_time_from(engine->model->require->ready_within_s);
+    if (hs_earlier(seen->ready_at, hs_now(engine)) > deadline) {
+        seen->ready_too_late_at = hs_earlier(seen->ready_too_late_at, deadline);
+    }
+    seen->unready_since = seen->ready_at != HS_NEVER ? HS_NEVER : seen->unready_since;
 }
 
 void hs_outage_step(hs_monitor *monitor, size_t loop) {
@@ -173,6 +188,31 @@ bool hs_outage_goes_on(const hs_monitor *monitor, size_t loop) {
     const double least = hs_deficit_is_notable(deficit, design) ? NOTABLE : PLAIN_LOSS;
     return deficit->began != HS_NEVER &&
            hs_outage_shortfall_W(monitor->engine, loop) > least * design->spec->design_load_W;
+}
+
+bool hs_outage_is_recharged(const hs_monitor *monitor, size_t loop) {
+    return hs_tanks_charge(monitor->engine, loop, 1) >=
+           READY_CHARGE * hs_min(monitor->loops[loop].outage.first_charge, 1);
+}
+
+bool hs_outage_charge_is_out_of_reach(const hs_engine *engine, size_t loop) {
+    const hs_loop *design = &engine->model->loops[loop];
+    const hs_loop_step *step = &engine->step.loops[loop];
+    if (!hs_tanks_can_bypass(engine, loop)) {
+        return false;
+    }
+    if (design->chiller_count > 0) {
+        return step->charge_C < design->coolant.fluid.freezing_C;
+    }
+    double coldest_C = step->pipes.inlet_C;
+    for (size_t i = design->first_stage; i < design->first_stage + design->stage_count; i++) {
+        const hs_stage_step *stage = &engine->step.stages[i];
+        if (engine->model->stages[i].rejection != NULL) {
+            coldest_C = hs_min(coldest_C,
+                               stage->entering_C - hs_ratio(stage->most_W, step->pipes.capacity_rate_W_K, 0));
+        }
+    }
+    return coldest_C > step->charge_C + READY_WITHIN_K;
 }
 
 bool hs_outage_stops_flow(const hs_engine *engine, size_t loop) {

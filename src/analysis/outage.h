@@ -14,6 +14,12 @@ double hs_outage_shortfall_W(const hs_engine *engine, size_t loop);
 
 /* Whether the plant is falling short by more than the load's own swing explains. */
 bool hs_outage_goes_on(const hs_monitor *monitor, size_t loop);
+/* Whether its tanks hold nearly as much as they did at the start. */
+bool hs_outage_is_recharged(const hs_monitor *monitor, size_t loop);
+
+/* Whether its plant could not cool the water down to the tanks' charge while it carries the load. */
+bool hs_outage_charge_is_out_of_reach(const hs_engine *engine, size_t loop);
+
 bool hs_outage_stops_flow(const hs_engine *engine, size_t loop);
 
 /* These two only for a run that has reached its end. */

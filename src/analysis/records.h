@@ -17,13 +17,27 @@ typedef struct {
     double pump_J;
     double captured_J;
     double it_J;
+    double rack_outlet_peak_C;
     hs_time over_rack_limit_at;
+    hs_time over_gpu_limit_at;
+    hs_time over_throttle_at; /* these two only matter with protection off */
+    hs_time over_shutdown_at;
     hs_drift supply_drift;
     hs_drift plate_drift;
     double calm_plate_C;  /* the hottest, without the load's ripple, at the end of the step before */
     hs_gpu_mode reported; /* the worst mode that the timeline has told of */
     hs_time last_held_back;
 } hs_circuit_monitor;
+
+/* A rack's outlet is read in samples, so that the last drops of a coast-down do not count alone. */
+typedef struct {
+    double other_K;    /* its CPUs and switches over the supply */
+    double outlet_C;   /* the latest sample */
+    hs_time outlet_at; /* its middle */
+    double filled_s;   /* of design flow, in the one being taken */
+    double filled_Cs;  /* the same, times its temperature */
+    hs_time began;
+} hs_rack_monitor;
 
 typedef enum {
     HS_HIGH_POWER,
@@ -72,17 +86,20 @@ typedef struct {
     hs_deficit worst_deficit;
     hs_time first_deficit_at; /* these two of the notable ones */
     hs_time last_deficit_ended;
-    bool stalled; /* at some time */
+
     hs_time starved_at;
     double first_supply_C;
     double first_return_C;
     double first_charge;
     double charge_min;
+    double usable_min;
     hs_drift tank_draw; /* as a share of the design load */
     hs_drift load_W;
     double most_rejected_W;
     hs_event_kind tank_news; /* the latest that the timeline has told */
     hs_time ready_at;
+    hs_time unready_since; /* the first loss of cooling since it was last ready; HS_NEVER if none */
+    hs_time ready_too_late_at;
 } hs_outage_monitor;
 
 typedef struct {
@@ -90,9 +107,11 @@ typedef struct {
     hs_lookback rise;
     hs_drift drift;
     hs_outage_monitor outage;
+    double flow_share_min;
     double coldest_C;
     double hottest_C;
     bool beyond_curves;
+    bool charge_is_out_of_reach; /* at the start */
     size_t chiller_starts;
     double chiller_s;
     double free_cooling_s;
@@ -112,6 +131,7 @@ typedef struct {
     size_t coarse_steps;
     hs_time first_coarse_step;
     double used_J[HS_END_USES];
+    double coldest_air_C;
     double facility_peak_W;
     double it_lowest_W;
     double it_highest_W;
@@ -128,6 +148,8 @@ typedef struct {
 #define HS_MONITOR_ARRAYS(X) \
     X(hs_site_monitor, site, SITE) \
     X(hs_circuit_monitor, circuits, CIRCUIT) \
+    X(hs_lookback, pod_rises, CIRCUIT) /* only under `rise_rate` */ \
+    X(hs_rack_monitor, racks, RACK) \
     X(double, ripple_K, BATCH) /* its hottest plate over the supply, had its cooling stayed as it was at the start */ \
     X(hs_gpu_class_monitor, gpu_classes, GPU_CLASS) \
     X(hs_loop_monitor, loops, LOOP)

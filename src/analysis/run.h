@@ -17,8 +17,8 @@ void hs_run_free(hs_run *run);
  * design. */
 void hs_run_start(hs_run *run, hs_notes *faults);
 
-/* Both have the same Model. */
-void hs_run_copy(hs_run *run, const hs_run *original);
+/* Of the monitor's run, which has the same Model. */
+void hs_run_copy(hs_run *run, const hs_monitor *original);
 
 /* The Model is the original's with more events. */
 hs_status hs_run_carry(hs_run *run, const hs_run *original, hs_error *error);

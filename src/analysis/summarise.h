@@ -12,9 +12,7 @@ hs_status hs_summarise_gpus(const hs_monitor *monitor, hs_summary *summary, hs_e
 hs_status hs_summarise_margins(const hs_monitor *monitor, const hs_model *model, hs_summary *summary,
                                hs_error *error);
 
-void hs_summarise_verdict(const hs_monitor *monitor, hs_summary *summary);
-
-/* Adds a sentence to `reasons`, which may be NULL, for each requirement that has been broken. */
-bool hs_requirements_broken(const hs_monitor *monitor, hs_notes *reasons);
+/* Looks ahead past the end of a run that has broken no requirement. */
+hs_status hs_summarise_verdict(const hs_monitor *monitor, hs_summary *summary, hs_error *error);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/numeric.h"
 #include "engine/ledger.h"
 #include "engine/step.h"
+#include "model/equipment.h"
 
 const char *hs_verdict_name(hs_verdict verdict) {
     static const char *const names[] = {"none", "pass", "fail", "inconclusive"};
@@ -50,6 +51,8 @@ static hs_pod_summary sum_up_pod(const hs_monitor *monitor, const hs_pod_kind *p
     const hs_model *model = monitor->engine->model;
     hs_pod_summary sums = {.supply_peak_C = NAN,
                            .return_peak_C = NAN,
+                           .rack_outlet_peak_C = NAN,
+                           .rise_rate_K_s = NAN,
                            .gpu_peak_C = NAN,
                            .flow_share_min = NAN,
                            .dew_point_margin_K = NAN,
@@ -64,6 +67,11 @@ static hs_pod_summary sum_up_pod(const hs_monitor *monitor, const hs_pod_kind *p
         }
         sums.supply_peak_C = fmax(sums.supply_peak_C, seen->supply_peak_C);
         sums.return_peak_C = fmax(sums.return_peak_C, seen->return_peak_C);
+        sums.rack_outlet_peak_C = fmax(sums.rack_outlet_peak_C, finite_or_nan(seen->rack_outlet_peak_C));
+        if (!isnan(model->require->rise_rate_K_s)) {
+            sums.rise_rate_K_s =
+                fmax(sums.rise_rate_K_s, monitor->pod_rises[c].rise / model->require->rise_window_s);
+        }
         sums.gpu_peak_C = fmax(sums.gpu_peak_C, finite_or_nan(seen->gpu_peak_C));
         sums.flow_share_min = fmin(sums.flow_share_min, finite_or_nan(seen->flow_share_min));
         sums.dew_point_margin_K = fmin(sums.dew_point_margin_K, finite_or_nan(seen->supply_low_margin_K));
@@ -105,6 +113,19 @@ static double tank_used_m3(const hs_model *model, const hs_loop *loop, const hs_
     return used_m3;
 }
 
+static void warn_of_frost(const hs_monitor *monitor, const hs_loop *loop, hs_summary *summary) {
+    const hs_model *model = monitor->engine->model;
+    const char *outdoors = hs_loop_outdoor_equipment(model, loop);
+    if (outdoors != NULL && monitor->site->coldest_air_C < loop->coolant.fluid.freezing_C) {
+        hs_notes_add(&summary->warnings,
+                     "%s: %s freezes at %s, and stands in %s outdoors, where the air fell to %.1f C; "
+                     "freezing is not modelled",
+                     hs_group_path(loop->group).text, loop->spec->coolant,
+                     hs_show(HS_TEMPERATURE, loop->coolant.fluid.freezing_C, HS_UNITS_SI).text, outdoors,
+                     monitor->site->coldest_air_C);
+    }
+}
+
 static hs_loop_summary sum_up_loop(const hs_monitor *monitor, size_t index, hs_summary *summary) {
     const hs_engine *engine = monitor->engine;
     const hs_loop *loop = &engine->model->loops[index];
@@ -117,35 +138,40 @@ static hs_loop_summary sum_up_loop(const hs_monitor *monitor, size_t index, hs_s
                      "loops.%s: a chiller ran outside the range of its curves, which were held at their edge",
                      loop->group->name);
     }
+    warn_of_frost(monitor, loop, summary);
     const bool lost_cooling = hs_deficit_is_notable(&outage->worst_deficit, loop);
-    return (hs_loop_summary){.is_plant = loop->is_plant,
-                             .supply_peak_C = seen->supply.peak,
-                             .limit_C = loop->spec->limit_C,
-                             .margin_K = loop->spec->limit_C - seen->supply.peak,
-                             .first_over_limit_s = hs_seconds_or_nan(seen->supply.first_over),
-                             .over_limit_s = seen->supply.over_s,
-                             .first_starved_s = hs_seconds_or_nan(outage->starved_at),
-                             .rise_rate_K_s = seen->rise.rise / engine->model->require->rise_window_s,
-                             .cooling_lost_s = lost_cooling ? hs_seconds(outage->worst_deficit.began) : NAN,
-                             .cooling_back_s =
-                                 lost_cooling ? hs_seconds_or_nan(outage->worst_deficit.ended) : NAN,
-                             .ride_through_s = NAN,
-                             .margin_s = NAN,
-                             .ready_s = lost_cooling ? hs_seconds_or_nan(outage->ready_at) : NAN,
-                             .tank_volume_m3 = loop->tank_volume_m3,
-                             .tank_charge_min = outage->charge_min,
-                             .tank_used_m3 = tank_used_m3(engine->model, loop, outage),
-                             .hand_volume_m3 = loop->hand_volume_m3,
-                             .hand_time_s = loop->hand_time_s,
-                             .chiller_starts = seen->chiller_starts,
-                             .chiller_s = seen->chiller_s,
-                             .free_cooling_s = seen->free_cooling_s,
-                             .heat_J = seen->heat_J,
-                             .chiller_energy_J = seen->chiller_J,
-                             .fan_energy_J = seen->fan_J,
-                             .pump_energy_J = seen->pump_J,
-                             .exported_J = seen->exported_J,
-                             .water_m3 = seen->water_m3};
+    const bool kept_load = monitor->site->it_power_lost == HS_NEVER;
+    return (hs_loop_summary){
+        .is_plant = loop->is_plant,
+        .supply_peak_C = seen->supply.peak,
+        .return_peak_C = seen->hottest_C,
+        .flow_share_min = finite_or_nan(seen->flow_share_min),
+        .limit_C = loop->spec->limit_C,
+        .margin_K = loop->spec->limit_C - seen->supply.peak,
+        .first_over_limit_s = hs_seconds_or_nan(seen->supply.first_over),
+        .over_limit_s = seen->supply.over_s,
+        .first_starved_s = hs_seconds_or_nan(outage->starved_at),
+        .rise_rate_K_s = seen->rise.rise / engine->model->require->rise_window_s,
+        .cooling_lost_s = lost_cooling ? hs_seconds(outage->worst_deficit.began) : NAN,
+        .cooling_back_s = lost_cooling && kept_load ? hs_seconds_or_nan(outage->worst_deficit.ended) : NAN,
+        .ride_through_s = NAN,
+        .margin_s = NAN,
+        .ready_s = lost_cooling && kept_load ? hs_seconds_or_nan(outage->ready_at) : NAN,
+        .tank_volume_m3 = loop->tank_volume_m3,
+        .tank_charge_min = outage->charge_min,
+        .tank_usable_min = outage->usable_min,
+        .tank_used_m3 = tank_used_m3(engine->model, loop, outage),
+        .hand_volume_m3 = loop->hand_volume_m3,
+        .hand_time_s = loop->hand_time_s,
+        .chiller_starts = seen->chiller_starts,
+        .chiller_s = seen->chiller_s,
+        .free_cooling_s = seen->free_cooling_s,
+        .heat_J = seen->heat_J,
+        .chiller_energy_J = seen->chiller_J,
+        .fan_energy_J = seen->fan_J,
+        .pump_energy_J = seen->pump_J,
+        .exported_J = seen->exported_J,
+        .water_m3 = seen->water_m3};
 }
 
 /* Sums of steps that should cancel leave a few ulps, which are not time lost. */
@@ -177,6 +203,7 @@ static void sum_up_site(const hs_monitor *monitor, hs_summary *summary) {
     const hs_site_state *site = engine->state.site;
     const hs_site_monitor *seen = monitor->site;
     const bool room = model->room.simulated;
+    summary->breach_ahead_s = NAN;
     summary->complete = site->now >= model->duration;
     summary->simulated_s = hs_seconds(site->now);
     summary->steps = site->steps;

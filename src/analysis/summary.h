@@ -26,6 +26,8 @@ typedef struct {
     const char *name;
     double supply_peak_C;
     double return_peak_C;
+    double rack_outlet_peak_C;
+    double rise_rate_K_s; /* only under `rise_rate` */
     double gpu_peak_C;
     double flow_share_min; /* of design flow */
     double dew_point_margin_K;
@@ -38,6 +40,8 @@ typedef struct {
     const char *name;
     bool is_plant;
     double supply_peak_C;
+    double return_peak_C;
+    double flow_share_min; /* of design flow */
     double limit_C;
     double margin_K; /* limit less peak */
     double first_over_limit_s;
@@ -50,11 +54,12 @@ typedef struct {
     double cooling_back_s;
     double ride_through_s; /* from its start to the limit, if nothing that stopped came back; infinite if
                               never */
-    double margin_s;       /* how much longer every start of chillers, or fans, could have taken */
+    double margin_s;       /* how much longer every restart of chillers, or fans, could have taken */
     double ready_s; /* when, after it, the supply was at its set point and the tank 95 % charged again */
 
     double tank_volume_m3;
     double tank_charge_min;
+    double tank_usable_min;
     double tank_used_m3;   /* the volume that the cooling drawn from it stands for, at its efficiency */
     double hand_volume_m3; /* by the hand formula, for hand_time_s at design load */
     double hand_time_s;
@@ -117,12 +122,20 @@ typedef struct {
     double excess_K;
 } hs_gpu_outlier;
 
+/* A best-case default whose typical value turns a pass into a failure. */
+typedef struct {
+    const char *path;
+    const char *value; /* as a scenario would give it */
+    const char *reason;
+} hs_overturning;
+
 typedef struct {
     hs_arena arena;
     hs_verdict verdict;
     hs_notes reasons; /* for the verdict, and what qualifies it, as sentences */
     hs_notes warnings;
-    bool complete; /* the run reached its duration */
+    double breach_ahead_s; /* when a requirement would be broken, were the run to go on */
+    bool complete;         /* the run reached its duration */
     double simulated_s;
     size_t steps;
     size_t coarse_steps; /* that missed `solver.tolerance` even at the shortest length */
@@ -163,6 +176,11 @@ typedef struct {
     hs_fault_reach *faults;
     size_t outlier_count;
     hs_gpu_outlier *outliers;
+
+    size_t typical_tried; /* how many settings; none unless a pass was tried again */
+    size_t overturning_count;
+    hs_overturning *overturnings;
+    const char *overturned_together; /* the reason, if all of them at once turn it */
 } hs_summary;
 
 void hs_summary_free(hs_summary *summary);

@@ -2,8 +2,6 @@
 
 #include "base/numeric.h"
 
-/* A value held exactly at its limit has not passed it. */
-static const double ROUNDING = 1e-6;
 static const double RELEASE_K = 0.05;
 static const double CLIMB_K = 0.1;
 /* A fault in the last moments hardly moves a mean, so the final value counts too. */
@@ -15,8 +13,8 @@ hs_limit_tracker hs_limit_tracker_at(double value) {
 
 hs_event_kinds hs_limit_tracker_take(hs_limit_tracker *tracker, const hs_stretch *stretch, double limit) {
     tracker->peak = hs_max(tracker->peak, stretch->after);
-    const bool was_above = stretch->before > limit + ROUNDING;
-    const bool is_above = stretch->after > limit + ROUNDING;
+    const bool was_above = stretch->before > limit + HS_ROUNDING_K;
+    const bool is_above = stretch->after > limit + HS_ROUNDING_K;
     if (!was_above && !is_above && !tracker->over) {
         return 0;
     }
@@ -34,8 +32,11 @@ hs_event_kinds hs_limit_tracker_take(hs_limit_tracker *tracker, const hs_stretch
     return tracker->over ? 0 : HS_EVENT_BIT(HS_WITHIN_LIMIT);
 }
 
-hs_lookback hs_lookback_at(double value, double window_s, int samples) {
-    hs_lookback lookback = {.spacing = hs_time_from(window_s) / samples, .count = samples};
+hs_lookback hs_lookback_at(double value, double window_s, int samples, double allowed_rate) {
+    hs_lookback lookback = {.spacing = hs_time_from(window_s) / samples,
+                            .count = samples,
+                            .allowed_rise = allowed_rate * window_s,
+                            .first_over = HS_NEVER};
     for (int i = 0; i < samples; i++) {
         lookback.samples[i] = value;
     }
@@ -58,6 +59,9 @@ void hs_lookback_take(hs_lookback *lookback, const hs_stretch *stretch) {
         if (lookback->taken <= compare_until) {
             lookback->rise = hs_max(lookback->rise, value - *sample);
             lookback->fall = hs_max(lookback->fall, *sample - value);
+            if (lookback->rise > lookback->allowed_rise) {
+                lookback->first_over = hs_earlier(lookback->first_over, lookback->taken * lookback->spacing);
+            }
         }
         *sample = value;
     }

@@ -8,6 +8,16 @@
 #include "base/stretch.h"
 #include "schema/event_kind.h"
 
+#define HS_ROUNDING_K 1e-6
+
+/* Notes when a value first passes its limit. One that is held exactly there has not, and a NaN limit is never
+ * passed. */
+static inline void hs_note_crossing(hs_time *first, const hs_stretch *stretch, double limit) {
+    if (stretch->after > limit + HS_ROUNDING_K && *first == HS_NEVER) {
+        *first = hs_stretch_crossing(stretch, limit);
+    }
+}
+
 typedef struct {
     double peak;
     bool over;
@@ -32,9 +42,11 @@ typedef struct {
     double samples[HS_FINE_LOOKBACK];
     double rise;
     double fall;
+    double allowed_rise; /* NaN for any */
+    hs_time first_over;
 } hs_lookback;
 
-hs_lookback hs_lookback_at(double value, double window_s, int samples);
+hs_lookback hs_lookback_at(double value, double window_s, int samples, double allowed_rate);
 void hs_lookback_take(hs_lookback *lookback, const hs_stretch *stretch);
 
 /* Means over two windows: one ends where a run's last tenth begins, the other where the run ends. */

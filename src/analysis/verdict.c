@@ -1,112 +1,13 @@
 /* The verdict, and the reasons for it. */
 #include "analysis/outage.h"
+#include "analysis/outlook.h"
+#include "analysis/requirements.h"
 #include "analysis/summarise.h"
-#include "base/calendar.h"
 #include "base/numeric.h"
+#include "engine/plant/tank.h"
 
 /* Water this far over the supply's peak is more than the load's ripple. */
 static const double SLUG_K = 2;
-
-/* Days into a weather file, the date says more than the time that has passed. */
-static hs_shown at_time(const hs_engine *engine, hs_time time) {
-    const hs_site *site = &engine->model->site;
-    return site->weather != NULL && hs_seconds(time) > HS_DAY_S
-               ? hs_date_show(hs_weather_date(site->weather, site->weather_start_s + hs_seconds(time)))
-               : hs_show(HS_DURATION, hs_seconds(time), HS_UNITS_SI);
-}
-
-static bool rises_too_fast(const hs_require_spec *require, const hs_lookback *rise, const char *what,
-                           hs_notes *reasons) {
-    const double rate_K_s = rise->rise / require->rise_window_s;
-    if (rate_K_s > require->rise_rate_K_s) {
-        hs_notes_add(reasons, "%s warmed at %.2f K/min, and %.2f K/min is allowed.", what, 60 * rate_K_s,
-                     60 * require->rise_rate_K_s);
-    }
-    return rate_K_s > require->rise_rate_K_s;
-}
-
-static bool loops_fail(const hs_monitor *monitor, hs_notes *reasons) {
-    const hs_engine *engine = monitor->engine;
-    const hs_require_spec *require = engine->model->require;
-    bool broken = false;
-    for (size_t i = 0; i < engine->model->loop_count; i++) {
-        const hs_loop *loop = &engine->model->loops[i];
-        const hs_loop_monitor *seen = &monitor->loops[i];
-        if (require->supply_limit && seen->supply.first_over != HS_NEVER) {
-            hs_notes_add(reasons, "The supply of %s passed its limit at %s.", hs_group_path(loop->group).text,
-                         at_time(engine, seen->supply.first_over).text);
-            broken = true;
-        }
-        if (require->supply_limit && seen->outage.starved_at != HS_NEVER) {
-            hs_notes_add(
-                reasons,
-                "The load of %s was starved of flow: at %s its return passed the limit plus the design rise.",
-                hs_group_path(loop->group).text, at_time(engine, seen->outage.starved_at).text);
-            broken = true;
-        }
-        if (!isnan(require->rise_rate_K_s) && !loop->is_plant) {
-            broken = rises_too_fast(require, &seen->rise, hs_group_path(loop->group).text, reasons) || broken;
-        }
-    }
-    return broken;
-}
-
-static bool pods_fail(const hs_monitor *monitor, hs_notes *reasons) {
-    const hs_engine *engine = monitor->engine;
-    const hs_require_spec *require = engine->model->require;
-    bool broken = false;
-    for (size_t i = 0; i < engine->model->circuit_count; i++) {
-        const char *name = engine->model->circuits[i].kind->group->name;
-        const hs_circuit_monitor *seen = &monitor->circuits[i];
-        if (require->rack_limits && seen->over_rack_limit_at != HS_NEVER) {
-            hs_notes_add(reasons, "A rack of pods.%s passed its supply or return limit.", name);
-            broken = true;
-        }
-        const hs_gpu_spec *gpu = engine->model->circuits[i].kind->gpu;
-        if (require->no_throttle && !gpu->protection && seen->gpu_peak_C > gpu->throttle_C + 1e-6) {
-            hs_notes_add(reasons, "A die of pods.%s passed `throttle`, with its protection switched off.",
-                         name);
-            broken = true;
-        }
-        if (seen->gpu_peak_C > require->gpu_limit_C + 1e-6) {
-            hs_notes_add(reasons, "A die of pods.%s passed the limit on GPU temperature.", name);
-            broken = true;
-        }
-    }
-    return broken;
-}
-
-static bool fails_at(const hs_engine *engine, bool required, hs_time time, const char *what,
-                     hs_notes *reasons) {
-    if (required && time != HS_NEVER) {
-        hs_notes_add(reasons, "%s at %s.", what, at_time(engine, time).text);
-    }
-    return required && time != HS_NEVER;
-}
-
-bool hs_requirements_broken(const hs_monitor *monitor, hs_notes *reasons) {
-    const hs_engine *engine = monitor->engine;
-    const hs_require_spec *require = engine->model->require;
-    const hs_site_monitor *site = monitor->site;
-    bool broken = loops_fail(monitor, reasons);
-    broken =
-        fails_at(engine, require->no_throttle, site->first_throttle, "GPUs throttled", reasons) || broken;
-    broken =
-        fails_at(engine, require->no_shutdown, site->first_shutdown, "GPUs shut down", reasons) || broken;
-    broken =
-        fails_at(engine, require->no_shutdown, site->it_power_lost, "The IT load lost its power", reasons) ||
-        broken;
-    broken =
-        fails_at(engine, require->room_limit, site->room.first_over, "The room passed its limit", reasons) ||
-        broken;
-    broken = rises_too_fast(require, &site->room_rise, "The room", reasons) || broken;
-    return pods_fail(monitor, reasons) || broken;
-}
-
-bool hs_has_requirements(const hs_require_spec *require) {
-    return require->no_throttle || require->no_shutdown || require->supply_limit || require->room_limit ||
-           require->rack_limits || !isnan(require->gpu_limit_C) || !isnan(require->rise_rate_K_s);
-}
 
 /* NULL if the loop has come to rest. Pipes and tanks delay, so a flat supply alone does not show that. */
 static const char *loop_trouble(const hs_monitor *monitor, size_t index) {
@@ -138,10 +39,6 @@ static const char *loop_trouble(const hs_monitor *monitor, size_t index) {
 static void find_unfinished_business(const hs_monitor *monitor, hs_notes *reasons) {
     const hs_engine *engine = monitor->engine;
     const hs_model *model = engine->model;
-    if (hs_now(engine) < model->duration) {
-        hs_notes_add(reasons, "The run stopped at %s, before its end.", at_time(engine, hs_now(engine)).text);
-        return;
-    }
     for (size_t i = 0; i < model->loop_count; i++) {
         const char *trouble = loop_trouble(monitor, i);
         if (trouble != NULL) {
@@ -171,24 +68,65 @@ static double first_breach_s(const hs_loop_summary *loop) {
     return fmin(loop->first_over_limit_s, loop->first_starved_s);
 }
 
-/* Less heat helps every limit, so a limit that held while load was being shed says little about the plant. */
-static void note_shed_load(const hs_monitor *monitor, hs_summary *summary) {
-    const hs_require_spec *require = monitor->engine->model->require;
-    bool plant_fell_short = false;
-    bool limit_passed = !isnan(summary->room_first_over_limit_s);
-    for (size_t i = 0; i < summary->loop_count; i++) {
-        const hs_loop_summary *loop = &summary->loops[i];
-        plant_fell_short =
-            plant_fell_short || !isnan(loop->cooling_lost_s) || monitor->loops[i].outage.stalled;
-        limit_passed = limit_passed || !isnan(first_breach_s(loop));
+/* Less heat helps every limit, so a pass that was earned by shedding load says little about the plant. */
+static void note_shed_load(const hs_site_monitor *seen, const hs_site_monitor *ahead, hs_notes *reasons) {
+    const char *how = seen->first_throttle != HS_NEVER ? "GPUs throttled" : NULL;
+    how = seen->load_was_capped ? "a policy cut the load" : how;
+    how = seen->first_shutdown != HS_NEVER ? "GPUs shut down" : how;
+    if (how != NULL) {
+        hs_notes_add(reasons, "The limits held only with less heat to carry, because %s.", how);
+    } else if (ahead->load_was_capped ||
+               hs_earlier(ahead->first_throttle, ahead->first_shutdown) != HS_NEVER) {
+        how = ahead->load_was_capped ? "a policy would cut the load" : "GPUs would throttle";
+        hs_notes_add(reasons, "After the end the limits would hold only with less heat to carry, because %s.",
+                     ahead->first_shutdown != HS_NEVER ? "GPUs would shut down" : how);
     }
-    const char *how = summary->gpus_throttled > 0 ? "GPUs throttled" : NULL;
-    how = monitor->site->load_was_capped && how == NULL ? "a policy cut the load" : how;
-    how = summary->gpus_shut_down > 0 ? "GPUs shut down" : how;
-    how = !isnan(summary->first_power_loss_s) ? "the IT load lost its power" : how;
-    if (how != NULL && !limit_passed &&
-        ((require->supply_limit && plant_fell_short) || require->room_limit)) {
-        hs_notes_add(&summary->reasons, "The limits held only with less heat to carry, because %s.", how);
+}
+
+static void note_unplayed_traces(const hs_engine *engine, hs_notes *reasons) {
+    for (size_t j = 0; j < engine->model->job_count; j++) {
+        const hs_job_design *job = &engine->model->jobs[j];
+        const double played_s = engine->state.jobs[j].running_s;
+        if (job->trace == NULL || played_s >= hs_trace_length_s(job->trace)) {
+            continue;
+        }
+        const double from_s = fmod(job->plan.spec->trace_shift_s, hs_trace_length_s(job->trace));
+        const double met_W = hs_trace_peak_W(job->trace, from_s, from_s + played_s);
+        const double later_W = hs_trace_peak_W(job->trace, from_s + played_s, INFINITY);
+        if (later_W > 1.02 * met_W) {
+            hs_notes_add(reasons,
+                         "The trace of jobs.%s goes on to %s, and the run met no more than %s of it.",
+                         job->group->name, hs_show(HS_POWER, later_W, HS_UNITS_SI).text,
+                         hs_show(HS_POWER, met_W, HS_UNITS_SI).text);
+        }
+    }
+}
+
+static void note_tanks(const hs_monitor *monitor, const hs_monitor *ahead, hs_notes *reasons) {
+    const hs_model *model = monitor->engine->model;
+    for (size_t i = 0; i < model->loop_count; i++) {
+        const hs_path path = hs_group_path(model->loops[i].group);
+        if (monitor->loops[i].charge_is_out_of_reach) {
+            hs_notes_add(reasons, "The tank of %s starts with a charge that its plant cannot give it.",
+                         path.text);
+        }
+        if (model->loops[i].tank_count == 0 || monitor->loops[i].outage.unready_since == HS_NEVER ||
+            hs_outage_is_recharged(monitor, i)) {
+            continue;
+        }
+        const double charge = 100 * hs_max(hs_tanks_charge(monitor->engine, i, 1), 0);
+        const hs_time ready_at = ahead->loops[i].outage.ready_at;
+        if (ready_at != HS_NEVER) {
+            hs_notes_add(reasons,
+                         "The tank of %s had not recharged by the end: it held %.0f %%, and would be ready "
+                         "at about %s.",
+                         path.text, charge, hs_show_moment(model, ready_at).text);
+        } else {
+            hs_notes_add(reasons,
+                         "The tank of %s had not recharged by the end: it held %.0f %%, and would never be "
+                         "ready for another loss of cooling.",
+                         path.text, charge);
+        }
     }
 }
 
@@ -208,17 +146,52 @@ static const char *limiting_loop(const hs_summary *summary) {
     return worst != NULL ? worst->name : NULL;
 }
 
-void hs_summarise_verdict(const hs_monitor *monitor, hs_summary *summary) {
+/* A run that ends in mid-transient is inconclusive even if nothing would come of it: its peaks are still to
+ * come. */
+static hs_status judge_the_end(const hs_monitor *monitor, hs_run *ahead, hs_summary *summary,
+                               hs_error *error) {
+    const hs_model *model = monitor->engine->model;
+    hs_notes *reasons = &summary->reasons;
+    hs_outlook outlook;
+    hs_engine_use_threads(&ahead->engine, monitor->engine->threads);
+    HS_TRY(hs_look_ahead(monitor, ahead, &outlook, reasons, error));
+    summary->breach_ahead_s = hs_seconds_or_nan(outlook.breach_at);
+    if (!outlook.known) {
+        hs_notes_add(reasons, "What would follow the end is known only up to %s.",
+                     hs_show_moment(model, outlook.until).text);
+    }
+    find_unfinished_business(monitor, reasons);
+    if (reasons->count == 0) {
+        summary->verdict = HS_VERDICT_PASS;
+        note_shed_load(monitor->site, ahead->monitor.site, reasons);
+        note_tanks(monitor, &ahead->monitor, reasons);
+        note_unplayed_traces(monitor->engine, reasons);
+    } else if (outlook.known && outlook.breach_at == HS_NEVER) {
+        hs_notes_add(reasons, "No requirement would be broken later.");
+    }
+    return HS_OK;
+}
+
+hs_status hs_summarise_verdict(const hs_monitor *monitor, hs_summary *summary, hs_error *error) {
+    const hs_engine *engine = monitor->engine;
     summary->limiting_loop = limiting_loop(summary);
-    if (!hs_has_requirements(monitor->engine->model->require)) {
+    if (!hs_has_requirements(engine->model->require)) {
         summary->verdict = HS_VERDICT_NONE;
-        return;
+        return HS_OK;
     }
-    if (hs_requirements_broken(monitor, &summary->reasons)) {
+    if (hs_requirements_breach(monitor, &summary->reasons) != HS_NEVER) {
         summary->verdict = HS_VERDICT_FAIL;
-    } else {
-        find_unfinished_business(monitor, &summary->reasons);
-        summary->verdict = summary->reasons.count > 0 ? HS_VERDICT_INCONCLUSIVE : HS_VERDICT_PASS;
+        return HS_OK;
     }
-    note_shed_load(monitor, summary);
+    summary->verdict = HS_VERDICT_INCONCLUSIVE;
+    if (hs_now(engine) < engine->model->duration) {
+        hs_notes_add(&summary->reasons, "The run stopped at %s, before its end.",
+                     hs_show_moment(engine->model, hs_now(engine)).text);
+        return HS_OK;
+    }
+    hs_run ahead;
+    hs_status status = hs_run_create(engine->model, &ahead, error);
+    status = status == HS_OK ? judge_the_end(monitor, &ahead, summary, error) : status;
+    hs_run_free(&ahead);
+    return status;
 }

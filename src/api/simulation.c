@@ -3,13 +3,13 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "analysis/design_faults.h"
+#include "analysis/requirements.h"
 #include "analysis/run.h"
 #include "analysis/summarise.h"
 #include "analysis/timeline.h"
 #include "base/c_locale.h"
 #include "engine/signals.h"
-#include "io/json/json.h"
-#include "io/json/summary.h"
 #include "model/places.h"
 
 /* What a simulation and its forks share. */
@@ -105,6 +105,7 @@ hs_status hs_simulation_create(const hs_scenario *scenario, hs_simulation **simu
     const hs_status status = made != NULL ? build(scenario, NULL, 0, made, error) : HS_OUT_OF_MEMORY(error);
     if (status == HS_OK) {
         hs_run_start(made->run, &made->plan->design_faults);
+        hs_design_doubts_find(&made->run->monitor, &made->plan->model->warnings);
     }
     return hand_over(status, made, simulation);
 }
@@ -113,7 +114,7 @@ static hs_status copy_into(hs_simulation *fork, const hs_simulation *original, h
     atomic_fetch_add(&original->plan->users, 1);
     fork->plan = original->plan;
     HS_TRY(add_run(fork, original->run->engine.threads, error));
-    hs_run_copy(fork->run, original->run);
+    hs_run_copy(fork->run, &original->run->monitor);
     return hs_log_copy(&fork->log, &original->log, error);
 }
 
@@ -172,6 +173,14 @@ hs_status hs_simulation_advance_to(hs_simulation *simulation, double time_s, hs_
 
 void hs_simulation_use_threads(hs_simulation *simulation, size_t threads) {
     hs_engine_use_threads(&simulation->run->engine, threads);
+}
+
+void hs_simulation_heed(hs_simulation *simulation, const atomic_bool *interrupted) {
+    simulation->run->engine.interrupted = interrupted;
+}
+
+size_t hs_simulation_threads(const hs_simulation *simulation) {
+    return simulation->run->engine.threads;
 }
 
 double hs_simulation_time_s(const hs_simulation *simulation) {
@@ -234,7 +243,7 @@ void hs_simulation_design_faults(const hs_simulation *simulation, hs_notes *faul
 }
 
 bool hs_simulation_has_failed(const hs_simulation *simulation) {
-    return hs_requirements_broken(&simulation->run->monitor, NULL);
+    return hs_requirements_breach(&simulation->run->monitor, NULL) != HS_NEVER;
 }
 
 static hs_status compile_without_scatter(const hs_scenario *original, hs_scenario **scenario,
@@ -305,8 +314,7 @@ static hs_status fill_summary(const hs_simulation *simulation, hs_summary_depth 
         HS_TRY(hs_summarise_gpus(monitor, summary, error));
     }
     HS_TRY(depth == HS_SUMMARY_FULL && summary->complete ? find_margins(simulation, summary, error) : HS_OK);
-    hs_summarise_verdict(monitor, summary);
-    return HS_OK;
+    return hs_summarise_verdict(monitor, summary, error);
 }
 
 hs_status hs_simulation_summarise(const hs_simulation *simulation, hs_summary_depth depth,
@@ -317,16 +325,4 @@ hs_status hs_simulation_summarise(const hs_simulation *simulation, hs_summary_de
         hs_summary_free(summary);
     }
     return status;
-}
-
-hs_status hs_simulation_summary_json(const hs_simulation *simulation, char **json, hs_error *error) {
-    HS_USE_C_LOCALE();
-    *json = NULL;
-    hs_summary summary;
-    HS_TRY(hs_simulation_summarise(simulation, HS_SUMMARY_FULL, &summary, error));
-    json_t *document = hs_summary_json(&summary);
-    *json = document != NULL ? hs_json_write(document, JSON_INDENT(2)) : NULL;
-    json_decref(document);
-    hs_summary_free(&summary);
-    return *json != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
 }

@@ -2,6 +2,8 @@
 #ifndef HS_API_SIMULATION_H
 #define HS_API_SIMULATION_H
 
+#include <stdatomic.h>
+
 #include "analysis/recorder.h"
 #include "analysis/summary.h"
 #include "api/scenario.h"
@@ -10,6 +12,12 @@ const hs_model *hs_simulation_model(const hs_simulation *simulation);
 
 /* The scenario as it was given, with any injected events. */
 const hs_scenario *hs_simulation_scenario(const hs_simulation *simulation);
+
+size_t hs_simulation_threads(const hs_simulation *simulation);
+
+/* Once the flag is set, the further runs behind a summary stop, and it goes without what they would have
+ * found. */
+void hs_simulation_heed(hs_simulation *simulation, const atomic_bool *interrupted);
 
 /* Before the first step. Writes the first row at once, and the others as the steps pass them. A simulation
    that is being recorded takes no injected events. */

@@ -75,3 +75,6 @@ const hs_option hs_option_channels = {
     .least = 1,
     .most = HS_MOST_TRACE_CHANNELS,
     .help = "The rows that make up one reading, where no column says whose each is"};
+
+const hs_option hs_option_quick = {
+    .name = "--quick", .help = "Skip the further runs that find margins in seconds and try typical values"};

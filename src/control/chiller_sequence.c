@@ -9,22 +9,25 @@ static const double STEPS_IN_A_RAMP = 20;
 static const hs_time PROVEN_AFTER = 900 * HS_SECOND;
 
 hs_chiller hs_chiller_idle(void) {
-    return (hs_chiller){.started_at = -HS_NEVER, .staged_off_at = -HS_NEVER, .low_flow_since = HS_NEVER};
+    return (hs_chiller){.wait_began = -HS_NEVER,
+                        .started_at = -HS_NEVER,
+                        .staged_off_at = -HS_NEVER,
+                        .low_flow_since = HS_NEVER};
 }
 
 static hs_event_kinds count_failure(hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now) {
     chiller->running = false;
     chiller->restarting = true;
     chiller->was_tripped = true;
-    /* Even with no restart delay, the next attempt is a later one. */
-    chiller->ready_at = now + hs_later(hs_time_from(spec->restart_s), HS_SECOND);
+    chiller->wait_began = now;
+    chiller->wait = hs_time_from(spec->restart_s);
     chiller->locked_out = ++chiller->failures >= spec->restart_attempts;
     return chiller->locked_out ? HS_EVENT_BIT(HS_CHILLER_LOCKOUT) : 0;
 }
 
 static hs_event_kinds go_down(hs_chiller *chiller, hs_time now) {
     /* A further dip during the wait belongs to the same outage, so it cannot earn a rapid restart. */
-    if (chiller->ready_at <= now) {
+    if (hs_chiller_ready_at(chiller) <= now) {
         chiller->down_since = now;
         chiller->was_tripped = false;
     }
@@ -32,17 +35,18 @@ static hs_event_kinds go_down(hs_chiller *chiller, hs_time now) {
     chiller->was_tripped = chiller->was_tripped || chiller->tripped;
     chiller->running = false;
     chiller->restarting = true;
-    chiller->ready_at = HS_NEVER;
+    chiller->wait_began = HS_NEVER;
     return was_running ? HS_EVENT_BIT(HS_CHILLER_TRIP) : 0;
 }
 
 static void begin_restart(hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now) {
     const bool rapid = !isnan(spec->rapid_restart_s) && !chiller->was_tripped &&
                        now - chiller->down_since <= hs_time_from(spec->rapid_within_s);
-    chiller->ready_at = now + hs_time_from(rapid ? spec->rapid_restart_s : spec->restart_s);
+    chiller->wait_began = now;
+    chiller->wait = hs_time_from(rapid ? spec->rapid_restart_s : spec->restart_s);
 }
 
-static hs_event_kinds watch_safeties(hs_chiller *chiller, const hs_chiller_spec *spec,
+static hs_event_kinds check_safeties(hs_chiller *chiller, const hs_chiller_spec *spec,
                                      const hs_chiller_senses *senses, hs_time now) {
     chiller->low_flow_since =
         senses->flow_share < spec->min_flow ? hs_earlier(chiller->low_flow_since, now) : HS_NEVER;
@@ -60,10 +64,9 @@ static hs_event_kinds watch_safeties(hs_chiller *chiller, const hs_chiller_spec 
 
 static hs_time earliest_start(const hs_chiller *chiller, const hs_chiller_spec *spec,
                               const hs_chiller_senses *senses) {
-    const hs_time waited =
-        hs_later(chiller->ready_at + senses->lateness, chiller->called_at + senses->call_lateness);
-    return hs_later(hs_later(waited, senses->latest_start + hs_time_from(spec->stagger_s)),
-                    chiller->started_at + hs_time_from(spec->start_to_start_s));
+    return hs_later(
+        hs_later(hs_chiller_ready_at(chiller), senses->latest_start + hs_time_from(spec->stagger_s)),
+        chiller->started_at + hs_time_from(spec->start_to_start_s));
 }
 
 static hs_event_kinds try_start(hs_chiller *chiller, const hs_chiller_spec *spec,
@@ -90,7 +93,7 @@ hs_event_kinds hs_chiller_sequence(hs_chiller *chiller, const hs_chiller_spec *s
     if (chiller->tripped || !senses->powered) {
         return go_down(chiller, now);
     }
-    if (chiller->ready_at == HS_NEVER) {
+    if (chiller->wait_began == HS_NEVER) {
         begin_restart(chiller, spec, now);
     }
     if (chiller->running && !chiller->called) {
@@ -99,7 +102,7 @@ hs_event_kinds hs_chiller_sequence(hs_chiller *chiller, const hs_chiller_spec *s
         return HS_EVENT_BIT(HS_CHILLER_STOP);
     }
     if (chiller->running) {
-        return watch_safeties(chiller, spec, senses, now);
+        return check_safeties(chiller, spec, senses, now);
     }
     return chiller->called && !chiller->locked_out ? try_start(chiller, spec, senses, now) : 0;
 }

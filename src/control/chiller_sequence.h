@@ -18,7 +18,10 @@ typedef struct {
     size_t attempts;  /* ever, which keys the random draws */
     hs_time called_at;
     hs_time down_since;
-    hs_time ready_at; /* HS_NEVER while it is tripped or without power */
+    hs_time wait_began; /* for its restart; HS_NEVER while it is tripped or without power */
+    hs_time wait;
+    hs_time lateness; /* added to every such wait, when a margin is sought. With HS_NEVER it does not start at
+                         all */
     hs_time started_at;
     hs_time staged_off_at;
     hs_time low_flow_since;
@@ -27,9 +30,7 @@ typedef struct {
 
 typedef struct {
     bool powered;
-    hs_time lateness;      /* added to the wait after a trip, when a margin is sought; it may be negative */
-    hs_time call_lateness; /* likewise, after a call by staging */
-    double flow_share;     /* of its design flow, were it running */
+    double flow_share; /* of its design flow, were it running */
     double condenser_C;
     hs_time latest_start; /* of any chiller on the loop */
     uint64_t key;
@@ -40,6 +41,12 @@ hs_chiller hs_chiller_idle(void);
 hs_event_kinds hs_chiller_sequence(hs_chiller *chiller, const hs_chiller_spec *spec,
                                    const hs_chiller_senses *senses, hs_time now);
 
+/* When its restart is over. Even with no delay, the attempt after a failure is a later one. */
+static inline hs_time hs_chiller_ready_at(const hs_chiller *chiller) {
+    const hs_time wait = hs_later(chiller->wait + chiller->lateness, chiller->failures > 0 ? HS_SECOND : 0);
+    return chiller->lateness == HS_NEVER ? HS_NEVER : hs_earlier(chiller->wait_began + wait, HS_NEVER);
+}
+
 /* Whether staging may count on it. Waiting for power does not count against it; any other trouble does. */
 static inline bool hs_chiller_is_sound(const hs_chiller *chiller) {
     const bool retrying = chiller->called && !chiller->running && chiller->failures > 0;
@@ -48,7 +55,7 @@ static inline bool hs_chiller_is_sound(const hs_chiller *chiller) {
 
 /* Whether, while it has power, its sequence has nothing to do. */
 static inline bool hs_chiller_is_resting(const hs_chiller *chiller) {
-    return !chiller->called && !chiller->running && !chiller->tripped && chiller->ready_at != HS_NEVER;
+    return !chiller->called && !chiller->running && !chiller->tripped && chiller->wait_began != HS_NEVER;
 }
 
 /* The share of its capacity that it has `ahead_s` after `now`. */

@@ -13,10 +13,11 @@ hs_time hs_bank_control(hs_engine *engine, const hs_bank *bank) {
         if (able && was_running) {
             continue;
         }
-        unit->ready_at = able ? hs_earlier(unit->ready_at, now + hs_time_from(bank->restart_s)) : HS_NEVER;
-        unit->running = able && now >= unit->ready_at + bank->lateness;
+        unit->able_since = able ? hs_earlier(unit->able_since, now) : HS_NEVER;
+        const hs_time ready_at = hs_bank_ready_at(unit, bank->restart_s);
+        unit->running = now >= ready_at;
         happened |= unit->running != was_running ? HS_EVENT_BIT(was_running ? bank->stop : bank->start) : 0;
-        next = unit->running ? next : hs_sooner_after(now, next, unit->ready_at + bank->lateness);
+        next = unit->running ? next : hs_sooner_after(now, next, ready_at);
     }
     hs_step_log_add(&engine->work.log, now, happened, (hs_subject){HS_ABOUT_BANK, bank->units.first, 0});
     return next;

@@ -27,9 +27,15 @@ static const hs_array WORK[] = {
 // clang-format on
 _Static_assert(HS_CACHED_STEPS == 4, "each cached step has its RESPONSES");
 
+hs_fidelity hs_fidelity_of(const hs_model *model) {
+    return (hs_fidelity){model->solver->tolerance_K, hs_time_from(model->solver->max_step_s),
+                         model->solver->average_swings};
+}
+
 hs_status hs_engine_create(const hs_model *model, hs_engine *engine, hs_error *error) {
-    *engine = (hs_engine){
-        .model = model, .work.log.room = hs_space_size(model, HS_PER_LOG_ENTRY), .what_if.loop = HS_NONE};
+    *engine = (hs_engine){.model = model,
+                          .work.log.room = hs_space_size(model, HS_PER_LOG_ENTRY),
+                          .fidelity = hs_fidelity_of(model)};
     HS_TRY(hs_block_create(model, SNAPSHOT, HS_COUNT_OF(SNAPSHOT), engine, &engine->snapshot, error));
     return hs_block_create(model, WORK, HS_COUNT_OF(WORK), engine, &engine->work_block, error);
 }

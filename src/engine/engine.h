@@ -2,6 +2,8 @@
 #ifndef HS_ENGINE_ENGINE_H
 #define HS_ENGINE_ENGINE_H
 
+#include <stdatomic.h>
+
 #include "base/threads.h"
 #include "engine/state.h"
 #include "engine/step_record.h"
@@ -62,14 +64,15 @@ typedef struct {
     hs_step_log log;
 } hs_work;
 
-/* For asking what would have happened had a loop's cooling come back at another time. */
+/* How closely the plant is followed. It is the scenario's `solver`, but for looking ahead past a run's end.
+ */
 typedef struct {
-    size_t loop;      /* HS_NONE in an ordinary run */
-    bool of_chillers; /* or else of fans */
-    hs_time lateness; /* of every start */
-    hs_time since; /* a chiller that has been down since this time or later is late once, and not again when
-                      called */
-} hs_what_if;
+    double tolerance_K;
+    hs_time max_step;
+    bool averaged; /* jobs draw their mean power, and the fast controls are taken to have settled */
+} hs_fidelity;
+
+hs_fidelity hs_fidelity_of(const hs_model *model);
 
 /* With fewer GPU classes than this, a thread would spend longer waiting than working. */
 enum { HS_GPU_CLASSES_FOR_A_THREAD = 8192 };
@@ -81,10 +84,11 @@ typedef struct hs_engine {
     hs_block snapshot; /* holds those two */
     hs_work work;
     hs_block work_block;
-    size_t threads; /* that it was given */
-    hs_team *team;  /* of as many as pay */
-    bool settling;  /* looking for the steady start */
-    hs_what_if what_if;
+    const atomic_bool *interrupted; /* may be NULL. Whatever goes on from this run stops once it is set */
+    size_t threads;                 /* that it was given */
+    hs_team *team;                  /* of as many as pay */
+    bool settling;                  /* looking for the steady start */
+    hs_fidelity fidelity;
 } hs_engine;
 
 /* With all its memory zero; follow with the steady start, hs_engine_restore or hs_engine_carry. Free it
@@ -113,6 +117,10 @@ static inline hs_time hs_now(const hs_engine *engine) {
     return engine->state.site->now;
 }
 
+static inline bool hs_engine_is_interrupted(const hs_engine *engine) {
+    return engine->interrupted != NULL && atomic_load_explicit(engine->interrupted, memory_order_relaxed);
+}
+
 static inline double hs_input_value(const hs_engine *engine, hs_input input) {
     return engine->step.inputs[input];
 }
@@ -127,14 +135,7 @@ static inline bool hs_has_fault(const hs_engine *engine, size_t unit, hs_verb ve
 
 /* Whether the fast controls are taken to have settled. */
 static inline bool hs_controls_settled(const hs_engine *engine) {
-    return engine->settling || engine->model->solver->average_swings;
-}
-
-/* Those of the loop that is asked about, and of its plant. */
-static inline bool hs_what_if_delays_fans(const hs_engine *engine, size_t loop) {
-    const hs_what_if *what_if = &engine->what_if;
-    return what_if->loop != HS_NONE && !what_if->of_chillers &&
-           (loop == what_if->loop || loop == engine->model->loops[what_if->loop].plant);
+    return engine->settling || engine->fidelity.averaged;
 }
 
 /* Logs what a unit has just done. */

@@ -4,10 +4,23 @@
 #include "engine/inputs.h"
 #include "engine/power/power.h"
 
+/* What goes on past the run's end meets no further events. A setting that changes over and over is part of
+   the pattern of the load, and carries on. */
+static hs_time unless_too_late(const hs_engine *engine, hs_time time) {
+    return time < engine->model->duration ? time : HS_NEVER;
+}
+
+static hs_time next_repeat(const hs_engine *engine, const hs_event *event) {
+    const hs_time time =
+        isnan(event->spec->every_s) ? HS_NEVER : hs_now(engine) + hs_time_from(event->spec->every_s);
+    return event->target.kind == HS_AT_SETTING ? time : unless_too_late(engine, time);
+}
+
 void hs_events_begin(hs_engine *engine, size_t first_event) {
     for (size_t i = first_event; i < engine->model->event_count; i++) {
         engine->state.events[i] = (hs_event_state){
-            .next_at = hs_later(hs_time_from(engine->model->events[i].spec->at_s), hs_now(engine)),
+            .next_at = unless_too_late(
+                engine, hs_later(hs_time_from(engine->model->events[i].spec->at_s), hs_now(engine))),
             .undo_at = HS_NEVER,
             .applied_at = -HS_NEVER};
     }
@@ -107,7 +120,7 @@ hs_time hs_events_apply(hs_engine *engine) {
                 forget_restored(engine, &engine->model->events[i].target);
             }
             event->undo_at = isnan(spec->for_s) ? HS_NEVER : site->now + hs_time_from(spec->for_s);
-            event->next_at = isnan(spec->every_s) ? HS_NEVER : site->now + hs_time_from(spec->every_s);
+            event->next_at = next_repeat(engine, &engine->model->events[i]);
         }
         site->next_event = hs_earlier(site->next_event, hs_earlier(event->next_at, event->undo_at));
     }

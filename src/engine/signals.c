@@ -103,7 +103,7 @@ READER(loop_spare_capacity) {
     double able_W = 0;
     for (size_t i = LOOP->first_chiller; i < LOOP->first_chiller + LOOP->chiller_count; i++) {
         const hs_chiller *chiller = &at->engine->state.chillers[i];
-        able_W += hs_chiller_is_sound(chiller) && chiller->ready_at <= SITE->began
+        able_W += hs_chiller_is_sound(chiller) && hs_chiller_ready_at(chiller) <= SITE->began
                       ? at->engine->step.chiller_capacity_W[i]
                       : 0;
     }
@@ -142,6 +142,7 @@ static double tank_layer_C(const probe *at, size_t tank) {
 
 // clang-format off
 READS(loop_tank_flow, over_tanks(at, at->index, tank_turnovers) * LOOP->tank_volume_m3 / SITE->step_s)
+READS(loop_tank_usable, hs_tanks_usable(at->engine, at->index))
 READS(loop_tank_outlet_temperature, over_tanks(at, at->index, tank_bottom_C))
 READS(loop_tank_temperature, over_tanks(at, at->index / at->engine->model->output->tank_layers, tank_layer_C))
 // clang-format on

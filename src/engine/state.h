@@ -40,9 +40,10 @@ typedef struct {
 
 typedef struct {
     hs_faults faults;
-    double opening; /* of a valve */
-    bool running;   /* these two of a unit in a bank */
-    hs_time ready_at;
+    double opening;     /* of a valve */
+    bool running;       /* these three of a unit in a bank */
+    hs_time able_since; /* HS_NEVER while it is tripped or without power */
+    hs_time lateness;   /* as a chiller's */
 } hs_unit_state;
 
 typedef struct {

@@ -94,6 +94,7 @@ static void begin(hs_engine *engine) {
     }
     for (size_t i = 0; i < model->unit_count; i++) {
         engine->state.units[i].running = true;
+        engine->state.units[i].able_since = -HS_NEVER;
     }
     for (size_t i = 0; i < model->source_count; i++) {
         engine->state.sources[i] = hs_power_healthy();

@@ -73,7 +73,7 @@ static double error_ratio(const hs_engine *engine) {
         model->room.simulated ? fabs(step->site->room.end_C - engine->state.site->room.air_C) : 0;
     for (size_t i = 0; i < model->circuit_count; i++) {
         const double outlet_K = hs_circuit_outlet_change_K(engine, i) / INLET_ALLOWANCE;
-        change_K = hs_max(change_K, hs_min(outlet_K, model->solver->tolerance_K * step->site->step_s));
+        change_K = hs_max(change_K, hs_min(outlet_K, engine->fidelity.tolerance_K * step->site->step_s));
         change_K = hs_max(change_K, hs_pipes_change_K(&step->circuits[i].pipes));
         change_K = hs_max(change_K, step->circuits[i].plate_change_K / PLATE_ALLOWANCE);
     }
@@ -81,18 +81,18 @@ static double error_ratio(const hs_engine *engine) {
         const double inlet_K =
             fabs(step->loops[i].pipes.inlet_C - engine->state.loops[i].pipes.inlet_C) / INLET_ALLOWANCE;
         change_K = hs_max(change_K, hs_pipes_change_K(&step->loops[i].pipes));
-        change_K = hs_max(change_K, hs_min(inlet_K, model->solver->tolerance_K * step->site->step_s));
+        change_K = hs_max(change_K, hs_min(inlet_K, engine->fidelity.tolerance_K * step->site->step_s));
         change_K = hs_max(change_K, hs_stages_change_K(engine, i));
         if (!step->loops[i].converged) {
             return 4 * REJECT_ABOVE;
         }
     }
-    return change_K / model->solver->tolerance_K;
+    return change_K / engine->fidelity.tolerance_K;
 }
 
 /* Step lengths come from a ladder of powers of two, so that cached coefficients are used again. */
 static hs_time rung_under(double step_s) {
-    return step_s > hs_seconds(HS_SHORTEST_STEP) ? hs_time_from(ldexp(1, ilogb(hs_min(step_s, 1e6))))
+    return step_s > hs_seconds(HS_SHORTEST_STEP) ? hs_time_from(ldexp(1, ilogb(hs_min(step_s, 1e9))))
                                                  : HS_SHORTEST_STEP;
 }
 
@@ -104,7 +104,7 @@ static hs_time step_towards(hs_time distance, hs_time longest) {
 
 static hs_time find_step(hs_engine *engine, hs_time landing) {
     hs_site_state *site = engine->state.site;
-    const hs_time longest = hs_time_from(engine->model->solver->max_step_s);
+    const hs_time longest = engine->fidelity.max_step;
     for (;;) {
         const hs_time step = step_towards(landing - site->now, hs_earlier(site->proposed_step, longest));
         hs_step_try(engine, hs_seconds(step));

@@ -91,6 +91,7 @@ typedef struct {
     double total_opening; /* of its nodes, over their number */
     double least_opening; /* of those that are not shut */
     double drive;
+    double flow_share;     /* of design */
     double other_liquid_W; /* of one rack */
 } hs_rack_step;
 
@@ -121,8 +122,8 @@ typedef struct {
 /* A rejection stage. */
 typedef struct {
     double entering_C;
+    double most_W;
     double heat_W;
-    bool flat_out;
 } hs_stage_step;
 
 typedef struct {

@@ -81,6 +81,55 @@ static bool follows_pattern(const hs_model *model, const hs_group *group) {
     return !hs_group_has(group, "trace");
 }
 
+static bool has_events(const hs_model *model, const hs_group *group) {
+    (void)group;
+    return model->event_count > 0;
+}
+
+static bool has_rules(const hs_model *model, const hs_group *group) {
+    (void)group;
+    return model->rule_count > 0;
+}
+
+static bool takes_losses(const hs_model *model, const hs_group *group) {
+    (void)group;
+    return model->electrical.it_W > 0 && model->loop_count > 0;
+}
+
+static bool cools_its_air(const hs_model *model, const hs_group *group) {
+    return model->room.simulated || ((const hs_pod_spec *)group->parent->values)->air_loop != NULL;
+}
+
+static bool has_several_nodes(const hs_model *model, const hs_group *group) {
+    (void)model;
+    return hs_group_number(group, "nodes", 0) > 1;
+}
+
+static bool has_fellows(const hs_model *model, const hs_group *group) {
+    return has_events(model, group) &&
+           (hs_group_number(group, "count", 1) > 1 || hs_group_count(group->parent, group->slot->key) > 1);
+}
+
+static bool goes_by_lift(const hs_model *model, const hs_group *group) {
+    (void)model;
+    return !hs_group_has(group, "capacity_curve");
+}
+
+static bool is_air_cooled(const hs_model *model, const hs_group *group) {
+    (void)model;
+    return ((const hs_chiller_spec *)group->values)->condenser == HS_AIR_COOLED;
+}
+
+static bool has_variable_flow(const hs_model *model, const hs_group *group) {
+    return !has_primary_pumps(model, group);
+}
+
+static bool has_a_valve(const hs_model *model, const hs_group *group) {
+    (void)model;
+    const hs_tank_spec *tank = group->values;
+    return tank->volume_m3 > 0 && tank->placement == HS_TANK_PARALLEL;
+}
+
 /* The first row that matches a setting says when it matters: under a condition, or while another setting of
    its group is above zero. A key matches every key that starts with it. */
 // clang-format off
@@ -93,7 +142,29 @@ static const struct {
     {"site", "dry_bulb", .holds = has_loops},
     {"site", "", .holds = has_coolers},
     {"power", "ups_capacity", .switched_by = "ups_no_load_loss"},
+    {"power", "ups_efficiency", .holds = takes_losses},
+    {"power", "ups_no_load_loss", .holds = takes_losses},
+    {"power", "distribution_loss", .holds = takes_losses},
+    {"power", "fixed_load", .holds = takes_losses},
     {"power", "", .holds = loses_utility},
+    {"filter", "loading", .switched_by = "drop"},
+    {"sensor", "noise", .holds = has_rules},
+    {"sensor", "flow_noise", .holds = has_rules},
+    {"rack", "capture", .holds = cools_its_air},
+    {"rack", "manifold_loss", .holds = has_several_nodes},
+    {"rack", "loss_spread", .holds = has_several_nodes},
+    {"CDU pump", "start_failure", .switched_by = "standby"},
+    {"loop pump", "start_failure", .switched_by = "standby"},
+    {"dry cooler", "restart", .holds = has_events},
+    {"tower", "restart", .holds = has_events},
+    {"air handler", "restart", .holds = has_events},
+    {"chiller", "derating", .holds = goes_by_lift},
+    {"chiller", "recirculation", .holds = is_air_cooled},
+    {"chiller", "stagger", .holds = has_fellows},
+    {"chiller", "restart_failure", .holds = has_events},
+    {"chiller", "min_flow", .holds = has_variable_flow},
+    {"tank", "valve_time", .holds = has_a_valve},
+    {"tank", "", .switched_by = "volume"},
     {"require", "rise_window", .switched_by = "rise_rate"},
     {"room", "dew_point", .holds = has_pods},
     {"room", "temperature", .holds = has_room_air},
@@ -153,6 +224,18 @@ bool hs_assumption_next(const hs_model *model, hs_assumption_scope scope, hs_set
         }
     }
     return false;
+}
+
+double hs_setting_typical(hs_setting setting) {
+    const hs_parameter *parameter = setting.parameter;
+    double value = NAN;
+    hs_error impossible; /* a test reads every typical value */
+    if (parameter->typical != NULL && hs_setting_origin(setting)->source < HS_FROM_PRESET) {
+        (void)hs_quantity_parse(parameter->typical_of != NULL ? HS_PLAIN : parameter->quantity,
+                                parameter->typical, &value, &impossible);
+    }
+    return parameter->typical_of != NULL ? value * hs_group_number(setting.group, parameter->typical_of, NAN)
+                                         : value;
 }
 
 bool hs_setting_is_auto_sized(hs_setting setting) {

@@ -89,6 +89,7 @@ static hs_status compile_cdu(const hs_compiler *compiler, const hs_pod_kind *pod
     const hs_filter_spec *filter = hs_child_values(cdu->group, "filter");
     const double rise_Pa = pod->rack_drop_Pa + pod->spec->piping_drop_Pa + filter->drop_Pa * filter->loading;
     cdu->spec = spec;
+    cdu->design_rise_Pa = rise_Pa;
     cdu->valve = hs_child_values(cdu->group, "valve");
     cdu->valve_opening = hs_input_of(compiler->model, &cdu->valve->opening);
     cdu->filter_Pa_s_m3 = filter->drop_Pa / duty.flow_m3_s;

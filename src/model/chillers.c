@@ -36,6 +36,7 @@ static void settle_rating(hs_group *group, double capacity_W) {
     hs_group_settle(group, &spec->cop, air ? 3.0 : 6.33);
     hs_group_settle(group, &spec->rated_supply_C, air ? 6.67 : 5.56);
     hs_group_settle(group, &spec->rated_condenser_C, air ? 35 : 29.44);
+    hs_group_settle(group, &spec->condenser_limit_C, hs_max(air ? 52 : 45, spec->rated_condenser_C + 5));
 }
 
 /* Until enough chillers for the design load have restarted, one after another, and ramped up. */

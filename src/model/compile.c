@@ -77,9 +77,10 @@ static hs_status check_something_is_judged(hs_compiler *compiler, const hs_group
     hs_model *model = compiler->model;
     const hs_require_spec *require = model->require;
     const bool of_gpus = require->no_throttle || !isnan(require->gpu_limit_C);
-    const bool of_loops = require->supply_limit || !isnan(require->rise_rate_K_s);
+    const bool of_loops = require->supply_limit || !isnan(require->ready_within_s);
     const bool judged = (of_gpus && model->physical[HS_OF_GPU] > 0) || (of_loops && model->loop_count > 0) ||
-                        require->no_shutdown || require->room_limit || require->rack_limits;
+                        require->no_shutdown || !isnan(require->rise_rate_K_s) || require->room_limit ||
+                        require->rack_limits;
     if ((of_gpus || of_loops) && !judged) {
         return HS_REFUSE_AT(compiler->error, group, NULL,
                             "nothing could fail, because the scenario has no %s", of_gpus ? "GPUs" : "loops");

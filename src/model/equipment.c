@@ -46,6 +46,23 @@ void hs_equipment_label(const hs_model *model, size_t unit, bool indexed, hs_tex
     write_target(model, unit, NULL, indexed, text);
 }
 
+const char *hs_loop_outdoor_equipment(const hs_model *model, const hs_loop *loop) {
+    for (const hs_stage *stage = model->stages + loop->first_stage;
+         stage < model->stages + loop->first_stage + loop->stage_count; stage++) {
+        const hs_sink sink = stage->rejection != NULL ? stage->rejection->sink : HS_TO_TAKER;
+        /* A loop's towers stand behind a plate exchanger. */
+        if (sink == HS_TO_DRY_AIR || (sink == HS_TO_WET_AIR && loop->is_plant)) {
+            return hs_describe(stage->kind)->noun;
+        }
+    }
+    for (size_t i = loop->first_chiller; i < loop->first_chiller + loop->chiller_count; i++) {
+        if (model->chillers[i]->condenser == HS_AIR_COOLED) {
+            return "an air-cooled chiller";
+        }
+    }
+    return NULL;
+}
+
 typedef struct {
     const hs_model *model;
     void (*visit)(void *context, const char *target);

@@ -11,6 +11,10 @@ hs_equipment_range hs_equipment_find(const hs_model *model, hs_kind kind, size_t
    Without `indexed`, the last index is left out, which names the unit and its fellows. */
 void hs_equipment_label(const hs_model *model, size_t unit, bool indexed, hs_text *text);
 
+/* Some equipment in which the loop's own coolant stands outdoors, such as "a dry cooler"; NULL if there is
+ * none. */
+const char *hs_loop_outdoor_equipment(const hs_model *model, const hs_loop *loop);
+
 /* Calls `visit` with the target of every physical machine that can fail: the plant's, and then pod by pod. */
 void hs_each_fallible(const hs_model *model, void (*visit)(void *context, const char *target), void *context);
 

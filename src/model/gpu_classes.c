@@ -75,11 +75,11 @@ static void open_batch(const rack_layout *layout, const candidate *first) {
                         .in_parallel = layout->rack->kind->spec->plates_in_series == 1,
                         .follows = first->stage > 0};
     hs_rack_locate(&layout->place, first->gpu, batch->place);
-    /* A trace's channel and an averaged load's ripple belong to the batch itself. */
+    /* A trace's channel belongs to the batch itself. */
     const hs_rack_class *before = batch > model->batches ? &model->racks[batch[-1].rack] : NULL;
     batch->asks_as_before = before != NULL && before->circuit == layout->rack->circuit &&
                             before->kind == layout->rack->kind && batch[-1].jobs == batch->jobs &&
-                            first->demand_signature == batch->jobs && !model->solver->average_swings;
+                            first->demand_signature == batch->jobs;
 }
 
 static void add_class(const rack_layout *layout, const candidate *gpu_class) {

@@ -26,6 +26,7 @@
 #include "workload/job.h"
 
 #define HS_NONE SIZE_MAX
+#define HS_PRIMARY_PUMP_EFFICIENCY 0.75
 #define HS_ROOM_AIR_J_M3_K 1180.0 /* near 27 C */
 
 /* A setting that may change during a run: an index into the values that State keeps. */
@@ -113,6 +114,7 @@ typedef struct {
     const hs_valve_spec *valve;
     hs_exchanger exchanger;
     hs_pump_set pumps;
+    double design_rise_Pa; /* of its pumps */
     double filter_Pa_s_m3;
     hs_input filter_loading;
     hs_input valve_opening;

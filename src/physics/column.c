@@ -77,6 +77,17 @@ double hs_column_mean_C(hs_column column) {
     return ((sums[0] + sums[1]) + (sums[2] + sums[3])) / (double)column.count;
 }
 
+double hs_column_share_under(hs_column column, double limit_C) {
+    double whole = 0; /* a count, so that the order of the sum changes no bit */
+#pragma omp simd reduction(+ : whole)
+    for (size_t i = 1; i < column.count; i++) {
+        whole += column.cells[i] <= limit_C ? 1 : 0;
+    }
+    return (whole + hs_between(column.cells[column.count] <= limit_C, column.cells[0] <= limit_C,
+                               hs_column_share(column, 0))) /
+           (double)column.count;
+}
+
 double hs_column_at_C(hs_column column, double position) {
     const double parcels = position * (double)column.count + 0.5 - hs_column_share(column, 0);
     const double index = hs_clamp(parcels, 0, (double)column.count);

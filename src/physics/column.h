@@ -33,6 +33,9 @@ void hs_column_push(hs_column column, double amount, double inlet_C);
 
 double hs_column_mean_C(hs_column column);
 
+/* The share of it that is no warmer than `limit_C`. */
+double hs_column_share_under(hs_column column, double limit_C);
+
 /* At a share of the way from front to back, between the parcels' centres. */
 double hs_column_at_C(hs_column column, double position);
 

@@ -32,6 +32,11 @@
 #define DERIVED_AS(how) .automatic = (how), .basis = HS_DERIVED
 #define ASSUMED_AS(how) .automatic = (how), .basis = HS_ASSUMED
 #define SIZED_AS(how) .automatic = (how), .basis = HS_DERIVED, .size = true
+/* A default that no real plant reaches. A pass is tried again with the typical value. */
+#define TYPICALLY(value, basis) .typical = (value), .typical_basis = HS_##basis
+#define BEST_CASE(value, typical, basis) ASSUMED(value), TYPICALLY(typical, basis)
+#define OF(key) .typical_of = (key)
+
 #define UNSET .basis = HS_NEUTRAL
 #define REQUIRED .required = true, .basis = HS_NEUTRAL
 #define LIVE .live = true

@@ -33,7 +33,7 @@ static const char *const pumping_names[] = {"variable-primary", "primary-seconda
 static const hs_parameter loop_parameters[] = {
     WATER_CIRCUIT,
     {POWER("load", load_W, 0), NEUTRAL("0 W"), LIVE, .help = "A plain IT load, at constant design flow."},
-    {NUMBER("achieved_delta_t", achieved_delta_t_K, HS_DIFFERENCE, 0.1, 60), DERIVED_AS("`delta_t`"), LIVE,
+    {NUMBER("achieved_delta_t", achieved_delta_t_K, HS_DIFFERENCE, 0.1, 60), ASSUMED_AS("`delta_t`"), TYPICALLY("0.9", ASSUMED), OF("delta_t"), LIVE,
      .help = "The rise that the coils really reach. A lower one draws more flow for the same heat."},
     {CHOICE("pumping", pumping, pumping_names), NEUTRAL("variable-primary"),
      .help = "Under \"primary-secondary\" each chiller pumps its own design flow, and a decoupler passes the difference."},

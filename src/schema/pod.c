@@ -26,8 +26,8 @@ static const hs_section valve_section = {"valve", "The valve that holds the CDU'
 
 #define SPEC hs_filter_spec
 static const hs_parameter filter_parameters[] = {
-    {PRESSURE("drop", drop_Pa, 0), NEUTRAL("0 kPa"), .help = "The clean loss at the CDU's design flow. It goes with flow and viscosity."},
-    {NUMBER("loading", loading, HS_PLAIN, 1, 1e4), NEUTRAL("1"), LIVE, .help = "The loss as a multiple of the clean loss."},
+    {PRESSURE("drop", drop_Pa, 0), BEST_CASE("0 kPa", "30 kPa", ASSUMED), .help = "The clean loss at the CDU's design flow. It goes with flow and viscosity."},
+    {NUMBER("loading", loading, HS_PLAIN, 1, 1e4), BEST_CASE("1", "2", ASSUMED), LIVE, .help = "The loss as a multiple of the clean loss."},
 };
 static const hs_section filter_section = {"filter", "The CDU's filter.", PARAMETERS(filter_parameters)};
 #undef SPEC
@@ -71,9 +71,9 @@ static const hs_section facility_section = {"facility", "Fixed facility water, i
 
 #define SPEC hs_sensor_spec
 static const hs_parameter sensor_parameters[] = {
-    {DELAY("lag", lag_s), NEUTRAL("0 s"), .help = "The time constant of the supply temperature sensor."},
-    {NUMBER("noise", noise_K, HS_DIFFERENCE, 0, 20), NEUTRAL("0 K"), .help = "The standard deviation of the supply temperature that policies read."},
-    {SHARE("flow_noise", flow_noise), NEUTRAL("0"), .help = "The same for flow, as a share of design flow."},
+    {DELAY("lag", lag_s), BEST_CASE("0 s", "5 s", ASSUMED), .help = "The time constant of the supply temperature sensor."},
+    {NUMBER("noise", noise_K, HS_DIFFERENCE, 0, 20), BEST_CASE("0 K", "0.1 K", ASSUMED), .help = "The standard deviation of the supply temperature that policies read."},
+    {SHARE("flow_noise", flow_noise), BEST_CASE("0", "0.01", ASSUMED), .help = "The same for flow, as a share of design flow."},
 };
 static const hs_section sensor_section = {"sensor", "The pod's supply temperature and flow sensors.", PARAMETERS(sensor_parameters)};
 #undef SPEC
@@ -88,7 +88,7 @@ static const hs_parameter pod_parameters[] = {
     {NUMBER("volume", volume_m3, HS_VOLUME, 1e-5, 1e4), ASSUMED_AS("one minute of design flow"), .size = true,
      .help = "One pod's coolant outside the plates, half on the supply side and half on the return."},
     {NUMBER("mixed_share", mixed_share, HS_FRACTION, 0.01, 1), ASSUMED("0.2"), .help = "The share of `volume` that is stirred; the rest moves as a plug."},
-    {PRESSURE("piping_drop", piping_drop_Pa, 0), NEUTRAL("0 kPa"), .help = "The loss between CDUs and racks at design flow."},
+    {PRESSURE("piping_drop", piping_drop_Pa, 0), BEST_CASE("0 kPa", "40 kPa", ASSUMED), .help = "The loss between CDUs and racks at design flow."},
     {NUMBER("reservoir", reservoir_m3, HS_VOLUME, 0, 1e3), ASSUMED_AS("a twentieth of `volume`"), .size = true,
      .help = "What can leak from a circuit before its pumps trip on low level."},
 };

@@ -33,14 +33,14 @@ static const hs_section workload_section = {"workload", "The controller behind `
     {DELAY("changeover", changeover_s), ASSUMED("2 s"), .help = "From a pump's trip to the standby's start."}, \
     {DELAY("ramp", ramp_s), ASSUMED("2 s"), .help = "From a pump's start to the speed that is needed."}, \
     {DELAY("coast_down", coast_down_s), ASSUMED("1 s"), .help = "From a pump's trip to its standstill."}, \
-    {SHARE("start_failure", start_failure), NEUTRAL("0"), .help = "The chance that a standby pump does not start when called."}, \
+    {SHARE("start_failure", start_failure), BEST_CASE("0", "0.00059", PUBLISHED), .help = "The chance that a standby pump does not start when called. The typical one is INL/EXT-21-65055's, as others quote it."}, \
     {TABLE("curve", curve, 2, HS_FLOW, HS_PRESSURE), UNSET, \
      .help = "Datasheet points of flow and pressure rise, for one pump at full speed. Takes the place of `rated_flow` and `rated_head`."}, \
     {FLOW("rated_flow", rated_flow_m3_s), SIZED_AS("design flow at 90 % speed"), .help = "One pump's flow at full speed and `rated_head`."}, \
     {PRESSURE("rated_head", rated_head_Pa, 1), SIZED_AS("design flow at 90 % speed"), \
      .help = "The pressure rise at `rated_flow`. With no flow it is a third higher."}, \
     {NUMBER("efficiency", efficiency, HS_FRACTION, 0.05, 1), ASSUMED("0.75"), .help = "Hydraulic over electric power, at the rated point."}, \
-    {NUMBER("fixed_loss", fixed_loss, HS_FRACTION, 0, 0.9), NEUTRAL("0"), \
+    {NUMBER("fixed_loss", fixed_loss, HS_FRACTION, 0, 0.9), BEST_CASE("0", "0.05", ASSUMED), \
      .help = "The share of rated power that a running pump draws whatever its flow."}, \
     {FLAG("check_valve", check_valve), NEUTRAL("true"), .help = "Without one, coolant runs backwards through a stopped pump."}, \
     FEED(feed, "ups")

@@ -11,7 +11,7 @@ static const hs_parameter rack_parameters[] = {
     {COUNT("gpus_per_node", gpus_per_node, 0, 64), NEUTRAL("1"), .help = "0 for a network or storage rack."},
     {COUNT("plates_in_series", plates_in_series, 1, 64), NEUTRAL("1"), .help = "How many of a node's plates the coolant passes in turn."},
     {POWER("power", power_W, 0), DERIVED_AS("the GPUs' power over `capture`"), .help = "The whole rack at design load."},
-    {SHARE("capture", capture), NEUTRAL("1"), .help = "The share of `power` that goes to the coolant; the rest goes to the air."},
+    {SHARE("capture", capture), BEST_CASE("1", "0.85", ASSUMED), .help = "The share of `power` that goes to the coolant; the rest goes to the air."},
     {NUMBER("non_gpu_load", non_gpu_load, HS_FRACTION, 0, 2), NEUTRAL("1"), LIVE, .help = "What CPUs, switches and fans draw, as a share of their design power."},
     {FLAG("powered", powered), NEUTRAL("true"), .help = "A rack that is powered down still takes its flow."},
     {FLOW("flow", flow_m3_s), SIZED_AS("from `flow_table`, or 1.5 L/min per kW (Open Compute Project)"), .help = "A rack's design flow."},
@@ -21,9 +21,9 @@ static const hs_parameter rack_parameters[] = {
     {LIQUID_TEMPERATURE("rated_temperature", rated_C), DERIVED_AS("the design mean"), .help = "The coolant temperature at which `pressure_drop` is stated."},
     {NUMBER("loss_exponent", loss_exponent, HS_PLAIN, 1, 2), NEUTRAL("2"),
      .help = "Loss goes with flow to this power, and with viscosity to the power of 2 less this."},
-    {NUMBER("manifold_loss", manifold_loss, HS_FRACTION, 0, 0.8), NEUTRAL("0"),
+    {NUMBER("manifold_loss", manifold_loss, HS_FRACTION, 0, 0.8), BEST_CASE("0", "0.1", ASSUMED),
      .help = "The manifolds' loss up to the far node, as a share of a node's own, if all nodes took equal flow."},
-    {NUMBER("loss_spread", loss_spread, HS_FRACTION, 0, 0.9), NEUTRAL("0"),
+    {NUMBER("loss_spread", loss_spread, HS_FRACTION, 0, 0.9), BEST_CASE("0", "0.1", ASSUMED),
      .help = "Nodes' loss coefficients run evenly from this much under the mean, at node 0, to this much over it."},
     {LIQUID_TEMPERATURE("supply_limit", supply_limit_C), UNSET, .help = "The warmest supply that the maker allows."},
     {LIQUID_TEMPERATURE("return_limit", return_limit_C), UNSET, .help = "The warmest return that the maker allows."},
@@ -48,10 +48,10 @@ static const hs_parameter gpu_parameters[] = {
     {DELAY("reboot", reboot_s), ASSUMED("5 min"), .help = "From then, or from the return of power, until it works again."},
     {SHARE("min_power", min_power), ASSUMED("0.25"), .help = "The share of `power` below which throttling cannot go."},
     {NUMBER("clock_exponent", clock_exponent, HS_PLAIN, 1, 4), ASSUMED("2"), .help = "Power above idle goes with the clock to this power."},
-    {NUMBER("leakage", leakage_per_K, HS_PER_KELVIN, 0, 0.02), NEUTRAL("0 /K"),
+    {NUMBER("leakage", leakage_per_K, HS_PER_KELVIN, 0, 0.02), BEST_CASE("0 /K", "0.002 /K", ASSUMED),
      .help = "Further power for each kelvin of die above `leakage_from`, as a share of what it draws. A trace already holds its leakage."},
     {DIE_TEMPERATURE("leakage_from", leakage_from_C), ASSUMED("75 C"), .help = "The die temperature up to which `power` holds."},
-    {NUMBER("scatter", scatter, HS_FRACTION, 0, 0.25), NEUTRAL("0"), .help = "The standard deviation of power between GPUs, as a share."},
+    {NUMBER("scatter", scatter, HS_FRACTION, 0, 0.25), BEST_CASE("0", "0.02", ASSUMED), .help = "The standard deviation of power between GPUs, as a share."},
 };
 const hs_section hs_gpu_section = {"gpu", "Each GPU of the pod.", PARAMETERS(gpu_parameters)};
 #undef SPEC
@@ -63,7 +63,7 @@ static const hs_parameter plate_parameters[] = {
     {NUMBER("resistance", resistance_K_W, HS_RESISTANCE, 1e-5, 10), ASSUMED("0.02 K/W"), USUALLY(0.002, 0.2),
      .help = "(Plate - coolant inlet) / heat, at `rated_flow`."},
     {FLOW("rated_flow", rated_flow_m3_s), SIZED_AS("the plate's design flow, or the least that can give the default `resistance`"), .help = "The flow at which `resistance` is stated."},
-    {NUMBER("scatter", scatter, HS_FRACTION, 0, 0.25), NEUTRAL("0"), .help = "The standard deviation of `resistance` between plates, as a share."},
+    {NUMBER("scatter", scatter, HS_FRACTION, 0, 0.25), BEST_CASE("0", "0.05", ASSUMED), .help = "The standard deviation of `resistance` between plates, as a share."},
 };
 const hs_section hs_plate_section = {"plate", "The cold plate on each GPU.", PARAMETERS(plate_parameters)};
 // clang-format on

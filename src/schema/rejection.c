@@ -11,9 +11,9 @@
     {NUMBER("rated_altitude", rated_altitude_m, HS_LENGTH, -500, 6000), SIZED_AS("the site's"), .help = "The altitude of the rating point."}, \
     {SHARE("min_speed", min_speed), ASSUMED("0.15"), .help = "Below this speed the fans cycle."}, \
     {NUMBER("still_air", still_air, HS_FRACTION, 0, 0.5), NEUTRAL("0"), .help = "The share of full air flow that draught keeps moving when fans stop."}, \
-    {NUMBER("fouling", fouling, HS_FRACTION, 0, 100), NEUTRAL("0"), LIVE, .help = "Added thermal resistance, as a share of the clean resistance."}, \
-    {NUMBER("recirculation", recirculation_K, HS_DIFFERENCE, 0, 40), NEUTRAL("0 K"), LIVE, .help = "How much warmer than outdoors the entering air is."}, \
-    {DELAY("restart", restart_s), NEUTRAL("0 s"), .help = "From the return of power until the fans turn."}, \
+    {NUMBER("fouling", fouling, HS_FRACTION, 0, 100), BEST_CASE("0", "0.1", ASSUMED), LIVE, .help = "Added thermal resistance, as a share of the clean resistance."}, \
+    {NUMBER("recirculation", recirculation_K, HS_DIFFERENCE, 0, 40), BEST_CASE("0 K", "1 K", ASSUMED), LIVE, .help = "How much warmer than outdoors the entering air is."}, \
+    {DELAY("restart", restart_s), BEST_CASE("0 s", "20 s", ASSUMED), .help = "From the return of power until the fans turn."}, \
     {NUMBER("cycles", cycles, HS_PLAIN, 1.1, 50), ASSUMED("4"), .help = "Cycles of concentration: blowdown is evaporation / (cycles - 1)."}, \
     FEED(feed, "generator")
 

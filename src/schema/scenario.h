@@ -63,6 +63,7 @@ typedef struct {
     double gpu_limit_C;
     double rise_rate_K_s;
     double rise_window_s;
+    double ready_within_s;
 } hs_require_spec;
 
 typedef enum { HS_DETAIL_POD, HS_DETAIL_RACK, HS_DETAIL_GPU } hs_detail;

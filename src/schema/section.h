@@ -54,8 +54,12 @@ typedef struct {
     const char *fallback;  /* the default as a user would write it; NULL leaves the value unset */
     const char *automatic; /* how a value left unset is worked out, in words */
     hs_basis basis;        /* of `fallback` or `automatic` */
-    hs_range allowed;      /* for numbers and counts, inclusive */
-    hs_range plausible;    /* a warning is given outside it; {0, 0} for none */
+    const char *typical;   /* what real plant has, where the default is the best case */
+    const char
+        *typical_of; /* if not NULL, `typical` is a multiple of this setting of the same group, in SI */
+    hs_basis typical_basis;
+    hs_range allowed;   /* for numbers and counts, inclusive */
+    hs_range plausible; /* a warning is given outside it; {0, 0} for none */
     bool required;
     bool live;                  /* may change during a run */
     bool size;                  /* worked out from the design load, and kept when a study varies that load */

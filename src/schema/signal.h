@@ -49,6 +49,7 @@ typedef enum { HS_TOTAL, HS_AVERAGE, HS_HIGHEST, HS_LOWEST } hs_combination;
     X(loop_pump_power, LOOP, POWER, MEAN, TOTAL, "Loop pump power") \
     X(loop_water_use, LOOP, FLOW, MEAN, TOTAL, "Evaporation and blowdown") \
     X(loop_tank_charge, LOOP, FRACTION, INSTANT, TOTAL, "Tank charge") \
+    X(loop_tank_usable, LOOP, FRACTION, INSTANT, TOTAL, "Share of the tank at or under the loop's limit; with no limit, within a tenth of `delta_t` of the supply") \
     X(loop_tank_flow, LOOP, FLOW, INSTANT, TOTAL, "Flow down through the tank; negative while it recharges") \
     X(loop_tank_outlet_temperature, LOOP, TEMPERATURE, INSTANT, TOTAL, "Water at the bottom of the tank") \
     X(loop_tank_temperature, LAYER, TEMPERATURE, INSTANT, TOTAL, "Tank temperature, from the top layer down") \

@@ -49,8 +49,10 @@ static json_t *loop_json(const hs_loop_review *loop) {
     set_whole(json, "chillers", loop->chillers);
     hs_json_set_number(json, "chiller_capacity_kW", loop->chiller_capacity_W / KILO);
     set_whole(json, "spare_chillers", loop->spare_chillers);
+    set_whole(json, "spare_coolers", loop->spare_coolers);
+    hs_json_set_number(json, "pump_heat_kW", loop->pump_heat_W / KILO);
     set_whole(json, "standby_pumps", loop->standby_pumps);
-    hs_json_set(json, "n_plus_1", json_boolean(loop->standby_pumps >= 1 && !(loop->spare_chillers < 1)));
+    hs_json_set(json, "n_plus_1", json_boolean(loop->n_plus_1));
     hs_json_set_number(json, "tank_volume_m3", loop->tank_volume_m3);
     hs_json_set_number(json, "hand_volume_m3", loop->hand_volume_m3);
     hs_json_set_number(json, "hand_time_s", loop->hand_time_s);

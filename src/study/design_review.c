@@ -110,10 +110,83 @@ static void review_chillers(const hs_model *model, const hs_loop *loop, hs_loop_
     qsort(capacities_W, loop->chiller_count, sizeof *capacities_W, largest_first);
     review->chiller_capacity_W = left_W;
     review->spare_chillers = -1;
-    for (size_t i = 0; i < loop->chiller_count && left_W >= review->design_load_W * (1 - 1e-9); i++) {
+    for (size_t i = 0;
+         i < loop->chiller_count && left_W >= (review->design_load_W + review->pump_heat_W) * (1 - 1e-9);
+         i++) {
         review->spare_chillers++;
         left_W -= capacities_W[i];
     }
+}
+
+static double pumps_W(const hs_pump_set *pumps, double flow_m3_s, double rise_Pa) {
+    return hs_between(flow_m3_s * rise_Pa / pumps->spec->efficiency,
+                      (double)pumps->spec->duty * pumps->rated_W, pumps->spec->fixed_loss);
+}
+
+/* At design flow: that of the loop's own pumps, and of the CDUs that it cools. */
+static double pump_heat_W(const hs_model *model, size_t index) {
+    const hs_loop *loop = &model->loops[index];
+    double heat_W = pumps_W(&loop->pumps, loop->pumped_m3_s, loop->pumps.spec->head_Pa);
+    if (loop->spec->pumping == HS_PRIMARY_SECONDARY && loop->chiller_count > 0) {
+        heat_W += loop->flow_m3_s * model->chillers[loop->first_chiller]->primary_head_Pa /
+                  HS_PRIMARY_PUMP_EFFICIENCY;
+    }
+    for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
+        const double cdus = (double)(pod->circuits * pod->cdu_count);
+        for (size_t i = 0; pod->loop == index && i < pod->cdu_count; i++) {
+            heat_W += (double)(pod->spec->count * pod->circuits) *
+                      pumps_W(&pod->cdu[i]->pumps, pod->flow_m3_s / cdus, pod->cdu[i]->design_rise_Pa);
+        }
+    }
+    return heat_W;
+}
+
+/* Whether the stages that reject heat outdoors hold the supply at its limit on the design day, with `lost`
+   units of one of them stopped. A stopped unit still passes its share of the water. */
+static bool coolers_carry(const hs_model *model, const hs_loop *loop, double load_W, const hs_stage *weakened,
+                          size_t lost) {
+    const hs_site_spec *site = model->site.spec;
+    const double supply_C = isnan(loop->spec->limit_C) ? loop->spec->supply_C : loop->spec->limit_C;
+    hs_rejection_duty duty = {
+        .capacity_rate_W_K = loop->flow_m3_s * loop->coolant.heat_J_m3_K,
+        .air = {site->dry_bulb_C, hs_min(site->wet_bulb_C, site->dry_bulb_C), model->site.pressure_Pa},
+        .plant_C = loop->plant != HS_NONE ? model->loops[loop->plant].spec->supply_C : NAN,
+        .plant_flow_share = 1};
+    duty.entering_C = supply_C + load_W / duty.capacity_rate_W_K;
+    for (const hs_stage *stage = model->stages + loop->first_stage;
+         stage < model->stages + loop->first_stage + loop->stage_count; stage++) {
+        if (stage->rejection != NULL && stage->rejection->sink != HS_TO_TAKER) {
+            duty.spec = stage->group->values;
+            duty.rating = stage->rating;
+            duty.running = stage == weakened ? 1 - (double)lost / (double)stage->units.count : 1;
+            duty.entering_C -= hs_max(stage->rejection->most_W(&duty), 0) / duty.capacity_rate_W_K;
+        }
+    }
+    return duty.entering_C <= supply_C + 1e-6;
+}
+
+static double spare_coolers(const hs_model *model, const hs_loop *loop, double load_W) {
+    double fewest = NAN;
+    for (const hs_stage *stage = model->stages + loop->first_stage;
+         stage < model->stages + loop->first_stage + loop->stage_count; stage++) {
+        size_t lost = 0;
+        if (stage->rejection != NULL && hs_describe(stage->kind)->fails) {
+            while (lost <= stage->units.count && coolers_carry(model, loop, load_W, stage, lost)) {
+                lost++;
+            }
+            fewest = fmin(fewest, (double)lost - 1);
+        }
+    }
+    return fewest;
+}
+
+/* Air-cooled chillers carry a loop without its economiser. */
+static bool needs_plant(const hs_model *model, const hs_loop *loop) {
+    bool needed = loop->chiller_count == 0;
+    for (size_t i = loop->first_chiller; i < loop->first_chiller + loop->chiller_count; i++) {
+        needed = needed || model->chillers[i]->condenser == HS_WATER_COOLED;
+    }
+    return needed && loop->plant != HS_NONE;
 }
 
 static hs_loop_review review_loop(const hs_simulation *simulation, size_t index) {
@@ -136,6 +209,8 @@ static hs_loop_review review_loop(const hs_simulation *simulation, size_t index)
                              .chillers = (double)loop->chiller_count,
                              .chiller_capacity_W = NAN,
                              .spare_chillers = NAN,
+                             .spare_coolers = NAN,
+                             .pump_heat_W = pump_heat_W(model, index),
                              .duty_pumps = (double)loop->pumps.spec->duty,
                              .standby_pumps = (double)loop->pumps.spec->standby,
                              .tank_volume_m3 = loop->tank_volume_m3,
@@ -150,7 +225,11 @@ static hs_loop_review review_loop(const hs_simulation *simulation, size_t index)
     }
     if (chilled) {
         review_chillers(model, loop, &review);
+    } else {
+        review.spare_coolers = spare_coolers(model, loop, review.design_load_W + review.pump_heat_W);
     }
+    review.n_plus_1 =
+        review.standby_pumps >= 1 && !(review.spare_chillers < 1) && !(review.spare_coolers < 1);
     return review;
 }
 
@@ -205,6 +284,11 @@ hs_status hs_design_review_make(const hs_simulation *simulation, hs_design_revie
     }
     for (size_t i = 0; i < model->loop_count; i++) {
         review->loops[review->loop_count++] = review_loop(simulation, i);
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        review->loops[i].n_plus_1 =
+            review->loops[i].n_plus_1 &&
+            !(needs_plant(model, &model->loops[i]) && !review->loops[model->loops[i].plant].n_plus_1);
     }
     hs_simulation_design_faults(simulation, &review->faults);
     return HS_OK;

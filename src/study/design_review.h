@@ -41,12 +41,15 @@ typedef struct {
 
     const char *ashrae_class; /* NULL for a plant */
     double design_load_W;
+    double pump_heat_W; /* which its chillers and coolers must carry too */
     double chillers;
     double chiller_capacity_W; /* on the design day */
     double spare_chillers; /* that may be lost, largest first, with the design load still carried; -1 if it
                               never is */
+    double spare_coolers;  /* dry coolers or towers, likewise, of a loop without chillers; NaN with none */
     double duty_pumps;
     double standby_pumps;
+    bool n_plus_1; /* of its plant too */
 
     double tank_volume_m3;
     double hand_volume_m3;

@@ -1,18 +1,21 @@
 #include "study/run.h"
 
+#include "api/typical.h"
 #include "io/json/summary.h"
 #include "io/result/row_relay.h"
 #include "io/result/run_file.h"
 #include "study/simulate.h"
 
-static hs_status simulate(hs_run_result *result, const hs_recording *recording, const hs_run_control *control,
-                          hs_error *error) {
+static hs_status simulate(hs_run_result *result, bool quick, const hs_recording *recording,
+                          const hs_run_control *control, hs_error *error) {
     hs_begin_phase(control, (hs_phase){.name = "Simulating"});
-    const hs_stepping stepping = {HS_SUMMARY_FULL, recording, .keep_partial = true};
-    return hs_simulate(result->simulation, &stepping, control, &result->summary, error);
+    const hs_stepping stepping = {quick ? HS_SUMMARY_PLAIN : HS_SUMMARY_FULL, recording,
+                                  .keep_partial = true};
+    HS_TRY(hs_simulate(result->simulation, &stepping, control, &result->summary, error));
+    return quick ? HS_OK : hs_typical_try(result->simulation, control->interrupted, &result->summary, error);
 }
 
-static hs_status simulate_to_file(hs_run_result *result, const hs_provenance *provenance,
+static hs_status simulate_to_file(hs_run_result *result, bool quick, const hs_provenance *provenance,
                                   const hs_run_control *control, hs_error *error) {
     const hs_model *model = provenance->model;
     hs_recording recording = hs_recording_of(model);
@@ -20,7 +23,7 @@ static hs_status simulate_to_file(hs_run_result *result, const hs_provenance *pr
     hs_row_relay *relay = NULL;
     hs_status status = hs_run_file_begin(&file, result->outcome.path, provenance, &recording, error);
     status = status == HS_OK ? hs_row_relay_create(model, &recording, &relay, error) : status;
-    status = status == HS_OK ? simulate(result, &recording, control, error) : status;
+    status = status == HS_OK ? simulate(result, quick, &recording, control, error) : status;
     status = status == HS_OK ? hs_row_relay_drain(relay, error) : status;
     hs_row_relay_free(relay);
     if (status != HS_OK) {
@@ -43,8 +46,8 @@ hs_status hs_study_run(const hs_scenario *scenario, const hs_run_options *option
     const hs_provenance provenance =
         hs_provenance_of(scenario, hs_simulation_model(result->simulation), &options->output);
     HS_TRY(hs_outcome_check_report(outcome, &provenance, error));
-    HS_TRY(outcome->path != NULL ? simulate_to_file(result, &provenance, control, error)
-                                 : simulate(result, NULL, control, error));
+    HS_TRY(outcome->path != NULL ? simulate_to_file(result, options->quick, &provenance, control, error)
+                                 : simulate(result, options->quick, NULL, control, error));
     hs_notes_add_all(&outcome->warnings, &summary->warnings);
     outcome->unmet = summary->verdict == HS_VERDICT_FAIL || summary->verdict == HS_VERDICT_INCONCLUSIVE;
     HS_TRY(hs_outcome_commit(outcome, NULL, hs_summary_json(summary), summary->complete, error));

@@ -7,6 +7,7 @@
 
 typedef struct {
     hs_study_output output;
+    bool quick; /* no further runs, for margins in seconds or with typical values */
 } hs_run_options;
 
 typedef struct {

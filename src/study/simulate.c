@@ -23,6 +23,7 @@ hs_status hs_simulate(hs_simulation *simulation, const hs_stepping *stepping, co
     const double duration_s = hs_seconds(hs_simulation_model(simulation)->duration);
 
     hs_simulation_use_threads(simulation, control->threads);
+    hs_simulation_heed(simulation, control->interrupted);
     HS_TRY(stepping->recording != NULL ? hs_simulation_record(simulation, stepping->recording, error)
                                        : HS_OK);
     while (!has_gone_far_enough(simulation, stepping, started_s)) {
@@ -33,7 +34,12 @@ hs_status hs_simulate(hs_simulation *simulation, const hs_stepping *stepping, co
         HS_TRY(hs_simulation_step(simulation, error));
         hs_report_progress(control, hs_simulation_time_s(simulation) / duration_s);
     }
-    return hs_simulation_summarise(simulation, stepping->depth, summary, error);
+    HS_TRY(hs_simulation_summarise(simulation, stepping->depth, summary, error));
+    if (!stepping->keep_partial && hs_is_interrupted(control)) {
+        hs_summary_free(summary);
+        return hs_check_interrupt(control, error);
+    }
+    return HS_OK;
 }
 
 hs_status hs_simulate_scenario(const hs_scenario *scenario, const hs_stepping *stepping,

@@ -28,7 +28,7 @@ bool hs_job_holds_gpus(const hs_job *job) {
     return job->phase != HS_JOB_QUEUED && job->phase != HS_JOB_DONE;
 }
 
-static bool is_running(const hs_job *job) {
+bool hs_job_is_running(const hs_job *job) {
     return job->phase >= HS_JOB_COMPUTING && job->phase <= HS_JOB_EVALUATING;
 }
 
@@ -57,13 +57,14 @@ static hs_event_kinds go_on(hs_job *job, const hs_job_plan *plan, const hs_job_s
         enter(job, HS_JOB_DONE, now, INFINITY);
         return HS_EVENT_BIT(HS_JOB_FINISH);
     }
-    if (job->asked_to_checkpoint) {
-        job->extra_checkpoint = true;
+    if (job->checkpoint_due || job->asked_to_checkpoint) {
+        job->extra_checkpoint = !job->checkpoint_due;
+        job->checkpoint_due = false;
         enter(job, HS_JOB_CHECKPOINTING, now, spec->checkpoint.time_s);
     } else if (job->done.evaluation_due) {
         job->done.evaluation_due = false;
         enter(job, HS_JOB_EVALUATING, now, spec->evaluation.time_s);
-    } else if (plan->flows) {
+    } else if (plan->flows || job->smoothed) {
         enter(job, HS_JOB_FLOWING, now, INFINITY);
     } else {
         const uint64_t key = hs_key(hs_key(plan->key, JITTER_DRAW), (uint64_t)job->done.steps);
@@ -121,6 +122,7 @@ static hs_event_kinds interrupt(hs_job *job, const hs_job_plan *plan, const hs_j
         job->rollbacks += job->done.useful_s > job->saved.useful_s;
         job->lost_s[HS_LOST_ROLLBACK] += job->done.useful_s - job->saved.useful_s;
         job->done = job->saved;
+        job->checkpoint_due = false;
     }
     job->asked_to_checkpoint = false;
     enter(job, HS_JOB_DOWN, now, INFINITY);
@@ -185,11 +187,12 @@ static hs_event_kinds change_phase(hs_job *job, const hs_job_plan *plan, const h
 
 hs_event_kinds hs_job_update(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now) {
     hs_event_kinds happened = 0;
-    job->asked_to_checkpoint = job->asked_to_checkpoint && is_running(job) && plan->spec->kind == HS_TRAINING;
+    job->asked_to_checkpoint =
+        job->asked_to_checkpoint && hs_job_is_running(job) && plan->spec->kind == HS_TRAINING;
     hs_job_phase before = HS_JOB_DONE;
-    while (before != job->phase || (is_running(job) && now >= job->until)) {
+    while (before != job->phase || (hs_job_is_running(job) && now >= job->until)) {
         before = job->phase;
-        happened |= is_running(job) ? interrupt(job, plan, senses, now) : 0;
+        happened |= hs_job_is_running(job) ? interrupt(job, plan, senses, now) : 0;
         job->asked_to_crash = false;
         happened |= change_phase(job, plan, senses, now);
     }
@@ -201,31 +204,37 @@ static double pause_share(const hs_pause_spec *pause) {
 }
 
 /* The time that a second of a flowing job's work takes at a given clock. */
-static double stretch(const hs_job_spec *spec, double clock) {
+static double stretch(const hs_job_plan *plan, double clock) {
+    const hs_job_spec *spec = plan->spec;
     if (spec->kind == HS_INFERENCE || spec->trace != NULL) {
         return 1 / clock;
     }
-    return spec->compute_fraction / clock + 1 - spec->compute_fraction + pause_share(&spec->checkpoint) +
-           pause_share(&spec->evaluation);
+    const double steps = spec->compute_fraction / clock + 1 - spec->compute_fraction;
+    return plan->flows ? steps + pause_share(&spec->checkpoint) + pause_share(&spec->evaluation) : steps;
 }
 
-double hs_job_waiting_share(const hs_job_spec *spec, double clock, double pace) {
-    return spec->kind == HS_TRAINING && pace < clock ? 1 - stretch(spec, clock) / stretch(spec, pace) : 0;
+double hs_job_waiting_share(const hs_job_plan *plan, double clock, double pace) {
+    return plan->spec->kind == HS_TRAINING && pace < clock ? 1 - stretch(plan, clock) / stretch(plan, pace)
+                                                           : 0;
 }
 
 static void flow(hs_job *job, const hs_job_plan *plan, double step_s, double pace) {
     const hs_job_spec *spec = plan->spec;
-    const double work_s = hs_min(step_s / stretch(spec, pace),
+    const double work_s = hs_min(step_s / stretch(plan, pace),
                                  isnan(spec->length_s) ? INFINITY : spec->length_s - job->done.work_s);
-    const double useful_s = work_s * stretch(spec, plan->first_clock);
+    const double useful_s = work_s * stretch(plan, plan->first_clock);
     const hs_job_progress before = job->done;
     const bool has_steps = spec->kind == HS_TRAINING && spec->trace == NULL;
     job->done = (hs_job_progress){before.work_s + work_s, before.steps + has_steps * work_s / spec->step_s,
                                   before.useful_s + useful_s, false};
-    job->lost_s[HS_LOST_SLOWDOWN] += work_s > 0 ? work_s * stretch(spec, pace) - useful_s : step_s;
+    job->lost_s[HS_LOST_SLOWDOWN] += work_s > 0 ? work_s * stretch(plan, pace) - useful_s : step_s;
     job->latest_step_s =
         has_steps ? spec->step_s * (spec->compute_fraction / pace + 1 - spec->compute_fraction) : NAN;
-    if (passed_multiple(before.work_s, job->done.work_s, spec->checkpoint.every_s)) {
+    const bool checkpoint_due = passed_multiple(before.work_s, job->done.work_s, spec->checkpoint.every_s);
+    if (!plan->flows) {
+        job->checkpoint_due = checkpoint_due;
+        job->done.evaluation_due = passed_multiple(before.work_s, job->done.work_s, spec->evaluation.every_s);
+    } else if (checkpoint_due) {
         const double saved_s =
             floor((job->done.work_s + ROUNDING_S) / spec->checkpoint.every_s) * spec->checkpoint.every_s;
         const double share = (saved_s - before.work_s) / work_s;
@@ -236,7 +245,7 @@ static void flow(hs_job *job, const hs_job_plan *plan, double step_s, double pac
 
 void hs_job_advance(hs_job *job, const hs_job_plan *plan, double step_s, double pace) {
     const hs_job_account waiting = job->held_by_policy ? HS_LOST_POLICY : HS_LOST_RESTART;
-    job->running_s += is_running(job) ? step_s : 0;
+    job->running_s += hs_job_is_running(job) ? step_s : 0;
     switch (job->phase) {
     case HS_JOB_QUEUED:
         job->lost_s[waiting] += job->overdue ? step_s : 0;
@@ -269,14 +278,27 @@ void hs_job_advance(hs_job *job, const hs_job_plan *plan, double step_s, double 
     }
 }
 
+static double next_multiple(double work_s, double every_s) {
+    return (floor((work_s + ROUNDING_S) / every_s) + 1) * every_s;
+}
+
+/* The work at which a flowing job next finishes or pauses; NaN if it never does. */
+static double next_stop_s(const hs_job *job, const hs_job_plan *plan) {
+    const hs_job_spec *spec = plan->spec;
+    return plan->flows
+               ? spec->length_s
+               : fmin(spec->length_s, fmin(next_multiple(job->done.work_s, spec->checkpoint.every_s),
+                                           next_multiple(job->done.work_s, spec->evaluation.every_s)));
+}
+
 hs_time hs_job_next_change(const hs_job *job, const hs_job_plan *plan, hs_time now) {
     const hs_job_spec *spec = plan->spec;
     hs_time next = hs_sooner_after(now, HS_NEVER, job->until);
-    if (is_running(job) && isfinite(job->crash_after_s)) {
+    if (hs_job_is_running(job) && isfinite(job->crash_after_s)) {
         next = hs_sooner_after(now, next, now + hs_time_from(job->crash_after_s - job->running_s));
     }
-    if (job->phase == HS_JOB_FLOWING && !isnan(spec->length_s)) {
-        const double left_s = (spec->length_s - job->done.work_s) * stretch(spec, plan->first_clock);
+    if (job->phase == HS_JOB_FLOWING && !isnan(next_stop_s(job, plan))) {
+        const double left_s = (next_stop_s(job, plan) - job->done.work_s) * stretch(plan, plan->first_clock);
         next = hs_sooner_after(now, next, now + hs_time_from(hs_max(left_s, 1e-3)));
     }
     if (job->phase == HS_JOB_RESTARTING && spec->restart_ramp_s > 0) {

@@ -49,10 +49,14 @@ typedef struct {
     double latest_step_s;
     double waiting_share; /* of a flowing job's time, in which its sound GPUs wait for the slowest */
     double running_s;
-    double crash_after_s; /* of running */
+    double replay_until_s; /* the caller's to set: if above zero, its trace repeats the moments before this
+                              point of it */
+    double crash_after_s;  /* of running */
     double energy_J;
     size_t crashes;
     size_t rollbacks;
+    bool smoothed; /* the caller's to set: its steps are averaged, though not its pauses */
+    bool checkpoint_due;
     bool extra_checkpoint; /* the one under way is not in the undisturbed job */
     bool overdue;          /* queued, though its time has come and its GPUs are free */
     bool held_by_policy;   /* and by nothing else, from starting or restarting */
@@ -88,11 +92,12 @@ hs_event_kinds hs_job_update(hs_job *job, const hs_job_plan *plan, const hs_job_
 void hs_job_advance(hs_job *job, const hs_job_plan *plan, double step_s, double pace);
 
 /* The share of its time for which a GPU at the job's `clock` waits for one at `pace`. */
-double hs_job_waiting_share(const hs_job_spec *spec, double clock, double pace);
+double hs_job_waiting_share(const hs_job_plan *plan, double clock, double pace);
 
 hs_time hs_job_next_change(const hs_job *job, const hs_job_plan *plan, hs_time now);
 
 bool hs_job_holds_gpus(const hs_job *job);
+bool hs_job_is_running(const hs_job *job);
 double hs_job_lost_s(const hs_job *job);
 
 /* Shares of a GPU's full power. */

@@ -76,6 +76,17 @@ double hs_trace_next_change_s(const hs_trace *trace, bool loop, double from_s, d
     return until_s;
 }
 
+double hs_trace_peak_W(const hs_trace *trace, double from_s, double to_s) {
+    double peak_W = 0;
+    for (size_t i = locate(trace, false, from_s).reading; i < trace->reading_count && trace->time_s[i] < to_s;
+         i++) {
+        for (size_t channel = 0; channel < trace->channel_count; channel++) {
+            peak_W = fmax(peak_W, hs_trace_reading_W(trace, i, channel));
+        }
+    }
+    return peak_W;
+}
+
 void hs_trace_free(hs_trace *trace) {
     free(trace->time_s);
     free(trace->energy_J);

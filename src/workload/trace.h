@@ -25,6 +25,10 @@ double hs_trace_mean_W(const hs_trace *trace, size_t channel, bool loop, double 
 double hs_trace_next_change_s(const hs_trace *trace, bool loop, double from_s, double until_s,
                               double change_W);
 
+/* The highest reading of any channel that is in force between two times of the first lap.
+ */
+double hs_trace_peak_W(const hs_trace *trace, double from_s, double to_s);
+
 void hs_trace_free(hs_trace *trace);
 
 #endif

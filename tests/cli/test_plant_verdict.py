@@ -52,11 +52,18 @@ def test_the_margin_holds_under_a_swinging_job(heatsoak):
     assert not holds(heatsoak, {"chiller.restart": 240 + margin + 2}, outage(), text=text)
 
 
-def test_the_margin_of_a_standby_chiller_is_how_much_later_it_could_start(heatsoak):
-    two, fault = JUDGED | {"chiller.count": 2}, event(60, "trip", LOST)
-    margin = run(heatsoak, two, fault, verdict="pass").loop["margin_s"]
-    assert holds(heatsoak, two | {"staging.up_delay": 60 + margin - 0.5}, fault)
-    assert not holds(heatsoak, two | {"staging.up_delay": 60 + margin + 1.5}, fault)
+def test_there_is_no_time_to_spare_where_no_restart_is_awaited(heatsoak):
+    loop = run(heatsoak, JUDGED | {"chiller.count": 2}, event(60, "trip", LOST), verdict="pass").loop
+    assert loop["margin_s"] is None and loop["ride_through_s"] > 0.8 * 20 / FLOW_M3_S
+
+
+def test_a_standby_that_is_called_meanwhile_lengthens_the_time_to_spare(heatsoak):
+    """One of two duty chillers is tripped for a while, and the small standby then carries part of its load."""
+    text = BARE.replace("pump =", 'chiller = ({ count = 2; capacity = "0.6 MW"; }, { capacity = "0.25 MW"; }); pump =')
+    settings, fault = REQUIRED | {"tank.volume": "6 m3", "duration": "3 h"}, event(60, "trip", LOST, 30)
+    margin = run(heatsoak, settings, fault, text=text, verdict="pass").loop["margin_s"]
+    assert holds(heatsoak, settings | {"chiller[0].restart": 240 + margin - 0.5}, fault, text=text)
+    assert not holds(heatsoak, settings | {"chiller[0].restart": 240 + 1.002 * margin + 1.5}, fault, text=text)
 
 
 @pytest.mark.parametrize("volume", [20, 400])
@@ -131,9 +138,11 @@ def test_a_new_balance_under_the_limit_is_a_pass(heatsoak):
     assert result.loop["margin_K"] == approx(2, abs=0.1)
 
 
-def test_a_limit_that_held_because_the_load_was_lost_says_so(heatsoak):
-    result = run(heatsoak, JUDGED | {"power.ups_runtime": "10 s"}, outage(), verdict="pass")
-    assert "only with less heat to carry, because the IT load lost its power" in result.reasons
+def test_losing_the_it_load_is_no_pass_and_has_no_margins(heatsoak):
+    result = run(heatsoak, JUDGED | {"power.ups_runtime": "10 s"}, outage(), verdict="fail")
+    assert "The IT load lost its power at 70 s" in result.reasons
+    assert [result.loop[key] for key in ("margin_s", "ride_through_s", "cooling_back_s", "ready_s")] == [None] * 4
+    assert "cooling_back" not in [entry["kind"] for entry in result.summary["events"]]
 
 
 def test_a_limit_that_held_because_gpus_gave_way_says_so(heatsoak):

@@ -90,8 +90,9 @@ def test_a_coolant_of_ones_own_warns_of_freezing_and_boiling(heatsoak):
                                                ('return_limit = "43 C";', event(10, "set", "gpu.load", value="1.4"))])
 def test_passing_a_racks_limit_fails_the_run(heatsoak, limit, event_text):
     ran = run(heatsoak, "rack = { %s };" % limit, event_text, top="require = { rack_limits = true; };", status=1)
-    over = ran.pod_supply_temperature > 33 if "supply" in limit else ran.pod_return_temperature > 43
-    assert ran.pod["first_over_rack_limit_s"] == approx(np.argmax(over) - 0.5, abs=0.6)
+    # The plates' heat, which the outlet shows at once, rises by 0.4 with a time constant of 10 s, and 0.3 is too much.
+    crossing = np.argmax(ran.pod_supply_temperature > 33) - 0.5 if "supply" in limit else 10 + 10 * np.log(4)
+    assert ran.pod["first_over_rack_limit_s"] == approx(crossing, abs=0.6)
 
 
 @pytest.mark.parametrize("limit_C, passed", [(39.9, True), (40.2, False)])

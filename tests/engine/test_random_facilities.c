@@ -124,6 +124,7 @@ static bool may_not_apply(const hs_model *model, hs_signal_id id, size_t index) 
         return model->loops[index / model->output->tank_layers].tank_count == 0;
     case HS_SIGNAL_loop_tank_charge:
     case HS_SIGNAL_loop_tank_flow:
+    case HS_SIGNAL_loop_tank_usable:
     case HS_SIGNAL_loop_tank_outlet_temperature:
         return model->loops[index].tank_count == 0;
     case HS_SIGNAL_loop_spare_capacity:
@@ -282,17 +283,11 @@ static int name_unfinished(void **fixture) {
     return 0;
 }
 
-static unsigned long from_environment(const char *name, unsigned long otherwise) {
-    const char *value = getenv(name);
-    return value != NULL ? strtoul(value, NULL, 10) : otherwise;
-}
-
 static void random_facilities_are_sound(void **fixture) {
     attempt *current = *fixture;
-    const unsigned long first = from_environment("HEATSOAK_FIRST_SEED", 0);
-    const unsigned long count = from_environment("HEATSOAK_FACILITIES", USUAL_COUNT);
+    const seed_range seeds = random_seeds(USUAL_COUNT);
     unsigned long failures = 0;
-    for (current->seed = first; current->seed < first + count; current->seed++) {
+    for (current->seed = seeds.first; current->seed < seeds.end; current->seed++) {
         current->text = random_facility(current->seed);
         hs_error error;
         alarm(PATIENCE_S);

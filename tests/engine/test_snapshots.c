@@ -35,11 +35,11 @@ static void compare_runs(const hs_model *model) {
     }
     hs_run *left_alone = &runs[2];
     hs_run_start(left_alone, NULL);
-    hs_run_copy(&runs[1], left_alone);
+    hs_run_copy(&runs[1], &left_alone->monitor);
     for (size_t step = 0; step < MOST_STEPS && hs_now(&left_alone->engine) < model->duration; step++) {
         hs_run *rebuilt = &runs[step % 2];
         memset(rebuilt->engine.work_block.bytes, 0xFF, rebuilt->engine.work_block.size);
-        hs_run_copy(rebuilt, &runs[1 - step % 2]);
+        hs_run_copy(rebuilt, &runs[1 - step % 2].monitor);
         assert_same_signals(&left_alone->engine, &rebuilt->engine);
         assert_ok(hs_run_step(left_alone, model->duration, &error), &error);
         assert_ok(hs_run_step(rebuilt, model->duration, &error), &error);

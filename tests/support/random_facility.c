@@ -1,5 +1,7 @@
 #include "support/random_facility.h"
 
+#include <stdlib.h>
+
 #include "base/random.h"
 #include "support/draft.h"
 
@@ -499,4 +501,14 @@ char *random_facility(uint64_t seed) {
                   : "");
     write_events(&site);
     return out->text.data;
+}
+
+static unsigned long from_environment(const char *name, unsigned long otherwise) {
+    const char *value = getenv(name);
+    return value != NULL ? strtoul(value, NULL, 10) : otherwise;
+}
+
+seed_range random_seeds(unsigned long usual_count) {
+    const unsigned long first = from_environment("HEATSOAK_FIRST_SEED", 0);
+    return (seed_range){first, first + from_environment("HEATSOAK_FACILITIES", usual_count)};
 }

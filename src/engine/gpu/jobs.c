@@ -6,6 +6,9 @@
 static const double TRACE_CHANGE = 0.03;
 static const hs_time SHORTEST_TRACE_STEP = HS_SECOND / 20;
 
+/* A trace starts steady at the mean of this much of it: some swings, but no later change of load. */
+static const double OPENING_S = 30;
+
 static bool has_job(uint64_t jobs, size_t job) {
     return (jobs >> job & 1U) != 0;
 }
@@ -66,7 +69,8 @@ static bool must_wait(const hs_engine *engine, size_t index, uint64_t holding) {
 /* An averaged job has no phases in which to wait for a pod that a policy caps, so all of it takes the cap. */
 static double policy_cap(const hs_engine *engine, size_t index) {
     const hs_job_design *job = &engine->model->jobs[index];
-    const bool averaged = job->plan.flows && job->trace == NULL && job->plan.spec->kind == HS_TRAINING;
+    const bool averaged =
+        engine->fidelity.averaged && job->trace == NULL && job->plan.spec->kind == HS_TRAINING;
     double cap = INFINITY;
     for (size_t c = 0; averaged && c < engine->model->circuit_count; c++) {
         cap = has_job(engine->model->circuits[c].jobs, index) ? hs_min(cap, engine->state.circuits[c].cap)
@@ -88,8 +92,17 @@ static void read_levels(hs_engine *engine, size_t index) {
                         hs_min(hs_input_value(engine, job->power_floor), cap), cap};
 }
 
-static double trace_position_s(const hs_engine *engine, size_t job) {
-    return engine->model->jobs[job].plan.spec->trace_shift_s + engine->state.jobs[job].running_s;
+/* The part of a trace that is repeated past the end of a run which has not played it all. */
+static double replayed_s(const hs_job *job) {
+    return hs_min(job->replay_until_s, 2 * OPENING_S);
+}
+
+double hs_job_trace_position_s(const hs_engine *engine, size_t job) {
+    const hs_job *state = &engine->state.jobs[job];
+    const double position_s = engine->model->jobs[job].plan.spec->trace_shift_s + state->running_s;
+    const double until_s = state->replay_until_s;
+    return until_s > 0 ? until_s - replayed_s(state) + fmod(position_s - until_s + 1e-6, replayed_s(state))
+                       : position_s;
 }
 
 static hs_time next_trace_change(const hs_engine *engine, size_t index) {
@@ -100,8 +113,10 @@ static hs_time next_trace_change(const hs_engine *engine, size_t index) {
     }
     /* The running time is a sum of steps, and may fall a hair short of the edge that the last one landed on.
      */
-    const double from_s = trace_position_s(engine, index);
-    const double horizon_s = from_s + hs_seconds(engine->state.site->proposed_step) * 2;
+    const double from_s = hs_job_trace_position_s(engine, index);
+    const double until_s = engine->state.jobs[index].replay_until_s;
+    const double horizon_s =
+        hs_min(from_s + hs_seconds(engine->state.site->proposed_step) * 2, until_s > 0 ? until_s : INFINITY);
     const double change_s = hs_trace_next_change_s(job->trace, job->plan.spec->trace_loop, from_s + 1e-5,
                                                    horizon_s, TRACE_CHANGE * job->trace_least_full_W);
     return hs_now(engine) + hs_later(hs_time_from(change_s - from_s), SHORTEST_TRACE_STEP);
@@ -118,6 +133,7 @@ static bool update_job(hs_engine *engine, size_t index, job_survey *found) {
                                   .may_restart = !has_job(found->paused, index),
                                   .catch_up_s = found->catch_up_s[index],
                                   .clock = engine->step.jobs[index].clock};
+    job->smoothed = engine->fidelity.averaged;
     const hs_event_kinds happened =
         hs_job_update(job, &engine->model->jobs[index].plan, &senses, hs_now(engine));
     hs_engine_log(engine, happened, engine->model->jobs[index].unit);
@@ -151,9 +167,15 @@ static double trace_share(const hs_engine *engine, size_t index, const hs_batch 
     const hs_job_spec *spec = job->plan.spec;
     const hs_rack_class *rack = &engine->model->racks[batch->rack];
     const size_t channels = job->trace->channel_count;
-    const double from_s = engine->settling ? 0 : trace_position_s(engine, index);
-    const double to_s =
-        from_s + (engine->settling ? hs_trace_length_s(job->trace) : engine->step.site->step_s);
+    const hs_job *state = &engine->state.jobs[index];
+    const double opening_s =
+        hs_min(OPENING_S, hs_min(hs_trace_length_s(job->trace), engine->model->scenario->duration_s));
+    double from_s = hs_job_trace_position_s(engine, index);
+    double to_s = from_s + (engine->settling ? opening_s : engine->step.site->step_s);
+    if (state->replay_until_s > 0 && engine->fidelity.averaged) {
+        to_s = state->replay_until_s;
+        from_s = to_s - replayed_s(state);
+    }
     const size_t first = spec->trace_per == HS_TRACE_MEAN ? 0 : batch->place[spec->trace_per] % channels;
     const size_t count = spec->trace_per == HS_TRACE_MEAN ? channels : 1;
     double mean_W = 0;
@@ -199,7 +221,7 @@ static void demand_of_job(hs_engine *engine, size_t index, const hs_pod_kind *po
         demand->leakage_per_K = 0;
     } else if (flowing) {
         share = hs_job_mean_power(spec, &levels, job_step->clock, design->plan.flows);
-        if (design->plan.flows && spec->kind == HS_TRAINING) {
+        if (engine->fidelity.averaged && spec->kind == HS_TRAINING) {
             demand->ripple_K = demand->full_W * ripple_K_W(spec, job_step, &pod->stack,
                                                            engine->state.batches[index].hottest_W_K, share);
         }
@@ -277,7 +299,7 @@ void hs_jobs_commit(hs_engine *engine) {
             }
         }
         const double pace = inference ? 1 - found.missing_gpus / model->jobs[j].gpus : found.slowest;
-        job->waiting_share = hs_job_waiting_share(model->jobs[j].plan.spec, step->clock,
+        job->waiting_share = hs_job_waiting_share(&model->jobs[j].plan, step->clock,
                                                   hs_max(step->clock * found.slowest_at_end, 1e-9));
         step->lost_before_s = hs_job_lost_s(job);
         job->energy_J += step->power_W * step_s;

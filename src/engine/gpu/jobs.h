@@ -10,6 +10,9 @@ hs_time hs_jobs_control(hs_engine *engine);
 /* What the batch is asked for in the step being tried. */
 void hs_batch_demand(hs_engine *engine, size_t batch);
 
+/* How far into its trace a job has come. */
+double hs_job_trace_position_s(const hs_engine *engine, size_t job);
+
 void hs_jobs_commit(hs_engine *engine);
 
 #endif

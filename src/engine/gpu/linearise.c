@@ -207,7 +207,7 @@ void hs_gpus_linearise(hs_engine *engine, size_t circuit) {
             update_conductances(&view, sums->flow_version);
         }
         choose_slot(&view);
-        if (view.batch->asks_as_before) {
+        if (view.batch->asks_as_before && !engine->fidelity.averaged) { /* the ripple is a batch's own */
             step->job = step[-1].job;
             step->demand = step[-1].demand;
             step->job_clock = step[-1].job_clock;

@@ -158,8 +158,6 @@ hs_time hs_chillers_control(hs_engine *engine, const hs_stage *stage) {
     const hs_time now = hs_now(engine);
     hs_staging_update(&state->staging, &bank, &demand, now);
     hs_time next = hs_sooner_after(now, HS_NEVER, state->staging.next_change);
-    const hs_what_if *what_if = &engine->what_if;
-    const hs_time lateness = what_if->loop == index && what_if->of_chillers ? what_if->lateness : 0;
     double running_W = 0;
     for (size_t i = 0; i < bank.count; i++) {
         running_W += bank.chillers[i].running ? bank.specs[i]->capacity_W : 0;
@@ -175,11 +173,8 @@ hs_time hs_chillers_control(hs_engine *engine, const hs_stage *stage) {
         if (hs_chiller_is_resting(chiller) && powered) {
             continue;
         }
-        const bool restarts_late = chiller->restarting && chiller->down_since >= what_if->since;
         hs_chiller_senses senses = {
             .powered = powered,
-            .lateness = lateness,
-            .call_lateness = restarts_late ? 0 : hs_later(lateness, 0),
             .flow_share = loop->spec->pumping == HS_PRIMARY_SECONDARY
                               ? 1
                               : flow_W / (running_W + (chiller->running ? 0 : spec->capacity_W)),

@@ -7,9 +7,6 @@
 
 hs_time hs_rejection_control(hs_engine *engine, const hs_stage *stage) {
     const hs_bank bank = {stage->units, isnan(stage->restart_s) ? 0 : stage->restart_s,
-                          !isnan(stage->restart_s) && hs_what_if_delays_fans(engine, stage->loop)
-                              ? engine->what_if.lateness
-                              : 0,
                           stage->rejection->stop, stage->rejection->start};
     return hs_describe(stage->kind)->verbs != 0 || !isnan(stage->restart_s) ? hs_bank_control(engine, &bank)
                                                                             : HS_NEVER;
@@ -64,7 +61,7 @@ void hs_rejection_solve(hs_passage *at, const hs_stage *stage) {
     const hs_sink sink = stage->rejection->sink;
     const double most_W = stage->rejection->most_W(&duty);
     step->heat_W = take(at, sink == HS_TO_TAKER ? hs_min(most_W, at->need_W) : most_W);
-    step->flat_out = step->heat_W >= most_W;
+    step->most_W = most_W;
     *(sink == HS_TO_TAKER ? &at->cooling->exported_W : &at->cooling->free_W) += step->heat_W;
     at->cooling->to_plant_W += sink == HS_TO_PLANT ? step->heat_W : 0;
     at->cooling->rejected_W += step->heat_W;
@@ -82,7 +79,8 @@ void hs_rejection_meter(hs_engine *engine, size_t loop) {
         if (step->heat_W > 0 && stage->rejection->use != NULL) {
             spec_room spec;
             const hs_rejection_duty duty = duty_of(engine, stage, step->entering_C, &spec);
-            const hs_rejection_use use = stage->rejection->use(&duty, step->heat_W, step->flat_out);
+            const hs_rejection_use use =
+                stage->rejection->use(&duty, step->heat_W, step->heat_W >= step->most_W);
             sums->fan_W += use.power_W;
             sums->water_m3_s += use.water_m3_s;
         }

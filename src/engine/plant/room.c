@@ -9,7 +9,7 @@ hs_time hs_room_control(hs_engine *engine) {
         return HS_NEVER;
     }
     return hs_bank_control(
-        engine, &(hs_bank){room->handler_units, room->handlers->restart_s, 0, HS_FAN_STOP, HS_FAN_START});
+        engine, &(hs_bank){room->handler_units, room->handlers->restart_s, HS_FAN_STOP, HS_FAN_START});
 }
 
 typedef struct {

@@ -81,6 +81,19 @@ double hs_tanks_charge(const hs_engine *engine, size_t loop, double share) {
     return charge;
 }
 
+double hs_tanks_usable(const hs_engine *engine, size_t loop) {
+    const hs_loop *design = &engine->model->loops[loop];
+    const double limit_C = isnan(design->spec->limit_C)
+                               ? design->spec->supply_C + design->spec->delta_t_K / 10
+                               : design->spec->limit_C;
+    double usable = design->tank_count > 0 ? 0 : NAN;
+    for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
+        usable += engine->model->tanks[i].spec->volume_m3 / design->tank_volume_m3 *
+                  hs_column_share_under(hs_tank_column(engine, i), limit_C + 1e-6);
+    }
+    return usable;
+}
+
 bool hs_tanks_can_bypass(const hs_engine *engine, size_t loop) {
     const hs_loop *design = &engine->model->loops[loop];
     bool found = false;
@@ -278,11 +291,18 @@ static double change_K(const vessel *tank) {
     return hs_max(hs_min(moved * CHANGE_PER_HEIGHT_K, hs_min(moved * 10, 1) * contrast_K), valve_K);
 }
 
+static double wall_change_K(const vessel *tank) {
+    const double share =
+        tank->spec->wall_loss_W_K * tank->step_s / (tank->design->parcel_J_K * (double)tank->column.count);
+    return hs_min(share, 1) * fabs(tank->engine->step.site->air.dry_bulb_C - tank->state->mean_C);
+}
+
 double hs_tanks_change_K(const hs_engine *engine, const hs_stage *stage) {
     double largest_K = 0;
     for (size_t i = 0; i < stage->units.count; i++) {
         const vessel tank = member_of(engine, stage, i);
         largest_K = tank.step->parcels != 0 ? hs_max(largest_K, change_K(&tank)) : largest_K;
+        largest_K = tank.spec->wall_loss_W_K > 0 ? hs_max(largest_K, wall_change_K(&tank)) : largest_K;
     }
     return largest_K;
 }

@@ -26,6 +26,9 @@ bool hs_tanks_want_chiller(const hs_engine *engine, size_t loop);
  * none. */
 double hs_tanks_charge(const hs_engine *engine, size_t loop, double share);
 
+/* The share of their water that is cold enough to use: at or under the loop's limit. NaN with none. */
+double hs_tanks_usable(const hs_engine *engine, size_t loop);
+
 /* ---- One tank ---- */
 
 hs_column hs_tank_column(const hs_engine *engine, size_t tank);

@@ -31,7 +31,22 @@ static inline double hs_circuit_sensor_lag_s(const hs_engine *engine, const hs_c
     return circuit->kind->sensor->lag_s + hs_faults_of(engine, circuit->sensor)->amount;
 }
 
-/* A rack's rise over its circuit's. */
-double hs_rack_rise_share(const hs_engine *engine, size_t rack);
+/* What the plates of one rack of the class gave the coolant in the latest step. */
+static inline double hs_rack_plates_W(const hs_engine *engine, size_t rack) {
+    const hs_rack_class *members = &engine->model->racks[rack];
+    const hs_circuit_step *circuit = &engine->step.circuits[members->circuit];
+    double heat_W = 0;
+    for (const hs_batch_step *batch = engine->step.batches + members->first_batch;
+         batch < engine->step.batches + members->first_batch + members->batch_count; batch++) {
+        heat_W += batch->heat_W + batch->heat_W_K * (circuit->pipes.supply_C - circuit->guessed_supply_C);
+    }
+    return heat_W;
+}
+
+/* The capacity rate of one such rack's design flow. */
+static inline double hs_rack_design_W_K(const hs_model *model, size_t rack) {
+    return model->racks[rack].kind->spec->flow_m3_s *
+           model->circuits[model->racks[rack].circuit].kind->coolant.heat_J_m3_K;
+}
 
 #endif

@@ -57,6 +57,7 @@ static double racks_m3_s(double head, void *context) {
                          (double)spec->nodes;
             }
         }
+        step->flow_share = share;
         flow_m3_s += rack->count * share * spec->flow_m3_s;
     }
     return flow_m3_s;
@@ -191,10 +192,10 @@ static hs_time sample_flow_control(hs_engine *engine, size_t index) {
             senses.coming_heat = coming_heat(engine, index);
             state->request = hs_workload_flow(pod->workload, before, &senses, settled);
         } else if (!hs_has_fault(engine, circuit->sensor, HS_DO_SILENCE)) {
+            const double true_K = settled ? step->pipes.heat_W / step->pipes.capacity_rate_W_K
+                                          : state->pipes.return_side.stirred_C - state->sensor_C;
             const double rise_K =
-                settled ? step->pipes.heat_W / step->pipes.capacity_rate_W_K
-                        : state->pipes.return_side.stirred_C - state->sensor_C -
-                              hs_ramp_at(&hs_faults_of(engine, circuit->sensor)->drift_K, hs_now(engine));
+                true_K - hs_ramp_at(&hs_faults_of(engine, circuit->sensor)->drift_K, hs_now(engine));
             state->request.asked = hs_delta_t_flow(before.asked, step->flow.flow_m3_s / circuit->flow_m3_s,
                                                    rise_K, hs_input_value(engine, pod->delta_t),
                                                    settled ? engine->step.site->step_s : HS_DELTA_T_PERIOD_S);

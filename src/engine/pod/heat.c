@@ -92,19 +92,6 @@ static void add_other_heat(hs_engine *engine, size_t index) {
     }
 }
 
-double hs_rack_rise_share(const hs_engine *engine, size_t rack) {
-    const hs_rack_class *members = &engine->model->racks[rack];
-    const hs_circuit_step *circuit = &engine->step.circuits[members->circuit];
-    const hs_rack_step *step = &engine->step.racks[rack];
-    double heat_W = step->other_liquid_W;
-    for (size_t b = members->first_batch; b < members->first_batch + members->batch_count; b++) {
-        heat_W += engine->step.batches[b].power_W;
-    }
-    const double flow_m3_s = members->kind->spec->flow_m3_s * step->total_opening * step->drive;
-    return hs_ratio(heat_W * circuit->flow.flow_m3_s, (circuit->gpu_W + circuit->other_liquid_W) * flow_m3_s,
-                    1);
-}
-
 static double heat_at_W(const hs_circuit_step *step, double supply_C) {
     return step->plates_W + step->plates_W_K * (supply_C - step->guessed_supply_C) + step->other_liquid_W +
            step->flow.pump_W;

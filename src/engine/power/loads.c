@@ -5,7 +5,6 @@
 #include "engine/plant/rejection.h"
 #include "engine/pod/circuit.h"
 
-static const double PRIMARY_PUMP_EFFICIENCY = 0.75;
 static const double SLOWEST_ROOM_FANS = 0.3;
 
 double hs_it_power_W(const hs_engine *engine) {
@@ -32,7 +31,7 @@ static void gather_loop(hs_engine *engine, size_t index) {
                                          engine->model->chillers[i]->capacity_W / loop->spec->delta_t_K;
         step->primary_W_K += capacity_rate_W_K;
         step->primary_pump_W += capacity_rate_W_K / loop->coolant.heat_J_m3_K *
-                                engine->model->chillers[i]->primary_head_Pa / PRIMARY_PUMP_EFFICIENCY;
+                                engine->model->chillers[i]->primary_head_Pa / HS_PRIMARY_PUMP_EFFICIENCY;
     }
     const double it_W =
         !loop->is_plant && engine->state.powered[loop->unit] ? hs_input_value(engine, loop->load) : 0;

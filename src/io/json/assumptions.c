@@ -22,6 +22,7 @@ static json_t *assumption_json(hs_setting setting) {
                      hs_setting_is_auto_sized(setting) ? "auto-sized" : sources[origin->source]);
     hs_json_set_text(json, "basis", origin->basis != HS_NEUTRAL ? hs_basis_name(origin->basis) : NULL);
     hs_json_set_text(json, "from", origin->source == HS_FROM_AUTOMATIC ? parameter->automatic : origin->file);
+    hs_json_set_number(json, "typical", hs_setting_typical(setting));
     free(text.data);
     return json;
 }

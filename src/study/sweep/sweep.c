@@ -134,7 +134,7 @@ hs_status hs_study_case(const hs_scenario *scenario, const hs_case_options *opti
     }
     return result->study == HS_STUDY_YEAR
                ? hs_study_year(made, &(hs_year_options){.output = output}, control, &result->year, error)
-               : hs_study_run(made, &(hs_run_options){output}, control, &result->run, error);
+               : hs_study_run(made, &(hs_run_options){.output = output}, control, &result->run, error);
 }
 
 void hs_case_result_free(hs_case_result *result) {

@@ -1,0 +1,48 @@
+#include "analysis/headroom.h"
+
+#include "engine/plant/tank.h"
+
+enum { OF_THE_ROOM = 1, OF_A_LOOP = 3, OF_A_CIRCUIT = 1, OF_A_RACK = 2 };
+
+size_t hs_reading_count(const hs_model *model) {
+    return OF_THE_ROOM + OF_A_LOOP * model->loop_count + OF_A_CIRCUIT * model->circuit_count +
+           OF_A_RACK * model->rack_count;
+}
+
+static hs_reading against(double value_C, bool required, double limit_C) {
+    return (hs_reading){value_C, required && !isnan(limit_C) ? limit_C - value_C : INFINITY};
+}
+
+static double die_limit_C(const hs_require_spec *require, const hs_gpu_spec *gpu) {
+    return fmin(require->gpu_limit_C, fmin(require->no_throttle ? gpu->throttle_C : NAN,
+                                           require->no_shutdown ? gpu->shutdown_C : NAN));
+}
+
+void hs_readings_take(const hs_monitor *monitor, hs_reading *readings) {
+    const hs_engine *engine = monitor->engine;
+    const hs_model *model = engine->model;
+    const hs_require_spec *require = model->require;
+    *readings++ = against(engine->state.site->room.air_C, require->room_limit, model->room.spec->limit_C);
+    for (size_t i = 0; i < model->loop_count; i++) {
+        const hs_loop_spec *spec = model->loops[i].spec;
+        const hs_pipes *pipes = &engine->state.loops[i].pipes;
+        *readings++ = against(pipes->supply_side.stirred_C, require->supply_limit, spec->limit_C);
+        *readings++ = against(pipes->return_side.stirred_C,
+                              require->supply_limit && engine->step.loops[i].availability < 1 - 1e-6,
+                              spec->limit_C + spec->delta_t_K);
+        *readings++ =
+            against(model->loops[i].tank_count > 0 ? -spec->delta_t_K * hs_tanks_charge(engine, i, 1) : 0,
+                    false, NAN);
+    }
+    for (size_t i = 0; i < model->circuit_count; i++) {
+        const hs_circuit *circuit = &model->circuits[i];
+        *readings++ = against(circuit->batch_count > 0 ? engine->step.circuits[i].peak_die_C : 0,
+                              circuit->batch_count > 0, die_limit_C(require, circuit->kind->gpu));
+    }
+    for (size_t i = 0; i < model->rack_count; i++) {
+        const hs_rack_spec *spec = model->racks[i].kind->spec;
+        *readings++ = against(engine->state.circuits[model->racks[i].circuit].pipes.supply_side.stirred_C,
+                              require->rack_limits, spec->supply_limit_C);
+        *readings++ = against(monitor->racks[i].outlet_C, require->rack_limits, spec->return_limit_C);
+    }
+}

@@ -1,0 +1,16 @@
+/* How far a plant is, at one moment, from each limit that it is judged by. */
+#ifndef HS_ANALYSIS_HEADROOM_H
+#define HS_ANALYSIS_HEADROOM_H
+
+#include "analysis/records.h"
+
+/* One reading for each thing that could creep towards harm. */
+typedef struct {
+    double value_K;    /* higher is worse */
+    double headroom_K; /* infinite if no requirement judges it directly */
+} hs_reading;
+
+size_t hs_reading_count(const hs_model *model);
+void hs_readings_take(const hs_monitor *monitor, hs_reading *readings);
+
+#endif

@@ -1,0 +1,251 @@
+#include "analysis/outlook.h"
+
+#include <stdlib.h>
+
+#include "analysis/headroom.h"
+#include "analysis/requirements.h"
+#include "engine/gpu/jobs.h"
+
+/* The longest that a run can be. A plant at rest gets there in some twenty steps. */
+static const hs_time HORIZON = HS_SECOND * 86400 * HS_MOST_DAYS;
+static const double LOOSE_TOLERANCE_K = 0.5;
+
+/* More than a job's swing adds to any temperature that is judged, or a loose step takes from it. */
+static const double NEAR_K = 4;
+static const double SLIGHT_K = 0.01;
+static const double SWINGS_SETTLE_S = 30;
+
+/* A plant that goes round a cycle never comes to rest. It is done with once nothing has got worse for this
+   many steps, and for this long beyond twice its longest period. */
+enum { QUIET_STEPS = 60 };
+static const double QUIET_S = 1800;
+
+enum { MOST_STEPS = 200000 };
+
+/* A trace that is averaged over a longer step would hide a stretch of high load. */
+static const double STEPS_IN_A_TRACE = 100;
+static const double SHORTEST_TRACE_STEP_S = 30;
+
+/* The worst of one reading so far. Averaged values and those with swings cannot be compared. */
+typedef struct {
+    double headroom_K[2]; /* by whether they are followed closely */
+    double value_K;
+} worst;
+
+typedef struct {
+    hs_run *run;
+    hs_fidelity close;
+    hs_fidelity loose;
+    hs_time close_for; /* long enough to see the swings at their height */
+    hs_time close_until;
+    hs_time quiet_for;
+    hs_time worsened_at;
+    size_t worsened_step;
+    size_t count;
+    hs_reading *readings;
+    worst *worsts;
+} search;
+
+static double longest_period_s(const hs_model *model) {
+    double period_s = 0;
+    for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
+        const hs_job_spec *spec = job->plan.spec;
+        period_s = fmax(period_s, fmax(spec->checkpoint.every_s + spec->checkpoint.time_s,
+                                       spec->evaluation.every_s + spec->evaluation.time_s));
+        period_s =
+            fmax(period_s,
+                 job->trace != NULL ? hs_min(hs_trace_length_s(job->trace), model->scenario->duration_s) : 0);
+    }
+    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+        period_s = fmax(period_s, event->target.kind == HS_AT_SETTING ? event->spec->every_s : 0);
+    }
+    for (const hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
+        period_s = fmax(
+            period_s, loop->chiller_count > 0 ? loop->staging->up_delay_s + loop->staging->down_delay_s : 0);
+    }
+    for (size_t i = 0; i < model->chiller_count; i++) {
+        period_s = fmax(period_s, model->chillers[i]->min_run_s + model->chillers[i]->min_off_s);
+    }
+    for (const hs_rule *rule = model->rules; rule < model->rules + model->rule_count; rule++) {
+        period_s = fmax(period_s, rule->spec->hold_s + rule->spec->latency_s);
+    }
+    return period_s;
+}
+
+static void plan(search *self) {
+    hs_engine *engine = &self->run->engine;
+    const hs_model *model = engine->model;
+    self->close = hs_fidelity_of(model);
+    /* A rate of rise is a small difference, and has no headroom in kelvin to go by. */
+    self->loose = (hs_fidelity){isnan(model->require->rise_rate_K_s)
+                                    ? hs_max(self->close.tolerance_K, LOOSE_TOLERANCE_K)
+                                    : self->close.tolerance_K,
+                                HORIZON, true};
+    self->quiet_for = hs_time_from(QUIET_S + 2 * longest_period_s(model));
+    double swing_s = 0;
+    for (size_t j = 0; j < model->job_count; j++) {
+        const hs_job_design *job = &model->jobs[j];
+        engine->state.jobs[j].crash_after_s = INFINITY; /* a crash would be a further event */
+        swing_s = hs_max(swing_s, job->plan.flows ? 0 : job->plan.spec->step_s);
+        if (job->trace == NULL) {
+            continue;
+        }
+        const double length_s = hs_trace_length_s(job->trace);
+        if (engine->state.jobs[j].running_s < length_s) {
+            engine->state.jobs[j].replay_until_s = hs_max(hs_job_trace_position_s(engine, j), 1);
+        } else if (job->plan.spec->trace_loop) {
+            self->loose.max_step =
+                hs_earlier(self->loose.max_step,
+                           hs_time_from(hs_max(length_s / STEPS_IN_A_TRACE, SHORTEST_TRACE_STEP_S)));
+        }
+        swing_s = hs_max(swing_s, SHORTEST_TRACE_STEP_S);
+    }
+    self->close_for = hs_time_from(SWINGS_SETTLE_S + 2 * swing_s);
+    self->worsened_at = hs_now(engine);
+    self->worsened_step = engine->state.site->steps;
+    hs_readings_take(&self->run->monitor, self->readings);
+    for (size_t i = 0; i < self->count; i++) {
+        const hs_reading *reading = &self->readings[i];
+        self->worsts[i] = (worst){{reading->headroom_K, reading->headroom_K}, reading->value_K};
+    }
+}
+
+/* Whether averaging could be hiding a breach at this moment. */
+static bool swings_matter(const search *self) {
+    const hs_model *model = self->run->engine.model;
+    bool near = !isnan(model->require->rise_rate_K_s);
+    for (size_t i = 0; i < self->count; i++) {
+        near = near || self->readings[i].headroom_K < NEAR_K;
+    }
+    return near && model->circuit_count > 0 && !self->close.averaged;
+}
+
+static void follow_closely(search *self) {
+    self->close_until = hs_later(self->close_until, hs_now(&self->run->engine) + self->close_for);
+}
+
+/* The nearer a reading is to its limit, the less it takes to be looked at closely again. */
+static void read_plant(search *self, bool close) {
+    const hs_engine *engine = &self->run->engine;
+    hs_readings_take(&self->run->monitor, self->readings);
+    for (size_t i = 0; i < self->count; i++) {
+        const hs_reading *reading = &self->readings[i];
+        double *least_K = &self->worsts[i].headroom_K[close];
+        if (reading->headroom_K < hs_min(NEAR_K, hs_min(*least_K * 7 / 8, *least_K - SLIGHT_K))) {
+            *least_K = reading->headroom_K;
+            follow_closely(self);
+        }
+        if (reading->value_K > self->worsts[i].value_K + SLIGHT_K) {
+            self->worsts[i].value_K = reading->value_K;
+            self->worsened_at = hs_now(engine);
+            self->worsened_step = engine->state.site->steps;
+        }
+    }
+}
+
+static bool job_is_pending(const hs_engine *engine, size_t index) {
+    const hs_job *job = &engine->state.jobs[index];
+    const hs_job_design *design = &engine->model->jobs[index];
+    const bool starting =
+        (job->phase == HS_JOB_QUEUED || job->phase == HS_JOB_RESTARTING) && job->until > hs_now(engine);
+    return starting || (design->rivals != 0 && hs_job_is_running(job) && !isnan(design->plan.spec->length_s));
+}
+
+/* Whether something is still to come that happens only once. */
+static bool anything_pending(const search *self) {
+    const hs_engine *engine = &self->run->engine;
+    const hs_model *model = engine->model;
+    const hs_time now = hs_now(engine);
+    bool pending = false;
+    for (size_t i = 0; i < model->input_count; i++) {
+        pending = pending || (engine->state.inputs[i].ends > now && engine->state.inputs[i].follows == 0);
+    }
+    for (size_t i = 0; i < model->event_count; i++) {
+        pending = pending || (engine->state.events[i].undo_at != HS_NEVER &&
+                              engine->state.events[i].next_at == HS_NEVER);
+    }
+    for (size_t i = 0; i < model->source_count; i++) {
+        pending = pending ||
+                  hs_power_next_change(&engine->state.sources[i], model->sources[i].spec, now) != HS_NEVER;
+    }
+    for (size_t i = 0; i < model->circuit_count; i++) {
+        const hs_circuit *circuit = &model->circuits[i];
+        pending = pending || hs_faults_of(engine, circuit->sensor)->drift_K.ends > now ||
+                  (hs_has_fault(engine, circuit->unit, HS_DO_LEAK) && !engine->state.circuits[i].low_level);
+    }
+    for (size_t i = 0; i < model->job_count; i++) {
+        pending = pending || job_is_pending(engine, i);
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        pending = pending || (!isnan(model->require->ready_within_s) &&
+                              self->run->monitor.loops[i].outage.unready_since != HS_NEVER);
+    }
+    return pending;
+}
+
+static bool is_over(search *self) {
+    const hs_engine *engine = &self->run->engine;
+    const hs_time now = hs_now(engine);
+    if (now >= engine->model->duration + HORIZON) {
+        return true;
+    }
+    if (engine->state.site->steps < self->worsened_step + QUIET_STEPS ||
+        now < self->worsened_at + self->quiet_for) {
+        return false;
+    }
+    /* What is pending needs its own time to show, once it has come. */
+    self->worsened_at = anything_pending(self) ? now : self->worsened_at;
+    return self->worsened_at != now;
+}
+
+static hs_status step(search *self, hs_error *error) {
+    hs_engine *engine = &self->run->engine;
+    const bool close = hs_now(engine) < self->close_until;
+    engine->fidelity = close ? self->close : self->loose;
+    HS_TRY(hs_run_step(self->run, HS_NEVER, error));
+    read_plant(self, close);
+    return HS_OK;
+}
+
+/* It begins and ends with a close look, since a mean that has hardly moved may have lifted a crest over its
+ * limit. */
+static hs_status go_on(search *self, hs_outlook *outlook, hs_error *error) {
+    const hs_engine *engine = &self->run->engine;
+    const size_t most_steps = MOST_STEPS + 11 * engine->state.site->steps;
+    bool over = false;
+    if (swings_matter(self)) {
+        follow_closely(self);
+    }
+    while (!over || hs_now(engine) < self->close_until) {
+        HS_TRY(step(self, error));
+        outlook->breach_at = hs_requirements_breach(&self->run->monitor, NULL);
+        if (outlook->breach_at != HS_NEVER || engine->state.site->steps >= most_steps ||
+            hs_engine_is_interrupted(engine)) {
+            break;
+        }
+        if (!over && is_over(self)) {
+            over = true;
+            self->close_until = swings_matter(self) ? hs_now(engine) + self->close_for : 0;
+        }
+    }
+    outlook->known = (over && hs_now(engine) >= self->close_until) || outlook->breach_at != HS_NEVER;
+    outlook->until = hs_now(engine);
+    return HS_OK;
+}
+
+hs_status hs_look_ahead(const hs_monitor *ended, hs_run *ahead, hs_outlook *outlook, hs_notes *reasons,
+                        hs_error *error) {
+    hs_run_copy(ahead, ended);
+    search self = {.run = ahead, .count = hs_reading_count(ahead->engine.model)};
+    self.readings = calloc(self.count, sizeof *self.readings);
+    self.worsts = calloc(self.count, sizeof *self.worsts);
+    hs_status status = self.readings != NULL && self.worsts != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
+    if (status == HS_OK) {
+        plan(&self);
+        status = go_on(&self, outlook, error);
+        (void)hs_requirements_breach(&ahead->monitor, reasons);
+    }
+    free(self.readings);
+    free(self.worsts);
+    return status;
+}
