@@ -1,5 +1,6 @@
 #include "analysis/outage.h"
 
+#include "engine/pipes.h"
 #include "engine/plant/tank.h"
 
 /* Shares of a loop's design load. */
@@ -239,24 +240,14 @@ bool hs_outage_overload_looms(const hs_monitor *monitor, size_t loop) {
     return seen->load_W.late > hs_max(able_W, seen->most_rejected_W) + NOTABLE * design->spec->design_load_W;
 }
 
-static double warmest_C(const double *cells, size_t parcels) {
-    double found_C = cells[0];
-    for (size_t i = 1; i <= parcels; i++) {
-        found_C = hs_max(found_C, cells[i]);
-    }
-    return found_C;
-}
-
 double hs_outage_oncoming_C(const hs_engine *engine, size_t loop) {
     const hs_loop *design = &engine->model->loops[loop];
-    const hs_loop_state *state = &engine->state.loops[loop];
-    double found_C =
-        design->pipe.parcel_J_K > 0 ? warmest_C(state->pipes.supply_side.plug, HS_PIPE_PARCELS) : -INFINITY;
+    hs_pipe *supply = &engine->state.loops[loop].pipes.supply_side;
+    double found_C = design->pipe.parcel_J_K > 0 ? hs_column_warmest_C(hs_pipe_plug(supply)) : -INFINITY;
     for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
         const hs_tank *tank = &engine->model->tanks[i];
         if (tank->spec->placement == HS_TANK_SERIES && !hs_has_fault(engine, tank->unit, HS_DO_TRIP)) {
-            const hs_column column = hs_tank_column(engine, i);
-            found_C = hs_max(found_C, warmest_C(column.cells, column.count));
+            found_C = hs_max(found_C, hs_column_warmest_C(hs_tank_column(engine, i)));
         }
     }
     return found_C;

@@ -5,6 +5,7 @@
 #include "analysis/headroom.h"
 #include "analysis/requirements.h"
 #include "engine/gpu/jobs.h"
+#include "engine/pipes.h"
 
 /* The longest that a run can be. A plant at rest gets there in some twenty steps. */
 static const hs_time HORIZON = HS_SECOND * 86400 * HS_MOST_DAYS;
@@ -25,6 +26,10 @@ enum { MOST_STEPS = 200000 };
 /* A trace that is averaged over a longer step would hide a stretch of high load. */
 static const double STEPS_IN_A_TRACE = 100;
 static const double SHORTEST_TRACE_STEP_S = 30;
+
+/* A long step would mix a warm slug in a pipe with the water on both sides of it. */
+static const double SLUG_K = 0.1;
+static const double SLUG_PARCELS_IN_A_STEP = 2;
 
 /* The worst of one reading so far. Averaged values and those with swings cannot be compared. */
 typedef struct {
@@ -198,10 +203,36 @@ static bool is_over(search *self) {
     return self->worsened_at != now;
 }
 
+static bool holds_slug(hs_pipe *pipe) {
+    return hs_column_warmest_C(hs_pipe_plug(pipe)) >
+           hs_max(pipe->plug[0], pipe->plug[HS_PIPE_PARCELS]) + SLUG_K;
+}
+
+static double slug_step_s(hs_pipes *pipes, const hs_pipes_step *step, const hs_pipe_design *pipe) {
+    return pipe->parcel_J_K > 0 && (holds_slug(&pipes->supply_side) || holds_slug(&pipes->return_side))
+               ? hs_ratio(SLUG_PARCELS_IN_A_STEP * pipe->parcel_J_K, step->capacity_rate_W_K, INFINITY)
+               : INFINITY;
+}
+
+static hs_time step_for_slugs(const hs_engine *engine) {
+    const hs_model *model = engine->model;
+    double step_s = hs_seconds(HORIZON);
+    for (size_t i = 0; i < model->circuit_count; i++) {
+        step_s = hs_min(step_s, slug_step_s(&engine->state.circuits[i].pipes, &engine->step.circuits[i].pipes,
+                                            &model->circuits[i].kind->pipe));
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        step_s = hs_min(step_s, slug_step_s(&engine->state.loops[i].pipes, &engine->step.loops[i].pipes,
+                                            &model->loops[i].pipe));
+    }
+    return hs_later(hs_time_from(step_s), HS_SECOND);
+}
+
 static hs_status step(search *self, hs_error *error) {
     hs_engine *engine = &self->run->engine;
     const bool close = hs_now(engine) < self->close_until;
     engine->fidelity = close ? self->close : self->loose;
+    engine->fidelity.max_step = hs_earlier(engine->fidelity.max_step, step_for_slugs(engine));
     HS_TRY(hs_run_step(self->run, HS_NEVER, error));
     read_plant(self, close);
     return HS_OK;

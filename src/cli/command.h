@@ -57,11 +57,11 @@ struct hs_command {
 /* Options that mean the same wherever they are offered. Every command also answers --help and --version. */
 extern const hs_option hs_option_scenario; /* SCENARIO */
 extern const hs_option hs_option_set;      /* --set PATH=VALUE, repeated */
-extern const hs_option hs_option_json;
-extern const hs_option hs_option_quick;   /* --json */
-extern const hs_option hs_option_units;   /* --units si|us */
-extern const hs_option hs_option_weather; /* --weather FILE */
-extern const hs_option hs_option_threads; /* -j, --threads N */
+extern const hs_option hs_option_json;     /* --json */
+extern const hs_option hs_option_quick;    /* --quick */
+extern const hs_option hs_option_units;    /* --units si|us */
+extern const hs_option hs_option_weather;  /* --weather FILE */
+extern const hs_option hs_option_threads;  /* -j, --threads N */
 
 extern const hs_option hs_option_result;    /* -o, --output FILE.h5 */
 extern const hs_option hs_option_no_result; /* --no-output */

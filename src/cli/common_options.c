@@ -77,4 +77,6 @@ const hs_option hs_option_channels = {
     .help = "The rows that make up one reading, where no column says whose each is"};
 
 const hs_option hs_option_quick = {
-    .name = "--quick", .help = "Skip the further runs that find margins in seconds and try typical values"};
+    .name = "--quick",
+    .takes = HS_TAKES_NOTHING,
+    .help = "Skip the further runs that find margins in seconds and try typical values"};

@@ -1,21 +1,17 @@
 #include "engine/pipes.h"
 
-static hs_column plug_of(hs_pipe *pipe) {
-    return (hs_column){pipe->plug, HS_PIPE_PARCELS};
-}
-
 void hs_pipes_fill(hs_pipes *pipes, double supply_C, double return_C) {
     *pipes = (hs_pipes){.supply_side = {.stirred_C = supply_C},
                         .return_side = {.stirred_C = return_C},
                         .outlet_C = supply_C,
                         .inlet_C = return_C};
-    hs_column_fill(plug_of(&pipes->supply_side), supply_C);
-    hs_column_fill(plug_of(&pipes->return_side), return_C);
+    hs_column_fill(hs_pipe_plug(&pipes->supply_side), supply_C);
+    hs_column_fill(hs_pipe_plug(&pipes->return_side), return_C);
 }
 
 void hs_pipes_even_out(hs_pipes *pipes) {
-    hs_column_fill(plug_of(&pipes->supply_side), hs_column_mean_C(plug_of(&pipes->supply_side)));
-    hs_column_fill(plug_of(&pipes->return_side), hs_column_mean_C(plug_of(&pipes->return_side)));
+    hs_column_fill(hs_pipe_plug(&pipes->supply_side), hs_column_mean_C(hs_pipe_plug(&pipes->supply_side)));
+    hs_column_fill(hs_pipe_plug(&pipes->return_side), hs_column_mean_C(hs_pipe_plug(&pipes->return_side)));
 }
 
 void hs_pipes_linearise(hs_pipes *pipes, const hs_pipe_design *pipe, double capacity_rate_W_K, double step_s,
@@ -25,9 +21,9 @@ void hs_pipes_linearise(hs_pipes *pipes, const hs_pipe_design *pipe, double capa
     step->capacity_rate_W_K = capacity_rate_W_K;
     step->parcels = has_plug ? capacity_rate_W_K * step_s / pipe->parcel_J_K : 0;
     step->supply_plug =
-        has_plug ? hs_column_outflow(plug_of(&pipes->supply_side), step->parcels) : straight_through;
+        has_plug ? hs_column_outflow(hs_pipe_plug(&pipes->supply_side), step->parcels) : straight_through;
     step->return_plug =
-        has_plug ? hs_column_outflow(plug_of(&pipes->return_side), step->parcels) : straight_through;
+        has_plug ? hs_column_outflow(hs_pipe_plug(&pipes->return_side), step->parcels) : straight_through;
     step->supply_lump =
         hs_lump_over(pipes->supply_side.stirred_C, pipe->stirred_J_K, capacity_rate_W_K, step_s);
     step->return_lump = step->supply_lump;
@@ -54,8 +50,8 @@ double hs_pipes_change_K(const hs_pipes_step *step) {
 void hs_pipes_commit(hs_pipes *pipes, const hs_pipes_step *step) {
     pipes->supply_side.stirred_C = supply_end_C(step);
     pipes->return_side.stirred_C = return_end_C(step);
-    hs_column_push(plug_of(&pipes->supply_side), step->parcels, step->outlet_C);
-    hs_column_push(plug_of(&pipes->return_side), step->parcels,
+    hs_column_push(hs_pipe_plug(&pipes->supply_side), step->parcels, step->outlet_C);
+    hs_column_push(hs_pipe_plug(&pipes->return_side), step->parcels,
                    hs_affine_at(hs_lump_mean(&step->return_lump, step->heat_W), step->supply_C));
     pipes->outlet_C = step->outlet_C;
     pipes->inlet_C = step->inlet_C;
@@ -64,6 +60,6 @@ void hs_pipes_commit(hs_pipes *pipes, const hs_pipes_step *step) {
 double hs_pipes_stored_J(hs_pipes *pipes, const hs_pipe_design *pipe) {
     return pipe->stirred_J_K * (pipes->supply_side.stirred_C + pipes->return_side.stirred_C) +
            pipe->parcel_J_K * HS_PIPE_PARCELS *
-               (hs_column_mean_C(plug_of(&pipes->supply_side)) +
-                hs_column_mean_C(plug_of(&pipes->return_side)));
+               (hs_column_mean_C(hs_pipe_plug(&pipes->supply_side)) +
+                hs_column_mean_C(hs_pipe_plug(&pipes->return_side)));
 }

@@ -5,6 +5,10 @@
 
 #include "engine/step_record.h"
 
+static inline hs_column hs_pipe_plug(hs_pipe *pipe) {
+    return (hs_column){pipe->plug, HS_PIPE_PARCELS};
+}
+
 void hs_pipes_fill(hs_pipes *pipes, double supply_C, double return_C);
 
 /* Gives each plug whole parcels at its mean temperature. */

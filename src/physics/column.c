@@ -94,3 +94,11 @@ double hs_column_at_C(hs_column column, double position) {
     const size_t before = hs_min_size((size_t)index, column.count - 1);
     return hs_between(column.cells[before], column.cells[before + 1], index - (double)before);
 }
+
+double hs_column_warmest_C(hs_column column) {
+    double found_C = column.cells[0];
+    for (size_t i = 1; i <= column.count; i++) {
+        found_C = hs_max(found_C, column.cells[i]);
+    }
+    return found_C;
+}

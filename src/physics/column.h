@@ -32,6 +32,7 @@ hs_affine hs_column_outflow(hs_column column, double amount);
 void hs_column_push(hs_column column, double amount, double inlet_C);
 
 double hs_column_mean_C(hs_column column);
+double hs_column_warmest_C(hs_column column);
 
 /* The share of it that is no warmer than `limit_C`. */
 double hs_column_share_under(hs_column column, double limit_C);
