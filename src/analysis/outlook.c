@@ -1,6 +1,7 @@
 #include "analysis/outlook.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/headroom.h"
 #include "analysis/requirements.h"
@@ -17,9 +18,14 @@ static const double SLIGHT_K = 0.01;
 static const double SWINGS_SETTLE_S = 30;
 
 /* A plant that goes round a cycle never comes to rest. It is done with once nothing has got worse for this
-   many steps, and for this long beyond twice its longest period. */
-enum { QUIET_STEPS = 60 };
-static const double QUIET_S = 1800;
+ * many steps and windows, and nothing has moved the same way through those. A window is this much
+ * longer than the longest period. */
+enum { QUIET_STEPS = 60, WINDOWS = 3 };
+static const double WINDOW_S = 600;
+
+/* A controller may lag, overshoot or hunt. It is taken to have settled only once all has
+ * been quiet for this long. */
+static const hs_time CONTROLS_QUIET = 300 * HS_SECOND;
 
 enum { MOST_STEPS = 200000 };
 
@@ -35,15 +41,21 @@ static const double SLUG_PARCELS_IN_A_STEP = 2;
 typedef struct {
     double headroom_K[2]; /* by whether they are followed closely */
     double value_K;
+    double crests_K[WINDOWS]; /* the highest value in each window, the latest first */
 } worst;
 
 typedef struct {
     hs_run *run;
     hs_fidelity close;
+    hs_fidelity averaged; /* until all is quiet */
     hs_fidelity loose;
+
+    hs_time quiet_since;
     hs_time close_for; /* long enough to see the swings at their height */
     hs_time close_until;
-    hs_time quiet_for;
+    hs_time window;
+    hs_time window_ends;
+    size_t still_windows;
     hs_time worsened_at;
     size_t worsened_step;
     size_t count;
@@ -68,6 +80,9 @@ static double longest_period_s(const hs_model *model) {
         period_s = fmax(
             period_s, loop->chiller_count > 0 ? loop->staging->up_delay_s + loop->staging->down_delay_s : 0);
     }
+    for (size_t i = 0; i < model->pod_kind_count; i++) {
+        period_s = fmax(period_s, model->pod_kinds[i].gpu->reboot_s);
+    }
     for (size_t i = 0; i < model->chiller_count; i++) {
         period_s = fmax(period_s, model->chillers[i]->min_run_s + model->chillers[i]->min_off_s);
     }
@@ -85,8 +100,10 @@ static void plan(search *self) {
     self->loose = (hs_fidelity){isnan(model->require->rise_rate_K_s)
                                     ? hs_max(self->close.tolerance_K, LOOSE_TOLERANCE_K)
                                     : self->close.tolerance_K,
-                                HORIZON, true};
-    self->quiet_for = hs_time_from(QUIET_S + 2 * longest_period_s(model));
+                                HORIZON, true, true};
+    self->averaged = (hs_fidelity){self->close.tolerance_K, HORIZON, true, self->close.settled};
+    self->window = hs_time_from(WINDOW_S + longest_period_s(model));
+    self->window_ends = hs_now(engine) + self->window;
     double swing_s = 0;
     for (size_t j = 0; j < model->job_count; j++) {
         const hs_job_design *job = &model->jobs[j];
@@ -111,7 +128,8 @@ static void plan(search *self) {
     hs_readings_take(&self->run->monitor, self->readings);
     for (size_t i = 0; i < self->count; i++) {
         const hs_reading *reading = &self->readings[i];
-        self->worsts[i] = (worst){{reading->headroom_K, reading->headroom_K}, reading->value_K};
+        self->worsts[i] =
+            (worst){{reading->headroom_K, reading->headroom_K}, reading->value_K, {-INFINITY, NAN, NAN}};
     }
 }
 
@@ -140,6 +158,7 @@ static void read_plant(search *self, bool close) {
             *least_K = reading->headroom_K;
             follow_closely(self);
         }
+        self->worsts[i].crests_K[0] = hs_max(self->worsts[i].crests_K[0], reading->value_K);
         if (reading->value_K > self->worsts[i].value_K + SLIGHT_K) {
             self->worsts[i].value_K = reading->value_K;
             self->worsened_at = hs_now(engine);
@@ -154,6 +173,14 @@ static bool job_is_pending(const hs_engine *engine, size_t index) {
     const bool starting =
         (job->phase == HS_JOB_QUEUED || job->phase == HS_JOB_RESTARTING) && job->until > hs_now(engine);
     return starting || (design->rivals != 0 && hs_job_is_running(job) && !isnan(design->plan.spec->length_s));
+}
+
+static bool any_gpu_is_off(const hs_engine *engine) {
+    bool found = false;
+    for (size_t i = 0; i < engine->model->batch_count; i++) {
+        found = found || engine->state.batches[i].off_gpus > 0;
+    }
+    return found;
 }
 
 /* Whether something is still to come that happens only once. */
@@ -178,6 +205,7 @@ static bool anything_pending(const search *self) {
         pending = pending || hs_faults_of(engine, circuit->sensor)->drift_K.ends > now ||
                   (hs_has_fault(engine, circuit->unit, HS_DO_LEAK) && !engine->state.circuits[i].low_level);
     }
+
     for (size_t i = 0; i < model->job_count; i++) {
         pending = pending || job_is_pending(engine, i);
     }
@@ -188,14 +216,32 @@ static bool anything_pending(const search *self) {
     return pending;
 }
 
+/* Begins the next window. Returns whether some reading was lately on its way up or down: it
+ * may be far under its worst so far, and pass it in the end. */
+static bool turn_window(search *self) {
+    bool moving = false;
+    for (size_t i = 0; i < self->count; i++) {
+        double *crests_K = self->worsts[i].crests_K;
+        const double later_K = crests_K[0] - crests_K[1];
+        const double earlier_K = crests_K[1] - crests_K[2];
+        moving = moving || hs_min(later_K, earlier_K) > SLIGHT_K || hs_max(later_K, earlier_K) < -SLIGHT_K;
+        memmove(crests_K + 1, crests_K, (WINDOWS - 1) * sizeof *crests_K);
+        crests_K[0] = -INFINITY;
+    }
+    self->window_ends = hs_now(&self->run->engine) + self->window;
+    self->still_windows = moving ? 0 : self->still_windows + 1;
+    return self->still_windows < WINDOWS; /* a turning point looks still for a while */
+}
+
 static bool is_over(search *self) {
     const hs_engine *engine = &self->run->engine;
     const hs_time now = hs_now(engine);
     if (now >= engine->model->duration + HORIZON) {
         return true;
     }
-    if (engine->state.site->steps < self->worsened_step + QUIET_STEPS ||
-        now < self->worsened_at + self->quiet_for) {
+    if (now < self->window_ends || turn_window(self) ||
+        engine->state.site->steps < self->worsened_step + QUIET_STEPS ||
+        now < self->worsened_at + WINDOWS * self->window) {
         return false;
     }
     /* What is pending needs its own time to show, once it has come. */
@@ -231,8 +277,12 @@ static hs_time step_for_slugs(const hs_engine *engine) {
 static hs_status step(search *self, hs_error *error) {
     hs_engine *engine = &self->run->engine;
     const bool close = hs_now(engine) < self->close_until;
-    engine->fidelity = close ? self->close : self->loose;
-    engine->fidelity.max_step = hs_earlier(engine->fidelity.max_step, step_for_slugs(engine));
+    const bool stirring = anything_pending(self) || any_gpu_is_off(engine);
+    self->quiet_since = hs_later(self->quiet_since, stirring ? hs_now(engine) : self->worsened_at);
+    const bool quiet = hs_now(engine) >= self->quiet_since + CONTROLS_QUIET;
+    engine->fidelity = close ? self->close : *(quiet ? &self->loose : &self->averaged);
+    engine->fidelity.max_step =
+        hs_earlier(hs_earlier(engine->fidelity.max_step, self->loose.max_step), step_for_slugs(engine));
     HS_TRY(hs_run_step(self->run, HS_NEVER, error));
     read_plant(self, close);
     return HS_OK;

@@ -29,7 +29,7 @@ _Static_assert(HS_CACHED_STEPS == 4, "each cached step has its RESPONSES");
 
 hs_fidelity hs_fidelity_of(const hs_model *model) {
     return (hs_fidelity){model->solver->tolerance_K, hs_time_from(model->solver->max_step_s),
-                         model->solver->average_swings};
+                         model->solver->average_swings, model->solver->average_swings};
 }
 
 hs_status hs_engine_create(const hs_model *model, hs_engine *engine, hs_error *error) {

@@ -69,7 +69,8 @@ typedef struct {
 typedef struct {
     double tolerance_K;
     hs_time max_step;
-    bool averaged; /* jobs draw their mean power, and the fast controls are taken to have settled */
+    bool averaged; /* jobs draw their mean power */
+    bool settled;  /* the fast controls go straight to where they would end up */
 } hs_fidelity;
 
 hs_fidelity hs_fidelity_of(const hs_model *model);
@@ -135,7 +136,7 @@ static inline bool hs_has_fault(const hs_engine *engine, size_t unit, hs_verb ve
 
 /* Whether the fast controls are taken to have settled. */
 static inline bool hs_controls_settled(const hs_engine *engine) {
-    return engine->settling || engine->fidelity.averaged;
+    return engine->settling || engine->fidelity.settled;
 }
 
 /* Logs what a unit has just done. */

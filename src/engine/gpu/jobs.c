@@ -107,8 +107,8 @@ double hs_job_trace_position_s(const hs_engine *engine, size_t job) {
 
 static hs_time next_trace_change(const hs_engine *engine, size_t index) {
     const hs_job_design *job = &engine->model->jobs[index];
-    if (job->trace == NULL || engine->state.jobs[index].phase != HS_JOB_FLOWING ||
-        hs_controls_settled(engine)) {
+    if (job->trace == NULL || engine->state.jobs[index].phase != HS_JOB_FLOWING || engine->settling ||
+        engine->fidelity.averaged) {
         return HS_NEVER;
     }
     /* The running time is a sum of steps, and may fall a hair short of the edge that the last one landed on.
