@@ -1,7 +1,9 @@
 #include "analysis/episodes.h"
 
+#include "engine/gpu/gpus.h"
+
 /* GPUs that have run freely for this long have recovered, and their next trouble is news. */
-static const hs_time CALM = 60 * HS_SECOND;
+static const double CALM_S = 60;
 
 static hs_episode join(hs_episode earlier, hs_episode later) {
     if (earlier.worst == HS_GPU_NORMAL || later.worst == HS_GPU_NORMAL) {
@@ -12,33 +14,68 @@ static hs_episode join(hs_episode earlier, hs_episode later) {
                         .cause = worse->cause,
                         .throttled = earlier.throttled || later.throttled,
                         .first = earlier.first,
-                        .last = later.last,
+                        .last_s = later.last_s,
                         .held_back_s = earlier.held_back_s + later.held_back_s,
                         .peak_C = hs_max(earlier.peak_C, later.peak_C)};
 }
 
-hs_episode hs_gpu_class_history(const hs_gpu_class_monitor *gpus, hs_time since) {
+hs_episode hs_latest_episode(const hs_monitor *monitor, size_t gpu_class) {
+    hs_episode episode = monitor->latest_episodes[gpu_class];
+    episode.worst = monitor->episode_worst[gpu_class];
+    episode.last_s = monitor->episode_last_s[gpu_class];
+    episode.held_back_s = monitor->episode_held_back_s[gpu_class];
+    episode.peak_C = monitor->episode_peak_C[gpu_class];
+    return episode;
+}
+
+hs_episode hs_gpu_class_history(const hs_monitor *monitor, size_t gpu_class, hs_time since) {
+    const hs_episode episodes[] = {monitor->earlier_episodes[gpu_class],
+                                   hs_latest_episode(monitor, gpu_class)};
     hs_episode history = {0};
-    for (size_t i = HS_EPISODES; i-- > 0;) {
-        history = gpus->episodes[i].last >= since ? join(history, gpus->episodes[i]) : history;
+    for (size_t i = 0; i < HS_COUNT_OF(episodes); i++) {
+        history = hs_time_from(episodes[i].last_s) >= since ? join(history, episodes[i]) : history;
     }
     return history;
 }
 
-static bool is_in_episode(const hs_gpu_class_monitor *gpus, hs_time time) {
-    const hs_episode *latest = &gpus->episodes[HS_LATEST_EPISODE];
-    return latest->worst != HS_GPU_NORMAL && (gpus->mode != HS_GPU_NORMAL || time - latest->last < CALM);
+/* The worst mode of the episode that it is in at a time in the latest step. */
+HS_INLINED hs_gpu_mode mode_so_far(hs_gpu_mode worst, double last_s, double began_s, double time_s) {
+    return (last_s >= began_s) | (time_s - last_s < CALM_S) ? worst : HS_GPU_NORMAL;
 }
 
-static void extend_episode(hs_gpu_class_monitor *gpus, hs_gpu_mode mode, hs_cause cause, hs_time time) {
-    hs_episode *latest = &gpus->episodes[HS_LATEST_EPISODE];
-    if (!is_in_episode(gpus, time)) {
-        gpus->episodes[HS_EARLIER_EPISODES] = hs_gpu_class_history(gpus, 0);
+static hs_gpu_mode class_so_far(const hs_monitor *monitor, size_t gpu_class, hs_time time) {
+    return mode_so_far(monitor->episode_worst[gpu_class], monitor->episode_last_s[gpu_class],
+                       hs_seconds(monitor->engine->step.site->began), hs_seconds(time));
+}
+
+static void extend_episode(hs_monitor *monitor, size_t gpu_class, hs_gpu_mode mode, hs_cause cause,
+                           hs_time time) {
+    hs_episode *latest = &monitor->latest_episodes[gpu_class];
+    if (class_so_far(monitor, gpu_class, time) == HS_GPU_NORMAL) {
+        monitor->earlier_episodes[gpu_class] = hs_gpu_class_history(monitor, gpu_class, 0);
         *latest = (hs_episode){.cause = cause, .first = time};
+        monitor->episode_held_back_s[gpu_class] = monitor->episode_peak_C[gpu_class] = 0;
     }
-    latest->worst = mode > latest->worst ? mode : latest->worst;
     latest->throttled = latest->throttled || mode != HS_GPU_OFF;
-    latest->last = hs_later(latest->last, time);
+    monitor->episode_worst[gpu_class] = mode;
+    monitor->episode_last_s[gpu_class] = hs_max(monitor->episode_last_s[gpu_class], hs_seconds(time));
+}
+
+static uint64_t cohort_of(const hs_model *model, size_t gpu_class) {
+    return model->nodes[model->gpu_classes.node[gpu_class]].cohort;
+}
+
+static bool cohort_has_reached(const hs_monitor *monitor, size_t gpu_class, hs_gpu_mode mode, hs_time time) {
+    const hs_model *model = monitor->engine->model;
+    const hs_rack_class *rack = &model->racks[model->batches[model->gpu_classes.batch[gpu_class]].rack];
+    const hs_batch *last = &model->batches[rack->first_batch + rack->batch_count - 1];
+    for (size_t i = model->batches[rack->first_batch].first_class; i < last->first_class + last->class_count;
+         i++) {
+        if (class_so_far(monitor, i, time) >= mode && cohort_of(model, i) == cohort_of(model, gpu_class)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static hs_breadth breadth_of(const hs_model *model, size_t gpu_class, size_t other) {
@@ -50,40 +87,46 @@ static hs_breadth breadth_of(const hs_model *model, size_t gpu_class, size_t oth
     return model->nodes[node].rack == model->nodes[other_node].rack ? HS_ITS_RACKS : HS_ITS_CIRCUITS;
 }
 
-/* Books a class's entry into a mode, and logs it if that is news for its circuit. */
-static void note_mode(hs_monitor *monitor, size_t gpu_class, hs_gpu_mode mode, hs_cause cause, hs_time time) {
+/* The timeline tells of the first GPUs of each cohort in a rack to reach a mode. Racks of a circuit that do
+ * so at the same moment share an entry. */
+static void log_mode(hs_monitor *monitor, size_t gpu_class, hs_gpu_mode mode, hs_time time) {
     static const hs_event_kind kinds[HS_GPU_MODES] = {
         [HS_GPU_THROTTLED] = HS_THROTTLE, [HS_GPU_SLOWED] = HS_SLOWDOWN, [HS_GPU_OFF] = HS_SHUTDOWN};
     const hs_model *model = monitor->engine->model;
-    const size_t circuit = hs_gpu_class_circuit(model, gpu_class);
-    hs_circuit_monitor *seen = &monitor->circuits[circuit];
-    extend_episode(&monitor->gpu_classes[gpu_class], mode, cause, time);
-    hs_time *first = mode == HS_GPU_OFF ? &monitor->site->first_shutdown : &monitor->site->first_throttle;
-    *first = hs_earlier(*first, time);
-    seen->last_held_back = hs_later(seen->last_held_back, time);
-    if (mode > seen->reported) {
-        seen->reported = mode;
-        const bool whole_circuit =
-            cause == HS_POWER_LOST || (monitor->engine->state.circuits[circuit].actions & HS_CUT_POWER) != 0;
-        hs_step_log_add(&monitor->log, time, HS_EVENT_BIT(kinds[mode]),
-                        whole_circuit ? (hs_subject){HS_ABOUT_UNIT, model->circuits[circuit].unit, 0}
-                                      : (hs_subject){HS_ABOUT_GPUS, gpu_class, 0});
-        return;
-    }
-    /* Of the classes that cross within one step, the entry names the first, and any that tie with it. */
+    const hs_subject subject = {HS_ABOUT_GPUS, gpu_class, HS_ITS_NODES};
     for (size_t i = monitor->log.count; i-- > 0;) {
         hs_log_entry *entry = &monitor->log.entries[i];
+        const size_t other = entry->subject.index;
         if (entry->subject.kind != HS_ABOUT_GPUS ||
-            hs_gpu_class_circuit(model, entry->subject.index) != circuit) {
+            hs_gpu_class_circuit(model, other) != hs_gpu_class_circuit(model, gpu_class)) {
             break;
         }
-        if (entry->event_kind == kinds[mode] && time < entry->time) {
-            *entry = (hs_log_entry){time, kinds[mode], {HS_ABOUT_GPUS, gpu_class, 0}};
-        } else if (entry->event_kind == kinds[mode] && time == entry->time) {
-            const hs_breadth breadth = breadth_of(model, entry->subject.index, gpu_class);
+        if (entry->event_kind != kinds[mode] || cohort_of(model, other) != cohort_of(model, gpu_class)) {
+            continue;
+        }
+        const hs_breadth breadth = breadth_of(model, other, gpu_class);
+        if (time == entry->time) {
             entry->subject.part = breadth > entry->subject.part ? breadth : entry->subject.part;
+            return;
+        }
+        if (time < entry->time && breadth != HS_ITS_CIRCUITS && entry->subject.part != HS_ITS_CIRCUITS) {
+            *entry = (hs_log_entry){time, kinds[mode], subject};
+            return;
         }
     }
+    if (!cohort_has_reached(monitor, gpu_class, mode, time)) {
+        hs_step_log_add(&monitor->log, time, HS_EVENT_BIT(kinds[mode]), subject);
+    }
+}
+
+/* Books a class's entry into a mode that is worse than any of its episode. */
+static void note_mode(hs_monitor *monitor, size_t gpu_class, hs_gpu_mode mode, hs_cause cause, hs_time time) {
+    hs_circuit_monitor *seen = &monitor->circuits[hs_gpu_class_circuit(monitor->engine->model, gpu_class)];
+    hs_time *first = mode == HS_GPU_OFF ? &monitor->site->first_shutdown : &monitor->site->first_throttle;
+    *first = hs_earlier(*first, time);
+    seen->held_back = true;
+    seen->last_held_back = hs_later(seen->last_held_back, time);
+    extend_episode(monitor, gpu_class, mode, cause, time);
 }
 
 /* Whichever has added most to the die's temperature. */
@@ -111,77 +154,128 @@ static hs_cause cause_of_heat(const hs_engine *engine, size_t gpu_class) {
     return cause;
 }
 
-static void follow_heat(hs_monitor *monitor, size_t gpu_class, size_t circuit) {
+static void note_news(hs_monitor *monitor, size_t gpu_class) {
     const hs_engine *engine = monitor->engine;
-    const hs_gpu_step *step = &engine->step.gpu_classes[gpu_class].gpu;
-    const hs_site_step *site = engine->step.site;
-    hs_gpu_class_monitor *gpus = &monitor->gpu_classes[gpu_class];
-    hs_episode *episode = &gpus->episodes[HS_LATEST_EPISODE];
-    gpus->mode = engine->step.gpu_classes[gpu_class].start_mode;
-    for (hs_gpu_mode mode = HS_GPU_THROTTLED; mode < HS_GPU_MODES; mode++) {
-        if (!isnan(step->entered_s[mode])) {
-            const hs_time time = site->began + hs_time_from(step->entered_s[mode]);
+    const hs_escalation *later = &engine->step.escalations[gpu_class];
+    const double entered_s[HS_GPU_MODES] = {0, engine->step.throttled_at_s[gpu_class], later->slowed_s,
+                                            later->off_s};
+    for (hs_gpu_mode mode = engine->step.other_modes[gpu_class] + 1;
+         mode <= hs_gpu_class_worst_mode(engine, gpu_class); mode++) {
+        const hs_time time = engine->step.site->began + hs_time_from(fmax(entered_s[mode], 0));
+        const hs_gpu_mode so_far = class_so_far(monitor, gpu_class, time);
+        monitor->latest_episodes[gpu_class].throttled |= so_far != HS_GPU_NORMAL && mode != HS_GPU_OFF;
+        monitor->site->first_throttle =
+            hs_earlier(monitor->site->first_throttle, mode != HS_GPU_OFF ? time : HS_NEVER);
+        if (mode > so_far) {
+            log_mode(monitor, gpu_class, mode, time);
             note_mode(monitor, gpu_class, mode,
-                      is_in_episode(gpus, time) ? episode->cause : cause_of_heat(engine, gpu_class), time);
+                      so_far == HS_GPU_NORMAL ? cause_of_heat(engine, gpu_class) : HS_NO_CAUSE, time);
         }
     }
-    const double newly_off_s =
-        isnan(step->entered_s[HS_GPU_OFF]) ? 0 : site->step_s - step->entered_s[HS_GPU_OFF];
-    const double held_back_s = step->limited_s + (gpus->mode == HS_GPU_OFF ? site->step_s : newly_off_s);
-    if (held_back_s > 0) {
-        const bool released = gpus->mode != HS_GPU_NORMAL && step->end.mode == HS_GPU_NORMAL;
-        const double ripple_K =
-            engine->step.batches[engine->model->gpu_classes.batch[gpu_class]].demand.ripple_K;
-        episode->held_back_s += held_back_s;
-        episode->last =
-            released ? hs_later(episode->last, site->began + hs_time_from(step->limited_s)) : hs_now(engine);
-        episode->peak_C =
-            hs_max(episode->peak_C, step->peak_die_C + (step->end.mode == HS_GPU_OFF ? 0 : ripple_K));
-        monitor->circuits[circuit].last_held_back =
-            hs_later(monitor->circuits[circuit].last_held_back, episode->last);
-    }
-    gpus->mode = step->end.mode;
 }
 
-static void follow_power(hs_monitor *monitor, size_t gpu_class, size_t circuit) {
-    (void)circuit;
+/* Whether some class has reached a mode that may be news. One that throttles after a loss of power is. */
+HS_VECTORISED static bool has_news(const hs_monitor *monitor, size_t first, size_t end) {
+    const hs_step *step = &monitor->engine->step;
+    const double began_s = hs_seconds(step->site->began);
+    const double now_s = hs_seconds(hs_now(monitor->engine));
+    int found = 0;
+#pragma omp simd reduction(| : found)
+    for (size_t i = first; i < end; i++) {
+        const hs_gpu_mode so_far =
+            mode_so_far(monitor->episode_worst[i], monitor->episode_last_s[i], began_s, now_s);
+        found |= (step->worst_modes[i] > step->other_modes[i]) &
+                 ((step->worst_modes[i] > so_far) | (so_far == HS_GPU_OFF));
+    }
+    return found != 0;
+}
+
+/* Returns the latest time at which any of them was held back. */
+HS_VECTORISED static double extend_episodes(hs_monitor *monitor, size_t batch, const hs_gpu_spec *gpu) {
     const hs_engine *engine = monitor->engine;
-    const hs_model *model = engine->model;
-    if (engine->step.gpu_classes[gpu_class].start_mode == HS_GPU_OFF &&
-        monitor->gpu_classes[gpu_class].mode != HS_GPU_OFF) {
-        const size_t rack = model->racks[model->batches[model->gpu_classes.batch[gpu_class]].rack].unit;
-        note_mode(monitor, gpu_class, HS_GPU_OFF, engine->state.powered[rack] ? HS_POWER_CUT : HS_POWER_LOST,
-                  engine->step.site->began);
+    const hs_batch members = engine->model->batches[batch];
+    const double began_s = hs_seconds(engine->step.site->began);
+    const double now_s = hs_seconds(hs_now(engine));
+    const double ripple_K = engine->step.batches[batch].demand.ripple_K;
+    const hs_gpu_spec limits = *gpu;
+    const hs_step step = engine->step;
+    const hs_state state = engine->state;
+    const hs_monitor seen = *monitor;
+    double latest_s = 0;
+#pragma omp simd reduction(max : latest_s)
+    for (size_t i = members.first_class; i < members.first_class + members.class_count; i++) {
+        const double held_s = step.held_back_s[i];
+        const double mode = (double)(int)state.modes[i];
+        const double reached =
+            (double)(int)(step.worst_modes[i] > step.other_modes[i] ? step.worst_modes[i] : HS_GPU_NORMAL);
+        const double slowing_C = reached == HS_GPU_SLOWED      ? limits.slowdown_C
+                                 : reached == HS_GPU_THROTTLED ? limits.throttle_C
+                                                               : 0;
+        const double die_C =
+            hs_max(step.start_die_C[i], state.die_C[i]) + (mode == HS_GPU_OFF ? 0 : ripple_K);
+        const double peak_C = hs_max(die_C, reached == HS_GPU_OFF ? limits.shutdown_C : slowing_C);
+        const double last_s = held_s > 0 ? (mode == HS_GPU_NORMAL ? began_s + held_s : now_s) : 0;
+        seen.episode_held_back_s[i] += held_s;
+        seen.episode_last_s[i] = hs_max(seen.episode_last_s[i], last_s);
+        seen.episode_peak_C[i] = hs_max(seen.episode_peak_C[i], held_s > 0 ? peak_C : 0);
+        latest_s = hs_max(latest_s, last_s);
     }
+    return latest_s;
 }
 
-static void each_slow_class(hs_monitor *monitor, size_t circuit,
-                            void (*follow)(hs_monitor *, size_t, size_t)) {
+static void follow_batch(hs_monitor *monitor, size_t batch, size_t circuit) {
     const hs_model *model = monitor->engine->model;
-    const hs_circuit *members = &model->circuits[circuit];
-    for (size_t b = members->first_batch; b < members->first_batch + members->batch_count; b++) {
-        for (size_t i = 0; !monitor->engine->step.batches[b].fast_path && i < model->batches[b].class_count;
-             i++) {
-            follow(monitor, model->batches[b].first_class + i, circuit);
-        }
+    const size_t first = model->batches[batch].first_class;
+    const size_t end = first + model->batches[batch].class_count;
+    for (size_t i = has_news(monitor, first, end) ? first : end; i < end; i++) {
+        note_news(monitor, i);
     }
+    const double last_s = extend_episodes(monitor, batch, model->circuits[circuit].kind->gpu);
+    monitor->circuits[circuit].last_held_back =
+        hs_later(monitor->circuits[circuit].last_held_back, hs_time_from(last_s));
 }
 
 void hs_episodes_lose_power(hs_monitor *monitor, size_t circuit) {
-    each_slow_class(monitor, circuit, follow_power);
+    const hs_engine *engine = monitor->engine;
+    const hs_model *model = engine->model;
+    const hs_circuit *members = &model->circuits[circuit];
+    const hs_time time = engine->step.site->began;
+    bool whole = true;
+    for (size_t r = members->first_rack; r < members->first_rack + members->rack_count; r++) {
+        whole = whole && (!engine->state.powered[model->racks[r].unit] ||
+                          (engine->state.circuits[circuit].actions & HS_CUT_POWER) != 0);
+    }
+    hs_monitor_log(monitor, time, whole ? HS_EVENT_BIT(HS_SHUTDOWN) : 0, members->unit);
+    for (size_t b = members->first_batch; b < members->first_batch + members->batch_count; b++) {
+        const hs_batch *batch = &model->batches[b];
+        const hs_cause cause =
+            engine->state.powered[model->racks[batch->rack].unit] ? HS_POWER_CUT : HS_POWER_LOST;
+        for (size_t i = batch->first_class;
+             !engine->step.batches[b].fast_path && i < batch->first_class + batch->class_count; i++) {
+            if (engine->step.other_modes[i] == HS_GPU_OFF && class_so_far(monitor, i, time) != HS_GPU_OFF) {
+                if (!whole) {
+                    log_mode(monitor, i, HS_GPU_OFF, time);
+                }
+                note_mode(monitor, i, HS_GPU_OFF, cause, time);
+            }
+        }
+    }
 }
 
 void hs_episodes_step(hs_monitor *monitor) {
     const hs_engine *engine = monitor->engine;
     for (size_t c = 0; c < engine->model->circuit_count; c++) {
+        const hs_circuit *circuit = &engine->model->circuits[c];
         hs_circuit_monitor *seen = &monitor->circuits[c];
-        if (seen->reported != HS_GPU_NORMAL && engine->step.site->began - seen->last_held_back >= CALM) {
-            seen->reported = HS_GPU_NORMAL;
-            hs_monitor_log(monitor, seen->last_held_back, HS_EVENT_BIT(HS_RECOVERED),
-                           engine->model->circuits[c].unit);
+        if (seen->held_back && hs_seconds(engine->step.site->began - seen->last_held_back) >= CALM_S) {
+            seen->held_back = false;
+            hs_monitor_log(monitor, seen->last_held_back, HS_EVENT_BIT(HS_RECOVERED), circuit->unit);
         }
-        if (!engine->step.circuits[c].fast_path) {
-            each_slow_class(monitor, c, follow_heat);
+        for (size_t b = circuit->first_batch;
+             !engine->step.circuits[c].fast_path && b < circuit->first_batch + circuit->batch_count; b++) {
+            if (!engine->step.batches[b].fast_path && engine->step.batches[b].held.held_back_s > 0) {
+                follow_batch(monitor, b, c);
+            }
         }
     }
 }

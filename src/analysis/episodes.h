@@ -11,7 +11,9 @@ void hs_episodes_lose_power(hs_monitor *monitor, size_t circuit);
 /* Takes in the rest of that step. */
 void hs_episodes_step(hs_monitor *monitor);
 
+hs_episode hs_latest_episode(const hs_monitor *monitor, size_t gpu_class);
+
 /* Those of a class's episodes that lasted until `since` or later, as one. It has the cause of the worst. */
-hs_episode hs_gpu_class_history(const hs_gpu_class_monitor *gpus, hs_time since);
+hs_episode hs_gpu_class_history(const hs_monitor *monitor, size_t gpu_class, hs_time since);
 
 #endif

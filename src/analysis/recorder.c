@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/numeric.h"
+#include "engine/gpu/gpus.h"
 #include "engine/signals.h"
 #include "model/places.h"
 
@@ -40,6 +41,25 @@ hs_recording hs_recording_of(const hs_model *model) {
 size_t hs_recording_rows(const hs_recording *recording, const hs_model *model) {
     const hs_time interval = hs_time_from(recording->interval_s);
     return (size_t)(1 + (model->duration + interval - 1) / interval);
+}
+
+double hs_monitor_read(const hs_monitor *monitor, hs_signal_id signal, size_t class_index, double share) {
+    if (signal != HS_SIGNAL_gpu_cause) {
+        return hs_engine_read(monitor->engine, signal, class_index, share);
+    }
+    return hs_gpu_class_held_share(monitor->engine, class_index) > 0
+               ? monitor->latest_episodes[class_index].cause
+               : HS_NO_CAUSE;
+}
+
+static void read_track(const hs_monitor *monitor, const track *one, double share) {
+    if (one->signal != HS_SIGNAL_gpu_cause) {
+        hs_engine_read_all(monitor->engine, one->signal, share, one->in_step);
+        return;
+    }
+    for (size_t i = 0; i < one->class_count; i++) {
+        one->in_step[i] = hs_monitor_read(monitor, one->signal, i, share);
+    }
 }
 
 static double combine(hs_combination how, double so_far, double value, double count) {
@@ -91,16 +111,16 @@ static const double *spread_out(const hs_recorder *recorder, const hs_model *mod
     return one->physical;
 }
 
-static hs_status write_row(hs_recorder *recorder, const hs_engine *engine, hs_time time, double share,
+static hs_status write_row(hs_recorder *recorder, const hs_monitor *monitor, hs_time time, double share,
                            hs_error *error) {
     hs_row row = {.time_s = hs_seconds(time)};
     for (const track *one = recorder->tracks; one < recorder->tracks + recorder->track_count; one++) {
         const bool instant = one->gathered == NULL || time == 0;
         if (instant) {
-            hs_engine_read_all(engine, one->signal, share, one->in_step);
+            read_track(monitor, one, share);
         }
         row.values[one->signal] =
-            spread_out(recorder, engine->model, one, instant ? one->in_step : one->gathered);
+            spread_out(recorder, monitor->engine->model, one, instant ? one->in_step : one->gathered);
     }
     recorder->last_row = time;
     return recorder->recording.write(recorder->recording.context, &row, error);
@@ -125,8 +145,9 @@ static bool add_track(hs_recorder *recorder, const hs_model *model, hs_signal_id
            recorder->class_of[owner] != NULL;
 }
 
-hs_status hs_recorder_create(const hs_engine *engine, const hs_recording *recording, hs_recorder **recorder,
+hs_status hs_recorder_create(const hs_monitor *monitor, const hs_recording *recording, hs_recorder **recorder,
                              hs_error *error) {
+    const hs_engine *engine = monitor->engine;
     hs_recorder *made = calloc(1, sizeof *made);
     if (made == NULL) {
         return HS_OUT_OF_MEMORY(error);
@@ -140,7 +161,7 @@ hs_status hs_recorder_create(const hs_engine *engine, const hs_recording *record
     for (hs_signal_id signal = 0; ready && signal < HS_SIGNAL_COUNT; signal++) {
         ready = !recording->chosen[signal] || add_track(made, engine->model, signal);
     }
-    const hs_status status = ready ? write_row(made, engine, 0, 1, error) : HS_OUT_OF_MEMORY(error);
+    const hs_status status = ready ? write_row(made, monitor, 0, 1, error) : HS_OUT_OF_MEMORY(error);
     if (status != HS_OK) {
         hs_recorder_free(made);
         return status;
@@ -164,19 +185,20 @@ static void gather(const hs_recorder *recorder, hs_time from, hs_time to) {
     }
 }
 
-hs_status hs_recorder_step(hs_recorder *recorder, const hs_engine *engine, hs_error *error) {
+hs_status hs_recorder_step(hs_recorder *recorder, const hs_monitor *monitor, hs_error *error) {
+    const hs_engine *engine = monitor->engine;
     const hs_time began = engine->step.site->began;
     const hs_time now = hs_now(engine);
     for (const track *one = recorder->tracks; one < recorder->tracks + recorder->track_count; one++) {
         if (one->gathered != NULL) {
-            hs_engine_read_all(engine, one->signal, 1, one->in_step);
+            read_track(monitor, one, 1);
         }
     }
     for (hs_time from = began; from < now;) {
         const hs_time row = hs_earlier(recorder->last_row + recorder->interval, engine->model->duration);
         gather(recorder, from, hs_earlier(row, now));
         if (row <= now) {
-            HS_TRY(write_row(recorder, engine, row, (double)(row - began) / (double)(now - began), error));
+            HS_TRY(write_row(recorder, monitor, row, (double)(row - began) / (double)(now - began), error));
         }
         from = row > from ? row : now;
     }

@@ -1,8 +1,8 @@
-/* Turns steps into evenly spaced rows. It only reads the engine, so recording never changes a result. */
+/* Turns steps into evenly spaced rows. It only reads the run, so recording never changes a result. */
 #ifndef HS_ANALYSIS_RECORDER_H
 #define HS_ANALYSIS_RECORDER_H
 
-#include "model/model.h"
+#include "analysis/records.h"
 
 typedef struct {
     double time_s;
@@ -25,6 +25,9 @@ hs_recording hs_recording_of(const hs_model *model);
 /* One at time zero, one at each multiple of the interval, and one at the end. */
 size_t hs_recording_rows(const hs_recording *recording, const hs_model *model);
 
+/* As hs_engine_read, for any signal. */
+double hs_monitor_read(const hs_monitor *monitor, hs_signal_id signal, size_t class_index, double share);
+
 typedef double hs_class_reader(const void *context, hs_signal_id signal, size_t class_index);
 
 /* A physical pod's signal, from those of its circuits. */
@@ -32,14 +35,13 @@ double hs_pod_combine(const hs_model *model, hs_signal_id signal, size_t pod, hs
                       const void *context);
 
 typedef struct hs_recorder hs_recorder;
-struct hs_engine;
 
 /* Writes the first row. */
-hs_status hs_recorder_create(const struct hs_engine *engine, const hs_recording *recording,
-                             hs_recorder **recorder, hs_error *error);
+hs_status hs_recorder_create(const hs_monitor *monitor, const hs_recording *recording, hs_recorder **recorder,
+                             hs_error *error);
 
 /* Takes in the step that the engine has just committed. */
-hs_status hs_recorder_step(hs_recorder *recorder, const struct hs_engine *engine, hs_error *error);
+hs_status hs_recorder_step(hs_recorder *recorder, const hs_monitor *monitor, hs_error *error);
 
 void hs_recorder_free(hs_recorder *recorder);
 

@@ -24,8 +24,8 @@ typedef struct {
     hs_time over_shutdown_at;
     hs_drift supply_drift;
     hs_drift plate_drift;
-    double calm_plate_C;  /* the hottest, without the load's ripple, at the end of the step before */
-    hs_gpu_mode reported; /* the worst mode that the timeline has told of */
+    double calm_plate_C; /* the hottest, without the load's ripple, at the end of the step before */
+    bool held_back;      /* some of its GPUs were, and the timeline has not told of their recovery */
     hs_time last_held_back;
 } hs_circuit_monitor;
 
@@ -39,33 +39,16 @@ typedef struct {
     hs_time began;
 } hs_rack_monitor;
 
-typedef enum {
-    HS_HIGH_POWER,
-    HS_LOW_FLOW,
-    HS_WARM_SUPPLY,
-    HS_FOULED_PLATE,
-    HS_POWER_LOST,
-    HS_POWER_CUT
-} hs_cause;
-
 /* A time in which a GPU was held back, with no long break. All zeroes is none. */
 typedef struct {
     hs_gpu_mode worst;
     hs_cause cause;
     bool throttled;
     hs_time first;
-    hs_time last;
+    double last_s;
     double held_back_s;
     double peak_C;
 } hs_episode;
-
-enum { HS_LATEST_EPISODE, HS_EARLIER_EPISODES /* taken as one */, HS_EPISODES };
-
-/* All zeroes is a GPU that has never been held back. */
-typedef struct {
-    hs_gpu_mode mode;
-    hs_episode episodes[HS_EPISODES];
-} hs_gpu_class_monitor;
 
 /* A time in which a plant did not carry its load. */
 typedef struct {
@@ -151,7 +134,12 @@ typedef struct {
     X(hs_lookback, pod_rises, CIRCUIT) /* only under `rise_rate` */ \
     X(hs_rack_monitor, racks, RACK) \
     X(double, ripple_K, BATCH) /* its hottest plate over the supply, had its cooling stayed as it was at the start */ \
-    X(hs_gpu_class_monitor, gpu_classes, GPU_CLASS) \
+    X(hs_episode, earlier_episodes, GPU_CLASS) /* taken as one */ \
+    X(hs_episode, latest_episodes, GPU_CLASS) /* but for the fields that change with every step, which follow */ \
+    X(hs_gpu_mode, episode_worst, GPU_CLASS) \
+    X(double, episode_last_s, GPU_CLASS) \
+    X(double, episode_held_back_s, GPU_CLASS) \
+    X(double, episode_peak_C, GPU_CLASS) \
     X(hs_loop_monitor, loops, LOOP)
 // clang-format on
 

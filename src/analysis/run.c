@@ -9,8 +9,8 @@
 #include "engine/step.h"
 
 #define HS_VIEW hs_monitor
-static const hs_array MONITOR[] = {HS_MONITOR_ARRAYS(HS_AS_ARRAY)
-                                       HS_AS_ARRAY(hs_log_entry, log.entries, LOG_ENTRY)};
+static const hs_block_array MONITOR[] = {HS_MONITOR_ARRAYS(HS_AS_ARRAY)
+                                             HS_AS_ARRAY(hs_log_entry, log.entries, LOG_ENTRY)};
 
 hs_status hs_run_create(const hs_model *model, hs_run *run, hs_error *error) {
     run->monitor = (hs_monitor){.engine = &run->engine, .log.room = hs_space_size(model, HS_PER_LOG_ENTRY)};

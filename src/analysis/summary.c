@@ -237,7 +237,7 @@ static void sum_up_site(const hs_monitor *monitor, hs_summary *summary) {
     for (size_t i = 0;
          hs_earlier(seen->first_throttle, seen->first_shutdown) != HS_NEVER && i < model->gpu_classes.count;
          i++) {
-        const hs_episode history = hs_gpu_class_history(&monitor->gpu_classes[i], 0);
+        const hs_episode history = hs_gpu_class_history(monitor, i, 0);
         summary->gpus_throttled += history.throttled ? hs_gpu_class_gpus(model, i) : 0;
         summary->gpus_shut_down += history.worst == HS_GPU_OFF ? hs_gpu_class_gpus(model, i) : 0;
     }

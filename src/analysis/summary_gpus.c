@@ -13,7 +13,7 @@ enum { MOST_EPISODES = 24, MOST_FAULTS = 100, MOST_OUTLIERS = 10 };
 /* GPUs first held back within this of one another belong to one episode, or within as much longer as it takes
    for the episodes to fit. There is always room for one of each cause and mode. */
 static const hs_time TOGETHER = 60 * HS_SECOND;
-static_assert(MOST_EPISODES >= (HS_POWER_CUT + 1) * HS_GPU_MODES, "widening episodes must come to an end");
+static_assert(MOST_EPISODES >= (HS_CAUSES - 1) * (HS_GPU_MODES - 1), "widening episodes must come to an end");
 static const double OUTLIER_K = 3;
 
 /* A GPU class with the key that it is sorted by. */
@@ -21,12 +21,12 @@ typedef struct {
     size_t group;
     double order;
     size_t gpu_class;
-    const hs_episode *episode;
+    bool earlier; /* which of its episodes */
 } ranked;
 
 typedef struct {
     const hs_engine *engine;
-    const hs_gpu_class_monitor *seen;
+    const hs_monitor *monitor;
     hs_summary *summary;
     ranked *ranks;      /* room for every episode */
     size_t *classes;    /* and for every GPU class */
@@ -49,24 +49,28 @@ static int by_first_time(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+static hs_episode episode_of(const survey *from, const ranked *rank) {
+    return rank->earlier ? from->monitor->earlier_episodes[rank->gpu_class]
+                         : hs_latest_episode(from->monitor, rank->gpu_class);
+}
+
 static bool add_episode(const survey *from, const ranked *ranks, size_t count) {
-    static const char *const causes[] = {"high power",   "low flow",   "warm supply",
-                                         "fouled plate", "power lost", "power cut"};
-    const hs_episode *first = ranks[0].episode;
+    const hs_episode first = episode_of(from, ranks);
     hs_throttle_episode *episode = &from->summary->episodes[from->summary->episode_count++];
-    *episode = (hs_throttle_episode){
-        .worst = first->worst, .cause = causes[first->cause], .first_s = hs_seconds(first->first)};
+    *episode = (hs_throttle_episode){.worst = first.worst,
+                                     .cause = hs_signal_meanings(HS_SIGNAL_gpu_cause)[first.cause],
+                                     .first_s = hs_seconds(first.first)};
     size_t classes = 0;
     for (const ranked *rank = ranks; rank < ranks + count; rank++) {
-        hs_episode own = *rank->episode;
+        hs_episode own = episode_of(from, rank);
         if (from->episode_of[rank->gpu_class] == from->summary->episode_count) {
-            own = hs_gpu_class_history(&from->seen[rank->gpu_class], 0); /* it is here with both episodes */
+            own = hs_gpu_class_history(from->monitor, rank->gpu_class, 0); /* it is here with both episodes */
         } else {
             from->episode_of[rank->gpu_class] = from->summary->episode_count;
             from->classes[classes++] = rank->gpu_class;
             episode->gpus += hs_gpu_class_gpus(from->engine->model, rank->gpu_class);
         }
-        episode->last_s = hs_max(episode->last_s, hs_seconds(own.last));
+        episode->last_s = hs_max(episode->last_s, hs_seconds(hs_time_from(own.last_s)));
         episode->limited_s = hs_max(episode->limited_s, own.held_back_s);
         episode->peak_C = hs_max(episode->peak_C, own.peak_C);
     }
@@ -93,13 +97,11 @@ static size_t count_episodes(const ranked *ranks, size_t count, double together)
 
 static bool find_episodes(const survey *from) {
     size_t count = 0;
-    for (size_t i = 0; i < from->engine->model->gpu_classes.count; i++) {
-        const hs_episode *episodes = from->seen[i].episodes;
-        for (const hs_episode *episode = episodes; episode < episodes + HS_EPISODES; episode++) {
-            if (episode->worst != HS_GPU_NORMAL) {
-                from->ranks[count++] = (ranked){(size_t)episode->cause * HS_GPU_MODES + episode->worst,
-                                                (double)episode->first, i, episode};
-            }
+    for (size_t i = 0; i < 2 * from->engine->model->gpu_classes.count; i++) {
+        const hs_episode episode = episode_of(from, &(ranked){.gpu_class = i / 2, .earlier = i % 2});
+        if (episode.worst != HS_GPU_NORMAL) {
+            from->ranks[count++] = (ranked){(size_t)episode.cause * HS_GPU_MODES + episode.worst,
+                                            (double)episode.first, i / 2, i % 2};
         }
     }
     qsort(from->ranks, count, sizeof *from->ranks, by_rank);
@@ -158,7 +160,7 @@ static bool add_fault(const survey *from, const hs_event *event) {
         if (!lies_downstream(model, &event->target, i)) {
             continue;
         }
-        const hs_episode since = hs_gpu_class_history(&from->seen[i], hs_time_from(fault->time_s) + 1);
+        const hs_episode since = hs_gpu_class_history(from->monitor, i, hs_time_from(fault->time_s) + 1);
         const size_t rack = model->batches[model->gpu_classes.batch[i]].rack;
         const double gpus = hs_gpu_class_gpus(model, i);
         const double racks = gpus / model->gpu_classes.members[i];
@@ -202,7 +204,7 @@ static size_t rank_outliers(const survey *from) {
         }
         const double excess_K = hs_gpu_class_excess_K(from->engine, i, 1, median_K_W);
         if (excess_K > OUTLIER_K) {
-            from->ranks[count++] = (ranked){0, -excess_K, i, NULL};
+            from->ranks[count++] = (ranked){0, -excess_K, i, false};
         }
     }
     qsort(from->ranks, count, sizeof *from->ranks, by_rank);
@@ -235,9 +237,9 @@ hs_status hs_summarise_gpus(const hs_monitor *monitor, hs_summary *summary, hs_e
     }
     hs_arena scratch = {0};
     const survey from = {monitor->engine,
-                         monitor->gpu_classes,
+                         monitor,
                          summary,
-                         HS_NEW(&scratch, ranked, HS_EPISODES * classes),
+                         HS_NEW(&scratch, ranked, 2 * classes),
                          HS_NEW(&scratch, size_t, classes),
                          HS_NEW(&scratch, size_t, classes)};
     summary->episodes = HS_NEW(&summary->arena, hs_throttle_episode, MOST_EPISODES);

@@ -9,7 +9,6 @@
 #include "analysis/summarise.h"
 #include "analysis/timeline.h"
 #include "base/c_locale.h"
-#include "engine/signals.h"
 #include "model/places.h"
 
 /* What a simulation and its forks share. */
@@ -151,7 +150,8 @@ static hs_status step_until(hs_simulation *simulation, hs_time until, hs_error *
     hs_run *run = simulation->run;
     HS_TRY(hs_run_step(run, until, error));
     HS_TRY(hs_log_append(&simulation->log, run->monitor.log.entries, run->monitor.log.count, error));
-    return simulation->recorder != NULL ? hs_recorder_step(simulation->recorder, &run->engine, error) : HS_OK;
+    return simulation->recorder != NULL ? hs_recorder_step(simulation->recorder, &run->monitor, error)
+                                        : HS_OK;
 }
 
 hs_status hs_simulation_step(hs_simulation *simulation, hs_error *error) {
@@ -203,19 +203,19 @@ hs_status hs_simulation_record(hs_simulation *simulation, const hs_recording *re
     if (simulation->recorder != NULL || hs_now(&simulation->run->engine) > 0) {
         return HS_REFUSE(error, "recording starts once, before the first step");
     }
-    return hs_recorder_create(&simulation->run->engine, recording, &simulation->recorder, error);
+    return hs_recorder_create(&simulation->run->monitor, recording, &simulation->recorder, error);
 }
 
-static double read_now(const void *engine, hs_signal_id signal, size_t class_index) {
-    return hs_engine_read(engine, signal, class_index, 1);
+static double read_now(const void *monitor, hs_signal_id signal, size_t class_index) {
+    return hs_monitor_read(monitor, signal, class_index, 1);
 }
 
 double hs_simulation_value(const hs_simulation *simulation, hs_signal_id signal, size_t index) {
     const hs_model *model = simulation->plan->model;
     const hs_owner owner = hs_signals[signal].owner;
     return owner == HS_OF_POD
-               ? hs_pod_combine(model, signal, index, read_now, &simulation->run->engine)
-               : read_now(&simulation->run->engine, signal, hs_place_class(model, owner, index));
+               ? hs_pod_combine(model, signal, index, read_now, &simulation->run->monitor)
+               : read_now(&simulation->run->monitor, signal, hs_place_class(model, owner, index));
 }
 
 hs_status hs_simulation_signal_count(const hs_simulation *simulation, const char *signal, size_t *count,

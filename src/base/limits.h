@@ -10,6 +10,7 @@ enum {
     HS_MOST_LOOPS = 256,    /* plants included */
     HS_MOST_CHILLERS = 200, /* on a loop */
     HS_MOST_TANK_CELLS = 2000,
+    HS_MOST_CLOCK_ROWS = 32,
     HS_MOST_JOBS = 64,
     HS_MOST_EVENTS = 10000,
     HS_MOST_REPEATS = 1000000, /* of one event */

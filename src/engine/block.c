@@ -31,16 +31,16 @@ size_t hs_space_size(const hs_model *model, hs_space space) {
         [HS_PER_TANK_CELL] = model->tank_cell_count,
         [HS_PER_JOB] = model->job_count,
         [HS_PER_RULE] = model->rule_instance_count,
-        [HS_PER_LOG_ENTRY] = 8 * (model->loop_count + model->job_count) +
+        [HS_PER_LOG_ENTRY] = 8 * (model->loop_count + model->job_count) + 3 * model->cohort_count +
                              3 * (model->unit_count + model->event_count + model->rule_instance_count)};
     return sizes[space];
 }
 
-static size_t room_for(const hs_model *model, const hs_array *array) {
+static size_t room_for(const hs_model *model, const hs_block_array *array) {
     return (hs_space_size(model, array->space) * array->item_size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
 }
 
-hs_status hs_block_create(const hs_model *model, const hs_array *arrays, size_t count, void *view,
+hs_status hs_block_create(const hs_model *model, const hs_block_array *arrays, size_t count, void *view,
                           hs_block *block, hs_error *error) {
     *block = (hs_block){.arrays = arrays, .array_count = count};
     for (size_t i = 0; i < count; i++) {
@@ -139,7 +139,7 @@ hs_status hs_block_carry(const hs_block *block, const hs_model *finer, void *vie
     hs_arena arena = {0};
     origins map = {.finer = finer, .model = model};
     const bool traced = trace(&map, &arena);
-    for (const hs_array *array = block->arrays; traced && array < block->arrays + block->array_count;
+    for (const hs_block_array *array = block->arrays; traced && array < block->arrays + block->array_count;
          array++) {
         char *to = NULL;
         const char *from = NULL;

@@ -36,7 +36,7 @@ typedef enum {
 size_t hs_space_size(const hs_model *model, hs_space space);
 
 /* A view is a struct with a pointer to each array. It is declared from a list of X(type, name, space), and
-   its hs_array table from the same list, with HS_VIEW defined as the struct. */
+   its hs_block_array table from the same list, with HS_VIEW defined as the struct. */
 #define HS_AS_POINTER(type, name, space) __typeof__(type) *(name);
 #define HS_AS_ARRAY(type, name, space) {offsetof(HS_VIEW, name), sizeof(type), HS_PER_##space},
 
@@ -44,18 +44,18 @@ typedef struct {
     size_t pointer_offset; /* in the view */
     size_t item_size;
     hs_space space;
-} hs_array;
+} hs_block_array;
 
 typedef struct {
     void *memory;
     char *bytes; /* aligned */
     size_t size;
-    const hs_array *arrays;
+    const hs_block_array *arrays;
     size_t array_count;
 } hs_block;
 
 /* All zeroes, of which pages that are never written take no memory. Points `view` at the arrays. */
-hs_status hs_block_create(const hs_model *model, const hs_array *arrays, size_t count, void *view,
+hs_status hs_block_create(const hs_model *model, const hs_block_array *arrays, size_t count, void *view,
                           hs_block *block, hs_error *error);
 void hs_block_free(hs_block *block);
 

@@ -9,18 +9,22 @@
 #define AS_STEP(type, name, space) HS_AS_ARRAY(type, step.name, space)
 #define RESPONSES(slot)                                                                                      \
     HS_AS_ARRAY(double, work.responses[slot].plate.from_power_K_W, GPU_CLASS)                                \
+    HS_AS_ARRAY(double, work.inlet_slopes[slot], GPU_CLASS)                                                  \
     HS_AS_ARRAY(double, work.responses[slot].plate.from_plate, LAGGING_CLASS)                                \
     HS_AS_ARRAY(double, work.responses[slot].plate.from_die, LAGGING_CLASS)                                  \
     HS_AS_ARRAY(double, work.responses[slot].die.from_power_K_W, LAGGING_CLASS)                              \
     HS_AS_ARRAY(double, work.responses[slot].die.from_plate, LAGGING_CLASS)                                  \
     HS_AS_ARRAY(double, work.responses[slot].die.from_die, LAGGING_CLASS)
 
-static const hs_array SNAPSHOT[] = {HS_STATE_ARRAYS(AS_STATE) HS_STEP_ARRAYS(AS_STEP)};
+static const hs_block_array SNAPSHOT[] = {HS_STATE_ARRAYS(AS_STATE) HS_STEP_ARRAYS(AS_STEP)};
 
 // clang-format off
-static const hs_array WORK[] = {
+static const hs_block_array WORK[] = {
     HS_AS_ARRAY(hs_batch_cache, work.batches, BATCH)
     HS_AS_ARRAY(double, work.conductance_W_K, GPU_CLASS)
+    HS_AS_ARRAY(double, work.rise_K_W, GPU_CLASS)
+    HS_AS_ARRAY(double, work.inlet_C, GPU_CLASS)
+    HS_AS_ARRAY(double, work.outlet_C, GPU_CLASS)
     RESPONSES(0) RESPONSES(1) RESPONSES(2) RESPONSES(3)
     HS_AS_ARRAY(hs_log_entry, work.log.entries, LOG_ENTRY)
 };

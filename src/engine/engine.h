@@ -61,6 +61,10 @@ typedef struct {
     hs_batch_cache *batches;
     double *conductance_W_K; /* of each GPU class's plate */
     hs_plate_responses responses[HS_CACHED_STEPS];
+    double *rise_K_W; /* these four only for plates in series: of the coolant through each */
+    double *inlet_C;
+    double *outlet_C;
+    double *inlet_slopes[HS_CACHED_STEPS]; /* against the supply */
     hs_step_log log;
 } hs_work;
 

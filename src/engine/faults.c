@@ -134,7 +134,7 @@ static void change_gpus(const action *act, const hs_equipment *row, size_t batch
         }
         if (does(act, HS_DO_TRIP)) {
             hs_count_change(&state->gpu_classes[i].trips, act->change);
-            state->batches[batch].slow_path = true;
+            state->batches[batch].ever_tripped = true;
             state->circuits[model->racks[row->index].circuit].slow_path = true;
         }
         if (does(act, HS_DO_FOUL)) {

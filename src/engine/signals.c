@@ -88,6 +88,8 @@ READS(job_time_lost, along(at, at->engine->step.jobs[at->index].lost_before_s, h
 READS(gpu_temperature, hs_gpu_class_die_C(at->engine, at->index, at->share))
 READS(gpu_power, hs_gpu_class_power_W(at->engine, at->index))
 READS(gpu_clock, hs_gpu_class_clock(at->engine, at->index))
+READS(gpu_held_back, hs_gpu_class_held_share(at->engine, at->index))
+READS(gpu_state, hs_gpu_class_worst_mode(at->engine, at->index))
 // clang-format on
 
 READER(ups_charge) {
@@ -224,6 +226,41 @@ READER(rack_gpus_shut_down) {
     return count_gpus(at, true);
 }
 
+READER(rack_gpu_state) {
+    const hs_rack_class *rack = &at->engine->model->racks[at->index];
+    double worst = rack->batch_count > 0 ? HS_GPU_NORMAL : NAN;
+    for (const hs_batch_step *batch = at->engine->step.batches + rack->first_batch;
+         batch < at->engine->step.batches + rack->first_batch + rack->batch_count; batch++) {
+        worst = hs_max(worst,
+                       !batch->fast_path && batch->held.held_back_s > 0 ? batch->held.worst : HS_GPU_NORMAL);
+    }
+    return worst;
+}
+
+/* How many of one rack's GPUs were held back, on average over the step. */
+static double held_gpus(const probe *at, size_t index) {
+    const hs_rack_class *rack = &at->engine->model->racks[index];
+    double held_s = 0;
+    for (const hs_batch_step *batch = at->engine->step.batches + rack->first_batch;
+         batch < at->engine->step.batches + rack->first_batch + rack->batch_count; batch++) {
+        held_s += batch->fast_path ? 0 : batch->held.held_back_s;
+    }
+    return held_s / SITE->step_s;
+}
+
+READER(rack_held_back) {
+    return hs_ratio(held_gpus(at, at->index), (double)at->engine->model->racks[at->index].kind->gpus, NAN);
+}
+
+/* Over the mean circuit of its pod, so that the average of those with in-rack CDUs is the pod's. */
+READER(pod_held_back) {
+    double gpus = 0;
+    for (size_t r = POD->first_rack; !POD_STEP->fast_path && r < POD->first_rack + POD->rack_count; r++) {
+        gpus += at->engine->model->racks[r].count * held_gpus(at, r);
+    }
+    return hs_ratio(gpus * (double)POD->kind->circuits, (double)POD->kind->gpus, NAN);
+}
+
 READER(node_flow) {
     const size_t index = at->engine->model->nodes[at->index].rack;
     const hs_rack_class *rack = &at->engine->model->racks[index];
@@ -242,7 +279,7 @@ READER(gpu_excess) {
 #define AS_READER(name, owner, quantity, reduction, combination, description) read_##name,
 
 double hs_engine_read(const hs_engine *engine, hs_signal_id signal, size_t class_index, double share) {
-    static double (*const readers[])(const probe *) = {HS_SIGNALS(AS_READER)};
+    static double (*const readers[])(const probe *) = {HS_ENGINE_SIGNALS(AS_READER)};
     const probe at = {engine, class_index, share};
     return readers[signal](&at);
 }
@@ -269,10 +306,10 @@ static void read_all_excesses(const hs_engine *engine, double share, double *val
     }
 #define AS_LOOP_NAME(name, owner, quantity, reduction, combination, description) read_all_##name,
 
-HS_SIGNALS(AS_LOOP)
+HS_ENGINE_SIGNALS(AS_LOOP)
 
 void hs_engine_read_all(const hs_engine *engine, hs_signal_id signal, double share, double *values) {
-    static void (*const loops[])(probe, size_t, double *) = {HS_SIGNALS(AS_LOOP_NAME)};
+    static void (*const loops[])(probe, size_t, double *) = {HS_ENGINE_SIGNALS(AS_LOOP_NAME)};
     if (signal == HS_SIGNAL_gpu_excess) {
         read_all_excesses(engine, share, values);
         return;

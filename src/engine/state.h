@@ -75,6 +75,7 @@ typedef struct {
 typedef struct {
     bool slow_path; /* some GPU is held back, off or behind its job */
     bool ever_fouled;
+    bool ever_tripped;
     double limited_gpus;
     double off_gpus;
     double catch_up_s;
@@ -82,10 +83,8 @@ typedef struct {
     double hottest_W_K; /* from that plate to the supply, at the steady start */
 } hs_batch_state;
 
-/* All zeroes is a GPU that runs freely, so the fast path need not touch it. */
+/* What events have done to a GPU class. */
 typedef struct {
-    double behind_s;
-    hs_gpu_mode mode;
     int trips;
     hs_factor fouling;
     hs_time reboot_at; /* while off */
@@ -146,6 +145,8 @@ typedef struct {
     X(double, die_C, GPU_CLASS) \
     X(double, other_plate_C, GPU_CLASS) \
     X(double, other_die_C, GPU_CLASS) \
+    X(hs_gpu_mode, modes, GPU_CLASS) /* these three are zero for a GPU that runs freely */ \
+    X(double, behind_s, GPU_CLASS) \
     X(hs_gpu_class_state, gpu_classes, GPU_CLASS) \
     X(hs_loop_state, loops, LOOP) \
     X(hs_chiller, chillers, CHILLER) \

@@ -247,7 +247,9 @@ static void preview(hs_engine *engine) {
     }
     for (size_t i = 0; i < model->gpu_classes.count; i++) {
         engine->state.other_plate_C[i] = engine->state.plate_C[i];
-        engine->state.other_die_C[i] = engine->state.die_C[i];
+        engine->state.die_C[i] = engine->state.other_die_C[i] =
+            engine->step.batches[model->gpu_classes.batch[i]].fast_path ? engine->state.die_C[i]
+                                                                        : engine->step.start_die_C[i];
     }
 }
 

@@ -95,10 +95,21 @@ typedef struct {
     double other_liquid_W; /* of one rack */
 } hs_rack_step;
 
+/* What was done to the GPUs of a batch in one rack. */
+typedef struct {
+    double held_back_s;  /* summed over them, like the next three */
+    double missing_work; /* how many GPUs' worth was not done */
+    double limited_gpus; /* these two at the step's end */
+    double off_gpus;
+    double catch_up_s;
+    double slowest_clock;
+    double slowest_end_clock;
+    hs_gpu_mode worst;
+} hs_held_sums;
+
 typedef struct {
     size_t job; /* the one that holds it, or HS_NONE */
     hs_gpu_demand demand;
-    double job_clock;
     bool fast_path;
 
     double power_W; /* these three for one rack */
@@ -107,17 +118,14 @@ typedef struct {
     double peak_die_C;
     double end_plate_C; /* the hottest */
     double plate_change_K;
+    hs_held_sums held; /* only off the fast path */
 } hs_batch_step;
 
-/* A GPU class on the slow path. */
+/* When in the step a GPU class went beyond throttling. It holds only for the modes that it newly reached. */
 typedef struct {
-    hs_gpu_mode start_mode;
-    hs_gpu_step gpu;
-    double outlet_C;
-    double outlet_slope; /* these three against the supply */
-    double plate_slope;
-    double die_slope;
-} hs_gpu_class_step;
+    double slowed_s;
+    double off_s;
+} hs_escalation;
 
 /* A rejection stage. */
 typedef struct {
@@ -189,7 +197,8 @@ typedef struct {
 
 typedef struct {
     double power_W;
-    double clock; /* under its own cap */
+    double share; /* these two under its own cap: of its power above idle, and of full clock */
+    double clock;
     hs_job_levels levels;
     double lost_before_s;
 } hs_job_step;
@@ -218,7 +227,15 @@ typedef struct {
     X(hs_rack_step, racks, RACK) \
     X(double, node_openings, NODE) \
     X(hs_batch_step, batches, BATCH) \
-    X(hs_gpu_class_step, gpu_classes, GPU_CLASS) \
+    X(double, gpu_power_W, GPU_CLASS) /* those of GPU classes hold only off the fast path */ \
+    X(double, start_die_C, GPU_CLASS) /* once the step's power has taken effect */ \
+    X(double, end_clocks, GPU_CLASS) \
+    X(double, held_back_s, GPU_CLASS) /* throttled, slowed or off */ \
+    X(double, throttled_at_s, GPU_CLASS) /* if it was not at the start */ \
+    X(double, end_behind_s, GPU_CLASS) \
+    X(hs_gpu_mode, other_modes, GPU_CLASS) /* at the end of a step that is tried, and the start of one committed */ \
+    X(hs_gpu_mode, worst_modes, GPU_CLASS) \
+    X(hs_escalation, escalations, GPU_CLASS) \
     X(hs_loop_step, loops, LOOP) \
     X(hs_stage_step, stages, STAGE) \
     X(double, chiller_capacity_W, CHILLER) \

@@ -174,6 +174,7 @@ static const struct {
     {"CDU pump", "changeover", .switched_by = "standby"},
     {"CDU pump", "delta_t", .holds = holds_delta_t},
     {"gpu", "idle_power", .holds = has_jobs},
+    {"gpu", "min_power_limit", .holds = has_jobs},
     {"gpu", "leakage_from", .switched_by = "leakage"},
     {"loop pump", "changeover", .switched_by = "standby"},
     {"loop pump", "held_pressure", .holds = holds_pressure},

@@ -116,7 +116,11 @@ static hs_status sort_nodes(sorter *sorting) {
     }
     HS_ALLOCATE(sorting->compiler, model->nodes, model->node_count);
     for (const hs_rack_class *rack = model->racks; rack < model->racks + model->rack_count; rack++) {
+        const hs_rack_place place = hs_rack_class_place(model, rack);
+        const uint64_t *cohorts = signatures_of(sorting, place.pod)->cohort + hs_rack_first_node(&place);
         for (size_t i = rack->kind->spec->nodes; i-- > 0;) {
+            model->nodes[rack->node_of[i]].cohort = cohorts[i];
+            model->cohort_count += i == 0 || cohorts[i] != cohorts[i - 1];
             model->nodes[rack->node_of[i]].count++;
             model->nodes[rack->node_of[i]].member = i;
             model->nodes[rack->node_of[i]].rack = (size_t)(rack - model->racks);

@@ -21,12 +21,13 @@ hs_status hs_compile_cdus(hs_compiler *compiler);
 hs_status hs_compile_jobs(hs_compiler *compiler);
 hs_status hs_compile_events(hs_compiler *compiler);
 hs_status hs_compile_rules(hs_compiler *compiler);
+hs_status hs_compile_caps(hs_compiler *compiler);
 hs_status hs_compile_classes(hs_compiler *compiler);
 hs_status hs_compile_pod_units(hs_compiler *compiler);
 
 /* Parts of those stages. */
+hs_status hs_compile_gpu(const hs_compiler *compiler, hs_pod_kind *pod);
 hs_status hs_compile_chillers(hs_compiler *compiler, hs_loop *loop);
-
 hs_status hs_compile_tank(hs_compiler *compiler, hs_loop *loop);
 
 /* Sets `pointer` to zeroed room in the Model, or returns from the calling stage. */

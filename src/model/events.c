@@ -37,7 +37,7 @@ static hs_status check_keys(const hs_compiler *compiler, const hs_event *event) 
     }
     for (size_t i = 0; i < group->section->parameter_count; i++) {
         const char *key = group->section->parameters[i].key;
-        /* A resolved scenario episodes out `over = "0 s"` for every event. */
+        /* A resolved scenario spells out `over = "0 s"` for every event. */
         if (group->origins[i].source == HS_FROM_DEFAULT ||
             (strcmp(key, "over") == 0 && event->spec->over_s <= 0)) {
             continue;

@@ -72,7 +72,7 @@ static void open_batch(const rack_layout *layout, const candidate *first) {
     *batch = (hs_batch){.rack = (size_t)(layout->rack - model->racks),
                         .first_class = model->gpu_classes.count,
                         .jobs = jobs_of(layout, first->gpu),
-                        .in_parallel = layout->rack->kind->spec->plates_in_series == 1,
+                        .in_series = layout->rack->kind->spec->plates_in_series > 1,
                         .follows = first->stage > 0};
     hs_rack_locate(&layout->place, first->gpu, batch->place);
     /* A trace's channel belongs to the batch itself. */

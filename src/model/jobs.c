@@ -2,7 +2,6 @@
 #include "base/numeric.h"
 #include "base/random.h"
 #include "model/compile.h"
-#include "physics/gpu.h"
 
 double hs_trace_full_W(const hs_job_spec *job, const hs_pod_kind *pod, const hs_rack_kind *rack) {
     const size_t gpus[] = {[HS_TRACE_PER_GPU] = 1,
@@ -42,14 +41,16 @@ static hs_status compile_job(const hs_compiler *compiler, hs_job_design *job) {
         hs_notes_add(&compiler->model->warnings, "%s: a trace holds its own pauses, so this has no effect",
                      hs_group_where(job->group, "evaluation_every").text);
     }
-    job->gpu = model->pod_kinds[job->targets[0].owner].gpu;
+    job->firmware = &model->pod_kinds[job->targets[0].owner].firmware;
     job->plan = (hs_job_plan){
         .spec = spec,
         .key = hs_key_text(hs_key(model->scenario->seed, 'j'), job->group->name),
         .flows = spec->kind == HS_INFERENCE || spec->trace != NULL || model->solver->average_swings,
-        .first_clock = spec->trace == NULL && spec->power_cap < spec->load
-                           ? hs_gpu_clock(job->gpu, job->gpu->idle_power, spec->load, spec->power_cap)
-                           : 1};
+        .first_clock =
+            spec->trace == NULL && spec->power_cap < spec->load
+                ? hs_clock_at(&job->firmware->curve,
+                              hs_allowed_share(job->firmware->spec->idle_power, spec->load, spec->power_cap))
+                : 1};
     job->load = hs_input_of(model, &spec->load);
     job->power_cap = hs_input_of(model, &spec->power_cap);
     job->power_floor = hs_input_of(model, &spec->power_floor);

@@ -14,7 +14,7 @@
 #include "model/target.h"
 #include "physics/exchanger.h"
 #include "physics/fluid.h"
-#include "physics/plate.h"
+#include "physics/gpu.h"
 #include "physics/pump.h"
 #include "schema/chiller.h"
 #include "schema/event.h"
@@ -127,6 +127,7 @@ typedef struct {
     const hs_plate_spec *plate;
     const hs_sensor_spec *sensor;
     const hs_workload_control_spec *workload; /* NULL under any other flow control */
+    hs_firmware firmware;
     hs_plate_stack stack;
     hs_coolant coolant;
     hs_pipe_design pipe;
@@ -218,6 +219,7 @@ typedef struct {
     double count; /* in one rack */
     size_t member;
     size_t rack;
+    uint64_t cohort; /* alike for nodes with the same events and jobs, whatever their scatter and place */
 } hs_node_class;
 
 /* A batch is those GPU classes of a rack that are asked for the same power at all times, and stand at the
@@ -230,7 +232,7 @@ typedef struct {
     uint64_t jobs;
     size_t place[HS_TRACE_MEAN]; /* physical GPU, node, rack and pod of one member, which pick a trace's
                                     channel */
-    bool in_parallel;            /* its nodes have no plates in series */
+    bool in_series;              /* its nodes have plates in series */
     bool asks_as_before;         /* its demand is always that of the batch before it */
     bool follows;                /* other plates */
 } hs_batch;
@@ -356,7 +358,7 @@ typedef struct {
     hs_job_plan plan;
     size_t target_count;
     hs_target *targets;
-    const hs_gpu_spec *gpu; /* of its first pod */
+    const hs_firmware *firmware; /* of its first pod */
     double gpus;
     uint64_t rivals; /* a bit for each job that wants some of the same GPUs */
     const hs_trace *trace;
@@ -425,6 +427,7 @@ typedef struct hs_model {
     hs_rack_class *racks;
     size_t node_count;
     hs_node_class *nodes;
+    size_t cohort_count; /* or more, in all the rack classes */
     size_t batch_count;
     hs_batch *batches;
     hs_gpu_classes gpu_classes;

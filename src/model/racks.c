@@ -7,31 +7,6 @@
 static const double USUAL_FLOW_M3_J = 1.5 / 6e7;
 static const double USUAL_RISE_K = 10;
 
-static hs_status settle_gpu(const hs_compiler *compiler, hs_pod_kind *pod) {
-    hs_group *group = hs_group_child(pod->group, "gpu");
-    hs_gpu_spec *gpu = group->values;
-    hs_group_settle(group, &gpu->slowdown_C,
-                    hs_min(gpu->throttle_C + 2, isnan(gpu->shutdown_C) ? INFINITY : gpu->shutdown_C));
-    hs_group_settle(group, &gpu->shutdown_C, gpu->slowdown_C + 3);
-    hs_group_settle(group, &gpu->recover_C, hs_max(gpu->throttle_C - 20, 0));
-    if (gpu->throttle_C > gpu->slowdown_C || gpu->slowdown_C > gpu->shutdown_C ||
-        gpu->recover_C > gpu->throttle_C) {
-        return HS_REFUSE_AT(compiler->error, group, "throttle",
-                            "`recover`, `throttle`, `slowdown` and `shutdown` must rise in that order, but "
-                            "are %g, %g, %g and %g C",
-                            gpu->recover_C, gpu->throttle_C, gpu->slowdown_C, gpu->shutdown_C);
-    }
-    pod->gpu = gpu;
-    pod->plate = hs_child_values(pod->group, "plate");
-    /* A die with no resistance, or a lag far below any step, is part of its plate. */
-    const bool lags = gpu->heat_capacity_J_K * gpu->resistance_K_W > 1e-4;
-    pod->stack = (hs_plate_stack){pod->plate->heat_capacity_J_K + (lags ? 0 : gpu->heat_capacity_J_K),
-                                  lags ? gpu->heat_capacity_J_K : 0, gpu->resistance_K_W};
-    pod->gpu_power = hs_input_of(compiler->model, &gpu->power_W);
-    pod->gpu_load = hs_input_of(compiler->model, &gpu->load);
-    return HS_OK;
-}
-
 static hs_status connect(const hs_compiler *compiler, hs_pod_kind *pod, const hs_cdu_spec *cdu) {
     HS_TRY(hs_compile_find_loop(compiler, pod->group, "loop", "loops", pod->spec->loop, &pod->loop));
     HS_TRY(
@@ -205,7 +180,7 @@ static hs_status compile_pod(const hs_compiler *compiler, hs_pod_kind *pod) {
     pod->spec = spec;
     pod->sensor = hs_child_values(pod->group, "sensor");
     HS_TRY(connect(compiler, pod, cdu));
-    HS_TRY(settle_gpu(compiler, pod));
+    HS_TRY(hs_compile_gpu(compiler, pod));
     const double supply_C = settle_supply_C(compiler, pod, cdu_group);
     pod->supply = hs_input_of(compiler->model, &cdu->supply_C);
 

@@ -95,6 +95,7 @@ static uint64_t sign_rack(const hs_model *model, const hs_rack_place *rack, bool
     uint64_t rack_signature = hs_key('k', rack->kind->first_rack);
     for (size_t node = first; node < first + spec->nodes; node++) {
         uint64_t jobs_signature = signatures->node_jobs[node];
+        signatures->cohort[node] = signatures->node[node] + jobs_signature;
         if (has_traces) {
             size_t place[HS_TRACE_MEAN];
             hs_rack_locate(rack, (node - first) * spec->gpus_per_node, place);
@@ -125,12 +126,12 @@ hs_status hs_signatures_make(const hs_compiler *compiler, hs_arena *scratch, con
     const hs_model *model = compiler->model;
     const size_t pods = pod->spec->count;
     const bool all_differ = !model->solver->symmetry || pod->gpu->scatter > 0 || pod->plate->scatter > 0;
-    *signatures = (hs_signatures){HS_NEW(scratch, uint64_t, pods * pod->circuits),
-                                  HS_NEW(scratch, uint64_t, pods * pod->racks),
-                                  HS_NEW(scratch, uint64_t, pods * pod->nodes),
-                                  HS_NEW(scratch, uint64_t, pods * pod->nodes), all_differ};
+    *signatures = (hs_signatures){
+        HS_NEW(scratch, uint64_t, pods * pod->circuits), HS_NEW(scratch, uint64_t, pods * pod->racks),
+        HS_NEW(scratch, uint64_t, pods * pod->nodes),    HS_NEW(scratch, uint64_t, pods * pod->nodes),
+        HS_NEW(scratch, uint64_t, pods * pod->nodes),    all_differ};
     if (signatures->circuit == NULL || signatures->rack == NULL || signatures->node == NULL ||
-        signatures->node_jobs == NULL) {
+        signatures->node_jobs == NULL || signatures->cohort == NULL) {
         return HS_OUT_OF_MEMORY(compiler->error);
     }
     sign_all_targets(model, pod, signatures);

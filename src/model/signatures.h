@@ -12,6 +12,7 @@ typedef struct {
     uint64_t *rack;
     uint64_t *node;
     uint64_t *node_jobs;
+    uint64_t *cohort; /* of a node: only what is aimed at it */
     bool gpus_differ; /* within a node */
 } hs_signatures;
 

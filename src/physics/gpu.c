@@ -2,20 +2,21 @@
 
 #include "base/numeric.h"
 
-/* A protected GPU is followed in slices, so that thousands can cross their thresholds within one step of the
- * plant. */
+/* A GPU that crosses a threshold is followed in slices, so that thousands can cross their thresholds within
+ * one step of the plant. */
 enum { MOST_SLICES = 8 };
 static const double SHORTEST_SLICE_S = 0.02;
-static const double SLOWEST_CLOCK = 0.01;
+
 static const double SLOWDOWN_CLOCK = 0.5; /* NVML: hardware slowdown at least halves the clock */
 
-double hs_gpu_clock(const hs_gpu_spec *spec, double idle_W, double wanted_W, double allowed_W) {
-    if (allowed_W >= wanted_W || wanted_W <= idle_W) {
-        return 1;
-    }
-    const double share = hs_max(allowed_W - idle_W, 0) / (wanted_W - idle_W);
-    return hs_max(spec->clock_exponent == 2 ? sqrt(share) : pow(share, 1 / spec->clock_exponent),
-                  SLOWEST_CLOCK);
+hs_firmware hs_firmware_of(const hs_gpu_spec *spec) {
+    hs_firmware firmware = {spec, hs_clock_curve_of(spec), 0};
+    const double least = hs_max(hs_allowed_share(spec->idle_power, 1, spec->min_power), 0);
+    firmware.slowed_share = hs_min(
+        hs_ratio(hs_clock_power_for(&firmware.curve, SLOWDOWN_CLOCK * hs_clock_at(&firmware.curve, least)),
+                 least, 0),
+        1);
+    return firmware;
 }
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     const hs_gpu_demand *demand;
     hs_plate_response response; /* over one slice */
     double slice_s;
+    double settled_share;
     double elapsed_s;
     hs_gpu_step *step;
 } slicer;
@@ -73,16 +75,16 @@ typedef struct {
 } allowance;
 
 static double slowed_power_W(const slicer *at, double floor_W) {
-    const hs_gpu_spec *spec = at->cooling->spec;
+    const hs_gpu_spec *spec = at->cooling->firmware->spec;
     const double idle_W = hs_min(spec->idle_power * at->demand->full_W, floor_W);
-    return hs_between(idle_W, floor_W, pow(SLOWDOWN_CLOCK, spec->clock_exponent));
+    return hs_between(idle_W, floor_W, at->cooling->firmware->slowed_share);
 }
 
 /* Slowdown is latched until throttling alone would bring the die to its limit, so that it does not chatter.
    Returns the share of the slice that passes before then; 1 if it lasts, or would be back within the slice.
  */
 static double share_still_slowed(const slicer *at, const die_path *path, double floor_W) {
-    const hs_gpu_spec *spec = at->cooling->spec;
+    const hs_gpu_spec *spec = at->cooling->firmware->spec;
     const hs_gpu *gpu = &at->step->end;
     const double inlet_C = at->cooling->inlet_C;
     const double slowed_W = slowed_power_W(at, floor_W);
@@ -98,7 +100,7 @@ static double share_still_slowed(const slicer *at, const die_path *path, double 
 }
 
 static allowance escalate(const slicer *at, const die_path *path, double floor_W, allowance allowed) {
-    const hs_gpu_spec *spec = at->cooling->spec;
+    const hs_gpu_spec *spec = at->cooling->firmware->spec;
     const double slowed_W = slowed_power_W(at, floor_W);
     const double before_slowing =
         at->step->end.mode == HS_GPU_SLOWED ? 0 : share_before(path, floor_W, spec->slowdown_C);
@@ -122,7 +124,7 @@ static allowance escalate(const slicer *at, const die_path *path, double floor_W
 }
 
 static allowance protect(const slicer *at, const die_path *path, double free_W) {
-    const hs_gpu_spec *spec = at->cooling->spec;
+    const hs_gpu_spec *spec = at->cooling->firmware->spec;
     const double floor_W = hs_min(free_W, spec->min_power * at->demand->full_W);
     const double holding_W = (spec->throttle_C - path->end_C) / path->end_K_W;
     const double before_throttling = share_before(path, free_W, spec->throttle_C);
@@ -163,7 +165,7 @@ static double keep_pace(const slicer *at, double clock, double allowed_W) {
 
 static void advance_slice(slicer *at) {
     const hs_gpu_demand *demand = at->demand;
-    const hs_gpu_spec *spec = at->cooling->spec;
+    const hs_gpu_spec *spec = at->cooling->firmware->spec;
     hs_gpu_step *step = at->step;
     hs_gpu *gpu = &step->end;
     const die_path path = path_of(at);
@@ -172,15 +174,22 @@ static void advance_slice(slicer *at) {
                               ? gpu->mode != HS_GPU_NORMAL || demand->cap_W < demand->wanted_W
                               : gpu->behind_s > 0;
     const double asked_W = hindered ? demand->wanted_W : hs_gpu_unhindered_W(demand);
-    const double leaky_K = hs_clamp(path.start_C + path.start_K_W * asked_W, 0,
-                                    spec->protection ? spec->throttle_C : HS_LEAKIEST_DIE_C) -
-                           spec->leakage_from_C;
+    const double die_C =
+        hs_leaking_die_C(gpu->die_C, gpu->plate_C + at->cooling->stack.die_K_W * asked_W, at->settled_share);
+    const double leaky_K =
+        hs_clamp(die_C + demand->ripple_K, 0, spec->protection ? spec->throttle_C : HS_LEAKIEST_DIE_C) -
+        spec->leakage_from_C;
     const double wanted_W = asked_W * (1 + demand->leakage_per_K * hs_max(leaky_K, 0));
     const allowance allowed = gpu->mode == HS_GPU_OFF ? (allowance){.peak_C = -INFINITY}
                                                       : protect(at, &path, hs_min(wanted_W, demand->cap_W));
 
     const double idle_W = spec->idle_power * demand->full_W;
-    step->end_clock = gpu->mode == HS_GPU_OFF ? 0 : hs_gpu_clock(spec, idle_W, wanted_W, allowed.end_W);
+    step->end_clock =
+        gpu->mode == HS_GPU_OFF
+            ? 0
+            : hs_clock_at(&at->cooling->firmware->curve,
+                          demand->job_share * hs_allowed_share(idle_W, wanted_W, allowed.end_W)) /
+                  demand->job_clock;
     const double power_W = keep_pace(at, step->end_clock, allowed.mean_W);
     const double plate_K = gpu->plate_C - at->cooling->inlet_C;
     const double die_K = gpu->die_C - at->cooling->inlet_C;
@@ -202,7 +211,13 @@ static void advance_slice(slicer *at) {
 
 static void advance_in_slices(const hs_gpu_cooling *cooling, const hs_gpu_demand *demand, const hs_gpu *start,
                               int slices, hs_gpu_step *step) {
-    slicer at = {cooling, demand, cooling->response, cooling->step_s / slices, 0, step};
+    slicer at = {cooling,
+                 demand,
+                 cooling->response,
+                 cooling->step_s / slices,
+                 hs_die_settled_share(&cooling->stack, cooling->step_s / slices),
+                 0,
+                 step};
     if (slices > 1) {
         at.response = hs_plate_respond(&cooling->stack, cooling->conductance_W_K, at.slice_s);
     }

@@ -40,6 +40,8 @@ typedef struct {
     double recover_C;
     double reboot_s;
     double min_power;
+    double min_power_limit_W;
+    hs_rows clock_curve;
     double clock_exponent;
     double leakage_per_K;
     double leakage_from_C;

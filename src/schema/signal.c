@@ -9,6 +9,16 @@
 
 const hs_signal hs_signals[HS_SIGNAL_COUNT] = {HS_SIGNALS(AS_ROW)};
 
+const char *const *hs_signal_meanings(hs_signal_id signal) {
+    static const char *const states[] = {"normal", "throttled", "slowed", "off", NULL};
+    static const char *const causes[HS_CAUSES + 1] = {"none",         "high power", "low flow", "warm supply",
+                                                      "fouled plate", "power lost", "power cut"};
+    if (signal == HS_SIGNAL_gpu_state || signal == HS_SIGNAL_rack_gpu_state) {
+        return states;
+    }
+    return signal == HS_SIGNAL_gpu_cause ? causes : NULL;
+}
+
 const char *hs_owner_name(hs_owner owner) {
     static const char *const names[HS_OWNERS] = {"site", "loop", "layer", "pod",
                                                  "job",  "rack", "node",  "gpu"};

@@ -24,9 +24,22 @@ typedef enum {
 typedef enum { HS_INSTANT, HS_MEAN, HS_PEAK } hs_reduction;
 typedef enum { HS_TOTAL, HS_AVERAGE, HS_HIGHEST, HS_LOWEST } hs_combination;
 
+/* Why a GPU is held back. The numbers are those of `gpu_cause`. */
+typedef enum {
+    HS_NO_CAUSE,
+    HS_HIGH_POWER,
+    HS_LOW_FLOW,
+    HS_WARM_SUPPLY,
+    HS_FOULED_PLATE,
+    HS_POWER_LOST,
+    HS_POWER_CUT,
+    HS_CAUSES
+} hs_cause;
+
 // clang-format off
 /* X(name, owner, quantity, reduction, combination, description) */
-#define HS_SIGNALS(X) \
+#define HS_SIGNALS(X) HS_ENGINE_SIGNALS(X) HS_MONITOR_SIGNALS(X)
+#define HS_ENGINE_SIGNALS(X) \
     X(it_power, SITE, POWER, MEAN, TOTAL, "IT power") \
     X(facility_power, SITE, POWER, MEAN, TOTAL, "Power of the whole facility, IT included") \
     X(dry_bulb, SITE, TEMPERATURE, INSTANT, TOTAL, "Outdoor dry-bulb temperature") \
@@ -64,6 +77,7 @@ typedef enum { HS_TOTAL, HS_AVERAGE, HS_HIGHEST, HS_LOWEST } hs_combination;
     X(pod_cdu_heat, POD, POWER, MEAN, TOTAL, "Heat moved by the CDUs") \
     X(pod_capture, POD, FRACTION, INSTANT, AVERAGE, "Capture ratio from flow and rise, pump heat aside") \
     X(pod_gpu_temperature_max, POD, TEMPERATURE, PEAK, HIGHEST, "Hottest die in the pod") \
+    X(pod_held_back, POD, FRACTION, MEAN, AVERAGE, "Share of the time that the pod's GPUs spent throttled, slowed or off") \
     X(pod_dew_point_margin, POD, DIFFERENCE, INSTANT, LOWEST, "Pod supply less the room's dew point") \
     X(pod_supply_excess, POD, DIFFERENCE, INSTANT, HIGHEST, "Pod supply over its set point, as the sensor reads it") \
     X(pod_flow_share, POD, FRACTION, INSTANT, LOWEST, "Pod flow over design flow, as the sensor reads it") \
@@ -77,11 +91,18 @@ typedef enum { HS_TOTAL, HS_AVERAGE, HS_HIGHEST, HS_LOWEST } hs_combination;
     X(rack_gpu_temperature_max, RACK, TEMPERATURE, PEAK, TOTAL, "Hottest die in the rack") \
     X(rack_gpus_throttled, RACK, PLAIN, INSTANT, TOTAL, "GPUs in the rack that are throttled or slowed") \
     X(rack_gpus_shut_down, RACK, PLAIN, INSTANT, TOTAL, "GPUs in the rack that are off") \
+    X(rack_gpu_state, RACK, PLAIN, PEAK, TOTAL, "Worst state of any GPU in the rack") \
+    X(rack_held_back, RACK, FRACTION, MEAN, TOTAL, "Share of the time that the rack's GPUs spent throttled, slowed or off") \
     X(node_flow, NODE, FLOW, INSTANT, TOTAL, "Node flow") \
     X(gpu_temperature, GPU, TEMPERATURE, INSTANT, TOTAL, "Die temperature") \
     X(gpu_power, GPU, POWER, MEAN, TOTAL, "GPU power") \
     X(gpu_clock, GPU, FRACTION, INSTANT, TOTAL, "GPU clock, as a share of full speed") \
-    X(gpu_excess, GPU, DIFFERENCE, INSTANT, TOTAL, "Die temperature over its rack's median, at equal power")
+    X(gpu_excess, GPU, DIFFERENCE, INSTANT, TOTAL, "Die temperature over its rack's median, at equal power") \
+    X(gpu_held_back, GPU, FRACTION, MEAN, TOTAL, "Share of the time that the GPU spent throttled, slowed or off") \
+    X(gpu_state, GPU, PLAIN, PEAK, TOTAL, "Worst state of the GPU")
+/* Those that go by what has happened earlier in the run. */
+#define HS_MONITOR_SIGNALS(X) \
+    X(gpu_cause, GPU, PLAIN, PEAK, TOTAL, "What first held the GPU back, in the episode that it is in")
 // clang-format on
 
 #define HS_AS_SIGNAL(name, owner, quantity, reduction, combination, description) HS_SIGNAL_##name,
@@ -97,6 +118,9 @@ typedef struct {
 } hs_signal;
 
 extern const hs_signal hs_signals[HS_SIGNAL_COUNT];
+
+/* What the numbers 0, 1 and so on stand for, ending in NULL; NULL for a signal that is a measure. */
+const char *const *hs_signal_meanings(hs_signal_id signal);
 
 /* "loop", "pod" and so on: the dimension's name. */
 const char *hs_owner_name(hs_owner owner);

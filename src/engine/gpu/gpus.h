@@ -27,6 +27,10 @@ double hs_gpu_class_die_C(const hs_engine *engine, size_t gpu_class, double shar
 double hs_gpu_class_power_W(const hs_engine *engine, size_t gpu_class);
 double hs_gpu_class_clock(const hs_engine *engine, size_t gpu_class);
 
+/* The share of that step for which it was throttled, slowed or off, and the worst of those. */
+double hs_gpu_class_held_share(const hs_engine *engine, size_t gpu_class);
+hs_gpu_mode hs_gpu_class_worst_mode(const hs_engine *engine, size_t gpu_class);
+
 /* A rack's median of (die - supply) / power, and how much hotter than that a die is at its own power. */
 double hs_rack_median_K_W(const hs_engine *engine, size_t rack, double share);
 double hs_gpu_class_excess_K(const hs_engine *engine, size_t gpu_class, double share, double median_K_W);

@@ -86,10 +86,11 @@ static void read_levels(hs_engine *engine, size_t index) {
     const double load = hs_input_value(engine, job->load);
     const double cap = fmin(hs_input_value(engine, job->power_cap), policy_cap(engine, index));
     const double computing = job->trace == NULL ? hs_min(cap, load) : load;
-    step->clock = hs_gpu_clock(job->gpu, job->gpu->idle_power, load, computing);
-    step->levels =
-        (hs_job_levels){computing, hs_min(job->plan.spec->comm_power, computing), job->gpu->idle_power,
-                        hs_min(hs_input_value(engine, job->power_floor), cap), cap};
+    const double idle = job->firmware->spec->idle_power;
+    step->share = hs_allowed_share(idle, load, computing);
+    step->clock = step->share < 1 ? hs_clock_at(&job->firmware->curve, step->share) : 1;
+    step->levels = (hs_job_levels){computing, hs_min(job->plan.spec->comm_power, computing), idle,
+                                   hs_min(hs_input_value(engine, job->power_floor), cap), cap};
 }
 
 /* The part of a trace that is repeated past the end of a run which has not played it all. */
@@ -124,7 +125,7 @@ static hs_time next_trace_change(const hs_engine *engine, size_t index) {
 
 static bool update_job(hs_engine *engine, size_t index, job_survey *found) {
     hs_job *job = &engine->state.jobs[index];
-    /* Inference gives up only the pods that are drained; see hs_block_demand. */
+    /* Inference gives up only the pods that are drained; see hs_batch_demand. */
     const bool lockstep = engine->model->jobs[index].plan.spec->kind == HS_TRAINING;
     const hs_job_senses senses = {.gpus_free = !must_wait(engine, index, found->holding),
                                   .gpus_ready = !has_job(found->short_of_gpus, index),
@@ -236,7 +237,10 @@ static void demand_of_job(hs_engine *engine, size_t index, const hs_pod_kind *po
         demand->waiting_W =
             design->trace != NULL ? hs_min(demand->waiting_W, demand->wanted_W) : demand->waiting_W;
     }
-    step->job_clock = job_step->clock;
+    demand->job_share = job_step->share;
+    demand->job_clock = job_step->share < 1 && design->firmware != &pod->firmware
+                            ? hs_clock_at(&pod->firmware.curve, job_step->share)
+                            : job_step->clock;
 }
 
 static bool is_drained(const hs_engine *engine, size_t batch) {
@@ -255,10 +259,12 @@ void hs_batch_demand(hs_engine *engine, size_t batch) {
     const double jobless = model->batches[batch].jobs != 0 || drained ? pod->gpu->idle_power
                                                                       : hs_input_value(engine, pod->gpu_load);
     step->job = holders != 0 ? (size_t)__builtin_ctzll(holders) : HS_NONE;
-    step->job_clock = rack->kind->spec->powered;
+
     step->demand = (hs_gpu_demand){.full_W = full_W,
                                    .wanted_W = rack->kind->spec->powered * jobless * full_W,
                                    .cap_W = engine->state.circuits[rack->circuit].cap * full_W,
+                                   .job_share = 1,
+                                   .job_clock = 1,
                                    .leakage_per_K = pod->gpu->leakage_per_K,
                                    .may_escalate = !engine->settling};
     if (step->job != HS_NONE && !(drained && model->jobs[step->job].plan.spec->kind == HS_INFERENCE)) {
@@ -275,12 +281,12 @@ typedef struct {
 static void add_batch_pace(const hs_engine *engine, size_t index, bool idle, job_pace *pace) {
     const hs_batch *batch = &engine->model->batches[index];
     const hs_rack_class *rack = &engine->model->racks[batch->rack];
-    for (size_t i = batch->first_class; i < batch->first_class + batch->class_count; i++) {
-        const double clock = idle ? 0 : engine->step.gpu_classes[i].gpu.mean_clock;
-        pace->slowest = hs_min(pace->slowest, clock);
-        pace->slowest_at_end = hs_min(pace->slowest_at_end, engine->step.gpu_classes[i].gpu.end_clock);
-        pace->missing_gpus += (1 - clock) * engine->model->gpu_classes.members[i] * rack->count *
-                              engine->model->circuits[rack->circuit].count;
+    const hs_held_sums *held = &engine->step.batches[index].held;
+    pace->missing_gpus += (idle ? batch->gpus : held->missing_work) * rack->count *
+                          engine->model->circuits[rack->circuit].count;
+    if (!idle) {
+        pace->slowest = hs_min(pace->slowest, held->slowest_clock);
+        pace->slowest_at_end = hs_min(pace->slowest_at_end, held->slowest_end_clock);
     }
 }
 

@@ -1,146 +1,178 @@
 #include "engine/gpu/kernel.h"
 
-/* Class i adds to partial sum i % WIDTH, which suits any vector up to that width. */
-enum { WIDTH = 8 };
 enum { CLASSES_AHEAD = 72 };
 
 typedef struct {
-    double power_W[WIDTH];
-    double plate_warming_K[WIDTH];
-    double die_warming_K[WIDTH];
-    double peak_die_C[WIDTH];
-    double end_plate_C[WIDTH];
-    double change_K[WIDTH];
+    double power_W[HS_WIDTH];
+    double warming[HS_WIDTH]; /* in kelvin of the plate */
+    double peak_die_C[HS_WIDTH];
+    double end_plate_C[HS_WIDTH];
+    double change_K[HS_WIDTH];
 } partial_sums;
 
 /* Copies on the stack, which tell the compiler that writing a temperature changes none of them. */
 typedef struct {
-    hs_kernel_classes classes;
+    size_t class_count; /* in the Model */
+    const double *members;
+    const double *power_scale;
+    const double *conductance_W_K;
+    const double *rise_K_W;
+    const double *inlet_C;
+    const double *plate_C;
+    const double *die_C;
+    double *outlet_C;
+    double *next_plate_C;
+    double *next_die_C;
     hs_plate_responses responses;
     hs_kernel_load load;
+    double supply_C;
+    double die_weight; /* its heat capacity over the plate's */
+    double plate_W_K;  /* the plate's over the step */
 } inputs;
 
-HS_INLINED void advance_plate(const inputs *in, size_t i, double members, partial_sums *sums, size_t j) {
-    const double plate_C = in->classes.plate_C[i];
-    const double power_W = hs_kernel_power_W(&in->load, in->classes.power_scale[i], plate_C);
-    const double change_K = in->responses.plate.from_power_K_W[i] *
-                            (power_W - in->classes.conductance_W_K[i] * (plate_C - in->load.inlet_C));
-    const double next_C = plate_C + change_K;
-    in->classes.next_plate_C[i] = next_C;
-    sums->power_W[j] += members * power_W;
-    sums->plate_warming_K[j] += members * change_K;
-    sums->peak_die_C[j] = hs_max(sums->peak_die_C[j], hs_max(plate_C, next_C) + in->load.die_K_W * power_W);
-    sums->end_plate_C[j] = hs_max(sums->end_plate_C[j], next_C);
-    sums->change_K[j] = hs_max(sums->change_K[j], fabs(change_K));
-}
+/* Each is a constant wherever it is used, so that every combination has a loop of its own. */
+typedef struct {
+    bool lags;
+    bool in_series;
+    bool single; /* each class is one GPU */
+} variant;
 
-HS_INLINED void advance_plate_and_die(const inputs *in, size_t i, double members, partial_sums *sums,
-                                      size_t j) {
+HS_INLINED void advance_class(const inputs *in, variant kind, size_t i, partial_sums *sums, size_t j) {
     const hs_plate_responses *to = &in->responses;
-    const double inlet_C = in->load.inlet_C;
-    const double power_W = hs_kernel_power_W(&in->load, in->classes.power_scale[i], in->classes.die_C[i]);
-    const double plate_K = in->classes.plate_C[i] - inlet_C;
-    const double die_K = in->classes.die_C[i] - inlet_C;
-    const double next_plate_K = to->plate.from_plate[i] * plate_K + to->plate.from_die[i] * die_K +
-                                to->plate.from_power_K_W[i] * power_W;
-    const double next_die_K =
-        to->die.from_plate[i] * plate_K + to->die.from_die[i] * die_K + to->die.from_power_K_W[i] * power_W;
-    in->classes.next_plate_C[i] = inlet_C + next_plate_K;
-    in->classes.next_die_C[i] = inlet_C + next_die_K;
+    const double members = kind.single ? 1 : in->members[i];
+    const double inlet_C = kind.in_series ? in->inlet_C[i] : in->supply_C;
+    const double plate_C = in->plate_C[i];
+    const double die_C = kind.lags ? in->die_C[i] : 0;
+    const double power_W = hs_kernel_power_W(&in->load, kind.lags, in->power_scale[i], plate_C, die_C);
+    const double plate_K = plate_C - inlet_C;
+    const double die_K = die_C - inlet_C;
+    const double change_K = kind.lags
+                                ? (to->plate.from_plate[i] - 1) * plate_K + to->plate.from_die[i] * die_K +
+                                      to->plate.from_power_K_W[i] * power_W
+                                : to->plate.from_power_K_W[i] * (power_W - in->conductance_W_K[i] * plate_K);
+    const double next_C = plate_C + change_K;
+    double warming_K = change_K;
+    double peak_C = hs_max(plate_C, next_C) + in->load.die_K_W * power_W;
+    if (kind.lags) {
+        const double next_die_C = inlet_C + (to->die.from_plate[i] * plate_K + to->die.from_die[i] * die_K +
+                                             to->die.from_power_K_W[i] * power_W);
+        in->next_die_C[i] = next_die_C;
+        warming_K += in->die_weight * (next_die_C - die_C);
+        peak_C = hs_max(die_C, next_die_C);
+    }
+    if (kind.in_series) {
+        in->outlet_C[i] = inlet_C + (power_W - in->plate_W_K * warming_K) * in->rise_K_W[i];
+    }
+    in->next_plate_C[i] = next_C;
     sums->power_W[j] += members * power_W;
-    sums->plate_warming_K[j] += members * (next_plate_K - plate_K);
-    sums->die_warming_K[j] += members * (next_die_K - die_K);
-    sums->peak_die_C[j] = hs_max(sums->peak_die_C[j], inlet_C + hs_max(die_K, next_die_K));
-    sums->end_plate_C[j] = hs_max(sums->end_plate_C[j], inlet_C + next_plate_K);
-    sums->change_K[j] =
-        hs_max(sums->change_K[j], hs_max(fabs(next_plate_K - plate_K), fabs(next_die_K - die_K)));
+    sums->warming[j] += members * warming_K;
+    sums->peak_die_C[j] = hs_max(sums->peak_die_C[j], peak_C);
+    sums->end_plate_C[j] = hs_max(sums->end_plate_C[j], next_C);
+    sums->change_K[j] = hs_max(sums->change_K[j], fabs(warming_K));
 }
 
-HS_INLINED double total(const double x[WIDTH]) {
-    return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
-}
-
-HS_INLINED double largest(const double x[WIDTH]) {
+HS_INLINED double largest(const double x[HS_WIDTH]) {
     return hs_max(hs_max(hs_max(x[0], x[4]), hs_max(x[2], x[6])),
                   hs_max(hs_max(x[1], x[5]), hs_max(x[3], x[7])));
 }
 
-/* GPU classes of one GPU each need not have their numbers read. */
-typedef enum { WITH_DIES, PLATES, SINGLE_PLATES } variant;
-
-HS_INLINED void advance_class(const inputs *in, variant kind, size_t i, partial_sums *sums, size_t j) {
-    const double members = kind == SINGLE_PLATES ? 1 : in->classes.members[i];
-    if (kind == WITH_DIES) {
-        advance_plate_and_die(in, i, members, sums, j);
-    } else {
-        advance_plate(in, i, members, sums, j);
-    }
-}
-
 /* A large hall is bound by memory, and the processor's own prefetching stops between batches. */
 HS_INLINED void fetch_ahead(const inputs *in, size_t gpu_class) {
-    const size_t i = hs_min_size(gpu_class + CLASSES_AHEAD, in->classes.count);
-    __builtin_prefetch(in->classes.power_scale + i);
-    __builtin_prefetch(in->classes.conductance_W_K + i);
+    const size_t i = hs_min_size(gpu_class + CLASSES_AHEAD, in->class_count);
+    __builtin_prefetch(in->power_scale + i);
+    __builtin_prefetch(in->conductance_W_K + i);
     __builtin_prefetch(in->responses.plate.from_power_K_W + i);
-    __builtin_prefetch(in->classes.plate_C + i);
-    __builtin_prefetch(in->classes.next_plate_C + i, 1);
+    __builtin_prefetch(in->plate_C + i);
+    __builtin_prefetch(in->next_plate_C + i, 1);
 }
 
-/* `kind` is a constant wherever this is inlined. */
+HS_INLINED void advance_some(const inputs *in, variant kind, size_t first, size_t count, partial_sums *sums) {
+#pragma omp simd
+    for (size_t j = 0; j < count; j++) {
+        advance_class(in, kind, first + j, sums, j);
+    }
+}
+
 HS_INLINED hs_kernel_sums advance(const inputs *in, variant kind, size_t first, size_t count) {
     partial_sums parts;
-    for (size_t j = 0; j < WIDTH; j++) {
-        parts.power_W[j] = parts.plate_warming_K[j] = parts.die_warming_K[j] = parts.change_K[j] = 0;
+    for (size_t j = 0; j < HS_WIDTH; j++) {
+        parts.power_W[j] = parts.warming[j] = parts.change_K[j] = 0;
         parts.peak_die_C[j] = parts.end_plate_C[j] = -INFINITY;
     }
-    const size_t whole = count / WIDTH * WIDTH;
-    for (size_t i = first; i < first + whole; i += WIDTH) {
+    size_t i = first;
+    for (; i + HS_WIDTH <= first + count; i += HS_WIDTH) {
         fetch_ahead(in, i);
-#pragma omp simd
-        for (size_t j = 0; j < WIDTH; j++) {
-            advance_class(in, kind, i + j, &parts, j);
-        }
+        advance_some(in, kind, i, HS_WIDTH, &parts);
     }
-    partial_sums all = {{total(parts.power_W)},
-                        {total(parts.plate_warming_K)},
-                        {kind == WITH_DIES ? total(parts.die_warming_K) : 0},
+    if (i + HS_WIDTH / 2 <= first + count) {
+        advance_some(in, kind, i, HS_WIDTH / 2, &parts);
+        i += HS_WIDTH / 2;
+    }
+    partial_sums all = {{hs_total(parts.power_W)},
+                        {hs_total(parts.warming)},
                         {largest(parts.peak_die_C)},
                         {largest(parts.end_plate_C)},
                         {largest(parts.change_K)}};
-    for (size_t i = first + whole; i < first + count; i++) {
+    for (; i < first + count; i++) {
         advance_class(in, kind, i, &all, 0);
     }
-    return (hs_kernel_sums){all.power_W[0],    all.plate_warming_K[0], all.die_warming_K[0],
-                            all.peak_die_C[0], all.end_plate_C[0],     all.change_K[0]};
+    return (hs_kernel_sums){all.power_W[0], all.warming[0], all.peak_die_C[0], all.end_plate_C[0],
+                            all.change_K[0]};
 }
 
-HS_VECTORISED void hs_kernel_advance(const hs_kernel_classes *classes, size_t first, size_t count,
-                                     bool single, const hs_kernel_load *load, hs_kernel_sums *sums) {
-    const inputs in = {*classes, *classes->responses, *load};
-    if (load->dies_lag) {
-        *sums = advance(&in, WITH_DIES, first, count);
-    } else if (single) {
-        *sums = advance(&in, SINGLE_PLATES, first, count);
+HS_VECTORISED void hs_kernel_advance(const hs_kernel_batch *batch, hs_kernel_sums *sums) {
+    const hs_engine *engine = batch->engine;
+    const hs_plate_stack *stack = &batch->pod->stack;
+    const inputs in = {engine->model->gpu_classes.count,
+                       engine->model->gpu_classes.members,
+                       engine->model->gpu_classes.power_scale,
+                       engine->work.conductance_W_K,
+                       engine->work.rise_K_W,
+                       engine->work.inlet_C,
+                       engine->state.plate_C,
+                       engine->state.die_C,
+                       engine->work.outlet_C,
+                       engine->state.other_plate_C,
+                       engine->state.other_die_C,
+                       *batch->responses,
+                       hs_kernel_load_of(batch->pod, batch->demand, batch->settled_share),
+                       batch->supply_C,
+                       stack->die_J_K / stack->plate_J_K,
+                       stack->plate_J_K / batch->step_s};
+    const size_t first = batch->batch->first_class;
+    const size_t count = batch->batch->class_count;
+    if (stack->die_J_K > 0) {
+        *sums = batch->batch->in_series ? advance(&in, (variant){true, true, false}, first, count)
+                                        : advance(&in, (variant){.lags = true}, first, count);
+    } else if (batch->batch->in_series) {
+        *sums = advance(&in, (variant){.in_series = true}, first, count);
     } else {
-        *sums = advance(&in, PLATES, first, count);
+        *sums = batch->batch->gpus == (double)count ? advance(&in, (variant){.single = true}, first, count)
+                                                    : advance(&in, (variant){0}, first, count);
     }
+    sums->warming_J *= stack->plate_J_K;
 }
 
-HS_VECTORISED void hs_kernel_correct(const hs_kernel_classes *classes, size_t first, size_t count,
-                                     bool dies_lag, double inlet_error_K) {
-    const hs_kernel_classes arrays = *classes;
-    const hs_plate_responses to = *classes->responses;
-    if (dies_lag) {
+HS_VECTORISED void hs_kernel_correct(const hs_engine *engine, size_t batch, const hs_plate_stack *stack,
+                                     double supply_error_K) {
+    const hs_batch members = engine->model->batches[batch];
+    const size_t slot = engine->work.batches[batch].slot;
+    const hs_plate_responses to = engine->work.responses[slot];
+    const double *slopes = engine->work.inlet_slopes[slot];
+    const double *conductance_W_K = engine->work.conductance_W_K;
+    double *plate_C = engine->state.other_plate_C;
+    double *die_C = engine->state.other_die_C;
+    const bool lags = stack->die_J_K > 0;
+    const bool keeps_dies = lags || !engine->step.batches[batch].fast_path;
 #pragma omp simd
-        for (size_t i = first; i < first + count; i++) {
-            arrays.next_plate_C[i] += (1 - to.plate.from_plate[i] - to.plate.from_die[i]) * inlet_error_K;
-            arrays.next_die_C[i] += (1 - to.die.from_plate[i] - to.die.from_die[i]) * inlet_error_K;
+    for (size_t i = members.first_class; i < members.first_class + members.class_count; i++) {
+        const double error_K = (members.follows ? slopes[i] : 1) * supply_error_K;
+        const double plate_K = (lags ? 1 - to.plate.from_plate[i] - to.plate.from_die[i]
+                                     : conductance_W_K[i] * to.plate.from_power_K_W[i]) *
+                               error_K;
+        plate_C[i] += plate_K;
+        if (keeps_dies) {
+            die_C[i] += lags ? (1 - to.die.from_plate[i] - to.die.from_die[i]) * error_K : plate_K;
         }
-        return;
-    }
-#pragma omp simd
-    for (size_t i = first; i < first + count; i++) {
-        arrays.next_plate_C[i] += arrays.conductance_W_K[i] * to.plate.from_power_K_W[i] * inlet_error_K;
     }
 }

@@ -1,5 +1,5 @@
-/* The loops over GPUs that nothing holds back. Sums run in a fixed order, so every instruction set gives the
-   same bits. */
+/* The vector loops over a batch's GPU classes. Sums run in a fixed order, so every instruction set gives the
+ * same bits. */
 #ifndef HS_ENGINE_GPU_KERNEL_H
 #define HS_ENGINE_GPU_KERNEL_H
 
@@ -8,74 +8,66 @@
 #include "base/numeric.h"
 #include "engine/engine.h"
 
-/* Arrays over all GPU classes. */
-typedef struct {
-    size_t count;
-    const double *members;
-    const double *power_scale;
-    const double *conductance_W_K;
-    const hs_plate_responses *responses;
-    const double *plate_C;
-    const double *die_C;
-    double *next_plate_C;
-    double *next_die_C;
-} hs_kernel_classes;
+/* Class i adds to partial sum i % HS_WIDTH, which suits any vector up to that width. */
+enum { HS_WIDTH = 8 };
 
-/* What the GPU classes of a batch share. */
+HS_INLINED double hs_total(const double x[HS_WIDTH]) {
+    return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
+}
+
+/* One batch in the step that is being tried. */
+typedef struct {
+    const hs_engine *engine;
+    const hs_pod_kind *pod;
+    const hs_batch *batch;
+    const hs_gpu_demand *demand;
+    const hs_plate_responses *responses;
+    double supply_C;
+    double step_s;
+    double settled_share; /* of a die that lags */
+} hs_kernel_batch;
+
+typedef struct {
+    double power_W; /* these two summed over members */
+    double warming_J;
+    double peak_die_C;
+    double end_plate_C; /* the hottest */
+    double change_K;    /* the largest of a plate */
+} hs_kernel_sums;
+
+/* What the GPU classes of a batch draw while nothing holds them back. */
 typedef struct {
     double power_W;
     double leakage_per_K;
     double leakage_from_C;
-    double die_K_W; /* 0 for a die with a heat capacity */
-    double inlet_C;
-    bool dies_lag;
+    double die_K_W;
+    double settled_share;
 } hs_kernel_load;
 
-typedef struct {
-    double power_W; /* these three summed over members */
-    double plate_warming_K;
-    double die_warming_K;
-    double peak_die_C;
-    double end_plate_C; /* the hottest */
-    double change_K;    /* the largest */
-} hs_kernel_sums;
-
-/* A GPU class's power, given its plate, or a die with a heat capacity, at the step's start. */
-HS_INLINED double hs_kernel_power_W(const hs_kernel_load *load, double scale, double base_C) {
-    const double asked_W = load->power_W * scale;
-    return asked_W *
-           (1 + load->leakage_per_K * hs_max(base_C + load->die_K_W * asked_W - load->leakage_from_C, 0));
-}
-
 static inline hs_kernel_load hs_kernel_load_of(const hs_pod_kind *pod, const hs_gpu_demand *demand,
-                                               double inlet_C) {
-    return (hs_kernel_load){hs_gpu_unhindered_W(demand),
-                            demand->leakage_per_K,
-                            pod->gpu->leakage_from_C - demand->ripple_K,
-                            pod->stack.die_J_K > 0 ? 0 : pod->stack.die_K_W,
-                            inlet_C,
-                            pod->stack.die_J_K > 0};
+                                               double settled_share) {
+    return (hs_kernel_load){hs_gpu_unhindered_W(demand), demand->leakage_per_K,
+                            pod->gpu->leakage_from_C - demand->ripple_K, pod->stack.die_K_W, settled_share};
 }
 
-/* `single` says that each of these GPU classes is one GPU. */
-void hs_kernel_advance(const hs_kernel_classes *classes, size_t first, size_t count, bool single,
-                       const hs_kernel_load *load, hs_kernel_sums *sums);
-
-/* For a supply that turned out warmer than the one that the GPU classes were advanced with. */
-void hs_kernel_correct(const hs_kernel_classes *classes, size_t first, size_t count, bool dies_lag,
-                       double inlet_error_K);
-
-/* The arrays of an engine, with the responses cached in one slot. */
-static inline hs_kernel_classes hs_kernel_classes_of(const hs_engine *engine, size_t slot) {
-    return (hs_kernel_classes){engine->model->gpu_classes.count,
-                               engine->model->gpu_classes.members,
-                               engine->model->gpu_classes.power_scale,
-                               engine->work.conductance_W_K,
-                               &engine->work.responses[slot],
-                               engine->state.plate_C,
-                               engine->state.die_C,
-                               engine->state.other_plate_C,
-                               engine->state.other_die_C};
+/* From the temperatures at the step's start, of which the die's counts only if it `lags`. */
+HS_INLINED double hs_kernel_power_W(const hs_kernel_load *load, bool lags, double scale, double plate_C,
+                                    double die_C) {
+    const double asked_W = load->power_W * scale;
+    const double settled_C = plate_C + load->die_K_W * asked_W;
+    const double leaking_C = lags ? hs_leaking_die_C(die_C, settled_C, load->settled_share) : settled_C;
+    return asked_W * (1 + load->leakage_per_K * hs_max(leaking_C - load->leakage_from_C, 0));
 }
+
+/* The fast path, for GPUs that nothing holds back. It writes their temperatures, and the outlets of plates in
+ * series. */
+void hs_kernel_advance(const hs_kernel_batch *batch, hs_kernel_sums *sums);
+
+/* For any GPUs. It also writes each class's part of the step's record. */
+void hs_kernel_hold(const hs_kernel_batch *batch, hs_kernel_sums *sums, hs_held_sums *held);
+
+/* For a supply that turned out warmer than the one that a batch was advanced with. */
+void hs_kernel_correct(const hs_engine *engine, size_t batch, const hs_plate_stack *stack,
+                       double supply_error_K);
 
 #endif

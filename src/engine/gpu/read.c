@@ -17,34 +17,56 @@ static const hs_pod_kind *pod_of(const hs_model *model, size_t gpu_class) {
 double hs_gpu_class_power_W(const hs_engine *engine, size_t gpu_class) {
     const hs_batch_step *batch = batch_of(engine, gpu_class);
     if (!batch->fast_path) {
-        return engine->step.gpu_classes[gpu_class].gpu.mean_W;
+        return engine->step.gpu_power_W[gpu_class];
     }
     const hs_pod_kind *pod = pod_of(engine->model, gpu_class);
-    const hs_kernel_load load = hs_kernel_load_of(pod, &batch->demand, NAN);
-    return hs_kernel_power_W(
-        &load, engine->model->gpu_classes.power_scale[gpu_class],
-        (pod->stack.die_J_K > 0 ? engine->state.other_die_C : engine->state.other_plate_C)[gpu_class]);
+    const hs_kernel_load load =
+        hs_kernel_load_of(pod, &batch->demand, hs_die_settled_share(&pod->stack, engine->step.site->step_s));
+    return hs_kernel_power_W(&load, pod->stack.die_J_K > 0, engine->model->gpu_classes.power_scale[gpu_class],
+                             engine->state.other_plate_C[gpu_class], engine->state.other_die_C[gpu_class]);
 }
 
 double hs_gpu_class_clock(const hs_engine *engine, size_t gpu_class) {
     const hs_batch_step *batch = batch_of(engine, gpu_class);
-    return batch->job_clock * (batch->fast_path ? 1 : engine->step.gpu_classes[gpu_class].gpu.end_clock);
+    return rack_of(engine->model, gpu_class)->kind->spec->powered * batch->demand.job_clock *
+           (batch->fast_path ? 1 : engine->step.end_clocks[gpu_class]);
+}
+
+double hs_gpu_class_held_share(const hs_engine *engine, size_t gpu_class) {
+    return batch_of(engine, gpu_class)->fast_path
+               ? 0
+               : engine->step.held_back_s[gpu_class] / engine->step.site->step_s;
+}
+
+hs_gpu_mode hs_gpu_class_worst_mode(const hs_engine *engine, size_t gpu_class) {
+    return hs_gpu_class_held_share(engine, gpu_class) > 0 ? engine->step.worst_modes[gpu_class]
+                                                          : HS_GPU_NORMAL;
+}
+
+/* The die and its plate warm together at an even pace, while the gap between them settles. */
+static double lagging_die_C(const hs_engine *engine, size_t gpu_class, const hs_plate_stack *stack,
+                            double share) {
+    const hs_state *state = &engine->state;
+    const double plate_share = stack->plate_J_K / (stack->plate_J_K + stack->die_J_K);
+    const double settling = engine->step.site->step_s / (stack->die_K_W * stack->die_J_K * plate_share);
+    const double widening_K = (state->die_C[gpu_class] - state->plate_C[gpu_class]) -
+                              (state->other_die_C[gpu_class] - state->other_plate_C[gpu_class]);
+    return hs_between(state->other_die_C[gpu_class], state->die_C[gpu_class], share) +
+           plate_share * widening_K * (hs_decayed(share * settling) / hs_decayed(settling) - share);
 }
 
 double hs_gpu_class_die_C(const hs_engine *engine, size_t gpu_class, double share) {
     const hs_batch_step *batch = batch_of(engine, gpu_class);
-    if (!batch->fast_path) {
-        const hs_gpu_step *step = &engine->step.gpu_classes[gpu_class].gpu;
-        return hs_between(step->start_die_C, step->end.die_C, share) +
-               (step->end.mode == HS_GPU_OFF ? 0 : batch->demand.ripple_K);
-    }
     const hs_state *state = &engine->state;
     const hs_plate_stack *stack = &pod_of(engine->model, gpu_class)->stack;
-    return batch->demand.ripple_K +
-           (stack->die_J_K > 0
-                ? hs_between(state->other_die_C[gpu_class], state->die_C[gpu_class], share)
-                : hs_between(state->other_plate_C[gpu_class], state->plate_C[gpu_class], share) +
-                      stack->die_K_W * hs_gpu_class_power_W(engine, gpu_class));
+    const double ripple_K = state->modes[gpu_class] == HS_GPU_OFF ? 0 : batch->demand.ripple_K;
+    if (stack->die_J_K > 0) {
+        return ripple_K + lagging_die_C(engine, gpu_class, stack, share);
+    }
+    return ripple_K + (batch->fast_path
+                           ? hs_between(state->other_plate_C[gpu_class], state->plate_C[gpu_class], share) +
+                                 stack->die_K_W * hs_gpu_class_power_W(engine, gpu_class)
+                           : hs_between(engine->step.start_die_C[gpu_class], state->die_C[gpu_class], share));
 }
 
 /* (Die - supply) / power; NaN for a GPU that draws nothing. */
