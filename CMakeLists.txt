@@ -24,7 +24,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 # Fused multiply-add is off so that every instruction set gives the same bits.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
                     -Wformat=2 -Wno-format-nonliteral -Wundef -Wwrite-strings -Wvla
-                    -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd
+                    -ffp-contract=off -fno-math-errno -fno-trapping-math -fopenmp-simd -Wno-psabi
                     $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation>)
 add_compile_definitions(_XOPEN_SOURCE=700 HS_VERSION="${PROJECT_VERSION}")
 if(HEATSOAK_WERROR)

@@ -1,5 +1,6 @@
 #include "analysis/episodes.h"
 
+#include "base/quad.h"
 #include "engine/gpu/gpus.h"
 
 /* GPUs that have run freely for this long have recovered, and their next trouble is news. */
@@ -38,14 +39,11 @@ hs_episode hs_gpu_class_history(const hs_monitor *monitor, size_t gpu_class, hs_
     return history;
 }
 
-/* The worst mode of the episode that it is in at a time in the latest step. */
-HS_INLINED hs_gpu_mode mode_so_far(hs_gpu_mode worst, double last_s, double began_s, double time_s) {
-    return (last_s >= began_s) | (time_s - last_s < CALM_S) ? worst : HS_GPU_NORMAL;
-}
-
+/* The worst mode of the episode that a class is in at a time in the latest step. */
 static hs_gpu_mode class_so_far(const hs_monitor *monitor, size_t gpu_class, hs_time time) {
-    return mode_so_far(monitor->episode_worst[gpu_class], monitor->episode_last_s[gpu_class],
-                       hs_seconds(monitor->engine->step.site->began), hs_seconds(time));
+    const double last_s = monitor->episode_last_s[gpu_class];
+    const bool unbroken = hs_time_from(last_s) >= monitor->engine->step.site->began;
+    return unbroken || hs_seconds(time) - last_s < CALM_S ? monitor->episode_worst[gpu_class] : HS_GPU_NORMAL;
 }
 
 static void extend_episode(hs_monitor *monitor, size_t gpu_class, hs_gpu_mode mode, hs_cause cause,
@@ -157,7 +155,7 @@ static hs_cause cause_of_heat(const hs_engine *engine, size_t gpu_class) {
 static void note_news(hs_monitor *monitor, size_t gpu_class) {
     const hs_engine *engine = monitor->engine;
     const hs_escalation *later = &engine->step.escalations[gpu_class];
-    const double entered_s[HS_GPU_MODES] = {0, engine->step.throttled_at_s[gpu_class], later->slowed_s,
+    const double entered_s[HS_GPU_MODES] = {0, engine->step.held_from_s[gpu_class], later->slowed_s,
                                             later->off_s};
     for (hs_gpu_mode mode = engine->step.other_modes[gpu_class] + 1;
          mode <= hs_gpu_class_worst_mode(engine, gpu_class); mode++) {
@@ -174,65 +172,45 @@ static void note_news(hs_monitor *monitor, size_t gpu_class) {
     }
 }
 
-/* Whether some class has reached a mode that may be news. One that throttles after a loss of power is. */
-HS_VECTORISED static bool has_news(const hs_monitor *monitor, size_t first, size_t end) {
+/* Returns when each was last held back. Throttling that follows a loss of power is news within its episode.
+ */
+HS_INLINED hs_quad follow_classes(hs_monitor *monitor, double began_s, size_t i, size_t count) {
     const hs_step *step = &monitor->engine->step;
-    const double began_s = hs_seconds(step->site->began);
-    const double now_s = hs_seconds(hs_now(monitor->engine));
-    int found = 0;
-#pragma omp simd reduction(| : found)
-    for (size_t i = first; i < end; i++) {
-        const hs_gpu_mode so_far =
-            mode_so_far(monitor->episode_worst[i], monitor->episode_last_s[i], began_s, now_s);
-        found |= (step->worst_modes[i] > step->other_modes[i]) &
-                 ((step->worst_modes[i] > so_far) | (so_far == HS_GPU_OFF));
+    const hs_quad held_s = hs_quad_load(step->held_back_s + i, count);
+    const hs_quad from_s = began_s + hs_quad_load(step->held_from_s + i, count);
+    const hs_quad worst = hs_quad_load_enums(step->worst_modes + i, count);
+    const hs_quad so_far = hs_quad_load_enums(monitor->episode_worst + i, count);
+    const hs_quad_mask news =
+        (held_s > 0) & ((worst > so_far) | ((so_far == HS_GPU_OFF) & (worst < so_far)) |
+                        (from_s - hs_quad_load(monitor->episode_last_s + i, count) > CALM_S - 1));
+    for (size_t j = hs_quad_any(news) ? 0 : count; j < count; j++) {
+        note_news(monitor, i + j);
     }
-    return found != 0;
+    const hs_quad last_s = hs_quad_max(hs_quad_load(monitor->episode_last_s + i, count),
+                                       hs_quad_where(held_s > 0, from_s + held_s));
+    hs_quad_store(monitor->episode_last_s + i, count, last_s);
+    hs_quad_store(monitor->episode_held_back_s + i, count,
+                  hs_quad_load(monitor->episode_held_back_s + i, count) + held_s);
+    hs_quad_store(monitor->episode_peak_C + i, count,
+                  hs_quad_max(hs_quad_load(monitor->episode_peak_C + i, count),
+                              hs_quad_where(held_s > 0, hs_quad_load(step->peak_die_C + i, count))));
+    return last_s;
 }
 
-/* Returns the latest time at which any of them was held back. */
-HS_VECTORISED static double extend_episodes(hs_monitor *monitor, size_t batch, const hs_gpu_spec *gpu) {
-    const hs_engine *engine = monitor->engine;
-    const hs_batch members = engine->model->batches[batch];
-    const double began_s = hs_seconds(engine->step.site->began);
-    const double now_s = hs_seconds(hs_now(engine));
-    const double ripple_K = engine->step.batches[batch].demand.ripple_K;
-    const hs_gpu_spec limits = *gpu;
-    const hs_step step = engine->step;
-    const hs_state state = engine->state;
-    const hs_monitor seen = *monitor;
-    double latest_s = 0;
-#pragma omp simd reduction(max : latest_s)
-    for (size_t i = members.first_class; i < members.first_class + members.class_count; i++) {
-        const double held_s = step.held_back_s[i];
-        const double mode = (double)(int)state.modes[i];
-        const double reached =
-            (double)(int)(step.worst_modes[i] > step.other_modes[i] ? step.worst_modes[i] : HS_GPU_NORMAL);
-        const double slowing_C = reached == HS_GPU_SLOWED      ? limits.slowdown_C
-                                 : reached == HS_GPU_THROTTLED ? limits.throttle_C
-                                                               : 0;
-        const double die_C =
-            hs_max(step.start_die_C[i], state.die_C[i]) + (mode == HS_GPU_OFF ? 0 : ripple_K);
-        const double peak_C = hs_max(die_C, reached == HS_GPU_OFF ? limits.shutdown_C : slowing_C);
-        const double last_s = held_s > 0 ? (mode == HS_GPU_NORMAL ? began_s + held_s : now_s) : 0;
-        seen.episode_held_back_s[i] += held_s;
-        seen.episode_last_s[i] = hs_max(seen.episode_last_s[i], last_s);
-        seen.episode_peak_C[i] = hs_max(seen.episode_peak_C[i], held_s > 0 ? peak_C : 0);
-        latest_s = hs_max(latest_s, last_s);
-    }
-    return latest_s;
-}
-
-static void follow_batch(hs_monitor *monitor, size_t batch, size_t circuit) {
+HS_QUAD_VECTORISED static void follow_batch(hs_monitor *monitor, size_t batch, size_t circuit) {
     const hs_model *model = monitor->engine->model;
-    const size_t first = model->batches[batch].first_class;
-    const size_t end = first + model->batches[batch].class_count;
-    for (size_t i = has_news(monitor, first, end) ? first : end; i < end; i++) {
-        note_news(monitor, i);
+    const double began_s = hs_seconds(monitor->engine->step.site->began);
+    size_t i = model->batches[batch].first_class;
+    const size_t end = i + model->batches[batch].class_count;
+    hs_quad last_s = {0};
+    for (; i + HS_QUAD <= end; i += HS_QUAD) {
+        last_s = hs_quad_max(last_s, follow_classes(monitor, began_s, i, HS_QUAD));
     }
-    const double last_s = extend_episodes(monitor, batch, model->circuits[circuit].kind->gpu);
+    for (; i < end; i++) {
+        last_s = hs_quad_max(last_s, follow_classes(monitor, began_s, i, 1));
+    }
     monitor->circuits[circuit].last_held_back =
-        hs_later(monitor->circuits[circuit].last_held_back, hs_time_from(last_s));
+        hs_later(monitor->circuits[circuit].last_held_back, hs_time_from(hs_quad_largest(last_s)));
 }
 
 void hs_episodes_lose_power(hs_monitor *monitor, size_t circuit) {

@@ -7,8 +7,10 @@
 
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define HS_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
+#define HS_QUAD_VECTORISED __attribute__((target_clones("avx2", "default")))
 #else
 #define HS_VECTORISED
+#define HS_QUAD_VECTORISED
 #endif
 
 /* For what such a function calls in its loop, which must be compiled anew in each copy. */

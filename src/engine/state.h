@@ -76,6 +76,7 @@ typedef struct {
     bool slow_path; /* some GPU is held back, off or behind its job */
     bool ever_fouled;
     bool ever_tripped;
+    hs_gpu_mode worst; /* in the latest step off the fast path */
     double limited_gpus;
     double off_gpus;
     double catch_up_s;

@@ -231,7 +231,8 @@ typedef struct {
     X(double, start_die_C, GPU_CLASS) /* once the step's power has taken effect */ \
     X(double, end_clocks, GPU_CLASS) \
     X(double, held_back_s, GPU_CLASS) /* throttled, slowed or off */ \
-    X(double, throttled_at_s, GPU_CLASS) /* if it was not at the start */ \
+    X(double, held_from_s, GPU_CLASS) \
+    X(double, peak_die_C, GPU_CLASS) /* with the ripple */ \
     X(double, end_behind_s, GPU_CLASS) \
     X(hs_gpu_mode, other_modes, GPU_CLASS) /* at the end of a step that is tried, and the start of one committed */ \
     X(hs_gpu_mode, worst_modes, GPU_CLASS) \

@@ -38,6 +38,7 @@ static void commit_held(hs_engine *engine, size_t index, const hs_gpu_spec *gpu)
     for (size_t i = first; held->off_gpus > 0 && i < end; i++) {
         engine->state.gpu_classes[i].reboot_at = reboot_time(engine, i, gpu);
     }
+    state->worst = held->worst;
     state->limited_gpus = held->limited_gpus;
     state->off_gpus = held->off_gpus;
     state->catch_up_s = held->catch_up_s;

@@ -1,13 +1,20 @@
 #include "engine/gpu/kernel.h"
 
+/* Class i adds to partial sum i % WIDTH, which suits any vector up to that width. */
+enum { WIDTH = 8 };
+
+HS_INLINED double total(const double x[WIDTH]) {
+    return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
+}
+
 enum { CLASSES_AHEAD = 72 };
 
 typedef struct {
-    double power_W[HS_WIDTH];
-    double warming[HS_WIDTH]; /* in kelvin of the plate */
-    double peak_die_C[HS_WIDTH];
-    double end_plate_C[HS_WIDTH];
-    double change_K[HS_WIDTH];
+    double power_W[WIDTH];
+    double warming[WIDTH]; /* in kelvin of the plate */
+    double peak_die_C[WIDTH];
+    double end_plate_C[WIDTH];
+    double change_K[WIDTH];
 } partial_sums;
 
 /* Copies on the stack, which tell the compiler that writing a temperature changes none of them. */
@@ -71,7 +78,7 @@ HS_INLINED void advance_class(const inputs *in, variant kind, size_t i, partial_
     sums->change_K[j] = hs_max(sums->change_K[j], fabs(warming_K));
 }
 
-HS_INLINED double largest(const double x[HS_WIDTH]) {
+HS_INLINED double largest(const double x[WIDTH]) {
     return hs_max(hs_max(hs_max(x[0], x[4]), hs_max(x[2], x[6])),
                   hs_max(hs_max(x[1], x[5]), hs_max(x[3], x[7])));
 }
@@ -95,21 +102,21 @@ HS_INLINED void advance_some(const inputs *in, variant kind, size_t first, size_
 
 HS_INLINED hs_kernel_sums advance(const inputs *in, variant kind, size_t first, size_t count) {
     partial_sums parts;
-    for (size_t j = 0; j < HS_WIDTH; j++) {
+    for (size_t j = 0; j < WIDTH; j++) {
         parts.power_W[j] = parts.warming[j] = parts.change_K[j] = 0;
         parts.peak_die_C[j] = parts.end_plate_C[j] = -INFINITY;
     }
     size_t i = first;
-    for (; i + HS_WIDTH <= first + count; i += HS_WIDTH) {
+    for (; i + WIDTH <= first + count; i += WIDTH) {
         fetch_ahead(in, i);
-        advance_some(in, kind, i, HS_WIDTH, &parts);
+        advance_some(in, kind, i, WIDTH, &parts);
     }
-    if (i + HS_WIDTH / 2 <= first + count) {
-        advance_some(in, kind, i, HS_WIDTH / 2, &parts);
-        i += HS_WIDTH / 2;
+    if (i + WIDTH / 2 <= first + count) {
+        advance_some(in, kind, i, WIDTH / 2, &parts);
+        i += WIDTH / 2;
     }
-    partial_sums all = {{hs_total(parts.power_W)},
-                        {hs_total(parts.warming)},
+    partial_sums all = {{total(parts.power_W)},
+                        {total(parts.warming)},
                         {largest(parts.peak_die_C)},
                         {largest(parts.end_plate_C)},
                         {largest(parts.change_K)}};
@@ -151,6 +158,7 @@ HS_VECTORISED void hs_kernel_advance(const hs_kernel_batch *batch, hs_kernel_sum
                                                     : advance(&in, (variant){0}, first, count);
     }
     sums->warming_J *= stack->plate_J_K;
+    sums->peak_die_C += batch->demand->ripple_K;
 }
 
 HS_VECTORISED void hs_kernel_correct(const hs_engine *engine, size_t batch, const hs_plate_stack *stack,

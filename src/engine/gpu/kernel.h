@@ -8,13 +8,6 @@
 #include "base/numeric.h"
 #include "engine/engine.h"
 
-/* Class i adds to partial sum i % HS_WIDTH, which suits any vector up to that width. */
-enum { HS_WIDTH = 8 };
-
-HS_INLINED double hs_total(const double x[HS_WIDTH]) {
-    return ((x[0] + x[4]) + (x[2] + x[6])) + ((x[1] + x[5]) + (x[3] + x[7]));
-}
-
 /* One batch in the step that is being tried. */
 typedef struct {
     const hs_engine *engine;
@@ -25,12 +18,14 @@ typedef struct {
     double supply_C;
     double step_s;
     double settled_share; /* of a die that lags */
+    double held_decay;    /* of a plate over the step, through a die that is held */
+    bool any_forced;      /* some GPU may be slowed or off */
 } hs_kernel_batch;
 
 typedef struct {
     double power_W; /* these two summed over members */
     double warming_J;
-    double peak_die_C;
+    double peak_die_C;  /* with the ripple */
     double end_plate_C; /* the hottest */
     double change_K;    /* the largest of a plate */
 } hs_kernel_sums;

@@ -106,12 +106,12 @@ static void fill_inlets(const batch_view *view) {
 
 /* Whether no die turned out hot enough to need more than the fast path. */
 static bool ran_freely(const hs_gpu_spec *gpu, const hs_gpu_demand *demand, double peak_die_C) {
-    return peak_die_C + demand->ripple_K <= (gpu->protection              ? gpu->throttle_C
-                                             : demand->leakage_per_K == 0 ? INFINITY
-                                                                          : HS_LEAKIEST_DIE_C);
+    return peak_die_C <= (gpu->protection              ? gpu->throttle_C
+                          : demand->leakage_per_K == 0 ? INFINITY
+                                                       : HS_LEAKIEST_DIE_C);
 }
 
-static void linearise_batch(const batch_view *view) {
+static void linearise_batch(batch_view *view) {
     hs_batch_step *step = view->step;
     hs_kernel_sums sums;
     if (view->kernel.batch->in_series) {
@@ -123,12 +123,17 @@ static void linearise_batch(const batch_view *view) {
         step->fast_path = ran_freely(view->kernel.pod->gpu, &step->demand, sums.peak_die_C);
     }
     if (!step->fast_path) {
+        const hs_plate_stack *stack = &view->kernel.pod->stack;
+        if (view->kernel.held_decay == 0) {
+            view->kernel.held_decay = exp(-view->kernel.step_s / (stack->die_K_W * stack->plate_J_K));
+        }
+        view->kernel.any_forced = view->state->off_gpus > 0 || view->state->worst >= HS_GPU_SLOWED;
         hs_kernel_hold(&view->kernel, &sums, &step->held);
     }
     step->power_W = sums.power_W;
     step->heat_W = sums.power_W - sums.warming_J / view->kernel.step_s;
     step->heat_W_K = view->cache->cached[view->cache->slot].slope_W_K;
-    step->peak_die_C = sums.peak_die_C + step->demand.ripple_K;
+    step->peak_die_C = sums.peak_die_C;
     step->end_plate_C = sums.end_plate_C;
     /* As with coolant, a plate far past boiling is followed more coarsely. */
     step->plate_change_K = view->state->hottest_plate_C > 170
