@@ -14,6 +14,7 @@ hs_clock_curve hs_clock_curve_of(const hs_gpu_spec *spec) {
         if (next_power > power) {
             const double next_slope = (cells[1] - clock) / (next_power - power);
             curve.power[curve.knots] = power;
+
             curve.bend[curve.knots++] = next_slope - slope;
             power = next_power;
             clock = cells[1];

@@ -12,6 +12,7 @@ typedef struct {
     size_t knots; /* none for a power law */
     double power[HS_MOST_CLOCK_ROWS + 1];
     double bend[HS_MOST_CLOCK_ROWS + 1];
+
 } hs_clock_curve;
 
 /* Runs from no clock at idle, through the rows that lie above that, to full clock at full power. */
@@ -22,15 +23,40 @@ hs_clock_curve hs_clock_curve_of(const hs_gpu_spec *spec);
 
 double hs_clock_at(const hs_clock_curve *curve, double power);
 
-HS_INLINED hs_quad hs_clocks_at(const hs_clock_curve *curve, hs_quad power) {
-    hs_quad clock = {0};
-    for (size_t knot = 0; knot < curve->knots; knot++) {
-        clock += curve->bend[knot] * hs_quad_positive(power - curve->power[knot]);
+/* A knot in each of four places. */
+typedef struct {
+    hs_quad power;
+    hs_quad bend;
+    hs_quad bend_offset; /* the product of those two */
+} hs_clock_knots;
+
+HS_INLINED void hs_clock_spread(const hs_clock_curve *curve, hs_clock_knots *knots) {
+    for (size_t i = 0; i < curve->knots; i++) {
+        knots[i] = (hs_clock_knots){hs_quad_of(curve->power[i]), hs_quad_of(curve->bend[i]),
+                                    hs_quad_of(curve->power[i] * curve->bend[i])};
     }
-    for (size_t i = 0; curve->knots == 0 && i < HS_QUAD; i++) {
-        clock[i] = hs_clock_at(curve, power[i]);
+}
+
+typedef struct {
+    hs_quad clock;
+    hs_quad slope; /* against power */
+} hs_clocks;
+
+/* For powers up to 1, and without the bounds of hs_clock_at. */
+HS_INLINED hs_clocks hs_clocks_at(const hs_clock_curve *curve, const hs_clock_knots *knots, hs_quad power) {
+    hs_quad slope = {0};
+    hs_quad offset = {0};
+    for (const hs_clock_knots *knot = knots; knot < knots + curve->knots; knot++) {
+        const hs_quad_mask beyond = power > knot->power;
+        slope += hs_quad_where(beyond, knot->bend);
+        offset += hs_quad_where(beyond, knot->bend_offset);
     }
-    return hs_quad_if(power >= 1, hs_quad_of(1), hs_quad_max(clock, hs_quad_of(HS_SLOWEST_CLOCK)));
+    if (curve->knots > 0) {
+        return (hs_clocks){slope * power - offset, slope};
+    }
+    const hs_quad clock = {hs_clock_at(curve, power[0]), hs_clock_at(curve, power[1]),
+                           hs_clock_at(curve, power[2]), hs_clock_at(curve, power[3])};
+    return (hs_clocks){clock, hs_quad_where(power > 0, clock / (curve->exponent * power))};
 }
 
 double hs_clock_power_for(const hs_clock_curve *curve, double clock);

@@ -26,6 +26,8 @@ HS_INLINED double hs_allowed_share(double idle_W, double wanted_W, double allowe
     return allowed_W >= wanted_W || wanted_W <= idle_W ? 1 : (allowed_W - idle_W) / (wanted_W - idle_W);
 }
 
+typedef enum { HS_NOT_TIMED, HS_KEEPING_PACE, HS_CATCHING_UP } hs_gpu_pace;
+
 /* What is asked of the GPU. Once it has made up the work that it is behind by, it waits. */
 typedef struct {
     double full_W;
@@ -38,7 +40,7 @@ typedef struct {
     double job_clock;
     double leakage_per_K;
     double ripple_K; /* of an averaged load, which the die's thresholds must allow for */
-    enum { HS_NOT_TIMED, HS_KEEPING_PACE, HS_CATCHING_UP } pace;
+    hs_gpu_pace pace;
     bool may_escalate; /* beyond throttling */
 } hs_gpu_demand;
 

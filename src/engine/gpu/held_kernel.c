@@ -4,6 +4,8 @@
 #include "base/quad.h"
 #include "engine/gpu/kernel.h"
 
+enum { MOST_QUADS = 18 };
+
 /* The most that a change of law within the step may put a plate out by. */
 static const double CROSSING_ERROR_K = 0.01;
 /* A die that lags is held by a constant power only while it is this near its threshold, and its plate moves
@@ -12,27 +14,34 @@ static const double AT_THRESHOLD_K = 0.01;
 static const double CREEP_K = 0.05;
 static const double ROUNDING_K = 1e-9;
 
-/* What is the same for a whole batch. Thresholds allow for the ripple. */
+/* What is the same for a whole batch, ready in all four places. Thresholds allow for the ripple. */
 typedef struct {
-    hs_gpu_demand demand;
-
-    double unhindered_W;
-    double idle_W;
-    double least_W;
-    double slowed_share;
-    double throttle_C; /* these three are out of reach where they do not apply */
-    double slowdown_C;
-    double shutdown_C;
-    double leakiest_C;
-    double leakage_from_C;
-    double settled_share;
-    double die_K_W;
-    double die_W_K;
-    double held_decay; /* of a plate over the step, through its die alone */
-    double crossing_K; /* the most that a plate may move while it changes law */
-    double per_job_clock;
-    double step_s;
-    bool any_forced; /* some GPU may be slowed or off */
+    hs_quad wanted_W;
+    hs_quad unhindered_W;
+    hs_quad waiting_W;
+    hs_quad cap_W;
+    hs_quad idle_W;
+    hs_quad least_W;
+    hs_quad slowed_share;
+    hs_quad job_share;
+    hs_quad per_job_clock;
+    hs_quad ripple_K;
+    hs_quad throttle_C; /* these three are out of reach where they do not apply */
+    hs_quad slowdown_C;
+    hs_quad shutdown_C;
+    hs_quad leakage_per_K;
+    hs_quad leakiest_C;
+    hs_quad leakage_from_C;
+    hs_quad unsettled_share;
+    hs_quad die_K_W;
+    hs_quad die_W_K;
+    hs_quad held_decay;
+    hs_quad crossing_K; /* the most that a plate may move while it changes law */
+    hs_quad step_s;
+    hs_clock_knots knots[HS_MOST_CLOCK_ROWS + 1];
+    hs_gpu_pace pace;
+    bool leaks;
+    bool any_forced;
 } constants;
 
 /* Four classes at the step's start. */
@@ -57,6 +66,7 @@ typedef struct {
     hs_quad free_W;  /* these two bound the power in the mode that they are in */
     hs_quad floor_W;
     hs_quad power_W;
+    hs_quad end_W;
 } allowance;
 
 typedef struct {
@@ -90,58 +100,62 @@ typedef struct {
     hs_quad worst_mode;
 } totals;
 
-static constants constants_of(const hs_kernel_batch *batch) {
+HS_INLINED void spread(const hs_kernel_batch *batch, constants *all) {
     const hs_gpu_spec *spec = batch->pod->gpu;
     const hs_plate_stack *stack = &batch->pod->stack;
     const hs_gpu_demand *demand = batch->demand;
     const double out_of_reach_C = 1e12;
     const bool escalates = spec->protection && demand->may_escalate;
-    const double held_s = stack->die_K_W * stack->plate_J_K;
-    return (constants){.demand = *demand,
-
-                       .unhindered_W = hs_gpu_unhindered_W(demand),
-                       .idle_W = spec->idle_power * demand->full_W,
-                       .least_W = spec->min_power * demand->full_W,
-                       .slowed_share = batch->pod->firmware.slowed_share,
-                       .throttle_C = spec->protection ? spec->throttle_C - demand->ripple_K : out_of_reach_C,
-                       .slowdown_C = escalates ? spec->slowdown_C - demand->ripple_K : out_of_reach_C,
-                       .shutdown_C = escalates ? spec->shutdown_C - demand->ripple_K : out_of_reach_C,
-                       .leakiest_C =
-                           (spec->protection ? spec->throttle_C : HS_LEAKIEST_DIE_C) - demand->ripple_K,
-                       .leakage_from_C = spec->leakage_from_C - demand->ripple_K,
-                       .settled_share = batch->settled_share,
-                       .die_K_W = stack->die_K_W,
-                       .die_W_K = 1 / stack->die_K_W,
-                       .held_decay = batch->held_decay,
-                       .crossing_K = CROSSING_ERROR_K * 8 * held_s / batch->step_s,
-                       .per_job_clock = 1 / demand->job_clock,
-                       .step_s = batch->step_s,
-                       .any_forced = batch->any_forced};
+    all->wanted_W = hs_quad_of(demand->wanted_W);
+    all->unhindered_W = hs_quad_of(hs_gpu_unhindered_W(demand));
+    all->waiting_W = hs_quad_of(demand->waiting_W);
+    all->cap_W = hs_quad_of(demand->cap_W);
+    all->idle_W = hs_quad_of(spec->idle_power * demand->full_W);
+    all->least_W = hs_quad_of(spec->min_power * demand->full_W);
+    all->slowed_share = hs_quad_of(batch->pod->firmware.slowed_share);
+    all->job_share = hs_quad_of(demand->job_share);
+    all->per_job_clock = hs_quad_of(1 / demand->job_clock);
+    all->ripple_K = hs_quad_of(demand->ripple_K);
+    all->throttle_C = (spec->protection ? spec->throttle_C : out_of_reach_C) - all->ripple_K;
+    all->slowdown_C = (escalates ? spec->slowdown_C : out_of_reach_C) - all->ripple_K;
+    all->shutdown_C = (escalates ? spec->shutdown_C : out_of_reach_C) - all->ripple_K;
+    all->leakage_per_K = hs_quad_of(demand->leakage_per_K);
+    all->leakiest_C = (spec->protection ? spec->throttle_C : HS_LEAKIEST_DIE_C) - all->ripple_K;
+    all->leakage_from_C = spec->leakage_from_C - all->ripple_K;
+    all->unsettled_share = hs_quad_of(1 - batch->settled_share);
+    all->die_K_W = hs_quad_of(stack->die_K_W);
+    all->die_W_K = hs_quad_of(1 / stack->die_K_W);
+    all->held_decay = hs_quad_of(batch->held_decay);
+    all->crossing_K = hs_quad_of(CROSSING_ERROR_K * 8 * stack->die_K_W * stack->plate_J_K / batch->step_s);
+    all->step_s = hs_quad_of(batch->step_s);
+    all->pace = demand->pace;
+    all->leaks = demand->leakage_per_K > 0;
+    all->any_forced = batch->any_forced;
+    hs_clock_spread(&batch->pod->firmware.curve, all->knots);
 }
 
-HS_INLINED start load(const hs_kernel_batch *batch, bool lags, size_t i, size_t count) {
+HS_INLINED void load(const hs_kernel_batch *batch, bool lags, size_t i, size_t count, start *at) {
     const hs_engine *engine = batch->engine;
     const hs_plate_responses *to = batch->responses;
-    start at = {.scale = hs_quad_load(engine->model->gpu_classes.power_scale + i, count),
-                .mode = hs_quad_load_enums(engine->state.modes + i, count),
-                .behind_s = hs_quad_load(engine->state.behind_s + i, count),
-                .inlet_C = batch->batch->in_series ? hs_quad_load(engine->work.inlet_C + i, count)
-                                                   : hs_quad_of(batch->supply_C),
-                .plate_C = hs_quad_load(engine->state.plate_C + i, count),
-                .loss_W_K = hs_quad_load(engine->work.conductance_W_K + i, count),
-                .gain_K_W = hs_quad_load(to->plate.from_power_K_W + i, count)};
-    const hs_quad plate_K = at.plate_C - at.inlet_C;
-    at.drift_K = -at.gain_K_W * at.loss_W_K * plate_K;
+    at->scale = hs_quad_load(engine->model->gpu_classes.power_scale + i, count);
+    at->mode = hs_quad_load_enums(engine->state.modes + i, count);
+    at->behind_s = hs_quad_load(engine->state.behind_s + i, count);
+    at->inlet_C =
+        batch->batch->in_series ? hs_quad_load(engine->work.inlet_C + i, count) : hs_quad_of(batch->supply_C);
+    at->plate_C = hs_quad_load(engine->state.plate_C + i, count);
+    at->loss_W_K = hs_quad_load(engine->work.conductance_W_K + i, count);
+    at->gain_K_W = hs_quad_load(to->plate.from_power_K_W + i, count);
+    const hs_quad plate_K = at->plate_C - at->inlet_C;
+    at->drift_K = -at->gain_K_W * at->loss_W_K * plate_K;
     if (lags) {
-        at.die_C = hs_quad_load(engine->state.die_C + i, count);
-        const hs_quad die_K = at.die_C - at.inlet_C;
-        at.drift_K = (hs_quad_load(to->plate.from_plate + i, count) - 1) * plate_K +
-                     hs_quad_load(to->plate.from_die + i, count) * die_K;
-        at.unpowered_die_C = at.inlet_C + hs_quad_load(to->die.from_plate + i, count) * plate_K +
-                             hs_quad_load(to->die.from_die + i, count) * die_K;
-        at.die_gain_K_W = hs_quad_load(to->die.from_power_K_W + i, count);
+        at->die_C = hs_quad_load(engine->state.die_C + i, count);
+        const hs_quad die_K = at->die_C - at->inlet_C;
+        at->drift_K = (hs_quad_load(to->plate.from_plate + i, count) - 1) * plate_K +
+                      hs_quad_load(to->plate.from_die + i, count) * die_K;
+        at->unpowered_die_C = at->inlet_C + hs_quad_load(to->die.from_plate + i, count) * plate_K +
+                              hs_quad_load(to->die.from_die + i, count) * die_K;
+        at->die_gain_K_W = hs_quad_load(to->die.from_power_K_W + i, count);
     }
-    return at;
 }
 
 /* With the die at its threshold, the plate decays through the die and the coolant together. */
@@ -156,55 +170,67 @@ HS_INLINED hs_quad holding_W(const constants *all, bool lags, const start *at) {
            decayed * (all->throttle_C - at->inlet_C - both * plate_K) / (both * at->gain_K_W);
 }
 
-HS_INLINED allowance allow(const constants *all, bool lags, const start *at) {
-    const hs_gpu_demand *demand = &all->demand;
-    const hs_quad_mask hindered = demand->pace == HS_NOT_TIMED
-                                      ? (at->mode > 0) | (demand->wanted_W * at->scale > demand->cap_W)
-                                      : at->behind_s > 0;
-    const hs_quad asked_W =
-        at->scale * hs_quad_if(hindered, hs_quad_of(demand->wanted_W), hs_quad_of(all->unhindered_W));
-    allowance may = {.wanted_W = asked_W};
-    if (demand->leakage_per_K > 0) {
-        const hs_quad settled_C = at->plate_C + all->die_K_W * asked_W;
-        const hs_quad die_C =
-            lags ? settled_C + (at->die_C - settled_C) * (1 - all->settled_share) : settled_C;
-        may.wanted_W *=
-            1 + demand->leakage_per_K *
-                    hs_quad_positive(hs_quad_min(die_C, hs_quad_of(all->leakiest_C)) - all->leakage_from_C);
-    }
-    may.free_W = hs_quad_min(may.wanted_W, hs_quad_of(demand->cap_W));
-    may.floor_W = may.least_W = hs_quad_min(may.free_W, hs_quad_of(all->least_W));
-    if (all->any_forced) {
-        const hs_quad idle_W = hs_quad_min(hs_quad_of(all->idle_W), may.least_W);
-        const hs_quad forced_W =
-            hs_quad_where(at->mode == HS_GPU_SLOWED, idle_W + (may.least_W - idle_W) * all->slowed_share);
-        may.free_W = hs_quad_if(at->mode >= HS_GPU_SLOWED, forced_W, may.free_W);
-        may.floor_W = hs_quad_if(at->mode >= HS_GPU_SLOWED, forced_W, may.floor_W);
-    }
-    may.power_W = hs_quad_clamp(holding_W(all, lags, at), may.floor_W, may.free_W);
-    return may;
-}
-
 /* What would hold a die that does not lag at its threshold, over a given plate. */
 HS_INLINED hs_quad instant_W(const constants *all, hs_quad plate_C) {
     return (all->throttle_C - plate_C) * all->die_W_K;
 }
 
-/* As a share of the job's. */
-HS_INLINED hs_quad clock_at(const constants *all, const hs_clock_curve *curve, const allowance *may,
-                            hs_quad power_W) {
-    const hs_quad_mask short_of_power = (power_W < may->wanted_W) & (may->wanted_W > all->idle_W);
-    const hs_quad share = (power_W - all->idle_W) * (all->demand.job_share / (may->wanted_W - all->idle_W));
-    return hs_quad_if(short_of_power, hs_clocks_at(curve, share) * all->per_job_clock, hs_quad_of(1));
+HS_INLINED void allow(const constants *all, bool lags, const start *at, allowance *may) {
+
+    const hs_quad_mask hindered = all->pace == HS_NOT_TIMED
+                                      ? (at->mode > 0) | (all->wanted_W * at->scale > all->cap_W)
+                                      : at->behind_s > 0;
+    const hs_quad asked_W = at->scale * hs_quad_if(hindered, all->wanted_W, all->unhindered_W);
+    may->wanted_W = asked_W;
+    if (all->leaks) {
+        const hs_quad settled_C = at->plate_C + all->die_K_W * asked_W;
+        const hs_quad die_C = lags ? settled_C + (at->die_C - settled_C) * all->unsettled_share : settled_C;
+        may->wanted_W *= 1 + all->leakage_per_K *
+                                 hs_quad_positive(hs_quad_min(die_C, all->leakiest_C) - all->leakage_from_C);
+    }
+    may->free_W = hs_quad_min(may->wanted_W, all->cap_W);
+    may->floor_W = may->least_W = hs_quad_min(may->free_W, all->least_W);
+    if (all->any_forced) {
+        const hs_quad idle_W = hs_quad_min(all->idle_W, may->least_W);
+        const hs_quad forced_W =
+            hs_quad_where(at->mode == HS_GPU_SLOWED, idle_W + (may->least_W - idle_W) * all->slowed_share);
+        may->free_W = hs_quad_if(at->mode >= HS_GPU_SLOWED, forced_W, may->free_W);
+        may->floor_W = hs_quad_if(at->mode >= HS_GPU_SLOWED, forced_W, may->floor_W);
+    }
+    may->power_W = hs_quad_clamp(holding_W(all, lags, at), may->floor_W, may->free_W);
+    may->end_W =
+        lags ? may->power_W
+             : hs_quad_clamp(instant_W(all, at->plate_C + (at->drift_K + at->gain_K_W * may->power_W)),
+                             may->floor_W, may->free_W);
+}
+
+HS_INLINED hs_quad bounded_clock(const constants *all, const allowance *may, hs_quad power_W, hs_quad clock) {
+    return hs_quad_if(
+        (power_W < may->wanted_W) & (may->wanted_W > all->idle_W),
+        hs_quad_min(hs_quad_max(clock, hs_quad_of(HS_SLOWEST_CLOCK)) * all->per_job_clock, hs_quad_of(1)),
+        hs_quad_of(1));
+}
+
+/* As shares of the job's. The power moves little within a step, so the clock at its end is on the tangent. */
+HS_INLINED void find_clocks(const constants *all, const hs_clock_curve *curve, const start *at,
+                            const allowance *may, outcome *end) {
+    const hs_quad per_W = all->job_share / (may->wanted_W - all->idle_W);
+    const hs_clocks found = hs_clocks_at(curve, all->knots, (may->power_W - all->idle_W) * per_W);
+    end->clock = bounded_clock(all, may, may->power_W, found.clock);
+    end->end_clock = bounded_clock(all, may, may->end_W,
+                                   found.clock + found.slope * ((may->end_W - may->power_W) * per_W));
+    if (all->any_forced) {
+        end->clock = hs_quad_where(at->mode != HS_GPU_OFF, end->clock);
+        end->end_clock = hs_quad_where(at->mode != HS_GPU_OFF, end->end_clock);
+    }
 }
 
 /* Books the work, and returns the share of the step that it takes: a GPU that is catching up may finish
  * within it. */
 HS_INLINED hs_quad keep_pace(const constants *all, const start *at, outcome *end) {
     const hs_quad done_s = end->clock * all->step_s;
-    if (all->demand.pace != HS_CATCHING_UP) {
-        end->behind_s =
-            all->demand.pace == HS_KEEPING_PACE ? at->behind_s + (all->step_s - done_s) : hs_quad_of(0);
+    if (all->pace != HS_CATCHING_UP) {
+        end->behind_s = all->pace == HS_KEEPING_PACE ? at->behind_s + (all->step_s - done_s) : hs_quad_of(0);
         return hs_quad_of(1);
     }
     end->behind_s = hs_quad_positive(at->behind_s - done_s);
@@ -221,9 +247,9 @@ HS_INLINED void time_holding(const constants *all, const start *at, hs_quad firs
     hs_quad share = over_share * busy_share + end->mode * (1 - busy_share);
     end->held_from_s = hs_quad_where((first_K <= 0) & (at->mode == HS_GPU_NORMAL), (1 - share) * all->step_s);
     end->worst_mode = hs_quad_where(share > 0, hs_quad_of(HS_GPU_THROTTLED));
-    end->peak_die_C = hs_quad_max(hs_quad_max(end->start_die_C, end->die_C),
-                                  hs_quad_where(share > 0, hs_quad_of(all->throttle_C))) +
-                      all->demand.ripple_K;
+    end->peak_die_C =
+        hs_quad_max(hs_quad_max(end->start_die_C, end->die_C), hs_quad_where(share > 0, all->throttle_C)) +
+        all->ripple_K;
     if (all->any_forced) {
         const hs_quad_mask forced = at->mode >= HS_GPU_SLOWED;
         share = hs_quad_if(forced, hs_quad_of(1), share);
@@ -250,7 +276,7 @@ HS_INLINED hs_quad_mask must_follow(const constants *all, bool lags, const start
     const hs_quad_mask cut = may->power_W < may->free_W;
     const hs_quad_mask crosses =
         lags ? (cut & (at->die_C < all->throttle_C - AT_THRESHOLD_K)) |
-                   parts(hs_quad_of(all->throttle_C + AT_THRESHOLD_K), at->die_C, end->die_C) |
+                   parts(all->throttle_C + AT_THRESHOLD_K, at->die_C, end->die_C) |
                    (cut & (may->power_W > may->floor_W) & (change_K > CREEP_K)) | (busy_share < 1)
              : (parts(may->free_W, first_W, last_W) | parts(may->floor_W, first_W, last_W)) &
                    (change_K > all->crossing_K);
@@ -264,45 +290,35 @@ HS_INLINED hs_quad_mask must_follow(const constants *all, bool lags, const start
 }
 
 /* Returns those that must be followed singly instead. */
-HS_INLINED hs_quad_mask advance(const constants *all, const hs_clock_curve *curve, bool lags, const start *at,
+HS_INLINED hs_quad_mask advance(const constants *all, bool lags, const start *at, const allowance *may,
                                 outcome *end) {
-    const allowance may = allow(all, lags, at);
-    const hs_quad worked_C = at->plate_C + (at->drift_K + at->gain_K_W * may.power_W);
-    end->clock = clock_at(all, curve, &may, may.power_W);
-    end->end_clock =
-        lags ? end->clock
-             : clock_at(all, curve, &may, hs_quad_clamp(instant_W(all, worked_C), may.floor_W, may.free_W));
-    if (all->any_forced) {
-        end->clock = hs_quad_where(at->mode != HS_GPU_OFF, end->clock);
-        end->end_clock = hs_quad_where(at->mode != HS_GPU_OFF, end->end_clock);
-    }
     const hs_quad busy_share = keep_pace(all, at, end);
-    hs_quad end_free_W = may.free_W;
-    end->power_W = may.power_W;
-    end->plate_C = worked_C;
-    if (all->demand.pace == HS_CATCHING_UP) {
-        const hs_quad waiting_W = all->demand.waiting_W * at->scale;
-        end_free_W = hs_quad_if(busy_share < 1, hs_quad_min(waiting_W, may.free_W), may.free_W);
-        end->power_W -= hs_quad_positive(may.power_W - waiting_W) * (1 - busy_share);
-        end->plate_C = at->plate_C + (at->drift_K + at->gain_K_W * end->power_W);
+    hs_quad end_free_W = may->free_W;
+    end->power_W = may->power_W;
+
+    if (all->pace == HS_CATCHING_UP) {
+        const hs_quad waiting_W = all->waiting_W * at->scale;
+        end_free_W = hs_quad_if(busy_share < 1, hs_quad_min(waiting_W, may->free_W), may->free_W);
+        end->power_W -= hs_quad_positive(may->power_W - waiting_W) * (1 - busy_share);
     }
+    end->plate_C = at->plate_C + (at->drift_K + at->gain_K_W * end->power_W);
     end->start_die_C = lags ? at->die_C
                             : at->plate_C + all->die_K_W * hs_quad_clamp(instant_W(all, at->plate_C),
-                                                                         may.floor_W, may.free_W);
+                                                                         may->floor_W, may->free_W);
     end->die_C = lags ? at->unpowered_die_C + at->die_gain_K_W * end->power_W
-                      : end->plate_C + all->die_K_W * hs_quad_clamp(instant_W(all, end->plate_C), may.floor_W,
-                                                                    end_free_W);
+                      : end->plate_C + all->die_K_W * hs_quad_clamp(instant_W(all, end->plate_C),
+                                                                    may->floor_W, end_free_W);
 
-    const hs_quad last_K = (lags ? at->unpowered_die_C + at->die_gain_K_W * may.free_W
-                                 : end->plate_C + all->die_K_W * may.free_W) -
+    const hs_quad last_K = (lags ? at->unpowered_die_C + at->die_gain_K_W * may->free_W
+                                 : end->plate_C + all->die_K_W * may->free_W) -
                            (all->throttle_C + ROUNDING_K);
-    const hs_quad_mask ends_over = last_K + all->die_K_W * (end_free_W - may.free_W) > 0;
+    const hs_quad_mask ends_over = last_K + all->die_K_W * (end_free_W - may->free_W) > 0;
     end->mode = hs_quad_where(ends_over, hs_quad_of(HS_GPU_THROTTLED));
-    if (all->demand.pace == HS_CATCHING_UP) {
+    if (all->pace == HS_CATCHING_UP) {
         end->end_clock = hs_quad_if((busy_share < 1) & ~ends_over, hs_quad_of(1), end->end_clock);
     }
     time_holding(all, at, lags ? last_K : last_K - (end->plate_C - at->plate_C), last_K, busy_share, end);
-    return must_follow(all, lags, at, &may, busy_share, end);
+    return must_follow(all, lags, at, may, busy_share, end);
 }
 
 static void follow_singly(const hs_kernel_batch *batch, size_t gpu_class, size_t j, outcome *end) {
@@ -375,53 +391,69 @@ HS_INLINED void add_up(const outcome *end, hs_quad members, hs_quad warming_K, t
     sums->worst_mode = hs_quad_max(sums->worst_mode, end->worst_mode);
 }
 
-HS_INLINED void hold(const hs_kernel_batch *batch, const constants *all, bool lags, size_t i, size_t count,
-                     totals *sums) {
+HS_INLINED void take_in(const hs_kernel_batch *batch, bool lags, size_t i, size_t count, const start *at,
+                        const outcome *end, totals *sums) {
     const hs_engine *engine = batch->engine;
     const hs_plate_stack *stack = &batch->pod->stack;
-    const start at = load(batch, lags, i, count);
-    outcome end;
-    /* A die with no resistance has no law of its own when held. */
-    const hs_quad_mask singly =
-        advance(all, &batch->pod->firmware.curve, lags, &at, &end) | (all->die_K_W == 0 ? -1 : 0);
-    if (hs_quad_any(singly)) {
-        outcome mended = end; /* so that only this one need be in memory */
-        for (size_t j = 0; j < HS_QUAD; j++) {
-            if (singly[j] != 0) {
-                follow_singly(batch, i + (j < count ? j : 0), j, &mended);
-            }
-        }
-        end = mended;
-    }
-    store(engine, i, count, &end);
     const hs_quad warming_K =
-        lags ? end.plate_C - at.plate_C + stack->die_J_K / stack->plate_J_K * (end.die_C - at.die_C)
-             : end.plate_C - at.plate_C;
+        lags ? end->plate_C - at->plate_C + stack->die_J_K / stack->plate_J_K * (end->die_C - at->die_C)
+             : end->plate_C - at->plate_C;
+    store(engine, i, count, end);
     if (batch->batch->in_series) {
         hs_quad_store(engine->work.outlet_C + i, count,
-                      at.inlet_C + (end.power_W - stack->plate_J_K / all->step_s * warming_K) *
-                                       hs_quad_load(engine->work.rise_K_W + i, count));
+                      at->inlet_C + (end->power_W - stack->plate_J_K / batch->step_s * warming_K) *
+                                        hs_quad_load(engine->work.rise_K_W + i, count));
     }
-    add_up(&end,
+    add_up(end,
            hs_quad_where((hs_quad){0, 1, 2, 3} < (double)count,
                          hs_quad_load(engine->model->gpu_classes.members + i, count)),
            warming_K, sums);
 }
 
+/* Each loop is short, so that the processor has several of its turns under way at once. `count` is of the
+ * classes in each quad. */
+HS_INLINED void hold(const hs_kernel_batch *batch, const constants *all, bool lags, size_t first,
+                     size_t quads, size_t count, totals *sums) {
+    start at[MOST_QUADS];
+    allowance may[MOST_QUADS];
+    outcome end[MOST_QUADS];
+    for (size_t k = 0; k < quads; k++) {
+        load(batch, lags, first + k * count, count, &at[k]);
+        allow(all, lags, &at[k], &may[k]);
+    }
+    for (size_t k = 0; k < quads; k++) {
+        find_clocks(all, &batch->pod->firmware.curve, &at[k], &may[k], &end[k]);
+    }
+    for (size_t k = 0; k < quads; k++) {
+        /* A die with no resistance has no law of its own when held. */
+        const hs_quad_mask singly =
+            advance(all, lags, &at[k], &may[k], &end[k]) | (batch->pod->stack.die_K_W == 0 ? -1 : 0);
+        for (size_t j = hs_quad_any(singly) ? 0 : HS_QUAD; j < HS_QUAD; j++) {
+            if (singly[j] != 0) {
+                follow_singly(batch, first + k * count + (j < count ? j : 0), j, &end[k]);
+            }
+        }
+    }
+    for (size_t k = 0; k < quads; k++) {
+        take_in(batch, lags, first + k * count, count, &at[k], &end[k], sums);
+    }
+}
+
 HS_INLINED void hold_all(const hs_kernel_batch *batch, const constants *all, bool lags, totals *sums) {
     const size_t end = batch->batch->first_class + batch->batch->class_count;
     size_t i = batch->batch->first_class;
-    for (; i + HS_QUAD <= end; i += HS_QUAD) {
-        hold(batch, all, lags, i, HS_QUAD, sums);
+    while (end - i >= HS_QUAD) {
+        const size_t quads = hs_min_size((end - i) / HS_QUAD, MOST_QUADS);
+        hold(batch, all, lags, i, quads, HS_QUAD, sums);
+        i += quads * HS_QUAD;
     }
-    for (; i < end; i++) {
-        hold(batch, all, lags, i, 1, sums);
-    }
+    hold(batch, all, lags, i, end - i, 1, sums);
 }
 
 HS_QUAD_VECTORISED void hs_kernel_hold(const hs_kernel_batch *batch, hs_kernel_sums *sums,
                                        hs_held_sums *held) {
-    const constants all = constants_of(batch);
+    constants all;
+    spread(batch, &all);
     totals found = {.peak_die_C = hs_quad_of(-INFINITY),
                     .end_plate_C = hs_quad_of(-INFINITY),
                     .slowest_clock = hs_quad_of(1),

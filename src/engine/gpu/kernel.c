@@ -161,6 +161,61 @@ HS_VECTORISED void hs_kernel_advance(const hs_kernel_batch *batch, hs_kernel_sum
     sums->peak_die_C += batch->demand->ripple_K;
 }
 
+HS_INLINED double kept_J_K(const hs_engine *engine, const hs_plate_stack *stack, size_t slot, variant kind,
+                           size_t i) {
+    const hs_plate_responses *to = &engine->work.responses[slot];
+    const double own_J_K =
+        kind.lags ? stack->plate_J_K * (1 - to->plate.from_plate[i] - to->plate.from_die[i]) +
+                        stack->die_J_K * (1 - to->die.from_plate[i] - to->die.from_die[i])
+                  : stack->plate_J_K * engine->work.conductance_W_K[i] * to->plate.from_power_K_W[i];
+    return kind.in_series ? own_J_K * engine->work.inlet_slopes[slot][i] : own_J_K;
+}
+
+HS_INLINED double sum_kept_J_K(const hs_engine *engine, const hs_batch *batch, const hs_plate_stack *stack,
+                               size_t slot, variant kind) {
+    const double *members = engine->model->gpu_classes.members;
+    const size_t end = batch->first_class + batch->class_count;
+    double parts[WIDTH] = {0};
+    size_t i = batch->first_class;
+    for (; i + WIDTH <= end; i += WIDTH) {
+#pragma omp simd
+        for (size_t j = 0; j < WIDTH; j++) {
+            parts[j] += members[i + j] * kept_J_K(engine, stack, slot, kind, i + j);
+        }
+    }
+    double sum_J_K = total(parts);
+    for (; i < end; i++) {
+        sum_J_K += members[i] * kept_J_K(engine, stack, slot, kind, i);
+    }
+    return sum_J_K;
+}
+
+/* The batch upstream has been given its slot for this step already. */
+static double inlet_slope(const hs_engine *engine, const hs_plate_stack *stack, size_t gpu_class) {
+    const size_t upstream = engine->model->gpu_classes.upstream[gpu_class];
+    const size_t batch = engine->model->gpu_classes.batch[upstream];
+    const size_t slot = engine->work.batches[batch].slot;
+    const variant kind = {stack->die_J_K > 0, engine->model->batches[batch].follows, false};
+    return (kind.in_series ? engine->work.inlet_slopes[slot][upstream] : 1) -
+           kept_J_K(engine, stack, slot, kind, upstream) / engine->step.site->step_s *
+               engine->work.rise_K_W[upstream];
+}
+
+HS_VECTORISED double hs_kernel_respond(const hs_engine *engine, const hs_batch *batch,
+                                       const hs_plate_stack *stack, size_t slot) {
+    const double step_s = engine->step.site->step_s;
+    hs_plates_respond(stack, engine->work.conductance_W_K, batch->first_class, batch->class_count, step_s,
+                      &engine->work.responses[slot]);
+    for (size_t i = 0; batch->follows && i < batch->class_count; i++) {
+        engine->work.inlet_slopes[slot][batch->first_class + i] =
+            inlet_slope(engine, stack, batch->first_class + i);
+    }
+    const variant kind = {stack->die_J_K > 0, batch->follows, false};
+    return -(kind.lags || kind.in_series ? sum_kept_J_K(engine, batch, stack, slot, kind)
+                                         : sum_kept_J_K(engine, batch, stack, slot, (variant){0})) /
+           step_s;
+}
+
 HS_VECTORISED void hs_kernel_correct(const hs_engine *engine, size_t batch, const hs_plate_stack *stack,
                                      double supply_error_K) {
     const hs_batch members = engine->model->batches[batch];

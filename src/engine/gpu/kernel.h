@@ -61,6 +61,11 @@ void hs_kernel_advance(const hs_kernel_batch *batch, hs_kernel_sums *sums);
 /* For any GPUs. It also writes each class's part of the step's record. */
 void hs_kernel_hold(const hs_kernel_batch *batch, hs_kernel_sums *sums, hs_held_sums *held);
 
+/* Fills a slot with a batch's responses to this step. Returns how its heat then goes with the supply, in W/K
+ * for one rack. */
+double hs_kernel_respond(const hs_engine *engine, const hs_batch *batch, const hs_plate_stack *stack,
+                         size_t slot);
+
 /* For a supply that turned out warmer than the one that a batch was advanced with. */
 void hs_kernel_correct(const hs_engine *engine, size_t batch, const hs_plate_stack *stack,
                        double supply_error_K);

@@ -42,45 +42,6 @@ static void update_conductances(const batch_view *view, uint64_t flow_version) {
     }
 }
 
-/* The heat that a class would keep for each kelvin of the supply, with the responses in a slot. */
-static double held_J_K(const batch_view *view, size_t slot, size_t gpu_class, bool follows) {
-    const hs_work *work = &view->kernel.engine->work;
-    const hs_plate_stack *stack = &view->kernel.pod->stack;
-    const hs_plate_response response =
-        hs_plate_response_of(stack, &work->responses[slot], work->conductance_W_K[gpu_class], gpu_class);
-    return (follows ? work->inlet_slopes[slot][gpu_class] : 1) *
-           (stack->plate_J_K * hs_plate_row_from_inlet(&response.plate) +
-            stack->die_J_K * hs_plate_row_from_inlet(&response.die));
-}
-
-/* The batch upstream has been given its slot for this step already. */
-static double inlet_slope(const batch_view *view, size_t gpu_class) {
-    const hs_model *model = view->kernel.engine->model;
-    const hs_work *work = &view->kernel.engine->work;
-    const size_t upstream = model->gpu_classes.upstream[gpu_class];
-    const size_t batch = model->gpu_classes.batch[upstream];
-    const size_t slot = work->batches[batch].slot;
-    const bool follows = model->batches[batch].follows;
-    return (follows ? work->inlet_slopes[slot][upstream] : 1) -
-           held_J_K(view, slot, upstream, follows) / view->kernel.step_s * work->rise_K_W[upstream];
-}
-
-static void fill_slot(const batch_view *view, size_t slot) {
-    const hs_work *work = &view->kernel.engine->work;
-    hs_plates_respond(&view->kernel.pod->stack, work->conductance_W_K, view->first, view->end - view->first,
-                      view->kernel.step_s, &work->responses[slot]);
-    for (size_t i = view->first; view->kernel.batch->follows && i < view->end; i++) {
-        work->inlet_slopes[slot][i] = inlet_slope(view, i);
-    }
-    double sum_J_K = 0;
-    for (size_t i = view->first; i < view->end; i++) {
-        sum_J_K += view->kernel.engine->model->gpu_classes.members[i] *
-                   held_J_K(view, slot, i, view->kernel.batch->follows);
-    }
-    view->cache->cached[slot] =
-        (hs_step_cache){.step_s = view->kernel.step_s, .slope_W_K = -sum_J_K / view->kernel.step_s};
-}
-
 static void choose_slot(const batch_view *view) {
     hs_step_cache *cached = view->cache->cached;
     size_t slot = 0;
@@ -88,7 +49,9 @@ static void choose_slot(const batch_view *view) {
         slot = cached[i].step_s == view->kernel.step_s || cached[i].used_at < cached[slot].used_at ? i : slot;
     }
     if (cached[slot].step_s != view->kernel.step_s) {
-        fill_slot(view, slot);
+        cached[slot].step_s = view->kernel.step_s;
+        cached[slot].slope_W_K =
+            hs_kernel_respond(view->kernel.engine, view->kernel.batch, &view->kernel.pod->stack, slot);
     }
     cached[slot].used_at = view->kernel.engine->state.site->steps + 1;
     view->cache->slot = slot;
