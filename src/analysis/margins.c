@@ -10,6 +10,7 @@
 #include "engine/bank.h"
 
 static const hs_time RESOLUTION = HS_SECOND;
+static const hs_time LONGEST_STRIDE = 64 * HS_SECOND;
 
 /* A loop has found a new balance once its shortfall, over a window, is under this share of its design load.
  */
@@ -27,11 +28,15 @@ typedef struct {
     hs_time real_end;
     hs_run base; /* as far on as all the reruns still to come are alike */
     hs_run rerun;
+    hs_run parting; /* the rerun as its first restart was due to end */
+    hs_time safe;   /* the latenesses that are known to hold, and not to */
+    hs_time unsafe;
 } search;
 
 typedef struct {
     hs_time breach;      /* HS_NEVER if the limit held */
     hs_time first_ready; /* when the first restart was due to end; HS_NEVER if there was none */
+    bool parted;
 } outcome;
 
 /* The chillers, or fans, whose restarts are made longer. */
@@ -140,13 +145,18 @@ static hs_status try_lateness(search *at, hs_time lateness, outcome *found, hs_e
     hs_time window_began = hs_later(hs_now(engine), last_trouble);
     double shortfall_J = 0;
     bool safe = false;
-    *found = (outcome){HS_NEVER, delay(at, engine, lateness).first_ready};
+    *found = (outcome){HS_NEVER, delay(at, engine, lateness).first_ready, false};
     while (!safe && found->breach == HS_NEVER && hs_now(engine) < last_trouble + HORIZON) {
-        HS_TRY(step(&at->rerun, HS_NEVER, error));
+        if (hs_now(engine) == found->first_ready) {
+            hs_run_copy(&at->parting, &at->rerun.monitor);
+            found->parted = true;
+        }
+        HS_TRY(step(&at->rerun, found->first_ready > hs_now(engine) ? found->first_ready : HS_NEVER, error));
         const hs_site_step *site = engine->step.site;
         found->breach = hs_earlier(seen->supply.first_over, seen->outage.starved_at);
-        found->first_ready =
-            found->first_ready == HS_NEVER ? delay(at, engine, lateness).first_ready : found->first_ready;
+        found->first_ready = found->parted
+                                 ? found->first_ready
+                                 : hs_earlier(found->first_ready, delay(at, engine, lateness).first_ready);
         if (site->began > last_trouble) {
             shortfall_J += kept_W(engine, at->loop) * site->step_s;
             safe = has_recovered(&at->rerun.monitor, at->loop);
@@ -162,30 +172,40 @@ static hs_status try_lateness(search *at, hs_time lateness, outcome *found, hs_e
 }
 
 /* A rerun that holds is a start for all later ones, which are the same until its first restart is over. */
-static hs_status holds_at(search *at, hs_time lateness, bool *holds, hs_error *error) {
+static hs_status probe(search *at, hs_time lateness, hs_error *error) {
     outcome found;
     hs_run_copy(&at->rerun, &at->base.monitor);
     HS_TRY(try_lateness(at, lateness, &found, error));
-    *holds = found.breach == HS_NEVER;
-    if (!*holds || found.first_ready == HS_NEVER) {
-        return HS_OK;
-    }
-    while (hs_now(&at->base.engine) <
-           hs_earlier(found.first_ready, delay(at, &at->base.engine, lateness).first_ready)) {
-        HS_TRY(step(&at->base, found.first_ready, error));
+    *(found.breach == HS_NEVER ? &at->safe : &at->unsafe) = lateness;
+    if (found.breach == HS_NEVER && found.parted) {
+        hs_run_copy(&at->base, &at->parting.monitor);
     }
     return HS_OK;
 }
 
-/* The limit holds at `safe` and not at `unsafe`. The answer errs on the safe side. */
-static hs_status bisect(search *at, hs_time safe, hs_time unsafe, double *margin_s, hs_error *error) {
-    while (unsafe - safe > hs_later(RESOLUTION, safe / 1000)) {
-        const hs_time middle = safe + hs_later((unsafe - safe) / 2 / RESOLUTION, 1) * RESOLUTION;
-        bool holds = false;
-        HS_TRY(holds_at(at, middle, &holds, error));
-        *(holds ? &safe : &unsafe) = middle;
+/* The answer errs on the safe side. */
+static hs_status bisect(search *at, double *margin_s, hs_error *error) {
+    while (at->unsafe - at->safe > hs_later(RESOLUTION, at->safe / 1000)) {
+        HS_TRY(
+            probe(at, at->safe + hs_later((at->unsafe - at->safe) / 2 / RESOLUTION, 1) * RESOLUTION, error));
     }
-    *margin_s = hs_seconds(safe);
+    *margin_s = hs_seconds(at->safe);
+    return HS_OK;
+}
+
+static bool is_bracketed(const search *at) {
+    return at->safe > -HS_NEVER && at->unsafe < HS_NEVER;
+}
+
+/* In ever longer strides, from just under the guess. */
+static hs_status bracket_guess(search *at, double guess_s, hs_time soonest, hs_error *error) {
+    hs_time lateness = hs_earlier(hs_time_from(floor(guess_s)), at->unsafe) - RESOLUTION;
+    for (hs_time stride = RESOLUTION;
+         stride <= LONGEST_STRIDE && lateness > soonest && lateness < at->unsafe && lateness > at->safe;
+         stride *= 2) {
+        HS_TRY(probe(at, lateness, error));
+        lateness += at->safe == lateness ? stride : -stride;
+    }
     return HS_OK;
 }
 
@@ -218,17 +238,18 @@ static hs_status find_spare_time(search *at, double *margin_s, hs_error *error) 
         *margin_s = found.first_ready == HS_NEVER ? NAN : INFINITY;
         return HS_OK;
     }
-    return bisect(at, -RESOLUTION, hs_later(found.breach - (found.first_ready - BEYOND_THE_HORIZON), 0),
-                  margin_s, error);
+    at->safe = hs_later(at->safe, -RESOLUTION);
+    at->unsafe = hs_earlier(at->unsafe, hs_later(found.breach - (found.first_ready - BEYOND_THE_HORIZON), 0));
+    return bisect(at, margin_s, error);
 }
 
 /* NaN if the limit is passed even when everything restarts at once. */
-static hs_status find_lacking_time(search *at, double *margin_s, hs_error *error) {
-    const hs_time soonest = -delay(at, &at->base.engine, 0).longest_restart;
-    bool holds = false;
+static hs_status find_lacking_time(search *at, hs_time soonest, double *margin_s, hs_error *error) {
+    at->safe = -HS_NEVER;
+    at->unsafe = hs_earlier(at->unsafe, 0);
     *margin_s = NAN;
-    HS_TRY(soonest < 0 ? holds_at(at, soonest, &holds, error) : HS_OK);
-    return holds ? bisect(at, soonest, 0, margin_s, error) : HS_OK;
+    HS_TRY(soonest < 0 ? probe(at, soonest, error) : HS_OK);
+    return is_bracketed(at) ? bisect(at, margin_s, error) : HS_OK;
 }
 
 static hs_status find_margins(search *at, hs_loop_summary *sums, hs_error *error) {
@@ -240,13 +261,20 @@ static hs_status find_margins(search *at, hs_loop_summary *sums, hs_error *error
     }
     hs_run_start(&at->base, NULL);
     HS_TRY(advance(&at->base, trouble, error));
+    const hs_time soonest = -delay(at, &at->base.engine, 0).longest_restart;
+    const double guessed_excess_s = sums->margin_s - sums->ride_through_s;
+    sums->margin_s = sums->ride_through_s = NAN;
     HS_TRY(find_ride_through(at, &sums->ride_through_s, error));
     if (isnan(sums->ride_through_s)) {
         return HS_OK;
     }
-    HS_TRY(at->real_breach == HS_NEVER ? find_spare_time(at, &sums->margin_s, error) : HS_OK);
-    return at->real_breach != HS_NEVER || sums->margin_s < 0 ? find_lacking_time(at, &sums->margin_s, error)
-                                                             : HS_OK;
+    const double guess_s = sums->ride_through_s + guessed_excess_s;
+    HS_TRY(isfinite(guess_s) ? bracket_guess(at, guess_s, soonest, error) : HS_OK);
+    if (is_bracketed(at)) {
+        return bisect(at, &sums->margin_s, error);
+    }
+    HS_TRY(at->unsafe > 0 ? find_spare_time(at, &sums->margin_s, error) : HS_OK);
+    return at->unsafe <= 0 ? find_lacking_time(at, soonest, &sums->margin_s, error) : HS_OK;
 }
 
 typedef struct {
@@ -269,7 +297,10 @@ static hs_status search_loop(const searches *all, size_t loop, hs_error *error) 
                  .real = &seen->outage,
                  .real_breach = hs_earlier(seen->supply.first_over, seen->outage.starved_at),
                  .real_end = hs_now(all->real->engine)};
+    at.safe = -HS_NEVER;
+    at.unsafe = at.real_breach != HS_NEVER ? 0 : HS_NEVER;
     hs_status status = hs_run_create(all->model, &at.base, error);
+    status = status == HS_OK ? hs_run_create(all->model, &at.parting, error) : status;
     status = status == HS_OK ? hs_run_create(all->model, &at.rerun, error) : status;
     if (status == HS_OK) {
         at.base.engine.interrupted = all->real->engine->interrupted;
@@ -278,6 +309,7 @@ static hs_status search_loop(const searches *all, size_t loop, hs_error *error) 
         status = find_margins(&at, sums, error);
     }
     hs_run_free(&at.rerun);
+    hs_run_free(&at.parting);
     hs_run_free(&at.base);
     if (status != HS_OK && hs_engine_is_interrupted(all->real->engine)) {
         sums->margin_s = sums->ride_through_s = NAN;

@@ -282,15 +282,14 @@ static bool scatter_cancels(const hs_model *model) {
     return true;
 }
 
-/* The search runs the outage some twenty times over. Among thousands of GPUs that all run freely, leaving out
-   the scatter lets symmetry make those runs cheap. */
+/* The search runs the outage some twenty times over. Among thousands of GPUs, leaving out the scatter lets
+ * symmetry make those runs cheap. If all ran freely that gives the answer, and otherwise a guess that a few
+ * true runs put right. */
 static hs_status find_margins(const hs_simulation *simulation, hs_summary *summary, hs_error *error) {
     enum { MANY_CLASSES = 4096 };
     const hs_engine *engine = &simulation->run->engine;
     const hs_monitor *monitor = &simulation->run->monitor;
-    if (engine->model->gpu_classes.count <= MANY_CLASSES ||
-        hs_earlier(monitor->site->first_throttle, monitor->site->first_shutdown) != HS_NEVER ||
-        !scatter_cancels(engine->model)) {
+    if (engine->model->gpu_classes.count <= MANY_CLASSES) {
         return hs_summarise_margins(monitor, engine->model, summary, error);
     }
     blueprint smooth = {0};
@@ -299,7 +298,9 @@ static hs_status find_margins(const hs_simulation *simulation, hs_summary *summa
     status = status == HS_OK ? hs_summarise_margins(monitor, smooth.model, summary, error) : status;
     hs_model_free(smooth.model);
     hs_scenario_free(smooth.scenario);
-    return status;
+    const bool alike = hs_earlier(monitor->site->first_throttle, monitor->site->first_shutdown) == HS_NEVER &&
+                       scatter_cancels(engine->model);
+    return status == HS_OK && !alike ? hs_summarise_margins(monitor, engine->model, summary, error) : status;
 }
 
 static hs_status fill_summary(const hs_simulation *simulation, hs_summary_depth depth, hs_summary *summary,
