@@ -1,7 +1,6 @@
 /* A loop's margins in time, found by running again with longer restarts of its chillers, or fans. No
    formula will do: ramps, mixing in the tank and the delay of the pipes all move the answer. */
-#include <stdatomic.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "analysis/outage.h"
 #include "analysis/run.h"
@@ -21,6 +20,8 @@ static const hs_time HORIZON = 86400 * HS_SECOND;
 static const hs_time BEYOND_THE_HORIZON = HS_NEVER / 4;
 
 typedef struct {
+    const hs_run_control *control;
+    size_t reruns;
     size_t loop;
     bool of_chillers; /* or else of the loop's fans, and its plant's */
     const hs_outage_monitor *real;
@@ -80,14 +81,17 @@ static starters delay(const search *at, hs_engine *engine, hs_time lateness) {
     return found;
 }
 
-static hs_status step(hs_run *run, hs_time until, hs_error *error) {
-    return hs_engine_is_interrupted(&run->engine) ? HS_FAIL(error, "interrupted")
-                                                  : hs_run_step(run, until, error);
+/* How many reruns it will take is not known, so progress only tends to the end. */
+static hs_status step(const search *at, hs_run *run, hs_time until, hs_error *error) {
+    const double through = hs_min((double)hs_now(&run->engine) / (double)at->real_end, 1);
+    hs_report_progress(at->control, 1 - 4 / (4 + (double)at->reruns + through));
+    HS_TRY(hs_check_interrupt(at->control, error));
+    return hs_run_step(run, until, error);
 }
 
-static hs_status advance(hs_run *run, hs_time until, hs_error *error) {
+static hs_status advance(const search *at, hs_run *run, hs_time until, hs_error *error) {
     while (hs_now(&run->engine) < until) {
-        HS_TRY(step(run, until, error));
+        HS_TRY(step(at, run, until, error));
     }
     return HS_OK;
 }
@@ -151,7 +155,8 @@ static hs_status try_lateness(search *at, hs_time lateness, outcome *found, hs_e
             hs_run_copy(&at->parting, &at->rerun.monitor);
             found->parted = true;
         }
-        HS_TRY(step(&at->rerun, found->first_ready > hs_now(engine) ? found->first_ready : HS_NEVER, error));
+        HS_TRY(
+            step(at, &at->rerun, found->first_ready > hs_now(engine) ? found->first_ready : HS_NEVER, error));
         const hs_site_step *site = engine->step.site;
         found->breach = hs_earlier(seen->supply.first_over, seen->outage.starved_at);
         found->first_ready = found->parted
@@ -168,6 +173,7 @@ static hs_status try_lateness(search *at, hs_time lateness, outcome *found, hs_e
             shortfall_J = 0;
         }
     }
+    at->reruns++;
     return HS_OK;
 }
 
@@ -216,7 +222,7 @@ static hs_status find_ride_through(search *at, double *ride_s, hs_error *error) 
     hs_loop_monitor *seen = &at->rerun.monitor.loops[at->loop];
     outcome found;
     hs_run_copy(&at->rerun, &at->base.monitor);
-    HS_TRY(advance(&at->rerun, began, error));
+    HS_TRY(advance(at, &at->rerun, began, error));
     seen->supply.first_over = seen->supply.over ? began : HS_NEVER;
     seen->outage.starved_at = HS_NEVER;
     HS_TRY(try_lateness(at, HS_NEVER, &found, error));
@@ -260,7 +266,7 @@ static hs_status find_margins(search *at, hs_loop_summary *sums, hs_error *error
                                                       : trouble;
     }
     hs_run_start(&at->base, NULL);
-    HS_TRY(advance(&at->base, trouble, error));
+    HS_TRY(advance(at, &at->base, trouble, error));
     const hs_time soonest = -delay(at, &at->base.engine, 0).longest_restart;
     const double guessed_excess_s = sums->margin_s - sums->ride_through_s;
     sums->margin_s = sums->ride_through_s = NAN;
@@ -277,75 +283,33 @@ static hs_status find_margins(search *at, hs_loop_summary *sums, hs_error *error
     return at->unsafe <= 0 ? find_lacking_time(at, soonest, &sums->margin_s, error) : HS_OK;
 }
 
-typedef struct {
-    const hs_monitor *real;
-    const hs_model *model;
-    hs_summary *summary;
-    size_t threads_in_a_run;
-    atomic_size_t next_loop;
-    hs_error *errors; /* for each loop */
-} searches;
-
-static hs_status search_loop(const searches *all, size_t loop, hs_error *error) {
-    hs_loop_summary *sums = &all->summary->loops[loop];
-    if (isnan(sums->cooling_lost_s) || isnan(sums->limit_C) || all->real->site->it_power_lost != HS_NEVER) {
-        return HS_OK;
-    }
-    const hs_loop_monitor *seen = &all->real->loops[loop];
-    search at = {.loop = loop,
+hs_status hs_summarise_margin(const hs_monitor *monitor, size_t loop, const hs_model *model,
+                              const hs_run_control *control, hs_loop_summary *sums, hs_error *error) {
+    const hs_loop *real = &monitor->engine->model->loops[loop];
+    const hs_loop_monitor *seen = &monitor->loops[loop];
+    search at = {.control = control,
                  .of_chillers = seen->outage.worst_deficit.awaits_chillers,
                  .real = &seen->outage,
                  .real_breach = hs_earlier(seen->supply.first_over, seen->outage.starved_at),
-                 .real_end = hs_now(all->real->engine)};
-    at.safe = -HS_NEVER;
+                 .real_end = hs_now(monitor->engine),
+                 .safe = -HS_NEVER};
     at.unsafe = at.real_breach != HS_NEVER ? 0 : HS_NEVER;
-    hs_status status = hs_run_create(all->model, &at.base, error);
-    status = status == HS_OK ? hs_run_create(all->model, &at.parting, error) : status;
-    status = status == HS_OK ? hs_run_create(all->model, &at.rerun, error) : status;
+    while (model->loops[at.loop].is_plant != real->is_plant ||
+           strcmp(model->loops[at.loop].group->name, real->group->name) != 0) {
+        at.loop++;
+    }
+    hs_run *const runs[] = {&at.base, &at.rerun, &at.parting};
+    hs_status status = HS_OK;
+    for (size_t i = 0; i < HS_COUNT_OF(runs) && status == HS_OK; i++) {
+        status = hs_run_create(model, runs[i], error);
+    }
     if (status == HS_OK) {
-        at.base.engine.interrupted = all->real->engine->interrupted;
-        hs_engine_use_threads(&at.base.engine, all->threads_in_a_run);
-        hs_engine_use_threads(&at.rerun.engine, all->threads_in_a_run);
+        hs_engine_use_threads(&at.base.engine, control->threads);
+        hs_engine_use_threads(&at.rerun.engine, control->threads);
         status = find_margins(&at, sums, error);
     }
-    hs_run_free(&at.rerun);
-    hs_run_free(&at.parting);
-    hs_run_free(&at.base);
-    if (status != HS_OK && hs_engine_is_interrupted(all->real->engine)) {
-        sums->margin_s = sums->ride_through_s = NAN;
-        return HS_OK;
+    for (size_t i = 0; i < HS_COUNT_OF(runs); i++) {
+        hs_run_free(runs[i]);
     }
     return status;
-}
-
-static void search_loops(void *context, size_t member, size_t members) {
-    (void)member;
-    (void)members;
-    searches *all = context;
-    for (size_t i = atomic_fetch_add(&all->next_loop, 1); i < all->summary->loop_count;
-         i = atomic_fetch_add(&all->next_loop, 1)) {
-        all->errors[i].status = search_loop(all, i, &all->errors[i]);
-    }
-}
-
-/* Threads that a model is too small to use within its steps take a loop each. */
-hs_status hs_summarise_margins(const hs_monitor *monitor, const hs_model *model, hs_summary *summary,
-                               hs_error *error) {
-    const size_t threads = monitor->engine->threads;
-    const bool small = model->gpu_classes.count < HS_GPU_CLASSES_FOR_A_THREAD;
-    searches all = {
-        monitor, model, summary, small ? 1 : threads, 0, calloc(model->loop_count + 1, sizeof(hs_error))};
-    if (all.errors == NULL) {
-        return HS_OUT_OF_MEMORY(error);
-    }
-    hs_team *team = hs_team_create(small ? hs_min_size(threads, model->loop_count) : 1);
-    hs_team_run(team, search_loops, &all);
-    hs_team_free(team);
-    size_t failed = 0;
-    while (failed < model->loop_count && all.errors[failed].status == HS_OK) {
-        failed++;
-    }
-    *error = all.errors[failed];
-    free(all.errors);
-    return error->status;
 }

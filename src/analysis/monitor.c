@@ -3,12 +3,16 @@
 #include "analysis/episodes.h"
 #include "analysis/outage.h"
 #include "analysis/rack_outlets.h"
+#include "engine/gpu/swings.h"
 #include "engine/pipes.h"
 #include "engine/plant/chillers.h"
 #include "engine/power/loads.h"
 
 /* After this many time constants, where a plate started from no longer shows. */
 static const double FORGOTTEN_AFTER = 25;
+
+/* In a step that passes over them. */
+enum { SAMPLES_OF_SWINGS = 8 };
 
 /* A whole number of the slowest job's steps, so that their ripple cancels. */
 static hs_time drift_window(const hs_model *model) {
@@ -210,21 +214,39 @@ static void observe_room(hs_monitor *monitor) {
     hs_monitor_drift(monitor, &seen->room_drift, air.before, air.after);
 }
 
+/* How far the IT power is over the step's mean, a share of the way through it. */
+static double swing_W(const hs_engine *engine, double share) {
+    double sum_W = 0;
+    for (size_t j = 0; engine->step.site->passes_swings && j < engine->model->job_count; j++) {
+        const hs_job_step *job = &engine->step.jobs[j];
+        sum_W += hs_swings_within_step(engine, j)
+                     ? hs_ratio(job->power_W, job->mean, 0) * hs_swings_excess(engine, j, share)
+                     : 0;
+    }
+    return sum_W;
+}
+
 static void observe_power(hs_monitor *monitor) {
     const hs_engine *engine = monitor->engine;
     hs_site_monitor *seen = monitor->site;
     for (hs_end_use use = 0; use < HS_END_USES; use++) {
         seen->used_J[use] += engine->step.site->used_W[use] * engine->step.site->step_s;
     }
-    const double it_W = hs_it_power_W(engine);
-    const hs_stretch it = hs_latest_stretch(engine, it_W, it_W);
-    if (it.from == 0) {
-        seen->it_ramp = hs_lookback_at(it_W, 1, HS_COARSE_LOOKBACK, NAN);
+    const hs_time samples = engine->step.site->passes_swings ? SAMPLES_OF_SWINGS : 1;
+    const hs_time began = engine->step.site->began;
+    const hs_time length = hs_now(engine) - began;
+    for (hs_time i = 0; i < samples; i++) {
+        const double excess_W = swing_W(engine, ((double)i + 0.5) / (double)samples);
+        const double it_W = hs_it_power_W(engine) + excess_W;
+        const hs_stretch it = {began + length * i / samples, began + length * (i + 1) / samples, it_W, it_W};
+        if (it.from == 0) {
+            seen->it_ramp = hs_lookback_at(it_W, 1, HS_COARSE_LOOKBACK, NAN);
+        }
+        hs_lookback_take(&seen->it_ramp, &it);
+        seen->it_lowest_W = hs_min(seen->it_lowest_W, it_W);
+        seen->it_highest_W = hs_max(seen->it_highest_W, it_W);
+        seen->facility_peak_W = hs_max(seen->facility_peak_W, hs_facility_power_W(engine) + excess_W);
     }
-    hs_lookback_take(&seen->it_ramp, &it);
-    seen->it_lowest_W = hs_min(seen->it_lowest_W, it_W);
-    seen->it_highest_W = hs_max(seen->it_highest_W, it_W);
-    seen->facility_peak_W = hs_max(seen->facility_peak_W, hs_facility_power_W(engine));
 }
 
 static void observe_entry(hs_monitor *monitor, const hs_log_entry *entry) {

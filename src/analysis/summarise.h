@@ -4,13 +4,15 @@
 
 #include "analysis/records.h"
 #include "analysis/summary.h"
+#include "base/run_control.h"
 
 hs_status hs_summarise_figures(const hs_monitor *monitor, hs_summary *summary, hs_error *error);
 hs_status hs_summarise_gpus(const hs_monitor *monitor, hs_summary *summary, hs_error *error);
 
-/* Reruns `model`, which is the engine's own or one that puts the same load on the same loops. */
-hs_status hs_summarise_margins(const hs_monitor *monitor, const hs_model *model, hs_summary *summary,
-                               hs_error *error);
+/* The times of the monitor's `loop`, from reruns of `model`, in which it has the same name and load. Any that
+ * `sums` holds already are taken for a guess. */
+hs_status hs_summarise_margin(const hs_monitor *monitor, size_t loop, const hs_model *model,
+                              const hs_run_control *control, hs_loop_summary *sums, hs_error *error);
 
 /* Looks ahead past the end of a run that has broken no requirement. */
 hs_status hs_summarise_verdict(const hs_monitor *monitor, hs_summary *summary, hs_error *error);

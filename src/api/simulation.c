@@ -8,6 +8,7 @@
 #include "analysis/run.h"
 #include "analysis/summarise.h"
 #include "analysis/timeline.h"
+#include "api/margins.h"
 #include "base/c_locale.h"
 #include "model/places.h"
 
@@ -24,6 +25,7 @@ struct hs_simulation {
     hs_run *run;
     hs_log log;
     hs_recorder *recorder;
+    hs_run_control control;
 };
 
 static void release(blueprint *plan) {
@@ -175,8 +177,9 @@ void hs_simulation_use_threads(hs_simulation *simulation, size_t threads) {
     hs_engine_use_threads(&simulation->run->engine, threads);
 }
 
-void hs_simulation_heed(hs_simulation *simulation, const atomic_bool *interrupted) {
-    simulation->run->engine.interrupted = interrupted;
+void hs_simulation_heed(hs_simulation *simulation, const hs_run_control *control) {
+    simulation->control = *control;
+    simulation->run->engine.interrupted = control->interrupted;
 }
 
 size_t hs_simulation_threads(const hs_simulation *simulation) {
@@ -246,63 +249,6 @@ bool hs_simulation_has_failed(const hs_simulation *simulation) {
     return hs_requirements_breach(&simulation->run->monitor, NULL) != HS_NEVER;
 }
 
-static hs_status compile_without_scatter(const hs_scenario *original, hs_scenario **scenario,
-                                         hs_model **model, hs_error *error) {
-    HS_TRY(hs_scenario_copy(original, scenario, error));
-    HS_EACH_CHILD (pod, (*scenario)->spec->root, "pods") {
-        static const char *const scattered[] = {"gpu", "plate"};
-        for (size_t i = 0; i < HS_COUNT_OF(scattered); i++) {
-            hs_group *group = hs_group_child(pod, scattered[i]);
-            if (group != NULL) {
-                const hs_setting scatter = {group, hs_section_parameter(group->section, "scatter")};
-                HS_TRY(hs_setting_set_number(scatter, 0, group->origin, error));
-            }
-        }
-    }
-    return hs_scenario_compile(*scenario, model, error);
-}
-
-/* Whether each kind of pod draws what it would without scatter. A few GPUs may have a loop to themselves. */
-static bool scatter_cancels(const hs_model *model) {
-    const double tolerance = 1e-3;
-    for (size_t kind = 0; kind < model->pod_kind_count; kind++) {
-        double gpus = 0;
-        double excess = 0;
-        for (size_t i = 0; i < model->gpu_classes.count; i++) {
-            const hs_rack_class *rack = &model->racks[model->batches[model->gpu_classes.batch[i]].rack];
-            if (model->circuits[rack->circuit].kind == &model->pod_kinds[kind]) {
-                gpus += model->gpu_classes.members[i];
-                excess += model->gpu_classes.members[i] * (model->gpu_classes.power_scale[i] - 1);
-            }
-        }
-        if (fabs(excess) > tolerance * gpus) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* The search runs the outage some twenty times over. Among thousands of GPUs, leaving out the scatter lets
- * symmetry make those runs cheap. If all ran freely that gives the answer, and otherwise a guess that a few
- * true runs put right. */
-static hs_status find_margins(const hs_simulation *simulation, hs_summary *summary, hs_error *error) {
-    enum { MANY_CLASSES = 4096 };
-    const hs_engine *engine = &simulation->run->engine;
-    const hs_monitor *monitor = &simulation->run->monitor;
-    if (engine->model->gpu_classes.count <= MANY_CLASSES) {
-        return hs_summarise_margins(monitor, engine->model, summary, error);
-    }
-    blueprint smooth = {0};
-    hs_status status =
-        compile_without_scatter(simulation->plan->scenario, &smooth.scenario, &smooth.model, error);
-    status = status == HS_OK ? hs_summarise_margins(monitor, smooth.model, summary, error) : status;
-    hs_model_free(smooth.model);
-    hs_scenario_free(smooth.scenario);
-    const bool alike = hs_earlier(monitor->site->first_throttle, monitor->site->first_shutdown) == HS_NEVER &&
-                       scatter_cancels(engine->model);
-    return status == HS_OK && !alike ? hs_summarise_margins(monitor, engine->model, summary, error) : status;
-}
-
 static hs_status fill_summary(const hs_simulation *simulation, hs_summary_depth depth, hs_summary *summary,
                               hs_error *error) {
     const hs_engine *engine = &simulation->run->engine;
@@ -314,7 +260,9 @@ static hs_status fill_summary(const hs_simulation *simulation, hs_summary_depth 
         HS_TRY(hs_summarise_timeline(engine->model, &simulation->log, summary, error));
         HS_TRY(hs_summarise_gpus(monitor, summary, error));
     }
-    HS_TRY(depth == HS_SUMMARY_FULL && summary->complete ? find_margins(simulation, summary, error) : HS_OK);
+    HS_TRY(depth == HS_SUMMARY_FULL && summary->complete
+               ? hs_margins_find(simulation->plan->scenario, monitor, &simulation->control, summary, error)
+               : HS_OK);
     return hs_summarise_verdict(monitor, summary, error);
 }
 

@@ -7,6 +7,7 @@
 #include "analysis/recorder.h"
 #include "analysis/summary.h"
 #include "api/scenario.h"
+#include "base/run_control.h"
 
 const hs_model *hs_simulation_model(const hs_simulation *simulation);
 
@@ -15,9 +16,9 @@ const hs_scenario *hs_simulation_scenario(const hs_simulation *simulation);
 
 size_t hs_simulation_threads(const hs_simulation *simulation);
 
-/* Once the flag is set, the further runs behind a summary stop, and it goes without what they would have
- * found. */
-void hs_simulation_heed(hs_simulation *simulation, const atomic_bool *interrupted);
+/* The further runs behind a summary show their progress. Once interrupted they stop, and it goes without what
+ * they would have found. */
+void hs_simulation_heed(hs_simulation *simulation, const hs_run_control *control);
 
 /* Before the first step. Writes the first row at once, and the others as the steps pass them. A simulation
    that is being recorded takes no injected events. */

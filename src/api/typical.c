@@ -51,7 +51,7 @@ static bool is_interrupted(const retries *all) {
 
 /* One that only ends in mid-transient has shown nothing against the pass. */
 static hs_status judge(const retries *all, hs_simulation *simulation, retry *one) {
-    hs_simulation_heed(simulation, all->interrupted);
+    hs_simulation_heed(simulation, &(hs_run_control){.interrupted = all->interrupted});
     while (!hs_simulation_is_done(simulation) && !hs_simulation_has_failed(simulation) &&
            !is_interrupted(all)) {
         HS_TRY(hs_simulation_step(simulation, &one->outcome));

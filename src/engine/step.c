@@ -4,6 +4,7 @@
 #include "engine/events.h"
 #include "engine/gpu/gpus.h"
 #include "engine/gpu/jobs.h"
+#include "engine/gpu/swings.h"
 #include "engine/inputs.h"
 #include "engine/ledger.h"
 #include "engine/pipes.h"
@@ -56,6 +57,7 @@ void hs_step_try(hs_engine *engine, double step_s) {
     for (size_t i = 0; i < model->loop_count; i++) {
         hs_loop_flow(engine, i);
     }
+    hs_jobs_try(engine);
     hs_each_circuit(engine, try_circuit, engine);
     hs_loads_gather(engine);
     for (size_t i = 0; i < model->loop_count; i++) {
@@ -108,6 +110,11 @@ static hs_time find_step(hs_engine *engine, hs_time landing) {
     for (;;) {
         const hs_time step = step_towards(landing - site->now, hs_earlier(site->proposed_step, longest));
         hs_step_try(engine, hs_seconds(step));
+        const hs_time missed = hs_swings_missed(engine);
+        if (missed != HS_NEVER) {
+            landing = missed;
+            continue;
+        }
         const double ratio = error_ratio(engine);
         const hs_time fitting = rung_under(hs_seconds(step) * hs_ratio(1.1, ratio, INFINITY));
         if (ratio <= REJECT_ABOVE || step <= HS_SHORTEST_STEP || isnan(ratio)) {
@@ -149,7 +156,7 @@ hs_status hs_engine_step(hs_engine *engine, hs_time until, hs_error *error) {
     hs_ledger_commit(engine);
 
     if (site->now == engine->model->duration) {
-        (void)hs_jobs_control(engine); /* a training step that ends with the run is done */
+        hs_jobs_update(engine); /* a training step that ends with the run is done */
     }
     if (!isfinite(site->ledger.in_J + site->ledger.out_J)) {
         return HS_FAIL(error, "the solution is no longer finite at %g s", hs_seconds(site->now));

@@ -195,7 +195,18 @@ typedef struct {
     double before_C;
 } hs_room_step;
 
+enum { HS_MOST_SWINGS = 8 };
+
+/* The changes between computing and communicating that a step may pass over; see gpu/swings.h. */
 typedef struct {
+    size_t count;
+    hs_time at[HS_MOST_SWINGS];
+    bool computing[HS_MOST_SWINGS + 1]; /* before each, and after the last */
+} hs_swings;
+
+typedef struct {
+    hs_swings swings;
+    double mean; /* over those within the step, as a share of full power */
     double power_W;
     double share; /* these two under its own cap: of its power above idle, and of full clock */
     double clock;
@@ -211,6 +222,7 @@ typedef struct {
     double heat_in_W;
     double unrouted_W;     /* heat that no loop takes */
     bool coarse;           /* it was as short as steps get, and still too long for the tolerance */
+    bool passes_swings;    /* it may */
     uint64_t jobs_holding; /* their GPUs */
     hs_room_step room;
 

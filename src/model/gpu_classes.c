@@ -107,8 +107,10 @@ static void add_class(const rack_layout *layout, const candidate *gpu_class) {
     classes->upstream[i] =
         gpu_class->stage > 0 ? layout->rack->gpu_class_of[gpu_class->gpu - 1] : (uint32_t)i;
     layout->rack->gpu_class_of[gpu_class->gpu] = (uint32_t)i;
-    model->batches[model->batch_count - 1].class_count++;
-    model->batches[model->batch_count - 1].gpus += classes->members[i];
+    hs_batch *batch = &model->batches[model->batch_count - 1];
+    batch->class_count++;
+    batch->gpus += classes->members[i];
+    batch->most_power_scale = hs_max(batch->most_power_scale, classes->power_scale[i]);
 }
 
 static hs_status lay_out_rack(const rack_layout *layout, candidate *candidates) {

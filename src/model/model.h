@@ -229,6 +229,7 @@ typedef struct {
     size_t first_class;
     size_t class_count;
     double gpus; /* in one rack */
+    double most_power_scale;
     uint64_t jobs;
     size_t place[HS_TRACE_MEAN]; /* physical GPU, node, rack and pod of one member, which pick a trace's
                                     channel */

@@ -101,7 +101,7 @@ static bool own_value(hs_setting setting) {
     }
 }
 
-static hs_group *copy_group(hs_arena *arena, hs_group *parent, const hs_group *original) {
+static hs_group *copy_group(hs_arena *arena, hs_group *parent, const hs_group *original, const bool *kept) {
     hs_group *copy = attach_group(arena, parent, original->slot, original->name, original->origin);
     if (copy == NULL) {
         return NULL;
@@ -115,7 +115,7 @@ static hs_group *copy_group(hs_arena *arena, hs_group *parent, const hs_group *o
         }
     }
     for (const hs_group *child = original->first_child; child != NULL; child = child->next) {
-        if (copy_group(arena, copy, child) == NULL) {
+        if ((kept == NULL || *kept++) && copy_group(arena, copy, child, NULL) == NULL) {
             return NULL;
         }
     }
@@ -123,11 +123,15 @@ static hs_group *copy_group(hs_arena *arena, hs_group *parent, const hs_group *o
 }
 
 hs_spec *hs_spec_copy(const hs_spec *spec) {
+    return hs_spec_copy_some(spec, NULL);
+}
+
+hs_spec *hs_spec_copy_some(const hs_spec *spec, const bool *kept) {
     hs_spec *copy = calloc(1, sizeof *copy);
     if (copy == NULL) {
         return NULL;
     }
-    copy->root = copy_group(&copy->arena, NULL, spec->root);
+    copy->root = copy_group(&copy->arena, NULL, spec->root, kept);
     return unless_rootless(copy);
 }
 

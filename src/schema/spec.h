@@ -64,6 +64,9 @@ hs_spec *hs_spec_create(const char *file);
 hs_spec *hs_spec_copy(const hs_spec *spec);
 void hs_spec_free(hs_spec *spec);
 
+/* With only those of the root's children whose place among them is true in `kept`. */
+hs_spec *hs_spec_copy_some(const hs_spec *spec, const bool *kept);
+
 /* Appends a group that holds its defaults. Groups of shape HS_ALWAYS and HS_SOME are not added by themselves
    until the scenario is compiled. */
 hs_status hs_group_add(hs_group *parent, const char *key, const char *name, hs_origin origin,

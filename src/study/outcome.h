@@ -8,8 +8,8 @@
 #define HS_STUDY_OUTCOME_H
 
 #include "api/scenario.h"
+#include "base/run_control.h"
 #include "io/result/result_file.h"
-#include "study/control.h"
 
 /* Where a study's result goes. Zeroed, nothing is written. */
 typedef struct {

@@ -3,7 +3,7 @@
 #ifndef HS_STUDY_PARALLEL_H
 #define HS_STUDY_PARALLEL_H
 
-#include "study/control.h"
+#include "base/run_control.h"
 
 typedef hs_status hs_piece_function(void *context, size_t index, void *result, hs_error *error);
 

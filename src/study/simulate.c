@@ -23,7 +23,7 @@ hs_status hs_simulate(hs_simulation *simulation, const hs_stepping *stepping, co
     const double duration_s = hs_seconds(hs_simulation_model(simulation)->duration);
 
     hs_simulation_use_threads(simulation, control->threads);
-    hs_simulation_heed(simulation, control->interrupted);
+    hs_simulation_heed(simulation, control);
     HS_TRY(stepping->recording != NULL ? hs_simulation_record(simulation, stepping->recording, error)
                                        : HS_OK);
     while (!has_gone_far_enough(simulation, stepping, started_s)) {

@@ -3,7 +3,7 @@
 #define HS_STUDY_SIMULATE_H
 
 #include "api/simulation.h"
-#include "study/control.h"
+#include "base/run_control.h"
 
 typedef struct {
     hs_summary_depth depth;

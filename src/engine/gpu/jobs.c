@@ -1,6 +1,7 @@
 #include "engine/gpu/jobs.h"
 
 #include "base/numeric.h"
+#include "engine/gpu/swings.h"
 
 /* A step ends where a trace moves by more than this share of full power; smaller changes are averaged. */
 static const double TRACE_CHANGE = 0.03;
@@ -20,6 +21,7 @@ typedef struct {
     uint64_t drained;
     uint64_t paused;
     uint64_t held;
+    uint64_t troubled; /* its GPUs do not all run freely, or have dies that lag */
     double catch_up_s[HS_MOST_JOBS];
 } job_survey;
 
@@ -38,7 +40,8 @@ static void survey_batches(const hs_engine *engine, const hs_circuit *circuit, j
 
 static void survey(const hs_engine *engine, job_survey *found) {
     const hs_model *model = engine->model;
-    found->holding = found->short_of_gpus = found->drained = found->paused = found->held = 0;
+    found->holding = found->short_of_gpus = found->drained = found->paused = found->held = found->troubled =
+        0;
     for (size_t j = 0; j < model->job_count; j++) {
         found->holding |= (uint64_t)hs_job_holds_gpus(&engine->state.jobs[j]) << j;
         found->catch_up_s[j] = 0;
@@ -48,6 +51,10 @@ static void survey(const hs_engine *engine, job_survey *found) {
         found->drained |= actions & HS_DRAIN ? model->circuits[c].jobs : 0;
         found->paused |= actions & HS_PAUSE_ADMISSION ? model->circuits[c].jobs : 0;
         found->held |= actions & HS_HOLD_NEW_JOBS ? model->circuits[c].jobs : 0;
+        found->troubled |=
+            engine->state.circuits[c].slow_path || actions != 0 || model->circuits[c].kind->stack.die_J_K > 0
+                ? model->circuits[c].jobs
+                : 0;
         if (engine->state.circuits[c].slow_path) {
             survey_batches(engine, &model->circuits[c], found);
         }
@@ -142,7 +149,8 @@ static bool update_job(hs_engine *engine, size_t index, job_survey *found) {
     return (happened & HS_EVENT_BIT(HS_JOB_FINISH)) != 0;
 }
 
-hs_time hs_jobs_control(hs_engine *engine) {
+/* Returns the jobs that are troubled. */
+static uint64_t update_jobs(hs_engine *engine) {
     const hs_model *model = engine->model;
     job_survey found;
     survey(engine, &found);
@@ -154,13 +162,33 @@ hs_time hs_jobs_control(hs_engine *engine) {
         }
     }
     engine->step.site->jobs_holding = found.holding;
+    return found.troubled;
+}
+
+void hs_jobs_update(hs_engine *engine) {
+    (void)update_jobs(engine);
+}
+
+hs_time hs_jobs_control(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    const uint64_t troubled = update_jobs(engine);
+    const bool many = engine->step.site->passes_swings = hs_swings_are_many(engine);
     hs_time next = HS_NEVER;
     for (size_t j = 0; j < model->job_count; j++) {
-        next = hs_earlier(next,
-                          hs_job_next_change(&engine->state.jobs[j], &model->jobs[j].plan, hs_now(engine)));
+        engine->step.jobs[j].swings.count = 0;
+        next = hs_earlier(
+            next, many && !has_job(troubled, j)
+                      ? hs_swings_plan(engine, j)
+                      : hs_job_next_change(&engine->state.jobs[j], &model->jobs[j].plan, hs_now(engine)));
         next = hs_earlier(next, next_trace_change(engine, j));
     }
     return next;
+}
+
+void hs_jobs_try(hs_engine *engine) {
+    for (size_t j = 0; engine->step.site->passes_swings && j < engine->model->job_count; j++) {
+        engine->step.jobs[j].mean = hs_swings_mean(engine, j);
+    }
 }
 
 static double trace_share(const hs_engine *engine, size_t index, const hs_batch *batch) {
@@ -226,6 +254,8 @@ static void demand_of_job(hs_engine *engine, size_t index, const hs_pod_kind *po
             demand->ripple_K = demand->full_W * ripple_K_W(spec, job_step, &pod->stack,
                                                            engine->state.batches[index].hottest_W_K, share);
         }
+    } else if (hs_swings_within_step(engine, step->job)) {
+        share = job_step->mean;
     } else if (job->phase == HS_JOB_COMPUTING || job->phase == HS_JOB_WAITING) {
         demand->pace = job->phase == HS_JOB_COMPUTING ? HS_KEEPING_PACE : HS_CATCHING_UP;
     }
@@ -309,6 +339,7 @@ void hs_jobs_commit(hs_engine *engine) {
                                                   hs_max(step->clock * found.slowest_at_end, 1e-9));
         step->lost_before_s = hs_job_lost_s(job);
         job->energy_J += step->power_W * step_s;
-        hs_job_advance(job, &model->jobs[j].plan, step_s, hs_max(step->clock * pace, 1e-9));
+        hs_job_advance(job, &model->jobs[j].plan, hs_swings_commit(engine, j),
+                       hs_max(step->clock * pace, 1e-9));
     }
 }

@@ -7,6 +7,11 @@
 /* At a step's start. Returns the time by which the step must end. */
 hs_time hs_jobs_control(hs_engine *engine);
 
+/* Only the changes of phase that are due. */
+void hs_jobs_update(hs_engine *engine);
+
+void hs_jobs_try(hs_engine *engine);
+
 /* What the batch is asked for in the step being tried. */
 void hs_batch_demand(hs_engine *engine, size_t batch);
 

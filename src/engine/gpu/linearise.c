@@ -3,6 +3,7 @@
 #include "engine/gpu/gpus.h"
 #include "engine/gpu/jobs.h"
 #include "engine/gpu/kernel.h"
+#include "engine/gpu/swings.h"
 
 typedef struct {
     hs_kernel_batch kernel;
@@ -83,6 +84,11 @@ static void linearise_batch(batch_view *view) {
     step->fast_path = !view->state->slow_path && isinf(step->demand.cap_W);
     if (step->fast_path) {
         hs_kernel_advance(&view->kernel, &sums);
+        const hs_engine *engine = view->kernel.engine;
+        if (step->job != HS_NONE && hs_swings_within_step(engine, step->job)) {
+            sums.peak_die_C += hs_swings_crest_K(engine, (size_t)(step - engine->step.batches),
+                                                 sums.end_plate_C - view->state->hottest_plate_C);
+        }
         step->fast_path = ran_freely(view->kernel.pod->gpu, &step->demand, sums.peak_die_C);
     }
     if (!step->fast_path) {

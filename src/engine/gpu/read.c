@@ -1,6 +1,7 @@
 /* Reading single GPUs back, whichever way their batch was advanced. */
 #include "engine/gpu/gpus.h"
 #include "engine/gpu/kernel.h"
+#include "engine/gpu/swings.h"
 
 static const hs_batch_step *batch_of(const hs_engine *engine, size_t gpu_class) {
     return &engine->step.batches[engine->model->gpu_classes.batch[gpu_class]];
@@ -63,10 +64,13 @@ double hs_gpu_class_die_C(const hs_engine *engine, size_t gpu_class, double shar
     if (stack->die_J_K > 0) {
         return ripple_K + lagging_die_C(engine, gpu_class, stack, share);
     }
-    return ripple_K + (batch->fast_path
-                           ? hs_between(state->other_plate_C[gpu_class], state->plate_C[gpu_class], share) +
-                                 stack->die_K_W * hs_gpu_class_power_W(engine, gpu_class)
-                           : hs_between(engine->step.start_die_C[gpu_class], state->die_C[gpu_class], share));
+    return ripple_K +
+           (batch->fast_path
+                ? hs_between(state->other_plate_C[gpu_class], state->plate_C[gpu_class], share) +
+                      stack->die_K_W * hs_gpu_class_power_W(engine, gpu_class) +
+                      engine->model->gpu_classes.power_scale[gpu_class] *
+                          hs_swings_die_K(engine, engine->model->gpu_classes.batch[gpu_class], share)
+                : hs_between(engine->step.start_die_C[gpu_class], state->die_C[gpu_class], share));
 }
 
 /* (Die - supply) / power; NaN for a GPU that draws nothing. */

@@ -2,7 +2,7 @@
 #ifndef HS_STUDY_FIT_COMPARISON_H
 #define HS_STUDY_FIT_COMPARISON_H
 
-#include "study/control.h"
+#include "base/run_control.h"
 #include "study/fit/trend_log.h"
 
 typedef struct {

@@ -4,7 +4,7 @@
 #define HS_STUDY_YEAR_ENERGY_H
 
 #include "api/simulation.h"
-#include "study/control.h"
+#include "base/run_control.h"
 
 enum { HS_MONTHS = 12 };
 

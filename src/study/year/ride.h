@@ -3,7 +3,7 @@
 #define HS_STUDY_YEAR_RIDE_H
 
 #include "api/simulation.h"
-#include "study/control.h"
+#include "base/run_control.h"
 
 /* One run. Each figure is that of the loop or pod where it is least, or NaN if none has one. */
 typedef struct {

@@ -1,6 +1,6 @@
 /* What the caller of a study says about how it runs: its threads, its progress, and when to stop. */
-#ifndef HS_STUDY_CONTROL_H
-#define HS_STUDY_CONTROL_H
+#ifndef HS_BASE_RUN_CONTROL_H
+#define HS_BASE_RUN_CONTROL_H
 
 #include <stdatomic.h>
 #include <stdbool.h>

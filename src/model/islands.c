@@ -1,0 +1,111 @@
+#include "model/islands.h"
+
+#include <string.h>
+
+/* Loops, and then kinds of pod, each point to another of their island, or to themselves. */
+typedef struct {
+    const hs_model *model;
+    size_t *links;
+} linkage;
+
+static size_t island_of(const linkage *all, size_t member) {
+    while (all->links[member] != member) {
+        member = all->links[member] = all->links[all->links[member]];
+    }
+    return member;
+}
+
+static void join(const linkage *all, size_t member, size_t other) {
+    if (other != HS_NONE) {
+        all->links[island_of(all, member)] = island_of(all, other);
+    }
+}
+
+/* Scatter and a trace's channels go by a GPU's place in the whole hall. */
+static bool is_all_one(const hs_model *model) {
+    bool tied = model->room.simulated || model->electrical.loss_loop != HS_NONE || model->rule_count > 0;
+    for (const hs_pod_kind *pod = model->pod_kinds + 1; pod < model->pod_kinds + model->pod_kind_count;
+         pod++) {
+        tied = tied || pod->gpu->scatter > 0 || pod->plate->scatter > 0;
+    }
+    for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
+        tied = tied || (job->trace != NULL && job->trace->channel_count > 1);
+    }
+    return tied;
+}
+
+static void join_all(const linkage *all) {
+    const hs_model *model = all->model;
+    const size_t pods = model->loop_count;
+    const bool all_one = is_all_one(model);
+    for (size_t i = 0; i < pods + model->pod_kind_count; i++) {
+        all->links[i] = all_one ? 0 : i;
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        join(all, i, model->loops[i].plant);
+    }
+    for (size_t i = 0; i < model->pod_kind_count; i++) {
+        join(all, pods + i, model->pod_kinds[i].loop);
+        join(all, pods + i, model->pod_kinds[i].air_loop);
+    }
+    for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
+        for (size_t i = 1; i < job->target_count; i++) {
+            join(all, pods + job->targets[0].owner, pods + job->targets[i].owner);
+        }
+    }
+}
+
+static size_t island_of_group(const linkage *all, const hs_group *group) {
+    const hs_model *model = all->model;
+    while (group->parent != NULL && group->parent->parent != NULL) {
+        group = group->parent;
+    }
+    for (size_t i = 0; i < model->loop_count + model->pod_kind_count; i++) {
+        if (group ==
+            (i < model->loop_count ? model->loops[i].group : model->pod_kinds[i - model->loop_count].group)) {
+            return island_of(all, i);
+        }
+    }
+    for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
+        if (group == job->group) {
+            return island_of(all, model->loop_count + job->targets[0].owner);
+        }
+    }
+    return HS_NONE;
+}
+
+static size_t island_of_event(const linkage *all, const hs_target *target) {
+    const hs_model *model = all->model;
+    if (target->kind == HS_AT_SETTING || target->kind == HS_AT_JOB) {
+        return island_of_group(all, target->kind == HS_AT_JOB ? model->jobs[target->owner].group
+                                                              : model->inputs[target->owner].group);
+    }
+    if (hs_target_is_in_pod(target)) {
+        return island_of(all, model->loop_count + target->owner);
+    }
+    return hs_kind_is_within(target->kind, HS_AT_LOOP) ? island_of(all, target->owner) : HS_NONE;
+}
+
+bool hs_islands_find(const hs_model *model, hs_arena *arena, hs_islands *islands) {
+    *islands = (hs_islands){0};
+    for (const hs_group *child = model->spec->root->first_child; child != NULL; child = child->next) {
+        islands->child_count++;
+    }
+    const linkage all = {model, HS_NEW(arena, size_t, model->loop_count + model->pod_kind_count)};
+    islands->of_loop = HS_NEW(arena, size_t, model->loop_count);
+    islands->of_child = HS_NEW(arena, size_t, islands->child_count);
+    if (all.links == NULL || islands->of_loop == NULL || islands->of_child == NULL) {
+        return false;
+    }
+    join_all(&all);
+    for (size_t i = 0; i < model->loop_count; i++) {
+        islands->of_loop[i] = island_of(&all, i);
+    }
+    size_t *island = islands->of_child;
+    const hs_event *event = model->events;
+    for (const hs_group *child = model->spec->root->first_child; child != NULL; child = child->next) {
+        *island++ = strcmp(child->slot->key, "events") == 0 ? island_of_event(&all, &event++->target)
+                                                            : island_of_group(&all, child);
+    }
+    return true;
+}
