@@ -1,7 +1,5 @@
 #include "api/margins.h"
 
-#include <stdlib.h>
-
 #include "base/c_locale.h"
 #include "model/islands.h"
 
@@ -73,20 +71,15 @@ static hs_status search_model(const searches *all, size_t loop, hs_scenario *isl
     return hs_summarise_margin(all->real, loop, model, control, sums, error);
 }
 
-static hs_status search_island(const searches *all, size_t loop, bool *kept, const hs_run_control *control,
+static hs_status search_island(const searches *all, size_t loop, const hs_run_control *control,
                                hs_error *error) {
     const hs_model *whole = all->real->engine->model;
     bool is_whole = true;
-    for (size_t i = 0; i < all->islands.child_count; i++) {
-        kept[i] =
-            all->islands.of_child[i] == HS_NONE || all->islands.of_child[i] == all->islands.of_loop[loop];
-        is_whole = is_whole && kept[i];
-    }
-    hs_scenario island = {hs_spec_copy_some(whole->spec, kept), all->scenario->cache};
+    hs_scenario island = {hs_island_spec(whole, &all->islands, loop, &is_whole), all->scenario->cache};
     if (island.spec == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    hs_group_remove_children(island.spec->root, "require");
+
     hs_model *part = NULL;
     hs_status status = is_whole ? HS_OK : hs_scenario_compile(&island, &part, error);
     status =
@@ -114,19 +107,17 @@ static void search_loops(void *context, size_t member, size_t members) {
     (void)members;
     HS_USE_C_LOCALE();
     searches *all = context;
-    bool *kept = calloc(all->islands.child_count, sizeof *kept);
+
     for (size_t i = atomic_fetch_add(&all->next_loop, 1); i < all->summary->loop_count;
          i = atomic_fetch_add(&all->next_loop, 1)) {
         const hs_run_control control = {all->threads_in_a_run, all->control->interrupted, NULL,
                                         member == 0 ? pass_on : NULL, &(progress){all, i}};
         hs_error *error = &all->errors[i];
         if (has_margins(&all->summary->loops[i])) {
-            error->status = kept == NULL ? HS_OUT_OF_MEMORY(error) : hs_check_interrupt(&control, error);
-            error->status =
-                error->status == HS_OK ? search_island(all, i, kept, &control, error) : error->status;
+            error->status = hs_check_interrupt(&control, error);
+            error->status = error->status == HS_OK ? search_island(all, i, &control, error) : error->status;
         }
     }
-    free(kept);
 }
 
 static hs_status gather(const searches *all, hs_error *error) {

@@ -1,5 +1,6 @@
 #include "model/islands.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Loops, and then kinds of pod, each point to another of their island, or to themselves. */
@@ -23,7 +24,7 @@ static void join(const linkage *all, size_t member, size_t other) {
 
 /* Scatter and a trace's channels go by a GPU's place in the whole hall. */
 static bool is_all_one(const hs_model *model) {
-    bool tied = model->room.simulated || model->electrical.loss_loop != HS_NONE || model->rule_count > 0;
+    bool tied = model->room.simulated || model->rule_count > 0;
     for (const hs_pod_kind *pod = model->pod_kinds + 1; pod < model->pod_kinds + model->pod_kind_count;
          pod++) {
         tied = tied || pod->gpu->scatter > 0 || pod->plate->scatter > 0;
@@ -76,6 +77,11 @@ static size_t island_of_group(const linkage *all, const hs_group *group) {
 
 static size_t island_of_event(const linkage *all, const hs_target *target) {
     const hs_model *model = all->model;
+    const hs_electrical *losses = &model->electrical;
+    if (target->kind == HS_AT_SETTING && losses->loss_loop != HS_NONE &&
+        (target->owner == losses->ups_efficiency || target->owner == losses->distribution_loss)) {
+        return island_of(all, losses->loss_loop);
+    }
     if (target->kind == HS_AT_SETTING || target->kind == HS_AT_JOB) {
         return island_of_group(all, target->kind == HS_AT_JOB ? model->jobs[target->owner].group
                                                               : model->inputs[target->owner].group);
@@ -101,6 +107,8 @@ bool hs_islands_find(const hs_model *model, hs_arena *arena, hs_islands *islands
     for (size_t i = 0; i < model->loop_count; i++) {
         islands->of_loop[i] = island_of(&all, i);
     }
+    islands->with_losses =
+        model->electrical.loss_loop != HS_NONE ? island_of(&all, model->electrical.loss_loop) : HS_NONE;
     size_t *island = islands->of_child;
     const hs_event *event = model->events;
     for (const hs_group *child = model->spec->root->first_child; child != NULL; child = child->next) {
@@ -108,4 +116,27 @@ bool hs_islands_find(const hs_model *model, hs_arena *arena, hs_islands *islands
                                                             : island_of_group(&all, child);
     }
     return true;
+}
+
+hs_spec *hs_island_spec(const hs_model *model, const hs_islands *islands, size_t loop, bool *whole) {
+    const size_t island = islands->of_loop[loop];
+    bool *kept = calloc(islands->child_count, sizeof *kept);
+    *whole = true;
+    for (size_t i = 0; kept != NULL && i < islands->child_count; i++) {
+        kept[i] = island == islands->with_losses || islands->of_child[i] == HS_NONE ||
+                  islands->of_child[i] == island;
+        *whole = *whole && kept[i];
+    }
+    hs_spec *spec = kept != NULL ? hs_spec_copy_some(model->spec, kept) : NULL;
+    free(kept);
+    if (spec != NULL && !*whole) {
+        static const char *const losses[] = {"loss_loop", "ups_efficiency", "ups_no_load_loss",
+                                             "distribution_loss"};
+        hs_group *power = hs_group_child(spec->root, "power");
+        for (size_t i = 0; i < HS_COUNT_OF(losses); i++) {
+            hs_setting_reset((hs_setting){power, hs_section_parameter(power->section, losses[i])});
+        }
+        hs_group_remove_children(spec->root, "require");
+    }
+    return spec;
 }
