@@ -71,7 +71,7 @@ hs_status hs_compile_gpu(const hs_compiler *compiler, hs_pod_kind *pod) {
 static void check_cap(hs_model *model, const hs_pod_kind *pod, const hs_group *group, const char *key,
                       double cap) {
     const hs_gpu_spec *gpu = pod->gpu;
-    if (pod->gpus > 0 && cap * gpu->power_W < gpu->min_power_limit_W * (1 - 1e-3)) {
+    if (pod->gpus > 0 && cap < 1 && cap * gpu->power_W < gpu->min_power_limit_W * (1 - 1e-3)) {
         hs_notes_add(&model->warnings,
                      "%s: a cap of %s is under the %s that a GPU of %s accepts (`gpu.min_power_limit`), so a "
                      "real one would draw more",

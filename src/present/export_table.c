@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/numeric.h"
+#include "schema/signal.h"
 
 enum { LONGEST_NAME = 512 };
 
@@ -59,13 +60,23 @@ size_t hs_export_cell(const hs_export_table *table, const hs_export_column *colu
     return row * width_of(table, column->variable) + column->offset;
 }
 
+/* Racks, nodes, GPUs and tank layers go by number, and are too many to write unasked. */
+static const hs_result_variable *names_on(const hs_export_table *table, const char *dimension) {
+    for (hs_owner owner = HS_OF_RACK; owner < HS_OWNERS; owner++) {
+        if (strcmp(dimension, hs_owner_name(owner)) == 0) {
+            return NULL;
+        }
+    }
+    return hs_result_find(table->result, dimension);
+}
+
 static void name_item(const hs_export_table *table, const hs_result_variable *variable, size_t offset,
                       hs_text *item) {
     size_t stride = width_of(table, variable);
     for (size_t axis = row_axes(table); axis < variable->rank; axis++) {
         stride /= variable->shape[axis];
         const size_t index = offset / stride % variable->shape[axis];
-        const hs_result_variable *names = hs_result_find(table->result, variable->dimensions[axis]);
+        const hs_result_variable *names = names_on(table, variable->dimensions[axis]);
         hs_text_add(item, "%s", item->length > 0 ? ":" : "");
         if (names != NULL && names->texts != NULL && index < names->count) {
             hs_text_add(item, "%s", names->texts[index]);
@@ -148,10 +159,9 @@ static hs_status add_wanted(hs_export_table *table, const char *wanted, hs_error
     return found ? HS_OK : refuse_column(table, wanted, error);
 }
 
-/* Racks, nodes, GPUs and tank layers have no names, and are too many to write unasked. */
 static bool is_usual(const hs_export_table *table, const hs_result_variable *variable) {
     for (size_t axis = row_axes(table); axis < variable->rank; axis++) {
-        if (hs_result_find(table->result, variable->dimensions[axis]) == NULL) {
+        if (names_on(table, variable->dimensions[axis]) == NULL) {
             return false;
         }
     }

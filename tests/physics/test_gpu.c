@@ -11,15 +11,22 @@ static const hs_gpu_spec SPEC = {.idle_power = 0.1,
                                  .min_power = 0.25,
                                  .clock_exponent = 2,
                                  .leakage_from_C = 50};
-static const hs_gpu_demand FULL = {
-    .full_W = 1000, .wanted_W = 1000, .waiting_W = 700, .cap_W = INFINITY, .may_escalate = true};
+static const hs_gpu_demand FULL = {.full_W = 1000,
+                                   .wanted_W = 1000,
+                                   .waiting_W = 700,
+                                   .cap_W = INFINITY,
+                                   .job_share = 1,
+                                   .job_clock = 1,
+                                   .may_escalate = true};
 static const double STEPS_S[] = {0.01, 0.13, 0.5, 0.9};
 
 static hs_gpu_cooling cooling_of(const hs_gpu_spec *spec, double die_J_K, double conductance_W_K,
                                  double step_s) {
+    static hs_firmware firmware;
+    firmware = hs_firmware_of(spec);
     const hs_plate_stack stack = {480, die_J_K, 0.012};
-    return (hs_gpu_cooling){spec, stack, conductance_W_K, hs_plate_respond(&stack, conductance_W_K, step_s),
-                            30,   step_s};
+    return (hs_gpu_cooling){
+        &firmware, stack, conductance_W_K, hs_plate_respond(&stack, conductance_W_K, step_s), 30, step_s};
 }
 
 typedef struct {

@@ -1,5 +1,6 @@
 """What the parts of the benchmark share: calling the programs, and the rows of the table."""
 import json
+import resource
 import subprocess
 import time
 from dataclasses import dataclass
@@ -37,8 +38,14 @@ class Row:
 @dataclass(frozen=True)
 class Usage:
     seconds: float
+    processor_s: float
     megabytes: float
     output: str
+
+
+def children_s() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 @dataclass(frozen=True)
@@ -50,17 +57,17 @@ class Bench:
     data: Optional[Path]
 
     def call(self, *words: Word) -> Usage:
-        """Run a command once, and return its wall time, peak memory and standard output."""
+        """Run a command once, and return its wall and processor times, peak memory and standard output."""
         # GNU time starts it, because a child of Python inherits Python's own peak memory.
         peak = self.scratch / "peak"
-        started = time.perf_counter()
+        started, used = time.perf_counter(), children_s()
         done = subprocess.run(["time", "--quiet", "--format=%M", f"--output={peak}", *map(str, words)],
                               cwd=self.scratch, capture_output=True, text=True)
         seconds = time.perf_counter() - started
         # A run may fail its requirements, but a sweep that exits 1 has cases that were not simulated.
         if done.returncode not in ((0, 1) if words[1] == "run" else (0,)):
             raise RuntimeError(f"{words[0]} exited {done.returncode}: {done.stderr}")
-        return Usage(seconds, int(peak.read_text()) / 1024, done.stdout)
+        return Usage(seconds, children_s() - used, int(peak.read_text()) / 1024, done.stdout)
 
     def heatsoak(self, *words: Word, repeats: int = 3) -> Usage:
         """The quickest of several runs, each of which starts without the results of the one before."""

@@ -1,4 +1,5 @@
 """Cases against measurements. What is fitted is fitted on one part of the data, and judged on another."""
+import csv
 import resource
 from pathlib import Path
 from typing import Any, Iterator
@@ -78,6 +79,40 @@ def h100(bench: Bench) -> Iterator[Row]:
               rms(np.std(steady_errors_K, axis=0)), " (steady state)")
 
 
+def throughput(bench: Bench, gpu: str, load: float, caps: list[float]) -> Array:
+    """Under each cap, as a share of that without one."""
+    steps = [bench.call("run", SCENARIOS / "capped-job.cfg", "--no-output", settings={
+        "pods.bench.gpu.preset": gpu, "jobs.train.load": load, "jobs.train.power_cap": cap})["jobs"]["train"]["steps"]
+        for cap in (1, *caps)]
+    return np.array(steps[1:], dtype=float) / float(steps[0])
+
+
+def power_caps(bench: Bench) -> Iterator[Row]:
+    """A workload's `load` is what makes its mean power without a cap the measured one."""
+    with open(bench.find("measured/a100_power_cap_sweep.csv"), encoding="utf-8") as table:
+        rows = list(csv.DictReader(table))
+
+    def error(prefix: str, own_load: bool) -> float:
+        errors = []
+        for workload in sorted({row["Workload"] for row in rows if row["Workload"].startswith(prefix)}):
+            *capped, full = sorted((row for row in rows if row["Workload"] == workload),
+                                   key=lambda row: float(row["GPU power cap"]))
+            load = (float(full["power per GPU"]) / 400 - 0.2 * 0.7) / 0.8 if own_load else 1
+            predicted = throughput(bench, "a100", load, [float(row["GPU power cap"]) / 400 for row in capped])
+            errors += list(predicted - [float(row["normalized throughput"]) for row in capped])
+        return 100 * float(np.max(np.abs(errors)))
+
+    source, unit = "Emerald AI, 256 GPUs", "% of full"
+    yield Row("A100 throughput under five caps: two MPT-13B runs (fitted)", source, KIND, error("pt_mpt_13b", False),
+              unit, 6)
+    yield Row("The same: MPT-7B pre-training (predicted)", source, KIND, error("pt_mpt_7b", False), unit, 6)
+    yield Row("The same: two Llama 8B fine-tunings (predicted from their power)", source, KIND, error("ft_llama", True),
+              unit)
+    llama = throughput(bench, "h100", 1, [watts / 700 for watts in (200, 300, 400, 500, 600)])
+    yield Row("H100 throughput under five caps: Llama 3 8B pre-training (predicted)", "Mayr and others, as transcribed",
+              "published figure", 100 * float(np.max(np.abs(llama - [0.32, 0.59, 0.82, 0.92, 0.97]))), unit, 6)
+
+
 def quarter_hours(logged: Array) -> Array:
     """Frontier's power is a series of quarter hours that was copied forward to rows ten minutes apart."""
     if np.any(logged[0::3] != logged[1::3]):
@@ -126,4 +161,4 @@ def frontier_power(bench: Bench) -> Iterator[Row]:
               f"{KIND} (an input only)", 100 * float(np.max(np.abs(errors))), "%")
 
 
-CASES = [measured_tanks, h100, frontier_return, frontier_power]
+CASES = [measured_tanks, h100, power_caps, frontier_return, frontier_power]

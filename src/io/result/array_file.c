@@ -137,16 +137,22 @@ hs_status hs_array_file_create(const char *path, hs_array_file **file, hs_error 
     return HS_OK;
 }
 
-static void set_attribute(hs_array_file *file, hid_t owner, const char *name, hid_t type, const void *value) {
+/* With no `count` it is a scalar. */
+static void set_values(hs_array_file *file, hid_t owner, const char *name, hid_t type, hsize_t count,
+                       const void *value) {
     if (!is_sound(file)) {
         return;
     }
     hs_hdf5_silence();
-    const hid_t scalar = check(file, H5Screate(H5S_SCALAR));
-    const hid_t attribute = check(file, H5Acreate2(owner, name, type, scalar, H5P_DEFAULT, H5P_DEFAULT));
+    const hid_t space = check(file, count > 0 ? H5Screate_simple(1, &count, NULL) : H5Screate(H5S_SCALAR));
+    const hid_t attribute = check(file, H5Acreate2(owner, name, type, space, H5P_DEFAULT, H5P_DEFAULT));
     check(file, H5Awrite(attribute, type, value));
     check(file, H5Aclose(attribute));
-    check(file, H5Sclose(scalar));
+    check(file, H5Sclose(space));
+}
+
+static void set_attribute(hs_array_file *file, hid_t owner, const char *name, hid_t type, const void *value) {
+    set_values(file, owner, name, type, 0, value);
 }
 
 static void set_text(hs_array_file *file, hid_t owner, const char *name, const char *text) {
@@ -292,6 +298,25 @@ hs_array *hs_array_add(hs_array_file *file, const hs_array_spec *spec) {
 void hs_array_set_text(hs_array *array, const char *attribute, const char *text) {
     if (array != NULL) {
         set_text(array->file, array->dataset, attribute, text);
+    }
+}
+
+void hs_array_set_flags(hs_array *array, const char *const *meanings) {
+    enum { MOST_FLAGS = 16 };
+    float values[MOST_FLAGS];
+    char words[256];
+    hs_text text = hs_text_in(words, sizeof words);
+    size_t count = 0;
+    for (; meanings != NULL && meanings[count] != NULL && count < MOST_FLAGS; count++) {
+        values[count] = (float)count;
+        hs_text_add(&text, "%s", count > 0 ? " " : "");
+        for (const char *letter = meanings[count]; *letter != '\0'; letter++) {
+            hs_text_add(&text, "%c", *letter == ' ' ? '_' : *letter);
+        }
+    }
+    if (array != NULL && count > 0) {
+        set_values(array->file, array->dataset, "flag_values", H5T_NATIVE_FLOAT, count, values);
+        hs_array_set_text(array, "flag_meanings", words);
     }
 }
 

@@ -42,6 +42,9 @@ hs_array *hs_array_add(hs_array_file *file, const hs_array_spec *spec);
 
 void hs_array_set_text(hs_array *array, const char *attribute, const char *text);
 
+/* Says, as the CF conventions do, that 0, 1 and so on stand for these words, which end in NULL. */
+void hs_array_set_flags(hs_array *array, const char *const *meanings);
+
 /* A row is all the values at one index of the first dimension. At most a few megabytes, or one row, are held
    back to be written as whole chunks. */
 void hs_array_append(hs_array *array, const double *values, size_t rows);

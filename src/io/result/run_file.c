@@ -47,41 +47,47 @@ void hs_run_file_add_names(hs_array_file *file, const hs_model *model, hs_owner 
 }
 
 static void append_repeated(hs_array *array, size_t value, size_t times) {
-    for (size_t i = 0; i < times; i++) {
+    for (size_t i = 0; array != NULL && i < times; i++) {
         hs_array_append(array, &(double){(double)value}, 1);
     }
 }
 
 /* For racks, nodes or GPUs, the index of the pod, rack or node that holds each. */
-static hs_array *add_holders(hs_array_file *file, const hs_model *model, const hs_recording *recording,
-                             hs_owner owner, const char *name, const char *long_name) {
-    if (!is_recorded(recording, owner)) {
-        return NULL;
-    }
-    hs_array_file_add_dimension(file, hs_owner_name(owner), model->physical[owner]);
-    return hs_array_add(file,
-                        &(hs_array_spec){name, NULL, long_name, HS_STORE_INTEGER, {hs_owner_name(owner)}});
+static hs_array *add_holders(hs_array_file *file, const hs_recording *recording, hs_owner owner,
+                             const char *name, const char *long_name) {
+    return is_recorded(recording, owner)
+               ? hs_array_add(
+                     file, &(hs_array_spec){name, NULL, long_name, HS_STORE_INTEGER, {hs_owner_name(owner)}})
+               : NULL;
 }
 
 static void add_hierarchy(hs_array_file *file, const hs_model *model, const hs_recording *recording) {
-    hs_array *rack_pod =
-        add_holders(file, model, recording, HS_OF_RACK, "rack_pod", "Index of the rack's pod");
-    hs_array *node_rack =
-        add_holders(file, model, recording, HS_OF_NODE, "node_rack", "Index of the node's rack");
-    hs_array *gpu_node =
-        add_holders(file, model, recording, HS_OF_GPU, "gpu_node", "Index of the GPU's node");
+    static const char *const long_names[HS_OWNERS] = {
+        [HS_OF_RACK] = "Rack", [HS_OF_NODE] = "Node", [HS_OF_GPU] = "GPU"};
+    for (hs_owner owner = HS_OF_RACK; owner < HS_OWNERS; owner++) {
+        if (is_recorded(recording, owner)) {
+            hs_run_file_add_names(file, model, owner, long_names[owner]);
+        }
+    }
+    hs_array *rack_pod = add_holders(file, recording, HS_OF_RACK, "rack_pod", "Index of the rack's pod");
+    hs_array *node_rack = add_holders(file, recording, HS_OF_NODE, "node_rack", "Index of the node's rack");
+    hs_array *gpu_pod = add_holders(file, recording, HS_OF_GPU, "gpu_pod", "Index of the GPU's pod");
+    hs_array *gpu_rack = add_holders(file, recording, HS_OF_GPU, "gpu_rack", "Index of the GPU's rack");
+    hs_array *gpu_node = add_holders(file, recording, HS_OF_GPU, "gpu_node", "Index of the GPU's node");
     size_t rack = 0;
     size_t node = 0;
     for (size_t index = 0; index < model->physical[HS_OF_POD]; index++) {
         const hs_pod_kind *pod = hs_place_kind(model, HS_OF_POD, index);
         append_repeated(rack_pod, index, pod->racks);
-        for (size_t kind = 0; kind < pod->rack_kind_count; kind++) {
-            const hs_rack_spec *spec = pod->rack_kinds[kind].spec;
-            for (size_t i = 0; i < spec->count; i++) {
-                append_repeated(node_rack, rack++, spec->nodes);
+        append_repeated(gpu_pod, index, pod->gpus);
+        for (const hs_rack_kind *kind = pod->rack_kinds; kind < pod->rack_kinds + pod->rack_kind_count;
+             kind++) {
+            for (size_t i = 0; i < kind->spec->count; i++) {
+                append_repeated(gpu_rack, rack, kind->gpus);
+                append_repeated(node_rack, rack++, kind->spec->nodes);
             }
-            for (size_t i = 0; gpu_node != NULL && i < spec->count * spec->nodes; i++) {
-                append_repeated(gpu_node, node++, spec->gpus_per_node);
+            for (size_t i = 0; gpu_node != NULL && i < kind->spec->count * kind->spec->nodes; i++) {
+                append_repeated(gpu_node, node++, kind->spec->gpus_per_node);
             }
         }
     }
@@ -103,6 +109,7 @@ hs_array *hs_run_file_add_signal(hs_array_file *file, const hs_signal *signal) {
     }
     hs_array *array = hs_array_add(file, &spec);
     hs_array_set_text(array, "cell_methods", methods[signal->reduction]);
+    hs_array_set_flags(array, hs_signal_meanings((hs_signal_id)(signal - hs_signals)));
     return array;
 }
 
@@ -134,7 +141,12 @@ hs_status hs_run_file_begin(hs_run_file *run, const char *path, const hs_provena
         hs_array_file_add_dimension(file, hs_owner_name(HS_OF_LAYER), model->output->tank_layers);
     }
     for (hs_signal_id id = 0; id < HS_SIGNAL_COUNT; id++) {
+        static const char *const holders[HS_OWNERS] = {
+            [HS_OF_RACK] = "rack_pod", [HS_OF_NODE] = "node_rack", [HS_OF_GPU] = "gpu_pod gpu_rack gpu_node"};
         run->signals[id] = recording->chosen[id] ? hs_run_file_add_signal(file, &hs_signals[id]) : NULL;
+        if (holders[hs_signals[id].owner] != NULL) {
+            hs_array_set_text(run->signals[id], "coordinates", holders[hs_signals[id].owner]);
+        }
     }
     recording->write = write_row;
     recording->context = run;

@@ -18,6 +18,7 @@ static const limit of_simulation[] = {
     {"CDUs on one header", HS_MOST_CDUS, NULL},
     {"Loops and plants", HS_MOST_LOOPS, NULL},
     {"Chillers on one loop", HS_MOST_CHILLERS, NULL},
+    {"Rows of a clock curve", HS_MOST_CLOCK_ROWS, NULL},
     {"Jobs", HS_MOST_JOBS, NULL},
     {"Events", HS_MOST_EVENTS, NULL},
     {"Repeats of one event", HS_MOST_REPEATS, NULL},

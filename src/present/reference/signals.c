@@ -29,7 +29,14 @@ static void add_signals(hs_text *page) {
         char middle[64];
         (void)snprintf(middle, sizeof middle, "%s | %s", hs_quantity_unit(signal->quantity),
                        reductions[signal->reduction]);
-        add_row(page, signal->name, middle, signal->description);
+        char buffer[512];
+        hs_text meaning = hs_text_in(buffer, sizeof buffer);
+        hs_text_add(&meaning, "%s", signal->description);
+        const char *const *flags = hs_signal_meanings(id);
+        for (size_t i = 0; flags != NULL && flags[i] != NULL; i++) {
+            hs_text_add(&meaning, "%s %zu %s", i == 0 ? ":" : ",", i, flags[i]);
+        }
+        add_row(page, signal->name, middle, buffer);
     }
 }
 
