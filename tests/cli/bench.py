@@ -12,7 +12,7 @@ pods = { p = {
   facility = { supply = "20 C"; };
   cdu = { supply = "30 C"; pump = { coast_down = "0 s"; }; };
   rack = { count = 2; nodes = 2; gpus_per_node = 2; flow = "8 L/min"; };
-  gpu = { power = "1000 W"; reboot = "20 s"; };
+  gpu = { clock_exponent = 2; power = "1000 W"; reboot = "20 s"; };
 }; };
 output = { interval = "0.5 s"; detail = "gpu"; };
 """

@@ -51,6 +51,8 @@ ASKING_FOR = {
     "CDUs on one header": lambda n: scenario(f"pods = {{ main = {{ cdu = ({each(n, '{}', ',')}); }}; }};"),
     "Loops and plants": lambda n: scenario(loops(n)),
     "Chillers on one loop": lambda n: scenario(LOOP.replace("{ count = 1; }", f"({each(n, '{}', ',')})")),
+    "Rows of a clock curve": lambda n: scenario("pods = { main = { gpu = { clock_curve = (%s); }; }; };" % ",".join(
+        f"({(i + 1) / 100}, {(i + 1) / 100})" for i in range(n))),
     "Jobs": lambda n: scenario(POD + "jobs = {" + each(n, 'job# = { on = "pods.main"; };') + "};"),
     "Events": lambda n: scenario(LOOP + f"events = ({each(n, TRIP, ',')});"),
     "Repeats of one event": lambda n: scenario(

@@ -155,7 +155,7 @@ def test_throttling_holds_the_die(heatsoak, exponent):
 
 def test_a_gpu_throttles_slows_shuts_down_and_reboots(heatsoak):
     ran = run(heatsoak, STOP_AT_ONCE + 'gpu = { resistance = "0 K/W"; min_power = 1; throttle = "70 C";'
-              'slowdown = "80 C"; shutdown = "90 C"; recover = "50 C"; reboot = 100; };',
+              'clock_exponent = 2; slowdown = "80 C"; shutdown = "90 C"; recover = "50 C"; reboot = 100; };',
               event(0, "block", "rack[0].node[0]", lasting=200))
     assert ran.times("throttle") == approx([10], abs=0.02)
     assert ran.times("slowdown") == approx([15], abs=0.02)

@@ -62,7 +62,7 @@ def test_a_warmer_supply_takes_its_flow_from_the_table(heatsoak):
 def test_a_power_cap_is_judged_for_the_same_work(heatsoak):
     figures, named = levers(heatsoak, "--set", "year.levers.power_cap=0.7")
     cap = named["power_cap"]
-    assert cap["work_share"] == approx(((0.7 - 0.1) / (1 - 0.1)) ** 0.5, rel=1e-3)  # the clock's law, over idle
+    assert cap["work_share"] == approx(np.interp(0.7, [0.57, 0.71], [0.72, 0.85]), rel=1e-3)  # the clock curve
     capped_kWh = cap["pue"] * 72 * 8 * (0.7 * 80 + 40)
     assert cap["energy_saved_kWh"] == approx(figures["facility_energy_kWh"] - capped_kWh / cap["work_share"])
 

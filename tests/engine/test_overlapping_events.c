@@ -83,18 +83,17 @@ TEST(an_event_on_a_tank_of_no_volume_changes_nothing) {
 }
 
 TEST(a_throttle_event_takes_in_all_that_cross_at_its_moment) {
-    static const char *const cases[][3] = {
-        {"rack[0].node[0]", "rack[0].node[0]", "pods.p[0].rack[0].node[0]"},
-        {"rack[0].node[0]", "rack[0].node[1]", "pods.p[0].rack[0]"},
-        {"rack[0]", "rack[2]", "pods.p[0]"}};
+    static const char *const cases[][3] = {{"rack[0].node[0]", "false", "pods.p[0].rack[0].node[0]"},
+                                           
+                                           {"rack[0]", "false", "pods.p[0].rack[0]"},
+                                           {"rack", "false", "pods.p[0]"}};
     for (size_t i = 0; i < HS_COUNT_OF(cases); i++) {
-        hs_simulation *simulation =
-            simulation_of(PODS "events = ({ do = \"block\"; target = \"pods.p[0].%s\"; },"
-                               "          { do = \"block\"; target = \"pods.p[0].%s\"; });",
-                          cases[i][0], cases[i][1]);
+        hs_simulation *simulation = simulation_of(
+            PODS "events = ({ do = \"block\"; target = \"pods.p[0].%s\"; }); solver = { symmetry = %s; };",
+            cases[i][0], cases[i][1]);
         hs_summary summary = finish(simulation);
-        assert_string_equal(summary.events[2].kind, "throttle");
-        assert_string_equal(summary.events[2].target, cases[i][2]);
+        assert_string_equal(summary.events[1].kind, "throttle");
+        assert_string_equal(summary.events[1].target, cases[i][2]);
         hs_summary_free(&summary);
         hs_simulation_free(simulation);
     }

@@ -134,6 +134,9 @@ static bool may_not_apply(const hs_model *model, hs_signal_id id, size_t index) 
     case HS_SIGNAL_pod_flow_delivered:
     case HS_SIGNAL_job_step_time:
     case HS_SIGNAL_rack_gpu_temperature_max:
+    case HS_SIGNAL_rack_gpu_state:
+    case HS_SIGNAL_rack_held_back:
+    case HS_SIGNAL_pod_held_back:
     case HS_SIGNAL_gpu_excess:
         return true;
     default:

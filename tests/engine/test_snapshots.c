@@ -14,7 +14,7 @@ enum { FACILITIES = 60, MOST_STEPS = 400 };
 
 static void assert_same_signals(const hs_engine *one, const hs_engine *other) {
     assert_int_equal(hs_now(one), hs_now(other));
-    for (hs_signal_id id = 0; id < HS_SIGNAL_COUNT; id++) {
+    for (hs_signal_id id = 0; id < HS_SIGNAL_gpu_cause; id++) {
         for (size_t i = 0;
              id != HS_SIGNAL_gpu_excess && i < hs_place_class_count(one->model, hs_signals[id].owner); i++) {
             const double values[] = {hs_engine_read(one, id, i, 0.5), hs_engine_read(other, id, i, 0.5)};

@@ -200,7 +200,7 @@ static int write_racks(facility *site, int index, const char *pods, const char *
         "<? resistance = '<0|<0.003~0.03>> K/W';><? heat_capacity = '<2~200> J/K';><?<| protection = false;>>"
         "<?< throttle = '<60~95> C';| throttle = '70 C'; slowdown = '<71~80> C'; shutdown = '<81~110> C';"
         " recover = '<30~69> C';| preset = '<h100|gb200>';>><? reboot = " DELAY ";><? min_power = " SHARE
-        ";><? clock_exponent = <1~4>;>"
+        ";><?< clock_exponent = <1~4>;| clock_curve = ((<0.1~0.4>, <0.05~0.5>), (<0.5~0.9>, <0.5~1>));>>"
         "<? leakage = '<0~1> %%/K';><? leakage_from = '<40~80> C';><?<| scatter = <0~0.2>;>> };"
         "\n   plate = {<? heat_capacity = '<50~3000> J/K';><?<| scatter = <0~0.2>;>> };"
         "\n   sensor = {<? lag = " DELAY ";><? noise = '<0~1> K';><? flow_noise = <0~0.1>;> };");
