@@ -2,8 +2,8 @@
    nothing.
 
    The engine does the rest for every such kind. It asks no more of the stage than the set point needs. If the
-   kind's settings have a `count`, a `feed` and a `restart`, it has that many units, which stop when they are
-   tripped or lose their power and take that long to start again. */
+   kind's settings have a `count`, it has that many units, which stop while they are tripped. If they have a
+   `feed`, the units also stop without power, and take any `restart` to start again. */
 #ifndef HS_EQUIPMENT_REJECTION_H
 #define HS_EQUIPMENT_REJECTION_H
 
@@ -52,15 +52,15 @@ typedef enum {
 
 typedef struct {
     hs_sink sink;
-    hs_event_kind stop; /* what the timeline says of its units, if they have a `feed` */
+    hs_event_kind stop; /* what the timeline says of its units; needed if they have a `feed` */
     hs_event_kind start;
 
     /* Optional. Settles the values that were left unset, refuses impossible ones, and fills in a rating. */
     size_t rating_size;
     hs_status (*rate)(const hs_rejection_design *design, void *rating, hs_error *error);
 
-    /* The most heat that it could take, which must be continuous in the entering water. Less than none is
-     * none. */
+    /* The most heat that the `running` units could take, which must be continuous in the entering water. Less
+       than none is none. */
     double (*most_W)(const hs_rejection_duty *duty);
 
     /* Optional. What it uses to take `heat_W`, which is above zero. */

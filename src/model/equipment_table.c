@@ -65,7 +65,7 @@ static hs_status rate_rejection(const hs_compiler *compiler, hs_stage *stage) {
     assert(group->section->size <= HS_MOST_STAGE_SPEC_BYTES);
     stage->group = group;
     stage->restart_s =
-        hs_group_number(group, "restart", hs_section_parameter(group->section, "feed") != NULL ? 0 : NAN);
+        hs_section_parameter(group->section, "feed") != NULL ? hs_group_number(group, "restart", 0) : NAN;
     for (hs_input i = model->input_count; i-- > 0;) {
         stage->first_input = model->inputs[i].group == group ? i : stage->first_input;
         stage->input_count += model->inputs[i].group == group;

@@ -6,13 +6,16 @@
 #include "engine/bank.h"
 
 hs_time hs_rejection_control(hs_engine *engine, const hs_stage *stage) {
-    const hs_bank bank = {stage->units, isnan(stage->restart_s) ? 0 : stage->restart_s,
-                          !isnan(stage->restart_s) && hs_what_if_delays_fans(engine, stage->loop)
-                              ? engine->what_if.lateness
-                              : 0,
-                          stage->rejection->stop, stage->rejection->start};
-    return hs_describe(stage->kind)->verbs != 0 || !isnan(stage->restart_s) ? hs_bank_control(engine, &bank)
-                                                                            : HS_NEVER;
+    const bool needs_power = !isnan(stage->restart_s);
+    if (needs_power) {
+        const hs_time lateness = hs_what_if_delays_fans(engine, stage->loop) ? engine->what_if.lateness : 0;
+        return hs_bank_control(engine, &(hs_bank){stage->units, stage->restart_s, lateness,
+                                                  stage->rejection->stop, stage->rejection->start});
+    }
+    for (size_t i = stage->units.first; i < stage->units.first + stage->units.count; i++) {
+        engine->state.units[i].running = !hs_has_fault(engine, i, HS_DO_TRIP);
+    }
+    return HS_NEVER;
 }
 
 typedef union {
