@@ -11,11 +11,6 @@ void hs_team_free(hs_team *team) {
     (void)team;
 }
 
-size_t hs_team_size(const hs_team *team) {
-    (void)team;
-    return 1;
-}
-
 void hs_team_run(hs_team *team, hs_team_task *task, void *context) {
     (void)team;
     task(context, 0, 1);
@@ -106,10 +101,6 @@ void hs_team_free(hs_team *team) {
         }
         free(team);
     }
-}
-
-size_t hs_team_size(const hs_team *team) {
-    return team != NULL ? team->size : 1;
 }
 
 void hs_team_run(hs_team *team, hs_team_task *task, void *context) {

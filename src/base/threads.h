@@ -10,7 +10,6 @@ typedef struct hs_team hs_team;
    if no more can be started: work is then slower, and no different. */
 hs_team *hs_team_create(size_t threads);
 void hs_team_free(hs_team *team);
-size_t hs_team_size(const hs_team *team);
 
 typedef void hs_team_task(void *context, size_t member, size_t members);
 

@@ -2,10 +2,11 @@
 
 #include <pthread.h>
 #include <stdalign.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "base/arena.h"
 #include "base/numeric.h"
+#include "base/threads.h"
 
 /* How far the others may run ahead of one slow piece. */
 enum { SLOTS_PER_THREAD = 256 };
@@ -17,7 +18,7 @@ typedef struct {
     size_t slot_size;
     char *results;
 
-    pthread_mutex_t lock; /* guards all below */
+    hs_lock lock; /* guards all below */
     pthread_cond_t room;
     bool *ready;
     size_t started;
@@ -25,19 +26,19 @@ typedef struct {
     bool gathering;
     size_t end; /* the count, or the lowest index that has failed */
     hs_error error;
-} team;
+} queue;
 
-static void *result_of(const team *self, size_t index) {
+static void *result_of(const queue *self, size_t index) {
     return self->results + index % self->slot_count * self->slot_size;
 }
 
-static void release(const team *self, size_t index) {
+static void release(const queue *self, size_t index) {
     if (self->map->release != NULL) {
         self->map->release(result_of(self, index));
     }
 }
 
-static void note_failure(team *self, size_t index, const hs_error *error) {
+static void note_failure(queue *self, size_t index, const hs_error *error) {
     if (index < self->end) {
         self->end = index;
         self->error = *error;
@@ -45,27 +46,25 @@ static void note_failure(team *self, size_t index, const hs_error *error) {
     (void)pthread_cond_broadcast(&self->room);
 }
 
-static hs_status gather(const team *self, size_t index, hs_error *error) {
+static hs_status gather(const queue *self, size_t index, hs_error *error) {
     const hs_map *map = self->map;
     const hs_status status =
         map->gather != NULL ? map->gather(map->context, index, result_of(self, index), error) : HS_OK;
     release(self, index);
-    if (self->control->progress != NULL) {
-        self->control->progress(self->control->context, (double)(index + 1) / (double)map->count);
-    }
+    hs_report_progress(self->control, (double)(index + 1) / (double)map->count);
     return status;
 }
 
 /* Whoever finishes a piece gathers all that are due, unless another thread is doing so. No thread then has to
    be woken for each result. Called with the lock held. */
-static void gather_due(team *self) {
+static void gather_due(queue *self) {
     while (!self->gathering && self->gathered < self->end && self->ready[self->gathered % self->slot_count]) {
         const size_t index = self->gathered;
         self->gathering = true;
-        (void)pthread_mutex_unlock(&self->lock);
+        HS_UNLOCK(&self->lock);
         hs_error error;
         const hs_status status = gather(self, index, &error);
-        (void)pthread_mutex_lock(&self->lock);
+        HS_LOCK(&self->lock);
         if (status != HS_OK) {
             note_failure(self, index, &error);
         }
@@ -76,48 +75,33 @@ static void gather_due(team *self) {
     }
 }
 
-static hs_status work(const team *self, size_t index, hs_error *error) {
+static hs_status work(const queue *self, size_t index, hs_error *error) {
     void *result = memset(result_of(self, index), 0, self->slot_size);
     HS_TRY(hs_check_interrupt(self->control, error));
     return self->map->work(self->map->context, index, result, error);
 }
 
-static void *serve(void *argument) {
-    team *self = argument;
-    (void)pthread_mutex_lock(&self->lock);
+static void serve(void *context, size_t member, size_t members) {
+    (void)member, (void)members;
+    queue *self = context;
+    HS_LOCK(&self->lock);
     while (self->started < self->end) {
         if (self->started - self->gathered == self->slot_count) {
             (void)pthread_cond_wait(&self->room, &self->lock);
             continue;
         }
         const size_t index = self->started++;
-        (void)pthread_mutex_unlock(&self->lock);
+        HS_UNLOCK(&self->lock);
         hs_error error;
         const hs_status status = work(self, index, &error);
-        (void)pthread_mutex_lock(&self->lock);
+        HS_LOCK(&self->lock);
         if (status != HS_OK) {
             note_failure(self, index, &error);
         }
         self->ready[index % self->slot_count] = true;
         gather_due(self);
     }
-    (void)pthread_mutex_unlock(&self->lock);
-    return NULL;
-}
-
-/* A thread that cannot be started only makes the work slower. */
-static void run_team(team *self, pthread_t *others, size_t other_count) {
-    size_t running = 0;
-    while (running < other_count && pthread_create(&others[running], NULL, serve, self) == 0) {
-        running++;
-    }
-    (void)serve(self);
-    while (running > 0) {
-        (void)pthread_join(others[--running], NULL);
-    }
-    for (size_t index = self->gathered; index < self->started; index++) {
-        release(self, index);
-    }
+    HS_UNLOCK(&self->lock);
 }
 
 hs_status hs_parallel_map(const hs_map *map, const hs_run_control *control, hs_error *error) {
@@ -125,24 +109,27 @@ hs_status hs_parallel_map(const hs_map *map, const hs_run_control *control, hs_e
         return HS_OK;
     }
     const size_t threads = hs_min_size(control->threads > 0 ? control->threads : 1, map->count);
-    team self = {.map = map,
-                 .control = control,
-                 .slot_count = hs_min_size(threads * SLOTS_PER_THREAD, map->count),
-                 .slot_size = (map->result_size / alignof(max_align_t) + 1) * alignof(max_align_t),
-                 .lock = PTHREAD_MUTEX_INITIALIZER,
-                 .room = PTHREAD_COND_INITIALIZER,
-                 .end = map->count};
-    self.results = calloc(self.slot_count, self.slot_size);
-    self.ready = calloc(self.slot_count, sizeof *self.ready);
-    pthread_t *others = calloc(threads, sizeof *others);
-    if (self.results != NULL && self.ready != NULL && others != NULL) {
-        run_team(&self, others, threads - 1);
+    queue self = {.map = map,
+                  .control = control,
+                  .slot_count = hs_min_size(threads * SLOTS_PER_THREAD, map->count),
+                  .slot_size = (map->result_size / alignof(max_align_t) + 1) * alignof(max_align_t),
+                  .lock = HS_LOCK_INITIALISER,
+                  .room = PTHREAD_COND_INITIALIZER,
+                  .end = map->count};
+    hs_arena arena = {0};
+    self.results = hs_arena_take(&arena, self.slot_count, self.slot_size);
+    self.ready = HS_NEW(&arena, bool, self.slot_count);
+    if (self.results != NULL && self.ready != NULL) {
+        hs_team *team = hs_team_create(threads);
+        hs_team_run(team, serve, &self);
+        hs_team_free(team);
     } else {
         (void)HS_OUT_OF_MEMORY(&self.error);
     }
-    free(others);
-    free(self.ready);
-    free(self.results);
+    for (size_t index = self.gathered; index < self.started; index++) {
+        release(&self, index);
+    }
+    hs_arena_free(&arena);
     if (self.error.status != HS_OK) {
         *error = self.error;
     }

@@ -13,7 +13,6 @@ static void count(void *context, size_t member, size_t members) {
 TEST(every_member_does_every_task_awake_or_asleep) {
     size_t counts[MEMBERS] = {0};
     hs_team *team = hs_team_create(MEMBERS);
-    assert_int_equal(hs_team_size(team), MEMBERS);
     for (size_t task = 1; task <= TASKS; task++) {
         if (task % 500 == 0) {
             (void)nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
