@@ -17,6 +17,10 @@
         }                                                                                                    \
     } while (0)
 
+/* A variable that is freed when its block is left, so that HS_TRY may leave it anywhere:
+   HS_SCOPED(hs_notes_free) hs_notes notes = {0}; */
+#define HS_SCOPED(free_function) __attribute__((cleanup(free_function)))
+
 HS_PRINTF(3) void hs_error_write(hs_error *error, hs_status status, const char *format, ...);
 
 /* Puts context, such as "site.epw:12: ", in front of the message. Returns the error's status. */

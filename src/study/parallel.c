@@ -116,20 +116,18 @@ hs_status hs_parallel_map(const hs_map *map, const hs_run_control *control, hs_e
                   .lock = HS_LOCK_INITIALISER,
                   .room = PTHREAD_COND_INITIALIZER,
                   .end = map->count};
-    hs_arena arena = {0};
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
     self.results = hs_arena_take(&arena, self.slot_count, self.slot_size);
     self.ready = HS_NEW(&arena, bool, self.slot_count);
-    if (self.results != NULL && self.ready != NULL) {
-        hs_team *team = hs_team_create(threads);
-        hs_team_run(team, serve, &self);
-        hs_team_free(team);
-    } else {
-        (void)HS_OUT_OF_MEMORY(&self.error);
+    if (self.results == NULL || self.ready == NULL) {
+        return HS_OUT_OF_MEMORY(error);
     }
+    hs_team *team = hs_team_create(threads);
+    hs_team_run(team, serve, &self);
+    hs_team_free(team);
     for (size_t index = self.gathered; index < self.started; index++) {
         release(&self, index);
     }
-    hs_arena_free(&arena);
     if (self.error.status != HS_OK) {
         *error = self.error;
     }

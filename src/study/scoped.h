@@ -1,11 +1,8 @@
-/* Variables that are freed when their block is left, so that HS_TRY may leave it anywhere. */
+/* HS_SCOPED for the objects that are held by a pointer. */
 #ifndef HS_STUDY_SCOPED_H
 #define HS_STUDY_SCOPED_H
 
 #include "api/simulation.h"
-
-/* HS_SCOPED(hs_notes_free) hs_notes notes = {0}; */
-#define HS_SCOPED(free_function) __attribute__((cleanup(free_function)))
 
 /* HS_SCOPED_SCENARIO *copy = NULL; */
 #define HS_SCOPED_SCENARIO HS_SCOPED(hs_scenario_free_at) hs_scenario

@@ -5,7 +5,6 @@
 
 #include "cli/call.h"
 #include "io/output_file.h"
-#include "study/scoped.h"
 
 static hs_status write_file(hs_call *call, const hs_result *result, const hs_export *request,
                             hs_error *error) {

@@ -5,7 +5,6 @@
 #include "io/json/json.h"
 #include "io/result/reader.h"
 #include "present/terminal/grid.h"
-#include "study/scoped.h"
 
 static json_t *variable_json(const hs_result_variable *variable, json_t *sizes) {
     json_t *dimensions = json_array();

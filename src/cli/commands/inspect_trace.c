@@ -2,7 +2,6 @@
 #include "cli/commands/inspect.h"
 #include "io/json/json.h"
 #include "present/terminal/grid.h"
-#include "study/scoped.h"
 
 /* Powers are those of one channel. */
 typedef struct {

@@ -3,7 +3,6 @@
 #include "cli/commands/inspect.h"
 #include "io/json/json.h"
 #include "present/terminal/grid.h"
-#include "study/scoped.h"
 
 typedef struct {
     double min_C;

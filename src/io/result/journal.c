@@ -272,12 +272,10 @@ hs_status hs_journal_get(const hs_journal *journal, size_t number, hs_case_row *
 hs_status hs_journal_visit(const hs_journal *journal, hs_row_visitor *visit, void *context, hs_error *error) {
     const size_t first = hs_case_table_first(journal->table);
     const size_t end = first + hs_case_table_count(journal->table);
-    hs_status status = HS_OK;
-    for (size_t number = first; status == HS_OK && number < end; number++) {
-        hs_case_row row;
-        status = hs_journal_get(journal, number, &row, error);
-        status = status == HS_OK ? visit(context, &row, error) : status;
-        hs_case_row_free(&row);
+    for (size_t number = first; number < end; number++) {
+        HS_SCOPED(hs_case_row_free) hs_case_row row;
+        HS_TRY(hs_journal_get(journal, number, &row, error));
+        HS_TRY(visit(context, &row, error));
     }
-    return status;
+    return HS_OK;
 }

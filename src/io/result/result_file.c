@@ -84,24 +84,19 @@ static hs_status set_json(hs_array_file *file, const char *attribute, const json
     return HS_OK;
 }
 
-static hs_status take_json(hs_array_file *file, const char *attribute, json_t *taken, hs_error *error) {
-    const hs_status status = set_json(file, attribute, taken, error);
-    json_decref(taken);
-    return status;
-}
-
 static hs_status add_scenario(hs_array_file *file, const hs_provenance *provenance, hs_error *error) {
     const hs_sources *sources = provenance->sources;
     hs_array_file_set_text(file, "scenario", sources->count > 0 ? sources->files[0].text : NULL);
 
-    json_t *overrides = json_array();
+    json_auto_t *overrides = json_array();
     for (const char *const *each = provenance->overrides; each != NULL && *each != NULL; each++) {
         (void)json_array_append_new(overrides, hs_json_text(*each));
     }
-    HS_TRY(take_json(file, "overrides", overrides, error));
-    HS_TRY(take_json(file, "plant", hs_plant_json(provenance->model), error));
-    HS_TRY(take_json(file, "assumptions", hs_assumptions_json(provenance->model, HS_ASSUMPTIONS_THAT_MATTER),
-                     error));
+    json_auto_t *plant = hs_plant_json(provenance->model);
+    json_auto_t *assumptions = hs_assumptions_json(provenance->model, HS_ASSUMPTIONS_THAT_MATTER);
+    HS_TRY(set_json(file, "overrides", overrides, error));
+    HS_TRY(set_json(file, "plant", plant, error));
+    HS_TRY(set_json(file, "assumptions", assumptions, error));
 
     char *resolved = NULL;
     HS_TRY(hs_spec_write(provenance->model->spec, HS_WRITE_RESOLVED, NULL, &resolved, error));

@@ -1,7 +1,6 @@
 #include "io/result/sweep_file.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/numeric.h"
 #include "io/json/json.h"
@@ -96,13 +95,13 @@ static hs_status write_row(void *context, hs_case_row *row, hs_error *error) {
 hs_status hs_sweep_file_write(hs_array_file *file, const hs_journal *journal, hs_row_visitor *amend,
                               void *context, hs_error *error) {
     const hs_case_table *table = hs_journal_table(journal);
-    hs_arena arena = {0};
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
     writer self = {.file = file,
                    .columns = HS_NEW(&arena, hs_array *, table->column_count),
                    .widened = HS_NEW(&arena, double, table->trace_length),
                    .amend = amend,
                    .context = context};
-    json_t *json = hs_case_table_json(table);
+    json_auto_t *json = hs_case_table_json(table);
     char *description = hs_json_write(json, JSON_COMPACT);
     hs_status status =
         self.columns != NULL && self.widened != NULL && description != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
@@ -112,8 +111,6 @@ hs_status hs_sweep_file_write(hs_array_file *file, const hs_journal *journal, hs
         status = hs_journal_visit(journal, write_row, &self, error);
     }
     free(description);
-    json_decref(json);
-    hs_arena_free(&arena);
     return status;
 }
 
@@ -123,10 +120,10 @@ hs_status hs_sweep_file_table(const hs_result *result, hs_case_table *table, hs_
     if (description == NULL) {
         return HS_REFUSE(error, "%s is the result of `%s`, not of a sweep", result->path, result->kind);
     }
-    json_t *json = json_loads(description, 0, NULL);
-    const hs_status status = hs_case_table_from_json(json, table, error);
-    json_decref(json);
-    return status == HS_OK ? HS_OK : hs_error_prefix(error, "%s: ", result->path);
+    json_auto_t *json = json_loads(description, 0, NULL);
+    return hs_case_table_from_json(json, table, error) == HS_OK
+               ? HS_OK
+               : hs_error_prefix(error, "%s: ", result->path);
 }
 
 static hs_status open_cache(const hs_result *result, const hs_case_table *table, const char *name,

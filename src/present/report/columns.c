@@ -1,4 +1,3 @@
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/numeric.h"
@@ -50,16 +49,16 @@ static json_t *words_json(const hs_result_variable *variable, double *values) {
 
 static hs_status add_column(json_t *columns, const hs_result *result, const hs_result_variable *variable,
                             hs_error *error) {
-    double *values = calloc(variable->count + 1, sizeof *values);
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
+    double *values = HS_NEW(&arena, double, variable->count);
     if (values == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    json_t *json = json_pack("{ss}", "meaning", variable->long_name);
-    hs_status status = HS_OK;
+    json_auto_t *json = json_pack("{ss}", "meaning", variable->long_name);
     if (variable->texts != NULL) {
         hs_json_set(json, "words", words_json(variable, values));
     } else {
-        status = hs_result_read(result, variable, NULL, NULL, values, error);
+        HS_TRY(hs_result_read(result, variable, NULL, NULL, values, error));
         double least = NAN;
         double most = NAN;
         for (size_t i = 0; i < variable->count; i++) {
@@ -74,9 +73,8 @@ static hs_status add_column(json_t *columns, const hs_result *result, const hs_r
     }
     hs_json_set_count(kept_count(variable) < variable->count ? json : NULL, "drawn", kept_count(variable));
     hs_json_set(json, "values", hs_pack_floats(values, kept_count(variable)));
-    hs_json_set(columns, variable->name, json);
-    free(values);
-    return status;
+    hs_json_set(columns, variable->name, json_incref(json));
+    return HS_OK;
 }
 
 hs_status hs_report_add_columns(json_t *json, const hs_result *result, hs_error *error) {
@@ -108,20 +106,19 @@ static const char *key_of(const hs_result_variable *variable) {
 
 static hs_status fill_rows(json_t *rows, const hs_result *result, const hs_result_variable *variable,
                            size_t count, hs_error *error) {
-    double *values = calloc(count + 1, sizeof *values);
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
+    double *values = HS_NEW(&arena, double, count);
     if (values == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    const hs_status status = variable->texts == NULL
-                                 ? hs_result_read(result, variable, &(size_t){0}, &count, values, error)
-                                 : HS_OK;
+    HS_TRY(variable->texts == NULL ? hs_result_read(result, variable, &(size_t){0}, &count, values, error)
+                                   : HS_OK);
     for (size_t i = 0; i < count; i++) {
         (void)json_array_append_new(i == json_array_size(rows) ? rows : NULL, json_object());
         hs_json_set(json_array_get(rows, i), key_of(variable),
                     variable->texts != NULL ? hs_json_text(variable->texts[i]) : hs_json_number(values[i]));
     }
-    free(values);
-    return status;
+    return HS_OK;
 }
 
 hs_status hs_report_add_rows(json_t *json, const char *key, const hs_result *result, const char *dimension,

@@ -1,4 +1,3 @@
-#include <stdlib.h>
 
 #include "base/numeric.h"
 #include "io/json/json.h"
@@ -11,25 +10,23 @@ enum { MOST_CELLS = 120000, MOST_BANDS = 240, MOST_COLUMNS = 800 };
 
 /* Bands of equipment by columns of time. A cell holds the highest of the values that fall in it. */
 typedef struct {
-    hs_row_cache time;
-    hs_row_cache signal;
     size_t bands;
     size_t columns;
     double *ends_s;
     double *cells;
 } map;
 
-static hs_status fill_cells(map *self, hs_error *error) {
-    const size_t rows = self->signal.variable->shape[0];
-    const size_t width = hs_row_width(self->signal.variable);
+static hs_status fill_cells(map *self, hs_row_cache *time, hs_row_cache *signal, hs_error *error) {
+    const size_t rows = signal->variable->shape[0];
+    const size_t width = hs_row_width(signal->variable);
     for (size_t i = 0; i < self->bands * self->columns; i++) {
         self->cells[i] = NAN;
     }
     for (size_t row = 0; row < rows; row++) {
         const double *time_s = NULL;
         const double *values = NULL;
-        HS_TRY(hs_row_cache_read(&self->time, row, &time_s, error));
-        HS_TRY(hs_row_cache_read(&self->signal, row, &values, error));
+        HS_TRY(hs_row_cache_read(time, row, &time_s, error));
+        HS_TRY(hs_row_cache_read(signal, row, &values, error));
         const size_t column = hs_span_of(row, rows, self->columns);
         self->ends_s[column] = *time_s;
         for (size_t i = 0; i < width; i++) {
@@ -56,29 +53,27 @@ static hs_status add_map(json_t *maps, const hs_result *result, const char *name
     if (!hs_is_signal(result, variable)) {
         return HS_OK;
     }
-    map self = {.time = {.result = result, .variable = hs_result_find(result, "time")},
-                .signal = {.result = result, .variable = variable},
-                .bands = hs_min_size(hs_row_width(variable), most_bands)};
+    HS_SCOPED(hs_row_cache_free)
+    hs_row_cache time = {.result = result, .variable = hs_result_find(result, "time")};
+    HS_SCOPED(hs_row_cache_free) hs_row_cache signal = {.result = result, .variable = variable};
+    map self = {.bands = hs_min_size(hs_row_width(variable), most_bands)};
     self.columns = hs_min_size(variable->shape[0], hs_min_size(MOST_CELLS / self.bands + 1, MOST_COLUMNS));
     if (self.columns * self.bands == 0) {
         return HS_OK;
     }
-    self.ends_s = calloc(self.columns, sizeof *self.ends_s);
-    self.cells = calloc(self.columns * self.bands, sizeof *self.cells);
-    const hs_status status =
-        self.ends_s != NULL && self.cells != NULL ? fill_cells(&self, error) : HS_OUT_OF_MEMORY(error);
-    if (status == HS_OK && !is_blank(&self)) {
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
+    self.ends_s = HS_NEW(&arena, double, self.columns);
+    self.cells = hs_arena_take(&arena, self.columns * self.bands, sizeof *self.cells);
+    HS_TRY(self.ends_s != NULL && self.cells != NULL ? fill_cells(&self, &time, &signal, error)
+                                                     : HS_OUT_OF_MEMORY(error));
+    if (!is_blank(&self)) {
         json_t *json = hs_pack_levels(self.cells, self.columns * self.bands);
         hs_json_set(json, "ends", hs_pack_floats(self.ends_s, self.columns));
         hs_json_set_count(json, "bands", self.bands);
         hs_json_set_count(json, "items", hs_row_width(variable));
         hs_json_set(maps, name, json);
     }
-    free(self.ends_s);
-    free(self.cells);
-    hs_row_cache_free(&self.time);
-    hs_row_cache_free(&self.signal);
-    return status;
+    return HS_OK;
 }
 
 hs_status hs_report_add_maps(json_t *json, const hs_result *result, hs_error *error) {

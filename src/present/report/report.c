@@ -42,10 +42,9 @@ static hs_status add_json_attributes(json_t *json, const hs_result *result, hs_e
 
 /* The labels of the columns, the first cases, and `why` each ranked case has its verdict. */
 static hs_status add_sweep(json_t *json, const hs_result *result, hs_error *error) {
-    hs_case_table table;
-    const hs_status status = hs_sweep_file_table(result, &table, error);
-    hs_json_set(json, "labels", status == HS_OK ? hs_case_labels(&table) : NULL);
-    hs_case_table_free(&table);
+    HS_SCOPED(hs_case_table_free) hs_case_table table;
+    HS_TRY(hs_sweep_file_table(result, &table, error));
+    hs_json_set(json, "labels", hs_case_labels(&table));
     const hs_result_variable *reasons = hs_result_find(result, "reasons");
     HS_EACH_FACT (item,
                   reasons != NULL && reasons->texts != NULL ? hs_fact(result->summary, "ranking") : NULL) {
@@ -53,7 +52,6 @@ static hs_status add_sweep(json_t *json, const hs_result *result, hs_error *erro
         const char *text = number < reasons->count ? reasons->texts[number] : "";
         hs_json_set(item, "why", json_stringn(text, strcspn(text, "\n")));
     }
-    HS_TRY(status);
     return hs_report_add_rows(json, "cases", result, "case", HS_MOST_CASES_LISTED, error);
 }
 
@@ -106,11 +104,9 @@ static hs_status add_results(json_t *list, const char *const *paths, hs_error *e
             return HS_OUT_OF_MEMORY(error);
         }
         hs_json_set_text(json, "file", short_name(paths, i));
-        hs_result result;
+        HS_SCOPED(hs_result_close) hs_result result;
         HS_TRY(hs_result_open(paths[i], &result, error));
-        const hs_status status = read_result(json, &result, count, error);
-        hs_result_close(&result);
-        HS_TRY(status);
+        HS_TRY(read_result(json, &result, count, error));
     }
     return HS_OK;
 }

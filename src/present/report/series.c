@@ -112,42 +112,34 @@ static json_t *line_json(const hs_thinning *thinning, hs_arena *arena) {
     return json;
 }
 
-static hs_status fill_signal(json_t *json, source *from, hs_row_cache *cache, hs_arena *arena,
-                             hs_error *error) {
-    const size_t count = line_count(from, cache->variable);
-    line *lines = HS_NEW(arena, line, count);
+static hs_status add_signal(json_t *series, source *from, const hs_result_variable *variable,
+                            hs_error *error) {
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
+    HS_SCOPED(hs_row_cache_free) hs_row_cache cache = {.result = from->result, .variable = variable};
+    const size_t count = line_count(from, variable);
+    line *lines = HS_NEW(&arena, line, count);
     if (lines == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
     for (size_t i = 0; i < count; i++) {
-        lines[i] = line_at(from, cache->variable, i);
-        if (!hs_thinning_begin(&lines[i].thinning, from->rows, from->spans, arena)) {
+        lines[i] = line_at(from, variable, i);
+        if (!hs_thinning_begin(&lines[i].thinning, from->rows, from->spans, &arena)) {
             return HS_OUT_OF_MEMORY(error);
         }
     }
-    HS_TRY(read_lines(from, cache, lines, count, error));
+    HS_TRY(read_lines(from, &cache, lines, count, error));
+    json_auto_t *json =
+        json_pack("{s:s, s:s, s:s, s:[], s:[]}", "unit", variable->units, "meaning", variable->long_name,
+                  "owner", variable->rank > 1 ? variable->dimensions[1] : "site", "lines", "lowest");
+    hs_json_set(series, variable->name, json_incref(json));
     for (const line *each = lines; each < lines + count; each++) {
-        json_t *packed = line_json(&each->thinning, arena);
+        json_t *packed = line_json(&each->thinning, &arena);
         hs_json_set_number(packed, "first", each->opening);
         if (json_array_append_new(json_object_get(json, each->list), packed) != 0) {
             return HS_OUT_OF_MEMORY(error);
         }
     }
     return HS_OK;
-}
-
-static hs_status add_signal(json_t *series, source *from, const hs_result_variable *variable,
-                            hs_error *error) {
-    json_t *json =
-        json_pack("{s:s, s:s, s:s, s:[], s:[]}", "unit", variable->units, "meaning", variable->long_name,
-                  "owner", variable->rank > 1 ? variable->dimensions[1] : "site", "lines", "lowest");
-    hs_arena arena = {0};
-    hs_row_cache cache = {.result = from->result, .variable = variable};
-    const hs_status status = fill_signal(json, from, &cache, &arena, error);
-    hs_row_cache_free(&cache);
-    hs_arena_free(&arena);
-    hs_json_set(series, variable->name, json);
-    return status;
 }
 
 /* Without their times, four rows take the room of one span. */
