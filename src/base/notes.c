@@ -7,7 +7,7 @@
 
 enum { MOST_NOTES = 200 };
 
-static bool holds(const hs_notes *notes, const char *line) {
+bool hs_notes_hold(const hs_notes *notes, const char *line) {
     for (size_t i = 0; i < notes->count; i++) {
         if (strcmp(notes->lines[i], line) == 0) {
             return true;
@@ -27,7 +27,8 @@ void hs_notes_add(hs_notes *notes, const char *format, ...) {
     hs_text_add_list(&text, format, arguments);
     va_end(arguments);
 
-    char **lines = holds(notes, line) ? NULL : realloc(notes->lines, (notes->count + 1) * sizeof *lines);
+    char **lines =
+        hs_notes_hold(notes, line) ? NULL : realloc(notes->lines, (notes->count + 1) * sizeof *lines);
     if (lines == NULL) {
         return;
     }

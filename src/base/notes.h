@@ -15,6 +15,7 @@ typedef struct {
  * out. */
 HS_PRINTF(2) void hs_notes_add(hs_notes *notes, const char *format, ...);
 void hs_notes_add_all(hs_notes *notes, const hs_notes *more);
+bool hs_notes_hold(const hs_notes *notes, const char *line);
 void hs_notes_free(hs_notes *notes);
 
 #endif

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "base/character.h"
-
 #include "base/numeric.h"
 
 hs_text hs_text_in(char *buffer, size_t size) {
@@ -64,20 +63,19 @@ void hs_text_add(hs_text *text, const char *format, ...) {
     va_end(arguments);
 }
 
-char *hs_arena_format_list(hs_arena *arena, const char *format, va_list arguments) {
-    hs_text text = {0};
-    hs_text_add_list(&text, format, arguments);
-    char *kept = text.cut ? NULL : hs_arena_text(arena, text.data);
-    free(text.data);
+static char *move_to(hs_arena *arena, const hs_text *text) {
+    char *kept = text->cut ? NULL : hs_arena_text(arena, text->data);
+    free(text->data);
     return kept;
 }
 
 char *hs_arena_format(hs_arena *arena, const char *format, ...) {
+    hs_text text = {0};
     va_list arguments;
     va_start(arguments, format);
-    char *kept = hs_arena_format_list(arena, format, arguments);
+    hs_text_add_list(&text, format, arguments);
     va_end(arguments);
-    return kept;
+    return move_to(arena, &text);
 }
 
 void hs_text_add_quoted(hs_text *text, const char *string) {
@@ -109,9 +107,7 @@ void hs_text_add_mended(hs_text *text, const char *string) {
 char *hs_arena_mended(hs_arena *arena, const char *string) {
     hs_text valid = {0};
     hs_text_add_mended(&valid, string != NULL ? string : "");
-    char *kept = valid.cut ? NULL : hs_arena_text(arena, valid.data);
-    free(valid.data);
-    return kept;
+    return move_to(arena, &valid);
 }
 
 void hs_text_add_choices(hs_text *text, const char *const *choices) {

@@ -27,7 +27,6 @@ void hs_text_add_list(hs_text *text, const char *format, va_list arguments);
 
 /* The formatted text as a string of the arena. NULL when memory runs out. */
 HS_PRINTF(2) char *hs_arena_format(hs_arena *arena, const char *format, ...);
-char *hs_arena_format_list(hs_arena *arena, const char *format, va_list arguments);
 
 /* Adds `string` in double quotes, with a backslash before each quote and backslash in it. */
 void hs_text_add_quoted(hs_text *text, const char *string);

@@ -1,7 +1,6 @@
 #include "lab/starve.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/numeric.h"
 #include "io/json/json.h"

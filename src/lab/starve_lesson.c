@@ -1,8 +1,8 @@
 #include "lab/starve_lesson.h"
 
 #include <ctype.h>
+#include <math.h>
 
-#include "base/numeric.h"
 #include "io/json/json.h"
 
 /* The usual estimate of a plate, which the lesson works through when it is the one in use. */

@@ -9,7 +9,6 @@ typedef struct {
     hs_group *root;
     const hs_file_source *files;
     hs_error *error;
-    size_t unit_room;
 } hs_compiler;
 
 hs_status hs_compile_site(hs_compiler *compiler);

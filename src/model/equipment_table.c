@@ -4,16 +4,11 @@
 #include "model/compile.h"
 #include "model/equipment.h"
 
-/* The table grows by doubling, in the Model's arena. */
 static hs_status add_unit(hs_compiler *compiler, hs_equipment row, size_t *unit) {
     hs_model *model = compiler->model;
-    if (model->unit_count == compiler->unit_room) {
-        compiler->unit_room = 2 * compiler->unit_room + 64;
-        model->units =
-            hs_arena_grow(&model->arena, model->units, model->unit_count, compiler->unit_room, sizeof row);
-        if (model->units == NULL) {
-            return HS_OUT_OF_MEMORY(compiler->error);
-        }
+    model->units = hs_arena_extend(&model->arena, model->units, model->unit_count, sizeof row);
+    if (model->units == NULL) {
+        return HS_OUT_OF_MEMORY(compiler->error);
     }
     row.feed = (hs_feed)hs_group_number(row.group, "feed", hs_describe(row.kind)->feed);
     *unit = model->unit_count++;

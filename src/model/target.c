@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/numeric.h"
 #include "model/equipment.h"
 
 bool hs_target_has(const hs_target *target, size_t level, size_t index) {

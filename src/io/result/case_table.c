@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "base/numeric.h"
 #include "io/json/json.h"
 
 enum { MOST_TRACE_LENGTH = 1 << 26 };

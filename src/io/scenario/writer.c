@@ -7,7 +7,6 @@
 
 #include "base/file_path.h"
 #include "io/data/shipped_weather.h"
-#include "io/scenario/layer.h"
 #include "io/scenario/presets.h"
 
 enum { INDENT = 2, COMMENT_COLUMN = 48 };

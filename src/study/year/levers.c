@@ -1,7 +1,5 @@
 #include "study/year/levers.h"
 
-#include <string.h>
-
 #include "base/calendar.h"
 #include "base/numeric.h"
 #include "study/parallel.h"
@@ -51,15 +49,6 @@ static totals totals_of(const hs_year *year) {
                     year->water_m3,   year->cost, trained_gpu_s,        summary->gpu_peak_C};
 }
 
-static bool is_among(const hs_notes *notes, const char *line) {
-    for (size_t i = 0; i < notes->count; i++) {
-        if (strcmp(notes->lines[i], line) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static hs_status run_changed(const ranking *all, variant *one, hs_error *error) {
     HS_SCOPED_SCENARIO *scenario = NULL;
     HS_SCOPED(hs_year_free) hs_year year = {0};
@@ -74,7 +63,7 @@ static hs_status run_changed(const ranking *all, variant *one, hs_error *error) 
     one->ran = true;
     one->result = totals_of(&year);
     for (size_t i = 0; i < year.summary.warnings.count; i++) {
-        if (!is_among(&all->year->summary.warnings, year.summary.warnings.lines[i])) {
+        if (!hs_notes_hold(&all->year->summary.warnings, year.summary.warnings.lines[i])) {
             hs_notes_add(&one->warnings, "%s", year.summary.warnings.lines[i]);
         }
     }
