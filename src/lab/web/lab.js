@@ -1,11 +1,11 @@
-/* The lab's page: a tab for each bench, with its lesson, its controls and its results. */
+/* The lab's page: a tab for each scenario, with its lesson, its controls and its results. */
 /* global Controls, Dom, Lessons, Page, Results, Session */
 "use strict";
 
 (() => {
   const {el} = Dom;
-  const sessions = Page.data.benches.map(bench => new Session(bench, answered));
-  const chosen = () => sessions.find(session => `#${session.bench.name}` === location.hash) || sessions[0];
+  const sessions = Page.data.benches.map(scenario => new Session(scenario, answered));
+  const chosen = () => sessions.find(session => `#${session.scenario.name}` === location.hash) || sessions[0];
   let view = null;
 
   function answered(session) {
@@ -36,7 +36,7 @@
       replay();
     };
     const isLast = session.step + 1 === lesson.steps.length;
-    const click = () => (isLast ? location.assign(`#${following.bench.name}`) : goTo(session.step + 1));
+    const click = () => (isLast ? location.assign(`#${following.scenario.name}`) : goTo(session.step + 1));
     const next = isLast ? following && "Next lesson" : "Next step";
     const onward = next && el("button", {id: "next", class: met && "primary", click}, next);
     return el(
@@ -64,24 +64,24 @@
   }
 
   function tabs(current) {
-    const lessons = sessions.filter(({bench}) => bench.name in Lessons);
+    const lessons = sessions.filter(({scenario}) => scenario.name in Lessons);
     return el(
       "nav",
       {class: "tabs"},
       sessions.map(session =>
         el(
           "a",
-          {href: `#${session.bench.name}`, "aria-current": session === current && "page"},
+          {href: `#${session.scenario.name}`, "aria-current": session === current && "page"},
           el("span", {}, lessons.includes(session) ? `Lesson ${lessons.indexOf(session) + 1}` : "Your scenario"),
-          el("b", {}, session.bench.title || "Untitled"),
+          el("b", {}, session.scenario.title || "Untitled"),
         ),
       ),
     );
   }
 
-  function workbench() {
+  function render() {
     const session = chosen();
-    const lesson = Lessons[session.bench.name];
+    const lesson = Lessons[session.scenario.name];
     const controls = new Controls(session, lesson, replay);
     const results = new Results(lesson, target => controls.toggleFault("block", target));
     if (view !== null) {
@@ -96,13 +96,13 @@
     }
     return el(
       "div",
-      {id: "bench"},
+      {id: "scenario"},
       tabs(session),
       view.guide,
       el("div", {class: "workspace"}, controls.element, results.element),
     );
   }
 
-  window.addEventListener("hashchange", () => document.getElementById("bench").replaceWith(workbench()));
-  Page.start(workbench);
+  window.addEventListener("hashchange", () => document.getElementById("scenario").replaceWith(render()));
+  Page.start(render);
 })();

@@ -8,7 +8,7 @@ class Controls {
   constructor(session, lesson, broke) {
     const {el} = Dom;
     Object.assign(this, {session, lesson, broke, faultList: el("div"), settingList: el("div")});
-    const faults = session.bench.faults.filter(fault => !lesson || lesson.buttons.includes(fault.label));
+    const faults = session.scenario.faults.filter(fault => !lesson || lesson.buttons.includes(fault.label));
     const isAmbiguous = fault => faults.some(other => other !== fault && other.label === fault.label);
     this.element = el(
       "aside",
@@ -59,11 +59,11 @@ class Controls {
   }
 
   duration() {
-    return this.session.edits.settings.duration || this.session.bench.duration_s;
+    return this.session.edits.settings.duration || this.session.scenario.duration_s;
   }
 
   draw() {
-    const {bench, edits} = this.session;
+    const {scenario, edits} = this.session;
     this.element.querySelectorAll(".fault").forEach(button =>
       button.setAttribute(
         "aria-pressed",
@@ -72,13 +72,13 @@ class Controls {
     );
     this.faultList.replaceChildren(...edits.faults.map(fault => this.faultCard(fault)));
     const rows = this.lesson
-      ? this.lesson.controls.map(path => this.setting(bench.controls.find(control => control.path === path)))
-      : [...new Set(bench.controls.map(control => control.group))].map(group => this.group(group));
+      ? this.lesson.controls.map(path => this.setting(scenario.controls.find(control => control.path === path)))
+      : [...new Set(scenario.controls.map(control => control.group))].map(group => this.group(group));
     this.settingList.replaceChildren(...rows);
   }
 
   group(name) {
-    const members = this.session.bench.controls.filter(control => control.group === name);
+    const members = this.session.scenario.controls.filter(control => control.group === name);
     return Dom.el(
       "fieldset",
       {},

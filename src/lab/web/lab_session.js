@@ -1,13 +1,13 @@
-/* One bench of the lab: the visitor's edits, and the engine's latest answer to them. */
+/* One scenario of the lab: the visitor's edits, and the engine's latest answer to them. */
 /* global Dom */
 /* exported Session */
 "use strict";
 
 class Session {
-  /* `bench` is from hs_bench_json. `changed` is called whenever an answer or a refusal has come. */
-  constructor(bench, changed) {
-    Object.assign(this, {bench, changed, edits: {settings: {}, faults: []}, run: null, earlier: null, problem: null});
-    Object.assign(this, {busy: false, stale: false, step: 0});
+  /* `scenario` is from hs_lab_scenario_json. `changed` is called whenever an answer or a refusal has come. */
+  constructor(scenario, changed) {
+    Object.assign(this, {scenario, changed, edits: {settings: {}, faults: []}, run: null, earlier: null});
+    Object.assign(this, {problem: null, busy: false, stale: false, step: 0});
   }
 
   value(control) {
@@ -25,7 +25,7 @@ class Session {
   }
 
   async post(action, edits) {
-    const reply = await fetch(`/${action}/${this.bench.name}`, {method: "POST", body: JSON.stringify(edits)}).catch(
+    const reply = await fetch(`/${action}/${this.scenario.name}`, {method: "POST", body: JSON.stringify(edits)}).catch(
       () => Promise.reject(new Error("The lab has closed. Start it again with “heatsoak lab”.")),
     );
     if (!reply.ok) {
@@ -55,7 +55,7 @@ class Session {
 
   async save() {
     try {
-      const name = this.bench.name === "own" ? "lab" : this.bench.name;
+      const name = this.scenario.name === "own" ? "lab" : this.scenario.name;
       Dom.download(`${name}-edited.cfg`, await (await this.post("scenario", this.edits)).blob());
     } catch (error) {
       this.problem = error.message;
