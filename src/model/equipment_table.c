@@ -4,16 +4,11 @@
 #include "model/compile.h"
 #include "model/equipment.h"
 
-/* The table grows by doubling, in the Model's arena. */
 static hs_status add_unit(hs_compiler *compiler, hs_equipment row, size_t *unit) {
     hs_model *model = compiler->model;
-    if (model->unit_count == compiler->unit_room) {
-        compiler->unit_room = 2 * compiler->unit_room + 64;
-        model->units =
-            hs_arena_grow(&model->arena, model->units, model->unit_count, compiler->unit_room, sizeof row);
-        if (model->units == NULL) {
-            return HS_OUT_OF_MEMORY(compiler->error);
-        }
+    model->units = hs_arena_extend(&model->arena, model->units, model->unit_count, sizeof row);
+    if (model->units == NULL) {
+        return HS_OUT_OF_MEMORY(compiler->error);
     }
     row.feed = (hs_feed)hs_group_number(row.group, "feed", hs_describe(row.kind)->feed);
     *unit = model->unit_count++;
@@ -65,7 +60,7 @@ static hs_status rate_rejection(const hs_compiler *compiler, hs_stage *stage) {
     assert(group->section->size <= HS_MOST_STAGE_SPEC_BYTES);
     stage->group = group;
     stage->restart_s =
-        hs_group_number(group, "restart", hs_section_parameter(group->section, "feed") != NULL ? 0 : NAN);
+        hs_section_parameter(group->section, "feed") != NULL ? hs_group_number(group, "restart", 0) : NAN;
     for (hs_input i = model->input_count; i-- > 0;) {
         stage->first_input = model->inputs[i].group == group ? i : stage->first_input;
         stage->input_count += model->inputs[i].group == group;
