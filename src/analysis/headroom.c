@@ -31,7 +31,7 @@ void hs_readings_take(const hs_monitor *monitor, hs_reading *readings) {
                               require->supply_limit && engine->step.loops[i].availability < 1 - 1e-6,
                               spec->limit_C + spec->delta_t_K);
         *readings++ =
-            against(model->loops[i].tank_count > 0 ? -spec->delta_t_K * hs_tanks_charge(engine, i, 1) : 0,
+            against(model->loops[i].cold_volume_m3 > 0 ? -spec->delta_t_K * hs_tanks_charge(engine, i, 1) : 0,
                     false, NAN);
     }
     for (size_t i = 0; i < model->circuit_count; i++) {

@@ -58,11 +58,13 @@ static starters delay(const search *at, hs_engine *engine, hs_time lateness) {
     const hs_model *model = engine->model;
     const hs_loop *loop = &model->loops[at->loop];
     starters found = {.first_ready = HS_NEVER};
-    for (size_t i = loop->first_chiller; at->of_chillers && i < loop->first_chiller + loop->chiller_count;
-         i++) {
+    const hs_loop *chilled =
+        loop->chiller_count == 0 && loop->plant != HS_NONE ? &model->loops[loop->plant] : loop;
+    for (size_t i = chilled->first_chiller;
+         at->of_chillers && i < chilled->first_chiller + chilled->chiller_count; i++) {
         hs_chiller *chiller = &engine->state.chillers[i];
         chiller->lateness = lateness;
-        add_starter(&found, chiller->called && !chiller->running,
+        add_starter(&found, (chiller->called || chilled->has_coils) && !chiller->running,
                     chiller->wait_began >= 0 ? hs_chiller_ready_at(chiller) : HS_NEVER,
                     model->chillers[i]->restart_s);
     }

@@ -256,9 +256,7 @@ static void observe_entry(hs_monitor *monitor, const hs_log_entry *entry) {
     case HS_SHUTDOWN:
         hs_episodes_lose_power(monitor, engine->model->units[entry->subject.index].index);
         return;
-    case HS_UPS_EMPTY:
-        site->it_power_lost = hs_earlier(site->it_power_lost, entry->time);
-        break;
+
     case HS_CHILLER_START:
         monitor->loops[engine->model->units[entry->subject.index].owner].chiller_starts++;
         break;
@@ -276,6 +274,9 @@ static void observe_entry(hs_monitor *monitor, const hs_log_entry *entry) {
 void hs_monitor_step(hs_monitor *monitor) {
     const hs_engine *engine = monitor->engine;
     monitor->log.count = 0;
+    if (engine->state.site->it_unpowered) {
+        monitor->site->it_power_lost = hs_earlier(monitor->site->it_power_lost, engine->step.site->began);
+    }
     for (size_t i = 0; i < engine->work.log.count; i++) {
         observe_entry(monitor, &engine->work.log.entries[i]);
     }

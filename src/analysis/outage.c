@@ -41,7 +41,8 @@ double hs_outage_shortfall_W(const hs_engine *engine, size_t loop) {
 }
 
 static bool calls_a_chiller(const hs_engine *engine, const hs_loop *loop) {
-    bool called = false;
+    bool called = loop->has_coils || (loop->chiller_count == 0 && loop->plant != HS_NONE &&
+                                      calls_a_chiller(engine, &engine->model->loops[loop->plant]));
     for (size_t i = loop->first_chiller; i < loop->first_chiller + loop->chiller_count; i++) {
         called = called || engine->state.chillers[i].called;
     }
@@ -127,7 +128,7 @@ static void observe_flow(hs_monitor *monitor, size_t index) {
 static void report_tank(hs_monitor *monitor, size_t index, hs_event_kind news, hs_time time) {
     const hs_model *model = monitor->engine->model;
     hs_outage_monitor *seen = &monitor->loops[index].outage;
-    if (seen->tank_news != news && model->loops[index].tank_count > 0) {
+    if (seen->tank_news != news && model->loops[index].cold_volume_m3 > 0) {
         seen->tank_news = news;
         hs_step_log_add(&monitor->log, time, HS_EVENT_BIT(news),
                         (hs_subject){HS_ABOUT_BANK, model->tanks[model->loops[index].first_tank].unit, 0});
@@ -136,7 +137,8 @@ static void report_tank(hs_monitor *monitor, size_t index, hs_event_kind news, h
 
 static void observe_tank(hs_monitor *monitor, size_t index, const hs_stretch *charge) {
     hs_outage_monitor *seen = &monitor->loops[index].outage;
-    const double draw = monitor->engine->step.loops[index].cooling.tank_W /
+    const double draw = (monitor->engine->step.loops[index].cooling.tank_W -
+                         monitor->engine->step.loops[index].cooling.buffered_W) /
                         monitor->engine->model->loops[index].spec->design_load_W;
     seen->charge_min = hs_min(seen->charge_min, charge->after);
     if (fabs(charge->after - charge->before) > 1e-12 && seen->usable_min > 0) {
@@ -246,7 +248,8 @@ double hs_outage_oncoming_C(const hs_engine *engine, size_t loop) {
     double found_C = design->pipe.parcel_J_K > 0 ? hs_column_warmest_C(hs_pipe_plug(supply)) : -INFINITY;
     for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
         const hs_tank *tank = &engine->model->tanks[i];
-        if (tank->spec->placement == HS_TANK_SERIES && !hs_has_fault(engine, tank->unit, HS_DO_TRIP)) {
+        if ((tank->spec->placement == HS_TANK_SERIES || hs_tank_goes_with_called_chiller(engine, i)) &&
+            !hs_has_fault(engine, tank->unit, HS_DO_TRIP)) {
             found_C = hs_max(found_C, hs_column_warmest_C(hs_tank_column(engine, i)));
         }
     }

@@ -84,7 +84,8 @@ static double longest_period_s(const hs_model *model) {
         period_s = fmax(period_s, model->pod_kinds[i].gpu->reboot_s);
     }
     for (size_t i = 0; i < model->chiller_count; i++) {
-        period_s = fmax(period_s, model->chillers[i]->min_run_s + model->chillers[i]->min_off_s);
+        period_s = fmax(period_s, model->chillers[i]->min_run_s + model->chillers[i]->min_off_s +
+                                      model->chillers[i]->start_delay_s);
     }
     for (const hs_rule *rule = model->rules; rule < model->rules + model->rule_count; rule++) {
         period_s = fmax(period_s, rule->spec->hold_s + rule->spec->latency_s);
@@ -188,7 +189,7 @@ static bool anything_pending(const search *self) {
     const hs_engine *engine = &self->run->engine;
     const hs_model *model = engine->model;
     const hs_time now = hs_now(engine);
-    bool pending = false;
+    bool pending = engine->state.site->next_connection != HS_NEVER;
     for (size_t i = 0; i < model->input_count; i++) {
         pending = pending || (engine->state.inputs[i].ends > now && engine->state.inputs[i].follows == 0);
     }
@@ -266,6 +267,10 @@ static hs_time step_for_slugs(const hs_engine *engine) {
     for (size_t i = 0; i < model->circuit_count; i++) {
         step_s = hs_min(step_s, slug_step_s(&engine->state.circuits[i].pipes, &engine->step.circuits[i].pipes,
                                             &model->circuits[i].kind->pipe));
+    }
+    for (size_t i = 0; i < model->pod_kind_count; i++) {
+        step_s = hs_min(step_s, slug_step_s(&engine->state.branches[i], &engine->step.branches[i],
+                                            &model->pod_kinds[i].branch));
     }
     for (size_t i = 0; i < model->loop_count; i++) {
         step_s = hs_min(step_s, slug_step_s(&engine->state.loops[i].pipes, &engine->step.loops[i].pipes,

@@ -102,12 +102,13 @@ static hs_pod_summary sum_up_pod(const hs_monitor *monitor, const hs_pod_kind *p
 
 /* The hand formula, for the cooling that was drawn and the return that the loop really had. */
 static double tank_used_m3(const hs_model *model, const hs_loop *loop, const hs_outage_monitor *outage) {
-    double used_m3 = loop->tank_count > 0 ? 0 : NAN;
+    double used_m3 = loop->cold_volume_m3 > 0 ? 0 : NAN;
     for (size_t i = loop->first_tank; i < loop->first_tank + loop->tank_count; i++) {
         const hs_tank_spec *tank = model->tanks[i].spec;
         const double design_rise_K = loop->spec->supply_C + loop->spec->delta_t_K - tank->charge_C;
         const double rise_K = outage->first_return_C - tank->charge_C;
-        used_m3 += (outage->first_charge - outage->charge_min) * tank->volume_m3 / tank->efficiency *
+        used_m3 += (tank->placement != HS_TANK_IN_RETURN) * (outage->first_charge - outage->charge_min) *
+                   tank->volume_m3 / model->tanks[i].efficiency *
                    (rise_K > 0.1 * design_rise_K ? design_rise_K / rise_K : 1);
     }
     return used_m3;

@@ -71,15 +71,23 @@ static void name_subject(const hs_model *model, const hs_subject *subject, hs_te
 }
 
 static void word_event(const hs_event_spec *event, hs_text *text) {
-    static const char *const done[] = {
-        [HS_DO_TRIP] = "tripped",        [HS_DO_RESTORE] = "restored",
-        [HS_DO_SAG] = "voltage sag",     [HS_DO_BLOCK] = "blocked",
-        [HS_DO_WEAR] = "worn",           [HS_DO_FOUL] = "fouled",
-        [HS_DO_STICK] = "stuck",         [HS_DO_FAIL_START] = "unable to start",
-        [HS_DO_LEAK] = "leaking",        [HS_DO_LAG] = "lagging",
-        [HS_DO_DRIFT] = "drifting",      [HS_DO_SILENCE] = "silent",
-        [HS_DO_CRASH] = "made to crash", [HS_DO_CHECKPOINT] = "asked to checkpoint",
-        [HS_DO_SET] = "set to",          [HS_DO_FOLLOW] = "following"};
+    static const char *const done[] = {[HS_DO_TRIP] = "tripped",
+                                       [HS_DO_RESTORE] = "restored",
+                                       [HS_DO_SAG] = "voltage sag",
+                                       [HS_DO_BLOCK] = "blocked",
+                                       [HS_DO_WEAR] = "worn",
+                                       [HS_DO_FOUL] = "fouled",
+                                       [HS_DO_STICK] = "stuck",
+                                       [HS_DO_FAIL_START] = "unable to start",
+                                       [HS_DO_LEAK] = "leaking",
+                                       [HS_DO_LAG] = "lagging",
+                                       [HS_DO_DRIFT] = "drifting",
+                                       [HS_DO_SILENCE] = "silent",
+                                       [HS_DO_FAIL_TRANSFER] = "transfer switch jammed",
+                                       [HS_DO_CRASH] = "made to crash",
+                                       [HS_DO_CHECKPOINT] = "asked to checkpoint",
+                                       [HS_DO_SET] = "set to",
+                                       [HS_DO_FOLLOW] = "following"};
     const char *detail = event->verb == HS_DO_FOLLOW ? event->file : event->value;
     hs_text_add(text, "%s%s%s", done[event->verb], detail != NULL ? " " : "", detail != NULL ? detail : "");
 }

@@ -56,9 +56,8 @@ static void find_unfinished_business(const hs_monitor *monitor, hs_notes *reason
     if (hs_drift_climbs(&monitor->site->room_drift)) {
         hs_notes_add(reasons, "The room was still warming at the end; run for longer.");
     }
-    for (const hs_power *power = engine->state.sources; power < engine->state.sources + model->source_count;
-         power++) {
-        if (hs_power_is_on_battery(power)) {
+    for (size_t i = 0; i < model->source_count; i++) {
+        if (model->sources[i].used && hs_power_is_on_battery(&engine->state.sources[i])) {
             hs_notes_add(reasons, "The UPS was still draining at the end; run for longer.");
         }
     }
@@ -110,7 +109,7 @@ static void note_tanks(const hs_monitor *monitor, const hs_monitor *ahead, hs_no
             hs_notes_add(reasons, "The tank of %s starts with a charge that its plant cannot give it.",
                          path.text);
         }
-        if (model->loops[i].tank_count == 0 || monitor->loops[i].outage.unready_since == HS_NEVER ||
+        if (model->loops[i].cold_volume_m3 == 0 || monitor->loops[i].outage.unready_since == HS_NEVER ||
             hs_outage_is_recharged(monitor, i)) {
             continue;
         }

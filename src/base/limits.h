@@ -9,6 +9,9 @@ enum {
     HS_MOST_CDUS = 32,      /* on a header */
     HS_MOST_LOOPS = 256,    /* plants included */
     HS_MOST_CHILLERS = 200, /* on a loop */
+    HS_MOST_TANKS = 200,    /* likewise */
+    HS_MOST_CAPACITY_ROWS = 200,
+    HS_MOST_BOARDS = 200,
     HS_MOST_TANK_CELLS = 2000,
     HS_MOST_CLOCK_ROWS = 32,
     HS_MOST_JOBS = 64,

@@ -175,6 +175,13 @@ static const hs_unit viscosity[] = {
     {{"cP"}, 1, 1000, 0, US(0)},
 };
 
+/* A negative `per` marks the unit of the inverse. */
+static const hs_unit cop[] = {
+    {{""}, 1, 1, 0, BOTH(0)},
+    {{"EER", "Btu/Wh"}, BTU_J, 3600, 0, NEVER},
+    {{"kW/ton", "kW/RT", "kW/TR"}, TON_HOUR_J, -3.6e6, 0, NEVER},
+};
+
 #define UNITS(units) units, HS_COUNT_OF(units)
 
 static const hs_unit_table tables[HS_QUANTITY_KINDS] = {
@@ -199,6 +206,7 @@ static const hs_unit_table tables[HS_QUANTITY_KINDS] = {
     [HS_DENSITY] = {"a density", "kg/m3", UNITS(density)},
     [HS_SPECIFIC_HEAT] = {"a specific heat", "J/(kg K)", UNITS(specific_heat)},
     [HS_VISCOSITY] = {"a viscosity", "Pa s", UNITS(viscosity)},
+    [HS_COP] = {"a coefficient of performance", "1", UNITS(cop)},
 };
 
 const hs_unit_table *hs_unit_table_of(hs_quantity kind) {

@@ -85,11 +85,12 @@ static const hs_unit *find_unit(hs_quantity kind, const char *unit, size_t lengt
 }
 
 static double to_si(const hs_unit *unit, double number) {
-    return (number - unit->zero) * unit->times / unit->per;
+    return unit->per < 0 ? unit->times / (-unit->per * number)
+                         : (number - unit->zero) * unit->times / unit->per;
 }
 
 static double from_si(const hs_unit *unit, double value) {
-    return value * unit->per / unit->times + unit->zero;
+    return unit->per < 0 ? to_si(unit, value) : value * unit->per / unit->times + unit->zero;
 }
 
 /* Reads a decimal number and moves past it and any spaces. strtod alone would also take nan, inf and hex. */
@@ -187,6 +188,7 @@ hs_status hs_quantity_parse(hs_quantity kind, const char *text, double *value, h
 bool hs_unit_find(hs_quantity kind, const char *unit, hs_conversion *conversion) {
     plain_text plain;
     const hs_unit *found = make_plain(unit, &plain) ? find_unit(kind, plain.text, strlen(plain.text)) : NULL;
+    found = found != NULL && found->per > 0 ? found : NULL;
     if (found != NULL) {
         *conversion = (hs_conversion){.scale = found->times / found->per, .offset = to_si(found, 0)};
     }
@@ -237,6 +239,23 @@ static hs_shown show_long_duration(double seconds) {
     return shown;
 }
 
+/* Down to the seconds, such as "6 min 50.5 s". */
+static hs_shown show_in_seconds(double seconds, int decimals) {
+    const double rounded = round(seconds * pow(10, decimals)) / pow(10, decimals);
+    const double hours = rounded >= 7200 ? floor(rounded / 3600) : 0;
+    const double minutes = floor(rounded / 60) - 60 * hours;
+    hs_shown shown;
+    hs_text text = hs_text_in(shown.text, sizeof shown.text);
+    if (hours > 0) {
+        hs_text_add(&text, "%.0f h ", hours);
+    }
+    hs_text_add(&text, "%.0f min", minutes);
+    if (fmod(rounded, 60) > 0) {
+        hs_text_add(&text, " %.*f s", decimals, fmod(rounded, 60));
+    }
+    return shown;
+}
+
 hs_shown hs_show(hs_quantity kind, double value, hs_unit_system system) {
     if (!isfinite(value)) {
         return isnan(value) ? (hs_shown){"none"} : (hs_shown){"unlimited"};
@@ -274,7 +293,8 @@ hs_shown hs_show_within(hs_quantity kind, double value, double tolerance, hs_uni
     hs_shown shown = hs_show(kind, value, system);
     for (int figures = 4; figures <= DIGITS_OF_A_DOUBLE && fabs(read_back(kind, &shown) - value) > tolerance;
          figures++) {
-        shown = print(from_si(unit, value), figures, unit);
+        shown = kind == HS_DURATION && value >= 120 ? show_in_seconds(value, figures - 4)
+                                                    : print(from_si(unit, value), figures, unit);
     }
     return shown;
 }

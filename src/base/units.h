@@ -30,6 +30,7 @@ typedef enum {
     HS_DENSITY,       /* kg/m3 */
     HS_SPECIFIC_HEAT, /* J/(kg K) */
     HS_VISCOSITY,     /* Pa s */
+    HS_COP,           /* cooling over electric power */
     HS_QUANTITY_KINDS
 } hs_quantity;
 

@@ -10,6 +10,7 @@ static const hs_time PROVEN_AFTER = 900 * HS_SECOND;
 
 hs_chiller hs_chiller_idle(void) {
     return (hs_chiller){.wait_began = -HS_NEVER,
+                        .called_at = -HS_NEVER,
                         .started_at = -HS_NEVER,
                         .staged_off_at = -HS_NEVER,
                         .low_flow_since = HS_NEVER};
@@ -66,7 +67,8 @@ static hs_time earliest_start(const hs_chiller *chiller, const hs_chiller_spec *
                               const hs_chiller_senses *senses) {
     return hs_later(
         hs_later(hs_chiller_ready_at(chiller), senses->latest_start + hs_time_from(spec->stagger_s)),
-        chiller->started_at + hs_time_from(spec->start_to_start_s));
+        hs_later(chiller->started_at + hs_time_from(spec->start_to_start_s),
+                 chiller->called_at + hs_time_from(spec->start_delay_s)));
 }
 
 static hs_event_kinds try_start(hs_chiller *chiller, const hs_chiller_spec *spec,
@@ -75,6 +77,11 @@ static hs_event_kinds try_start(hs_chiller *chiller, const hs_chiller_spec *spec
         senses->flow_share >= spec->min_flow && !(senses->condenser_C > spec->condenser_limit_C);
     if (!permitted || now < earliest_start(chiller, spec, senses)) {
         return 0;
+    }
+    const bool was_too_warm = chiller->too_warm;
+    chiller->too_warm = senses->entering_C > spec->restart_limit_C;
+    if (chiller->too_warm) {
+        return was_too_warm ? 0 : HS_EVENT_BIT(HS_CHILLER_WARM_WATER);
     }
     const bool unlucky = chiller->restarting &&
                          hs_random_uniform(hs_key(senses->key, chiller->attempts++)) < spec->restart_failure;

@@ -7,9 +7,11 @@
 #include "schema/event_kind.h"
 
 typedef struct {
-    bool tripped; /* these two are the caller's to set */
-    bool jammed;  /* it will not restart */
-    bool called;  /* by staging */
+    bool tripped;  /* these three are the caller's to set */
+    bool jammed;   /* it will not restart */
+    bool stranded; /* without power, while a chiller on another board has some */
+    bool called;   /* by staging */
+    bool too_warm; /* its water has kept it from starting */
     bool running;
     bool restarting; /* its next start follows a trip, and so may fail */
     bool locked_out;
@@ -32,6 +34,7 @@ typedef struct {
     bool powered;
     double flow_share; /* of its design flow, were it running */
     double condenser_C;
+    double entering_C;
     hs_time latest_start; /* of any chiller on the loop */
     uint64_t key;
 } hs_chiller_senses;
@@ -47,10 +50,11 @@ static inline hs_time hs_chiller_ready_at(const hs_chiller *chiller) {
     return chiller->lateness == HS_NEVER ? HS_NEVER : hs_earlier(chiller->wait_began + wait, HS_NEVER);
 }
 
-/* Whether staging may count on it. Waiting for power does not count against it; any other trouble does. */
+/* Whether staging may count on it. Waiting for power, as the others are, does not count against it; any other
+ * trouble does. */
 static inline bool hs_chiller_is_sound(const hs_chiller *chiller) {
     const bool retrying = chiller->called && !chiller->running && chiller->failures > 0;
-    return !chiller->tripped && !chiller->locked_out && !retrying;
+    return !chiller->tripped && !chiller->locked_out && !chiller->stranded && !retrying;
 }
 
 /* Whether, while it has power, its sequence has nothing to do. */

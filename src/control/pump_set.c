@@ -12,9 +12,31 @@ bool hs_pump_is_doomed(const hs_pump_spec *spec, uint64_t set_key, size_t index)
 }
 
 void hs_pump_set_begin(hs_pump *pumps, const hs_pump_spec *spec) {
-    for (size_t i = 0; i < hs_pump_count(spec); i++) {
-        pumps[i] = (hs_pump){
-            .powered = true, .called = i < spec->duty, .running = i < spec->duty, .changed_at = -HS_NEVER};
+    size_t running = 0;
+    for (hs_pump *pump = pumps; pump < pumps + hs_pump_count(spec); pump++) {
+        pump->called = pump->running = running < spec->duty && !pump->tripped && pump->powered;
+        pump->changed_at = -HS_NEVER;
+        running += pump->running;
+    }
+}
+
+static bool is_spare(const hs_pump *pump) {
+    return !pump->called && !pump->tripped && !pump->failed;
+}
+
+/* A pump that has lost its power is waited for, unless a spare has some. */
+static void give_up_on_unpowered(hs_pump *pumps, const hs_pump_spec *spec) {
+    size_t spares = 0;
+    size_t called = 0;
+    for (const hs_pump *pump = pumps; pump < pumps + hs_pump_count(spec); pump++) {
+        spares += is_spare(pump) && pump->powered;
+        called += pump->called;
+    }
+    for (hs_pump *pump = pumps; pump < pumps + hs_pump_count(spec) && called + spares > spec->duty; pump++) {
+        if (pump->called && !pump->powered) {
+            pump->called = false;
+            called--;
+        }
     }
 }
 
@@ -43,7 +65,8 @@ static bool call_another(hs_pump *pumps, const hs_pump_spec *spec, hs_time now) 
         called += pumps[i].called;
         if (!pumps[i].called) {
             lost_at = hs_later(lost_at, pumps[i].changed_at);
-            spare = !pumps[i].tripped && !pumps[i].failed ? &pumps[i] : spare;
+            spare = is_spare(&pumps[i]) && (spare == NULL || pumps[i].powered || !spare->powered) ? &pumps[i]
+                                                                                                  : spare;
         }
     }
     if (called >= spec->duty || spare == NULL) {
@@ -71,6 +94,7 @@ hs_event_kinds hs_pump_set_sequence(hs_pump *pumps, const hs_pump_spec *spec, hs
             }
             happened |= pump->happened;
         }
+        give_up_on_unpowered(pumps, spec);
     } while (call_another(pumps, spec, now));
     return happened;
 }

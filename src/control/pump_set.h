@@ -27,6 +27,8 @@ static inline size_t hs_pump_count(const hs_pump_spec *spec) {
 /* Whether pump `index` is a standby that, by the draw, will not start. */
 bool hs_pump_is_doomed(const hs_pump_spec *spec, uint64_t set_key, size_t index);
 
+/* Runs the duty pumps, or standbys in place of those that the caller has marked as tripped or without power.
+ */
 void hs_pump_set_begin(hs_pump *pumps, const hs_pump_spec *spec);
 
 /* Stops, calls and starts pumps. Returns all that happened to any of them. */

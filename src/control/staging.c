@@ -1,16 +1,38 @@
 #include "control/staging.h"
 
-static double called_W(const hs_chiller_bank *bank) {
-    double sum_W = 0;
-    for (size_t i = 0; i < bank->count; i++) {
-        sum_W +=
-            bank->chillers[i].called && hs_chiller_is_sound(&bank->chillers[i]) ? bank->capacity_W[i] : 0;
-    }
-    return sum_W;
+#include <string.h>
+
+#include "base/numeric.h"
+
+/* What some chillers can do together. */
+typedef struct {
+    double capacity_W;
+    double flow_W; /* as the demand's */
+} ability;
+
+static ability with(const hs_chiller_bank *bank, ability sum, size_t i, double sign) {
+    const double most_flow = isnan(bank->specs[i]->max_flow) ? 1e6 : bank->specs[i]->max_flow;
+    return (ability){sum.capacity_W + sign * bank->capacity_W[i],
+                     sum.flow_W + sign * most_flow * bank->specs[i]->capacity_W};
 }
 
-static bool load_is_high(const hs_chiller_bank *bank, const hs_staging_demand *demand, double capacity_W) {
-    return capacity_W > 0 ? demand->load_W > bank->spec->up * capacity_W : demand->needs_first;
+static ability of_called(const hs_chiller_bank *bank) {
+    ability sum = {0};
+    for (size_t i = 0; i < bank->count; i++) {
+        sum = with(bank, sum, i, bank->chillers[i].called && hs_chiller_is_sound(&bank->chillers[i]));
+    }
+    return sum;
+}
+
+static bool load_is_high(const hs_chiller_bank *bank, const hs_staging_demand *demand, ability called) {
+    return called.capacity_W > 0 ? demand->load_W > bank->spec->up * called.capacity_W ||
+                                       demand->flow_W > (1 + 1e-6) * called.flow_W
+                                 : demand->needs_first;
+}
+
+static bool is_ample(const hs_chiller_bank *bank, const hs_staging_demand *demand, ability left) {
+    return demand->in_use_W < bank->spec->down * left.capacity_W &&
+           demand->flow_W <= bank->spec->down / bank->spec->up * left.flow_W;
 }
 
 /* When its own timers let staging change the chiller. */
@@ -22,33 +44,64 @@ static hs_time free_at(const hs_chiller_bank *bank, size_t i) {
     return chiller->staged_off_at + hs_time_from(bank->specs[i]->min_off_s);
 }
 
-static bool can_be_spared(const hs_chiller_bank *bank, const hs_staging_demand *demand, double capacity_W,
+/* One that runs does not give way to a smaller one that has yet to start. */
+static bool can_be_spared(const hs_chiller_bank *bank, const hs_staging_demand *demand, ability called,
                           size_t i) {
-    const double remaining_W = capacity_W - bank->capacity_W[i];
-    return remaining_W > 1e-9 * capacity_W ? demand->in_use_W < bank->spec->down * remaining_W
-                                           : demand->in_use_W <= 0 && !demand->needs_first;
+    ability left = with(bank, called, i, -1);
+    for (size_t j = 0; j < bank->count && bank->chillers[i].running; j++) {
+        const hs_chiller *other = &bank->chillers[j];
+        left = with(bank, left, j,
+                    -(other->called && !other->running && hs_chiller_is_sound(other) &&
+                      bank->specs[j]->capacity_W < bank->specs[i]->capacity_W));
+    }
+    return left.capacity_W > 1e-9 * called.capacity_W ? is_ample(bank, demand, left)
+                                                      : demand->in_use_W <= 0 && !demand->needs_first;
 }
 
-/* The next to call, or to shed: the one that is free soonest, then by rotation. `count` if there is none. */
-static size_t next_in_turn(const hs_chiller_bank *bank, const hs_staging_demand *demand, bool to_shed,
+typedef enum { TO_ADD, TO_SHED, TO_REPLACE_A_LARGER } purpose;
+
+static bool could_replace_one(const hs_chiller_bank *bank, const hs_staging_demand *demand, ability called,
+                              size_t i, hs_time now) {
+    bool found = false;
+    for (size_t j = 0; j < bank->count && !found; j++) {
+        found = bank->specs[j]->capacity_W > bank->specs[i]->capacity_W && bank->chillers[j].running &&
+                free_at(bank, j) <= now &&
+                is_ample(bank, demand, with(bank, with(bank, called, j, -1), i, 1));
+    }
+    return found;
+}
+
+/* The lower the better. Add the smallest that is enough, or else the largest; shed the largest. */
+static double misfit_W(const hs_chiller_bank *bank, const hs_staging_demand *demand, ability called,
+                       purpose aim, size_t i) {
+    const double size_W = bank->specs[i]->capacity_W;
+    if (aim == TO_ADD) {
+        return load_is_high(bank, demand, with(bank, called, i, 1)) ? 1e12 - size_W : size_W;
+    }
+    return aim == TO_SHED ? -size_W : size_W;
+}
+
+/* The one that is free soonest, then the best fit, then by rotation. `count` if there is none. */
+static size_t next_in_turn(const hs_chiller_bank *bank, const hs_staging_demand *demand, purpose aim,
                            hs_time now) {
-    const double capacity_W = called_W(bank);
+    const ability called = of_called(bank);
     size_t best = bank->count;
-    hs_time best_at = HS_NEVER;
-    double best_rank = 0;
+    double best_ranks[3] = {INFINITY};
     for (size_t i = 0; i < bank->count; i++) {
         const hs_chiller *chiller = &bank->chillers[i];
-        if (chiller->called != to_shed || !hs_chiller_is_sound(chiller) ||
-            (to_shed && !can_be_spared(bank, demand, capacity_W, i))) {
+        if (chiller->called != (aim == TO_SHED) || !hs_chiller_is_sound(chiller) ||
+            (aim == TO_SHED && !can_be_spared(bank, demand, called, i)) ||
+            (aim == TO_REPLACE_A_LARGER && !could_replace_one(bank, demand, called, i, now))) {
             continue;
         }
-        const hs_time at = hs_later(free_at(bank, i), now);
         const double wear = (bank->spec->rotate ? floor(chiller->run_s) : 0) + 1e-3 * (double)i;
-        const double rank = to_shed ? -wear - !chiller->running * 1e12 : wear;
-        if (at < best_at || (at == best_at && rank < best_rank)) {
+        const double ranks[] = {(double)hs_later(free_at(bank, i), now),
+                                misfit_W(bank, demand, called, aim, i),
+                                aim == TO_SHED ? -wear - !chiller->running * 1e12 : wear};
+        const size_t deciding = ranks[0] != best_ranks[0] ? 0 : 1 + (ranks[1] == best_ranks[1]);
+        if (ranks[deciding] < best_ranks[deciding]) {
             best = i;
-            best_at = at;
-            best_rank = rank;
+            memcpy(best_ranks, ranks, sizeof ranks);
         }
     }
     return best;
@@ -56,13 +109,23 @@ static size_t next_in_turn(const hs_chiller_bank *bank, const hs_staging_demand 
 
 hs_staging hs_staging_settle(const hs_chiller_bank *bank, const hs_staging_demand *demand) {
     for (size_t i = 0; i < bank->count; i++) {
-        bank->chillers[i] = hs_chiller_idle();
+        bank->chillers[i].running = false;
     }
-    for (size_t i = 0; i < bank->count && load_is_high(bank, demand, called_W(bank)); i++) {
-        bank->chillers[i].called = true;
-        bank->chillers[i].running = true;
+    for (size_t i = 0; load_is_high(bank, demand, of_called(bank)) &&
+                       (i = next_in_turn(bank, demand, TO_ADD, 0)) < bank->count;) {
+        bank->chillers[i].called = bank->chillers[i].running = true;
     }
-    return (hs_staging){HS_NEVER, HS_NEVER, HS_NEVER};
+    return (hs_staging){HS_NEVER, HS_NEVER, HS_NEVER, false};
+}
+
+void hs_staging_call_all(hs_staging *staging, const hs_chiller_bank *bank, hs_time now) {
+    for (hs_chiller *chiller = bank->chillers; chiller < bank->chillers + bank->count; chiller++) {
+        if (!chiller->called && hs_chiller_is_sound(chiller)) {
+            chiller->called = true;
+            chiller->called_at = now;
+        }
+    }
+    staging->recovering = true;
 }
 
 /* Runs one timer, and calls or sheds the chiller once that and its own have run out. */
@@ -80,19 +143,33 @@ static void act_in_time(hs_staging *staging, const hs_chiller_bank *bank, size_t
     }
 }
 
+static bool any_is_starting(const hs_chiller_bank *bank) {
+    bool found = false;
+    for (const hs_chiller *chiller = bank->chillers; chiller < bank->chillers + bank->count; chiller++) {
+        found = found || (chiller->called && !chiller->running && hs_chiller_is_sound(chiller));
+    }
+    return found;
+}
+
 void hs_staging_update(hs_staging *staging, const hs_chiller_bank *bank, const hs_staging_demand *demand,
                        hs_time now) {
     const size_t lag =
-        load_is_high(bank, demand, called_W(bank)) ? next_in_turn(bank, demand, false, now) : bank->count;
+        load_is_high(bank, demand, of_called(bank)) ? next_in_turn(bank, demand, TO_ADD, now) : bank->count;
     if (lag < bank->count) {
         staging->low_since = HS_NEVER;
         act_in_time(staging, bank, lag, &staging->high_since, bank->spec->up_delay_s, now);
         return;
     }
     staging->high_since = HS_NEVER;
-    const size_t lead = next_in_turn(bank, demand, true, now);
-    if (lead < bank->count) {
-        act_in_time(staging, bank, lead, &staging->low_since, bank->spec->down_delay_s, now);
+    const bool unequal = bank->specs[0] != bank->specs[bank->count - 1];
+    const bool starting = (staging->recovering || unequal) && any_is_starting(bank);
+    staging->recovering = staging->recovering && starting;
+    size_t change = staging->recovering ? bank->count : next_in_turn(bank, demand, TO_SHED, now);
+    change = change == bank->count && unequal && !starting
+                 ? next_in_turn(bank, demand, TO_REPLACE_A_LARGER, now)
+                 : change;
+    if (change < bank->count) {
+        act_in_time(staging, bank, change, &staging->low_since, bank->spec->down_delay_s, now);
     } else {
         staging->low_since = HS_NEVER;
         staging->next_change = HS_NEVER;

@@ -16,6 +16,7 @@ size_t hs_space_size(const hs_model *model, hs_space space) {
         [HS_PER_EVENT] = model->event_count,
         [HS_PER_UNIT] = model->unit_count,
         [HS_PER_SOURCE] = model->source_count,
+        [HS_PER_POD_KIND] = model->pod_kind_count,
         [HS_PER_CIRCUIT] = model->circuit_count,
         [HS_PER_CDU] = model->cdu_count,
         [HS_PER_PUMP] = model->pump_count,

@@ -14,6 +14,7 @@ typedef enum {
     HS_PER_EVENT,
     HS_PER_UNIT,
     HS_PER_SOURCE,
+    HS_PER_POD_KIND,
     HS_PER_CIRCUIT,
     HS_PER_CDU,
     HS_PER_PUMP,

@@ -13,6 +13,7 @@ typedef struct {
     const hs_event *event;
     hs_verb verb;
     int change;
+    size_t owner; /* of the unit in hand */
 } action;
 
 static bool was_restored(const action *act, hs_kind kind, const size_t at[HS_LEVELS]) {
@@ -21,7 +22,7 @@ static bool was_restored(const action *act, hs_kind kind, const size_t at[HS_LEV
     for (size_t i = 0; act->engine->state.events[index].met_restore && i < model->event_count; i++) {
         const hs_target *restored = &model->events[i].target;
         if (model->events[i].spec->verb == HS_DO_RESTORE && hs_event_came_after(act->engine, i, index) &&
-            restored->owner == act->event->target.owner && hs_kind_is_within(kind, restored->kind) &&
+            hs_target_is_of(restored, act->owner) && hs_kind_is_within(kind, restored->kind) &&
             hs_target_names(restored, at)) {
             return true;
         }
@@ -166,14 +167,15 @@ static void change_within_rack(const action *act, const hs_equipment *row) {
 }
 
 void hs_faults_change(hs_engine *engine, const hs_event *event, int change) {
-    const action act = {engine, event, event->spec->verb, change};
+    action act = {engine, event, event->spec->verb, change, 0};
     const bool of_leaks = does(&act, HS_DO_LEAK) && (reaches(&act, HS_AT_POD) || reaches(&act, HS_AT_CDU));
     const bool of_racks = hs_kind_is_within(event->target.kind, HS_AT_RACK) || reaches(&act, HS_AT_RACK);
     for (size_t i = 0; i < engine->model->unit_count; i++) {
         const hs_equipment *row = &engine->model->units[i];
-        if (row->owner != event->target.owner) {
+        if (!hs_target_is_of(&event->target, row->owner)) {
             continue;
         }
+        act.owner = row->owner;
         if (row->kind == HS_AT_POD && of_leaks) {
             change_leak(&act, row);
         } else if (act.verb != HS_DO_LEAK && reaches(&act, row->kind) && changes(&act, row->kind, row->at)) {

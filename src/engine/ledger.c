@@ -27,8 +27,13 @@ static double pod_J(const hs_engine *engine, const hs_equipment *unit) {
 }
 
 static double loop_J(const hs_engine *engine, const hs_equipment *unit) {
-    return hs_pipes_stored_J(&engine->state.loops[unit->owner].pipes,
-                             &engine->model->loops[unit->owner].pipe);
+    const hs_loop *loop = &engine->model->loops[unit->owner];
+    double sum_J = hs_pipes_stored_J(&engine->state.loops[unit->owner].pipes, &loop->pipe);
+    for (size_t i = 0; i < loop->pod_kind_count; i++) {
+        sum_J += hs_pipes_stored_J(&engine->state.branches[loop->pod_kinds[i]],
+                                   &engine->model->pod_kinds[loop->pod_kinds[i]].branch);
+    }
+    return sum_J;
 }
 
 static double tank_J(const hs_engine *engine, const hs_equipment *unit) {

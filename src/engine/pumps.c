@@ -207,21 +207,27 @@ void hs_network_flow(hs_network *network, hs_flow_step *flow) {
     flow->flow_fresh = true;
 }
 
-void hs_pumps_begin(hs_engine *engine, const hs_pump_set *set, uint64_t key) {
-    hs_pump_set_begin(engine->state.pumps + set->first, set->spec);
-    for (size_t i = 0; i < set->count; i++) {
-        engine->state.units[set->first_unit + i].faults.count[HS_DO_FAIL_START] =
-            hs_pump_is_doomed(set->spec, key, i);
-    }
-}
-
-void hs_pumps_sequence(hs_engine *engine, const hs_pump_set *set, bool enabled, hs_flow_step *flow) {
+static void read_faults(hs_engine *engine, const hs_pump_set *set, bool enabled) {
     hs_pump *pumps = engine->state.pumps + set->first;
     for (size_t i = 0; i < set->count; i++) {
         pumps[i].tripped = hs_has_fault(engine, set->first_unit + i, HS_DO_TRIP);
         pumps[i].jammed = hs_has_fault(engine, set->first_unit + i, HS_DO_FAIL_START);
         pumps[i].powered = enabled && engine->state.powered[set->first_unit + i];
     }
+}
+
+void hs_pumps_begin(hs_engine *engine, const hs_pump_set *set, bool enabled, uint64_t key) {
+    for (size_t i = 0; i < set->count; i++) {
+        engine->state.units[set->first_unit + i].faults.count[HS_DO_FAIL_START] =
+            hs_pump_is_doomed(set->spec, key, i);
+    }
+    read_faults(engine, set, enabled);
+    hs_pump_set_begin(engine->state.pumps + set->first, set->spec);
+}
+
+void hs_pumps_sequence(hs_engine *engine, const hs_pump_set *set, bool enabled, hs_flow_step *flow) {
+    hs_pump *pumps = engine->state.pumps + set->first;
+    read_faults(engine, set, enabled);
     bool changing = hs_pump_set_sequence(pumps, set->spec, hs_now(engine)) != 0;
     for (size_t i = 0; i < set->count; i++) {
         hs_engine_log(engine, pumps[i].happened, set->first_unit + i);

@@ -38,7 +38,7 @@ bool hs_pumps_move(hs_engine *engine, const hs_pump_set *set, double command);
 void hs_network_flow(hs_network *network, hs_flow_step *flow);
 
 /* Duty pumps running, and any standby that is doomed by the draw unable to start. */
-void hs_pumps_begin(hs_engine *engine, const hs_pump_set *set, uint64_t key);
+void hs_pumps_begin(hs_engine *engine, const hs_pump_set *set, bool enabled, uint64_t key);
 
 /* Stops and starts them. Unless `enabled`, none may run. */
 void hs_pumps_sequence(hs_engine *engine, const hs_pump_set *set, bool enabled, hs_flow_step *flow);

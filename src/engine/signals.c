@@ -95,8 +95,9 @@ READS(gpu_state, hs_gpu_class_worst_mode(at->engine, at->index))
 READER(ups_charge) {
     double lowest = 1;
     for (size_t i = 0; i < at->engine->model->source_count; i++) {
-        lowest = hs_min(lowest, along(at, at->engine->step.ups_charge_before[i],
-                                      at->engine->state.sources[i].ups_charge));
+        const double charge =
+            along(at, at->engine->step.ups_charge_before[i], at->engine->state.sources[i].ups_charge);
+        lowest = at->engine->model->sources[i].used ? hs_min(lowest, charge) : lowest;
     }
     return lowest;
 }

@@ -44,6 +44,9 @@ typedef struct {
     bool running;       /* these three of a unit in a bank */
     hs_time able_since; /* HS_NEVER while it is tripped or without power */
     hs_time lateness;   /* as a chiller's */
+    bool on_backup;
+    bool transferring;
+    hs_time transfer_at;
 } hs_unit_state;
 
 typedef struct {
@@ -123,6 +126,9 @@ typedef struct {
     bool swapped; /* the two pairs of GPU temperatures, an odd number of times */
     hs_time next_event;
     hs_time inputs_move_until;
+    hs_time
+        next_connection; /* of a unit that waits for its transfer switch, or its step of a generator's load */
+    bool it_unpowered;   /* some of it */
     hs_room_state room;
     hs_ledger ledger;
 } hs_site_state;
@@ -149,6 +155,7 @@ typedef struct {
     X(hs_gpu_mode, modes, GPU_CLASS) /* these three are zero for a GPU that runs freely */ \
     X(double, behind_s, GPU_CLASS) \
     X(hs_gpu_class_state, gpu_classes, GPU_CLASS) \
+    X(hs_pipes, branches, POD_KIND) \
     X(hs_loop_state, loops, LOOP) \
     X(hs_chiller, chillers, CHILLER) \
     X(hs_tank_state, tanks, TANK) \

@@ -2,9 +2,11 @@
 
 #include "base/random.h"
 #include "engine/events.h"
+#include "engine/faults.h"
 #include "engine/ledger.h"
 #include "engine/pipes.h"
 #include "engine/plant/chillers.h"
+#include "engine/plant/loop.h"
 #include "engine/plant/tank.h"
 #include "engine/pod/circuit.h"
 #include "engine/power/loads.h"
@@ -33,8 +35,13 @@ static void begin_circuit(hs_engine *engine, size_t index) {
     state->request.asked = 1;
     state->viscosity_at_C = pod->coolant.mean_C;
     state->cap = INFINITY;
+    hs_pipes_fill(&engine->state.branches[pod - engine->model->pod_kinds], supply_C, supply_C);
     for (size_t i = 0; i < pod->cdu_count; i++) {
-        hs_pumps_begin(engine, &engine->model->cdus[circuit->first_cdu + i].pumps, hs_key(circuit->key, i));
+        const hs_cdu *cdu = &engine->model->cdus[circuit->first_cdu + i];
+        hs_pumps_begin(engine, &cdu->pumps,
+                       !hs_has_fault(engine, cdu->unit, HS_DO_TRIP) &&
+                           !hs_has_fault(engine, cdu->power, HS_DO_TRIP),
+                       hs_key(circuit->key, i));
     }
 }
 
@@ -45,7 +52,7 @@ static void begin_loop(hs_engine *engine, size_t index) {
     state->latest_start = -HS_NEVER;
     state->reset_C = -INFINITY;
     state->draw = 1;
-    hs_pumps_begin(engine, &loop->pumps,
+    hs_pumps_begin(engine, &loop->pumps, true,
                    hs_key_text(hs_key(engine->model->scenario->seed, 'p'), loop->group->name));
 }
 
@@ -82,24 +89,28 @@ static void begin(hs_engine *engine) {
     for (size_t i = 0; i < model->input_count; i++) {
         engine->state.inputs[i].to = engine->step.inputs[i] = starting_value(model, i);
     }
+    for (size_t i = 0; i < model->chiller_count; i++) {
+        engine->state.chillers[i] = hs_chiller_idle();
+    }
+    for (size_t i = 0; i < model->outage_count; i++) {
+        hs_faults_change(engine, &model->outages[i], 1);
+    }
+    hs_power_begin(engine);
+    for (size_t i = 0; i < model->unit_count; i++) {
+        hs_unit_state *unit = &engine->state.units[i];
+        unit->running = engine->state.available[i];
+        unit->able_since = unit->running ? -HS_NEVER : HS_NEVER;
+        if (model->units[i].kind == HS_AT_CHILLER) {
+            engine->state.chillers[model->units[i].index].running = unit->running;
+            engine->state.chillers[model->units[i].index].stranded = !engine->state.powered[i];
+        }
+    }
     for (size_t i = 0; i < model->circuit_count; i++) {
         begin_circuit(engine, i);
     }
     for (size_t i = 0; i < model->loop_count; i++) {
         begin_loop(engine, i);
     }
-    for (size_t i = 0; i < model->chiller_count; i++) {
-        engine->state.chillers[i] = hs_chiller_idle();
-        engine->state.chillers[i].running = true;
-    }
-    for (size_t i = 0; i < model->unit_count; i++) {
-        engine->state.units[i].running = true;
-        engine->state.units[i].able_since = -HS_NEVER;
-    }
-    for (size_t i = 0; i < model->source_count; i++) {
-        engine->state.sources[i] = hs_power_healthy();
-    }
-    hs_power_distribute(engine);
     for (size_t i = 0; i < model->job_count; i++) {
         engine->state.jobs[i] = hs_job_queued(&model->jobs[i].plan);
     }
@@ -158,6 +169,7 @@ static double largest_change_K(const hs_engine *engine) {
     for (size_t i = 0; i < model->loop_count; i++) {
         change_K = hs_max(change_K, hs_pipes_change_K(&engine->step.loops[i].pipes));
     }
+    change_K = hs_max(change_K, hs_branches_change_K(engine));
     return change_K;
 }
 
@@ -217,6 +229,9 @@ static void even_out_plugs(hs_engine *engine) {
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
         hs_pipes_even_out(&engine->state.circuits[i].pipes);
     }
+    for (size_t i = 0; i < engine->model->pod_kind_count; i++) {
+        hs_pipes_even_out(&engine->state.branches[i]);
+    }
     for (size_t i = 0; i < engine->model->loop_count; i++) {
         hs_pipes_even_out(&engine->state.loops[i].pipes);
     }
@@ -229,6 +244,9 @@ static void start_cold(hs_engine *engine, double temperature_C) {
     }
     for (size_t i = 0; i < engine->model->loop_count; i++) {
         hs_pipes_fill(&engine->state.loops[i].pipes, temperature_C, temperature_C);
+    }
+    for (size_t i = 0; i < engine->model->pod_kind_count; i++) {
+        hs_pipes_fill(&engine->state.branches[i], temperature_C, temperature_C);
     }
     fill_plates(engine, temperature_C);
 }

@@ -89,7 +89,7 @@ static double error_ratio(const hs_engine *engine) {
             return 4 * REJECT_ABOVE;
         }
     }
-    return change_K / engine->fidelity.tolerance_K;
+    return hs_max(change_K, hs_branches_change_K(engine)) / engine->fidelity.tolerance_K;
 }
 
 /* Step lengths come from a ladder of powers of two, so that cached coefficients are used again. */

@@ -92,7 +92,8 @@ typedef struct {
     double least_opening; /* of those that are not shut */
     double drive;
     double flow_share;     /* of design */
-    double other_liquid_W; /* of one rack */
+    double other_liquid_W; /* these two of one rack */
+    double air_W;
 } hs_rack_step;
 
 /* What was done to the GPUs of a batch in one rack. */
@@ -135,6 +136,7 @@ typedef struct {
 } hs_stage_step;
 
 typedef struct {
+    double weight;   /* its share of the volume that is open in its stage */
     double wanted_W; /* the cooling that it would take at its full recharge flow */
     double share;    /* of the loop's flow, that a parallel tank is asked to take */
     bool valve_lags;
@@ -149,9 +151,9 @@ typedef struct {
     double outlet_C;
     double need_W; /* to reach the set point */
     double exported_W;
-    double free_W;     /* by the other rejection stages */
-    double to_plant_W; /* the part of that which the loop's plant takes */
-    double precooled_C;
+    double free_W;      /* by the other rejection stages */
+    double to_plant_W;  /* the part of that which the loop's plant takes */
+    double precooled_C; /* ahead of the chillers */
     double chiller_W;
     double chiller_power_W;
     double condenser_W;    /* sent to the plant */
@@ -159,6 +161,7 @@ typedef struct {
     bool beyond_curves;
     double rejected_W; /* by all of those */
     double tank_W;     /* into the tanks; negative while they are recharged */
+    double buffered_W; /* the part of that which goes into those in the return */
 } hs_cooling;
 
 typedef struct {
@@ -249,6 +252,7 @@ typedef struct {
     X(hs_gpu_mode, other_modes, GPU_CLASS) /* at the end of a step that is tried, and the start of one committed */ \
     X(hs_gpu_mode, worst_modes, GPU_CLASS) \
     X(hs_escalation, escalations, GPU_CLASS) \
+    X(hs_pipes_step, branches, POD_KIND) \
     X(hs_loop_step, loops, LOOP) \
     X(hs_stage_step, stages, STAGE) \
     X(double, chiller_capacity_W, CHILLER) \

@@ -7,13 +7,16 @@
 /* 1.5 L of water for each kWh: its latent heat near 30 C. */
 static const double EVAPORATION_M3_J = 1.5e-3 / 3.6e6;
 
+/* Of a packaged chiller's coil, which is small beside a dry cooler of the same duty. */
+static const double COIL_APPROACH_K = 12;
+
 static hs_status settle_approach(hs_group *group, bool evaporative, hs_error *error) {
     hs_cooler_spec *spec = group->values;
     const bool by_leaving = !isnan(spec->leaving_C);
     if (by_leaving && hs_group_has(group, "approach")) {
         return HS_REFUSE_AT(error, group, "leaving", "give this or `approach`, not both");
     }
-    const double usual_K = evaporative ? 4 : 6;
+    const double usual_K = group->section == &hs_free_cooling_section ? COIL_APPROACH_K : evaporative ? 4 : 6;
     if (hs_group_settle(group, &spec->approach_K,
                         by_leaving ? spec->leaving_C - spec->rated_air_C : usual_K) < 0.1) {
         return HS_REFUSE_AT(error, group, by_leaving ? "leaving" : "approach",
@@ -31,6 +34,11 @@ static hs_status rate(const hs_rejection_design *design, void *rating, hs_error 
     const hs_loop_spec *loop = design->loop;
     const bool evaporative = group->section == &hs_tower_section;
     hs_cooler_spec *spec = group->values;
+    if (group->section == &hs_free_cooling_section) {
+        const hs_chiller_spec *chiller = group->parent->values;
+        hs_group_settle(group, &spec->design_load_W, (double)chiller->count * chiller->capacity_W);
+        hs_group_settle(group, &spec->rated_air_C, loop->supply_C - COIL_APPROACH_K);
+    }
     hs_group_settle(group, &spec->design_load_W, loop->design_load_W);
     hs_group_settle(group, &spec->rated_altitude_m, site->altitude_m);
     hs_group_settle(group, &spec->rated_air_C,
@@ -120,8 +128,9 @@ static hs_rejection_use use(const hs_rejection_duty *duty, double heat_W, bool f
     }
     const double air_W_K = turning * speed * coolers.setting.air_share * cooler->air;
     const double evaporation_W = cooler->evaporative ? heat_W : air_W_K * coolers.precool_K;
-    return (hs_rejection_use){turning * spec->fan_power_W * speed * speed * speed,
-                              evaporation_W * EVAPORATION_M3_J * spec->cycles / (spec->cycles - 1)};
+    return (hs_rejection_use){
+        turning * spec->fan_power_W * speed * speed * speed,
+        evaporation_W > 0 ? evaporation_W * EVAPORATION_M3_J * spec->cycles / (spec->cycles - 1) : 0};
 }
 
 const hs_kind_descriptor hs_dry_cooler_kind = {
@@ -130,7 +139,7 @@ const hs_kind_descriptor hs_dry_cooler_kind = {
     .label = "Dry coolers",
     .within = HS_AT_LOOP,
     .indexed = true,
-    .verbs = HS_VERB(TRIP),
+    .verbs = HS_VERB(TRIP) | HS_VERB(FAIL_TRANSFER),
     .fails = true,
     .role = HS_REJECTS_HEAT,
     .rejection =
@@ -143,7 +152,7 @@ const hs_kind_descriptor hs_tower_kind = {
     .label = "Towers",
     .within = HS_AT_LOOP,
     .indexed = true,
-    .verbs = HS_VERB(TRIP),
+    .verbs = HS_VERB(TRIP) | HS_VERB(FAIL_TRANSFER),
     .fails = true,
     .role = HS_REJECTS_HEAT,
     .rejection =

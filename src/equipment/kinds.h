@@ -13,6 +13,7 @@
 /* A part follows the kind that it is within, and equipment is listed in this order. */
 typedef enum {
     HS_AT_SITE,
+    HS_AT_BOARD,
     HS_AT_UTILITY,
     HS_AT_GENERATOR,
     HS_AT_UPS,
@@ -53,8 +54,9 @@ typedef struct {
     hs_kind within;
     bool indexed;   /* a target may pick some of them, as in chiller[2] */
     unsigned verbs; /* the events that it takes, besides `restore` */
-    bool fails;     /* `sweep --failures` trips it */
-    hs_feed feed;   /* unless its settings have a `feed` */
+    bool fails;     /* `sweep --failures` trips it, or else does what `failure` says */
+    hs_verb failure;
+    hs_feed feed; /* unless its settings have a `feed` */
     hs_stage_role role;
     const hs_rejection *rejection; /* under HS_REJECTS_HEAT */
 } hs_kind_descriptor;

@@ -49,7 +49,7 @@ static bool simulates_room(const hs_model *model, const hs_group *group) {
 static bool loses_utility(const hs_model *model, const hs_group *group) {
     (void)group;
     for (size_t i = 0; i < model->event_count; i++) {
-        if (model->events[i].target.kind == HS_AT_UTILITY) {
+        if (model->events[i].target.kind == HS_AT_UTILITY || model->events[i].target.kind == HS_AT_BOARD) {
             return true;
         }
     }
@@ -112,7 +112,7 @@ static bool has_fellows(const hs_model *model, const hs_group *group) {
 
 static bool goes_by_lift(const hs_model *model, const hs_group *group) {
     (void)model;
-    return !hs_group_has(group, "capacity_curve");
+    return !hs_group_has(group, "capacity_curve") && !hs_group_has(group, "capacity_table");
 }
 
 static bool is_air_cooled(const hs_model *model, const hs_group *group) {
@@ -130,8 +130,29 @@ static bool has_a_valve(const hs_model *model, const hs_group *group) {
     return tank->volume_m3 > 0 && tank->placement == HS_TANK_PARALLEL;
 }
 
+static bool has_backup(const hs_model *model, const hs_group *group) {
+    (void)model;
+    return hs_group_has(group, "backup");
+}
+
+static bool waits_for_generator(const hs_model *model, const hs_group *group) {
+    return loses_utility(model, group) && hs_group_number(group, "feed", 0) == HS_FEED_GENERATOR;
+}
+
+static bool is_stratified(const hs_model *model, const hs_group *group) {
+    (void)model;
+    const hs_tank_spec *tank = group->values;
+    return tank->volume_m3 > 0 && !tank->mixed;
+}
+
+static bool holds_cold(const hs_model *model, const hs_group *group) {
+    (void)model;
+    const hs_tank_spec *tank = group->values;
+    return tank->volume_m3 > 0 && tank->placement != HS_TANK_IN_RETURN;
+}
+
 /* The first row that matches a setting says when it matters: under a condition, or while another setting of
-   its group is above zero. A key matches every key that starts with it. */
+   its group is above zero. A key matches every key that starts with it, and no section matches any. */
 // clang-format off
 static const struct {
     const char *section;
@@ -139,6 +160,18 @@ static const struct {
     condition *holds;
     const char *switched_by;
 } relevance[] = {
+    {"power", "transfer_", .holds = loses_utility},
+    {"power", "load_step_time", .holds = loses_utility},
+    {"board", "", .holds = loses_utility},
+    {NULL, "transfer", .holds = has_backup},
+    {NULL, "load_step", .holds = waits_for_generator},
+    {"pod", "branch_volume", .switched_by = "distance"},
+    {"chiller", "start_delay", .holds = has_events},
+    {"chiller", "restart_limit", .holds = has_events},
+    {"chiller", "max_flow", .holds = has_variable_flow},
+    {"tank", "efficiency", .holds = is_stratified},
+    {"tank", "diffuser_", .holds = is_stratified},
+    {"tank", "charge", .holds = holds_cold},
     {"site", "dry_bulb", .holds = has_loops},
     {"site", "", .holds = has_coolers},
     {"power", "ups_capacity", .switched_by = "ups_no_load_loss"},
@@ -195,7 +228,7 @@ static const struct {
 static bool matters(const hs_model *model, hs_setting setting) {
     const hs_section *section = setting.group->section;
     for (size_t i = 0; i < HS_COUNT_OF(relevance); i++) {
-        if (strcmp(relevance[i].section, section->name) != 0 ||
+        if ((relevance[i].section != NULL && strcmp(relevance[i].section, section->name) != 0) ||
             strncmp(relevance[i].key, setting.parameter->key, strlen(relevance[i].key)) != 0) {
             continue;
         }

@@ -12,6 +12,7 @@ typedef struct {
 } hs_compiler;
 
 hs_status hs_compile_site(hs_compiler *compiler);
+hs_status hs_compile_sources(hs_compiler *compiler);
 hs_status hs_compile_racks(hs_compiler *compiler);
 hs_status hs_compile_loads(hs_compiler *compiler);
 hs_status hs_compile_loops(hs_compiler *compiler);
@@ -23,11 +24,13 @@ hs_status hs_compile_rules(hs_compiler *compiler);
 hs_status hs_compile_caps(hs_compiler *compiler);
 hs_status hs_compile_classes(hs_compiler *compiler);
 hs_status hs_compile_pod_units(hs_compiler *compiler);
+hs_status hs_compile_doubts(hs_compiler *compiler);
 
 /* Parts of those stages. */
 hs_status hs_compile_gpu(const hs_compiler *compiler, hs_pod_kind *pod);
 hs_status hs_compile_chillers(hs_compiler *compiler, hs_loop *loop);
-hs_status hs_compile_tank(hs_compiler *compiler, hs_loop *loop);
+hs_status hs_compile_stages(const hs_compiler *compiler, size_t loop);
+hs_status hs_compile_tanks(hs_compiler *compiler, hs_loop *loop);
 
 /* Sets `pointer` to zeroed room in the Model, or returns from the calling stage. */
 #define HS_ALLOCATE(compiler, pointer, count)                                                                \

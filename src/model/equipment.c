@@ -31,13 +31,15 @@ static void write_target(const hs_model *model, size_t unit, const size_t *at, b
         (row->kind == HS_AT_CDU ? hs_cdu_label : hs_rack_label)(model, row->index, text);
         return;
     }
-    if (row->parent != HS_NONE) {
+    const bool qualified = row->parent != HS_NONE && (model->source_count > 1 || kind->within != HS_AT_BOARD);
+    if (qualified) {
         write_target(model, row->parent, at, true, text);
     }
-    hs_text_add(text, "%s%s", row->parent != HS_NONE ? "." : "",
+    hs_text_add(text, "%s%s", qualified ? "." : "",
                 row->parent == HS_NONE && row->group->name != NULL ? hs_group_path(row->group).text
                                                                    : kind->key);
-    if (indexed && kind->indexed) {
+    if (indexed && kind->indexed &&
+        (row->kind != HS_AT_TANK || hs_equipment_find(model, HS_AT_TANK, row->owner).count > 1)) {
         hs_text_add(text, "[%zu]", (at != NULL ? at : row->at)[hs_kind_level(row->kind)]);
     }
 }

@@ -22,6 +22,7 @@ static const struct {
     [HS_DO_LAG] = {"lag", " for lag "},
     [HS_DO_DRIFT] = {"offset", " for offset over "},
     [HS_DO_SILENCE] = {NULL, " for "},
+    [HS_DO_FAIL_TRANSFER] = {NULL, " for "},
     [HS_DO_CRASH] = {NULL, ""},
     [HS_DO_CHECKPOINT] = {NULL, ""},
     [HS_DO_SET] = {"value", " for value over "},
@@ -72,12 +73,12 @@ static hs_status check_times(const hs_compiler *compiler, const hs_event *event)
     return HS_OK;
 }
 
-static hs_status aim_at_equipment(const hs_compiler *compiler, hs_event *event) {
+static hs_status aim_at_equipment(const hs_compiler *compiler, hs_event *event, const char *key) {
     const hs_verb verb = event->spec->verb;
     if (hs_target_parse(compiler->model, &compiler->model->arena, event->spec->target, &event->target,
                         compiler->error) != HS_OK) {
         (void)hs_error_prefix(compiler->error, "%s: ", event->spec->target);
-        return hs_compile_blame(compiler, event->group, "target");
+        return hs_compile_blame(compiler, event->group, key);
     }
     if (hs_kind_takes(event->target.kind, verb)) {
         return HS_OK;
@@ -92,7 +93,7 @@ static hs_status aim_at_equipment(const hs_compiler *compiler, hs_event *event) 
     char list[HS_MESSAGE_SIZE / 2];
     hs_text text = hs_text_in(list, sizeof list);
     hs_text_add_choices(&text, allowed);
-    return HS_REFUSE_AT(compiler->error, event->group, "target", "%s is %s, but \"%s\" is done to %s",
+    return HS_REFUSE_AT(compiler->error, event->group, key, "%s is %s, but \"%s\" is done to %s",
                         event->spec->target, hs_describe(event->target.kind)->noun, hs_verb_names[verb],
                         list);
 }
@@ -146,7 +147,22 @@ static hs_status aim_at_setting(const hs_compiler *compiler, hs_event *event) {
                : hs_compile_blame(compiler, event->group, "value");
 }
 
+static hs_status compile_outages(const hs_compiler *compiler) {
+    hs_model *model = compiler->model;
+    const hs_texts targets = model->scenario->out_of_service;
+    hs_event_spec *specs = NULL;
+    HS_ALLOCATE(compiler, specs, targets.count);
+    HS_ALLOCATE(compiler, model->outages, targets.count);
+    for (size_t i = 0; i < targets.count; i++) {
+        specs[i] = (hs_event_spec){.verb = HS_DO_TRIP, .target = targets.items[i]};
+        model->outages[model->outage_count++] = (hs_event){.group = compiler->root, .spec = &specs[i]};
+        HS_TRY(aim_at_equipment(compiler, &model->outages[i], "out_of_service"));
+    }
+    return HS_OK;
+}
+
 hs_status hs_compile_events(hs_compiler *compiler) {
+    HS_TRY(compile_outages(compiler));
     HS_ALLOCATE(compiler, compiler->model->events, compiler->model->event_count);
     hs_event *event = compiler->model->events;
     HS_EACH_CHILD (group, compiler->root, "events") {
@@ -154,7 +170,7 @@ hs_status hs_compile_events(hs_compiler *compiler) {
         HS_TRY(check_keys(compiler, event));
         HS_TRY(check_times(compiler, event));
         HS_TRY(hs_kind_takes(HS_AT_SETTING, event->spec->verb) ? aim_at_setting(compiler, event)
-                                                               : aim_at_equipment(compiler, event));
+                                                               : aim_at_equipment(compiler, event, "target"));
         event++;
     }
     return HS_OK;

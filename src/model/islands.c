@@ -25,6 +25,10 @@ static void join(const linkage *all, size_t member, size_t other) {
 /* Scatter and a trace's channels go by a GPU's place in the whole hall. */
 static bool is_all_one(const hs_model *model) {
     bool tied = model->room.simulated || model->rule_count > 0;
+    for (const hs_power_source *source = model->sources; source < model->sources + model->source_count;
+         source++) {
+        tied = tied || !isnan(source->spec->ups_rating_W);
+    }
     for (const hs_pod_kind *pod = model->pod_kinds + 1; pod < model->pod_kinds + model->pod_kind_count;
          pod++) {
         tied = tied || pod->gpu->scatter > 0 || pod->plate->scatter > 0;
@@ -100,12 +104,17 @@ bool hs_islands_find(const hs_model *model, hs_arena *arena, hs_islands *islands
     const linkage all = {model, HS_NEW(arena, size_t, model->loop_count + model->pod_kind_count)};
     islands->of_loop = HS_NEW(arena, size_t, model->loop_count);
     islands->of_child = HS_NEW(arena, size_t, islands->child_count);
-    if (all.links == NULL || islands->of_loop == NULL || islands->of_child == NULL) {
+    islands->of_outage = HS_NEW(arena, size_t, model->outage_count);
+    if (all.links == NULL || islands->of_outage == NULL || islands->of_loop == NULL ||
+        islands->of_child == NULL) {
         return false;
     }
     join_all(&all);
     for (size_t i = 0; i < model->loop_count; i++) {
         islands->of_loop[i] = island_of(&all, i);
+    }
+    for (size_t i = 0; i < model->outage_count; i++) {
+        islands->of_outage[i] = island_of_event(&all, &model->outages[i].target);
     }
     islands->with_losses =
         model->electrical.loss_loop != HS_NONE ? island_of(&all, model->electrical.loss_loop) : HS_NONE;
@@ -116,6 +125,16 @@ bool hs_islands_find(const hs_model *model, hs_arena *arena, hs_islands *islands
                                                             : island_of_group(&all, child);
     }
     return true;
+}
+
+static void keep_own_outages(const hs_islands *islands, size_t island, hs_texts *targets) {
+    const char **items = (const char **)targets->items; /* the copy's own */
+    const size_t count = targets->count;
+    targets->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        items[targets->count] = items[i];
+        targets->count += islands->of_outage[i] == HS_NONE || islands->of_outage[i] == island;
+    }
 }
 
 hs_spec *hs_island_spec(const hs_model *model, const hs_islands *islands, size_t loop, bool *whole) {
@@ -137,6 +156,7 @@ hs_spec *hs_island_spec(const hs_model *model, const hs_islands *islands, size_t
             hs_setting_reset((hs_setting){power, hs_section_parameter(power->section, losses[i])});
         }
         hs_group_remove_children(spec->root, "require");
+        keep_own_outages(islands, island, &((hs_scenario_spec *)spec->root->values)->out_of_service);
     }
     return spec;
 }

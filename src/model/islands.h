@@ -9,6 +9,7 @@ typedef struct {
     size_t *of_loop;
     size_t *of_child; /* for each child of the Spec's root; HS_NONE for one that belongs to them all */
     size_t child_count;
+    size_t *of_outage;  /* likewise */
     size_t with_losses; /* it takes the electrical losses of them all, and so cannot do without the others */
 } hs_islands;
 

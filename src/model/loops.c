@@ -4,11 +4,43 @@
 
 /* Some tens of the shortest steps. */
 static const double SHORTEST_TURNOVER_S = 1;
+static const double PIPE_VELOCITY_M_S = 2;
+
+/* Any two of load, flow and rise give the third. */
+static hs_status settle_by_flow(const hs_compiler *compiler, hs_loop *loop) {
+    hs_group *group = loop->group;
+    hs_loop_spec *spec = group->values;
+    const bool rise_known =
+        hs_group_has(group, "delta_t") || (isnan(spec->design_load_W) && loop->connected_W <= 0);
+    const hs_setting rise = {group, hs_section_parameter(group->section, "delta_t")};
+    const double load_W = isnan(spec->design_load_W) ? loop->connected_W : spec->design_load_W;
+    for (int round = 0; round < 4; round++) { /* the coolant's properties are those at the mean */
+        HS_TRY(hs_compile_coolant(compiler, group, spec->coolant, spec->supply_C + spec->delta_t_K / 2,
+                                  &loop->coolant));
+        const double rise_K = load_W / (spec->flow_m3_s * loop->coolant.heat_J_m3_K);
+        if (!rise_known &&
+            hs_setting_set_number(rise, rise_K, (hs_origin){.source = HS_FROM_AUTOMATIC, .basis = HS_DERIVED},
+                                  compiler->error) != HS_OK) {
+            return HS_REFUSE_AT(compiler->error, group, "flow",
+                                "the load would warm this by %.3g K; allowed: 0.1 to 60 K", rise_K);
+        }
+    }
+    const double carried_W = spec->flow_m3_s * loop->coolant.heat_J_m3_K * spec->delta_t_K;
+    if (fabs(hs_group_settle(group, &spec->design_load_W, rise_known ? carried_W : load_W) / carried_W - 1) >
+        0.02) {
+        return HS_REFUSE_AT(
+            compiler->error, group, "flow",
+            "at `delta_t` this carries %s, and not the `design_load`; leave one of the three out",
+            hs_show(HS_POWER, carried_W, HS_UNITS_SI).text);
+    }
+    return HS_OK;
+}
 
 static hs_status size_circuit(hs_compiler *compiler, hs_loop *loop) {
     hs_model *model = compiler->model;
     hs_group *group = loop->group;
     hs_loop_spec *spec = group->values;
+    HS_TRY(isnan(spec->flow_m3_s) ? HS_OK : settle_by_flow(compiler, loop));
     if (isnan(spec->design_load_W) && loop->connected_W <= 0) {
         return HS_REFUSE_AT(
             compiler->error, group, NULL, "%s",
@@ -86,6 +118,29 @@ static hs_status join_plant(const hs_compiler *compiler, const hs_loop *loop) {
     return HS_OK;
 }
 
+static hs_status join_loop(const hs_compiler *compiler, hs_pod_kind *pod) {
+    hs_pod_spec *spec = pod->group->values;
+    if (pod->loop == HS_NONE) {
+        return spec->distance_m > 0 || spec->branch_volume_m3 > 0
+                   ? HS_REFUSE_AT(compiler->error, pod->group, "distance",
+                                  "this is along a `loop`, and the pod has none")
+                   : HS_OK;
+    }
+    hs_loop *loop = &compiler->model->loops[pod->loop];
+    loop->pod_kinds =
+        hs_arena_extend(&compiler->model->arena, loop->pod_kinds, loop->pod_kind_count, sizeof(size_t));
+    if (loop->pod_kinds == NULL) {
+        return HS_OUT_OF_MEMORY(compiler->error);
+    }
+    loop->pod_kinds[loop->pod_kind_count++] = (size_t)(pod - compiler->model->pod_kinds);
+    pod->branch_share = hs_min((double)spec->count * pod->liquid_W / loop->connected_W, 1);
+    if (hs_group_settle(pod->group, &spec->branch_volume_m3,
+                        2 * spec->distance_m / PIPE_VELOCITY_M_S * pod->branch_share * loop->flow_m3_s) > 0) {
+        pod->branch = hs_pipe_design_for(&loop->coolant, spec->branch_volume_m3, loop->spec->mixed_share);
+    }
+    return HS_OK;
+}
+
 static hs_status allocate_chillers(hs_compiler *compiler) {
     hs_model *model = compiler->model;
     size_t count = 0;
@@ -102,17 +157,21 @@ static hs_status allocate_chillers(hs_compiler *compiler) {
 hs_status hs_compile_loops(hs_compiler *compiler) {
     hs_model *model = compiler->model;
     HS_TRY(allocate_chillers(compiler));
-    HS_ALLOCATE(compiler, model->tanks, model->loop_count);
+
     /* Plants come last, by when their loops have added their loads. */
     for (hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
         HS_TRY(size_circuit(compiler, loop));
         HS_TRY(hs_compile_chillers(compiler, loop));
-        HS_TRY(hs_compile_tank(compiler, loop));
+
         HS_TRY(join_plant(compiler, loop));
     }
     for (hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
         loop->plant_share =
             loop->plant != HS_NONE ? plant_load_W(model, loop) / model->loops[loop->plant].connected_W : 0;
+        HS_TRY(hs_compile_tanks(compiler, loop));
+    }
+    for (hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
+        HS_TRY(join_loop(compiler, pod));
     }
     model->physical[HS_OF_SITE] = 1;
     model->physical[HS_OF_LOOP] = model->loop_count;

@@ -51,6 +51,14 @@ typedef struct {
 
 /* ---- Equipment ---- */
 
+typedef struct {
+    size_t source;
+    size_t backup; /* HS_NONE without one */
+    hs_feed feed;
+    hs_time transfer;
+    size_t later_steps; /* of a generator's load, until its own */
+} hs_wiring;
+
 /* A row of the table of equipment: one machine of the plant, or a class of a pod's parts. Nodes and GPUs,
    being so many, are reached through their rack. */
 typedef struct {
@@ -60,8 +68,7 @@ typedef struct {
     size_t parent;        /* the unit that it is a part of, or HS_NONE */
     size_t index;         /* of a pod, CDU, rack, chiller or tank, in the Model's array of those */
     hs_group *group;      /* its settings, or else those of its parent */
-    size_t source;        /* of its power */
-    hs_feed feed;
+    hs_wiring wiring;
     bool absent; /* it takes events, but is not there to fail: a tank of no volume, say */
 } hs_equipment;
 
@@ -71,10 +78,15 @@ typedef struct {
     size_t count;
 } hs_equipment_range;
 
-/* A utility with its generator and its UPS. */
+/* A board, with its utility, generator and UPS. The first is the site's own. */
 typedef struct {
+    hs_group *group;
     const hs_power_spec *spec;
-    size_t utility; /* these three are units */
+    size_t fed_from; /* HS_NONE unless it shares another's utility and generator */
+    bool used;
+    uint64_t key;
+    size_t board; /* these four are units */
+    size_t utility;
     size_t generator;
     size_t ups;
 } hs_power_source;
@@ -159,7 +171,11 @@ typedef struct {
     double flow_m3_s;
     double facility_flow_m3_s;
     double facility_heat_J_m3_K;
-    double rack_drop_Pa; /* racks are balanced to the most resistant */
+    double rack_drop_Pa;   /* racks are balanced to the most resistant */
+    hs_pipe_design branch; /* of the loop, to all these pods; all zeroes without one */
+    double branch_share;   /* of the loop's flow */
+    size_t first_class;    /* of its circuits */
+    size_t class_count;
 
     hs_input gpu_power;
     hs_input gpu_load;
@@ -254,9 +270,13 @@ typedef struct {
 /* What a loop's return passes on its way to the supply: units of one kind, in parallel. */
 typedef struct {
     hs_kind kind;
+    const char *label;
     hs_stage_role role;
     size_t loop;
     hs_equipment_range units;
+
+    /* Under HS_STORES: those of its units that stand so. */
+    hs_tank_placement placement;
 
     /* Under HS_REJECTS_HEAT. */
     const hs_rejection *rejection;
@@ -274,6 +294,8 @@ typedef struct {
     const hs_tank_spec *spec;
     size_t loop;
     size_t unit;
+    size_t chiller; /* that it goes with, or HS_NONE */
+    double efficiency;
     double parcel_J_K;
     double dispersion;
     double conduction_per_s;
@@ -295,6 +317,9 @@ typedef struct {
     double plant_share; /* of its plant's flow */
     size_t unit;
 
+    size_t pod_kind_count; /* whose CDUs it cools */
+    size_t *pod_kinds;
+
     size_t first_stage;
     size_t stage_count;
     const hs_staging_spec *staging;
@@ -304,6 +329,8 @@ typedef struct {
     size_t first_tank;
     size_t tank_count;
     double tank_volume_m3; /* of them all; NaN without any */
+    double cold_volume_m3; /* of those that are not in the return; 0 without any */
+    bool has_coils;        /* in its chillers */
     const hs_reset_spec *reset;
 
     double restart_s;      /* from loss of the utility to full chiller capacity; NaN without chillers */
@@ -344,8 +371,9 @@ typedef struct {
 /* The losses between the power sources and the IT load. */
 typedef struct {
     const hs_power_spec *spec;
-    double it_W;      /* at design */
-    size_t loss_loop; /* HS_NONE if the losses go to the room or leave */
+    double generator_start_s; /* of the slowest board */
+    double it_W;              /* at design */
+    size_t loss_loop;         /* HS_NONE if the losses go to the room or leave */
     hs_input ups_efficiency;
     hs_input distribution_loss;
     hs_input fixed_load;
@@ -449,6 +477,8 @@ typedef struct hs_model {
     hs_job_design *jobs;
     size_t event_count;
     hs_event *events;
+    size_t outage_count; /* trips from before the start */
+    hs_event *outages;
     size_t rule_count;
     hs_rule *rules;
     size_t rule_instance_count;

@@ -3,6 +3,7 @@
 #include "base/numeric.h"
 #include "base/random.h"
 #include "control/pump_set.h"
+#include "model/wiring.h"
 
 uint64_t hs_circuit_key(const hs_model *model, const hs_pod_kind *pod, size_t member) {
     return hs_key(hs_key_text(hs_key(model->scenario->seed, 'c'), pod->group->name), member);
@@ -69,6 +70,9 @@ static void sign_all_targets(const hs_model *model, const hs_pod_kind *pod, hs_s
     for (size_t i = 0; i < model->event_count; i++) {
         sign_target(model, pod, &model->events[i].target, hs_key('e', i), false, signatures);
     }
+    for (size_t i = 0; i < model->outage_count; i++) {
+        sign_target(model, pod, &model->outages[i].target, hs_key('o', i), false, signatures);
+    }
     for (size_t i = 0; i < model->rule_count; i++) {
         for (size_t k = 0; k < model->rules[i].target_count; k++) {
             sign_target(model, pod, &model->rules[i].targets[k], hs_key('r', i), false, signatures);
@@ -92,7 +96,9 @@ static uint64_t sign_rack(const hs_model *model, const hs_rack_place *rack, bool
     const hs_rack_spec *spec = rack->kind->spec;
     const size_t first = hs_rack_first_node(rack);
     const bool by_position = spec->manifold_loss > 0 || spec->loss_spread > 0;
-    uint64_t rack_signature = hs_key('k', rack->kind->first_rack);
+    uint64_t rack_signature =
+        hs_key('k', rack->kind->first_rack) +
+        hs_wiring_signature(rack->kind->group, hs_rack_turn(rack->kind, rack->pod_index, rack->index));
     for (size_t node = first; node < first + spec->nodes; node++) {
         uint64_t jobs_signature = signatures->node_jobs[node];
         signatures->cohort[node] = signatures->node[node] + jobs_signature;
@@ -116,6 +122,21 @@ static uint64_t draws_signature(const hs_model *model, const hs_pod_kind *pod, s
         const hs_pump_spec *spec = pod->cdu[cdu]->pumps.spec;
         for (size_t pump = spec->duty; pump < hs_pump_count(spec); pump++) {
             signature = hs_key(signature, hs_pump_is_doomed(spec, hs_key(key, cdu), pump));
+        }
+    }
+    return signature;
+}
+
+static uint64_t wiring_signature(const hs_pod_kind *pod, size_t member) {
+    uint64_t signature = 0;
+    for (size_t cdu = 0; cdu < pod->cdu_count; cdu++) {
+        const hs_group *pumps = hs_group_child(pod->cdu[cdu]->group, "pump");
+        const size_t count = pod->cdu[cdu]->pumps.count;
+        signature = hs_key(signature, hs_wiring_signature(hs_group_child(pod->cdu[cdu]->group, "valve"),
+                                                          hs_cdu_turn(pod, member, cdu, 1)));
+        for (size_t i = 0; i < count; i++) {
+            signature =
+                hs_key(signature, hs_wiring_signature(pumps, hs_cdu_turn(pod, member, cdu, count) + i));
         }
     }
     return signature;
@@ -146,7 +167,8 @@ hs_status hs_signatures_make(const hs_compiler *compiler, hs_arena *scratch, con
         *circuit = hs_key(*circuit, signatures->rack[i]);
     }
     for (size_t i = 0; i < pods * pod->circuits; i++) {
-        signatures->circuit[i] += draws_signature(model, pod, i);
+        signatures->circuit[i] +=
+            draws_signature(model, pod, i) + (model->source_count > 1 ? wiring_signature(pod, i) : 0);
     }
     return HS_OK;
 }

@@ -36,7 +36,7 @@ static bool level_within(const hs_indices *inner, const hs_target *outer, size_t
 }
 
 bool hs_target_within(const hs_target *inner, const hs_target *outer) {
-    bool within = inner->owner == outer->owner && hs_kind_is_within(inner->kind, outer->kind);
+    bool within = hs_target_is_of(outer, inner->owner) && hs_kind_is_within(inner->kind, outer->kind);
     for (size_t level = 0; within && level < HS_LEVELS; level++) {
         within = level_within(&inner->level[level], outer, level);
     }
@@ -73,7 +73,9 @@ static size_t count_of(const hs_model *model, const hs_target *target) {
     case HS_AT_GPU:
         return most_parts(&model->pod_kinds[target->owner], target);
     default:
-        return hs_target_is_in_pod(target) ? 1 : hs_equipment_find(model, target->kind, target->owner).count;
+        return hs_target_is_in_pod(target) || hs_kind_is_within(target->kind, HS_AT_BOARD)
+                   ? 1
+                   : hs_equipment_find(model, target->kind, target->owner).count;
     }
 }
 
@@ -141,13 +143,19 @@ static hs_status read_kind(target_reader *reader, hs_target *target) {
     const hs_kind within = target->kind;
     const bool plants = within == HS_AT_SITE && strcmp(reader->word, "plants") == 0;
     target->kind = hs_kind_find(within, plants ? "loops" : reader->word);
+    if (target->kind == HS_KINDS && within == HS_AT_SITE) {
+        target->kind = hs_kind_find(HS_AT_BOARD, reader->word);
+        target->owner = HS_EVERY_SOURCE;
+    }
     if (target->kind != HS_KINDS) {
         return HS_OK;
     }
     const char *allowed[HS_KINDS + 1] = {0};
     size_t count = 0;
     for (hs_kind kind = within + 1; kind < HS_AT_SETTING; kind++) {
-        if (hs_describe(kind)->within == within && (within == HS_AT_SITE || hs_describe(kind)->verbs != 0)) {
+        const hs_kind parent = hs_describe(kind)->within;
+        if (within == HS_AT_SITE ? parent <= HS_AT_BOARD
+                                 : parent == within && hs_describe(kind)->verbs != 0) {
             allowed[count++] = hs_describe(kind)->key;
         }
     }
@@ -158,18 +166,32 @@ static hs_status read_kind(target_reader *reader, hs_target *target) {
                      count > 0 ? list : "nothing further");
 }
 
-static hs_status read_owner(target_reader *reader, hs_target *target) {
-    const hs_group *root = reader->model->spec->root;
-    const char *key = hs_section_subsection(root->section, reader->word)->key;
-    target->owner = strcmp(key, "plants") == 0 ? hs_group_count(root, "loops") : 0;
+static hs_status read_member(target_reader *reader, const hs_group *parent, const char *key,
+                             hs_target *target) {
     read_word(reader);
-    HS_EACH_CHILD (member, root, key) {
+    HS_EACH_CHILD (member, parent, key) {
         if (strcmp(member->name, reader->word) == 0) {
             return HS_OK;
         }
         target->owner++;
     }
-    return hs_refuse_unknown_member(root, key, reader->word, reader->error);
+    return hs_refuse_unknown_member(parent, key, reader->word, reader->error);
+}
+
+/* `power` alone is the site's own source, which comes before the boards. */
+static hs_status read_owner(target_reader *reader, hs_target *target) {
+    const hs_group *root = reader->model->spec->root;
+    const char *key = hs_section_subsection(root->section, reader->word)->key;
+    if (target->kind != HS_AT_BOARD) {
+        target->owner = strcmp(key, "plants") == 0 ? hs_group_count(root, "loops") : 0;
+        return read_member(reader, root, key, target);
+    }
+    if (strncmp(reader->rest, ".boards", strlen(".boards")) != 0) {
+        return HS_OK;
+    }
+    read_word(reader);
+    target->owner = 1;
+    return read_member(reader, hs_group_child(root, key), "boards", target);
 }
 
 hs_status hs_target_parse(const hs_model *model, hs_arena *arena, const char *text, hs_target *target,
@@ -179,7 +201,8 @@ hs_status hs_target_parse(const hs_model *model, hs_arena *arena, const char *te
     do {
         read_word(&reader);
         HS_TRY(read_kind(&reader, target));
-        if (target->kind == HS_AT_POD || target->kind == HS_AT_LOOP || target->kind == HS_AT_JOB) {
+        if (target->kind == HS_AT_POD || target->kind == HS_AT_LOOP || target->kind == HS_AT_JOB ||
+            target->kind == HS_AT_BOARD) {
             HS_TRY(read_owner(&reader, target));
         }
         const size_t count = count_of(model, target);

@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/arena.h"
 #include "base/error.h"
@@ -20,6 +21,9 @@ typedef struct {
     const hs_span *spans;
 } hs_indices;
 
+/* The owner of `utility`, `generator` and `ups`, which reach every board. */
+#define HS_EVERY_SOURCE SIZE_MAX
+
 typedef struct {
     hs_kind kind;
     size_t owner; /* the kind of pod, the loop, the power source, the job or the input */
@@ -28,6 +32,10 @@ typedef struct {
 
 static inline bool hs_target_is_in_pod(const hs_target *target) {
     return hs_kind_is_within(target->kind, HS_AT_POD);
+}
+
+static inline bool hs_target_is_of(const hs_target *target, size_t owner) {
+    return target->owner == owner || target->owner == HS_EVERY_SOURCE;
 }
 
 bool hs_target_has(const hs_target *target, size_t level, size_t index);

@@ -2,7 +2,7 @@
 #ifndef HS_SCHEMA_CHILLER_H
 #define HS_SCHEMA_CHILLER_H
 
-#include "schema/scenario.h"
+#include "schema/rejection.h"
 
 typedef enum { HS_AIR_COOLED, HS_WATER_COOLED } hs_condenser;
 
@@ -10,7 +10,7 @@ typedef struct {
     size_t count;
     double capacity_W;
     hs_condenser condenser;
-    hs_feed feed;
+    hs_wiring_spec wiring;
     double cop;
     double rated_supply_C;
     double rated_condenser_C;
@@ -23,7 +23,13 @@ typedef struct {
     hs_rows part_load_curve;
     hs_rows curve_supply_range;
     hs_rows curve_condenser_range;
+    hs_rows capacity_table;
     double min_part_load;
+    double max_part_load;
+    double min_unloading;
+    double start_delay_s;
+    double restart_limit_C;
+    double max_flow;
     double restart_s;
     double rapid_restart_s;
     double rapid_within_s;
@@ -40,6 +46,8 @@ typedef struct {
     double primary_head_Pa;
 } hs_chiller_spec;
 
+typedef enum { HS_RESTART_THOSE_CALLED, HS_RESTART_ALL } hs_after_outage;
+
 typedef struct {
     double up;
     double down;
@@ -47,6 +55,7 @@ typedef struct {
     double down_delay_s;
     double start_offset_K;
     bool rotate;
+    hs_after_outage after_outage;
 } hs_staging_spec;
 
 extern const hs_section hs_chiller_section;

@@ -47,8 +47,16 @@
 
 #define LONGEST_RUN_S (HS_MOST_DAYS * 86400.0)
 
-#define FEED(field, value)                                                                                   \
-    { CHOICE("feed", field, hs_feed_names), NEUTRAL(value), .help = "The supply that it runs on." }
+// clang-format off
+#define BOARDS \
+    {FIELD("board", wiring.board, HS_TYPE_TEXTS), UNSET, .help = "The board that it is on, or several that its units take in turn. Without one it is on the site's own source."}, \
+    {FIELD("backup", wiring.backup, HS_TYPE_TEXTS), UNSET, .help = "Likewise, a board that it goes over to when its own is dead."}
+#define FEED(value) {CHOICE("feed", wiring.feed, hs_feed_names), NEUTRAL(value), .help = "The supply that it runs on."}
+#define TRANSFER(...) {DELAY("transfer", wiring.transfer_s), __VA_ARGS__, .help = "The break in going over to `backup`; none with dual cords."}
+#define LOAD_STEP(...) {COUNT("load_step", wiring.load_step, 1, 100), __VA_ARGS__, .help = "With which of its loads the generator takes it on; see `power.load_step_time`."}
+#define WIRING(feed) FEED(feed), BOARDS, TRANSFER(BEST_CASE("0 s", "4 s", ASSUMED)), LOAD_STEP(BEST_CASE("1", "2", ASSUMED))
+#define IT_WIRING BOARDS, TRANSFER(NEUTRAL("0 s"))
+// clang-format on
 
 #define PRESET                                                                                               \
     { TEXT("preset", preset), UNSET, .help = "A preset that fills in whatever is not given here." }

@@ -5,6 +5,7 @@
 // clang-format off
 const char *const hs_verb_names[] = {
     "trip", "restore", "sag", "block", "wear", "foul", "stick", "fail-start", "leak", "lag", "drift", "silence",
+    "fail-transfer",
     "crash", "checkpoint", "set", "follow", NULL};
 
 #define SPEC hs_event_spec

@@ -17,6 +17,7 @@ typedef enum {
     HS_DO_LAG,
     HS_DO_DRIFT,
     HS_DO_SILENCE,
+    HS_DO_FAIL_TRANSFER,
     HS_DO_CRASH,
     HS_DO_CHECKPOINT,
     HS_DO_SET,

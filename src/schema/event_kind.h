@@ -11,7 +11,10 @@
     X(UTILITY_BACK, "utility_back", "utility back") \
     X(GENERATOR_ON, "generator_on", "generator on") \
     X(GENERATOR_OFF, "generator_off", "generator off") \
-    X(UPS_EMPTY, "ups_empty", "UPS empty, and the IT load lost") \
+    X(GENERATOR_START_FAILED, "generator_start_failed", "generator failed to start") \
+    X(UPS_EMPTY, "ups_empty", "UPS empty, and its loads lost") \
+    X(UPS_OVERLOAD, "ups_overload", "UPS overloaded, and its loads lost") \
+    X(TRANSFER, "transfer", "went over to its other board") \
     X(PUMP_STOP, "pump_stop", "pump stopped") \
     X(PUMP_START, "pump_start", "pump started") \
     X(PUMP_START_FAILED, "pump_start_failed", "pump failed to start") \
@@ -21,7 +24,8 @@
     X(CHILLER_TRIP, "chiller_trip", "chiller tripped") \
     X(CHILLER_LOW_FLOW, "chiller_low_flow", "chiller tripped on low flow") \
     X(CHILLER_HOT_CONDENSER, "chiller_hot_condenser", "chiller tripped on condenser temperature") \
-    X(CHILLER_START, "chiller_start", "chiller started") \
+    X(CHILLER_WARM_WATER, "chiller_warm_water", "chiller will not start on water this warm") \
+    X(CHILLER_START,  "chiller_start", "chiller started") \
     X(CHILLER_START_FAILED, "chiller_start_failed", "chiller failed to restart") \
     X(CHILLER_LOCKOUT, "chiller_lockout", "chiller locked out") \
     X(CHILLER_STOP, "chiller_stop", "chiller staged off") \

@@ -24,6 +24,7 @@ static const hs_section reset_section = {"reset", "Raises the set point above `s
     {LIQUID_TEMPERATURE("limit", limit_C), UNSET, .help = "The warmest supply allowed, where the water reaches the load."}, \
     {NUMBER("delta_t", delta_t_K, HS_DIFFERENCE, 0.1, 60), ASSUMED("10 K"), .help = "The rise at design load, which sets the design flow."}, \
     {POWER("design_load", design_load_W, 1), SIZED_AS("all that is connected, at full power"), .help = "The heat for which the flow and all unsized equipment are sized."}, \
+    {FLOW("flow", flow_m3_s), UNSET, .help = "The design flow. It gives `design_load` if `delta_t` is stated, and otherwise `delta_t`."}, \
     {NUMBER("volume", volume_m3, HS_VOLUME, 1e-4, 1e6), ASSUMED_AS("three minutes of design flow"), .size = true, \
      .help = "All water outside the tank, half on the supply side and half on the return."}, \
     {NUMBER("mixed_share", mixed_share, HS_FRACTION, 0.01, 1), ASSUMED("0.2"), .help = "The share of `volume` that is stirred; the rest moves as a plug."}, \
@@ -32,7 +33,8 @@ static const hs_section reset_section = {"reset", "Raises the set point above `s
 static const char *const pumping_names[] = {"variable-primary", "primary-secondary", NULL};
 static const hs_parameter loop_parameters[] = {
     WATER_CIRCUIT,
-    {POWER("load", load_W, 0), NEUTRAL("0 W"), LIVE, .help = "A plain IT load, at constant design flow."},
+    {POWER("load", load_W, 0), NEUTRAL("0 W"), LIVE, .help = "A plain IT load, at constant design flow. The next three keys are its own, and not those of the loop's equipment."},
+    IT_WIRING,
     {NUMBER("achieved_delta_t", achieved_delta_t_K, HS_DIFFERENCE, 0.1, 60), ASSUMED_AS("`delta_t`"), TYPICALLY("0.9", ASSUMED), OF("delta_t"), LIVE,
      .help = "The rise that the coils really reach. A lower one draws more flow for the same heat."},
     {CHOICE("pumping", pumping, pumping_names), NEUTRAL("variable-primary"),
@@ -49,7 +51,7 @@ static const hs_subsection loop_parts[] = {
     HS_REJECTION_KINDS(AS_PART, AS_PART)
     {"chiller", HS_ANY, &hs_chiller_section},
     {"staging", HS_ALWAYS, &hs_staging_section},
-    {"tank", HS_OPTIONAL, &hs_tank_section},
+    {"tank", HS_ANY, &hs_tank_section},
     {"reset", HS_OPTIONAL, &reset_section},
 };
 const hs_section hs_loop_section = {
@@ -60,9 +62,12 @@ static const hs_parameter plant_parameters[] = {WATER_CIRCUIT};
 static const hs_subsection plant_parts[] = {
     {"pump", HS_ALWAYS, &hs_loop_pump_section},
     HS_REJECTION_KINDS(AS_PART, LEFT_OUT)
+    {"chiller", HS_ANY, &hs_chiller_section},
+    {"staging", HS_ALWAYS, &hs_staging_section},
+    {"tank", HS_ANY, &hs_tank_section},
     {"reset", HS_OPTIONAL, &reset_section},
 };
 const hs_section hs_plant_section = {
-    "plant", "Heat rejection that loops share: a circuit whose loads are their economisers and condensers. Results list it after the loops.",
+    "plant", "Cooling that loops share: a circuit whose loads are their economisers and condensers. Results list it after the loops.",
     PARAMETERS(plant_parameters), SUBSECTIONS(plant_parts)};
 // clang-format on

@@ -15,6 +15,7 @@ typedef struct {
     double limit_C;
     double delta_t_K;
     double design_load_W;
+    double flow_m3_s;
     double volume_m3;
     double mixed_share;
     double other_load_W;
@@ -22,6 +23,7 @@ typedef struct {
     double achieved_delta_t_K;
     hs_pumping pumping;
     const char *plant;
+    hs_wiring_spec wiring;
 } hs_loop_spec;
 
 typedef enum { HS_RESET_BY_VALVES, HS_RESET_BY_WET_BULB } hs_reset_basis;

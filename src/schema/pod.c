@@ -19,7 +19,7 @@ static const hs_section rating_section = {"rating", "A datasheet point of the CD
 static const hs_parameter valve_parameters[] = {
     {DELAY("stroke", stroke_s), ASSUMED("30 s"), .help = "From shut to fully open."},
     {SHARE("opening", opening), UNSET, LIVE, .help = "Holds the valve here, in place of controlling the supply."},
-    FEED(feed, "ups"),
+    WIRING("ups"),
 };
 static const hs_section valve_section = {"valve", "The valve that holds the CDU's supply. Without power it stays where it is.", PARAMETERS(valve_parameters)};
 #undef SPEC
@@ -82,6 +82,9 @@ static const hs_section sensor_section = {"sensor", "The pod's supply temperatur
 static const hs_parameter pod_parameters[] = {
     {COUNT("count", count, 1, 100000), NEUTRAL("1"), .help = "Identical pods."},
     {TEXT("loop", loop), UNSET, .help = "The loop that cools the CDUs."},
+    {NUMBER("distance", distance_m, HS_LENGTH, 0, 1e4), NEUTRAL("0 m"), .help = "The pipe between these pods and where the loop's `limit` applies, one way."},
+    {NUMBER("branch_volume", branch_volume_m3, HS_VOLUME, 0, 1e5), ASSUMED_AS("`distance` there and back, at 2 m/s"), .size = true,
+     .help = "The loop's water in that pipe, for all these pods. It is not part of the loop's `volume`."},
     {TEXT("air_loop", air_loop), UNSET, .help = "The loop that takes the racks' heat to air, unless the room has its own air handlers or rear doors."},
     {TEXT("coolant", coolant), NEUTRAL("pg25"),
      .help = "\"water\"; glycol by volume, such as \"pg25\" or \"eg30\"; by mass, such as \"pg25-mass\"; or a name from `coolants`."},

@@ -14,6 +14,8 @@ typedef struct {
     double mixed_share;
     double piping_drop_Pa;
     double reservoir_m3;
+    double distance_m;
+    double branch_volume_m3;
 } hs_pod_spec;
 
 typedef struct {
@@ -47,7 +49,7 @@ typedef struct {
 typedef struct {
     double stroke_s;
     double opening;
-    hs_feed feed;
+    hs_wiring_spec wiring;
 } hs_valve_spec;
 
 typedef struct {

@@ -29,7 +29,7 @@ typedef struct {
     double efficiency;
     double fixed_loss;
     bool check_valve;
-    hs_feed feed;
+    hs_wiring_spec wiring;
     double delta_t_K;      /* CDUs only */
     double head_Pa;        /* loops only */
     double held_pressure;  /* loops only */

@@ -27,6 +27,7 @@ static const hs_parameter rack_parameters[] = {
      .help = "Nodes' loss coefficients run evenly from this much under the mean, at node 0, to this much over it."},
     {LIQUID_TEMPERATURE("supply_limit", supply_limit_C), UNSET, .help = "The warmest supply that the maker allows."},
     {LIQUID_TEMPERATURE("return_limit", return_limit_C), UNSET, .help = "The warmest return that the maker allows."},
+    IT_WIRING,
 };
 const hs_section hs_rack_section = {"rack", "Identical racks, in parallel on the pod's header.", PARAMETERS(rack_parameters)};
 #undef SPEC

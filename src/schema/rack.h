@@ -2,7 +2,7 @@
 #ifndef HS_SCHEMA_RACK_H
 #define HS_SCHEMA_RACK_H
 
-#include "schema/section.h"
+#include "schema/scenario.h"
 
 typedef struct {
     const char *preset;
@@ -24,6 +24,7 @@ typedef struct {
     double loss_spread;
     double supply_limit_C;
     double return_limit_C;
+    hs_wiring_spec wiring;
 } hs_rack_spec;
 
 typedef struct {

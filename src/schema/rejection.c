@@ -4,18 +4,31 @@
 
 // clang-format off
 #define SPEC hs_cooler_spec
-#define COOLER_BANK \
-    {COUNT("count", count, 1, 1000), NEUTRAL("1"), .help = "Units that share the load equally, so that some can be tripped."}, \
+#define COIL \
     {LIQUID_TEMPERATURE("leaving", leaving_C), UNSET, .help = "The rated leaving water, in place of `approach`."}, \
-    {POWER("design_load", design_load_W, 1), SIZED_AS("the loop's"), .help = "The heat that all units reject at the rating point, at the loop's `delta_t`."}, \
     {NUMBER("rated_altitude", rated_altitude_m, HS_LENGTH, -500, 6000), SIZED_AS("the site's"), .help = "The altitude of the rating point."}, \
     {SHARE("min_speed", min_speed), ASSUMED("0.15"), .help = "Below this speed the fans cycle."}, \
-    {NUMBER("still_air", still_air, HS_FRACTION, 0, 0.5), NEUTRAL("0"), .help = "The share of full air flow that draught keeps moving when fans stop."}, \
     {NUMBER("fouling", fouling, HS_FRACTION, 0, 100), BEST_CASE("0", "0.1", ASSUMED), LIVE, .help = "Added thermal resistance, as a share of the clean resistance."}, \
-    {NUMBER("recirculation", recirculation_K, HS_DIFFERENCE, 0, 40), BEST_CASE("0 K", "1 K", ASSUMED), LIVE, .help = "How much warmer than outdoors the entering air is."}, \
+    {NUMBER("recirculation", recirculation_K, HS_DIFFERENCE, 0, 40), BEST_CASE("0 K", "1 K", ASSUMED), LIVE, .help = "How much warmer than outdoors the entering air is."}
+#define COOLER_BANK \
+    {COUNT("count", count, 1, 1000), NEUTRAL("1"), .help = "Units that share the load equally, so that some can be tripped."}, \
+    {POWER("design_load", design_load_W, 1), SIZED_AS("the loop's"), .help = "The heat that all units reject at the rating point, at the loop's `delta_t`."}, \
+    COIL, \
+    {NUMBER("still_air", still_air, HS_FRACTION, 0, 0.5), NEUTRAL("0"), .help = "The share of full air flow that draught keeps moving when fans stop."}, \
     {DELAY("restart", restart_s), BEST_CASE("0 s", "20 s", ASSUMED), .help = "From the return of power until the fans turn."}, \
     {NUMBER("cycles", cycles, HS_PLAIN, 1.1, 50), ASSUMED("4"), .help = "Cycles of concentration: blowdown is evaporation / (cycles - 1)."}, \
-    FEED(feed, "generator")
+    WIRING("generator")
+
+static const hs_parameter free_cooling_parameters[] = {
+    {NUMBER("approach", approach_K, HS_DIFFERENCE, -50, 60), ASSUMED_AS("12 K"), USUALLY(4, 30), .help = "Leaving water less dry-bulb when the coils alone carry `design_load`."},
+    {POWER("design_load", design_load_W, 1), SIZED_AS("the group's chillers' capacity"), .help = "The heat that all the group's coils reject at the rating point."},
+    {AIR_TEMPERATURE("rated_dry_bulb", rated_air_C), DERIVED_AS("12 K under the loop's supply"), .help = "The air of the rating point."},
+    {NUMBER("air_rise", air_rise_K, HS_DIFFERENCE, 0.1, 100), ASSUMED_AS("half of entering water less dry-bulb"), .help = "How much the air warms at the rating point."},
+    {POWER("fan_power", fan_power_W, 0), ASSUMED_AS("2 % of `design_load`"), .size = true, .help = "All fans at full speed."},
+    COIL,
+};
+const hs_section hs_free_cooling_section = {
+    "free-cooling coil", "A coil in each chiller, ahead of its evaporator. It works only while that machine could run its compressor.", PARAMETERS(free_cooling_parameters)};
 
 static const hs_parameter dry_cooler_parameters[] = {
     {NUMBER("approach", approach_K, HS_DIFFERENCE, -50, 60), ASSUMED_AS("6 K"), USUALLY(2, 25),

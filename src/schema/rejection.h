@@ -19,7 +19,7 @@ typedef struct {
     double recirculation_K;
     double restart_s;
     double cycles;
-    hs_feed feed;
+    hs_wiring_spec wiring;
     double air_rise_K;           /* dry coolers only */
     double adiabatic;            /* dry coolers only */
     double adiabatic_above_C;    /* dry coolers only */
@@ -41,6 +41,9 @@ typedef struct {
    `hs_key_section` and its descriptor, `hs_key_kind`, in src/equipment. A shared plant may have any but those
    that themselves reject to a plant. */
 #define HS_REJECTION_KINDS(KIND, TO_PLANT) KIND(export) TO_PLANT(economiser) KIND(dry_cooler) KIND(tower)
+
+/* The coils of packaged chillers, which are dry coolers within them. */
+extern const hs_section hs_free_cooling_section;
 
 #define HS_AS_REJECTION_SECTION(key) extern const hs_section hs_##key##_section;
 HS_REJECTION_KINDS(HS_AS_REJECTION_SECTION, HS_AS_REJECTION_SECTION)

@@ -20,7 +20,7 @@ typedef struct {
     double capacity_W;
     double fan_power_W;
     double restart_s;
-    hs_feed feed;
+    hs_wiring_spec wiring;
 } hs_air_handler_spec;
 
 typedef struct {

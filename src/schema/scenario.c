@@ -30,10 +30,29 @@ static const hs_section site_section = {"site", "The outdoor air.", PARAMETERS(s
 #undef SPEC
 
 #define SPEC hs_power_spec
+#define AS_THE_SITE DERIVED_AS("the site's")
+static const hs_parameter board_parameters[] = {
+    {TEXT("fed_from", fed_from), UNSET, .help = "An earlier board whose utility and generator it shares. It then has only its UPS, as a mechanical UPS does."},
+    {DELAY("generator_start", generator_start_s), AS_THE_SITE, .help = "As under `power`, as are the rest."},
+    {SHARE("generator_failure", generator_failure), AS_THE_SITE, .help = "The chance that its generator does not start."},
+    {DELAY("load_step_time", load_step_s), AS_THE_SITE, .help = "Between its generator's steps of load."},
+    {DELAY("ups_runtime", ups_runtime_s), AS_THE_SITE, .help = "How long its UPS lasts."},
+    {POWER("ups_rating", ups_rating_W, 1), AS_THE_SITE, .help = "The load at which it lasts that long."},
+    {PERIOD("ups_recharge", ups_recharge_s), AS_THE_SITE, .help = "How long its UPS takes to fill."},
+    {DELAY("transfer_back", transfer_back_s), AS_THE_SITE, .help = "From the utility's return until the load leaves its generator."},
+    {DELAY("transfer_gap", transfer_gap_s), AS_THE_SITE, .help = "The break in supply during that transfer."},
+};
+static const hs_section board_section = {"board", "A switchboard, with its own utility, generator and UPS.", PARAMETERS(board_parameters)};
+
 static const hs_parameter power_parameters[] = {
     {DELAY("generator_start", generator_start_s), ASSUMED("30 s"),
      .help = "From loss of the utility until the generator carries its load, which includes the UPS."},
+    {SHARE("generator_failure", generator_failure), BEST_CASE("0", "0.0022", PUBLISHED),
+     .help = "The chance that the generator does not start in an outage. The typical one is INL/EXT-21-65055's, as others quote it."},
+    {DELAY("load_step_time", load_step_s), ASSUMED("10 s"), .help = "The generator takes on equipment with `load_step = 2` this long after the first, and so on."},
     {DELAY("ups_runtime", ups_runtime_s), ASSUMED("10 min"), .help = "How long a full UPS lasts with no supply."},
+    {POWER("ups_rating", ups_rating_W, 1), UNSET,
+     .help = "The load at which it lasts that long. With this, runtime goes inversely with load, and a quarter more than this overloads it."},
     {PERIOD("ups_recharge", ups_recharge_s), ASSUMED("4 h"), .help = "How long an empty UPS takes to fill."},
     {DELAY("transfer_back", transfer_back_s), BEST_CASE("0 s", "15 min", ASSUMED),
      .help = "From the utility's return until the load leaves the generator."},
@@ -53,7 +72,8 @@ static const hs_parameter power_parameters[] = {
     {TEXT("loss_loop", loss_loop), DERIVED_AS("the room's air handlers, or else the coldest loop"),
      .help = "The loop that takes the heat of the electrical losses."},
 };
-static const hs_section power_section = {"power", "Utility, generator, UPS and electrical losses.", PARAMETERS(power_parameters)};
+static const hs_subsection power_parts[] = {{"boards", HS_NAMED, &board_section}};
+static const hs_section power_section = {"power", "The site's own utility, generator and UPS, and the electrical losses.", PARAMETERS(power_parameters), SUBSECTIONS(power_parts)};
 #undef SPEC
 
 #define SPEC hs_coolant_spec
@@ -116,6 +136,7 @@ static const hs_parameter scenario_parameters[] = {
     {TEXT("title", title), UNSET, .help = "A line for reports."},
     {PERIOD("duration", duration_s), NEUTRAL("30 min"), .help = "The simulated time."},
     {COUNT("seed", seed, 0, 2147483647), NEUTRAL("0"), .help = "Selects the random draws: scatter, jitter, noise and failed starts."},
+    {FIELD("out_of_service", out_of_service, HS_TYPE_TEXTS), UNSET, .help = "Targets that are tripped from before the steady start, as for maintenance."},
 };
 static const hs_subsection scenario_parts[] = {
     {"site", HS_ALWAYS, &site_section},

@@ -7,6 +7,15 @@
 typedef enum { HS_FEED_UPS, HS_FEED_GENERATOR, HS_FEED_UTILITY, HS_FEEDS } hs_feed;
 extern const char *const hs_feed_names[];
 
+/* Where a group's units get their power. */
+typedef struct {
+    hs_feed feed;
+    hs_texts board;
+    hs_texts backup;
+    double transfer_s;
+    size_t load_step;
+} hs_wiring_spec;
+
 typedef struct {
     const char *column;
     const char *time_column;
@@ -22,6 +31,7 @@ typedef struct {
     const char *title;
     double duration_s;
     size_t seed;
+    hs_texts out_of_service;
 } hs_scenario_spec;
 
 typedef struct {
@@ -39,6 +49,10 @@ typedef struct {
     double ups_recharge_s;
     double transfer_back_s;
     double transfer_gap_s;
+    double generator_failure;
+    double load_step_s;
+    double ups_rating_W;
+    const char *fed_from; /* a board's; the rest are the site's */
     double ups_efficiency;
     double ups_no_load_loss;
     double ups_capacity_W;

@@ -45,7 +45,7 @@ typedef enum {
     X(dry_bulb, SITE, TEMPERATURE, INSTANT, TOTAL, "Outdoor dry-bulb temperature") \
     X(wet_bulb, SITE, TEMPERATURE, INSTANT, TOTAL, "Outdoor wet-bulb temperature") \
     X(room_temperature, SITE, TEMPERATURE, INSTANT, TOTAL, "Air at the racks' inlets") \
-    X(ups_charge, SITE, FRACTION, INSTANT, TOTAL, "UPS charge") \
+    X(ups_charge, SITE, FRACTION, INSTANT, TOTAL, "Charge of the emptiest UPS") \
     X(loop_supply_temperature, LOOP, TEMPERATURE, INSTANT, TOTAL, "Loop supply where it reaches the load") \
     X(loop_return_temperature, LOOP, TEMPERATURE, INSTANT, TOTAL, "Loop return where it leaves the load") \
     X(loop_set_point, LOOP, TEMPERATURE, INSTANT, TOTAL, "Loop set point, after any reset") \

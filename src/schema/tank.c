@@ -4,18 +4,22 @@
 
 // clang-format off
 #define SPEC hs_tank_spec
-static const char *const placement_names[] = {"parallel", "series", NULL};
+static const char *const placement_names[] = {"parallel", "series", "return", "chiller", NULL};
 static const hs_parameter tank_parameters[] = {
-    {NUMBER("volume", volume_m3, HS_VOLUME, 0, 1e6), SIZED_AS("the hand formula, until the chillers are back at full capacity"),
-     .help = "0 stands for no tank."},
+    {COUNT("count", count, 1, HS_MOST_TANKS), NEUTRAL("1"), .help = "Like tanks side by side, each with its own valve. With `placement = \"chiller\"` there is one for each chiller."},
+    {NUMBER("volume", volume_m3, HS_VOLUME, 0, 1e6), SIZED_AS("from `capacity`, or its share of the hand formula's, until the chillers are back at full capacity"),
+     .help = "Of each tank. 0 stands for none."},
+    {NUMBER("capacity", capacity_J, HS_ENERGY, 0, 1e15), UNSET,
+     .help = "In place of `volume`, the usable cooling of each, as in \"500 ton-h\": what it gives at the loop's design return and its own `efficiency`."},
+    {FLAG("mixed", mixed), NEUTRAL("false"), .help = "A buffer vessel that is fully mixed, so that `efficiency` does not apply."},
     {NUMBER("height", height_m, HS_LENGTH, 0.1, 200), ASSUMED_AS("twice the diameter"), .help = "The depth of the water."},
     {NUMBER("efficiency", efficiency, HS_FRACTION, 0.2, 1), ASSUMED("0.8"), USUALLY(0.5, 0.95),
      .help = "The share of the volume delivered at design flow before the outlet has risen by a tenth of an inlet step."},
-    {CHOICE("placement", placement, placement_names), NEUTRAL("parallel"), .help = "Across supply and return, or in the supply line."},
-    {DELAY("valve_time", valve_time_s), BEST_CASE("0 s", "30 s", ASSUMED), .help = "How long a parallel tank's valve takes to pass the whole flow."},
-    {CHOICE("feed", feed, hs_feed_names), NEUTRAL("ups"), .help = "The supply of that valve, which stays where it is without power."},
+    {CHOICE("placement", placement, placement_names), NEUTRAL("parallel"), .help = "Across supply and return; in the supply line; in the return, ahead of all cooling; or in each chiller's outlet."},
+    {DELAY("valve_time", valve_time_s), BEST_CASE("0 s", "30 s", ASSUMED), .help = "How long parallel tanks' valves take to pass the whole flow. Without power they stay where they are."},
+    WIRING("ups"),
     {NUMBER("trickle", trickle, HS_FRACTION, 0, 0.5), NEUTRAL("0"), .help = "The share of design flow that keeps a full parallel tank fresh."},
-    {SHARE("recharge_flow", recharge_flow), ASSUMED("0.25"), .help = "The most that recharges a parallel tank, as a share of design flow."},
+    {SHARE("recharge_flow", recharge_flow), ASSUMED("0.25"), .help = "The most that recharges the parallel tanks, as a share of design flow."},
     {LIQUID_TEMPERATURE("charge_temperature", charge_C), DERIVED_AS("the loop's supply"),
      .help = "A parallel tank charged colder than the supply is blended with return water."},
     {SHARE("charge", charge), BEST_CASE("1", "0.98", ASSUMED), .help = "The charge at the start: cold water below, design return above."},

@@ -4,15 +4,18 @@
 
 #include "schema/scenario.h"
 
-typedef enum { HS_TANK_PARALLEL, HS_TANK_SERIES } hs_tank_placement;
+typedef enum { HS_TANK_PARALLEL, HS_TANK_SERIES, HS_TANK_IN_RETURN, HS_TANK_WITH_CHILLER } hs_tank_placement;
 
 typedef struct {
+    size_t count;
     double volume_m3;
+    double capacity_J;
+    bool mixed;
     double height_m;
     double efficiency;
     hs_tank_placement placement;
     double valve_time_s;
-    hs_feed feed;
+    hs_wiring_spec wiring;
     double trickle;
     double recharge_flow;
     double charge_C;

@@ -3,6 +3,7 @@
 #include "base/numeric.h"
 #include "base/random.h"
 #include "engine/plant/tank.h"
+#include "engine/power/power.h"
 #include "physics/chiller.h"
 
 /* Below this share of its condenser flow a water-cooled chiller loses capacity in proportion. */
@@ -82,12 +83,23 @@ static void meter_chillers(const hs_passage *at, double leaving_C, double load_s
     }
 }
 
-/* Under primary-secondary pumping, flow beyond the chillers' own crosses the decoupler uncooled. */
-static double chiller_demand_W(const hs_passage *at) {
-    if (at->loop->spec->pumping != HS_PRIMARY_SECONDARY) {
-        return at->need_W + at->charge_W;
+/* The capacity rate that the running chillers can pass. */
+static double most_W_K(const hs_passage *at) {
+    if (at->loop->spec->pumping == HS_PRIMARY_SECONDARY) {
+        return at->step->primary_W_K;
     }
-    const double covered = at->step->primary_W_K / at->capacity_rate_W_K;
+    double sum_W = 0;
+    for (size_t i = at->loop->first_chiller;
+         i < at->loop->first_chiller + at->loop->chiller_count && !isnan(sum_W); i++) {
+        const hs_chiller_spec *spec = at->engine->model->chillers[i];
+        sum_W += at->engine->state.chillers[i].running ? spec->max_flow * spec->capacity_W : 0;
+    }
+    return isnan(sum_W) ? INFINITY : sum_W / at->loop->spec->delta_t_K;
+}
+
+/* Flow beyond that crosses the decoupler, or a bypass, uncooled. */
+static double chiller_demand_W(const hs_passage *at) {
+    const double covered = most_W_K(at) / at->capacity_rate_W_K;
     return covered >= 1 - 1e-6 ? at->need_W + at->charge_W : covered * at->need_W;
 }
 
@@ -135,6 +147,9 @@ static hs_staging_demand staging_demand(const hs_engine *engine, size_t index) {
     }
     const bool tank_starves = hs_tanks_want_chiller(engine, index);
     return (hs_staging_demand){load_W, hs_max(load_W, cooling->chiller_W),
+                               load_W > 0 && loop->spec->pumping != HS_PRIMARY_SECONDARY
+                                   ? step->pipes.capacity_rate_W_K * loop->spec->delta_t_K
+                                   : 0,
                                (load_W > 0 && excess_K > loop->staging->start_offset_K) || tank_starves};
 }
 
@@ -144,6 +159,44 @@ void hs_chillers_settle(hs_engine *engine, size_t loop) {
         const hs_staging_demand demand = staging_demand(engine, loop);
         engine->state.loops[loop].staging = hs_staging_settle(&bank, &demand);
     }
+}
+
+/* Returns whether power has just come back to one that staging had called. */
+static bool read_power(hs_engine *engine, const hs_stage *stage, const hs_chiller_bank *bank) {
+    const hs_equipment *units = engine->model->units + stage->units.first;
+    const bool *powered = engine->state.powered + stage->units.first;
+    bool returned = false;
+    for (size_t i = 0; i < bank->count; i++) {
+        hs_chiller *chiller = &bank->chillers[i];
+        chiller->stranded = false;
+        for (size_t j = 0; !powered[i] && j < bank->count; j++) {
+            chiller->stranded =
+                chiller->stranded || (powered[j] && units[j].wiring.source != units[i].wiring.source &&
+                                      !engine->state.units[stage->units.first + i].transferring);
+        }
+        returned = returned || (chiller->called && chiller->wait_began == HS_NEVER && !chiller->was_tripped &&
+                                hs_power_is_steady(engine, stage->units.first + i));
+    }
+    return returned;
+}
+
+/* A packaged machine's coil works whenever its compressor could. */
+static hs_time control_coils(hs_engine *engine, const hs_stage *stage, const hs_chiller_bank *bank) {
+    hs_time next = HS_NEVER;
+    for (size_t i = 0; i < bank->count; i++) {
+        const hs_chiller *chiller = &bank->chillers[i];
+        const hs_time ready_at = chiller->locked_out ? HS_NEVER
+                                 : chiller->running  ? -HS_NEVER
+                                                     : hs_chiller_ready_at(chiller);
+        bool *running = &engine->state.units[stage->units.first + i].running;
+        const bool was_running = *running;
+        *running = hs_now(engine) >= ready_at;
+        hs_engine_log(engine,
+                      *running != was_running ? HS_EVENT_BIT(was_running ? HS_FAN_STOP : HS_FAN_START) : 0,
+                      stage->units.first + i);
+        next = hs_sooner_after(hs_now(engine), next, ready_at);
+    }
+    return next;
 }
 
 hs_time hs_chillers_control(hs_engine *engine, const hs_stage *stage) {
@@ -156,6 +209,9 @@ hs_time hs_chillers_control(hs_engine *engine, const hs_stage *stage) {
     const hs_chiller_bank bank = bank_of(engine, loop);
     const hs_staging_demand demand = staging_demand(engine, index);
     const hs_time now = hs_now(engine);
+    if (read_power(engine, stage, &bank) && loop->staging->after_outage == HS_RESTART_ALL) {
+        hs_staging_call_all(&state->staging, &bank, now);
+    }
     hs_staging_update(&state->staging, &bank, &demand, now);
     hs_time next = hs_sooner_after(now, HS_NEVER, state->staging.next_change);
     double running_W = 0;
@@ -167,9 +223,7 @@ hs_time hs_chillers_control(hs_engine *engine, const hs_stage *stage) {
     for (size_t i = 0; i < bank.count; i++) {
         hs_chiller *chiller = &bank.chillers[i];
         const hs_chiller_spec *spec = bank.specs[i];
-        const hs_equipment *unit = &engine->model->units[stage->units.first + i];
-
-        const bool powered = hs_power_runs_compressor(&engine->state.sources[unit->source], unit->feed);
+        const bool powered = hs_power_is_steady(engine, stage->units.first + i);
         if (hs_chiller_is_resting(chiller) && powered) {
             continue;
         }
@@ -179,6 +233,7 @@ hs_time hs_chillers_control(hs_engine *engine, const hs_stage *stage) {
                               ? 1
                               : flow_W / (running_W + (chiller->running ? 0 : spec->capacity_W)),
             .condenser_C = condenser_C(engine, index, loop->first_chiller + i),
+            .entering_C = engine->step.loops[index].cooling.precooled_C,
             .latest_start = state->latest_start,
             .key = chiller->restarting && chiller->called ? hs_key(loop->chiller_key, i) : 0};
         const bool was_sound = hs_chiller_is_sound(chiller);
@@ -193,7 +248,7 @@ hs_time hs_chillers_control(hs_engine *engine, const hs_stage *stage) {
         /* Staging is to see a chiller that has just failed, whatever the step would have been. */
         next = was_sound != hs_chiller_is_sound(chiller) ? hs_earlier(next, now + HS_SECOND / 64) : next;
     }
-    return next;
+    return loop->has_coils ? hs_earlier(next, control_coils(engine, stage, &bank)) : next;
 }
 
 void hs_chillers_commit(hs_engine *engine, const hs_stage *stage) {

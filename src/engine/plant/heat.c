@@ -12,13 +12,51 @@
 static const double CLOSURE_TOLERANCE_K = 1e-12;
 static const double CLOSURE_ACCEPTED_K = 1e-10;
 
+static double cdus_W(hs_engine *engine, const hs_pod_kind *pod, double supply_C) {
+    double heat_W = 0;
+    for (size_t c = pod->first_class; c < pod->first_class + pod->class_count; c++) {
+        heat_W += engine->model->circuits[c].count * hs_circuit_solve(engine, c, supply_C);
+    }
+    return heat_W;
+}
+
+static bool has_branch(const hs_pod_kind *pod) {
+    return pod->branch.stirred_J_K > 0;
+}
+
+/* What comes back from them, along their branch if they have one. */
+static double pods_W(hs_engine *engine, size_t kind, double supply_C) {
+    const hs_pod_kind *pod = &engine->model->pod_kinds[kind];
+    if (!has_branch(pod)) {
+        return cdus_W(engine, pod, supply_C);
+    }
+    hs_pipes_step *pipes = &engine->step.branches[kind];
+    hs_pipes_linearise(&engine->state.branches[kind], &pod->branch,
+                       pod->branch_share * engine->step.loops[pod->loop].pipes.capacity_rate_W_K,
+                       engine->step.site->step_s, pipes);
+    pipes->outlet_C = supply_C;
+    pipes->supply_C = hs_affine_at(pipes->supply, supply_C);
+    pipes->heat_W = cdus_W(engine, pod, pipes->supply_C);
+    pipes->inlet_C = hs_affine_at(hs_pipes_return(pipes, pipes->heat_W), pipes->supply_C);
+    return pipes->capacity_rate_W_K * (pipes->inlet_C - supply_C);
+}
+
+double hs_branches_change_K(const hs_engine *engine) {
+    double change_K = 0;
+    for (size_t i = 0; i < engine->model->pod_kind_count; i++) {
+        change_K = has_branch(&engine->model->pod_kinds[i])
+                       ? hs_max(change_K, hs_pipes_change_K(&engine->step.branches[i]))
+                       : change_K;
+    }
+    return change_K;
+}
+
 static double loads_W(hs_engine *engine, size_t index, double supply_C) {
     const hs_model *model = engine->model;
+    const hs_loop *loop = &model->loops[index];
     double heat_W = engine->step.loops[index].fixed_heat_W;
-    for (size_t c = 0; c < model->circuit_count; c++) {
-        heat_W += model->circuits[c].kind->loop == index
-                      ? model->circuits[c].count * hs_circuit_solve(engine, c, supply_C)
-                      : 0;
+    for (size_t i = 0; i < loop->pod_kind_count; i++) {
+        heat_W += pods_W(engine, loop->pod_kinds[i], supply_C);
     }
     if (model->room.simulated && model->room.loop == index) {
         heat_W += hs_room_solve(engine, supply_C);
@@ -139,6 +177,11 @@ static void follow_valves(hs_engine *engine, size_t index) {
 void hs_loop_commit(hs_engine *engine, size_t loop) {
     const hs_loop *design = &engine->model->loops[loop];
     hs_pipes_commit(&engine->state.loops[loop].pipes, &engine->step.loops[loop].pipes);
+    for (const size_t *kind = design->pod_kinds; kind < design->pod_kinds + design->pod_kind_count; kind++) {
+        if (has_branch(&engine->model->pod_kinds[*kind])) {
+            hs_pipes_commit(&engine->state.branches[*kind], &engine->step.branches[*kind]);
+        }
+    }
     hs_pumps_commit(engine, design->pumps.first, design->pumps.count);
     hs_stages_commit(engine, loop);
     if (design->reset != NULL) {

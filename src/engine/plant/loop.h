@@ -15,4 +15,7 @@ void hs_loop_solve(hs_engine *engine, size_t loop, double plant_C);
 
 void hs_loop_commit(hs_engine *engine, size_t loop);
 
+/* How far the step moves the water in the branches to pods that lie at a distance. */
+double hs_branches_change_K(const hs_engine *engine);
+
 #endif

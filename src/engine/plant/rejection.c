@@ -10,7 +10,9 @@ hs_time hs_rejection_control(hs_engine *engine, const hs_stage *stage) {
         return hs_bank_control(engine, &(hs_bank){stage->units, stage->restart_s, stage->rejection->stop,
                                                   stage->rejection->start});
     }
-    for (size_t i = stage->units.first; i < stage->units.first + stage->units.count; i++) {
+    /* Coils within chillers go by those. */
+    for (size_t i = stage->units.first;
+         stage->kind != HS_AT_CHILLER && i < stage->units.first + stage->units.count; i++) {
         engine->state.units[i].running = !hs_has_fault(engine, i, HS_DO_TRIP);
     }
     return HS_NEVER;

@@ -44,8 +44,18 @@ static inline vessel vessel_at(const hs_engine *engine, size_t index) {
                     engine->step.site->step_s};
 }
 
-static inline vessel member_of(const hs_engine *engine, const hs_stage *stage, size_t i) {
-    return vessel_at(engine, engine->model->units[stage->units.first + i].index);
+/* The indices of a stage's tanks. */
+#define EACH_TANK(i, engine, stage)                                                                          \
+    for (size_t i = next_tank(engine, stage, (engine)->model->loops[(stage)->loop].first_tank);              \
+         (i) != HS_NONE; (i) = next_tank(engine, stage, (i) + 1))
+
+static inline size_t next_tank(const hs_engine *engine, const hs_stage *stage, size_t from) {
+    const hs_loop *loop = &engine->model->loops[stage->loop];
+    while (from < loop->first_tank + loop->tank_count &&
+           engine->model->tanks[from].spec->placement != stage->placement) {
+        from++;
+    }
+    return from < loop->first_tank + loop->tank_count ? from : HS_NONE;
 }
 
 /* The steady start is found without the tanks, which are then given their charge. */
@@ -55,6 +65,12 @@ static bool in_service(const vessel *tank) {
 
 static bool is_parallel(const vessel *tank) {
     return in_service(tank) && tank->spec->placement == HS_TANK_PARALLEL;
+}
+
+/* Of its volume in the loop's store of cold water. */
+static double cold_share(const vessel *tank) {
+    return tank->spec->placement != HS_TANK_IN_RETURN ? tank->spec->volume_m3 / tank->loop->cold_volume_m3
+                                                      : 0;
 }
 
 static double charge_C(const vessel *tank) {
@@ -72,10 +88,10 @@ static bool is_low(const vessel *tank) {
 
 double hs_tanks_charge(const hs_engine *engine, size_t loop, double share) {
     const hs_loop *design = &engine->model->loops[loop];
-    double charge = design->tank_count > 0 ? 0 : NAN;
+    double charge = design->cold_volume_m3 > 0 ? 0 : NAN;
     for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
         const vessel tank = vessel_at(engine, i);
-        charge += tank.spec->volume_m3 / design->tank_volume_m3 *
+        charge += cold_share(&tank) *
                   charge_at(&tank, hs_between(tank.step->mean_before_C, tank.state->mean_C, share));
     }
     return charge;
@@ -86,10 +102,10 @@ double hs_tanks_usable(const hs_engine *engine, size_t loop) {
     const double limit_C = isnan(design->spec->limit_C)
                                ? design->spec->supply_C + design->spec->delta_t_K / 10
                                : design->spec->limit_C;
-    double usable = design->tank_count > 0 ? 0 : NAN;
+    double usable = design->cold_volume_m3 > 0 ? 0 : NAN;
     for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
-        usable += engine->model->tanks[i].spec->volume_m3 / design->tank_volume_m3 *
-                  hs_column_share_under(hs_tank_column(engine, i), limit_C + 1e-6);
+        const vessel tank = vessel_at(engine, i);
+        usable += cold_share(&tank) * hs_column_share_under(tank.column, limit_C + 1e-6);
     }
     return usable;
 }
@@ -107,7 +123,7 @@ bool hs_tanks_can_bypass(const hs_engine *engine, size_t loop) {
 bool hs_tanks_want_chiller(const hs_engine *engine, size_t loop) {
     const hs_loop *design = &engine->model->loops[loop];
     const hs_loop_step *step = &engine->step.loops[loop];
-    const double free_W = -step->cooling.tank_W - step->cooling.chiller_W;
+    const double free_W = step->cooling.buffered_W - step->cooling.tank_W - step->cooling.chiller_W;
     bool wanted = false;
     for (size_t i = design->first_tank;
          step->wanted_charge_W > 0 && i < design->first_tank + design->tank_count; i++) {
@@ -136,11 +152,11 @@ void hs_tank_begin(hs_engine *engine, size_t tank, double uniform_C) {
     const vessel at = vessel_at(engine, tank);
     const hs_tank_spec *spec = at.spec;
     const double cells = (double)spec->cells;
-    const double cold_C = spec->placement == HS_TANK_SERIES
-                              ? engine->state.loops[at.design->loop].pipes.outlet_C
-                              : spec->charge_C;
+    const hs_pipes *pipes = &engine->state.loops[at.design->loop].pipes;
+    const double passing_C = spec->placement == HS_TANK_IN_RETURN ? pipes->inlet_C : pipes->outlet_C;
+    const double cold_C = spec->placement == HS_TANK_PARALLEL ? spec->charge_C : passing_C;
     hs_column_fill(at.column, isnan(uniform_C) ? cold_C : uniform_C);
-    if (spec->profile.count == 0) {
+    if (spec->profile.count == 0 && spec->placement != HS_TANK_IN_RETURN) {
         hs_column_push(at.column, (1 - spec->charge) * cells,
                        at.loop->spec->supply_C + at.loop->spec->delta_t_K);
     }
@@ -149,6 +165,9 @@ void hs_tank_begin(hs_engine *engine, size_t tank, double uniform_C) {
         at.column.cells[i] = layers_mean_C(&spec->profile, (below - 1) / cells, below / cells);
     }
     at.state->mean_C = hs_column_mean_C(at.column);
+    if (spec->mixed) {
+        hs_column_fill(at.column, at.state->mean_C);
+    }
     at.state->recharging = is_low(&at);
 }
 
@@ -157,16 +176,21 @@ static bool valve_moves(const vessel *tank) {
            tank->engine->state.powered[tank->design->unit];
 }
 
+/* As a share of the loop's flow. Valves side by side pass it all in `valve_time`. */
+static double valve_travel(const vessel *tank, double time_s) {
+    return tank->step->weight * hs_ratio(time_s, tank->spec->valve_time_s, 1e6);
+}
+
 /* How far open the valve could be, `ahead_s` into the step. */
 static double valve_reach(const vessel *tank, double ahead_s) {
     const double opening = tank->engine->state.units[tank->design->unit].opening;
-    return valve_moves(tank) ? hs_min(opening + hs_ratio(ahead_s, tank->spec->valve_time_s, 1), 1) : opening;
+    return valve_moves(tank) ? hs_min(opening + valve_travel(tank, ahead_s), 1) : opening;
 }
 
 hs_time hs_tanks_control(hs_engine *engine, const hs_stage *stage) {
     hs_time next = HS_NEVER;
-    for (size_t i = 0; i < stage->units.count; i++) {
-        const vessel tank = member_of(engine, stage, i);
+    EACH_TANK (i, engine, stage) {
+        const vessel tank = vessel_at(engine, i);
         if (tank.step->valve_lags && tank.spec->valve_time_s > 0 && is_parallel(&tank) &&
             valve_moves(&tank)) {
             next =
@@ -177,33 +201,59 @@ hs_time hs_tanks_control(hs_engine *engine, const hs_stage *stage) {
     return next;
 }
 
+/* What a flow of so many parcels leaves in it. */
+static double exchanged_W(const vessel *tank, double parcels, double inlet_C) {
+    const double drop_K =
+        tank->spec->mixed
+            ? (inlet_C - tank->state->mean_C) * hs_mean_decay(fabs(parcels) / (double)tank->column.count)
+            : inlet_C - hs_affine_at(hs_column_outflow(tank->column, parcels), inlet_C);
+    return fabs(parcels) * (tank->design->parcel_J_K / tank->step_s) * drop_K;
+}
+
 typedef struct {
-    hs_column column;
-    double parcel_W_K; /* a parcel's heat capacity over the step's length */
-    double inlet_C;
+    const vessel *tank;
     double allowed_W;
 } recharge;
 
-static double exchanged_W(hs_column column, double parcel_W_K, double parcels, double inlet_C) {
-    return fabs(parcels) * parcel_W_K * (inlet_C - hs_affine_at(hs_column_outflow(column, parcels), inlet_C));
-}
-
 static double recharge_surplus_W(double parcels, void *context) {
     const recharge *flow = context;
-    return -exchanged_W(flow->column, flow->parcel_W_K, -parcels, flow->inlet_C) - flow->allowed_W;
+    return -exchanged_W(flow->tank, -parcels, charge_C(flow->tank)) - flow->allowed_W;
 }
 
 static double recharge_parcels(const vessel *tank) {
     const double share = hs_max(tank->state->recharging && valve_moves(tank) ? tank->spec->recharge_flow : 0,
                                 tank->spec->trickle);
-    return share *
+    return tank->step->weight * share *
            hs_min(tank->loop->flow_m3_s * tank->loop->coolant.heat_J_m3_K,
                   tank->loop_step->pipes.capacity_rate_W_K) *
            tank->step_s / tank->design->parcel_J_K;
 }
 
-static recharge recharge_of(const vessel *tank, double allowed_W) {
-    return (recharge){tank->column, tank->design->parcel_J_K / tank->step_s, charge_C(tank), allowed_W};
+bool hs_tank_goes_with_called_chiller(const hs_engine *engine, size_t tank) {
+    const size_t index = engine->model->tanks[tank].chiller;
+    return index != HS_NONE && engine->state.chillers[index].called &&
+           hs_chiller_is_sound(&engine->state.chillers[index]);
+}
+
+/* Tanks side by side share the flow by their volume. With none of their chillers called, those that are not
+ * tripped are left open. */
+static void weigh(hs_engine *engine, const hs_stage *stage) {
+    bool any_called = false;
+    EACH_TANK (i, engine, stage) {
+        any_called = any_called || hs_tank_goes_with_called_chiller(engine, i);
+    }
+    double total_m3 = 0;
+    EACH_TANK (i, engine, stage) {
+        const vessel tank = vessel_at(engine, i);
+        const size_t chiller = tank.design->chiller;
+        const bool open = any_called ? hs_tank_goes_with_called_chiller(engine, i)
+                                     : chiller == HS_NONE || !engine->state.chillers[chiller].tripped;
+        tank.step->weight = open && in_service(&tank) ? tank.spec->volume_m3 : 0;
+        total_m3 += tank.step->weight;
+    }
+    EACH_TANK (i, engine, stage) {
+        engine->step.tanks[i].weight = hs_ratio(engine->step.tanks[i].weight, total_m3, 0);
+    }
 }
 
 void hs_tanks_prepare(hs_engine *engine, size_t loop) {
@@ -211,65 +261,115 @@ void hs_tanks_prepare(hs_engine *engine, size_t loop) {
     hs_loop_step *step = &engine->step.loops[loop];
     step->wanted_charge_W = 0;
     step->charge_C = step->set_point_C;
+    for (const hs_stage *stage = engine->model->stages + design->first_stage;
+         stage < engine->model->stages + design->first_stage + design->stage_count; stage++) {
+        if (stage->role == HS_STORES) {
+            weigh(engine, stage);
+        }
+    }
     for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
         const vessel tank = vessel_at(engine, i);
-        recharge flow = recharge_of(&tank, 0);
-        const double wanted_W = is_parallel(&tank) ? recharge_surplus_W(recharge_parcels(&tank), &flow) : 0;
+        const double wanted_W =
+            is_parallel(&tank) ? recharge_surplus_W(recharge_parcels(&tank), &(recharge){&tank, 0}) : 0;
         /* Any want at all takes the chillers down to the charge temperature, so rounding must not count as
          * one. */
         tank.step->wanted_W = wanted_W > 1e-9 * step->pipes.capacity_rate_W_K ? wanted_W : 0;
         step->wanted_charge_W += tank.step->wanted_W;
-        step->charge_C = hs_min(step->charge_C, flow.inlet_C);
+        step->charge_C = hs_min(step->charge_C, charge_C(&tank));
     }
 }
 
-/* The share of the loop's flow that the plant cannot bring to the set point. Water charged colder than that
-   is blended, so less of it is needed. */
-static double discharge_share(const vessel *tank, double deficit_W) {
-    const hs_loop_step *loop = tank->loop_step;
-    const double bottom_C = hs_column_outflow(tank->column, 0).offset;
-    const double drop_K = hs_max(loop->cooling.precooled_C - hs_min(bottom_C, loop->set_point_C), SLIGHT_K);
-    const double usefulness = hs_clamp((loop->cooling.precooled_C - bottom_C) / SLIGHT_K, 0, 1);
-    return usefulness * hs_min(deficit_W / (loop->pipes.capacity_rate_W_K * drop_K), 1);
+static double bottom_C(const vessel *tank) {
+    return hs_column_outflow(tank->column, 0).offset;
 }
 
-/* Finds the flow through it, given what the plant has rejected. */
-static void find_flow(const hs_passage *at, const vessel *tank) {
-    const hs_cooling *cooling = at->cooling;
+/* Its claim on a discharge, which fades as it is spent. */
+static double claim(const vessel *tank) {
+    return tank->step->weight *
+           hs_clamp((tank->loop_step->cooling.precooled_C - bottom_C(tank)) / SLIGHT_K, 0, 1);
+}
+
+/* Asks the tanks for the share of the loop's flow that the plant cannot bring to the set point. Water charged
+ * colder than that is blended, so less of it is needed. What a stuck valve does not pass goes to the others.
+ */
+static void ask_for_discharge(const hs_passage *at, const hs_stage *stage, double deficit_W) {
+    double claims = 0;
+    double strongest = 0;
+    double mixed_C = 0;
+    EACH_TANK (i, at->engine, stage) {
+        const vessel tank = vessel_at(at->engine, i);
+        claims += claim(&tank);
+        strongest = hs_max(strongest, hs_ratio(claim(&tank), tank.step->weight, 0));
+        mixed_C = hs_between(mixed_C, bottom_C(&tank), hs_ratio(claim(&tank), claims, 0));
+    }
+    const double drop_K = hs_max(at->cooling->precooled_C - hs_min(mixed_C, at->step->set_point_C), SLIGHT_K);
+    const double needed = strongest * hs_min(deficit_W / (at->capacity_rate_W_K * drop_K), 1);
+    double withheld = 0;
+    double free_claims = 0;
+    EACH_TANK (i, at->engine, stage) {
+        const vessel tank = vessel_at(at->engine, i);
+        tank.step->share = needed * hs_ratio(claim(&tank), claims, 0);
+        withheld += valve_moves(&tank) ? 0 : hs_max(tank.step->share - valve_reach(&tank, 0), 0);
+        free_claims += valve_moves(&tank) ? claim(&tank) : 0;
+    }
+    EACH_TANK (i, at->engine, stage) {
+        const vessel tank = vessel_at(at->engine, i);
+        tank.step->share +=
+            withheld > 0 && valve_moves(&tank) ? withheld * hs_ratio(claim(&tank), free_claims, 0) : 0;
+    }
+}
+
+/* Finds the flow through it, given what the plant has to spare and what reaches the stage. */
+static void find_flow(const hs_passage *at, const vessel *tank, double surplus_W, double passing_C) {
     hs_tank_step *step = tank->step;
     const double whole_flow = at->capacity_rate_W_K * tank->step_s / tank->design->parcel_J_K;
-    const double surplus_W = cooling->rejected_W - cooling->need_W;
     const double rounding_W = 1e-9 * at->capacity_rate_W_K;
-    if (tank->spec->placement == HS_TANK_SERIES) {
-        step->parcels = whole_flow;
-        step->inlet_C = hs_passage_outlet_C(at);
+    if (tank->spec->placement != HS_TANK_PARALLEL) {
+        step->parcels = step->weight * whole_flow;
+        step->inlet_C = passing_C;
     } else if (surplus_W < -rounding_W) {
         const double reach = valve_reach(tank, tank->step_s / 2);
-        step->share = discharge_share(tank, -surplus_W);
         step->valve_lags = step->share > reach;
         step->parcels = whole_flow * hs_min(step->share, reach);
-        step->inlet_C = cooling->precooled_C;
+        step->inlet_C = at->cooling->precooled_C;
     } else {
-        recharge flow = recharge_of(tank, hs_max(surplus_W, 0));
+        recharge flow = {tank, hs_max(surplus_W, 0) * hs_ratio(step->wanted_W, at->step->wanted_charge_W, 0)};
         const double most = recharge_parcels(tank);
-        step->parcels = surplus_W >= step->wanted_W - rounding_W
+        step->parcels = surplus_W >= at->step->wanted_charge_W - rounding_W || step->wanted_W == 0
                             ? -most
                             : -hs_root_between(recharge_surplus_W, &flow, 0, most, 1e-3 * rounding_W);
         /* Nothing heats the water on its way into a tank that is colder than its charge. */
-        step->inlet_C = step->wanted_W > 0 ? flow.inlet_C : hs_min(flow.inlet_C, cooling->precooled_C);
+        step->inlet_C =
+            step->wanted_W > 0 ? charge_C(tank) : hs_min(charge_C(tank), at->cooling->precooled_C);
     }
 }
 
 void hs_tanks_solve(hs_passage *at, const hs_stage *stage) {
-    for (size_t i = 0; i < stage->units.count; i++) {
-        const vessel tank = member_of(at->engine, stage, i);
-        tank.step->share = tank.step->parcels = tank.step->inlet_C = 0;
-        tank.step->valve_lags = false;
-        if (in_service(&tank) && at->capacity_rate_W_K > 0) {
-            find_flow(at, &tank);
-            at->cooling->tank_W += exchanged_W(tank.column, tank.design->parcel_J_K / tank.step_s,
-                                               tank.step->parcels, tank.step->inlet_C);
+    hs_cooling *cooling = at->cooling;
+    const double passing_C = hs_passage_outlet_C(at);
+    const double surplus_W = cooling->rejected_W - cooling->need_W + (cooling->tank_W - cooling->buffered_W);
+    EACH_TANK (i, at->engine, stage) {
+        hs_tank_step *step = &at->engine->step.tanks[i];
+        step->share = step->parcels = step->inlet_C = 0;
+        step->valve_lags = false;
+    }
+    if (at->capacity_rate_W_K <= 0) {
+        return;
+    }
+    if (stage->placement == HS_TANK_PARALLEL && surplus_W < -1e-9 * at->capacity_rate_W_K) {
+        ask_for_discharge(at, stage, -surplus_W);
+    }
+    EACH_TANK (i, at->engine, stage) {
+        const vessel tank = vessel_at(at->engine, i);
+        if (tank.step->weight > 0) {
+            find_flow(at, &tank, surplus_W, passing_C);
+            cooling->tank_W += exchanged_W(&tank, tank.step->parcels, tank.step->inlet_C);
         }
+    }
+    if (stage->placement == HS_TANK_IN_RETURN) {
+        cooling->buffered_W = cooling->tank_W;
+        cooling->precooled_C = at->water_C = hs_passage_outlet_C(at);
+        cooling->need_W = at->need_W = at->capacity_rate_W_K * hs_max(at->water_C - at->step->set_point_C, 0);
     }
 }
 
@@ -283,6 +383,10 @@ static double creep_weight(const hs_tank_spec *spec, double parcels) {
 static double change_K(const vessel *tank) {
     const hs_tank_step *step = tank->step;
     const hs_column column = tank->column;
+    if (tank->spec->mixed) {
+        return fabs(step->inlet_C - tank->state->mean_C) *
+               hs_decayed(fabs(step->parcels) / (double)column.count);
+    }
     const double contrast_K =
         hs_max(column.cells[0], step->inlet_C) - hs_min(column.cells[column.count], step->inlet_C);
     const double moved = creep_weight(tank->spec, step->parcels) * fabs(step->parcels) / (double)column.count;
@@ -299,8 +403,8 @@ static double wall_change_K(const vessel *tank) {
 
 double hs_tanks_change_K(const hs_engine *engine, const hs_stage *stage) {
     double largest_K = 0;
-    for (size_t i = 0; i < stage->units.count; i++) {
-        const vessel tank = member_of(engine, stage, i);
+    EACH_TANK (i, engine, stage) {
+        const vessel tank = vessel_at(engine, i);
         largest_K = tank.step->parcels != 0 ? hs_max(largest_K, change_K(&tank)) : largest_K;
         largest_K = tank.spec->wall_loss_W_K > 0 ? hs_max(largest_K, wall_change_K(&tank)) : largest_K;
     }
@@ -337,6 +441,14 @@ static bool inflow_is_unstable(hs_column column, const hs_tank_step *step) {
                : step->inlet_C > hs_min(column.cells[column.count], column.cells[column.count - 1]);
 }
 
+static void stir(hs_engine *engine, const vessel *tank) {
+    const double renewed = hs_decayed(fabs(tank->step->parcels) / (double)tank->column.count);
+    hs_column_fill(tank->column, hs_between(tank->state->mean_C, tank->step->inlet_C, renewed));
+    engine->state.site->ledger.out_J +=
+        tank->spec->wall_loss_W_K > 0 ? lose_through_wall_J(engine, tank->design, tank->column) : 0;
+    tank->state->mean_C = tank->column.cells[0];
+}
+
 static void move_water(hs_engine *engine, const vessel *tank) {
     double scratch[2 * (HS_MOST_TANK_CELLS + 1)];
     const hs_tank_step *step = tank->step;
@@ -363,10 +475,10 @@ static void move_water(hs_engine *engine, const vessel *tank) {
 }
 
 void hs_tanks_commit(hs_engine *engine, const hs_stage *stage) {
-    for (size_t i = 0; i < stage->units.count; i++) {
-        const vessel tank = member_of(engine, stage, i);
-        hs_tank_remember(engine, (size_t)(tank.design - engine->model->tanks));
-        move_water(engine, &tank);
+    EACH_TANK (i, engine, stage) {
+        const vessel tank = vessel_at(engine, i);
+        hs_tank_remember(engine, i);
+        (tank.spec->mixed ? stir : move_water)(engine, &tank);
         steer(&tank);
     }
 }

@@ -26,12 +26,16 @@ bool hs_tanks_want_chiller(const hs_engine *engine, size_t loop);
  * none. */
 double hs_tanks_charge(const hs_engine *engine, size_t loop, double share);
 
-/* The share of their water that is cold enough to use: at or under the loop's limit. NaN with none. */
+/* Likewise, the share of their water that is cold enough to use: at or under the loop's limit. NaN with none.
+ */
 double hs_tanks_usable(const hs_engine *engine, size_t loop);
 
 /* ---- One tank ---- */
 
 hs_column hs_tank_column(const hs_engine *engine, size_t tank);
+
+/* Whether it is in the outlet of a chiller whose valve is open. */
+bool hs_tank_goes_with_called_chiller(const hs_engine *engine, size_t tank);
 
 /* Gives it its starting charge, or `uniform_C` if that is not NaN. */
 void hs_tank_begin(hs_engine *engine, size_t tank, double uniform_C);

@@ -28,8 +28,10 @@ static double facility_W_K(const hs_engine *engine, const hs_cdu *cdu) {
         return 0;
     }
     if (pod->to_air) {
-        const bool fans_turn =
-            !hs_has_fault(engine, cdu->power, HS_DO_TRIP) && engine->state.powered[cdu->pumps.first_unit];
+        bool fans_turn = false;
+        for (size_t i = 0; i < cdu->pumps.count && !hs_has_fault(engine, cdu->power, HS_DO_TRIP); i++) {
+            fans_turn = fans_turn || engine->state.powered[cdu->pumps.first_unit + i];
+        }
         return fans_turn * opening * cdu->kind->exchanger.rated_cold_W_K;
     }
     double in_service = 0;
@@ -88,6 +90,7 @@ static void add_other_heat(hs_engine *engine, size_t index) {
                              hs_input_value(engine, rack->kind->non_gpu_load);
         engine->step.racks[r].other_liquid_W = share * rack->kind->other_liquid_W;
         step->other_liquid_W += rack->count * engine->step.racks[r].other_liquid_W;
+        engine->step.racks[r].air_W = share * rack->kind->air_W;
         step->air_W += rack->count * share * rack->kind->air_W;
     }
 }

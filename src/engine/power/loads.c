@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "engine/bank.h"
+#include "engine/plant/chillers.h"
 #include "engine/plant/rejection.h"
 #include "engine/pod/circuit.h"
 
@@ -17,6 +18,64 @@ double hs_facility_power_W(const hs_engine *engine) {
         sum_W += engine->step.site->used_W[use];
     }
     return sum_W;
+}
+
+static double pump_power_W(const hs_engine *engine, const hs_flow_step *flow, size_t first, size_t count,
+                           size_t own) {
+    double running = 0;
+    for (size_t i = first; i < first + count; i++) {
+        running += engine->state.pumps[i].running;
+    }
+    return engine->state.pumps[own].running ? flow->pump_W / running : 0;
+}
+
+static double rack_power_W(const hs_engine *engine, size_t index) {
+    const hs_rack_class *rack = &engine->model->racks[index];
+    double power_W = engine->step.racks[index].other_liquid_W + engine->step.racks[index].air_W;
+    for (size_t b = rack->first_batch; b < rack->first_batch + rack->batch_count; b++) {
+        power_W += engine->step.batches[b].power_W;
+    }
+    return engine->model->circuits[rack->circuit].count * rack->count * power_W;
+}
+
+static double loop_unit_power_W(const hs_engine *engine, size_t unit) {
+    const hs_equipment *row = &engine->model->units[unit];
+    const hs_loop *loop = &engine->model->loops[row->owner];
+    const hs_loop_step *step = &engine->step.loops[row->owner];
+    switch (row->kind) {
+    case HS_AT_LOOP:
+        return loop->is_plant ? 0 : hs_input_value(engine, loop->load);
+    case HS_AT_LOOP_PUMP:
+        return pump_power_W(engine, &step->flow, loop->pumps.first, loop->pumps.count,
+                            loop->pumps.first + unit - loop->pumps.first_unit);
+    case HS_AT_CHILLER:
+        return engine->state.chillers[row->index].running
+                   ? (step->cooling.chiller_power_W + step->primary_pump_W) /
+                         (double)hs_chillers_running(engine, row->owner)
+                   : 0;
+    default:
+        return hs_describe(row->kind)->rejection != NULL
+                   ? step->fan_W / hs_group_number(row->group, "count", INFINITY)
+                   : 0;
+    }
+}
+
+double hs_unit_power_W(const hs_engine *engine, size_t unit) {
+    const hs_model *model = engine->model;
+    const hs_equipment *row = &model->units[unit];
+    if (row->kind == HS_AT_CDU_PUMP) {
+        const hs_cdu *cdu = &model->cdus[row->index];
+        const hs_circuit *circuit = &model->circuits[cdu->circuit];
+        return circuit->count * pump_power_W(engine, &engine->step.circuits[cdu->circuit].flow,
+                                             circuit->first_pump, circuit->kind->pump_count,
+                                             cdu->pumps.first + unit - cdu->pumps.first_unit);
+    }
+    if (row->kind == HS_AT_RACK || row->kind == HS_AT_AIR_HANDLER) {
+        return row->kind == HS_AT_RACK
+                   ? rack_power_W(engine, row->index)
+                   : engine->step.site->used_W[HS_USE_ROOM_FANS] / (double)model->room.handler_units.count;
+    }
+    return hs_kind_is_within(row->kind, HS_AT_LOOP) ? loop_unit_power_W(engine, unit) : 0;
 }
 
 static void gather_loop(hs_engine *engine, size_t index) {
@@ -94,10 +153,12 @@ static void gather_losses(hs_engine *engine) {
     hs_site_step *site = engine->step.site;
     const double it_W = hs_it_power_W(engine);
     double ups_on = 0;
+    double ups_count = 0;
     for (size_t i = 0; i < engine->model->source_count; i++) {
-        ups_on += engine->state.powered[engine->model->sources[i].ups];
+        ups_on += engine->model->sources[i].used && engine->state.sources[i].live[HS_FEED_UPS];
+        ups_count += engine->model->sources[i].used;
     }
-    const double idle_W = ups_on / (double)engine->model->source_count * electrical->spec->ups_no_load_loss *
+    const double idle_W = hs_ratio(ups_on, ups_count, 1) * electrical->spec->ups_no_load_loss *
                           electrical->spec->ups_capacity_W * electrical->spec->ups_redundancy;
     site->used_W[HS_USE_UPS] = it_W * (1 / hs_input_value(engine, electrical->ups_efficiency) - 1) + idle_W;
     site->used_W[HS_USE_DISTRIBUTION] = it_W * hs_input_value(engine, electrical->distribution_loss);

@@ -13,4 +13,8 @@ void hs_loads_meter(hs_engine *engine);
 double hs_it_power_W(const hs_engine *engine);
 double hs_facility_power_W(const hs_engine *engine);
 
+/* What all the members of a unit's class drew in the latest step. Like units that run are taken to draw
+ * alike. */
+double hs_unit_power_W(const hs_engine *engine, size_t unit);
+
 #endif

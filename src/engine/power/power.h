@@ -10,6 +10,12 @@ hs_time hs_power_control(hs_engine *engine);
 /* Brings `powered` and `available` up to date, after any change of a source or a fault. */
 void hs_power_distribute(hs_engine *engine);
 
+/* Before the steady start, with the equipment that is out of service tripped already. */
+void hs_power_begin(hs_engine *engine);
+
+/* Whether a unit's supply would run a compressor, which a sag stops. */
+bool hs_power_is_steady(const hs_engine *engine, size_t unit);
+
 void hs_power_commit(hs_engine *engine);
 
 #endif

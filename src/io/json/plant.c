@@ -15,6 +15,10 @@ static json_t *pumps_json(const hs_pump_spec *pumps) {
     return json;
 }
 
+static const char *placement_name(hs_tank_placement placement) {
+    return hs_section_parameter(&hs_tank_section, "placement")->choices[placement];
+}
+
 static json_t *tank_json(const hs_tank_spec *tank) {
     if (tank == NULL) {
         return json_null();
@@ -24,7 +28,7 @@ static json_t *tank_json(const hs_tank_spec *tank) {
     hs_json_set_number(json, "height_m", tank->height_m);
     hs_json_set_number(json, "efficiency", tank->efficiency);
     hs_json_set_number(json, "charge_C", tank->charge_C);
-    hs_json_set_text(json, "placement", tank->placement == HS_TANK_SERIES ? "series" : "parallel");
+    hs_json_set_text(json, "placement", placement_name(tank->placement));
     return json;
 }
 
@@ -37,7 +41,7 @@ static json_t *stage_json(const hs_stage *stage) {
                                         [HS_TO_PLANT] = "plant",
                                         [HS_TO_TAKER] = "taker"};
     const hs_kind_descriptor *kind = hs_describe(stage->kind);
-    return json_pack("{s:s, s:s, s:s, s:s?, s:I}", "kind", kind->key, "label", kind->label, "role",
+    return json_pack("{s:s, s:s, s:s, s:s?, s:I}", "kind", kind->key, "label", stage->label, "role",
                      roles[stage->role], "sink",
                      stage->rejection != NULL ? sinks[stage->rejection->sink] : NULL, "count",
                      (json_int_t)stage->units.count);

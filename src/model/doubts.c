@@ -1,0 +1,100 @@
+/* Warnings of what a scenario says, or leaves out, to no effect. */
+#include "model/compile.h"
+#include "model/wiring.h"
+
+/* A loop is wired for its plain load, and a tank for its valve. */
+static bool draws_power(const hs_model *model, const hs_equipment *row) {
+    if (row->absent || hs_wiring_spec_of(row->group) == NULL) {
+        return false;
+    }
+    if (row->kind == HS_AT_TANK) {
+        return model->tanks[row->index].spec->placement == HS_TANK_PARALLEL;
+    }
+    return row->kind != HS_AT_LOOP || model->loops[row->owner].spec->load_W > 0;
+}
+
+static void mark_used(hs_model *model, size_t source) {
+    for (; source != HS_NONE; source = model->sources[source].fed_from) {
+        model->sources[source].used = true;
+    }
+}
+
+static void survey_sources(hs_model *model) {
+    const hs_group *named = NULL;
+    for (const hs_equipment *row = model->units;
+         model->source_count > 1 && row < model->units + model->unit_count; row++) {
+        if (!draws_power(model, row)) {
+            continue;
+        }
+        mark_used(model, row->wiring.source);
+        mark_used(model, row->wiring.backup);
+        if (row->wiring.source == 0 && row->group != named) {
+            named = row->group;
+            hs_notes_add(
+                &model->warnings,
+                "%s names no `board`, so it is on the site's own source, and no board's failure reaches it",
+                hs_group_path(named).text);
+        }
+    }
+    for (const hs_power_source *source = model->sources; source < model->sources + model->source_count;
+         source++) {
+        const bool supplied = source->used && source->fed_from == HS_NONE;
+        model->units[source->board].absent = source == model->sources || !source->used;
+        model->units[source->utility].absent = model->units[source->generator].absent = !supplied;
+        model->units[source->ups].absent = !source->used;
+        if (source > model->sources && !source->used) {
+            hs_notes_add(&model->warnings, "%s: nothing is on this board",
+                         hs_group_where(source->group, NULL).text);
+        }
+    }
+}
+
+/* Why the verb does nothing to the unit; NULL if it may do something. */
+static const char *idleness(const hs_model *model, const hs_equipment *row, hs_verb verb) {
+    if (verb == HS_DO_FAIL_TRANSFER && (row->wiring.backup == HS_NONE || row->wiring.transfer == 0)) {
+        return "it has no transfer switch, which takes a `backup` and a `transfer` time";
+    }
+    if (row->kind == HS_AT_TANK && row->absent) {
+        return "the tank has no volume";
+    }
+    if (verb == HS_DO_STICK && row->kind == HS_AT_TANK &&
+        model->tanks[row->index].spec->placement != HS_TANK_PARALLEL) {
+        return "only a parallel tank has a valve to stick; `trip` isolates any tank";
+    }
+    if (row->kind != HS_AT_BOARD && hs_kind_is_within(row->kind, HS_AT_BOARD) && row->absent) {
+        return model->sources[row->owner].used ? "the board has none of its own"
+                                               : "nothing is on that source";
+    }
+    return verb == HS_DO_SAG && model->chiller_count == 0 ? "a sag stops only chillers, and there are none"
+                                                          : NULL;
+}
+
+static void survey_event(hs_model *model, const hs_event *event) {
+    const hs_target *target = &event->target;
+    const char *why = NULL;
+    for (const hs_equipment *row = model->units; row < model->units + model->unit_count; row++) {
+        if (row->kind == target->kind && hs_target_is_of(target, row->owner) &&
+            hs_target_names(target, row->at)) {
+            why = idleness(model, row, event->spec->verb);
+            if (why == NULL) {
+                return;
+            }
+        }
+    }
+    if (why != NULL) {
+        hs_notes_add(&model->warnings, "%s: \"%s\" has no effect on %s: %s",
+                     hs_group_where(event->group, "do").text, hs_verb_names[event->spec->verb],
+                     event->spec->target, why);
+    }
+}
+
+hs_status hs_compile_doubts(hs_compiler *compiler) {
+    hs_model *model = compiler->model;
+    survey_sources(model);
+    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+        if (event->target.kind < HS_AT_JOB && event->spec->verb != HS_DO_RESTORE) {
+            survey_event(model, event);
+        }
+    }
+    return HS_OK;
+}
