@@ -35,7 +35,7 @@ static void look(plant *site, const hs_chiller_bank *bank, const hs_staging_dema
 static void run_until(plant *site, double end_s, double load_W) {
     const hs_chiller_spec *const specs[CHILLERS] = {&site->spec, &site->spec, &site->spec};
     const hs_chiller_bank bank = {&site->staging_spec, CHILLERS, site->chillers, specs, site->capacity_W};
-    const hs_staging_demand demand = {load_W, load_W, load_W > 0};
+    const hs_staging_demand demand = {.load_W = load_W, .in_use_W = load_W, .needs_first = load_W > 0};
     if (end_s == 0) {
         site->staging = hs_staging_settle(&bank, &demand);
     }

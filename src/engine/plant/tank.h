@@ -23,7 +23,7 @@ bool hs_tanks_can_bypass(const hs_engine *engine, size_t loop);
 bool hs_tanks_want_chiller(const hs_engine *engine, size_t loop);
 
 /* A share of the way through the latest step: 1 at the charge temperature, 0 at the design return. NaN with
- * none. */
+   none but in the return. */
 double hs_tanks_charge(const hs_engine *engine, size_t loop, double share);
 
 /* Likewise, the share of their water that is cold enough to use: at or under the loop's limit. NaN with none.
