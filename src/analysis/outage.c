@@ -90,7 +90,8 @@ static void observe_deficit(hs_monitor *monitor, size_t index) {
     const bool open = monitor->loops[index].outage.deficit.began != HS_NEVER;
     const double least_W = engine->model->loops[index].spec->design_load_W * (open ? 1e-6 : NOTABLE);
     const bool flat_out =
-        step->cooling.need_W - step->cooling.rejected_W > least_W || step->pipes.capacity_rate_W_K == 0;
+        step->cooling.need_W - step->cooling.rejected_W - step->cooling.withheld_W > least_W ||
+        step->pipes.capacity_rate_W_K == 0;
     if (flat_out && hs_outage_shortfall_W(engine, index) > least_W) {
         widen_deficit(monitor, index);
     } else if (open) {

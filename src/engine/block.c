@@ -30,6 +30,7 @@ size_t hs_space_size(const hs_model *model, hs_space space) {
         [HS_PER_CHILLER] = model->chiller_count,
         [HS_PER_TANK] = model->tank_count,
         [HS_PER_TANK_CELL] = model->tank_cell_count,
+        [HS_PER_CONTROLLER] = model->controller_count,
         [HS_PER_JOB] = model->job_count,
         [HS_PER_RULE] = model->rule_instance_count,
         [HS_PER_LOG_ENTRY] = 8 * (model->loop_count + model->job_count) + 3 * model->cohort_count +
@@ -106,6 +107,8 @@ static void trace_circuit(const origins *map, size_t index) {
     map->of[HS_PER_CIRCUIT][index] = origin;
     trace_range(map->of[HS_PER_UNIT], circuit->unit, old->unit, circuit->kind->unit_count);
     trace_range(map->of[HS_PER_CDU], circuit->first_cdu, old->first_cdu, circuit->kind->cdu_count);
+    trace_range(map->of[HS_PER_CONTROLLER], circuit->first_controller, old->first_controller,
+                circuit->controller_count);
     trace_range(map->of[HS_PER_PUMP], circuit->first_pump, old->first_pump, circuit->kind->pump_count);
     for (size_t r = circuit->first_rack; r < circuit->first_rack + circuit->rack_count; r++) {
         trace_rack(map, r);

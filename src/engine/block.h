@@ -28,6 +28,7 @@ typedef enum {
     HS_PER_CHILLER,
     HS_PER_TANK,
     HS_PER_TANK_CELL,
+    HS_PER_CONTROLLER,
     HS_PER_JOB,
     HS_PER_RULE,      /* and instance */
     HS_PER_LOG_ENTRY, /* that one step could make */

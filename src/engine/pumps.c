@@ -123,9 +123,9 @@ static double speed_surplus(double command, void *context) {
     return -shortage(at->head, at) + hs_min(highest_head(at) - at->head, 0);
 }
 
-double hs_network_speed_for(const hs_network *network, double head) {
+static operating_point commanded(const hs_network *network) {
     const hs_engine *engine = network->engine;
-    operating_point at = {.network = network, .speeds = AT_COMMAND, .head = head};
+    operating_point at = {.network = network, .speeds = AT_COMMAND};
     for (const hs_pump_branch *branch = network->branches; branch < network->branches + network->branch_count;
          branch++) {
         for (size_t i = branch->pumps->first; i < branch->pumps->first + branch->pumps->count; i++) {
@@ -134,7 +134,19 @@ double hs_network_speed_for(const hs_network *network, double head) {
                                                                                   hs_now(engine), 0) == 1);
         }
     }
+    return at;
+}
+
+double hs_network_speed_for(const hs_network *network, double head) {
+    operating_point at = commanded(network);
+    at.head = head;
     return hs_root_between(speed_surplus, &at, 0, 1, TOLERANCE);
+}
+
+double hs_network_head_at(const hs_network *network, double speed) {
+    operating_point at = commanded(network);
+    at.command = speed;
+    return hs_root_between(shortage, &at, 0, highest_head(&at), TOLERANCE);
 }
 
 bool hs_pumps_move(hs_engine *engine, const hs_pump_set *set, double command) {
@@ -247,6 +259,14 @@ void hs_pumps_look_for_rest(const hs_engine *engine, size_t first_pump, size_t c
     for (size_t i = first_pump; i < first_pump + count; i++) {
         flow->at_rest = flow->at_rest && engine->step.pumps[i].mean_speed == engine->state.pumps[i].speed;
     }
+}
+
+bool hs_pumps_any_running(const hs_engine *engine, size_t first_pump, size_t count) {
+    bool found = false;
+    for (size_t i = first_pump; i < first_pump + count; i++) {
+        found = found || engine->state.pumps[i].running;
+    }
+    return found;
 }
 
 void hs_pumps_commit(hs_engine *engine, size_t first_pump, size_t count) {

@@ -31,6 +31,9 @@ double hs_network_head_for(const hs_network *network, double flow_m3_s);
 /* The speed at which the running pumps hold a head. */
 double hs_network_speed_for(const hs_network *network, double head);
 
+/* And the head that they hold at a speed. */
+double hs_network_head_at(const hs_network *network, double speed);
+
 /* Sets the speeds for the step being tried, and says whether they differ from the last ones. */
 bool hs_pumps_move(hs_engine *engine, const hs_pump_set *set, double command);
 
@@ -51,6 +54,8 @@ static inline bool hs_pumps_undisturbed(const hs_flow_step *flow) {
 /* After sequencing: whether the pumps kept their speeds through the latest step, and have no change ahead. */
 void hs_pumps_look_for_rest(const hs_engine *engine, size_t first_pump, size_t count, hs_time next_change,
                             hs_flow_step *flow);
+
+bool hs_pumps_any_running(const hs_engine *engine, size_t first_pump, size_t count);
 
 void hs_pumps_commit(hs_engine *engine, size_t first_pump, size_t count);
 

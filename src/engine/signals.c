@@ -1,6 +1,5 @@
 #include "engine/signals.h"
 
-#include "base/random.h"
 #include "engine/gpu/gpus.h"
 #include "engine/inputs.h"
 #include "engine/plant/chillers.h"
@@ -54,6 +53,7 @@ READS(room_temperature, along(at, SITE->room.before_C, at->engine->state.site->r
 
 READS(loop_supply_temperature, along(at, LOOP_STEP->pipes.supply_lump.start_C, LOOP_STATE->pipes.supply_side.stirred_C))
 READS(loop_return_temperature, along(at, LOOP_STEP->pipes.return_lump.start_C, LOOP_STATE->pipes.return_side.stirred_C))
+READS(loop_outlet_temperature, LOOP_STEP->pipes.outlet_C)
 READS(loop_set_point, LOOP_STEP->set_point_C)
 READS(loop_margin, LOOP->spec->limit_C - read_loop_supply_temperature(at))
 READS(loop_flow, flow_m3_s(at, &LOOP_STEP->flow))
@@ -63,6 +63,7 @@ READS(loop_exported_heat, LOOP_STEP->cooling.exported_W)
 READS(loop_chiller_cooling, LOOP_STEP->cooling.chiller_W)
 READS(loop_chiller_power, LOOP_STEP->cooling.chiller_power_W)
 READS(loop_fan_power, LOOP_STEP->fan_W)
+READS(loop_fan_speed, LOOP_STEP->fan_speed)
 READS(loop_pump_power, LOOP_STEP->flow.pump_W + LOOP_STEP->primary_pump_W)
 READS(loop_water_use, LOOP_STEP->water_m3_s)
 READS(loop_tank_charge, hs_tanks_charge(at->engine, at->index, at->share))
@@ -70,6 +71,8 @@ READS(loop_chillers_running, (double)hs_chillers_running(at->engine, at->index))
 
 READS(pod_supply_temperature, along(at, POD_STEP->pipes.supply_lump.start_C, POD_STATE->pipes.supply_side.stirred_C))
 READS(pod_return_temperature, along(at, POD_STEP->pipes.return_lump.start_C, POD_STATE->pipes.return_side.stirred_C))
+READS(pod_outlet_temperature, POD_STEP->pipes.outlet_C)
+READS(pod_set_point, hs_circuit_set_point_C(at->engine, at->index))
 READS(pod_flow, flow_m3_s(at, &POD_STEP->flow))
 READS(pod_pressure, POD_STEP->flow.pressure * POD->kind->rack_drop_Pa)
 READS(pod_pump_power, POD_STEP->flow.pump_W)
@@ -174,26 +177,24 @@ READER(pod_dew_point_margin) {
            1e-6;
 }
 
-static double sensed(const probe *at, double truth, double deviation, uint64_t purpose) {
-    const double noise =
-        deviation > 0 ? deviation * hs_random_normal(hs_key(hs_key(POD->key, purpose), (uint64_t)time_of(at)))
-                      : 0;
-    return SENSOR->count[HS_DO_SILENCE] > 0 ? NAN : truth + noise;
+static double sensed(const probe *at, double truth, bool of_temperature) {
+    return SENSOR->count[HS_DO_SILENCE] > 0 ? NAN
+                                            : truth + hs_circuit_noise(POD, of_temperature, time_of(at));
 }
 
 READER(pod_supply_excess) {
-
-    const double supply_C = hs_circuit_sensor_lag_s(at->engine, POD) > 0
+    const hs_response sensor = hs_circuit_sensor(at->engine, POD);
+    const double supply_C = sensor.lag_s + sensor.dead_time_s > 0
                                 ? along(at, POD_STEP->sensor_start_C, POD_STATE->sensor_C)
                                 : read_pod_supply_temperature(at);
     return sensed(at,
                   supply_C + hs_ramp_at(&SENSOR->drift_K, time_of(at)) -
                       hs_circuit_set_point_C(at->engine, at->index),
-                  POD->kind->sensor->noise_K, 't');
+                  true);
 }
 
 READER(pod_flow_share) {
-    return sensed(at, read_pod_flow(at) / POD->flow_m3_s, POD->kind->sensor->flow_noise, 'f');
+    return sensed(at, read_pod_flow(at) / POD->flow_m3_s, false);
 }
 
 READER(pod_flow_delivered) {

@@ -5,6 +5,7 @@
 
 #include "control/fault.h"
 #include "control/flow_control.h"
+#include "control/pi.h"
 #include "control/power.h"
 #include "control/pump_set.h"
 #include "control/staging.h"
@@ -64,7 +65,8 @@ typedef struct {
 
 typedef struct {
     hs_pipes pipes;
-    double sensor_C; /* the supply, through the sensor's lag */
+    hs_instrument supply_sensor;
+    double sensor_C; /* its reading */
     double leaked_m3;
     bool low_level;
     hs_flow_request request;
@@ -107,6 +109,12 @@ typedef struct {
     double reset_C;
     double draw; /* the flow that the valves take, as a share of design */
 } hs_loop_state;
+
+typedef struct {
+    hs_pi pi;
+    hs_instrument sensor;
+    hs_instrument load;
+} hs_controller_state;
 
 typedef struct {
     double air_C;
@@ -160,6 +168,7 @@ typedef struct {
     X(hs_chiller, chillers, CHILLER) \
     X(hs_tank_state, tanks, TANK) \
     X(double, tank_cells, TANK_CELL) \
+    X(hs_controller_state, controllers, CONTROLLER) \
     X(hs_job, jobs, JOB) \
     X(hs_rule_state, rules, RULE)
 // clang-format on

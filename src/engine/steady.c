@@ -1,6 +1,7 @@
 #include "engine/steady.h"
 
 #include "base/random.h"
+#include "engine/controllers.h"
 #include "engine/events.h"
 #include "engine/faults.h"
 #include "engine/ledger.h"
@@ -241,6 +242,7 @@ static void start_cold(hs_engine *engine, double temperature_C) {
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
         hs_pipes_fill(&engine->state.circuits[i].pipes, temperature_C, temperature_C);
         engine->state.circuits[i].sensor_C = temperature_C;
+        hs_instrument_rest(&engine->state.circuits[i].supply_sensor, temperature_C);
     }
     for (size_t i = 0; i < engine->model->loop_count; i++) {
         hs_pipes_fill(&engine->state.loops[i].pipes, temperature_C, temperature_C);
@@ -299,6 +301,7 @@ void hs_steady_release(hs_engine *engine) {
         hs_tank_begin(engine, i, model->solver->initial_C);
     }
     preview(engine);
+    hs_controllers_begin(engine);
     hs_flows_expire(engine);
     engine->settling = false;
     engine->work.log.count = 0;

@@ -1,6 +1,7 @@
 #include "engine/step.h"
 
 #include "base/numeric.h"
+#include "engine/controllers.h"
 #include "engine/events.h"
 #include "engine/gpu/gpus.h"
 #include "engine/gpu/jobs.h"
@@ -31,6 +32,7 @@ hs_time hs_step_control(hs_engine *engine) {
     next = hs_earlier(next, hs_policies_control(engine));
     next = hs_earlier(next, hs_gpus_control(engine));
     next = hs_earlier(next, hs_jobs_control(engine));
+    next = hs_earlier(next, hs_controllers_scan(engine));
     for (size_t i = 0; i < model->circuit_count; i++) {
         next = hs_earlier(next, hs_circuit_control(engine, i));
     }
@@ -153,6 +155,7 @@ hs_status hs_engine_step(hs_engine *engine, hs_time until, hs_error *error) {
     hs_power_commit(engine);
     site->now += step;
     site->steps++;
+    hs_controllers_sense(engine);
     hs_ledger_commit(engine);
 
     if (site->now == engine->model->duration) {

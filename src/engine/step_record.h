@@ -74,6 +74,7 @@ typedef struct {
     hs_affine round_trip; /* from the CDUs' outlet to their inlet */
     double recirculation; /* how far backflow through idle CDUs weakens the others */
     double set_point_C;
+    double sink_C;
     double cdu_W;
     double valve_travel_K; /* what the valves' movement in the step does to the outlet */
     double sensor_start_C;
@@ -128,11 +129,13 @@ typedef struct {
     double off_s;
 } hs_escalation;
 
-/* A rejection stage. */
 typedef struct {
     double entering_C;
     double most_W;
     double heat_W;
+    double
+        wanted_W; /* to hold the set point and recharge the tanks; less than none if the water is too cold */
+    double through_W_K; /* the capacity rate that passes it */
 } hs_stage_step;
 
 typedef struct {
@@ -140,7 +143,8 @@ typedef struct {
     double wanted_W; /* the cooling that it would take at its full recharge flow */
     double share;    /* of the loop's flow, that a parallel tank is asked to take */
     bool valve_lags;
-    double parcels; /* downwards */
+    double uncooled; /* the share of the loop's flow that the plant does not bring to the set point */
+    double parcels;  /* downwards */
     double inlet_C;
     double mean_before_C;
     double bottom_before_C;
@@ -159,9 +163,11 @@ typedef struct {
     double condenser_W;    /* sent to the plant */
     double water_cooled_W; /* the chiller cooling that is part of it */
     bool beyond_curves;
-    double rejected_W; /* by all of those */
-    double tank_W;     /* into the tanks; negative while they are recharged */
-    double buffered_W; /* the part of that which goes into those in the return */
+    double rejected_W;   /* by all of those */
+    double withheld_W;   /* that they could have taken, had their controllers asked */
+    double overcooled_W; /* taken by fans beyond any need */
+    double tank_W;       /* into the tanks; negative while they are recharged */
+    double buffered_W;   /* the part of that which goes into those in the return */
 } hs_cooling;
 
 typedef struct {
@@ -177,6 +183,7 @@ typedef struct {
     double plant_C;
     hs_cooling cooling;
     double fan_W;
+    double fan_speed;
     double water_m3_s;
     bool converged;
 
@@ -197,6 +204,19 @@ typedef struct {
     double end_C;
     double before_C;
 } hs_room_step;
+
+/* What a controller would see with a perfect sensor. A pump's reading and target are negative, so that every
+ * output rises with the reading. */
+typedef struct {
+    double reading;
+    double target;
+    double noise; /* that the sensor adds at this moment */
+    double load;  /* IT power, as a share of design */
+    double push;  /* what moves the reading from outside, before the pipes smooth it */
+    double least; /* the outputs between which the equipment answers */
+    double most;
+    bool held; /* it cannot see, or cannot act, and waits */
+} hs_measurement;
 
 enum { HS_MOST_SWINGS = 8 };
 
@@ -256,7 +276,9 @@ typedef struct {
     X(hs_loop_step, loops, LOOP) \
     X(hs_stage_step, stages, STAGE) \
     X(double, chiller_capacity_W, CHILLER) \
+    X(double, chiller_loads, CHILLER) /* as a share of what each has available */ \
     X(hs_tank_step, tanks, TANK) \
+    X(hs_measurement, measurements, CONTROLLER) \
     X(hs_job_step, jobs, JOB)
 // clang-format on
 

@@ -101,9 +101,17 @@ static double conductance_W_K(const bank *coolers, double speed) {
                                      : 0);
 }
 
+/* Under their least speed, fans cycle. */
 static double most_W(const hs_rejection_duty *duty) {
     const bank coolers = bank_at(duty);
-    return coolers.drive_K > 0 ? conductance_W_K(&coolers, 1) * coolers.drive_K : 0;
+    const double speed = hs_max(duty->drive, ((const hs_cooler_spec *)duty->spec)->min_speed);
+    if (coolers.drive_K <= 0) {
+        return 0;
+    }
+    const double turning_W_K = conductance_W_K(&coolers, speed);
+    return coolers.drive_K * (duty->drive < speed
+                                  ? hs_between(coolers.still_W_K, turning_W_K, duty->drive / speed)
+                                  : turning_W_K);
 }
 
 static double surplus(double speed, void *context) {
@@ -116,7 +124,7 @@ static hs_rejection_use use(const hs_rejection_duty *duty, double heat_W, bool f
     const hs_cooler *cooler = duty->rating;
     bank coolers = bank_at(duty);
     double speed = 1;
-    double turning = coolers.running; /* under their least speed, fans cycle */
+    double turning = coolers.running;
     if (!flat_out) {
         coolers.wanted_W_K = heat_W / coolers.drive_K;
         speed = hs_root_between(surplus, &coolers, spec->min_speed, 1, 1e-7);
@@ -130,7 +138,8 @@ static hs_rejection_use use(const hs_rejection_duty *duty, double heat_W, bool f
     const double evaporation_W = cooler->evaporative ? heat_W : air_W_K * coolers.precool_K;
     return (hs_rejection_use){
         turning * spec->fan_power_W * speed * speed * speed,
-        evaporation_W > 0 ? evaporation_W * EVAPORATION_M3_J * spec->cycles / (spec->cycles - 1) : 0};
+        evaporation_W > 0 ? evaporation_W * EVAPORATION_M3_J * spec->cycles / (spec->cycles - 1) : 0,
+        speed * hs_ratio(turning, coolers.running, 0)};
 }
 
 const hs_kind_descriptor hs_dry_cooler_kind = {

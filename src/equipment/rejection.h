@@ -29,6 +29,7 @@ typedef struct {
     const void *spec;   /* its settings, the live ones at their present values */
     const void *rating; /* as `rate` left it */
     double running;     /* the share of its units that run */
+    double drive;       /* 1, unless its settings have a controller, which may ask for less */
     double entering_C;
     double capacity_rate_W_K; /* above zero */
     hs_air air;
@@ -40,6 +41,7 @@ typedef struct {
 typedef struct {
     double power_W;
     double water_m3_s;
+    double drive; /* that would give that heat */
 } hs_rejection_use;
 
 typedef enum {

@@ -151,6 +151,36 @@ static bool holds_cold(const hs_model *model, const hs_group *group) {
     return tank->volume_m3 > 0 && tank->placement != HS_TANK_IN_RETURN;
 }
 
+static bool has_gain(const hs_model *model, const hs_group *group) {
+    (void)model;
+    return hs_has_controller(group);
+}
+
+static bool feeds_controller(const hs_model *model, const hs_group *sensor, bool of_temperature) {
+    bool found = false;
+    for (const hs_controller *controller = model->controllers;
+         controller < model->controllers + model->controller_count; controller++) {
+        const hs_group *owner = controller->drives <= HS_DRIVES_CDU_PUMPS
+                                    ? model->circuits[controller->owner].kind->group
+                                    : model->loops[controller->owner].group;
+        found = found || (owner == sensor->parent && hs_holds_temperature(controller) == of_temperature);
+    }
+    return found;
+}
+
+static bool controls_temperature(const hs_model *model, const hs_group *group) {
+    return feeds_controller(model, group, true);
+}
+
+static bool controls_flow(const hs_model *model, const hs_group *group) {
+    return feeds_controller(model, group, false);
+}
+
+static bool has_equal_percentage_trim(const hs_model *model, const hs_group *group) {
+    (void)model;
+    return ((const hs_valve_spec *)group->values)->characteristic == HS_TRIM_EQUAL_PERCENTAGE;
+}
+
 /* The first row that matches a setting says when it matters: under a condition, or while another setting of
    its group is above zero. A key matches every key that starts with it, and no section matches any. */
 // clang-format off
@@ -165,6 +195,13 @@ static const struct {
     {"board", "", .holds = loses_utility},
     {NULL, "transfer", .holds = has_backup},
     {NULL, "load_step", .holds = waits_for_generator},
+    {NULL, "scan", .holds = has_gain},
+    {NULL, "flow_lag", .holds = controls_flow},
+    {NULL, "dead_time", .holds = controls_temperature},
+    {"loop sensor", "lag", .holds = controls_temperature},
+    {"valve", "characteristic", .holds = has_gain},
+    {"valve", "authority", .switched_by = "characteristic"},
+    {"valve", "rangeability", .holds = has_equal_percentage_trim},
     {"pod", "branch_volume", .switched_by = "distance"},
     {"chiller", "start_delay", .holds = has_events},
     {"chiller", "restart_limit", .holds = has_events},
@@ -268,8 +305,8 @@ double hs_setting_typical(hs_setting setting) {
         (void)hs_quantity_parse(parameter->typical_of != NULL ? HS_PLAIN : parameter->quantity,
                                 parameter->typical, &value, &impossible);
     }
-    return parameter->typical_of != NULL ? value * hs_group_number(setting.group, parameter->typical_of, NAN)
-                                         : value;
+    value *= parameter->typical_of != NULL ? hs_group_number(setting.group, parameter->typical_of, NAN) : 1;
+    return hs_setting_has_value(setting) && value == hs_setting_number(setting) ? NAN : value;
 }
 
 bool hs_setting_is_auto_sized(hs_setting setting) {

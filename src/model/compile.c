@@ -80,7 +80,7 @@ static hs_status check_something_is_judged(hs_compiler *compiler, const hs_group
     const bool of_loops = require->supply_limit || !isnan(require->ready_within_s);
     const bool judged = (of_gpus && model->physical[HS_OF_GPU] > 0) || (of_loops && model->loop_count > 0) ||
                         require->no_shutdown || !isnan(require->rise_rate_K_s) || require->room_limit ||
-                        require->rack_limits;
+                        require->rack_limits || !isnan(require->pod_supply_band_K);
     if ((of_gpus || of_loops) && !judged) {
         return HS_REFUSE_AT(compiler->error, group, NULL,
                             "nothing could fail, because the scenario has no %s", of_gpus ? "GPUs" : "loops");
@@ -114,6 +114,9 @@ static hs_status check_requirements(hs_compiler *compiler) {
         return HS_REFUSE_AT(compiler->error, group, "room_limit",
                             "the room needs a `limit`, and an `air_handler` or a `rear_door`");
     }
+    if (!isnan(model->require->pod_supply_band_K) && model->pod_kind_count == 0) {
+        return HS_REFUSE_AT(compiler->error, group, "pod_supply_band", "the scenario has no pods");
+    }
     if (model->require->rack_limits && !rack_limit) {
         return HS_REFUSE_AT(compiler->error, group, "rack_limits",
                             "no rack has a `supply_limit` or a `return_limit`");
@@ -128,7 +131,7 @@ hs_status hs_model_compile(const hs_spec *spec, const hs_file_source *files, hs_
         hs_compile_sources,     hs_compile_racks,  hs_compile_loads,   hs_compile_loops,
         hs_compile_plant_units, hs_compile_cdus,   hs_compile_jobs,    hs_compile_events,
         hs_compile_rules,       hs_compile_caps,   hs_compile_classes, hs_compile_pod_units,
-        hs_compile_doubts,      check_requirements};
+        hs_compile_controllers, hs_compile_doubts, check_requirements};
     hs_compiler compiler = {.model = calloc(1, sizeof(hs_model)), .files = files, .error = error};
     if (compiler.model == NULL || (compiler.model->spec = hs_spec_copy(spec)) == NULL) {
         free(compiler.model);

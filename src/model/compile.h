@@ -24,6 +24,7 @@ hs_status hs_compile_rules(hs_compiler *compiler);
 hs_status hs_compile_caps(hs_compiler *compiler);
 hs_status hs_compile_classes(hs_compiler *compiler);
 hs_status hs_compile_pod_units(hs_compiler *compiler);
+hs_status hs_compile_controllers(hs_compiler *compiler);
 hs_status hs_compile_doubts(hs_compiler *compiler);
 
 /* Parts of those stages. */

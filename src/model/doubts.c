@@ -1,4 +1,5 @@
 /* Warnings of what a scenario says, or leaves out, to no effect. */
+#include "base/numeric.h"
 #include "model/compile.h"
 #include "model/wiring.h"
 
@@ -88,9 +89,43 @@ static void survey_event(hs_model *model, const hs_event *event) {
     }
 }
 
+/* Why the group's controller drives nothing; NULL if it does. */
+static const char *idle_controller(const hs_model *model, const hs_group *group) {
+    if (!hs_has_controller(group)) {
+        return "without a `gain` the controller is ideal";
+    }
+    for (size_t i = 0; i < model->controller_count; i++) {
+        if (model->controllers[i].group == group) {
+            return NULL;
+        }
+    }
+    if (group->section == &hs_tank_section) {
+        return "only a parallel tank has a valve";
+    }
+    return hs_group_number(group, "control", 0) == HS_HOLD_SPEED
+               ? "the pumps hold a `speed`"
+               : "CDUs on one header go by the controllers of the first";
+}
+
+static void survey_controller(hs_model *model, const hs_group *group) {
+    static const char *const keys[] = {"gain", "integral_time", "scan", "dead_band", "feed_forward"};
+    const char *why = idle_controller(model, group);
+    for (size_t i = 0; why != NULL && i < HS_COUNT_OF(keys); i++) {
+        if (hs_section_parameter(group->section, keys[i]) != NULL && hs_group_has(group, keys[i])) {
+            hs_notes_add(&model->warnings, "%s has no effect: %s", hs_group_where(group, keys[i]).text, why);
+            return;
+        }
+    }
+}
+
 hs_status hs_compile_doubts(hs_compiler *compiler) {
     hs_model *model = compiler->model;
     survey_sources(model);
+    for (const hs_group *group = compiler->root; group != NULL; group = hs_group_walk(group)) {
+        if (hs_controller_spec_of(group) != NULL) {
+            survey_controller(model, group);
+        }
+    }
     for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
         if (event->target.kind < HS_AT_JOB && event->spec->verb != HS_DO_RESTORE) {
             survey_event(model, event);

@@ -9,6 +9,7 @@
 
 #include "base/limits.h"
 #include "base/time.h"
+#include "control/instrument.h"
 #include "control/rule.h"
 #include "model/file_source.h"
 #include "model/target.h"
@@ -69,7 +70,8 @@ typedef struct {
     size_t index;         /* of a pod, CDU, rack, chiller or tank, in the Model's array of those */
     hs_group *group;      /* its settings, or else those of its parent */
     hs_wiring wiring;
-    bool absent; /* it takes events, but is not there to fail: a tank of no volume, say */
+    size_t controller; /* of a chiller or a tank; HS_NONE for an ideal one, here and elsewhere */
+    bool absent;       /* it takes events, but is not there to fail: a tank of no volume, say */
 } hs_equipment;
 
 /* Some rows of that table. */
@@ -200,6 +202,10 @@ typedef struct {
     size_t unit;   /* these three are units */
     size_t facility;
     size_t sensor;
+    size_t first_controller;
+    size_t controller_count;
+    size_t valve_controller;
+    size_t pump_controller;
     size_t first_cdu;
     size_t first_pump;
     size_t first_rack;
@@ -280,11 +286,12 @@ typedef struct {
 
     /* Under HS_REJECTS_HEAT. */
     const hs_rejection *rejection;
-    const hs_group *group;
+    hs_group *group;
     const void *rating;
     double restart_s; /* NaN if it needs no power */
     hs_input first_input;
     size_t input_count;
+    size_t controller;
 } hs_stage;
 
 /* The most room that a rejection stage's settings may take. */
@@ -314,6 +321,7 @@ typedef struct {
     double flow_m3_s;   /* at design */
     double pumped_m3_s; /* the same at the rise that is achieved at first */
     hs_pump_set pumps;
+    size_t pump_controller;
     double plant_share; /* of its plant's flow */
     size_t unit;
 
@@ -331,6 +339,7 @@ typedef struct {
     double tank_volume_m3; /* of them all; NaN without any */
     double cold_volume_m3; /* of those that are not in the return; 0 without any */
     bool has_coils;        /* in its chillers */
+
     const hs_reset_spec *reset;
 
     double restart_s;      /* from loss of the utility to full chiller capacity; NaN without chillers */
@@ -378,6 +387,35 @@ typedef struct {
     hs_input distribution_loss;
     hs_input fixed_load;
 } hs_electrical;
+
+/* ---- Controllers ---- */
+
+typedef enum {
+    HS_DRIVES_VALVES,
+    HS_DRIVES_CDU_PUMPS,
+    HS_DRIVES_LOOP_PUMPS,
+    HS_DRIVES_FANS,
+    HS_DRIVES_CHILLER,
+    HS_DRIVES_TANK,
+    HS_ACTUATORS
+} hs_actuator;
+
+/* One that has a gain. */
+typedef struct {
+    hs_actuator drives;
+    size_t owner; /* the circuit or the loop */
+    size_t stage;
+    size_t unit; /* of a chiller or a tank */
+    const hs_group *group;
+    const hs_controller_spec *spec;
+    hs_response sensor;
+    hs_response load; /* of the IT power that it feeds forward */
+    double stroke_s;  /* of what it drives */
+} hs_controller;
+
+static inline bool hs_holds_temperature(const hs_controller *controller) {
+    return controller->drives != HS_DRIVES_CDU_PUMPS && controller->drives != HS_DRIVES_LOOP_PUMPS;
+}
 
 /* ---- Jobs, events and rules ---- */
 
@@ -472,6 +510,8 @@ typedef struct hs_model {
     hs_input *chiller_recirculation;
     size_t pump_count;
     size_t tank_cell_count;
+    size_t controller_count; /* the plant's, then each circuit's */
+    hs_controller *controllers;
 
     size_t job_count;
     hs_job_design *jobs;

@@ -53,6 +53,8 @@ static const hs_parameter chiller_parameters[] = {
     {NUMBER("condenser_limit", condenser_limit_C, HS_TEMPERATURE, 0, 100), ASSUMED_AS("52 C air-cooled, 45 C water-cooled, and at least 5 K over `rated_condenser`"),
      .help = "The high-pressure cut-out: it trips when the air or water entering the condenser passes this."},
     {PRESSURE("primary_head", primary_head_Pa, 0), ASSUMED("100 kPa"), .help = "Under primary-secondary pumping, the pressure rise of its own pump."},
+    TEMPERATURE_CONTROLLER("load, as a share of its capacity,"),
+    FEED_FORWARD,
 };
 static const hs_subsection chiller_parts[] = {{"free_cooling", HS_OPTIONAL, &hs_free_cooling_section}};
 const hs_section hs_chiller_section = {"chiller", "Chillers, in parallel, after any free cooling.", PARAMETERS(chiller_parameters), SUBSECTIONS(chiller_parts)};

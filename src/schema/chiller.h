@@ -2,6 +2,7 @@
 #ifndef HS_SCHEMA_CHILLER_H
 #define HS_SCHEMA_CHILLER_H
 
+#include "schema/controller.h"
 #include "schema/rejection.h"
 
 typedef enum { HS_AIR_COOLED, HS_WATER_COOLED } hs_condenser;
@@ -10,6 +11,7 @@ typedef struct {
     size_t count;
     double capacity_W;
     hs_condenser condenser;
+    hs_controller_spec controller;
     hs_wiring_spec wiring;
     double cop;
     double rated_supply_C;

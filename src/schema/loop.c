@@ -17,6 +17,15 @@ static const hs_parameter reset_parameters[] = {
 static const hs_section reset_section = {"reset", "Raises the set point above `supply` when that saves energy.", PARAMETERS(reset_parameters)};
 #undef SPEC
 
+#define SPEC hs_sensor_spec
+static const hs_parameter sensor_parameters[] = {
+    {DELAY("lag", lag_s), ASSUMED("10 s"), .help = "The time constant of a leaving temperature, with that of the coil or evaporator itself."},
+    DEAD_TIME,
+    FLOW_LAG,
+};
+static const hs_section sensor_section = {"loop sensor", "What the loop's controllers read, if they have a `gain`.", PARAMETERS(sensor_parameters)};
+#undef SPEC
+
 #define SPEC hs_loop_spec
 #define WATER_CIRCUIT \
     {TEXT("coolant", coolant), NEUTRAL("water"), .help = "As a pod's `coolant`."}, \
@@ -53,6 +62,7 @@ static const hs_subsection loop_parts[] = {
     {"staging", HS_ALWAYS, &hs_staging_section},
     {"tank", HS_ANY, &hs_tank_section},
     {"reset", HS_OPTIONAL, &reset_section},
+    {"sensor", HS_ALWAYS, &sensor_section},
 };
 const hs_section hs_loop_section = {
     "loop", "A facility water loop. Its return passes " HS_REJECTION_KINDS(AS_WORD, AS_WORD) "`chiller` and `tank`, in that order.",
@@ -66,6 +76,7 @@ static const hs_subsection plant_parts[] = {
     {"staging", HS_ALWAYS, &hs_staging_section},
     {"tank", HS_ANY, &hs_tank_section},
     {"reset", HS_OPTIONAL, &reset_section},
+    {"sensor", HS_ALWAYS, &sensor_section},
 };
 const hs_section hs_plant_section = {
     "plant", "Cooling that loops share: a circuit whose loads are their economisers and condensers. Results list it after the loops.",

@@ -16,9 +16,16 @@ static const hs_section rating_section = {"rating", "A datasheet point of the CD
 #undef SPEC
 
 #define SPEC hs_valve_spec
+static const char *const trim_names[] = {"matched", "linear", "equal-percentage", "quick-opening", NULL};
 static const hs_parameter valve_parameters[] = {
     {DELAY("stroke", stroke_s), ASSUMED("30 s"), .help = "From shut to fully open."},
     {SHARE("opening", opening), UNSET, LIVE, .help = "Holds the valve here, in place of controlling the supply."},
+    {CHOICE("characteristic", characteristic, trim_names), ASSUMED("matched"),
+     .help = "How its flow follows its opening. \"matched\" makes the CDU's duty proportional to the opening. With an `authority` the default is \"equal-percentage\"."},
+    {NUMBER("authority", authority, HS_FRACTION, 0.01, 1), ASSUMED("0.5"), .help = "The open valve's share of the pressure lost across it and the exchanger."},
+    {NUMBER("rangeability", rangeability, HS_PLAIN, 2, 1000), ASSUMED("50"), .help = "An equal-percentage valve's greatest flow over the least that it controls."},
+    TEMPERATURE_CONTROLLER("opening"),
+    FEED_FORWARD,
     WIRING("ups"),
 };
 static const hs_section valve_section = {"valve", "The valve that holds the CDU's supply. Without power it stays where it is.", PARAMETERS(valve_parameters)};
@@ -71,8 +78,11 @@ static const hs_section facility_section = {"facility", "Fixed facility water, i
 
 #define SPEC hs_sensor_spec
 static const hs_parameter sensor_parameters[] = {
-    {DELAY("lag", lag_s), BEST_CASE("0 s", "5 s", ASSUMED), .help = "The time constant of the supply temperature sensor."},
-    {NUMBER("noise", noise_K, HS_DIFFERENCE, 0, 20), BEST_CASE("0 K", "0.1 K", ASSUMED), .help = "The standard deviation of the supply temperature that policies read."},
+    {DELAY("lag", lag_s), ASSUMED_AS("none, or 5 s if the valve has a `gain`"), TYPICALLY("5 s", ASSUMED),
+     .help = "The time constant of the supply temperature sensor, with the exchanger's own. An ideal valve follows that much, and `dead_time`, behind."},
+    DEAD_TIME,
+    FLOW_LAG,
+    {NUMBER("noise", noise_K, HS_DIFFERENCE, 0, 20), BEST_CASE("0 K", "0.1 K", ASSUMED), .help = "The standard deviation of the supply temperature that policies and controllers read."},
     {SHARE("flow_noise", flow_noise), BEST_CASE("0", "0.01", ASSUMED), .help = "The same for flow, as a share of design flow."},
 };
 static const hs_section sensor_section = {"sensor", "The pod's supply temperature and flow sensors.", PARAMETERS(sensor_parameters)};

@@ -46,9 +46,20 @@ typedef struct {
     double facility_flow_m3_s;
 } hs_rating_spec;
 
+typedef enum {
+    HS_TRIM_MATCHED,
+    HS_TRIM_LINEAR,
+    HS_TRIM_EQUAL_PERCENTAGE,
+    HS_TRIM_QUICK_OPENING
+} hs_valve_trim;
+
 typedef struct {
     double stroke_s;
     double opening;
+    hs_valve_trim characteristic;
+    double authority;
+    double rangeability;
+    hs_controller_spec controller;
     hs_wiring_spec wiring;
 } hs_valve_spec;
 
@@ -56,12 +67,6 @@ typedef struct {
     double drop_Pa;
     double loading;
 } hs_filter_spec;
-
-typedef struct {
-    double lag_s;
-    double noise_K;
-    double flow_noise;
-} hs_sensor_spec;
 
 extern const hs_section hs_pod_section;
 

@@ -2,6 +2,7 @@
 #ifndef HS_SCHEMA_PUMP_H
 #define HS_SCHEMA_PUMP_H
 
+#include "schema/controller.h"
 #include "schema/scenario.h"
 
 typedef enum {
@@ -29,6 +30,7 @@ typedef struct {
     double efficiency;
     double fixed_loss;
     bool check_valve;
+    hs_controller_spec controller;
     hs_wiring_spec wiring;
     double delta_t_K;      /* CDUs only */
     double head_Pa;        /* loops only */

@@ -9,7 +9,9 @@
     {NUMBER("rated_altitude", rated_altitude_m, HS_LENGTH, -500, 6000), SIZED_AS("the site's"), .help = "The altitude of the rating point."}, \
     {SHARE("min_speed", min_speed), ASSUMED("0.15"), .help = "Below this speed the fans cycle."}, \
     {NUMBER("fouling", fouling, HS_FRACTION, 0, 100), BEST_CASE("0", "0.1", ASSUMED), LIVE, .help = "Added thermal resistance, as a share of the clean resistance."}, \
-    {NUMBER("recirculation", recirculation_K, HS_DIFFERENCE, 0, 40), BEST_CASE("0 K", "1 K", ASSUMED), LIVE, .help = "How much warmer than outdoors the entering air is."}
+    {NUMBER("recirculation", recirculation_K, HS_DIFFERENCE, 0, 40), BEST_CASE("0 K", "1 K", ASSUMED), LIVE, .help = "How much warmer than outdoors the entering air is."}, \
+    TEMPERATURE_CONTROLLER("fan speed"), \
+    FEED_FORWARD
 #define COOLER_BANK \
     {COUNT("count", count, 1, 1000), NEUTRAL("1"), .help = "Units that share the load equally, so that some can be tripped."}, \
     {POWER("design_load", design_load_W, 1), SIZED_AS("the loop's"), .help = "The heat that all units reject at the rating point, at the loop's `delta_t`."}, \

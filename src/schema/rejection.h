@@ -2,6 +2,7 @@
 #ifndef HS_SCHEMA_REJECTION_H
 #define HS_SCHEMA_REJECTION_H
 
+#include "schema/controller.h"
 #include "schema/scenario.h"
 
 /* A bank of dry coolers or of towers. */
@@ -19,6 +20,7 @@ typedef struct {
     double recirculation_K;
     double restart_s;
     double cycles;
+    hs_controller_spec controller;
     hs_wiring_spec wiring;
     double air_rise_K;           /* dry coolers only */
     double adiabatic;            /* dry coolers only */

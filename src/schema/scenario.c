@@ -100,6 +100,7 @@ static const hs_parameter require_parameters[] = {
      .help = "The time over which a rate of rise is measured."},
     {PERIOD("ready_within", ready_within_s), UNSET,
      .help = "From a loop's loss of cooling until it is ready for the next: its supply at the set point, and its tank recharged."},
+    {NUMBER("pod_supply_band", pod_supply_band_K, HS_DIFFERENCE, 0.01, 100), UNSET, .help = "No pod's supply may be further than this from its set point, on either side."},
 };
 static const hs_section require_section = {"require", "What a run must meet to pass.", PARAMETERS(require_parameters)};
 #undef SPEC
@@ -122,8 +123,10 @@ static const hs_parameter solver_parameters[] = {
      .help = "How far a coolant temperature may move in one step. The error is far smaller."},
     {FLAG("symmetry", symmetry), NEUTRAL("true"), .help = "Solve identical pods, racks and GPUs once. The result is the same."},
     {FLAG("average_swings", average_swings), NEUTRAL("false"),
-     .help = "Run jobs at their mean power, add their ripple in closed form, and take the fast controls as settled. "
+     .help = "Run jobs at their mean power, add their ripple in closed form, and take policies and flow control as settled. "
              "For runs of days or more."},
+    {FLAG("settle_controllers", settle_controllers), NEUTRAL("false"),
+     .help = "Take controllers that have a `gain` as settled too, as `year` does. They then droop, but never overshoot or hunt."},
     {LIQUID_TEMPERATURE("initial_temperature", initial_C), UNSET,
      .help = "Start all coolant and plates at this temperature, in place of the steady state."},
 };

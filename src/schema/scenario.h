@@ -78,6 +78,7 @@ typedef struct {
     double rise_rate_K_s;
     double rise_window_s;
     double ready_within_s;
+    double pod_supply_band_K;
 } hs_require_spec;
 
 typedef enum { HS_DETAIL_POD, HS_DETAIL_RACK, HS_DETAIL_GPU } hs_detail;
@@ -93,6 +94,7 @@ typedef struct {
     double tolerance_K;
     bool symmetry;
     bool average_swings;
+    bool settle_controllers;
     double initial_C;
 } hs_solver_spec;
 

@@ -48,6 +48,7 @@ typedef enum {
     X(ups_charge, SITE, FRACTION, INSTANT, TOTAL, "Charge of the emptiest UPS") \
     X(loop_supply_temperature, LOOP, TEMPERATURE, INSTANT, TOTAL, "Loop supply where it reaches the load") \
     X(loop_return_temperature, LOOP, TEMPERATURE, INSTANT, TOTAL, "Loop return where it leaves the load") \
+    X(loop_outlet_temperature, LOOP, TEMPERATURE, INSTANT, TOTAL, "Loop supply where it leaves the plant") \
     X(loop_set_point, LOOP, TEMPERATURE, INSTANT, TOTAL, "Loop set point, after any reset") \
     X(loop_margin, LOOP, DIFFERENCE, INSTANT, TOTAL, "Loop limit less its supply") \
     X(loop_flow, LOOP, FLOW, INSTANT, TOTAL, "Loop flow") \
@@ -59,6 +60,7 @@ typedef enum {
     X(loop_spare_capacity, LOOP, FRACTION, INSTANT, TOTAL, "Capacity of the chillers that are able to run, beyond their load, as a share of the loop's heat") \
     X(loop_chiller_power, LOOP, POWER, MEAN, TOTAL, "Chiller power") \
     X(loop_fan_power, LOOP, POWER, MEAN, TOTAL, "Dry cooler and tower fan power") \
+    X(loop_fan_speed, LOOP, FRACTION, INSTANT, TOTAL, "Speed of the fastest outdoor fans, times the share of the time that they run") \
     X(loop_pump_power, LOOP, POWER, MEAN, TOTAL, "Loop pump power") \
     X(loop_water_use, LOOP, FLOW, MEAN, TOTAL, "Evaporation and blowdown") \
     X(loop_tank_charge, LOOP, FRACTION, INSTANT, TOTAL, "Tank charge") \
@@ -68,6 +70,8 @@ typedef enum {
     X(loop_tank_temperature, LAYER, TEMPERATURE, INSTANT, TOTAL, "Tank temperature, from the top layer down") \
     X(pod_supply_temperature, POD, TEMPERATURE, INSTANT, HIGHEST, "Pod supply where it reaches the racks") \
     X(pod_return_temperature, POD, TEMPERATURE, INSTANT, HIGHEST, "Pod return where it leaves the racks") \
+    X(pod_outlet_temperature, POD, TEMPERATURE, INSTANT, HIGHEST, "Pod supply where it leaves the CDUs") \
+    X(pod_set_point, POD, TEMPERATURE, INSTANT, HIGHEST, "Pod set point, above the dew point") \
     X(pod_flow, POD, FLOW, INSTANT, TOTAL, "Pod flow") \
     X(pod_pressure, POD, PRESSURE, INSTANT, HIGHEST, "Pressure across the racks") \
     X(pod_pump_power, POD, POWER, MEAN, TOTAL, "CDU pump power") \

@@ -17,6 +17,7 @@ static const hs_parameter tank_parameters[] = {
      .help = "The share of the volume delivered at design flow before the outlet has risen by a tenth of an inlet step."},
     {CHOICE("placement", placement, placement_names), NEUTRAL("parallel"), .help = "Across supply and return; in the supply line; in the return, ahead of all cooling; or in each chiller's outlet."},
     {DELAY("valve_time", valve_time_s), BEST_CASE("0 s", "30 s", ASSUMED), .help = "How long parallel tanks' valves take to pass the whole flow. Without power they stay where they are."},
+    TEMPERATURE_CONTROLLER("a parallel tank's valve"),
     WIRING("ups"),
     {NUMBER("trickle", trickle, HS_FRACTION, 0, 0.5), NEUTRAL("0"), .help = "The share of design flow that keeps a full parallel tank fresh."},
     {SHARE("recharge_flow", recharge_flow), ASSUMED("0.25"), .help = "The most that recharges the parallel tanks, as a share of design flow."},

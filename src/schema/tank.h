@@ -2,6 +2,7 @@
 #ifndef HS_SCHEMA_TANK_H
 #define HS_SCHEMA_TANK_H
 
+#include "schema/controller.h"
 #include "schema/scenario.h"
 
 typedef enum { HS_TANK_PARALLEL, HS_TANK_SERIES, HS_TANK_IN_RETURN, HS_TANK_WITH_CHILLER } hs_tank_placement;
@@ -15,6 +16,7 @@ typedef struct {
     double efficiency;
     hs_tank_placement placement;
     double valve_time_s;
+    hs_controller_spec controller;
     hs_wiring_spec wiring;
     double trickle;
     double recharge_flow;

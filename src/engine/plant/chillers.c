@@ -10,6 +10,10 @@
 static const double LEAST_CONDENSER_FLOW = 0.25;
 static const double MOST_CONDENSER_EXCESS_K = 60;
 
+/* Assumed: a chiller unloads at once, whatever its controller asks, to keep its water within this of the set
+ * point. */
+static const double MOST_OVERCOOLING_K = 4;
+
 static double condenser_C(const hs_engine *engine, size_t loop, size_t chiller) {
     const hs_model *model = engine->model;
     if (model->chillers[chiller]->condenser == HS_AIR_COOLED) {
@@ -62,17 +66,54 @@ static double available_W(const hs_passage *at, double leaving_C) {
     return sum_W;
 }
 
-/* Running chillers share the load in proportion to what each has available. */
-static void meter_chillers(const hs_passage *at, double leaving_C, double load_share) {
+/* The water divides between the running chillers by what each has available, so each one's leaves as it would
+ * were they all at its load. */
+static double load_share_at(const hs_stage_step *step, double output) {
+    return hs_clamp(hs_ratio(step->wanted_W + MOST_OVERCOOLING_K * step->through_W_K, step->most_W, 0), 0,
+                    output);
+}
+
+static double reading_at(hs_engine *engine, const hs_controller *controller, double output) {
+    const hs_stage_step *step = &engine->step.stages[controller->stage];
+    return hs_stage_leaving_C(engine, controller->stage, load_share_at(step, output) * step->most_W);
+}
+
+/* One that is stopped starts unloaded. */
+static hs_measurement measure(const hs_engine *engine, const hs_controller *controller) {
+    const size_t chiller = engine->model->units[controller->unit].index;
+    const double heat_W = engine->step.chiller_loads[chiller] * engine->step.stages[controller->stage].most_W;
+    hs_measurement seen =
+        hs_stage_measurement(engine, controller, hs_stage_leaving_C(engine, controller->stage, heat_W));
+    seen.most = engine->state.chillers[chiller].running;
+    return seen;
+}
+
+const hs_actuator_law hs_chiller_law = {measure, reading_at};
+
+/* Ideal ones share the load in proportion to what each has available. */
+static void load_chillers(const hs_passage *at, const hs_stage *stage, double leaving_C) {
+    const hs_stage_step *step = &at->engine->step.stages[stage - at->engine->model->stages];
     hs_cooling *cooling = at->cooling;
+    const double ideal = hs_ratio(cooling->chiller_W, step->most_W, 0);
     rater last = {0};
     for (size_t i = at->loop->first_chiller; i < at->loop->first_chiller + at->loop->chiller_count; i++) {
+        double *load_share = &at->engine->step.chiller_loads[i];
+        *load_share = 0;
         if (!at->engine->state.chillers[i].running) {
+            continue;
+        }
+        const double output = hs_controller_output(
+            at->engine, at->engine->model->units[stage->units.first + i - at->loop->first_chiller].controller,
+            &hs_chiller_law);
+        *load_share = isnan(output) ? ideal : load_share_at(step, output);
+        cooling->chiller_W +=
+            (*load_share - ideal) * readiness(at, i) * at->engine->step.chiller_capacity_W[i];
+        if (*load_share == 0) {
             continue;
         }
         const hs_chiller_spec *spec = at->engine->model->chillers[i];
         const hs_chiller_rating *rating = rating_of(&last, at, i, leaving_C);
-        const double share = load_share * readiness(at, i);
+        const double share = *load_share * readiness(at, i);
         const double power_W = rating->power_W * hs_chiller_part_load(spec, share);
         cooling->chiller_power_W += power_W;
         cooling->beyond_curves = cooling->beyond_curves || rating->beyond_curves;
@@ -104,7 +145,6 @@ static double chiller_demand_W(const hs_passage *at) {
 }
 
 void hs_chillers_solve(hs_passage *at, const hs_stage *stage) {
-    (void)stage;
     const double demand_W = at->capacity_rate_W_K > 0 ? chiller_demand_W(at) : 0;
     const double aim_C = at->charge_W > 0 ? at->charge_C : at->step->set_point_C;
     double leaving_C = aim_C;
@@ -120,11 +160,17 @@ void hs_chillers_solve(hs_passage *at, const hs_stage *stage) {
             break;
         }
     }
-    at->cooling->chiller_W = hs_min(demand_W, most_W);
+    const double through_W_K = hs_min(most_W > 0 ? most_W_K(at) : INFINITY, at->capacity_rate_W_K);
+    at->engine->step.stages[stage - at->engine->model->stages] = (hs_stage_step){
+        .entering_C = at->water_C,
+        .most_W = most_W,
+        .wanted_W = most_W > 0 ? demand_W + through_W_K * hs_min(at->water_C - at->step->set_point_C, 0)
+                               : through_W_K * (at->water_C - at->step->set_point_C),
+        .through_W_K = through_W_K};
+    const double ideal_W = at->cooling->chiller_W = hs_min(demand_W, most_W);
+    load_chillers(at, stage, leaving_C);
+    at->cooling->withheld_W += hs_max(hs_min(ideal_W, at->need_W) - at->cooling->chiller_W, 0);
     at->cooling->rejected_W += at->cooling->chiller_W;
-    if (at->cooling->chiller_W > 0) {
-        meter_chillers(at, leaving_C, at->cooling->chiller_W / most_W);
-    }
 }
 
 static hs_chiller_bank bank_of(const hs_engine *engine, const hs_loop *loop) {

@@ -4,6 +4,8 @@
 
 #include "engine/plant/passage.h"
 
+extern const hs_actuator_law hs_chiller_law;
+
 hs_time hs_chillers_control(hs_engine *engine, const hs_stage *stage);
 void hs_chillers_solve(hs_passage *at, const hs_stage *stage);
 void hs_chillers_commit(hs_engine *engine, const hs_stage *stage);

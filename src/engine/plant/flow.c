@@ -37,6 +37,32 @@ static void describe(hs_engine *engine, size_t index, double *flow_m3_s, hs_netw
     network->design_m3_s = loop->flow_m3_s;
 }
 
+/* Flow goes with the head, and pressure with its square. */
+static double held_at(const hs_loop *loop, double head) {
+    return loop->pumps.spec->control == HS_HOLD_PRESSURE ? hs_square(head) : head;
+}
+
+static hs_measurement measure(const hs_engine *engine, const hs_controller *controller) {
+    const hs_loop *loop = &engine->model->loops[controller->owner];
+    const double held = held_at(loop, hs_input_value(engine, loop->pumps.flow_share));
+    return (hs_measurement){.reading =
+                                -held_at(loop, sqrt(engine->step.loops[controller->owner].flow.pressure)),
+                            .target = -held,
+                            .push = held + valve_share(engine, controller->owner),
+                            .least = loop->pumps.spec->min_speed,
+                            .most = 1,
+                            .held = !hs_pumps_any_running(engine, loop->pumps.first, loop->pumps.count)};
+}
+
+static double reading_at(hs_engine *engine, const hs_controller *controller, double output) {
+    double flow_m3_s = 0;
+    hs_network network;
+    describe(engine, controller->owner, &flow_m3_s, &network);
+    return -held_at(&engine->model->loops[controller->owner], hs_network_head_at(&network, output));
+}
+
+const hs_actuator_law hs_loop_pumps_law = {measure, reading_at};
+
 hs_time hs_loop_pumps_control(hs_engine *engine, size_t index) {
     const hs_loop *loop = &engine->model->loops[index];
     const hs_pump_spec *spec = loop->pumps.spec;
@@ -52,8 +78,10 @@ hs_time hs_loop_pumps_control(hs_engine *engine, size_t index) {
         const bool by_speed = spec->control == HS_HOLD_SPEED && !step->pinned_flow;
         const double share = step->pinned_flow ? 1 : hs_input_value(engine, loop->pumps.flow_share);
         step->flow.asked_m3_s = by_speed ? NAN : share * flow_m3_s;
-        step->flow.command =
-            by_speed ? hs_input_value(engine, loop->pumps.speed) : hs_network_speed_for(&network, share);
+        const double output = by_speed
+                                  ? hs_input_value(engine, loop->pumps.speed)
+                                  : hs_controller_output(engine, loop->pump_controller, &hs_loop_pumps_law);
+        step->flow.command = isnan(output) ? hs_network_speed_for(&network, share) : output;
         step->flow.command_fresh = true;
         step->flow.flow_fresh = false;
     }

@@ -6,6 +6,7 @@
 #include "engine/plant/stages.h"
 #include "engine/plant/tank.h"
 #include "engine/pod/circuit.h"
+#include "engine/pod/valves.h"
 #include "engine/pumps.h"
 
 /* So small that the ledger does not see it. */
@@ -117,15 +118,14 @@ static double supply_for_valves_C(const hs_engine *engine, size_t index) {
     for (size_t c = 0; c < model->circuit_count; c++) {
         const hs_circuit *circuit = &model->circuits[c];
         const hs_circuit_step *step = &engine->step.circuits[c];
-        double open_W_K = 0;
+        double wanted_W_K = 0;
         for (size_t i = circuit->first_cdu;
              circuit->kind->loop == index && i < circuit->first_cdu + circuit->kind->cdu_count; i++) {
-            open_W_K += engine->step.cdus[i].open_W_K * step->recirculation;
+            wanted_W_K += hs_cdu_conductance_W_K(engine, i, wanted) * step->recirculation;
         }
         const double rise_K = hs_ratio(step->cdu_W, step->pipes.capacity_rate_W_K, 0);
-        warmest_C = open_W_K > 0
-                        ? hs_min(warmest_C, step->set_point_C + rise_K - step->cdu_W / (wanted * open_W_K))
-                        : warmest_C;
+        warmest_C = wanted_W_K > 0 ? hs_min(warmest_C, step->set_point_C + rise_K - step->cdu_W / wanted_W_K)
+                                   : warmest_C;
     }
     if (model->room.handlers != NULL && model->room.loop == index) {
         const hs_room_step *room = &engine->step.site->room;

@@ -2,7 +2,9 @@
 #ifndef HS_ENGINE_PLANT_LOOP_H
 #define HS_ENGINE_PLANT_LOOP_H
 
-#include "engine/engine.h"
+#include "engine/actuator.h"
+
+extern const hs_actuator_law hs_loop_pumps_law;
 
 /* At a step's start. Returns the time by which the step must end. */
 hs_time hs_loop_pumps_control(hs_engine *engine, size_t index);

@@ -2,7 +2,8 @@
 #ifndef HS_ENGINE_PLANT_PASSAGE_H
 #define HS_ENGINE_PLANT_PASSAGE_H
 
-#include "engine/engine.h"
+#include "base/numeric.h"
+#include "engine/actuator.h"
 
 typedef struct {
     hs_engine *engine;
@@ -23,6 +24,27 @@ static inline double hs_passage_outlet_C(const hs_passage *at) {
     return at->capacity_rate_W_K > 0 ? at->inlet_C - at->cooling->rejected_W / at->capacity_rate_W_K -
                                            at->cooling->tank_W / at->capacity_rate_W_K
                                      : at->inlet_C;
+}
+
+/* The same goes for any of a loop's controllers of temperature, given the water that leaves what it drives.
+ */
+static inline hs_measurement hs_stage_measurement(const hs_engine *engine, const hs_controller *controller,
+                                                  double leaving_C) {
+    const hs_loop_step *step = &engine->step.loops[controller->owner];
+    return (hs_measurement){
+        .reading = leaving_C,
+        .target = step->set_point_C,
+        .load = controller->spec->feed_forward > 0 ? hs_loop_it_share(engine, controller->owner) : 0,
+        .push = hs_ratio(step->pipes.heat_W, step->pipes.capacity_rate_W_K, 0) - step->set_point_C,
+        .most = 1,
+        .held = step->pipes.capacity_rate_W_K <= 0};
+}
+
+/* What leaves a stage that takes `heat_W`. The water that recharges the tanks passes it too. */
+static inline double hs_stage_leaving_C(const hs_engine *engine, size_t stage, double heat_W) {
+    const hs_stage_step *step = &engine->step.stages[stage];
+    return engine->step.loops[engine->model->stages[stage].loop].set_point_C +
+           hs_ratio(step->wanted_W - heat_W, step->through_W_K, 0);
 }
 
 #endif

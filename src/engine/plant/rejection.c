@@ -35,6 +35,7 @@ static hs_rejection_duty duty_of(const hs_engine *engine, const hs_stage *stage,
     return (hs_rejection_duty){.spec = spec->bytes,
                                .rating = stage->rating,
                                .running = hs_bank_running_share(engine, stage->units),
+                               .drive = 1,
                                .entering_C = entering_C,
                                .capacity_rate_W_K = loop->pipes.capacity_rate_W_K,
                                .air = engine->step.site->air,
@@ -43,51 +44,86 @@ static hs_rejection_duty duty_of(const hs_engine *engine, const hs_stage *stage,
                                    plant != HS_NONE ? engine->step.loops[plant].availability : 0};
 }
 
+static hs_measurement measure(const hs_engine *engine, const hs_controller *controller) {
+    hs_measurement seen = hs_stage_measurement(
+        engine, controller,
+        hs_stage_leaving_C(engine, controller->stage, engine->step.stages[controller->stage].heat_W));
+    seen.held =
+        seen.held || hs_bank_running_share(engine, engine->model->stages[controller->stage].units) == 0;
+    return seen;
+}
+
+static double heat_at_W(const hs_engine *engine, size_t stage, double drive) {
+    spec_room spec;
+    hs_rejection_duty duty =
+        duty_of(engine, &engine->model->stages[stage], engine->step.stages[stage].entering_C, &spec);
+    duty.drive = drive;
+    return duty.capacity_rate_W_K > 0 ? engine->model->stages[stage].rejection->most_W(&duty) : 0;
+}
+
+static double reading_at(hs_engine *engine, const hs_controller *controller, double output) {
+    return hs_stage_leaving_C(engine, controller->stage, heat_at_W(engine, controller->stage, output));
+}
+
+const hs_actuator_law hs_fans_law = {measure, reading_at};
+
 /* A stage that could take `most_W` helps the tanks only with what leaves the water colder than their charge.
  */
-static double take(hs_passage *at, double most_W) {
-    const double needed_W = hs_clamp(most_W, 0, at->need_W);
+static double help_for_tanks_W(const hs_passage *at, double most_W) {
     const double below_W =
         at->capacity_rate_W_K * hs_max(hs_min(at->water_C, at->step->set_point_C) - at->charge_C, 0);
-    const double spare_W = hs_clamp(most_W - at->need_W - below_W, 0, at->charge_W);
-    at->need_W -= needed_W;
-    at->charge_W -= spare_W;
-    at->water_C -= needed_W / at->capacity_rate_W_K;
-    return needed_W + spare_W;
+    return hs_clamp(most_W - at->need_W - below_W, 0, at->charge_W);
 }
 
 void hs_rejection_solve(hs_passage *at, const hs_stage *stage) {
-    hs_stage_step *step = &at->engine->step.stages[stage - at->engine->model->stages];
-    *step = (hs_stage_step){.entering_C = at->water_C};
+    const size_t index = (size_t)(stage - at->engine->model->stages);
+    hs_stage_step *step = &at->engine->step.stages[index];
+    hs_cooling *cooling = at->cooling;
+    *step = (hs_stage_step){.entering_C = at->water_C, .through_W_K = at->capacity_rate_W_K};
     if (at->capacity_rate_W_K <= 0) {
         return;
     }
-    spec_room spec;
-    const hs_rejection_duty duty = duty_of(at->engine, stage, at->water_C, &spec);
     const hs_sink sink = stage->rejection->sink;
-    const double most_W = stage->rejection->most_W(&duty);
-    step->heat_W = take(at, sink == HS_TO_TAKER ? hs_min(most_W, at->need_W) : most_W);
-    step->most_W = most_W;
-    *(sink == HS_TO_TAKER ? &at->cooling->exported_W : &at->cooling->free_W) += step->heat_W;
-    at->cooling->to_plant_W += sink == HS_TO_PLANT ? step->heat_W : 0;
-    at->cooling->rejected_W += step->heat_W;
-    at->cooling->precooled_C = at->water_C;
+    step->most_W = heat_at_W(at->engine, index, 1);
+    double needed_W = hs_clamp(step->most_W, 0, at->need_W);
+    double spare_W = sink == HS_TO_TAKER ? 0 : help_for_tanks_W(at, step->most_W);
+    double overcooled_W = 0;
+    step->wanted_W = at->capacity_rate_W_K * (at->water_C - at->step->set_point_C) + spare_W;
+    const double output = hs_controller_output(at->engine, stage->controller, &hs_fans_law);
+    if (!isnan(output)) {
+        const double heat_W = hs_max(heat_at_W(at->engine, index, output), 0);
+        cooling->withheld_W += hs_max(needed_W - heat_W, 0);
+        needed_W = hs_min(needed_W, heat_W);
+        spare_W = hs_min(spare_W, heat_W - needed_W);
+        overcooled_W = heat_W - needed_W - spare_W;
+    }
+    step->heat_W = needed_W + spare_W + overcooled_W;
+    at->need_W -= needed_W;
+    at->charge_W -= spare_W;
+    at->water_C -= (needed_W + overcooled_W) / at->capacity_rate_W_K;
+    *(sink == HS_TO_TAKER ? &cooling->exported_W : &cooling->free_W) += step->heat_W;
+    cooling->to_plant_W += sink == HS_TO_PLANT ? step->heat_W : 0;
+    cooling->overcooled_W += overcooled_W;
+    cooling->rejected_W += step->heat_W;
+    cooling->precooled_C = at->water_C;
 }
 
 void hs_rejection_meter(hs_engine *engine, size_t loop) {
     const hs_loop *design = &engine->model->loops[loop];
     hs_loop_step *sums = &engine->step.loops[loop];
     sums->fan_W = 0;
+    sums->fan_speed = 0;
     sums->water_m3_s = 0;
     for (size_t i = design->first_stage; i < design->first_stage + design->stage_count; i++) {
         const hs_stage *stage = &engine->model->stages[i];
         const hs_stage_step *step = &engine->step.stages[i];
-        if (step->heat_W > 0 && stage->rejection->use != NULL) {
+        if (stage->rejection != NULL && step->heat_W > 0 && stage->rejection->use != NULL) {
             spec_room spec;
             const hs_rejection_duty duty = duty_of(engine, stage, step->entering_C, &spec);
             const hs_rejection_use use =
                 stage->rejection->use(&duty, step->heat_W, step->heat_W >= step->most_W);
             sums->fan_W += use.power_W;
+            sums->fan_speed = hs_max(sums->fan_speed, use.drive);
             sums->water_m3_s += use.water_m3_s;
         }
     }

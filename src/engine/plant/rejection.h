@@ -4,6 +4,8 @@
 
 #include "engine/plant/passage.h"
 
+extern const hs_actuator_law hs_fans_law;
+
 hs_time hs_rejection_control(hs_engine *engine, const hs_stage *stage);
 void hs_rejection_solve(hs_passage *at, const hs_stage *stage);
 

@@ -289,6 +289,27 @@ static double claim(const vessel *tank) {
            hs_clamp((tank->loop_step->cooling.precooled_C - bottom_C(tank)) / SLIGHT_K, 0, 1);
 }
 
+/* With nothing asked of it, it is taken as it would be if the plant stopped. */
+static double reading_at(hs_engine *engine, const hs_controller *controller, double output) {
+    const vessel tank = vessel_at(engine, engine->model->units[controller->unit].index);
+    const bool asked = tank.step->uncooled > 0;
+    const double entering_C = asked ? tank.loop_step->cooling.precooled_C : tank.loop_step->pipes.inlet_C;
+    const double uncooled = asked ? tank.step->uncooled : 1;
+    return hs_between(tank.loop_step->set_point_C, entering_C, uncooled) -
+           hs_min(output, uncooled) * (entering_C - bottom_C(&tank));
+}
+
+static hs_measurement measure(const hs_engine *engine, const hs_controller *controller) {
+    hs_measurement seen =
+        hs_stage_measurement(engine, controller, engine->step.stages[controller->stage].entering_C);
+    seen.reading -= hs_ratio(engine->step.stages[controller->stage].heat_W,
+                             engine->step.stages[controller->stage].through_W_K, 0);
+    seen.most = engine->step.tanks[engine->model->units[controller->unit].index].uncooled;
+    return seen;
+}
+
+const hs_actuator_law hs_tank_valve_law = {measure, reading_at};
+
 /* Asks the tanks for the share of the loop's flow that the plant cannot bring to the set point. Water charged
  * colder than that is blended, so less of it is needed. What a stuck valve does not pass goes to the others.
  */
@@ -304,11 +325,19 @@ static void ask_for_discharge(const hs_passage *at, const hs_stage *stage, doubl
     }
     const double drop_K = hs_max(at->cooling->precooled_C - hs_min(mixed_C, at->step->set_point_C), SLIGHT_K);
     const double needed = strongest * hs_min(deficit_W / (at->capacity_rate_W_K * drop_K), 1);
+    const double uncooled =
+        hs_min(deficit_W / (at->capacity_rate_W_K *
+                            hs_max(at->cooling->precooled_C - at->step->set_point_C, SLIGHT_K)),
+               1);
     double withheld = 0;
     double free_claims = 0;
     EACH_TANK (i, at->engine, stage) {
         const vessel tank = vessel_at(at->engine, i);
-        tank.step->share = needed * hs_ratio(claim(&tank), claims, 0);
+        tank.step->uncooled = uncooled;
+        const double output = hs_controller_output(
+            at->engine, at->engine->model->units[tank.design->unit].controller, &hs_tank_valve_law);
+        tank.step->share = (isnan(output) ? needed : strongest * hs_min(output, uncooled)) *
+                           hs_ratio(claim(&tank), claims, 0);
         withheld += valve_moves(&tank) ? 0 : hs_max(tank.step->share - valve_reach(&tank, 0), 0);
         free_claims += valve_moves(&tank) ? claim(&tank) : 0;
     }
@@ -347,10 +376,13 @@ static void find_flow(const hs_passage *at, const vessel *tank, double surplus_W
 void hs_tanks_solve(hs_passage *at, const hs_stage *stage) {
     hs_cooling *cooling = at->cooling;
     const double passing_C = hs_passage_outlet_C(at);
-    const double surplus_W = cooling->rejected_W - cooling->need_W + (cooling->tank_W - cooling->buffered_W);
+    hs_stage_step *whole = &at->engine->step.stages[stage - at->engine->model->stages];
+    *whole = (hs_stage_step){.entering_C = passing_C, .through_W_K = at->capacity_rate_W_K};
+    const double surplus_W = cooling->rejected_W - cooling->overcooled_W - cooling->need_W +
+                             (cooling->tank_W - cooling->buffered_W);
     EACH_TANK (i, at->engine, stage) {
         hs_tank_step *step = &at->engine->step.tanks[i];
-        step->share = step->parcels = step->inlet_C = 0;
+        step->uncooled = step->share = step->parcels = step->inlet_C = 0;
         step->valve_lags = false;
     }
     if (at->capacity_rate_W_K <= 0) {
@@ -363,7 +395,9 @@ void hs_tanks_solve(hs_passage *at, const hs_stage *stage) {
         const vessel tank = vessel_at(at->engine, i);
         if (tank.step->weight > 0) {
             find_flow(at, &tank, surplus_W, passing_C);
-            cooling->tank_W += exchanged_W(&tank, tank.step->parcels, tank.step->inlet_C);
+            const double heat_W = exchanged_W(&tank, tank.step->parcels, tank.step->inlet_C);
+            whole->heat_W += heat_W;
+            cooling->tank_W += heat_W;
         }
     }
     if (stage->placement == HS_TANK_IN_RETURN) {

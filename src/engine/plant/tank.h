@@ -32,6 +32,8 @@ double hs_tanks_usable(const hs_engine *engine, size_t loop);
 
 /* ---- One tank ---- */
 
+extern const hs_actuator_law hs_tank_valve_law;
+
 hs_column hs_tank_column(const hs_engine *engine, size_t tank);
 
 /* Whether it is in the outlet of a chiller whose valve is open. */

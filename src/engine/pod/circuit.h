@@ -2,7 +2,11 @@
 #ifndef HS_ENGINE_POD_CIRCUIT_H
 #define HS_ENGINE_POD_CIRCUIT_H
 
-#include "engine/engine.h"
+#include "base/random.h"
+#include "engine/actuator.h"
+#include "engine/inputs.h"
+
+extern const hs_actuator_law hs_cdu_pumps_law;
 
 /* At a step's start. Returns the time by which the step must end. */
 hs_time hs_circuit_control(hs_engine *engine, size_t circuit);
@@ -24,11 +28,39 @@ void hs_circuit_commit(hs_engine *engine, size_t circuit);
 
 /* ---- Readings ---- */
 
-double hs_circuit_set_point_C(const hs_engine *engine, size_t circuit);
+static inline double hs_circuit_set_point_C(const hs_engine *engine, size_t circuit) {
+    const hs_pod_kind *pod = engine->model->circuits[circuit].kind;
+    const double floor_C =
+        hs_input_value(engine, engine->model->room.dew_point) + pod->cdu[0]->spec->dew_point_margin_K;
+    return hs_max(hs_input_value(engine, pod->supply), floor_C);
+}
 
-/* The time constant of its supply sensor. */
-static inline double hs_circuit_sensor_lag_s(const hs_engine *engine, const hs_circuit *circuit) {
-    return circuit->kind->sensor->lag_s + hs_faults_of(engine, circuit->sensor)->amount;
+/* The supply at which its sensor, drift and all, reads the set point. */
+static inline double hs_circuit_aim_C(const hs_engine *engine, size_t circuit, hs_time time) {
+    return hs_circuit_set_point_C(engine, circuit) -
+           hs_ramp_at(&hs_faults_of(engine, engine->model->circuits[circuit].sensor)->drift_K, time);
+}
+
+/* How its supply sensor answers. */
+static inline hs_response hs_circuit_sensor(const hs_engine *engine, const hs_circuit *circuit) {
+    return (hs_response){circuit->kind->sensor->lag_s + hs_faults_of(engine, circuit->sensor)->amount,
+                         circuit->kind->sensor->dead_time_s};
+}
+
+/* What its sensor of temperature, or else of flow, adds to a reading. */
+static inline double hs_circuit_noise(const hs_circuit *circuit, bool of_temperature, hs_time time) {
+    const double deviation =
+        of_temperature ? circuit->kind->sensor->noise_K : circuit->kind->sensor->flow_noise;
+    return deviation > 0 ? deviation * hs_random_normal(hs_key(
+                                           hs_key(circuit->key, of_temperature ? 't' : 'f'), (uint64_t)time))
+                         : 0;
+}
+
+/* What leaves CDUs that take their inlet this far towards the sink. */
+static inline double hs_circuit_outlet_C(const hs_circuit_step *step, double effectiveness) {
+    const hs_affine pipes_and_cdus =
+        hs_affine_then(step->round_trip, (hs_affine){1 - effectiveness, effectiveness * step->sink_C});
+    return pipes_and_cdus.offset / (1 - pipes_and_cdus.slope);
 }
 
 /* What the plates of one rack of the class gave the coolant in the latest step. */

@@ -93,27 +93,74 @@ static void describe(hs_engine *engine, size_t index, racks_load *load, hs_netwo
     }
 }
 
+/* The share of design flow that the pumps' set point stands for. */
+static double set_share(const hs_engine *engine, size_t index) {
+    const hs_pump_set *pumps = &engine->model->circuits[index].kind->cdu[0]->pumps;
+    return pumps->spec->control >= HS_HOLD_DELTA_T ? engine->state.circuits[index].request.asked
+                                                   : hs_input_value(engine, pumps->flow_share);
+}
+
+static double loss_exponent(const hs_engine *engine, const hs_circuit *circuit) {
+    return engine->model->racks[circuit->first_rack].kind->spec->loss_exponent;
+}
+
+static bool holds_pressure(const hs_circuit *circuit) {
+    return circuit->kind->cdu[0]->pumps.spec->control == HS_HOLD_PRESSURE;
+}
+
+static hs_measurement measure(const hs_engine *engine, const hs_controller *controller) {
+    const hs_circuit *circuit = &engine->model->circuits[controller->owner];
+    const hs_flow_step *flow = &engine->step.circuits[controller->owner].flow;
+    const double share = set_share(engine, controller->owner);
+    const double held = holds_pressure(circuit) ? pow(share, loss_exponent(engine, circuit)) : share;
+    return (hs_measurement){
+        .reading = holds_pressure(circuit) ? -flow->pressure : -flow->flow_m3_s / circuit->flow_m3_s,
+        .target = -held,
+        .noise = -hs_circuit_noise(circuit, false, hs_now(engine)),
+        .push = held,
+        .least = engine->state.circuits[controller->owner].request.failing_safe
+                     ? 1
+                     : circuit->kind->cdu[0]->pumps.spec->min_speed,
+        .most = 1,
+        .held = hs_has_fault(engine, circuit->sensor, HS_DO_SILENCE) ||
+                !hs_pumps_any_running(engine, circuit->first_pump, circuit->kind->pump_count)};
+}
+
+static double reading_at(hs_engine *engine, const hs_controller *controller, double output) {
+    const hs_circuit *circuit = &engine->model->circuits[controller->owner];
+    hs_flow_step *flow = &engine->step.circuits[controller->owner].flow;
+    racks_load load;
+    hs_network network;
+    describe(engine, controller->owner, &load, &network);
+    const double head = hs_network_head_at(&network, output);
+    const double reading =
+        holds_pressure(circuit) ? hs_square(head) : racks_m3_s(head, &load) / circuit->flow_m3_s;
+    (void)racks_m3_s(flow->flow_m3_s > 0 ? sqrt(flow->pressure) : 0, &load); /* puts the racks' drives back */
+    return -reading;
+}
+
+const hs_actuator_law hs_cdu_pumps_law = {measure, reading_at};
+
 static double find_command(hs_engine *engine, size_t index) {
     const hs_circuit *circuit = &engine->model->circuits[index];
     const hs_pump_set *pumps = &circuit->kind->cdu[0]->pumps;
-    const hs_flow_request request = engine->state.circuits[index].request;
     hs_circuit_step *step = &engine->step.circuits[index];
     const hs_flow_control control = step->pinned_flow ? HS_HOLD_FLOW : pumps->spec->control;
-    const double set_share =
-        control >= HS_HOLD_DELTA_T ? request.asked : hs_input_value(engine, pumps->flow_share);
-    const double share = step->pinned_flow ? 1 : set_share;
+    const double share = step->pinned_flow ? 1 : set_share(engine, index);
     step->flow.asked_m3_s = control == HS_HOLD_SPEED ? NAN : share * circuit->flow_m3_s;
     if (control == HS_HOLD_SPEED) {
         return hs_input_value(engine, pumps->speed);
     }
-    if (request.failing_safe) {
-        return 1;
+    const double output = engine->state.circuits[index].request.failing_safe
+                              ? 1
+                              : hs_controller_output(engine, circuit->pump_controller, &hs_cdu_pumps_law);
+    if (!isnan(output)) {
+        return output;
     }
     racks_load load;
     hs_network network;
     describe(engine, index, &load, &network);
-    const double exponent = engine->model->racks[circuit->first_rack].kind->spec->loss_exponent;
-    const double head = control == HS_HOLD_PRESSURE ? pow(share, exponent / 2)
+    const double head = control == HS_HOLD_PRESSURE ? pow(share, loss_exponent(engine, circuit) / 2)
                                                     : hs_network_head_for(&network, step->flow.asked_m3_s);
     const double command = hs_network_speed_for(&network, head);
     step->flow.flow_fresh = false; /* the racks' drives were only tried */

@@ -74,6 +74,7 @@ static hs_status set_solver(hs_scenario *scenario, const hs_year_spec *spec, dou
                             hs_error *error) {
     const double tolerance_K = isnan(spec->tolerance_K) ? usual_K : spec->tolerance_K;
     HS_TRY(hs_edit_path(scenario, "solver.average_swings", true, HS_YEAR_ORIGIN, error));
+    HS_TRY(hs_edit_path(scenario, "solver.settle_controllers", true, HS_YEAR_ORIGIN, error));
     HS_TRY(hs_edit_path(scenario, "output.interval", HS_HOUR_S, HS_YEAR_ORIGIN, error));
     HS_TRY(hs_edit_path(scenario, "solver.max_step", spec->max_step_s, HS_YEAR_ORIGIN, error));
     return hs_edit_path(scenario, "solver.tolerance", tolerance_K, HS_YEAR_ORIGIN, error);
