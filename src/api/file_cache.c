@@ -80,7 +80,7 @@ static const char *or_nothing(const char *text) {
 }
 
 static cached_file *describe(const hs_file_request *request) {
-    const hs_hint_spec *hints = request->hints;
+    const hs_file_hints *hints = request->hints;
     cached_file *entry = calloc(1, sizeof *entry);
     if (entry == NULL) {
         return NULL;
@@ -92,10 +92,12 @@ static cached_file *describe(const hs_file_request *request) {
         shipped != NULL ? strdup(shipped) : hs_origin_locate(*hs_setting_origin(request->name), name);
     entry->file.path = entry->path;
     hs_text key = {0};
-    hs_text_add(&key, "%d %d %a %zu\n%s\n%s\n%s\n%s\n%s\n%s", request->kind, request->quantity,
-                hints->interval_s, hints->channels, or_nothing(entry->path), or_nothing(hints->column),
-                or_nothing(hints->time_column), or_nothing(hints->unit), or_nothing(hints->date_order),
-                or_nothing(hints->decimal));
+    hs_text_add(&key, "%d %d %a %zu %a %d %a %s", request->kind, request->quantity, hints->interval_s,
+                hints->channels, hints->longest_gap_s, hints->has_altitude, hints->altitude_m,
+                or_nothing(entry->path));
+#define ADD_TO_KEY(name, option) hs_text_add(&key, "\n%s", or_nothing(hints->name));
+    HS_TEXT_HINTS(ADD_TO_KEY)
+#undef ADD_TO_KEY
     entry->key = key.data;
     if (entry->path == NULL || key.cut) {
         free_entry(entry);
@@ -105,21 +107,14 @@ static cached_file *describe(const hs_file_request *request) {
 }
 
 static hs_status read_file(cached_file *entry, const hs_file_request *request, hs_error *error) {
-    const hs_hint_spec *given = request->hints;
-    const hs_file_hints hints = {.column = given->column,
-                                 .time_column = given->time_column,
-                                 .unit = given->unit,
-                                 .interval_s = isnan(given->interval_s) ? 0 : given->interval_s,
-                                 .channels = given->channels,
-                                 .date_order = given->date_order,
-                                 .decimal = given->decimal};
+    const hs_file_hints *hints = request->hints;
     switch (request->kind) {
     case HS_FILE_WEATHER:
-        return hs_weather_read(entry->path, &hints, &entry->file.weather, &entry->warnings, error);
+        return hs_weather_read(entry->path, hints, &entry->file.weather, &entry->warnings, error);
     case HS_FILE_TRACE:
-        return hs_trace_read(entry->path, &hints, &entry->file.trace, &entry->warnings, error);
+        return hs_trace_read(entry->path, hints, &entry->file.trace, &entry->warnings, error);
     default:
-        return hs_column_read(entry->path, &hints, request->quantity, &entry->file.column, &entry->warnings,
+        return hs_column_read(entry->path, hints, request->quantity, &entry->file.column, &entry->warnings,
                               error);
     }
 }

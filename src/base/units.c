@@ -23,10 +23,9 @@ static const struct {
     const char *typeset;
     const char *plain;
 } typeset_forms[] = {
-    {"\u2011", "-"},  {"\u2215", "/"}, {"\u2212", "-"}, {"\u2013", "-"}, {"\u00b0", " "},
-    {"\u00ba", " "},  {"\u02da", " "}, {"\u2103", "C"}, {"\u2109", "F"}, {"\u212a", "K"},
-    {"\u00b3", "3"},  {"\u2082", "2"}, {"\u00b7", " "}, {"\u22c5", " "}, {"\u2113", "L"},
-    {"degrees", " "}, {"deg", " "},    {"Deg", " "},    {"DEG", " "},
+    {"\u2011", "-"}, {"\u2215", "/"}, {"\u2212", "-"}, {"\u2013", "-"},  {"\u00b0", " "}, {"\u00ba", " "},
+    {"\u02da", " "}, {"\u2103", "C"}, {"\u2109", "F"}, {"\u212a", "K"},  {"\u00b3", "3"}, {"\u2082", "2"},
+    {"\u00b7", " "}, {"\u22c5", " "}, {"\u2113", "L"}, {"degrees", " "}, {"degree", " "}, {"deg", " "},
 };
 
 /* False if the text is too long to be a quantity. */
@@ -35,7 +34,7 @@ static bool make_plain(const char *typed, plain_text *plain) {
     while (*typed != '\0' && !text.cut) {
         size_t form = 0;
         while (form < HS_COUNT_OF(typeset_forms) &&
-               strncmp(typed, typeset_forms[form].typeset, strlen(typeset_forms[form].typeset)) != 0) {
+               strncasecmp(typed, typeset_forms[form].typeset, strlen(typeset_forms[form].typeset)) != 0) {
             form++;
         }
         const hs_character character = hs_character_at(typed);
@@ -65,9 +64,10 @@ static plain_text squeezed(const char *unit, size_t length) {
     return result;
 }
 
-/* Case is free, except in a leading m, where it is the difference between milli and mega. */
+/* Case is free, except where milli and mega are both in use: of watts, joules and litres. */
 static bool same_unit(const char *typed, const char *known) {
-    return strcasecmp(typed, known) == 0 && ((known[0] != 'm' && known[0] != 'M') || typed[0] == known[0]);
+    const bool prefixed = (known[0] == 'm' || known[0] == 'M') && strspn(known + 1, "WJL") > 0;
+    return strcasecmp(typed, known) == 0 && (!prefixed || typed[0] == known[0]);
 }
 
 static const hs_unit *find_unit(hs_quantity kind, const char *unit, size_t length) {

@@ -80,17 +80,24 @@ const char *hs_call_output_path(hs_call *call, const char *input, const char *en
     return hs_arena_format(&call->arena, "%.*s%s", (int)stem, name, ending);
 }
 
+static const char *text_if_given(const hs_call *call, const char *name) {
+    return hs_call_has_if_declared(call, name) ? hs_call_text(call, name) : NULL;
+}
+
+static double number_if_given(const hs_call *call, const char *name) {
+    return hs_call_has_if_declared(call, name) ? hs_call_number(call, name) : 0;
+}
+
 hs_file_hints hs_call_file_hints(const hs_call *call) {
-    return (hs_file_hints){
-        .column = hs_call_has_if_declared(call, "--column") ? hs_call_text(call, "--column") : NULL,
-        .time_column = hs_call_text(call, "--time-column"),
-        .unit = hs_call_text(call, "--unit"),
-        .interval_s = hs_call_has(call, "--interval") ? hs_call_number(call, "--interval") : 0,
-        .channels =
-            hs_call_has_if_declared(call, "--channels") ? (size_t)hs_call_number(call, "--channels") : 0,
-        .date_order = hs_call_text(call, "--date-order"),
-        .decimal = hs_call_text(call, "--decimal"),
-    };
+    hs_file_hints hints = {.interval_s = number_if_given(call, "--interval"),
+                           .channels = (size_t)number_if_given(call, "--channels"),
+                           .longest_gap_s = number_if_given(call, "--longest-gap"),
+                           .has_altitude = hs_call_has_if_declared(call, "--altitude"),
+                           .altitude_m = number_if_given(call, "--altitude")};
+#define TAKE_HINT(key, option) hints.key = text_if_given(call, option);
+    HS_TEXT_HINTS(TAKE_HINT)
+#undef TAKE_HINT
+    return hints;
 }
 
 size_t hs_call_threads(const hs_call *call) {

@@ -8,9 +8,9 @@
 #include "base/notes.h"
 #include "cli/command.h"
 #include "heatsoak/heatsoak.h"
-#include "io/table/file_hints.h"
 #include "present/terminal/progress.h"
 #include "present/terminal/terminal.h"
+#include "schema/file_hints.h"
 
 typedef struct {
     const hs_option *option;

@@ -68,19 +68,20 @@ extern const hs_option hs_option_report;    /* --report [FILE.html] */
 #define HS_OPTION_OUTPUT(value_name, help_text)                                                              \
     HS_OPTION("--output", .alias = "-o", .value = (value_name), .takes = HS_TAKES_OUTPUT, .help = (help_text))
 
-/* Those that settle an ambiguous data file. */
-extern const hs_option hs_option_column;
-extern const hs_option hs_option_time_column;
-extern const hs_option hs_option_unit;
-extern const hs_option hs_option_interval;
-extern const hs_option hs_option_date_order;
-extern const hs_option hs_option_decimal;
-/* Rows for a command's table. */
-#define HS_FILE_HINT_OPTIONS                                                                                 \
-    &hs_option_column, &hs_option_time_column, &hs_option_unit, &hs_option_interval, &hs_option_date_order,  \
-        &hs_option_decimal
-/* A further row, for a command that reads power traces. */
-extern const hs_option hs_option_channels;
+/* Those that say how to read a data file, and rows of them for a command's table. */
+extern const hs_option hs_option_column, hs_option_unit;
+extern const hs_option hs_option_time_column, hs_option_time_unit, hs_option_interval, hs_option_date_order,
+    hs_option_metric_column, hs_option_value_column, hs_option_decimal;
+extern const hs_option hs_option_wet_bulb_column, hs_option_dew_point_column, hs_option_humidity_column,
+    hs_option_pressure_column, hs_option_altitude, hs_option_time_zone, hs_option_longest_gap;
+extern const hs_option hs_option_channel_column, hs_option_channels;
+#define HS_TABLE_HINT_OPTIONS                                                                                \
+    &hs_option_time_column, &hs_option_time_unit, &hs_option_interval, &hs_option_date_order,                \
+        &hs_option_metric_column, &hs_option_value_column, &hs_option_decimal
+#define HS_WEATHER_HINT_OPTIONS                                                                              \
+    &hs_option_column, &hs_option_unit, HS_TABLE_HINT_OPTIONS, &hs_option_wet_bulb_column,                   \
+        &hs_option_dew_point_column, &hs_option_humidity_column, &hs_option_pressure_column,                 \
+        &hs_option_altitude, &hs_option_time_zone, &hs_option_longest_gap
 
 /* The program itself, whose members are the commands. */
 extern const hs_command hs_program;

@@ -44,10 +44,60 @@ const hs_option hs_option_report = {"--report", .value = "FILE.html", .takes = H
 
 const hs_option hs_option_column = {
     "--column", .value = "HEADING",
-    .help = "The file's column of dry-bulb temperature, or what the headings of its power columns contain"};
+    .help = "The file's column of dry-bulb temperature, or what the headings of its power columns contain; "
+            "any column may also be given by its position"};
 
 const hs_option hs_option_time_column = {"--time-column", .value = "HEADING",
                                          .help = "The file's column of time"};
+
+const hs_option hs_option_channel_column = {
+    "--channel-column", .value = "HEADINGS",
+    .help = "The columns that say whose each row is, parted by commas, or none"};
+
+const hs_option hs_option_metric_column = {
+    "--metric-column", .value = "HEADING",
+    .help = "In a file with a row for each value, the column that says what is measured"};
+
+const hs_option hs_option_value_column = {"--value-column", .value = "HEADING",
+                                          .help = "In such a file, the column of values"};
+
+const hs_option hs_option_wet_bulb_column = {"--wet-bulb-column", .value = "HEADING",
+                                             .help = "The column of wet-bulb temperature, or none"};
+
+const hs_option hs_option_dew_point_column = {"--dew-point-column", .value = "HEADING",
+                                              .help = "The column of dew point, or none"};
+
+const hs_option hs_option_humidity_column = {"--humidity-column", .value = "HEADING",
+                                             .help = "The column of relative humidity, or none"};
+
+const hs_option hs_option_pressure_column = {"--pressure-column", .value = "HEADING",
+                                             .help = "The column of the station's pressure, or none"};
+
+const hs_option hs_option_altitude = {"--altitude",
+                                      .value = "LENGTH",
+                                      .takes = HS_TAKES_QUANTITY,
+                                      .quantity = HS_LENGTH,
+                                      .least = -500,
+                                      .most = 6000,
+                                      .help =
+                                          "The site's altitude, for weather without the station's pressure"};
+
+const hs_option hs_option_time_zone = {
+    "--time-zone", .value = "ZONE",
+    .help = "The site's standard time, such as UTC-7, to which weather is moved"};
+
+const hs_option hs_option_longest_gap = {
+    "--longest-gap",
+    .value = "DURATION",
+    .takes = HS_TAKES_QUANTITY,
+    .quantity = HS_DURATION,
+    .least = 0.01,
+    .most = HS_MOST_DAYS * 86400.0,
+    .help = "The longest gap in weather that may be filled in; otherwise 6 h"};
+
+const hs_option hs_option_time_unit = {
+    "--time-unit", .value = "UNIT",
+    .help = "The unit of the times, such as ms, mm:ss, hh:mm, or date for a spreadsheet's days"};
 
 const hs_option hs_option_unit = {"--unit", .value = "UNIT",
                                   .help = "The unit of values whose heading has none"};

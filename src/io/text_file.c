@@ -225,12 +225,18 @@ hs_status hs_text_file_read(const char *path, size_t most_bytes, char **text, hs
     return status;
 }
 
-bool hs_text_file_starts_with(const char *path, char first) {
-    hs_text_stream *stream = NULL;
-    int unit = hs_text_stream_open(path, &stream, &(hs_error){0}) == HS_OK ? ' ' : EOF;
+static int next_mark(hs_text_stream *stream) {
+    int unit = ' ';
     while ((unit == ' ' || unit == '\t' || unit == '\n') && stream->position < HS_MOST_LINE_BYTES) {
         unit = next_unit(stream);
     }
+    return unit;
+}
+
+bool hs_text_file_is_json(const char *path) {
+    hs_text_stream *stream = NULL;
+    int mark = hs_text_stream_open(path, &stream, &(hs_error){0}) == HS_OK ? next_mark(stream) : EOF;
+    mark = mark == '[' ? next_mark(stream) : mark;
     hs_text_stream_close(stream);
-    return unit == first;
+    return mark == '{';
 }

@@ -23,8 +23,8 @@ hs_status hs_text_stream_line(hs_text_stream *stream, char **line, hs_error *err
 
 void hs_text_stream_close(hs_text_stream *stream);
 
-/* Whether the first character after any white space is this ASCII one. */
-bool hs_text_file_starts_with(const char *path, char first);
+/* Whether it starts as an object, or a list of them, does. */
+bool hs_text_file_is_json(const char *path);
 
 /* The bytes as saved, of a file or of shipped weather. */
 hs_status hs_input_open(const char *path, FILE **file, hs_error *error);

@@ -25,7 +25,8 @@ static const struct {
     [HS_DO_CRASH] = {NULL, ""},
     [HS_DO_CHECKPOINT] = {NULL, ""},
     [HS_DO_SET] = {"value", " for value over "},
-    [HS_DO_FOLLOW] = {"file", " for file column time_column unit interval date_order decimal "},
+    [HS_DO_FOLLOW] = {"file", " for file column time_column metric_column value_column unit time_unit "
+                              "interval date_order decimal "},
 };
 
 static hs_status check_keys(const hs_compiler *compiler, const hs_event *event) {

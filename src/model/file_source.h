@@ -13,7 +13,7 @@ typedef enum { HS_FILE_WEATHER, HS_FILE_TRACE, HS_FILE_COLUMN } hs_file_kind;
 typedef struct {
     hs_file_kind kind;
     hs_setting name; /* the setting that names the file */
-    const hs_hint_spec *hints;
+    const hs_file_hints *hints;
     hs_quantity quantity; /* of a column */
 } hs_file_request;
 

@@ -19,6 +19,11 @@ static hs_status read_trace(const hs_compiler *compiler, hs_job_design *job) {
     HS_TRY(hs_compile_open(compiler, job->group, "trace",
                            (hs_file_request){.kind = HS_FILE_TRACE, .hints = &job->plan.spec->hints}, &file));
     job->trace = &file->trace;
+    const hs_job_spec *spec = job->plan.spec;
+    if (isnan(spec->trace_full_power_W) &&
+        (spec->trace_per == HS_TRACE_PER_GPU || spec->trace_per == HS_TRACE_MEAN)) {
+        hs_trace_check_as_gpus(job->trace, file->path, &compiler->model->warnings);
+    }
     for (size_t channel = 0; channel < job->trace->channel_count; channel++) {
         job->trace_mean_W += hs_trace_mean_W(job->trace, channel, true, 0, hs_trace_length_s(job->trace)) /
                              (double)job->trace->channel_count;

@@ -26,8 +26,12 @@ hs_status hs_compile_site(hs_compiler *compiler) {
     site->spec = spec;
     if (spec->weather != NULL) {
         const hs_data_file *file = NULL;
+        hs_file_hints hints = spec->hints;
+        hints.has_altitude = !isnan(spec->altitude_m);
+        /* To 10 m, or 0.1 % of the pressure, so that a sweep does not keep the file once for each case. */
+        hints.altitude_m = hints.has_altitude ? 10 * round(spec->altitude_m / 10) : 0;
         HS_TRY(hs_compile_open(compiler, group, "weather",
-                               (hs_file_request){.kind = HS_FILE_WEATHER, .hints = &spec->hints}, &file));
+                               (hs_file_request){.kind = HS_FILE_WEATHER, .hints = &hints}, &file));
         site->weather = &file->weather;
         if (hs_weather_find(site->weather, spec->start, &site->weather_start_s, compiler->error) != HS_OK) {
             return hs_compile_blame(compiler, group, "start");

@@ -48,20 +48,19 @@
 #define PRESET                                                                                               \
     { TEXT("preset", preset), UNSET, .help = "A preset that fills in whatever is not given here." }
 
-/* The keys that settle an ambiguous data file. */
-#define FILE_HINTS                                                                                           \
-    {TEXT("column", hints.column), UNSET,                                                                    \
-     .help = "The heading of the file's values, if it has several columns."},                                \
-        {TEXT("time_column", hints.time_column), UNSET, .help = "The heading of the file's times."},         \
-        {TEXT("unit", hints.unit), UNSET,                                                                    \
-         .help = "The unit of the file's values, if their heading gives none."},                             \
-        {PERIOD("interval", hints.interval_s), UNSET,                                                        \
-         .help = "The time between the file's readings, if it has no times."},                               \
-        {TEXT("date_order", hints.date_order), UNSET,                                                        \
-         .help = "\"dmy\" or \"mdy\", if the file's dates could be either."},                                \
-    {                                                                                                        \
-        TEXT("decimal", hints.decimal), UNSET,                                                               \
-            .help = "\"point\" or \"comma\", if the file's numbers could be either."                         \
-    }
+/* The keys that say how to read any data file. */
+// clang-format off
+#define HINT(name, words) {TEXT(#name, hints.name), UNSET, .help = (words)}
+#define FILE_HINTS(column_help) \
+    HINT(column, column_help), \
+    HINT(time_column, "The file's column of times."), \
+    HINT(metric_column, "In a file with a row for each value, the column that says what is measured."), \
+    HINT(value_column, "In such a file, the column of values."), \
+    HINT(unit, "The unit of the file's values, if their heading gives none."), \
+    HINT(time_unit, "The unit of the file's times, such as \"ms\", \"mm:ss\", \"hh:mm\" or \"date\" for a spreadsheet's days."), \
+    {PERIOD("interval", hints.interval_s), UNSET, .help = "The time between the file's readings, if it has no times."}, \
+    HINT(date_order, "\"dmy\" or \"mdy\", if the file's dates could be either."), \
+    HINT(decimal, "\"point\" or \"comma\", if the file's numbers could be either.")
+// clang-format on
 
 #endif

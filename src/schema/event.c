@@ -24,7 +24,7 @@ static const hs_parameter event_parameters[] = {
     {DELAY("lag", lag_s), UNSET, .help = "For lag: added to the sensor's time constant."},
     {NUMBER("offset", offset_K, HS_DIFFERENCE, -100, 100), UNSET, .help = "For drift: the reading less the truth."},
     {FIELD("file", file, HS_TYPE_FILE), UNSET, .help = "For follow: a CSV file whose first row falls at `at`."},
-    FILE_HINTS,
+    FILE_HINTS("The file's column or point to follow, by its name or position."),
 };
 const hs_section hs_event_section = {"event", "Something that happens at a set time.", PARAMETERS(event_parameters)};
 // clang-format on

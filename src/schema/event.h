@@ -2,6 +2,7 @@
 #ifndef HS_SCHEMA_EVENT_H
 #define HS_SCHEMA_EVENT_H
 
+#include "schema/file_hints.h"
 #include "schema/scenario.h"
 
 typedef enum {
@@ -42,7 +43,7 @@ typedef struct {
     double lag_s;
     double offset_K;
     const char *file;
-    hs_hint_spec hints;
+    hs_file_hints hints;
 } hs_event_spec;
 
 extern const char *const hs_verb_names[];

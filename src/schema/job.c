@@ -37,7 +37,8 @@ static const hs_parameter job_parameters[] = {
     {FLAG("trace_loop", trace_loop), NEUTRAL("true"), .help = "Repeat the trace; otherwise its last reading holds."},
     {DELAY("trace_shift", trace_shift_s), NEUTRAL("0 s"), .help = "How far into the trace the job starts."},
     {COUNT("channels", hints.channels, 1, HS_MOST_TRACE_CHANNELS), UNSET, .help = "The rows that make up one reading, if the file has no index column."},
-    FILE_HINTS,
+    HINT(channel_column, "The file's columns that say whose each row is, parted by commas, or \"none\"."),
+    FILE_HINTS("The file's columns or metric of power: a name, a part that several share, positions such as \"4-11\", or \"*\"."),
 };
 const hs_section hs_job_section = {"job", "Work that sets the power of some GPUs.", PARAMETERS(job_parameters)};
 // clang-format on

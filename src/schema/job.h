@@ -2,6 +2,7 @@
 #ifndef HS_SCHEMA_JOB_H
 #define HS_SCHEMA_JOB_H
 
+#include "schema/file_hints.h"
 #include "schema/scenario.h"
 
 typedef enum { HS_TRAINING, HS_INFERENCE } hs_job_kind;
@@ -43,7 +44,7 @@ typedef struct {
     double trace_full_power_W;
     bool trace_loop;
     double trace_shift_s;
-    hs_hint_spec hints;
+    hs_file_hints hints;
 } hs_job_spec;
 
 extern const hs_section hs_job_section;

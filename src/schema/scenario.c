@@ -18,13 +18,19 @@ static const hs_parameter site_parameters[] = {
     {AIR_TEMPERATURE("wet_bulb", wet_bulb_C), ASSUMED_AS("at 40 % relative humidity"), LIVE,
      .help = "The design wet-bulb."},
     {NUMBER("altitude", altitude_m, HS_LENGTH, -500, 6000), DERIVED_AS("from the weather file's mean pressure, or sea level"),
-     .help = "Sets the density of outdoor air."},
+     .help = "Sets the pressure of outdoor air, unless a weather file gives the station's own."},
     {FIELD("weather", weather, HS_TYPE_FILE), UNSET,
      .help = "A weather file (EPW, TMY3, TMY2, ISD-lite or CSV), or one that is built in: \"greensboro\", \"miami\", \"sand-point\" or \"hot-dry-day\"."},
     {TEXT("start", start), NEUTRAL("first"),
      .help = "Where in the weather file the run starts: \"first\", \"hottest\", \"most-humid\", \"coldest\", "
              "a date such as \"07-21 15:00\", or a time from its beginning."},
-    FILE_HINTS,
+    FILE_HINTS("The file's column or point of dry-bulb temperature, by its name or position."),
+    HINT(wet_bulb_column, "The file's column or point of wet-bulb temperature, or \"none\"."),
+    HINT(dew_point_column, "The same for dew point, or \"none\"."),
+    HINT(humidity_column, "The same for relative humidity, or \"none\"."),
+    HINT(pressure_column, "The same for the station's pressure, or \"none\"."),
+    HINT(time_zone, "The site's standard time, such as \"UTC-7\", to which the file's times are moved."),
+    {PERIOD("longest_gap", hints.longest_gap_s), UNSET, .help = "The longest gap in the file that may be filled in; otherwise 6 h."},
 };
 static const hs_section site_section = {"site", "The outdoor air.", PARAMETERS(site_parameters)};
 #undef SPEC

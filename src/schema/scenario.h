@@ -2,20 +2,11 @@
 #ifndef HS_SCHEMA_SCENARIO_H
 #define HS_SCHEMA_SCENARIO_H
 
+#include "schema/file_hints.h"
 #include "schema/section.h"
 
 typedef enum { HS_FEED_UPS, HS_FEED_GENERATOR, HS_FEED_UTILITY, HS_FEEDS } hs_feed;
 extern const char *const hs_feed_names[];
-
-typedef struct {
-    const char *column;
-    const char *time_column;
-    const char *unit;
-    double interval_s;
-    size_t channels;
-    const char *date_order;
-    const char *decimal;
-} hs_hint_spec;
 
 typedef struct {
     size_t format;
@@ -30,7 +21,7 @@ typedef struct {
     double altitude_m;
     const char *weather;
     const char *start;
-    hs_hint_spec hints;
+    hs_file_hints hints;
 } hs_site_spec;
 
 typedef struct {

@@ -4,6 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "base/units.h"
+
 /* Simulation time is rounded to microseconds, so a step that was aimed at an edge may stop just short. */
 static const double CLOCK_TICK_S = 1e-6;
 
@@ -74,6 +76,20 @@ double hs_trace_next_change_s(const hs_trace *trace, bool loop, double from_s, d
         }
     }
     return until_s;
+}
+
+void hs_trace_check_as_gpus(const hs_trace *trace, const char *path, hs_notes *warnings) {
+    /* Assumed: under any data-centre GPU's idle power, and over twice the 1.4 kW of a B300. */
+    static const double LEAST_W = 5;
+    static const double MOST_W = 3000;
+    if (trace->peak_W < LEAST_W || trace->peak_W > MOST_W) {
+        hs_notes_add(
+            warnings,
+            "%s: the power peaks at %s, %s in, which no GPU could draw; check `unit`, or set the job's "
+            "`trace_per` or `trace_full_power` if a channel is not one GPU",
+            path, hs_show(HS_POWER, trace->peak_W, HS_UNITS_SI).text,
+            hs_show(HS_DURATION, trace->peak_at_s, HS_UNITS_SI).text);
+    }
 }
 
 void hs_trace_free(hs_trace *trace) {

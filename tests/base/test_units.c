@@ -49,6 +49,17 @@ TEST(round_figures_stay_exact) {
     assert_near(parsed(HS_DURATION, "45"), 45, 0);
 }
 
+TEST(case_matters_only_between_milli_and_mega) {
+    assert_near(parsed(HS_VOLUME, "20 M3"), 20, 0);
+    assert_near(parsed(HS_FLOW, "3600 M3/H"), 1, 0);
+    assert_near(parsed(HS_DURATION, "2 MIN"), 120, 0);
+    assert_near(parsed(HS_LENGTH, "5 MM"), 0.005, 0);
+    assert_near(parsed(HS_PRESSURE, "1 mpa"), 1e6, 0);
+    assert_near(parsed(HS_TEMPERATURE, "86 DEGREES F"), 30, 0);
+    assert_false(hs_unit_find(HS_POWER, "mw", &(hs_conversion){0}));
+    assert_false(hs_unit_find(HS_VOLUME, "ML", &(hs_conversion){0}));
+}
+
 TEST(reads_typeset_forms) {
     assert_near(parsed(HS_TEMPERATURE, "\u22125\u00a0\u00b0C"), -5, 0);
     assert_near(parsed(HS_TEMPERATURE, " 30degC "), 30, 0);
@@ -147,6 +158,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(converts_us_units),
         cmocka_unit_test(round_figures_stay_exact),
+        cmocka_unit_test(case_matters_only_between_milli_and_mega),
         cmocka_unit_test(reads_typeset_forms),
         cmocka_unit_test(adds_up_compound_durations),
         cmocka_unit_test(refuses_what_it_cannot_be_sure_of),

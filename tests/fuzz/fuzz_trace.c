@@ -22,6 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         }
         hs_trace_free(&trace);
     }
+    hs_file_facts_free(&facts);
     hs_notes_free(&warnings);
     return 0;
 }

@@ -23,6 +23,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         }
         hs_weather_free(&weather);
     }
+    hs_file_facts_free(&facts);
     hs_notes_free(&warnings);
     return 0;
 }

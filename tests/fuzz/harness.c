@@ -62,11 +62,20 @@ const char *input_file(const uint8_t *data, size_t size) {
 }
 
 hs_file_hints input_hints(size_t size, const char *unit) {
-    const hs_file_hints choices[] = {{0},
-                                     {.date_order = "mdy", .decimal = "point"},
-                                     {.date_order = "dmy", .decimal = "comma", .unit = unit},
-                                     {.interval_s = 60, .unit = unit},
-                                     {.channels = 2, .column = "p", .time_column = "time"}};
+    const hs_file_hints choices[] = {
+        {0},
+        {.date_order = "mdy", .decimal = "point"},
+        {.date_order = "dmy", .decimal = "comma", .unit = unit},
+        {.interval_s = 60, .unit = unit},
+        {.channels = 2, .column = "p", .time_column = "time"},
+        {.time_column = "1", .column = "2-3", .time_unit = "mm:ss", .unit = unit},
+        {.metric_column = "2",
+         .value_column = "3",
+         .channel_column = "4",
+         .time_zone = "UTC-7",
+         .longest_gap_s = 1e5,
+         .has_altitude = true,
+         .altitude_m = 1600}};
     return choices[size % HS_COUNT_OF(choices)];
 }
 

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 #include "api/scenario.h"
-#include "io/table/file_hints.h"
+#include "schema/file_hints.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size); /* NOLINT(readability-identifier-naming) */
 

@@ -66,15 +66,53 @@ TEST(reads_cells_of_text_and_counts_lines_through_quotes) {
     hs_table_close(&table);
 }
 
+TEST(a_full_row_whose_label_starts_with_a_hash_is_no_comment) {
+    hs_error error;
+    hs_table table;
+    const char *text = "label,size\n#1 bid,12\n# from the tender, unchecked\nBase,60\n# 3,50\n#4\n";
+    assert_ok(hs_table_open(&table, scratch_file("t.csv", text), NULL, NULL, &error), &error);
+    assert_row(&table, "#1 bid", "12");
+    assert_row(&table, "Base", "60");
+    assert_row(&table, "# 3", "50");
+    assert_ok(hs_table_next(&table, &error), &error);
+    assert_false(table.has_row);
+    hs_table_close(&table);
+
+    assert_ok(hs_table_open(&table, scratch_file("t.csv", "t,load\n#0,5\n1,6\n"), NULL, NULL, &error),
+              &error);
+    assert_row(&table, "1", "6");
+    hs_table_close(&table);
+}
+
+TEST(a_heading_is_known_only_if_all_its_words_are) {
+    static const struct {
+        const char *heading;
+        hs_traits traits;
+    } headings[] = {{"OATemp", HS_SAYS_OUTDOOR | HS_SAYS_TEMPERATURE},
+                    {"hourlydewpointtemperature", HS_SAYS_DEW_POINT | HS_SAYS_TEMPERATURE},
+                    {"Sea-level pressure", HS_SAYS_SEA_LEVEL | HS_SAYS_PRESSURE},
+                    {"RA_T", HS_SAYS_INDOOR | HS_SAYS_TEMPERATURE},
+                    {"gpu12_power_avg", HS_SAYS_GPU | HS_HAS_NUMBER | HS_SAYS_POWER | HS_SAYS_MEAN},
+                    {"mypowermeter", HS_SAYS_POWER | HS_HAS_UNKNOWN_WORD},
+                    {"nominal rate", HS_HAS_UNKNOWN_WORD},
+                    {"watts{max=\"1\"}", HS_SAYS_POWER}};
+    for (size_t i = 0; i < HS_COUNT_OF(headings); i++) {
+        assert_int_equal(hs_heading_meaning(headings[i].heading, NULL).traits, headings[i].traits);
+    }
+}
+
 TEST(joins_a_row_of_units_and_finds_columns_loosely) {
     hs_error error;
     hs_table table;
     const char *path = scratch_file("t.csv", "Time,Supply Flow\ns,gpm\n0,5\n");
     assert_ok(hs_table_open(&table, path, NULL, NULL, &error), &error);
-    size_t column = 0;
-    assert_ok(hs_table_find(&table, "supply_flow", &column, &error), &error);
-    assert_string_equal(table.headings[column], "Supply Flow [gpm]");
-    assert_int_equal(hs_table_find(&table, "return", &column, &error), HS_BAD_INPUT);
+    hs_logged_point *point = NULL;
+    for (const char *const *name = (const char *const[]){"supply_flow", "2", "#2", NULL}; *name != NULL;
+         name++) {
+        assert_ok(hs_points_find(&table.columns, *name, &point, &error), &error);
+        assert_string_equal(point->heading, "Supply Flow [gpm]");
+    }
+    assert_int_equal(hs_points_find(&table.columns, "3", &point, &error), HS_BAD_INPUT);
     assert_contains(error.message, "the columns are \"Time [s]\", \"Supply Flow [gpm]\"");
     hs_table_close(&table);
 }
@@ -129,6 +167,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(finds_the_same_table_however_it_was_saved),
         cmocka_unit_test(reads_cells_of_text_and_counts_lines_through_quotes),
+        cmocka_unit_test(a_full_row_whose_label_starts_with_a_hash_is_no_comment),
+        cmocka_unit_test(a_heading_is_known_only_if_all_its_words_are),
         cmocka_unit_test(joins_a_row_of_units_and_finds_columns_loosely),
         cmocka_unit_test(refuses_what_is_not_a_table),
         cmocka_unit_test(reads_numbers_as_people_write_them),

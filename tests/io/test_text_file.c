@@ -66,11 +66,13 @@ TEST(says_why_a_file_cannot_be_read) {
     assert_refused(BYTES("PK\x03\x04"), 100, "workbook");
 }
 
-TEST(the_first_character_is_found_in_any_encoding) {
-    assert_true(hs_text_file_starts_with(BYTES("\xEF\xBB\xBF \r\n\t{"), '{'));
-    assert_true(hs_text_file_starts_with(BYTES("\0 \0{"), '{'));
-    assert_false(hs_text_file_starts_with(BYTES("x{"), '{'));
-    assert_false(hs_text_file_starts_with(scratch_path("absent"), '{'));
+TEST(json_is_told_in_any_encoding) {
+    assert_true(hs_text_file_is_json(BYTES("\xEF\xBB\xBF \r\n\t{")));
+    assert_true(hs_text_file_is_json(BYTES("\0 \0{")));
+    assert_true(hs_text_file_is_json(BYTES("[\n{")));
+    assert_false(hs_text_file_is_json(BYTES("x{")));
+    assert_false(hs_text_file_is_json(BYTES("[time],{")));
+    assert_false(hs_text_file_is_json(scratch_path("absent")));
 }
 
 TEST(digest_matches_fips_180) {
@@ -85,7 +87,7 @@ int main(void) {
         cmocka_unit_test(every_encoding_and_line_end_gives_the_same_text),
         cmocka_unit_test(a_long_file_comes_line_by_line),
         cmocka_unit_test(says_why_a_file_cannot_be_read),
-        cmocka_unit_test(the_first_character_is_found_in_any_encoding),
+        cmocka_unit_test(json_is_told_in_any_encoding),
         cmocka_unit_test(digest_matches_fips_180),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -55,7 +55,12 @@ TEST(every_format_gives_the_same_two_hours) {
     };
     for (size_t i = 0; i < HS_COUNT_OF(forms); i++) {
         hs_notes warnings = {0};
-        hs_weather weather = read_weather(forms[i], &warnings);
+        hs_error error;
+        hs_weather weather;
+        const bool is_utc = i == 4 || i == 6; /* ISD-lite and Open-Meteo; the first gives no altitude */
+        const hs_file_hints hints = {.time_zone = is_utc ? "UTC" : NULL, .has_altitude = i == 4};
+        assert_ok(hs_weather_read(scratch_file("weather", forms[i]), &hints, &weather, &warnings, &error),
+                  &error);
         assert_int_equal(weather.count, 2);
         assert_near(weather.interval_s, HS_HOUR_S, 0);
         assert_near(weather.first_in_year_s, 201 * HS_DAY_S + 15 * HS_HOUR_S, 0);

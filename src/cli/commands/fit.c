@@ -26,9 +26,7 @@ static const hs_option UNITS = {
 static const hs_option OVERLAY = {"--report", .value = "FILE.html", .takes = HS_TAKES_OUTPUT,
                                   .help = "Write a page that lays the model over the measurements"};
 
-#define LOG_OPTIONS                                                                                          \
-    &MATCH, &DRIVE, &FROM, &TO, &OVERLAY, &UNITS, &hs_option_time_column, &hs_option_interval,               \
-        &hs_option_date_order, &hs_option_decimal
+#define LOG_OPTIONS &MATCH, &DRIVE, &FROM, &TO, &OVERLAY, &UNITS, HS_TABLE_HINT_OPTIONS
 
 static hs_status read_pairing(hs_call *call, const hs_argument *argument, hs_pairing *pairing,
                               hs_error *error) {

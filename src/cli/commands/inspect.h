@@ -7,6 +7,10 @@
 
 hs_status hs_inspect_weather(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error);
 hs_status hs_inspect_trace(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error);
-hs_status hs_inspect_result(hs_call *call, const char *path, hs_error *error);
+hs_status hs_inspect_result(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error);
+
+/* The role of each column of a data file. */
+void hs_inspect_set_roles(json_t *json, const hs_file_facts *facts);
+void hs_inspect_print_roles(const hs_terminal *out, const hs_file_facts *facts);
 
 #endif

@@ -111,7 +111,8 @@ static void print(const hs_terminal *out, const hs_result *result) {
     }
 }
 
-hs_status hs_inspect_result(hs_call *call, const char *path, hs_error *error) {
+hs_status hs_inspect_result(hs_call *call, const char *path,
+                            const hs_file_hints *hints __attribute__((unused)), hs_error *error) {
     HS_SCOPED(hs_result_close) hs_result result = {0};
     HS_TRY(hs_result_open(path, &result, error));
     if (call->json) {

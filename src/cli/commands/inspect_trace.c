@@ -34,7 +34,7 @@ static json_t *to_json(const hs_trace *trace, const hs_file_facts *facts) {
     json_t *json = json_object();
     hs_json_set_text(json, "kind", "trace");
     hs_json_set_text(json, "format", facts->format);
-    hs_json_set_text(json, "columns", facts->columns);
+    hs_inspect_set_roles(json, facts);
     hs_json_set_count(json, "rows", facts->rows);
     hs_json_set_count(json, "gpus", trace->channel_count);
     hs_json_set_count(json, "readings", trace->reading_count);
@@ -50,9 +50,6 @@ static void print(const hs_terminal *out, const hs_trace *trace, const hs_file_f
     const power_summary power = summarise(trace);
     hs_terminal_line(out, HS_STRONG, "Power trace (%s, %zu rows)", facts->format, facts->rows);
     hs_grid grid = {.align = "ll"};
-    if (facts->columns[0] != '\0') {
-        HS_GRID_ROW(&grid, "Read from", facts->columns);
-    }
     hs_grid_cell(&grid, HS_NORMAL, "GPUs or channels");
     hs_grid_cell(&grid, HS_NORMAL, "%zu", trace->channel_count);
     hs_grid_cell(&grid, HS_NORMAL, "Duration");
@@ -64,12 +61,18 @@ static void print(const hs_terminal *out, const hs_trace *trace, const hs_file_f
                  hs_show(HS_POWER, power.min_W, out->units).text,
                  hs_show(HS_POWER, power.max_W, out->units).text);
     hs_grid_flush(&grid, out);
+    hs_inspect_print_roles(out, facts);
 }
 
 hs_status hs_inspect_trace(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error) {
     HS_SCOPED(hs_trace_free) hs_trace trace = {0};
-    hs_file_facts facts;
+    HS_SCOPED(hs_file_facts_free) hs_file_facts facts = {0};
     HS_TRY(hs_trace_survey(path, hints, &trace, &facts, &call->warnings, error));
+    const bool of_nodes_or_more = (facts.traits & (HS_SAYS_INDOOR | HS_SAYS_TOTAL)) != 0 &&
+                                  (facts.traits & (HS_SAYS_GPU | HS_SAYS_UUID)) == 0;
+    if (!of_nodes_or_more) {
+        hs_trace_check_as_gpus(&trace, path, &call->warnings);
+    }
     if (call->json) {
         return hs_call_print_json(call, to_json(&trace, &facts), error);
     }

@@ -1,4 +1,4 @@
-
+#include "base/calendar.h"
 #include "base/numeric.h"
 #include "cli/commands/inspect.h"
 #include "io/json/json.h"
@@ -49,7 +49,7 @@ static json_t *to_json(const hs_weather *weather, const hs_file_facts *facts) {
     json_t *json = json_object();
     hs_json_set_text(json, "kind", "weather");
     hs_json_set_text(json, "format", facts->format);
-    hs_json_set_text(json, "columns", facts->columns[0] != '\0' ? facts->columns : NULL);
+    hs_inspect_set_roles(json, facts);
     hs_json_set_count(json, "rows", facts->rows);
     hs_json_set_text(json, "place", weather->place[0] != '\0' ? weather->place : NULL);
     hs_json_set_count(json, "readings", weather->count);
@@ -67,6 +67,8 @@ static json_t *to_json(const hs_weather *weather, const hs_file_facts *facts) {
     hs_json_set_number(json, "wet_bulb_mean_C", air.wet_bulb.mean_C);
     hs_json_set_number(json, "wet_bulb_max_C", air.wet_bulb.max_C);
     hs_json_set_number(json, "pressure_mean_Pa", air.mean_pressure_Pa);
+    hs_json_set_text(json, "pressure_source", facts->pressure_source);
+    hs_json_set_number(json, "time_shift_s", facts->time_shift_s);
     return json;
 }
 
@@ -90,9 +92,6 @@ static void print(const hs_terminal *out, const hs_weather *weather, const hs_fi
     if (weather->place[0] != '\0') {
         HS_GRID_ROW(&grid, "Place", weather->place);
     }
-    if (facts->columns[0] != '\0') {
-        HS_GRID_ROW(&grid, "Read from", facts->columns);
-    }
     hs_grid_cell(&grid, HS_NORMAL, "Period");
     hs_grid_cell(&grid, HS_NORMAL, "%s%s to %s, a reading every %s",
                  weather->whole_year ? "a whole year, " : "", show_date(weather, 0).text,
@@ -100,13 +99,21 @@ static void print(const hs_terminal *out, const hs_weather *weather, const hs_fi
                  hs_show(HS_DURATION, weather->interval_s, out->units).text);
     add_range(&grid, "Dry-bulb", &air.dry_bulb, weather, out->units);
     add_range(&grid, "Wet-bulb", &air.wet_bulb, weather, out->units);
-    HS_GRID_ROW(&grid, "Mean pressure", hs_show(HS_PRESSURE, air.mean_pressure_Pa, out->units).text);
+    hs_grid_cell(&grid, HS_NORMAL, "Mean pressure");
+    hs_grid_cell(&grid, HS_NORMAL, "%s, %s", hs_show(HS_PRESSURE, air.mean_pressure_Pa, out->units).text,
+                 facts->pressure_source);
+    if (facts->time_shift_s != 0) {
+        hs_grid_cell(&grid, HS_NORMAL, "Times");
+        hs_grid_cell(&grid, HS_NORMAL, "moved by %+g h, into the site's zone",
+                     facts->time_shift_s / HS_HOUR_S);
+    }
     hs_grid_flush(&grid, out);
+    hs_inspect_print_roles(out, facts);
 }
 
 hs_status hs_inspect_weather(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error) {
     HS_SCOPED(hs_weather_free) hs_weather weather = {0};
-    hs_file_facts facts;
+    HS_SCOPED(hs_file_facts_free) hs_file_facts facts = {0};
     HS_TRY(hs_weather_survey(path, hints, &weather, &facts, &call->warnings, error));
     if (call->json) {
         return hs_call_print_json(call, to_json(&weather, &facts), error);

@@ -18,16 +18,21 @@ static bool is_total_row(const hs_table *table) {
     return false;
 }
 
-static hs_status bind_columns(const hs_table *table, hs_table_column *temperature, hs_table_column *hours,
+static hs_status bind_columns(hs_table *table, hs_table_column *temperature, hs_table_column *hours,
                               hs_error *error) {
-    size_t index = 0;
-    HS_TRY(hs_weather_find_dry_bulb(table, &index, error));
-    HS_TRY(hs_table_column_bind(table, index, HS_TEMPERATURE, table->hints.unit, temperature, error));
-    index = hs_table_named(table, "hours hour hrs h hoursperyear hoursyear annualhours duration");
-    if (index == HS_NO_COLUMN) {
-        return hs_table_refuse_columns(table, "bins need a column headed \"hours\"", error);
+    hs_logged_point *point = NULL;
+    HS_TRY(hs_weather_choose_dry_bulb(&table->columns, table->hints.column, &point, error));
+    HS_TRY(hs_table_column_bind(table, point, HS_TEMPERATURE, table->hints.unit, temperature, error));
+    const size_t index =
+        hs_table_named(table, "hours hour hrs h hoursperyear hoursyear annualhours duration");
+    if (table->hints.value_column != NULL) {
+        HS_TRY(hs_points_give(&table->columns, table->hints.value_column, HS_ROLE_VALUE, &point, error));
+    } else if (index != HS_NO_COLUMN) {
+        point = &table->columns.at[index];
+    } else {
+        return hs_table_refuse_columns(table, "set `value_column` to the column of hours", error);
     }
-    return hs_table_column_bind(table, index, HS_DURATION, "h", hours, error);
+    return hs_table_column_bind(table, point, HS_DURATION, "h", hours, error);
 }
 
 static hs_status read_bin(const hs_table *table, hs_table_column *temperature, hs_table_column *hours,
@@ -53,8 +58,8 @@ static hs_status read_bin(const hs_table *table, hs_table_column *temperature, h
 }
 
 static hs_status read_bins(hs_table *table, hs_bins *bins, hs_error *error) {
-    hs_table_column temperature;
-    hs_table_column hours;
+    hs_table_column temperature = {0};
+    hs_table_column hours = {0};
     HS_TRY(bind_columns(table, &temperature, &hours, error));
     HS_TRY(hs_table_next(table, error));
     while (table->has_row) {

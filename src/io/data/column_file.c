@@ -10,19 +10,20 @@
 
 static const double STEP_S = 1e-6;
 
-/* The one that is named, or the only column of numbers, or the only one with a unit of this kind. */
-static hs_status choose_point(hs_table *table, const hs_clock *clock, hs_quantity kind,
-                              hs_logged_point *point, hs_error *error) {
+/* The one that is named, or the only one with numbers, or the only one with a unit of this kind. */
+static hs_status choose_point(hs_table *table, hs_quantity kind, hs_logged_point **point, hs_error *error) {
     if (table->hints.column != NULL) {
         return hs_table_find_point(table, table->hints.column, point, error);
     }
+    hs_points *points = NULL;
+    HS_TRY(hs_table_points(table, &points, error));
     for (int needs_unit = 0; needs_unit <= 1; needs_unit++) {
         size_t candidates = 0;
-        for (size_t i = 0; i < table->column_count; i++) {
+        for (hs_logged_point *each = points->at; each < points->at + points->count; each++) {
             hs_conversion ignored;
-            if (!hs_clock_uses(clock, i) && hs_table_is_numeric(table, i) &&
-                (!needs_unit || hs_heading_unit(table->headings[i], kind, &ignored))) {
-                *point = (hs_logged_point){table->headings[i], i, HS_NO_COLUMN, NULL};
+            if (hs_point_is_free(each) && each->readings > 0 &&
+                (!needs_unit || hs_heading_unit(each->heading, kind, &ignored))) {
+                *point = each;
                 candidates++;
             }
         }
@@ -30,7 +31,8 @@ static hs_status choose_point(hs_table *table, const hs_clock *clock, hs_quantit
             return HS_OK;
         }
     }
-    return hs_table_refuse_columns(table, "set `column` to the one to read", error);
+    (void)hs_points_refuse(points, HS_ROLE_NONE, "set `column` to the one to read", error);
+    return HS_BAD_INPUT;
 }
 
 static hs_status find_earliest(hs_table *table, hs_clock clock, double *start_s, hs_error *error) {
@@ -58,28 +60,6 @@ static hs_status choose_clock(hs_table *table, size_t column, hs_clock *clock, d
     return HS_OK;
 }
 
-/* `start_s` is lowered to the earliest row, whether or not this point has a value there, so that all points
-   of a file share their zero. */
-static hs_status read_rows(hs_table *table, hs_clock *clock, const hs_logged_point *point,
-                           hs_table_column *column, hs_samples *samples, double *start_s, hs_error *error) {
-    HS_TRY(hs_table_next(table, error));
-    for (size_t count = 0; table->has_row;) {
-        hs_moment moment;
-        double value = NAN;
-        const bool own = hs_table_row_is_of(table, point);
-        if (hs_clock_read(table, clock, count, &moment)) {
-            *start_s = hs_min(*start_s, hs_moment_s(&moment));
-            HS_TRY(own ? hs_table_column_value(table, column, &value, error) : HS_OK);
-        }
-        if (!isnan(value)) {
-            HS_TRY(hs_samples_add(samples, hs_moment_s(&moment), value, table->row.line, error));
-        }
-        count += own;
-        HS_TRY(hs_table_next(table, error));
-    }
-    return hs_clock_finish(table, clock, error);
-}
-
 /* Two values at one time are a step. Three are a sign that the rows belong to different things. */
 static hs_status part_equal_times(hs_samples *samples, const hs_sample_origin *origin, hs_error *error) {
     double *time_s = samples->series.time_s;
@@ -95,10 +75,11 @@ static hs_status part_equal_times(hs_samples *samples, const hs_sample_origin *o
         const bool third = time_s[i] < time_s[kept - 1] - STEP_S / 2;
         const bool changes_between_steps = !same_time && steps > 3 && 2 * steps >= kept;
         if (third || (changes_between_steps && value[i] != value[kept - 1])) {
-            return HS_REFUSE(error,
-                             "%s:%zu: several values share each time; set `column` to one point, or "
-                             "set `interval` if the times are rounded",
-                             origin->path, (size_t)samples->line[i]);
+            return HS_REFUSE(
+                error,
+                "%s:%zu: several values share each time; name one point, with `metric_column` for the "
+                "column that holds the names, or set `interval` if the times are rounded",
+                origin->path, (size_t)samples->line[i]);
         }
         time_s[kept] = same_time ? time_s[kept - 1] + STEP_S : time_s[i];
         value[kept] = value[i];
@@ -123,21 +104,24 @@ static hs_status read_samples(hs_table *table, hs_quantity kind, bool bridged, h
                               hs_error *error) {
     const hs_sample_origin origin = {table->path, "line", table->warnings};
     hs_clock clock;
-    hs_logged_point point = {0};
+    hs_logged_point *point = NULL;
     hs_table_column column;
     double start_s = INFINITY;
-    HS_TRY(hs_clock_find(table, false, &clock, error));
-    HS_TRY(choose_point(table, &clock, kind, &point, error));
-    HS_TRY(choose_clock(table, point.column, &clock, &start_s, error));
-    if (point.label != NULL && !hs_heading_has_any_unit(table->headings[point.column])) {
-        table->headings[point.column] = point.heading; /* for its unit, and for messages */
-    }
-    HS_TRY(hs_table_column_bind(table, point.column, kind, table->hints.unit, &column, error));
-    HS_TRY(read_rows(table, &clock, &point, &column, samples, &start_s, error));
+    HS_TRY(hs_clock_choose(table, &clock, error));
+    HS_TRY(hs_clock_understand(table, false, &clock, error));
+    HS_TRY(choose_point(table, kind, &point, error));
+    HS_TRY(choose_clock(table, point->column, &clock, &start_s, error));
+    HS_TRY(hs_table_column_bind(table, point, kind, table->hints.unit, &column, error));
+    HS_TRY(hs_samples_read(table, &clock, point, &column, samples, &start_s, error));
     if (samples->series.count == 0) {
-        return HS_REFUSE(error, "%s: column \"%s\" holds no numbers", table->path, point.heading);
+        return HS_REFUSE(error, "%s: column \"%s\" holds no numbers", table->path, point->heading);
     }
-    HS_TRY(hs_samples_put_in_order(samples, &origin, error));
+    /* In a schedule, a time out of order is a slip of the hand. */
+    HS_TRY(hs_samples_put_in_order(
+        samples, &origin, clock.form != HS_CLOCK_ELAPSED,
+        "sort the rows, export them in UTC if the clocks changed, or set `metric_column` "
+        "if they are of several points",
+        error));
     hs_samples_count_from(samples, start_s);
     if (bridged) {
         warn_of_gaps(samples, &clock, &origin);

@@ -5,7 +5,8 @@
 #include "base/notes.h"
 #include "base/series.h"
 #include "base/units.h"
-#include "io/table/file_hints.h"
+#include "io/data/file_facts.h"
+#include "schema/file_hints.h"
 #include "workload/trace.h"
 #include "workload/weather.h"
 
@@ -34,13 +35,7 @@ hs_status hs_bins_read(const char *path, const hs_file_hints *hints, hs_bins *bi
                        hs_error *error);
 void hs_bins_free(hs_bins *bins);
 
-/* How a file was understood, for `inspect`. */
-typedef struct {
-    const char *format;
-    size_t rows;       /* as read, before any gap is filled */
-    char columns[256]; /* the headings that were used, if the format has any */
-} hs_file_facts;
-
+/* These also say how the file was understood. Free the facts whether or not they succeed. */
 hs_status hs_weather_survey(const char *path, const hs_file_hints *hints, hs_weather *weather,
                             hs_file_facts *facts, hs_notes *warnings, hs_error *error);
 hs_status hs_trace_survey(const char *path, const hs_file_hints *hints, hs_trace *trace, hs_file_facts *facts,

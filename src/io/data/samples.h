@@ -6,7 +6,8 @@
 
 #include "base/notes.h"
 #include "base/series.h"
-#include "io/table/line_list.h"
+#include "io/table/clock.h"
+#include "io/table/column.h"
 
 typedef struct {
     hs_series series;
@@ -24,8 +25,15 @@ typedef struct {
 hs_status hs_samples_add(hs_samples *samples, double time_s, double value, size_t line, hs_error *error);
 void hs_samples_free(hs_samples *samples);
 
-/* Turns round a log that has its newest row first, and refuses time that runs both ways. */
-hs_status hs_samples_put_in_order(hs_samples *samples, const hs_sample_origin *origin, hs_error *error);
+/* Reads a point from the table's remaining rows. `start_s` is lowered to the earliest row, whether or not
+   this point has a value there, so that all points of a file share their zero. */
+hs_status hs_samples_read(hs_table *table, hs_clock *clock, const hs_logged_point *point,
+                          hs_table_column *column, hs_samples *samples, double *start_s, hs_error *error);
+
+/* Turns round a log that has its newest row first. If `may_sort`, puts stretches that are out of order in
+   their place, with a warning. Refuses those that cover the same time, with the advice given. */
+hs_status hs_samples_put_in_order(hs_samples *samples, const hs_sample_origin *origin, bool may_sort,
+                                  const char *advice, hs_error *error);
 
 /* Counts time from `start_s`, in whole microseconds, which is all that a date in a double keeps. */
 void hs_samples_count_from(hs_samples *samples, double start_s);

@@ -1,30 +1,31 @@
 #include "io/data/trace_channels.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/limits.h"
 #include "base/numeric.h"
-#include "io/table/heading.h"
 
 enum { FROZEN_READINGS = 100 };
 
 /* Sensors are noisy: a reading that stays the same for this long, and this many rows, is stuck. */
 static const double FROZEN_S = 30;
 
-hs_status hs_channels_extend(hs_channels *channels, size_t count, hs_error *error) {
-    if (count > HS_MOST_TRACE_CHANNELS) {
+hs_status hs_channels_add(hs_channels *channels, const char *heading, hs_error *error) {
+    if (channels->count == HS_MOST_TRACE_CHANNELS) {
         return HS_REFUSE(error, "%s: there are over %d channels", channels->origin.path,
                          HS_MOST_TRACE_CHANNELS);
     }
-    for (; channels->count < count; channels->count++) {
-        hs_channel *longer =
-            hs_arena_extend(&channels->arena, channels->channels, channels->count, sizeof *longer);
-        if (longer == NULL) {
-            return HS_OUT_OF_MEMORY(error);
-        }
-        channels->channels = longer;
+    hs_channel *longer =
+        hs_arena_extend(&channels->arena, channels->channels, channels->count, sizeof *longer);
+    if (longer == NULL) {
+        return HS_OUT_OF_MEMORY(error);
     }
-    return HS_OK;
+    channels->channels = longer;
+    const bool labelled = heading != NULL && strchr(heading, '{') != NULL;
+    longer[channels->count++] =
+        (hs_channel){.heading = labelled ? hs_arena_text(&channels->arena, heading) : NULL};
+    return !labelled || longer[channels->count - 1].heading != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
 }
 
 void hs_channels_free(hs_channels *channels) {
@@ -32,10 +33,6 @@ void hs_channels_free(hs_channels *channels) {
         hs_samples_free(&channels->channels[i].samples);
     }
     hs_arena_free(&channels->arena);
-}
-
-bool hs_metric_is_in_watts(const char *name) {
-    return hs_heading_has(name, "dcgmfidevpowerusage powerdraw") || hs_heading_has_word(name, "watts");
 }
 
 void hs_warn_watts_assumed(const hs_sample_origin *origin) {
@@ -75,8 +72,9 @@ static hs_status check_channel(const hs_samples *samples, const hs_sample_origin
     if (5 * repeats > series->count) {
         return HS_REFUSE(
             error,
-            "%s: from %s %zu on, many readings share a time; set `channels` to the number of rows in "
-            "one reading, or `interval` if the times are rounded",
+            "%s: from %s %zu on, many readings share a time; set `channel_column` or `metric_column` to what "
+            "tells them apart, `channels` to the number of rows in one reading, or `interval` if the times "
+            "are rounded",
             origin->path, origin->noun, first_repeat);
     }
     return HS_OK;
@@ -104,9 +102,14 @@ typedef struct {
 static hs_status align_channels(hs_channels *all, timing *found, hs_error *error) {
     double start_s = INFINITY;
     for (size_t i = 0; i < all->count; i++) {
-        HS_TRY(hs_samples_put_in_order(&all->channels[i].samples, &all->origin, error));
+        HS_TRY(hs_samples_put_in_order(
+            &all->channels[i].samples, &all->origin, true,
+            "if the rows are of several things, set `channel_column` or `metric_column`; "
+            "if the clocks changed, export them in UTC",
+            error));
         start_s = hs_min(start_s, all->channels[i].samples.series.time_s[0]);
     }
+    HS_TRY(hs_channels_join_relabelled(all, error));
     *found = (timing){.interval_s = INFINITY, .most_edges = 1};
     for (size_t i = 0; i < all->count; i++) {
         hs_samples *samples = &all->channels[i].samples;
@@ -222,7 +225,12 @@ hs_status hs_trace_from_channels(hs_channels *channels, hs_trace *trace, hs_erro
         return HS_OUT_OF_MEMORY(error);
     }
     for (size_t i = 0; i < channels->count; i++) {
-        integrate_channel(&channels->channels[i].samples.series, i, trace);
+        const hs_series *series = &channels->channels[i].samples.series;
+        integrate_channel(series, i, trace);
+        for (size_t k = 0; k < series->count; k++) {
+            trace->peak_at_s = series->value[k] > trace->peak_W ? series->time_s[k] : trace->peak_at_s;
+            trace->peak_W = hs_max(trace->peak_W, series->value[k]);
+        }
     }
     return HS_OK;
 }

@@ -8,7 +8,8 @@
 
 typedef struct {
     hs_samples samples;
-    size_t rows; /* with a reading or without */
+    size_t rows;         /* with a reading or without */
+    const char *heading; /* if it has Prometheus labels */
 } hs_channel;
 
 typedef struct {
@@ -19,15 +20,17 @@ typedef struct {
     hs_arena arena;
 } hs_channels;
 
-/* Adds empty channels until there are `count`. */
-hs_status hs_channels_extend(hs_channels *channels, size_t count, hs_error *error);
+/* Adds an empty channel. `heading` may be NULL. */
+hs_status hs_channels_add(hs_channels *channels, const char *heading, hs_error *error);
+
+/* Makes one channel of those whose labels name the same equipment. Each must have samples, in order. */
+hs_status hs_channels_join_relabelled(hs_channels *all, hs_error *error);
+
 void hs_channels_free(hs_channels *channels);
 
 hs_status hs_trace_read_table(hs_channels *channels, const hs_file_hints *hints, hs_error *error);
 hs_status hs_trace_read_prometheus(hs_channels *channels, const hs_file_hints *hints, hs_error *error);
 
-/* Whether each of a metric's values is known to be in watts. */
-bool hs_metric_is_in_watts(const char *name);
 void hs_warn_watts_assumed(const hs_sample_origin *origin);
 
 /* Checks each channel, and puts them all on one clock without changing any one's energy. */

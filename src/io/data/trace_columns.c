@@ -1,131 +1,271 @@
 #include "io/data/trace_columns.h"
 
 #include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/numeric.h"
 #include "io/table/heading.h"
+#include "io/table/points.h"
 
-static const char *const OWNERS =
-    "index idx id gpu gpuid gpuindex gpuidx uuid gpuuuid pcibusid gpubusid serial entity "
-    "entityid device deviceid node nodeid nodename host hostname server instance cdu "
-    "cduid rack rackid channel series metric";
-static const char *const NOT_A_DRAW = "limit cap max min state management violation factor setpoint";
+enum {
+    NOT_POWER = HS_SAYS_AIR | HS_SAYS_NO_READING | HS_HAS_PER_CENT | HS_HAS_COMPOUND_UNIT,
+    NOT_PLAIN = NOT_POWER | HS_SAYS_OTHER | HS_SAYS_SUMMARY,
+    NOT_BARE = NOT_POWER | HS_SAYS_OTHER | HS_SAYS_TIME | HS_SAYS_INDEX | HS_HAS_UNIT
+};
 
-/* Ways to pick columns, from the surest to the last resort. */
-typedef enum { NAMED_EXACTLY, NAMED_IN_PART, NVIDIA_DRAW, SAYS_POWER, SAYS_TOTAL_POWER, ANY_NUMBERS } rule;
+static const hs_preference POWER[] = {
+    {HS_SAYS_DRAW | HS_SAYS_INSTANT, NOT_PLAIN},
+    {HS_SAYS_DRAW, NOT_PLAIN},
+    {HS_SAYS_DRAW, HS_SAYS_EXTREME},
+    {HS_SAYS_POWER | HS_SAYS_INSTANT, NOT_PLAIN},
+    {HS_SAYS_POWER, NOT_PLAIN},
+    {HS_SAYS_GPU | HS_HAS_NUMBER, NOT_BARE | HS_SAYS_SUMMARY | HS_HAS_UNKNOWN_WORD},
+    {HS_SAYS_POWER, NOT_PLAIN & ~HS_SAYS_MEAN},
+    {HS_SAYS_POWER, NOT_POWER | HS_SAYS_OTHER | HS_SAYS_EXTREME},
+    {HS_SAYS_POWER, NOT_POWER | HS_SAYS_EXTREME},
+    {HS_SAYS_POWER, NOT_POWER},
+    {0, NOT_BARE | HS_SAYS_SUMMARY},
+    {0, NOT_BARE | HS_SAYS_EXTREME},
+    {0, 0}, /* only for what the user has named */
+};
 
-/* A column that never repeats a cell numbers the rows instead. */
-static bool names_an_owner(const hs_table *table, size_t column) {
-    if (!hs_heading_is(table->headings[column], OWNERS) ||
-        hs_heading_unit(table->headings[column], HS_POWER, &(hs_conversion){0})) {
+/* Headings of one measure differ only in their digits, or in Prometheus labels. */
+static hs_heading_key measure_of(const hs_logged_point *point) {
+    hs_heading_key key = hs_heading_squeeze(hs_heading_metric(point->heading).text);
+    size_t kept = 0;
+    for (const char *letter = key.text; *letter != '\0'; letter++) {
+        key.text[kept] = *letter;
+        kept += !isdigit((unsigned char)*letter);
+    }
+    key.text[kept] = '\0';
+    return key;
+}
+
+/* Whether a point that was left out might as well have been the power. */
+static bool rivals(const hs_logged_point *point, const hs_logged_point *chosen, size_t chosen_count) {
+    if (!hs_point_is_free(point) || point->readings == 0 ||
+        !hs_means(point->meaning, 0, NOT_POWER | HS_SAYS_EXTREME)) {
         return false;
     }
-    if (!hs_heading_is(table->headings[column], "index idx id")) {
-        return true;
+    if (!hs_means(chosen->meaning, HS_SAYS_POWER, 0)) {
+        return hs_means(point->meaning, HS_SAYS_POWER, 0) ||
+               hs_means(point->meaning, HS_HAS_UNKNOWN_WORD, HS_HAS_UNIT);
     }
-    const char *first = hs_record_cell(&table->sample[0], column);
-    for (size_t i = 1; i < table->sample_count; i++) {
-        if (strcmp(hs_record_cell(&table->sample[i], column), first) == 0) {
+    const hs_traits lesser = (chosen_count > 1 ? HS_SAYS_SUMMARY : 0) |
+                             (hs_means(chosen->meaning, HS_SAYS_GPU, 0) ? HS_SAYS_OTHER : 0);
+    return hs_means(chosen->meaning, 0, HS_SAYS_DRAW | HS_SAYS_INSTANT) &&
+           hs_means(point->meaning, HS_SAYS_POWER, lesser);
+}
+
+static bool is_named(const char *heading, const char *wanted, bool in_part) {
+    const hs_heading_key key = hs_heading_squeeze(wanted);
+    return in_part ? strstr(hs_heading_squeeze(heading).text, key.text) != NULL
+                   : strcmp(heading, wanted) == 0 || strcmp(hs_heading_name(heading).text, key.text) == 0;
+}
+
+/* Sets aside all but the points with this name or, failing any, with it as a part. False if there are none.
+ */
+static bool keep_named(hs_points *points, const char *wanted) {
+    for (int in_part = 0; in_part <= 1; in_part++) {
+        bool found = false;
+        for (const hs_logged_point *point = points->at; point < points->at + points->count; point++) {
+            found |= hs_point_is_free(point) && is_named(point->heading, wanted, in_part);
+        }
+        for (hs_logged_point *point = points->at; found && point < points->at + points->count; point++) {
+            point->set_aside |= !is_named(point->heading, wanted, in_part);
+        }
+        if (found) {
             return true;
         }
     }
     return false;
 }
 
-static bool says_power(const hs_table *table, size_t column) {
-    const char *heading = table->headings[column];
-    hs_number first;
-    (void)hs_number_parse(hs_record_cell(&table->sample[0], column), table->decimal, &first);
-    hs_conversion ignored;
-    return (hs_heading_has(heading, "power pwr") || hs_heading_unit(heading, HS_POWER, &ignored) ||
-            hs_unit_find(HS_POWER, first.unit, &ignored)) &&
-           !hs_heading_has_word(heading, NOT_A_DRAW);
-}
-
-static bool fits(const hs_table *table, size_t column, rule how) {
-    const char *heading = table->headings[column];
-    const char *name = table->hints.column;
-    switch (how) {
-    case NAMED_EXACTLY:
-        return strcmp(heading, name) == 0 ||
-               strcmp(hs_heading_name(heading).text, hs_heading_squeeze(name).text) == 0;
-    case NAMED_IN_PART:
-        return strstr(hs_heading_squeeze(heading).text, hs_heading_squeeze(name).text) != NULL;
-    case NVIDIA_DRAW:
-        return hs_heading_is(heading, "powerdraw powerdrawinstant powerdrawaverage") &&
-               hs_table_is_numeric(table, column);
-    case SAYS_POWER:
-        return says_power(table, column) && !hs_heading_has_word(heading, "total sum");
-    case SAYS_TOTAL_POWER:
-        return says_power(table, column);
-    default:
-        return hs_table_is_numeric(table, column) && !hs_heading_has_any_unit(heading) &&
-               !hs_heading_has(heading, "temp util clock mem energy") &&
-               (heading[0] != '\0' || table->header == NULL);
-    }
-}
-
-/* Headings of one measure differ only in their digits, or in Prometheus labels. */
-static hs_heading_key measure_of(const char *heading) {
-    hs_heading_key key = {{0}};
-    size_t kept = 0;
-    for (; *heading != '\0' && *heading != '{' && kept + 1 < sizeof key.text; heading++) {
-        if (isalpha((unsigned char)*heading)) {
-            key.text[kept++] = (char)tolower((unsigned char)*heading);
+/* Gives the role to all that are as good as `best`, and says whether they are of one measure. A point with no
+   reading in the first rows may start later, so it goes with those that it is headed like, or with any whose
+   headings do not say power either. */
+static bool take_all_like(hs_points *points, const hs_logged_point *best, hs_preference met, size_t *count) {
+    const hs_heading_key measure = measure_of(best);
+    const bool headed = best->heading[0] != '#' || best->label != NULL;
+    const bool unnamed = headed && hs_means(hs_heading_meaning(best->heading, NULL), 0, HS_SAYS_POWER);
+    bool alike = true;
+    for (hs_logged_point *point = points->at; point < points->at + points->count; point++) {
+        const bool same = headed && strcmp(measure_of(point).text, measure.text) == 0;
+        const bool awaited = point->readings == 0 && (same || (!point->has_text && unnamed)) &&
+                             hs_point_fits(point, (hs_preference){0, met.none | HS_SAYS_TIME});
+        if (point == best || awaited ||
+            (hs_point_fits(point, met) && (point->readings > 0 || (!point->has_text && met.all != 0)))) {
+            const bool known = hs_means(point->meaning, HS_SAYS_POWER, HS_HAS_UNKNOWN_WORD);
+            point->role = HS_ROLE_POWER;
+            point->basis = known ? HS_ROLE_KNOWN : HS_ROLE_GUESSED;
+            alike &= same || point == best;
+            ++*count;
         }
     }
-    return key;
+    return alike;
 }
 
-static bool hold_one_measure(const hs_table *table, const hs_trace_columns *columns) {
-    const hs_heading_key first = measure_of(table->headings[columns->power[0]]);
-    for (size_t i = 1; i < columns->power_count; i++) {
-        if (strcmp(measure_of(table->headings[columns->power[i]]).text, first.text) != 0) {
-            return false;
-        }
+static hs_status choose_among(hs_points *points, const hs_preference *preferences, size_t preference_count,
+                              bool given, bool of_any_name, hs_error *error) {
+    hs_preference met;
+    hs_logged_point *best = hs_points_best(points, preferences, preference_count, &met);
+    if (best == NULL) {
+        return hs_points_refuse(points, HS_ROLE_NONE, "no column holds power by its name; set `column`",
+                                error);
     }
-    return columns->power_count == 1 || table->header != NULL;
-}
-
-static hs_status find_power(const hs_table *table, const hs_clock *clock, hs_trace_columns *columns,
-                            hs_error *error) {
-    const bool named = table->hints.column != NULL;
-    const rule last = named ? NAMED_IN_PART : ANY_NUMBERS;
-    for (rule how = named ? NAMED_EXACTLY : NVIDIA_DRAW; how <= last && columns->power_count == 0; how++) {
-        for (size_t i = 0; i < table->column_count; i++) {
-            const bool one_is_enough = how == NVIDIA_DRAW && columns->power_count > 0;
-            if (!hs_clock_uses(clock, i) && fits(table, i, how) &&
-                !hs_heading_is(table->headings[i], "index idx id") && !names_an_owner(table, i) &&
-                (!one_is_enough || hs_heading_is(table->headings[i], "powerdraw"))) {
-                columns->power[one_is_enough ? 0 : columns->power_count++] = i;
-            }
-        }
-    }
-    if (columns->power_count == 0) {
-        return hs_table_refuse_columns(
-            table, named ? "no heading contains what `column` says" : "no column holds power; set `column`",
+    size_t count = 0;
+    const bool alike = take_all_like(points, best, met, &count);
+    if (!alike && !of_any_name && !given) {
+        return hs_points_refuse(
+            points, HS_ROLE_POWER,
+            "the power could be any of several things; set `column` to one, to a part that "
+            "the wanted ones share, or to \"*\" for all",
             error);
     }
-    if (!named && !hold_one_measure(table, columns)) {
-        return hs_table_refuse_columns(table,
-                                       "several columns could hold the power; set `column` to a heading, "
-                                       "to a part that the wanted ones share, or to \"*\" for all",
-                                       error);
+    bool doubted = !alike || hs_means(best->meaning, HS_SAYS_EXTREME | HS_SAYS_OTHER, 0);
+    for (hs_logged_point *point = points->at; point < points->at + points->count; point++) {
+        doubted |= rivals(point, best, count);
+        point->basis = point->role == HS_ROLE_POWER && given ? HS_ROLE_GIVEN : point->basis;
+    }
+    if (doubted && !given) {
+        hs_points_warn_of_guess(points, best, "column");
     }
     return HS_OK;
 }
 
-hs_status hs_trace_columns_find(hs_table *table, const hs_clock *clock, hs_trace_columns *columns,
-                                hs_error *error) {
-    *columns = (hs_trace_columns){.power = HS_NEW(&table->arena, size_t, table->column_count),
-                                  .owner = HS_NEW(&table->arena, size_t, table->column_count)};
-    if (columns->power == NULL || columns->owner == NULL) {
-        return HS_OUT_OF_MEMORY(error);
+hs_status hs_trace_choose_power(hs_points *points, const char *wanted, bool of_any_name, hs_error *error) {
+    static const hs_preference all[] = {{0, HS_SAYS_SUMMARY}, {0, 0}};
+    if (wanted == NULL) {
+        return choose_among(points, POWER, HS_COUNT_OF(POWER) - 1, false, of_any_name, error);
     }
-    for (size_t i = 0; i < table->column_count && table->hints.channels == 0; i++) {
-        if (names_an_owner(table, i)) {
-            columns->owner[columns->owner_count++] = i;
+    if (hs_heading_squeeze(wanted).text[0] == '\0') { /* "*" */
+        return choose_among(points, all, HS_COUNT_OF(all), true, true, error);
+    }
+    const bool is_number = wanted[strspn(wanted, "0123456789")] == '\0';
+    const bool is_list =
+        !is_number && wanted[strspn(wanted, "0123456789#,- ")] == '\0' && points->at[0].label == NULL;
+    if (is_list || !keep_named(points, wanted)) {
+        return hs_points_give_all(points, wanted, HS_ROLE_POWER, error);
+    }
+    HS_TRY(choose_among(points, POWER, HS_COUNT_OF(POWER), true, true, error));
+    const size_t position = is_number ? strtoul(wanted, NULL, 10) : 0;
+    if (position >= 1 && position <= points->count && points->at[position - 1].role != HS_ROLE_POWER &&
+        points->at[0].label == NULL) {
+        hs_notes_add(
+            points->warnings,
+            "%s: `column` is taken as a heading or a part of one; write \"#%s\" if a position is meant",
+            points->path, wanted);
+    }
+    return HS_OK;
+}
+
+/* How many of the first rows have the same cell as the first of them. */
+static size_t count_like_first(const hs_table *table, size_t column) {
+    const char *first = hs_record_cell(&table->sample[0], column);
+    size_t count = 0;
+    for (size_t i = 0; i < table->sample_count; i++) {
+        count += strcmp(hs_record_cell(&table->sample[i], column), first) == 0;
+    }
+    return count;
+}
+
+/* An index that never repeats numbers the rows instead. */
+static bool names_an_owner(const hs_table *table, const hs_logged_point *point, bool is_long) {
+    if (hs_means(point->meaning, HS_SAYS_INDEX, HS_SAYS_GPU | HS_SAYS_OWNER) && point->readings > 0 &&
+        count_like_first(table, point->column) == 1) {
+        return false;
+    }
+    return hs_means_owner(point->meaning) ||
+           (is_long && hs_means(point->meaning, HS_SAYS_NAME, HS_SAYS_MEASURE | HS_HAS_UNKNOWN_WORD));
+}
+
+/* A UUID needs no other column, and unlike them it does not change when an exporter restarts. */
+static void know_channels(hs_table *table, bool is_long) {
+    enum { SHORTEST_UUID = 16 };
+    const hs_points *columns = &table->columns;
+    const hs_logged_point *uuid = NULL;
+    for (const hs_logged_point *point = columns->at; point < columns->at + columns->count; point++) {
+        const bool is_whole = strlen(hs_record_cell(&table->sample[0], point->column)) >= SHORTEST_UUID;
+        uuid = is_whole && hs_means(point->meaning, HS_SAYS_UUID, 0) && hs_means_owner(point->meaning) ? point
+                                                                                                       : uuid;
+    }
+    const bool left_to_the_file = table->hints.channel_column == NULL && table->hints.channels == 0;
+    for (hs_logged_point *point = columns->at; point < columns->at + columns->count; point++) {
+        if (left_to_the_file && point->role == HS_ROLE_NONE && names_an_owner(table, point, is_long) &&
+            (uuid == NULL || point == uuid)) {
+            point->role = HS_ROLE_CHANNEL;
+        }
+        point->set_aside |=
+            hs_means_owner(point->meaning) || point->heading[0] == '\0'; /* as pandas heads its index */
+    }
+}
+
+/* A table is long only if its values are not beside a column of power. */
+static hs_status list_points(hs_table *table, const char **wanted, hs_points **points, hs_error *error) {
+    hs_file_hints *hints = &table->hints;
+    hs_logged_point *named = NULL;
+    const bool names_column = *wanted != NULL && hs_points_match(&table->columns, *wanted, &named) == 1;
+    if (names_column && hints->value_column == NULL &&
+        (hints->metric_column != NULL || hs_means(named->meaning, HS_SAYS_VALUE, 0))) {
+        hints->value_column = *wanted;
+        *wanted = NULL;
+    }
+    const hs_preference power = {HS_SAYS_POWER, NOT_POWER | HS_SAYS_VALUE};
+    if (hints->metric_column == NULL && hints->value_column == NULL &&
+        (names_column || hs_points_best(&table->columns, &power, 1, &(hs_preference){0}) != NULL)) {
+        hints->metric_column = "none";
+    }
+    HS_TRY(hs_table_points(table, points, error));
+    *wanted = *wanted == NULL && *points == &table->columns ? hints->value_column : *wanted;
+    return HS_OK;
+}
+
+hs_status hs_trace_choose_columns(hs_table *table, hs_points **points, hs_error *error) {
+    const char *channels = table->hints.channel_column;
+    const char *wanted = table->hints.column;
+    if (channels != NULL && table->hints.channels > 0) {
+        return HS_REFUSE(error, "%s: give `channel_column` or `channels`, not both", table->path);
+    }
+    HS_TRY(channels != NULL && !hs_hint_is_none(channels)
+               ? hs_points_give_all(&table->columns, channels, HS_ROLE_CHANNEL, error)
+               : HS_OK);
+    HS_TRY(list_points(table, &wanted, points, error));
+    const bool is_long = *points != &table->columns;
+    know_channels(table, is_long);
+    return hs_trace_choose_power(*points, wanted, is_long, error);
+}
+
+static bool have_one_owner(const hs_table *table, const hs_record *a, const hs_record *b) {
+    for (size_t i = 0; i < table->column_count; i++) {
+        const hs_role role = table->columns.at[i].role;
+        if ((role == HS_ROLE_CHANNEL || role == HS_ROLE_METRIC) &&
+            strcmp(hs_record_cell(a, i), hs_record_cell(b, i)) != 0) {
+            return false;
         }
     }
-    return find_power(table, clock, columns, error);
+    return true;
+}
+
+void hs_trace_guess_channel(hs_table *table) {
+    for (hs_logged_point *point = table->columns.at; point < table->columns.at + table->column_count;
+         point++) {
+        if (point->role != HS_ROLE_NONE || point->readings > 0 ||
+            count_like_first(table, point->column) < 2) {
+            continue;
+        }
+        size_t pairs = 0;
+        size_t turns = 0;
+        for (const hs_record *row = table->sample + 1; row < table->sample + table->sample_count; row++) {
+            const bool paired = have_one_owner(table, row - 1, row);
+            pairs += paired;
+            turns += paired &&
+                     strcmp(hs_record_cell(row - 1, point->column), hs_record_cell(row, point->column)) != 0;
+        }
+        if (pairs >= 3 && 10 * turns >= 9 * pairs &&
+            hs_means(point->meaning, 0, HS_SAYS_TIME | HS_SAYS_MEASURE)) {
+            point->role = HS_ROLE_CHANNEL;
+            hs_points_warn_of_guess(&table->columns, point, "channel_column");
+        }
+    }
 }

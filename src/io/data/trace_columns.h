@@ -1,19 +1,18 @@
-/* Which columns of a table hold power, and which say whose it is. */
+/* Which points of a file hold power, and which columns say whose it is. */
 #ifndef HS_IO_DATA_TRACE_COLUMNS_H
 #define HS_IO_DATA_TRACE_COLUMNS_H
 
 #include "io/table/clock.h"
 
-typedef struct {
-    size_t *power;
-    size_t power_count; /* at least 1 */
-    size_t *owner;      /* such as an index, a UUID or a host name */
-    size_t owner_count;
-} hs_trace_columns;
+/* Gives the role of power to the points that `wanted` picks, which is the hint `column`, or else to those
+   that most surely hold it. Those must be alike but for their numbers, unless they are `of_any_name`. */
+hs_status hs_trace_choose_power(hs_points *points, const char *wanted, bool of_any_name, hs_error *error);
 
-/* The lists live as long as the table. */
-hs_status hs_trace_columns_find(hs_table *table, const hs_clock *clock, hs_trace_columns *columns,
-                                hs_error *error);
+/* Gives the roles of a table whose clock is chosen. `*points` are those that include the power. */
+hs_status hs_trace_choose_columns(hs_table *table, hs_points **points, hs_error *error);
+
+/* Gives the role of channel to a column of text that the rows take in turn, if there is one. */
+void hs_trace_guess_channel(hs_table *table);
 
 /* How many rows make up one reading, in a table that does not say whose each row is. */
 hs_status hs_trace_count_interleaved(const hs_table *table, const hs_clock *clock, size_t power_column,

@@ -7,7 +7,7 @@ hs_status hs_trace_survey(const char *path, const hs_file_hints *hints, hs_trace
     static const hs_file_hints no_hints = {0};
     *trace = (hs_trace){0};
     hs_channels channels = {.origin = {path, "line", warnings}};
-    hs_status status = hs_text_file_starts_with(path, '{')
+    hs_status status = hs_text_file_is_json(path)
                            ? hs_trace_read_prometheus(&channels, hints != NULL ? hints : &no_hints, error)
                            : hs_trace_read_table(&channels, hints, error);
     if (status == HS_OK) {
@@ -24,5 +24,7 @@ hs_status hs_trace_survey(const char *path, const hs_file_hints *hints, hs_trace
 hs_status hs_trace_read(const char *path, const hs_file_hints *hints, hs_trace *trace, hs_notes *warnings,
                         hs_error *error) {
     hs_file_facts ignored;
-    return hs_trace_survey(path, hints, trace, &ignored, warnings, error);
+    const hs_status status = hs_trace_survey(path, hints, trace, &ignored, warnings, error);
+    hs_file_facts_free(&ignored);
+    return status;
 }

@@ -1,4 +1,5 @@
-/* The JSON that Prometheus answers to /api/v1/query_range. */
+/* The JSON that Prometheus answers to /api/v1/query_range, or its list of series alone, as clients save it.
+ */
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -6,37 +7,48 @@
 
 #include "base/limits.h"
 #include "io/data/trace_channels.h"
+#include "io/data/trace_columns.h"
 #include "io/table/heading.h"
-#include "io/table/number.h"
 #include "io/text_file.h"
 
 static const char *text_of(const json_t *json) {
     return json_is_string(json) ? json_string_value(json) : "";
 }
 
-static const char *metric_name(const json_t *series) {
-    return text_of(json_object_get(json_object_get(series, "metric"), "__name__"));
-}
-
-static bool has_label_with(const json_t *series, const char *part) {
+/* Heads it as Grafana would. It is set aside if `part` is in none of its labels. */
+static hs_status describe_series(hs_arena *arena, const json_t *series, const char *part,
+                                 hs_logged_point *point, hs_error *error) {
+    json_t *labels = json_object_get(series, "metric");
+    const char *name = text_of(json_object_get(labels, "__name__"));
+    hs_text heading = {0};
+    hs_text_add(&heading, "%s{", name);
+    bool wanted = part == NULL || strcmp(part, "*") == 0;
     const char *key = NULL;
     json_t *label = NULL;
-    json_object_foreach (json_object_get(series, "metric"), key, label) {
-        if (strstr(text_of(label), part) != NULL) {
-            return true;
+    json_object_foreach (labels, key, label) {
+        wanted |= part != NULL && strstr(text_of(label), part) != NULL;
+        if (strcmp(key, "__name__") != 0 && !heading.cut) {
+            hs_text_add(&heading, "%s%s=\"%s\"", heading.data[heading.length - 1] == '{' ? "" : ", ", key,
+                        text_of(label));
         }
     }
-    return false;
+    hs_text_add(&heading, "}");
+    *point = (hs_logged_point){heading.cut ? NULL : hs_arena_text(arena, heading.data), .label = name,
+                               .meaning = hs_heading_meaning(name, NULL), .set_aside = !wanted,
+                               .readings = json_array_size(json_object_get(series, "values"))};
+    free(heading.data);
+    return point->heading != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
 }
 
-static hs_status find_scale(const hs_channels *channels, const char *name, const char *unit, double *scale,
-                            hs_error *error) {
+static hs_status find_scale(const hs_channels *channels, const hs_logged_point *point, const char *unit,
+                            double *scale, hs_error *error) {
     hs_conversion conversion = {.scale = 1};
     if (unit != NULL && !hs_logged_unit_find(HS_POWER, unit, &conversion)) {
         return HS_REFUSE(error, "%s: `unit` is \"%s\", which is not a unit of power", channels->origin.path,
                          unit);
     }
-    if (!hs_heading_unit(name, HS_POWER, &conversion) && unit == NULL && !hs_metric_is_in_watts(name)) {
+    if (!hs_heading_unit(point->label, HS_POWER, &conversion) && unit == NULL &&
+        (point->meaning.unit == NULL || !hs_logged_unit_find(HS_POWER, point->meaning.unit, &conversion))) {
         hs_warn_watts_assumed(&channels->origin);
     }
     *scale = conversion.scale;
@@ -45,7 +57,6 @@ static hs_status find_scale(const hs_channels *channels, const char *name, const
 
 static hs_status read_series(hs_channels *channels, const json_t *series, double scale, hs_line_list *unread,
                              hs_error *error) {
-    HS_TRY(hs_channels_extend(channels, channels->count + 1, error));
     hs_samples *samples = &channels->channels[channels->count - 1].samples;
     const json_t *pairs = json_object_get(series, "values");
     for (size_t i = 0; i < json_array_size(pairs); i++) {
@@ -64,38 +75,81 @@ static hs_status read_series(hs_channels *channels, const json_t *series, double
     return HS_OK;
 }
 
+/* Thanos, Mimir and VictoriaMetrics answer with what they have when a store is down. */
+static hs_status heed_server(const hs_sample_origin *origin, const json_t *answer, hs_error *error) {
+    if (json_object_get(answer, "error") != NULL) {
+        return HS_REFUSE(error, "%s: the server answered with an error: %s", origin->path,
+                         text_of(json_object_get(answer, "error")));
+    }
+    for (const char *const *key = (const char *const[]){"warnings", "infos", NULL}; *key != NULL; key++) {
+        const json_t *notes = json_object_get(answer, *key);
+        for (size_t i = 0; i < json_array_size(notes); i++) {
+            hs_notes_add(origin->warnings, "%s: the server warned: %s", origin->path,
+                         text_of(json_array_get(notes, i)));
+        }
+    }
+    if (json_is_true(json_object_get(answer, "isPartial"))) {
+        hs_notes_add(origin->warnings, "%s: the server warned that its answer is partial", origin->path);
+    }
+    return HS_OK;
+}
+
+static hs_status choose_series(hs_channels *channels, const json_t *result, const char *wanted,
+                               hs_points *points, hs_error *error) {
+    *points = (hs_points){channels->origin.path,
+                          0,
+                          "name",
+                          channels->origin.warnings,
+                          HS_NEW(&channels->arena, hs_logged_point, json_array_size(result)),
+                          json_array_size(result)};
+    HS_TRY(points->at != NULL ? HS_OK : HS_OUT_OF_MEMORY(error));
+    if (points->count == 0) {
+        return HS_REFUSE(error, "%s: the query found no series; check its metric, labels and period",
+                         points->path);
+    }
+    for (size_t i = 0; i < points->count; i++) {
+        HS_TRY(describe_series(&channels->arena, json_array_get(result, i), wanted, &points->at[i], error));
+    }
+    /* The metric that `column` names in full is not also its longer namesake. */
+    bool is_metric = false;
+    for (size_t i = 0; wanted != NULL && i < points->count; i++) {
+        is_metric |= strcmp(points->at[i].label, wanted) == 0;
+    }
+    for (size_t i = 0; is_metric && i < points->count; i++) {
+        points->at[i].set_aside = strcmp(points->at[i].label, wanted) != 0;
+    }
+    return hs_trace_choose_power(points, is_metric ? "*" : NULL, false, error);
+}
+
 static hs_status read_answer(hs_channels *channels, const json_t *answer, const hs_file_hints *hints,
                              hs_error *error) {
     const char *path = channels->origin.path;
-    const json_t *data = json_object_get(answer, "data");
-    if (strcmp(text_of(json_object_get(data, "resultType")), "matrix") != 0) {
-        return HS_REFUSE(error, "%s: this JSON is not the answer to a Prometheus range query (query_range)",
+    HS_TRY(heed_server(&channels->origin, answer, error));
+    const json_t *data = json_object_get(answer, "data") != NULL ? json_object_get(answer, "data") : answer;
+    const json_t *result = json_is_array(data) ? data : json_object_get(data, "result");
+    if (json_object_get(json_array_get(result, 0), "values") == NULL &&
+        strcmp(text_of(json_object_get(data, "resultType")), "matrix") != 0) {
+        return HS_REFUSE(error,
+                         "%s: this JSON is not the answer to a Prometheus range query (query_range); save "
+                         "anything else as CSV",
                          path);
     }
-    const json_t *result = json_object_get(data, "result");
-    const char *name = NULL;
+    hs_points points;
+    HS_TRY(choose_series(channels, result, hints->column, &points, error));
     hs_line_list unread = {0};
-    for (size_t i = 0; i < json_array_size(result); i++) {
-        const json_t *series = json_array_get(result, i);
-        if (hints->column != NULL && !has_label_with(series, hints->column)) {
-            continue;
-        }
-        if (name != NULL && strcmp(name, metric_name(series)) != 0) {
-            return HS_REFUSE(error, "%s: there are several metrics, such as %s and %s; set `column` to one",
-                             path, name, metric_name(series));
-        }
-        name = metric_name(series);
+    for (size_t i = 0; i < points.count; i++) {
         double scale = 1;
-        HS_TRY(find_scale(channels, name, hints->unit, &scale, error));
-        HS_TRY(read_series(channels, series, scale, &unread, error));
+        if (points.at[i].role == HS_ROLE_POWER) {
+            HS_TRY(find_scale(channels, &points.at[i], hints->unit, &scale, error));
+            HS_TRY(hs_channels_add(channels, points.at[i].heading, error));
+            HS_TRY(read_series(channels, json_array_get(result, i), scale, &unread, error));
+        }
     }
     if (unread.span_count > 0) {
         hs_notes_add(channels->origin.warnings, "%s: there is no number at %s; the reading before is held",
                      path, hs_line_list_show(&unread, channels->origin.noun).text);
     }
-    hs_text used = hs_text_in(channels->facts.columns, sizeof channels->facts.columns);
-    hs_text_add(&used, "%s", name != NULL ? name : "");
-    return HS_OK;
+    return hs_file_facts_add(&channels->facts, &points, error);
 }
 
 hs_status hs_trace_read_prometheus(hs_channels *channels, const hs_file_hints *hints, hs_error *error) {

@@ -7,18 +7,29 @@
 #include "io/data/trace_columns.h"
 #include "io/table/column.h"
 #include "io/table/heading.h"
+#include "io/table/points.h"
 
-enum { MOST_READINGS_OUT_OF_STEP = 10, COLUMNS_LISTED = 4 };
+enum { MOST_READINGS_OUT_OF_STEP = 10 };
+
+/* Traces are logged faster than this, so bare times as far apart are likely to be milliseconds. */
+static const double LONGEST_LIKELY_INTERVAL_S = 90;
+
+typedef struct {
+    hs_table_column column;
+    hs_clock *clock; /* the table's, unless it has a time column of its own */
+} power_column;
 
 typedef struct {
     hs_table *table;
     hs_channels *channels;
     hs_clock clock;
-    hs_trace_columns columns;
-    hs_table_column *power;
-    json_t *owners;     /* as a hash table, from an owner's cells to its number */
+    hs_points *points;
+    power_column *power; /* for each point with that role or, in a long table, for each point */
+    size_t power_count;
+    size_t *key_columns; /* which say whose a row is */
+    size_t key_count;
+    json_t *owners;     /* as a hash table, from those cells to the owner's first channel */
     size_t interleaved; /* owners taken in turn, where no column names them */
-    bool watts_assumed;
     hs_line_list cut_short;
 
     size_t timed_rows;
@@ -27,67 +38,82 @@ typedef struct {
     size_t readings_out_of_step;
 } reader;
 
-static const char *name_format(const hs_table *table) {
-    if (table->delimiter == ' ' && hs_table_named(table, "pwr") != HS_NO_COLUMN) {
-        return "nvidia-smi dmon";
-    }
-    if (table->delimiter == ' ' && hs_table_named(table, "entity") != HS_NO_COLUMN) {
-        return "dcgmi dmon";
-    }
-    return hs_table_named(table, "powerdraw powerdrawinstant powerdrawaverage") != HS_NO_COLUMN ? "nvidia-smi"
-                                                                                                : "CSV";
+static bool is_long(const reader *r) {
+    return r->points != &r->table->columns;
 }
 
-static bool is_dmon(const reader *r) {
-    return strstr(r->channels->facts.format, "dmon") != NULL;
-}
-
-static bool has_bare_numbers(const hs_table *table, size_t column) {
-    for (size_t i = 0; i < table->sample_count; i++) {
-        if (!isnan(hs_number_or_nan(hs_record_cell(&table->sample[i], column), HS_DECIMAL_POINT))) {
-            return true;
-        }
-    }
-    return false;
-}
-
-static hs_status bind_power(reader *r, size_t index, hs_table_column *column, hs_error *error) {
+static hs_status bind_power(reader *r, const hs_logged_point *point, hs_table_column *column,
+                            hs_error *error) {
     const hs_table *table = r->table;
-    const char *heading = table->headings[index];
-    HS_TRY(hs_table_column_bind(table, index, HS_POWER, table->hints.unit, column, error));
-    const bool known = is_dmon(r) || hs_metric_is_in_watts(heading);
-    const bool milli_or_mega = hs_heading_has_word(heading, "mw");
-    if (column->has_unit || milli_or_mega || !has_bare_numbers(table, index) ||
-        (!known && hs_heading_has_any_unit(heading))) {
+    HS_TRY(hs_table_column_bind(table, point, HS_POWER, table->hints.unit, column, error));
+    /* Not "mw", which could be milli or mega. */
+    if (column->has_unit || hs_heading_has_word(point->heading, "mw") ||
+        hs_means(point->meaning, HS_HAS_UNIT, 0)) {
         return HS_OK;
     }
-    r->watts_assumed |= !known;
-    return hs_table_column_bind(table, index, HS_POWER, "W", column, error);
+    HS_TRY(hs_table_column_bind(table, point, HS_POWER, "W", column, error));
+    column->unit_assumed = true;
+    return HS_OK;
 }
 
 static hs_status bind_columns(reader *r, hs_error *error) {
-    HS_TRY(hs_trace_columns_find(r->table, &r->clock, &r->columns, error));
-    r->power = HS_NEW(&r->table->arena, hs_table_column, r->columns.power_count);
-    if (r->power == NULL) {
-        return HS_OUT_OF_MEMORY(error);
-    }
-    hs_text used = hs_text_in(r->channels->facts.columns, sizeof r->channels->facts.columns);
-    for (size_t i = 0; i < r->columns.power_count; i++) {
-        HS_TRY(bind_power(r, r->columns.power[i], &r->power[i], error));
-        if (i < COLUMNS_LISTED) {
-            hs_text_add(&used, "%s%s", i > 0 ? ", " : "", r->table->headings[r->columns.power[i]]);
+    hs_table *table = r->table;
+    r->power = HS_NEW(&table->arena, power_column, r->points->count);
+    HS_TRY(r->power != NULL ? HS_OK : HS_OUT_OF_MEMORY(error));
+    hs_clock *clock = &r->clock;
+    const bool several_clocks = hs_clock_move_right(table, (hs_clock[]){r->clock});
+    for (const hs_logged_point *point = r->points->at; point < r->points->at + r->points->count; point++) {
+        power_column *power = &r->power[r->power_count];
+        r->power_count += point->role == HS_ROLE_POWER || is_long(r);
+        if (point->role != HS_ROLE_POWER) {
+            continue;
         }
-    }
-    if (r->columns.power_count > COLUMNS_LISTED) {
-        hs_text_add(&used, " and %zu more", r->columns.power_count - COLUMNS_LISTED);
+        const hs_clock own = several_clocks ? hs_clock_beside(table, *clock, point->column) : *clock;
+        clock =
+            own.columns[0] == clock->columns[0] ? clock : hs_arena_copy(&table->arena, &own, 1, sizeof own);
+        power->clock = clock;
+        HS_TRY(clock != NULL ? bind_power(r, point, &power->column, error) : HS_OUT_OF_MEMORY(error));
     }
     return HS_OK;
 }
 
+static hs_status list_key_columns(reader *r, hs_error *error) {
+    r->key_columns = HS_NEW(&r->table->arena, size_t, r->table->column_count);
+    r->key_count = 0;
+    for (size_t i = 0; r->key_columns != NULL && i < r->table->column_count; i++) {
+        const hs_role role = r->table->columns.at[i].role;
+        r->key_columns[r->key_count] = i;
+        r->key_count += role == HS_ROLE_CHANNEL || role == HS_ROLE_METRIC;
+    }
+    return r->key_columns != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
+}
+
+static hs_status find_owners(reader *r, hs_error *error) {
+    hs_table *table = r->table;
+    const bool left_to_the_file = table->hints.channel_column == NULL && table->hints.channels == 0;
+    HS_TRY(list_key_columns(r, error));
+    r->interleaved = table->hints.channels;
+    if (left_to_the_file && r->key_count == 0) {
+        HS_TRY(hs_trace_count_interleaved(table, r->power[0].clock, r->power[0].column.index, &r->interleaved,
+                                          error));
+        if (r->interleaved > 1 && strcmp(table->layout->name, "nvidia-smi") != 0) {
+            hs_notes_add(table->warnings,
+                         "%s: rows come %zu at a time and are taken as that many channels; set `channels` or "
+                         "`channel_column` to confirm or change that",
+                         table->path, r->interleaved);
+        }
+    }
+    if (left_to_the_file && r->interleaved <= 1) {
+        hs_trace_guess_channel(table);
+    }
+    return list_key_columns(r, error);
+}
+
 static hs_status prepare(reader *r, hs_error *error) {
     hs_table *table = r->table;
-    r->channels->facts.format = name_format(table);
-    if (is_dmon(r) && table->hints.interval_s == 0 && !hs_table_has_time(table)) {
+    r->channels->facts.format = table->layout->name;
+    HS_TRY(hs_clock_choose(table, &r->clock, error));
+    if (table->layout->is_dmon && table->hints.interval_s == 0 && r->clock.columns[0] == HS_NO_COLUMN) {
         table->hints.interval_s = 1;
         hs_notes_add(
             table->warnings,
@@ -95,39 +121,34 @@ static hs_status prepare(reader *r, hs_error *error) {
             "default; set `interval` to confirm or change that",
             table->path);
     }
-    HS_TRY(hs_clock_find(table, false, &r->clock, error));
+    HS_TRY(hs_clock_understand(table, false, &r->clock, error));
+    HS_TRY(hs_trace_choose_columns(table, &r->points, error));
     HS_TRY(bind_columns(r, error));
-    r->interleaved = table->hints.channels;
-    if (r->interleaved == 0 && r->columns.owner_count == 0) {
-        HS_TRY(hs_trace_count_interleaved(table, &r->clock, r->columns.power[0], &r->interleaved, error));
-        if (r->interleaved > 1 && strcmp(r->channels->facts.format, "nvidia-smi") != 0) {
-            hs_notes_add(table->warnings,
-                         "%s: rows come %zu at a time and are taken as that many channels; set `channels` to "
-                         "confirm or change that",
-                         table->path, r->interleaved);
-        }
-    }
-    return HS_OK;
+    return find_owners(r, error);
 }
 
-static hs_status find_owner(reader *r, size_t *owner, hs_error *error) {
-    if (r->interleaved > 0) {
-        *owner = r->timed_rows % r->interleaved;
-        return HS_OK;
-    }
-    char key[512];
-    size_t length = 0;
-    for (size_t i = 0; i < r->columns.owner_count && length < sizeof key; i++) {
-        const char *cell = hs_table_cell(r->table, r->columns.owner[i]);
+/* The first of the `count` channels of the row's owner, which are added if it is new. */
+static hs_status find_channels(reader *r, const power_column *power, size_t count, size_t *first,
+                               hs_error *error) {
+    char key[1024];
+    const size_t turn = r->interleaved > 1 ? r->timed_rows % r->interleaved : 0;
+    memcpy(key, &turn, sizeof turn);
+    size_t length = sizeof turn;
+    for (size_t i = 0; i < r->key_count && length < sizeof key; i++) {
+        const char *cell = hs_table_cell(r->table, r->key_columns[i]);
         const size_t size = strnlen(cell, sizeof key - length - 1);
         memcpy(key + length, cell, size);
         key[length + size] = '\0';
         length += size + 1;
     }
     const json_t *known = json_object_getn(r->owners, key, length);
-    *owner = known != NULL ? (size_t)json_integer_value(known) : json_object_size(r->owners);
+    *first = known != NULL ? (size_t)json_integer_value(known) : r->channels->count;
+    for (size_t i = 0; known == NULL && i < count; i++) {
+        HS_TRY(
+            hs_channels_add(r->channels, r->key_count == is_long(r) ? power[i].column.heading : NULL, error));
+    }
     if (known == NULL &&
-        json_object_setn_new_nocheck(r->owners, key, length, json_integer((json_int_t)*owner)) != 0) {
+        json_object_setn_new_nocheck(r->owners, key, length, json_integer((json_int_t)*first)) != 0) {
         return HS_OUT_OF_MEMORY(error);
     }
     return HS_OK;
@@ -160,57 +181,83 @@ static bool is_cut_short(const reader *r) {
     if (table->delimiter == ' ') {
         return table->row.count != table->column_count;
     }
-    return strcmp(r->channels->facts.format, "nvidia-smi") == 0 && table->row.count < table->sample[0].count;
+    return strcmp(table->layout->name, "nvidia-smi") == 0 && table->row.count < table->sample[0].count;
 }
 
-static hs_status read_row(reader *r, hs_error *error) {
-    const hs_table *table = r->table;
-    hs_moment moment;
-    if (is_cut_short(r)) {
-        hs_line_list_add(&r->cut_short, table->row.line, table->row.line);
-        return HS_OK;
-    }
-    if (!hs_clock_read(table, &r->clock, 0, &moment)) {
-        return HS_OK;
-    }
-    size_t owner = 0;
-    HS_TRY(find_owner(r, &owner, error));
-    HS_TRY(hs_channels_extend(r->channels, (owner + 1) * r->columns.power_count, error));
-    hs_channel *channels = &r->channels->channels[owner * r->columns.power_count];
-    const double time_s = hs_moment_s(&moment) + (double)channels->rows++ * table->hints.interval_s;
-    r->timed_rows++;
-    if (r->interleaved > 1 && table->hints.channels == 0) {
-        HS_TRY(check_in_step(r, owner, time_s, error));
-    }
-    for (size_t i = 0; i < r->columns.power_count; i++) {
+/* Of `count` columns that share a clock. */
+static hs_status read_cells(reader *r, power_column *power, size_t count, hs_moment moment,
+                            hs_channel *channels, hs_error *error) {
+    const double time_s = hs_moment_s(&moment) + (double)channels->rows++ * r->table->hints.interval_s;
+    for (size_t i = 0; i < count; i++) {
         double power_W = NAN;
-        HS_TRY(hs_table_column_value(table, &r->power[i], &power_W, error));
+        HS_TRY(hs_table_column_value(r->table, &power[i].column, &power_W, error));
         if (!isnan(power_W)) {
-            HS_TRY(hs_samples_add(&channels[i].samples, time_s, power_W, table->row.line, error));
+            HS_TRY(hs_samples_add(&channels[i].samples, time_s, power_W, r->table->row.line, error));
         }
     }
     return HS_OK;
 }
 
+static hs_status read_row(reader *r, hs_error *error) {
+    const hs_table *table = r->table;
+    const hs_logged_point *point = is_long(r) ? hs_table_row_point(table) : NULL;
+    if (is_long(r) && (point == NULL || point->role != HS_ROLE_POWER)) {
+        return HS_OK;
+    }
+    if (is_cut_short(r)) {
+        hs_line_list_add(&r->cut_short, table->row.line, table->row.line);
+        return HS_OK;
+    }
+    power_column *power = point != NULL ? &r->power[point - r->points->at] : r->power;
+    const size_t count = point != NULL ? 1 : r->power_count;
+    size_t first = SIZE_MAX;
+    for (size_t start = 0, end = 0; start < count; start = end) {
+        while (end < count && power[end].clock == power[start].clock) {
+            end++;
+        }
+        hs_moment moment;
+        if (!hs_clock_read(table, power[start].clock, 0, &moment)) {
+            continue;
+        }
+        if (first == SIZE_MAX) {
+            HS_TRY(find_channels(r, power, count, &first, error));
+            HS_TRY(r->interleaved > 1 && table->hints.channels == 0
+                       ? check_in_step(r, r->timed_rows % r->interleaved, hs_moment_s(&moment), error)
+                       : HS_OK);
+            r->timed_rows++;
+        }
+        HS_TRY(
+            read_cells(r, &power[start], end - start, moment, &r->channels->channels[first + start], error));
+    }
+    return HS_OK;
+}
+
 static hs_status read_table(reader *r, hs_error *error) {
+    hs_table *table = r->table;
     HS_TRY(prepare(r, error));
-    HS_TRY(hs_table_next(r->table, error));
-    while (r->table->has_row) {
+    HS_TRY(hs_table_next(table, error));
+    while (table->has_row) {
         HS_TRY(read_row(r, error));
-        HS_TRY(hs_table_next(r->table, error));
+        HS_TRY(hs_table_next(table, error));
     }
     r->channels->facts.rows = r->timed_rows;
-    if (r->watts_assumed) {
-        hs_warn_watts_assumed(&r->channels->origin);
-    }
     if (r->cut_short.span_count > 0) {
-        hs_notes_add(r->table->warnings, "%s: left out %s, where a message or part of a row stands",
-                     r->table->path, hs_line_list_show(&r->cut_short, "line").text);
+        hs_notes_add(table->warnings, "%s: left out %s, where a message or part of a row stands", table->path,
+                     hs_line_list_show(&r->cut_short, "line").text);
     }
-    for (size_t i = 0; i < r->columns.power_count; i++) {
-        hs_table_column_warn(r->table, &r->power[i], "the reading before is held");
+    for (const power_column *power = r->power; power < r->power + r->power_count; power++) {
+        if (power->column.unit_assumed && power->column.has_bare_numbers) {
+            hs_warn_watts_assumed(&r->channels->origin);
+        }
+        hs_table_column_warn(table, &power->column, "the reading before is held");
+        HS_TRY(power->clock != NULL ? hs_clock_finish(table, power->clock, error) : HS_OK);
     }
-    return hs_clock_finish(r->table, &r->clock, error);
+    if (r->channels->count > 0 &&
+        hs_samples_interval_s(&r->channels->channels[0].samples) > LONGEST_LIKELY_INTERVAL_S) {
+        hs_clock_doubt_unit(table, &r->clock);
+    }
+    HS_TRY(hs_file_facts_add(&r->channels->facts, &table->columns, error));
+    return hs_file_facts_add(&r->channels->facts, &table->names, error);
 }
 
 hs_status hs_trace_read_table(hs_channels *channels, const hs_file_hints *hints, hs_error *error) {

@@ -1,18 +1,20 @@
 /* Weather formats whose fields go by position: EPW (EnergyPlus Auxiliary Programs, "Weather Converter"),
-   TMY2 (NREL's User's Manual for TMY2s, 1995) and NOAA's ISD-lite. */
+   TMY2 (NREL's User's Manual for TMY2s, 1995) and NOAA's Integrated Surface Database, in full and as
+   ISD-lite. */
 #include "io/data/weather_rows.h"
 
 #include <math.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/calendar.h"
 #include "base/numeric.h"
 #include "io/table/heading.h"
 #include "io/text_file.h"
 
-typedef enum { OTHER, EPW, TMY2, ISD_LITE } format;
+typedef enum { OTHER, EPW, TMY2, ISD, ISD_LITE } format;
 
-enum { LINES_BEFORE_THE_FORMAT_SHOWS = 5, TMY2_LINE_LENGTH = 142, ISD_FIELDS = 12 };
+enum { LINES_BEFORE_THE_FORMAT_SHOWS = 12, TMY2_LINE_LENGTH = 142, ISD_LINE_LENGTH = 105, ISD_FIELDS = 12 };
 
 static double number_at(const hs_record *record, size_t column) {
     return hs_number_or_nan(hs_record_cell(record, column), HS_DECIMAL_POINT);
@@ -51,6 +53,7 @@ static hs_status read_epw_record(hs_weather_rows *rows, const hs_record *record,
         if (hs_heading_is(record->cells[0], "location")) {
             const char *town = hs_record_cell(record, 1);
             set_place(rows, town, strlen(town), hs_record_cell(record, 2));
+            rows->zone_s = rows->site_zone_s = HS_HOUR_S * number_at(record, 8);
             rows->altitude_m = number_at(record, 9);
         }
         *sub_hourly |= hs_heading_is(record->cells[0], "dataperiods") && number_at(record, 2) > 1;
@@ -59,25 +62,19 @@ static hs_status read_epw_record(hs_weather_rows *rows, const hs_record *record,
     /* Hour 1 ends at 01:00. An hourly file's minute is 0 or 60, to the same effect. */
     const double hour = number_at(record, HOUR) + (*sub_hourly ? number_at(record, MINUTE) / 60 - 1 : 0);
     const double parts[] = {number_at(record, YEAR), number_at(record, MONTH), number_at(record, DAY), hour};
-    const hs_weather_row row = {.line = record->line,
-                                .dry_bulb_C = number_at(record, DRY_BULB),
-                                .wet_bulb_C = NAN,
-                                .dew_point_C = number_at(record, DEW_POINT),
-                                .relative_humidity = number_at(record, HUMIDITY) / 100,
-                                .pressure_Pa = number_at(record, PRESSURE)};
+    const hs_weather_row row = {record->line,
+                                .air = {number_at(record, DRY_BULB), NAN, number_at(record, DEW_POINT),
+                                        number_at(record, HUMIDITY) / 100, number_at(record, PRESSURE)}};
     return add_dated(rows, row, parts, error);
 }
 
 static hs_status read_isd_record(hs_weather_rows *rows, const hs_record *record, hs_error *error) {
     const double parts[] = {number_at(record, 0), number_at(record, 1), number_at(record, 2),
                             number_at(record, 3)};
-    const hs_weather_row row = {.line = record->line,
-                                .dry_bulb_C = number_at(record, 4) / 10,
-                                .wet_bulb_C = NAN,
-                                .dew_point_C = number_at(record, 5) / 10,
-                                .relative_humidity = NAN,
-                                .pressure_Pa = number_at(record, 6) * 10};
-    return add_dated(rows, row, parts, error);
+    const hs_weather_row row = {
+        record->line,
+        .air = {number_at(record, 4) / 10, NAN, number_at(record, 5) / 10, NAN, number_at(record, 6) * 10}};
+    return rows->count == 0 && isnan(parts[0]) ? HS_OK : add_dated(rows, row, parts, error);
 }
 
 static hs_status read_records(hs_weather_rows *rows, format kind, hs_error *error) {
@@ -99,13 +96,13 @@ static hs_status read_records(hs_weather_rows *rows, format kind, hs_error *erro
     return status;
 }
 
-/* Positions count from 1 and include both ends, as in the manual. */
-static double tmy2_field(const char *line, size_t first, size_t last) {
-    char field[8] = "";
+/* Positions count from 1 and include both ends, as in the manuals. */
+static double field(const char *line, size_t first, size_t last) {
+    char text[8] = "";
     if (strlen(line) >= last) {
-        memcpy(field, line + first - 1, last - first + 1);
+        memcpy(text, line + first - 1, last - first + 1);
     }
-    return hs_number_or_nan(field + strspn(field, " "), HS_DECIMAL_POINT);
+    return hs_number_or_nan(text + strspn(text, " "), HS_DECIMAL_POINT);
 }
 
 static void read_tmy2_header(hs_weather_rows *rows, const char *line) {
@@ -116,33 +113,49 @@ static void read_tmy2_header(hs_weather_rows *rows, const char *line) {
             length--;
         }
         set_place(rows, line + TOWN, length, (const char[]){line[STATE], line[STATE + 1], '\0'});
-        rows->altitude_m = tmy2_field(line, 56, 59);
+        rows->zone_s = rows->site_zone_s = HS_HOUR_S * field(line, 34, 36);
+        rows->altitude_m = field(line, 56, 59);
     }
 }
 
 static hs_status read_tmy2_row(hs_weather_rows *rows, const char *line, size_t number, hs_error *error) {
-    const double parts[] = {1900 + tmy2_field(line, 2, 3), tmy2_field(line, 4, 5), tmy2_field(line, 6, 7),
-                            tmy2_field(line, 8, 9)};
-    const hs_weather_row row = {.line = number,
-                                .dry_bulb_C = tmy2_field(line, 68, 71) / 10,
-                                .wet_bulb_C = NAN,
-                                .dew_point_C = tmy2_field(line, 74, 77) / 10,
-                                .relative_humidity = tmy2_field(line, 80, 82) / 100,
-                                .pressure_Pa = tmy2_field(line, 85, 88) * 100};
+    const double parts[] = {1900 + field(line, 2, 3), field(line, 4, 5), field(line, 6, 7),
+                            field(line, 8, 9)};
+    const hs_weather_row row = {number, .air = {field(line, 68, 71) / 10, NAN, field(line, 74, 77) / 10,
+                                                field(line, 80, 82) / 100, field(line, 85, 88) * 100}};
     return add_dated(rows, row, parts, error);
 }
 
-static hs_status read_tmy2(hs_weather_rows *rows, hs_error *error) {
+/* Tenths, followed by a code of quality in which 3 and 7 mark them as wrong. */
+static double isd_field(const char *line, size_t first) {
+    return strlen(line) >= ISD_LINE_LENGTH && strchr("37", line[first + 4]) == NULL
+               ? field(line, first, first + 4) / 10
+               : NAN;
+}
+
+static hs_status read_isd_row(hs_weather_rows *rows, const char *line, size_t number, hs_error *error) {
+    enum { NO_ELEVATION = 9999 };
+    const double parts[] = {field(line, 16, 19), field(line, 20, 21), field(line, 22, 23),
+                            field(line, 24, 25) + field(line, 26, 27) / 60};
+    rows->altitude_m = field(line, 47, 51) < NO_ELEVATION ? field(line, 47, 51) : rows->altitude_m;
+    const hs_weather_row row = {
+        number, .air = {isd_field(line, 88), NAN, isd_field(line, 94), NAN, 100 * isd_field(line, 100)}};
+    return add_dated(rows, row, parts, error);
+}
+
+static hs_status read_lines(hs_weather_rows *rows, format kind, hs_error *error) {
     hs_text_stream *stream = NULL;
     HS_TRY(hs_text_stream_open(rows->path, &stream, error));
     char *line = NULL;
     hs_status status = hs_text_stream_line(stream, &line, error);
     for (size_t number = 1; status == HS_OK && line != NULL; number++) {
         const bool blank = line[strspn(line, " \t\x1a")] == '\0';
-        if (!blank && rows->count == 0 && strlen(line) < TMY2_LINE_LENGTH) {
+        const bool is_title =
+            rows->count == 0 && strlen(line) < (kind == TMY2 ? TMY2_LINE_LENGTH : ISD_LINE_LENGTH);
+        if (!blank && is_title && kind == TMY2) {
             read_tmy2_header(rows, line);
-        } else if (!blank) {
-            status = read_tmy2_row(rows, line, number, error);
+        } else if (!blank && !is_title) {
+            status = (kind == TMY2 ? read_tmy2_row : read_isd_row)(rows, line, number, error);
         }
         status = status == HS_OK ? hs_text_stream_line(stream, &line, error) : status;
     }
@@ -159,11 +172,15 @@ static size_t count_words(const char *line) {
 }
 
 static format format_of_line(const char *line) {
-    if (strncmp(line + (line[0] == '"'), "DESIGN CONDITIONS", strlen("DESIGN CONDITIONS")) == 0) {
+    if (strncasecmp(line + (line[0] == '"'), "DESIGN CONDITIONS", strlen("DESIGN CONDITIONS")) == 0) {
         return EPW;
     }
     if (strlen(line) >= TMY2_LINE_LENGTH && line[0] == ' ' && strspn(line + 1, "0123456789") >= 20) {
         return TMY2;
+    }
+    if (strlen(line) >= ISD_LINE_LENGTH && strspn(line + 10, "0123456789") >= 17 &&
+        strchr("+-", line[28]) != NULL) {
+        return ISD;
     }
     const bool whole_numbers = line[strspn(line, "0123456789- ")] == '\0';
     const bool dated = strspn(line, "0123456789") == 4 && line[4] == ' ';
@@ -196,11 +213,15 @@ bool hs_weather_is_positional(const char *path) {
 
 hs_status hs_weather_read_positional(hs_weather_rows *rows, hs_error *error) {
     static const char *const names[] = {
-        [OTHER] = NULL, [EPW] = "EPW", [TMY2] = "TMY2", [ISD_LITE] = "ISD-lite"};
+        [OTHER] = NULL, [EPW] = "EPW", [TMY2] = "TMY2", [ISD] = "NOAA ISD", [ISD_LITE] = "ISD-lite"};
     const format kind = find_format(rows->path);
     rows->facts.format = names[kind];
     if (kind == OTHER) {
         return HS_OK;
     }
-    return kind == TMY2 ? read_tmy2(rows, error) : read_records(rows, kind, error);
+    if (kind == ISD || kind == ISD_LITE) {
+        rows->zone_s = 0;
+        rows->pressure_traits = HS_SAYS_SEA_LEVEL;
+    }
+    return kind == TMY2 || kind == ISD ? read_lines(rows, kind, error) : read_records(rows, kind, error);
 }

@@ -56,7 +56,8 @@ static void turn_round_if_falling(hs_weather_rows *rows) {
 }
 
 /* Up to a year of weather ignores the years written, since a typical year takes each month from another, and
-   it is a leap year only if it has readings on 29 February. */
+   it is a leap year only if it has readings on 29 February. Several years that have none are all common ones.
+ */
 static void choose_calendar(const hs_weather_rows *rows, hs_weather *weather) {
     const hs_moment *first = &rows->rows[0].moment;
     bool years_follow = first->year != 0;
@@ -67,7 +68,7 @@ static void choose_calendar(const hs_weather_rows *rows, hs_weather *weather) {
         years_follow &= now->year == before->year + starts_a_year(before, now);
     }
     const double span_s = hs_moment_s(&rows->rows[rows->count - 1].moment) - hs_moment_s(first);
-    if (years_follow && span_s > hs_year_length_s(true)) {
+    if (years_follow && weather->leap_year && span_s > hs_year_length_s(true)) {
         weather->first_year = first->year;
     }
 }
@@ -104,7 +105,8 @@ static hs_status place_rows(const hs_weather_rows *rows, const hs_weather *weath
     }
     if (4 * placed->series.count < 3 * rows->count) {
         return HS_REFUSE(error,
-                         "%s:%zu: many rows repeat the time of another; set `time_column` or `interval`",
+                         "%s:%zu: many rows repeat the time of another; set `time_column` or `interval`, or "
+                         "`metric_column` if they are of several points",
                          rows->path, repeats.first[0]);
     }
     if (repeats.span_count > 0) {
@@ -114,57 +116,86 @@ static hs_status place_rows(const hs_weather_rows *rows, const hs_weather *weath
     return HS_OK;
 }
 
-static double standard_pressure_Pa(const hs_weather_rows *rows) {
-    const double pressure_Pa = hs_air_pressure_at_Pa(rows->altitude_m);
-    return hs_is_outdoor_pressure(pressure_Pa) ? pressure_Pa : hs_air_pressure_at_Pa(0);
-}
-
-/* Forecasts often give the pressure at sea level where the station's belongs. */
-static bool pressure_is_for_sea_level(const hs_weather_rows *rows) {
+static double mean_pressure_Pa(const hs_weather_rows *rows) {
     double sum_Pa = 0;
     double count = 0;
-    for (size_t i = 0; i < rows->count; i++) {
-        const bool known = hs_is_outdoor_pressure(rows->rows[i].pressure_Pa);
-        sum_Pa += known ? rows->rows[i].pressure_Pa : 0;
+    for (size_t i = 0; i < rows->count && !hs_hint_is_none(rows->hints->pressure_column); i++) {
+        const bool known = hs_is_outdoor_pressure(rows->rows[i].air[HS_AIR_PRESSURE]);
+        sum_Pa += known ? rows->rows[i].air[HS_AIR_PRESSURE] : 0;
         count += known;
     }
-    return hs_ratio(sum_Pa, count, 0) > 1.05 * standard_pressure_Pa(rows);
+    return hs_ratio(sum_Pa, count, NAN);
 }
 
-static double wet_bulb_C(const hs_weather_row *row, double pressure_Pa) {
-    if (hs_is_outdoor_temperature(row->wet_bulb_C)) {
-        return row->wet_bulb_C;
+/* The factor that turns the file's pressures into the station's, or NaN if `*standard_Pa` is to stand in for
+   them. Forecasts often give the pressure at sea level where the station's belongs. */
+static double judge_pressure(hs_weather_rows *rows, double *standard_Pa) {
+    static const double LOWEST_AT_SEA_LEVEL_PA = 99e3; /* as a mean over days */
+    const double sea_Pa = hs_air_pressure_at_Pa(0);
+    const double own_m =
+        hs_is_outdoor_pressure(hs_air_pressure_at_Pa(rows->altitude_m)) ? rows->altitude_m : NAN;
+    const double altitude_m = rows->hints->has_altitude ? rows->hints->altitude_m : own_m;
+    const double mean_Pa = mean_pressure_Pa(rows);
+    const bool at_sea_level = (rows->pressure_traits & HS_SAYS_SEA_LEVEL) != 0;
+    *standard_Pa = isnan(altitude_m) ? sea_Pa : hs_air_pressure_at_Pa(altitude_m);
+    rows->facts.pressure_source = isnan(altitude_m) ? "assumed, for sea level" : "from the altitude";
+    if (isnan(altitude_m) &&
+        (!isnan(rows->altitude_m) || at_sea_level ||
+         (mean_Pa > LOWEST_AT_SEA_LEVEL_PA && (rows->pressure_traits & HS_SAYS_OUTDOOR) == 0))) {
+        hs_notes_add(rows->warnings,
+                     "%s: with no usable altitude, the site is taken to be at sea level; set `altitude` to "
+                     "confirm or change that",
+                     rows->path);
     }
-    if (hs_is_outdoor_temperature(row->dew_point_C)) {
-        return hs_air_wet_bulb_from_dew_point_C(row->dry_bulb_C, row->dew_point_C, pressure_Pa);
+    if (isnan(mean_Pa) || at_sea_level) {
+        return isnan(mean_Pa) ? NAN : *standard_Pa / sea_Pa;
     }
-    if (row->relative_humidity > 0 && row->relative_humidity <= 1.1) {
-        return hs_air_wet_bulb_from_humidity_C(row->dry_bulb_C, row->relative_humidity, pressure_Pa);
+    const double judged_m = isnan(own_m) ? altitude_m : own_m;
+    if (mean_Pa > 1.05 * hs_air_pressure_at_Pa(isnan(judged_m) ? 0 : judged_m)) {
+        hs_notes_add(
+            rows->warnings,
+            "%s: the pressures are too high for an altitude of %g m, so the standard atmosphere is used",
+            rows->path, isnan(judged_m) ? 0 : judged_m);
+        return NAN;
+    }
+    if (rows->hints->has_altitude && fabs(mean_Pa / *standard_Pa - 1) > 0.05) {
+        hs_notes_add(rows->warnings,
+                     "%s: its own pressures are used, which do not fit `altitude`; set `pressure_column` to "
+                     "\"none\" to go by that",
+                     rows->path);
+    }
+    rows->facts.pressure_source = "from the file";
+    return 1;
+}
+
+static double wet_bulb_C(const double *air, double pressure_Pa) {
+    if (hs_is_outdoor_temperature(air[HS_AIR_WET_BULB])) {
+        return air[HS_AIR_WET_BULB];
+    }
+    if (hs_is_outdoor_temperature(air[HS_AIR_DEW_POINT])) {
+        return hs_air_wet_bulb_from_dew_point_C(air[HS_AIR_DRY_BULB], air[HS_AIR_DEW_POINT], pressure_Pa);
+    }
+    if (air[HS_AIR_HUMIDITY] > 0 && air[HS_AIR_HUMIDITY] <= 1.1) {
+        return hs_air_wet_bulb_from_humidity_C(air[HS_AIR_DRY_BULB], air[HS_AIR_HUMIDITY], pressure_Pa);
     }
     return NAN;
 }
 
-static hs_status gather(const hs_weather_rows *rows, readings *found, hs_error *error) {
-    const bool trust_pressure = !pressure_is_for_sea_level(rows);
-    if (!trust_pressure) {
-        hs_notes_add(
-            rows->warnings,
-            "%s: the pressures are too high for an altitude of %g m, so the standard atmosphere is used",
-            rows->path, rows->altitude_m);
-    }
-    double pressure_Pa = standard_pressure_Pa(rows);
+static hs_status gather(hs_weather_rows *rows, readings *found, hs_error *error) {
+    double pressure_Pa = NAN;
+    const double to_station = judge_pressure(rows, &pressure_Pa);
     for (size_t i = 0; i < found->every_row.series.count; i++) {
         const double time_s = found->every_row.series.time_s[i];
         const hs_weather_row *row = &rows->rows[(size_t)found->every_row.series.value[i]];
-        if (trust_pressure && hs_is_outdoor_pressure(row->pressure_Pa)) {
-            pressure_Pa = row->pressure_Pa;
+        if (!isnan(to_station) && hs_is_outdoor_pressure(row->air[HS_AIR_PRESSURE])) {
+            pressure_Pa = to_station * row->air[HS_AIR_PRESSURE];
             HS_TRY(hs_samples_add(&found->pressure, time_s, pressure_Pa, row->line, error));
         }
-        if (!hs_is_outdoor_temperature(row->dry_bulb_C)) {
+        if (!hs_is_outdoor_temperature(row->air[HS_AIR_DRY_BULB])) {
             continue;
         }
-        HS_TRY(hs_samples_add(&found->dry_bulb, time_s, row->dry_bulb_C, row->line, error));
-        const double wet_C = wet_bulb_C(row, pressure_Pa);
+        HS_TRY(hs_samples_add(&found->dry_bulb, time_s, row->air[HS_AIR_DRY_BULB], row->line, error));
+        const double wet_C = wet_bulb_C(row->air, pressure_Pa);
         if (!isnan(wet_C)) {
             HS_TRY(hs_samples_add(&found->wet_bulb, time_s, wet_C, row->line, error));
         }
@@ -183,6 +214,7 @@ static hs_status check_gaps(const hs_weather_rows *rows, const hs_samples *every
     const double step_s = weather->interval_s;
     double before_s = weather->first_in_year_s - step_s;
     size_t line_before = every_row->line[0];
+    const double longest_s = rows->hints->longest_gap_s > 0 ? rows->hints->longest_gap_s : LONGEST_GAP_S;
     double filled_s = 0;
     hs_line_list lines = {0};
     for (size_t i = 0; i <= known->series.count; i++) {
@@ -191,10 +223,11 @@ static hs_status check_gaps(const hs_weather_rows *rows, const hs_samples *every
             at_end ? weather->first_in_year_s + (double)weather->count * step_s : known->series.time_s[i];
         const size_t line = at_end ? every_row->line[every_row->series.count - 1] : known->line[i];
         const double gap_s = time_s - before_s - step_s;
-        if (gap_s > LONGEST_GAP_S && gap_s > step_s / 2) {
-            return HS_REFUSE(
-                error, "%s:%zu: %g h of %s are missing between here and line %zu; only %g h can be filled in",
-                rows->path, line_before, gap_s / HS_HOUR_S, what, line, LONGEST_GAP_S / HS_HOUR_S);
+        if (gap_s > longest_s && gap_s > step_s / 2) {
+            return HS_REFUSE(error,
+                             "%s:%zu: %g h of %s are missing between here and line %zu; set `longest_gap` to "
+                             "fill in more than %g h with a straight line",
+                             rows->path, line_before, gap_s / HS_HOUR_S, what, line, longest_s / HS_HOUR_S);
         }
         if (gap_s > step_s / 2) {
             filled_s += gap_s;
@@ -211,6 +244,21 @@ static hs_status check_gaps(const hs_weather_rows *rows, const hs_samples *every
     return HS_OK;
 }
 
+/* Airports report at odd minutes, and more often in bad weather. Their usual interval is rounded up to one
+   that divides the day. */
+static double choose_interval_s(const hs_samples *every_row, double span_s) {
+    const double usual_s = hs_samples_interval_s(every_row);
+    const bool is_regular = fabs(span_s / usual_s / (double)(every_row->series.count - 1) - 1) < 0.05;
+    if (is_regular || fmod(HS_DAY_S, usual_s) == 0 || usual_s < 60 || usual_s > HS_DAY_S) {
+        return usual_s;
+    }
+    int minutes = (int)round(usual_s / 60);
+    while (24 * 60 % minutes != 0) {
+        minutes++;
+    }
+    return 60.0 * minutes;
+}
+
 /* A year that lacks its last few hours, or repeats its first, is still a whole year. */
 static hs_status lay_out_grid(const hs_weather_rows *rows, const hs_samples *every_row, hs_weather *weather,
                               hs_error *error) {
@@ -218,9 +266,9 @@ static hs_status lay_out_grid(const hs_weather_rows *rows, const hs_samples *eve
     if (times->count < 2) {
         return HS_REFUSE(error, "%s: weather needs readings at two times or more", rows->path);
     }
-    weather->interval_s = hs_samples_interval_s(every_row);
-    weather->first_in_year_s = times->time_s[0];
     const double span_s = times->time_s[times->count - 1] - times->time_s[0];
+    weather->interval_s = choose_interval_s(every_row, span_s);
+    weather->first_in_year_s = times->time_s[0];
     const double year_s = hs_year_length_s(weather->leap_year);
     weather->whole_year = weather->first_year == 0 && span_s <= year_s &&
                           span_s + weather->interval_s + LONGEST_GAP_S >= year_s &&
@@ -235,17 +283,51 @@ static hs_status lay_out_grid(const hs_weather_rows *rows, const hs_samples *eve
     return HS_OK;
 }
 
-static hs_status fill_grid(const readings *found, hs_weather *weather, hs_error *error) {
+/* How far the file's times are from the site's own. */
+static hs_status find_shift(const hs_weather_rows *rows, double *shift_s, hs_error *error) {
+    const char *given = rows->hints->time_zone;
+    const double site_s = given != NULL ? hs_zone_given_s(given) : rows->site_zone_s;
+    if (given != NULL && isnan(site_s)) {
+        return HS_REFUSE(error,
+                         "%s: `time_zone` is \"%s\"; write the site's standard time like \"UTC\", \"UTC-7\" "
+                         "or \"UTC+05:30\"",
+                         rows->path, given);
+    }
+    if (isnan(site_s) && rows->zone_s == 0) {
+        hs_notes_add(rows->warnings,
+                     "%s: the times are UTC, and are taken as the site's own; set `time_zone` to confirm or "
+                     "change that",
+                     rows->path);
+    } else if (given != NULL && isnan(rows->zone_s) && site_s != 0) {
+        hs_notes_add(
+            rows->warnings,
+            "%s: the times give no offset, and are taken as UTC; remove `time_zone` if they are local",
+            rows->path);
+    }
+    *shift_s = fabs(site_s) <= HS_DAY_S ? site_s - (fabs(rows->zone_s) <= HS_DAY_S ? rows->zone_s : 0) : 0;
+    return HS_OK;
+}
+
+/* A whole year is turned round so that it still starts on 1 January. Any other record moves. */
+static hs_status fill_grid(const readings *found, double shift_s, hs_weather *weather, hs_error *error) {
     weather->air = calloc(weather->count, sizeof *weather->air);
     if (weather->air == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
+    const double count = (double)weather->count;
+    const double turn = weather->whole_year ? floor(shift_s / weather->interval_s) : 0;
     for (size_t i = 0; i < weather->count; i++) {
         const double time_s = weather->first_in_year_s + (double)i * weather->interval_s;
         const double dry_C = hs_series_at(&found->dry_bulb.series, time_s);
         const double wet_C = weather->has_humidity ? hs_series_at(&found->wet_bulb.series, time_s) : dry_C;
-        weather->air[i] =
+        weather->air[(size_t)fmod((double)i + turn + count, count)] =
             (hs_air){dry_C, hs_min(wet_C, dry_C), hs_series_at(&found->pressure.series, time_s)};
+    }
+    weather->first_in_year_s += shift_s - turn * weather->interval_s;
+    if (shift_s < 0 && weather->first_in_year_s < 0) {
+        weather->first_year -= weather->first_year > 1;
+        weather->first_in_year_s += hs_year_length_s(
+            weather->first_year != 0 ? hs_is_leap_year(weather->first_year) : weather->leap_year);
     }
     return HS_OK;
 }
@@ -262,7 +344,8 @@ static hs_status make_weather(hs_weather_rows *rows, readings *found, hs_weather
         HS_TRY(check_gaps(rows, &found->every_row, &found->wet_bulb, "humidity", weather, error));
     }
     memcpy(weather->place, rows->place, sizeof weather->place);
-    return fill_grid(found, weather, error);
+    HS_TRY(find_shift(rows, &rows->facts.time_shift_s, error));
+    return fill_grid(found, rows->facts.time_shift_s, weather, error);
 }
 
 hs_status hs_weather_from_rows(hs_weather_rows *rows, hs_weather *weather, hs_error *error) {

@@ -6,23 +6,31 @@
 #include "io/table/column.h"
 #include "io/table/timestamp.h"
 
-/* What is absent is NaN, or any value that no weather has, as the formats' codes for it are. */
+typedef enum {
+    HS_AIR_DRY_BULB, /* C */
+    HS_AIR_WET_BULB,
+    HS_AIR_DEW_POINT,
+    HS_AIR_HUMIDITY, /* relative, as a fraction */
+    HS_AIR_PRESSURE, /* Pa */
+    HS_AIR_FIELDS
+} hs_air_field;
+
 typedef struct {
     size_t line;
     hs_moment moment;
-    double dry_bulb_C;
-    double wet_bulb_C;
-    double dew_point_C;
-    double relative_humidity;
-    double pressure_Pa;
+    double air[HS_AIR_FIELDS]; /* NaN where absent, or any value that no weather has, as formats' codes are */
 } hs_weather_row;
 
 typedef struct {
     const char *path;
+    const hs_file_hints *hints;
     hs_notes *warnings;
     hs_file_facts facts;
     char place[sizeof((hs_weather){0}.place)];
-    double altitude_m; /* NaN if the file does not say */
+    double altitude_m; /* this and the zones are NaN if the file does not say */
+    double zone_s;     /* of the file's times, ahead of UTC */
+    double site_zone_s;
+    hs_traits pressure_traits; /* whether it is known to be the station's (outdoor), or for sea level */
     hs_weather_row *rows;
     size_t count;
     size_t capacity;
@@ -41,11 +49,16 @@ hs_status hs_weather_rows_add(hs_weather_rows *rows, const hs_weather_row *row, 
 /* Reads a file in one of the formats whose fields go by position. `facts.format` stays NULL for any other. */
 hs_status hs_weather_read_positional(hs_weather_rows *rows, hs_error *error);
 
-hs_status hs_weather_read_table(hs_weather_rows *rows, const hs_file_hints *hints, hs_error *error);
-hs_status hs_weather_find_dry_bulb(const hs_table *table, size_t *column, hs_error *error);
+hs_status hs_weather_read_table(hs_weather_rows *rows, hs_error *error);
 
-/* Whether the headings speak of outdoor air. */
-bool hs_table_has_weather(const hs_table *table);
+/* These give roles, and warn of any that are guesses. `chosen` has a point or NULL for each field. */
+hs_status hs_weather_choose_dry_bulb(hs_points *points, const char *hint, hs_logged_point **point,
+                                     hs_error *error);
+hs_status hs_weather_choose_points(hs_points *points, const hs_file_hints *hints, hs_logged_point **chosen,
+                                   hs_error *error);
+
+/* Whether they speak of air and not of power. `hint` is `column`. */
+bool hs_points_are_weather(const hs_points *points, const char *hint);
 
 /* Whether the file is in one of the formats whose fields go by position. */
 bool hs_weather_is_positional(const char *path);

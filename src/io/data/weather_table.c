@@ -1,83 +1,15 @@
-/* Weather in a table with a header: TMY3, NSRDB, Open-Meteo, a building management system, or weather/. */
+/* Weather in a table with a header: a weather service's export, a building's trend log, or weather/. */
 #include "io/data/weather_rows.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "base/calendar.h"
 #include "base/numeric.h"
-#include "io/table/clock.h"
+#include "io/data/samples.h"
 #include "io/table/heading.h"
-
-typedef enum { DRY_BULB, WET_BULB, DEW_POINT, HUMIDITY, PRESSURE, FIELDS } field;
-
-static const char *const NOT_AN_OUTDOOR_READING = "source uncert flag quality status units setpoint min max "
-                                                  "indoor inside zone room space supply return";
-static const char *const NOT_DRY_BULB = "dew wet apparent feels soil humid enthalpy damper flow pressure";
-static const char *const OUTDOOR_AIR = "drybulb outdoor outside ambient airtemp tempair temperature2m oatemp";
-
-static bool heading_is_for(const char *heading, field which) {
-    if (hs_heading_has_word(heading, NOT_AN_OUTDOOR_READING)) {
-        return false;
-    }
-    switch (which) {
-    case WET_BULB:
-        return hs_heading_has(heading, "wetbulb") || hs_heading_has_word(heading, "wb twb oawb");
-    case DEW_POINT:
-        return hs_heading_has(heading, "dewpoint dewpt") || hs_heading_has_word(heading, "dew tdew dwpt d2m");
-    case HUMIDITY:
-        return (hs_heading_has(heading, "humidity rhum relhum") &&
-                !hs_heading_has(heading, "ratio specific")) ||
-               hs_heading_has_word(heading, "rh oarh rh2m");
-    case PRESSURE:
-        return hs_heading_has(heading,
-                              "surfacepressure stationpressure airpressure barometric atmospheric") ||
-               hs_heading_is(heading, "pressure pres");
-    default:
-        return !hs_heading_has(heading, NOT_DRY_BULB) &&
-               (hs_heading_has(heading, OUTDOOR_AIR) || hs_heading_has_word(heading, "oat tdb db t2m tamb") ||
-                hs_heading_is(heading, "temperature temp"));
-    }
-}
-
-/* Returns how many columns could hold the field, and gives the first. */
-static size_t find_field(const hs_table *table, field which, size_t *column) {
-    size_t count = 0;
-    *column = HS_NO_COLUMN;
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (heading_is_for(table->headings[i], which) && count++ == 0) {
-            *column = i;
-        }
-    }
-    return count;
-}
-
-hs_status hs_weather_find_dry_bulb(const hs_table *table, size_t *column, hs_error *error) {
-    if (table->hints.column != NULL) {
-        return hs_table_find(table, table->hints.column, column, error);
-    }
-    return find_field(table, DRY_BULB, column) == 1
-               ? HS_OK
-               : hs_table_refuse_columns(table, "set `column` to the one with the dry-bulb temperature",
-                                         error);
-}
-
-bool hs_table_has_weather(const hs_table *table) {
-    size_t column = 0;
-    hs_error ignored;
-    hs_conversion conversion;
-    if (table->hints.column != NULL &&
-        hs_table_find(table, table->hints.column, &column, &ignored) == HS_OK &&
-        hs_heading_unit(table->headings[column], HS_TEMPERATURE, &conversion)) {
-        return true;
-    }
-    const bool has_dry_bulb = find_field(table, DRY_BULB, &column) > 0;
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (hs_heading_has(table->headings[i], "power gpu pwr")) {
-            return table->hints.column != NULL && heading_is_for(table->hints.column, DRY_BULB);
-        }
-    }
-    return has_dry_bulb || find_field(table, HUMIDITY, &column) > 0;
-}
+#include "io/table/points.h"
 
 /* A fact above the header, whose value stands beside its name or under it. */
 static const char *title_value(const hs_table *table, const char *names) {
@@ -95,24 +27,72 @@ static const char *title_value(const hs_table *table, const char *names) {
     return "";
 }
 
-static void read_titles(const hs_table *table, hs_weather_rows *rows) {
-    enum { TMY3_NAME = 1, TMY3_STATE = 2, TMY3_ALTITUDE = 6 };
+static double length_m(const hs_table *table, const char *name, const char *value) {
+    hs_number number;
+    (void)hs_number_parse(value + strspn(value, " "),
+                          table->decimal == HS_DECIMAL_COMMA ? HS_DECIMAL_COMMA : HS_DECIMAL_POINT, &number);
+    const bool in_feet = hs_heading_has_word(name, "ft feet") || hs_heading_has_word(number.unit, "ft feet");
+    return number.value * (in_feet ? 0.3048 : 1);
+}
+
+/* In a title, as in "Elevation (m): 900", with its number there, beside it or under it; or else in a column.
+ */
+static double find_altitude_m(hs_table *table) {
+    static const char NAMES[] = "elevation altitude elev";
+    for (const hs_record *title = table->titles; title < table->titles + table->title_count; title++) {
+        for (size_t i = 0; i < title->count; i++) {
+            const char *name = title->cells[i];
+            const char *within = strrchr(name, strchr(name, '=') != NULL ? '=' : ':');
+            const char *values[] = {
+                within != NULL ? within + 1 : "", hs_record_cell(title, i + 1),
+                title + 1 < table->titles + table->title_count ? hs_record_cell(title + 1, i) : ""};
+            for (size_t k = 0; k < HS_COUNT_OF(values) && hs_heading_has_word(name, NAMES); k++) {
+                if (!isnan(length_m(table, name, values[k]))) {
+                    return length_m(table, name, values[k]);
+                }
+            }
+        }
+    }
+    const size_t column = hs_table_named(table, NAMES);
+    const char *first = hs_record_cell(&table->sample[0], column);
+    const bool is_fixed = strcmp(first, hs_record_cell(&table->sample[table->sample_count / 2], column)) == 0;
+    if (column == HS_NO_COLUMN || !is_fixed) { /* the sun has an elevation too */
+        return NAN;
+    }
+    table->columns.at[column].role = HS_ROLE_ALTITUDE;
+    return length_m(table, table->headings[column], first);
+}
+
+static double zone_in_titles_s(const hs_table *table) {
+    double zone_s = hs_number_or_nan(title_value(table, "utcoffsetseconds"), table->decimal);
+    zone_s =
+        isnan(zone_s) ? HS_HOUR_S * hs_number_or_nan(title_value(table, "timezone"), table->decimal) : zone_s;
+    for (const hs_record *title = table->titles; title < table->titles + table->title_count; title++) {
+        for (size_t i = 0; i < title->count && isnan(zone_s); i++) {
+            zone_s = hs_zone_named_s(title->cells[i]);
+        }
+    }
+    return isnan(zone_s) && table->layout->is_utc ? 0 : zone_s;
+}
+
+static void read_titles(hs_table *table, hs_weather_rows *rows) {
+    enum { TMY3_NAME = 1, TMY3_STATE = 2, TMY3_ZONE = 3, TMY3_ALTITUDE = 6 };
     hs_text place = hs_text_in(rows->place, sizeof rows->place);
-    if (table->title_count == 1 && hs_table_named(table, "etrn") != HS_NO_COLUMN) {
-        rows->facts.format = "TMY3";
-        hs_text_add(&place, "%s, %s", hs_record_cell(table->titles, TMY3_NAME),
-                    hs_record_cell(table->titles, TMY3_STATE));
-        rows->altitude_m = hs_number_or_nan(hs_record_cell(table->titles, TMY3_ALTITUDE), table->decimal);
+    rows->facts.format = table->layout->name;
+    if (table->title_count > 0 && strcmp(table->layout->name, "TMY3") == 0) {
+        const hs_record *station = &table->titles[table->title_count - 1];
+        hs_text_add(&place, "%s, %s", hs_record_cell(station, TMY3_NAME),
+                    hs_record_cell(station, TMY3_STATE));
+        rows->altitude_m = hs_number_or_nan(hs_record_cell(station, TMY3_ALTITUDE), table->decimal);
+        rows->zone_s = rows->site_zone_s =
+            HS_HOUR_S * hs_number_or_nan(hs_record_cell(station, TMY3_ZONE), table->decimal);
         return;
     }
-    rows->facts.format = title_value(table, "locationid")[0] != '\0' ? "NSRDB" : "CSV";
     const char *name = title_value(table, "place city");
     hs_text_add(&place, "%s", strcmp(name, "-") != 0 ? name : "");
-    const char *altitude = title_value(table, "elevation altitude");
-    hs_error ignored;
-    if (hs_quantity_parse(HS_LENGTH, altitude, &rows->altitude_m, &ignored) != HS_OK) {
-        rows->altitude_m = hs_number_or_nan(altitude, table->decimal);
-    }
+    rows->altitude_m = find_altitude_m(table);
+    rows->zone_s = zone_in_titles_s(table);
+    rows->site_zone_s = HS_HOUR_S * hs_number_or_nan(title_value(table, "localtimezone"), table->decimal);
 }
 
 /* The units of air pressure are far enough apart for a reading to show its own. */
@@ -126,95 +106,143 @@ static double pressure_by_size_Pa(double reading) {
     return NAN;
 }
 
-/* Humidity is in per cent, unless no reading is above 1. */
-static const char *humidity_unit(const hs_table *table, size_t column) {
-    for (size_t i = 0; i < table->sample_count; i++) {
-        const double reading = hs_number_or_nan(hs_record_cell(&table->sample[i], column), table->decimal);
-        if (reading > 1 && reading <= 100) {
-            return "%";
-        }
-    }
-    return "";
-}
-
-static hs_status bind_field(const hs_table *table, field which, const char *temperature_unit, size_t index,
+static hs_status bind_field(const hs_table *table, hs_air_field field, const hs_logged_point *point,
                             hs_table_column *columns, hs_error *error) {
-    hs_table_column *column = &columns[which];
-    if (which == HUMIDITY) {
-        return hs_table_column_bind(table, index, HS_FRACTION, humidity_unit(table, index), column, error);
+    hs_table_column *column = &columns[field];
+    if (hs_means(point->meaning, HS_HAS_COMPOUND_UNIT, 0) && field == HS_AIR_HUMIDITY) {
+        return HS_REFUSE(error,
+                         "%s: by its unit, \"%s\" is not relative humidity; set `humidity_column` to "
+                         "another, or to \"none\"",
+                         table->path, point->heading);
     }
-    if (which == PRESSURE) {
-        return hs_table_column_bind(table, index, HS_PRESSURE, "Pa", column, error);
+    if (field >= HS_AIR_HUMIDITY) { /* a bare reading shows its unit by its size */
+        HS_TRY(hs_table_column_bind(table, point, field == HS_AIR_HUMIDITY ? HS_FRACTION : HS_PRESSURE, NULL,
+                                    column, error));
+        column->conversion.scale = column->has_unit ? column->conversion.scale : 1;
+        column->has_unit = true;
+        return HS_OK;
     }
-    HS_TRY(hs_table_column_bind(table, index, HS_TEMPERATURE, temperature_unit, column, error));
+    HS_TRY(hs_table_column_bind(table, point, HS_TEMPERATURE, table->hints.unit, column, error));
     if (!column->has_unit) {
-        column->has_unit = columns[DRY_BULB].has_unit;
-        column->conversion = columns[DRY_BULB].conversion;
+        column->has_unit = columns[HS_AIR_DRY_BULB].has_unit;
+        column->conversion = columns[HS_AIR_DRY_BULB].conversion;
     }
     return HS_OK;
 }
 
-static hs_status bind_fields(const hs_table *table, hs_file_facts *facts, hs_table_column *columns,
-                             hs_error *error) {
-    const bool is_nsrdb = strcmp(facts->format, "NSRDB") == 0;
-    const char *unit = table->hints.unit == NULL && is_nsrdb ? "C" : table->hints.unit;
-    hs_text used = hs_text_in(facts->columns, sizeof facts->columns);
-    for (field which = DRY_BULB; which < FIELDS; which++) {
-        size_t index = HS_NO_COLUMN;
-        if (which == DRY_BULB) {
-            HS_TRY(hs_weather_find_dry_bulb(table, &index, error));
-        } else if (find_field(table, which, &index) > 1) {
-            hs_notes_add(table->warnings, "%s: of several columns like \"%s\", that one is used", table->path,
-                         table->headings[index]);
-        }
-        columns[which] = (hs_table_column){.index = index};
-        if (index != HS_NO_COLUMN) {
-            HS_TRY(bind_field(table, which, unit, index, columns, error));
-            hs_text_add(&used, "%s%s", which == DRY_BULB ? "" : ", ", table->headings[index]);
-        }
-    }
-    return HS_OK;
-}
-
-static hs_status read_row(const hs_table *table, hs_moment moment, hs_table_column *columns,
-                          hs_weather_rows *rows, hs_error *error) {
-    double values[FIELDS];
-    for (field which = DRY_BULB; which < FIELDS; which++) {
-        values[which] = NAN;
-        if (columns[which].index != HS_NO_COLUMN) {
-            HS_TRY(hs_table_column_value(table, &columns[which], &values[which], error));
-        }
-    }
-    const hs_weather_row row = {.line = table->row.line,
-                                .moment = moment,
-                                .dry_bulb_C = values[DRY_BULB],
-                                .wet_bulb_C = values[WET_BULB],
-                                .dew_point_C = values[DEW_POINT],
-                                .relative_humidity = values[HUMIDITY],
-                                .pressure_Pa = pressure_by_size_Pa(values[PRESSURE])};
-    return hs_weather_rows_add(rows, &row, error);
-}
-
-static hs_status read_table(hs_table *table, hs_weather_rows *rows, hs_error *error) {
-    hs_table_column columns[FIELDS];
-    hs_clock clock;
-    read_titles(table, rows);
-    HS_TRY(bind_fields(table, &rows->facts, columns, error));
-    HS_TRY(hs_clock_find(table, true, &clock, error));
+/* The dry-bulb's rows, with the fields that stand in them. */
+static hs_status read_rows(hs_table *table, hs_clock *clock, const hs_logged_point *dry_bulb,
+                           hs_table_column *const *beside, hs_weather_rows *rows, hs_error *error) {
     HS_TRY(hs_table_next(table, error));
     while (table->has_row) {
-        hs_moment moment;
-        if (hs_clock_read(table, &clock, rows->count, &moment)) {
-            HS_TRY(read_row(table, moment, columns, rows, error));
+        hs_weather_row row = {.line = table->row.line};
+        if (hs_table_row_is_of(table, dry_bulb) && hs_clock_read(table, clock, rows->count, &row.moment)) {
+            for (hs_air_field field = HS_AIR_DRY_BULB; field < HS_AIR_FIELDS; field++) {
+                row.air[field] = NAN;
+                HS_TRY(beside[field] != NULL
+                           ? hs_table_column_value(table, beside[field], &row.air[field], error)
+                           : HS_OK);
+            }
+            HS_TRY(hs_weather_rows_add(rows, &row, error));
         }
         HS_TRY(hs_table_next(table, error));
     }
-    return hs_clock_finish(table, &clock, error);
+    return hs_clock_finish(table, clock, error);
 }
 
-hs_status hs_weather_read_table(hs_weather_rows *rows, const hs_file_hints *hints, hs_error *error) {
+/* A field with times of its own is put on the dry-bulb's, where it has a reading within its usual interval.
+ */
+static hs_status read_apart(hs_table *table, hs_clock clock, const hs_logged_point *point,
+                            hs_table_column *column, hs_air_field field, hs_weather_rows *rows,
+                            hs_error *error) {
+    hs_samples samples = {0};
+    hs_status status = hs_table_rewind(table, error);
+    status = status == HS_OK ? hs_samples_read(table, &clock, point, column, &samples, &(double){0}, error)
+                             : status;
+    status =
+        status == HS_OK
+            ? hs_samples_put_in_order(&samples, &(hs_sample_origin){table->path, "line", table->warnings},
+                                      true, "sort the rows, or export them in UTC", error)
+            : status;
+    const hs_series *series = &samples.series;
+    const double reach_s = hs_samples_interval_s(&samples);
+    for (size_t i = 0; status == HS_OK && series->count > 0 && i < rows->count; i++) {
+        const double time_s = hs_moment_s(&rows->rows[i].moment);
+        const size_t before = hs_series_find(series, time_s);
+        const size_t after = hs_min_size(before + 1, series->count - 1);
+        const size_t nearest =
+            time_s - series->time_s[before] <= series->time_s[after] - time_s ? before : after;
+        rows->rows[i].air[field] =
+            fabs(series->time_s[nearest] - time_s) <= reach_s ? series->value[nearest] : NAN;
+    }
+    hs_samples_free(&samples);
+    return status;
+}
+
+/* Bare humidity is in per cent, unless its readings are all 1 or less. */
+static void settle_sizes(hs_weather_rows *rows, bool humidity_is_bare) {
+    size_t over_one = 0;
+    for (size_t i = 0; i < rows->count; i++) {
+        over_one += rows->rows[i].air[HS_AIR_HUMIDITY] > 1.1 && rows->rows[i].air[HS_AIR_HUMIDITY] <= 100;
+    }
+    for (size_t i = 0; i < rows->count; i++) {
+        double *air = rows->rows[i].air;
+        air[HS_AIR_HUMIDITY] *= over_one > 0 && humidity_is_bare ? 0.01 : 1;
+        air[HS_AIR_PRESSURE] = pressure_by_size_Pa(air[HS_AIR_PRESSURE]);
+    }
+}
+
+static hs_status read_fields(hs_table *table, const hs_clock *first_clock, hs_logged_point *const *chosen,
+                             hs_weather_rows *rows, hs_error *error) {
+    hs_table_column columns[HS_AIR_FIELDS] = {0};
+    hs_table_column *beside[HS_AIR_FIELDS] = {0};
+    hs_clock clocks[HS_AIR_FIELDS] = {0};
+    for (hs_air_field field = HS_AIR_DRY_BULB; field < HS_AIR_FIELDS; field++) {
+        if (chosen[field] != NULL) {
+            HS_TRY(bind_field(table, field, chosen[field], columns, error));
+            clocks[field] = hs_clock_beside(table, *first_clock, chosen[field]->column);
+            const bool apart =
+                chosen[field]->label != chosen[0]->label || clocks[field].columns[0] != clocks[0].columns[0];
+            beside[field] = apart ? NULL : &columns[field];
+        }
+    }
+    HS_TRY(read_rows(table, &clocks[0], chosen[0], beside, rows, error));
+    for (hs_air_field field = HS_AIR_WET_BULB; field < HS_AIR_FIELDS; field++) {
+        HS_TRY(chosen[field] != NULL && beside[field] == NULL
+                   ? read_apart(table, clocks[field], chosen[field], &columns[field], field, rows, error)
+                   : HS_OK);
+    }
+    settle_sizes(rows,
+                 columns[HS_AIR_HUMIDITY].has_bare_numbers && columns[HS_AIR_HUMIDITY].conversion.scale == 1);
+    rows->zone_s = isnan(clocks[0].zone_s) ? rows->zone_s : clocks[0].zone_s;
+    return HS_OK;
+}
+
+static hs_status read_table(hs_table *table, hs_weather_rows *rows, hs_error *error) {
+    hs_clock clock;
+    hs_points *points = &table->columns;
+    hs_logged_point *chosen[HS_AIR_FIELDS] = {0};
+    read_titles(table, rows);
+    HS_TRY(hs_clock_choose(table, &clock, error));
+    const bool names_column =
+        table->hints.column != NULL && hs_points_match(points, table->hints.column, chosen) > 0;
+    HS_TRY(names_column ? HS_OK : hs_table_points(table, &points, error));
+    HS_TRY(hs_weather_choose_points(points, &table->hints, chosen, error));
+    HS_TRY(hs_clock_understand(table, true, &clock, error));
+    HS_TRY(read_fields(table, &clock, chosen, rows, error));
+    hs_clock_doubt_unit(table, &clock);
+    rows->pressure_traits = chosen[HS_AIR_PRESSURE] != NULL ? chosen[HS_AIR_PRESSURE]->meaning.traits : 0;
+    rows->pressure_traits =
+        table->hints.pressure_column != NULL && (rows->pressure_traits & HS_SAYS_SEA_LEVEL) == 0
+            ? HS_SAYS_OUTDOOR
+            : rows->pressure_traits;
+    HS_TRY(hs_file_facts_add(&rows->facts, &table->columns, error));
+    return hs_file_facts_add(&rows->facts, &table->names, error);
+}
+
+hs_status hs_weather_read_table(hs_weather_rows *rows, hs_error *error) {
     hs_table table;
-    HS_TRY(hs_table_open(&table, rows->path, hints, rows->warnings, error));
+    HS_TRY(hs_table_open(&table, rows->path, rows->hints, rows->warnings, error));
     const hs_status status = read_table(&table, rows, error);
     hs_table_close(&table);
     return status;

@@ -1,6 +1,8 @@
 #include "io/table/clock.h"
 
+#include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -27,7 +29,8 @@ static const char *first_cell(const hs_table *table, size_t column) {
 }
 
 static bool find_parts(const hs_table *table, hs_clock *clock) {
-    static const char *const names[] = {"year yr", "month mo", "day dy", "hour hr", "minute", "second"};
+    static const char *const names[] = {"year yr yyyy", "month mo", "day dy dd",
+                                        "hour hr hh",   "minute",   "second"};
     if (hs_table_named(table, names[MONTH]) == HS_NO_COLUMN ||
         hs_table_named(table, names[DAY]) == HS_NO_COLUMN ||
         hs_table_named(table, names[HOUR]) == HS_NO_COLUMN) {
@@ -40,32 +43,100 @@ static bool find_parts(const hs_table *table, hs_clock *clock) {
     return true;
 }
 
-static size_t find_stamps(const hs_table *table, bool with_date, bool with_clock) {
-    for (size_t i = 0; i < table->column_count; i++) {
-        const char *cell = first_cell(table, i);
-        const bool could_be_a_count =
-            !isnan(hs_number_or_nan(cell, HS_DECIMAL_POINT)) && !hs_heading_has(table->headings[i], "date");
+static bool holds_stamps(const hs_table *table, size_t column, hs_timestamp *first) {
+    const char *cell = first_cell(table, column);
+    if (isnan(hs_number_or_nan(cell, HS_DECIMAL_POINT))) {
+        return hs_timestamp_parse(cell, first);
+    }
+    /* Digits alone, such as 2024072115, are a date only where every row's are. */
+    bool packed = table->header == NULL || hs_heading_has(table->headings[column], "date") ||
+                  table->columns.at[column].role == HS_ROLE_TIME ||
+                  hs_means(table->columns.at[column].meaning, HS_SAYS_TIME, 0);
+    for (size_t i = 0; packed && i < table->sample_count; i++) {
+        const char *other = hs_record_cell(&table->sample[i], column);
+        packed = hs_timestamp_parse(other, first) || isnan(hs_number_or_nan(other, HS_DECIMAL_POINT));
+    }
+    return packed && hs_timestamp_parse(cell, first);
+}
+
+static bool changes(const hs_table *table, size_t column) {
+    return strcmp(first_cell(table, column),
+                  hs_record_cell(&table->sample[table->sample_count - 1], column)) != 0;
+}
+
+/* Of several, the first that changes and is known for a time, or failing that the first that changes. Where
+   that was one of several, `*doubted` is set. */
+static size_t find_stamps(const hs_table *table, bool with_date, bool with_clock, bool *doubted) {
+    size_t found = HS_NO_COLUMN;
+    size_t changing = 0;
+    for (int i = 0, best = -1; (size_t)i < table->column_count; i++) {
         hs_timestamp stamp;
-        if (!could_be_a_count && hs_timestamp_parse(cell, &stamp) && stamp.has_clock == with_clock &&
+        if (holds_stamps(table, (size_t)i, &stamp) && stamp.has_clock == with_clock &&
             (stamp.moment.month != 0) == with_date) {
+            const bool known = hs_means(table->columns.at[i].meaning, HS_SAYS_TIME, HS_HAS_UNKNOWN_WORD);
+            const int merit = 2 * changes(table, (size_t)i) + known;
+            changing += merit >= 2;
+            found = merit > best ? (size_t)i : found;
+            best = merit > best ? merit : best;
+            *doubted = best == 2 && changing > 1 && table->header != NULL;
+        }
+    }
+    return found;
+}
+
+static size_t find_by_heading(const hs_table *table, hs_traits none) {
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (hs_point_fits(&table->columns.at[i], (hs_preference){HS_SAYS_TIME, HS_SAYS_MEASURE | none})) {
             return i;
         }
     }
     return HS_NO_COLUMN;
 }
 
-static size_t find_time_column(const hs_table *table) {
-    size_t column = find_stamps(table, true, true);
-    if (column == HS_NO_COLUMN) {
-        column = find_stamps(table, false, true);
+static size_t find_time_column(const hs_table *table, bool *doubted) {
+    size_t column = find_stamps(table, true, true, doubted);
+    column = column != HS_NO_COLUMN ? column : find_stamps(table, false, true, doubted);
+    column = column != HS_NO_COLUMN ? column : find_by_heading(table, HS_HAS_UNKNOWN_WORD | HS_SAYS_GPU);
+    const size_t dates = column == HS_NO_COLUMN ? find_stamps(table, true, false, doubted) : HS_NO_COLUMN;
+    column = dates != HS_NO_COLUMN ? hs_table_named(table, "hour hr") : column;
+    column = column != HS_NO_COLUMN ? column
+                                    : hs_table_named(table, "date seconds minutes hours second minute hour");
+    column = column != HS_NO_COLUMN ? column : dates;
+    *doubted |= column == HS_NO_COLUMN;
+    return column != HS_NO_COLUMN ? column : find_by_heading(table, 0);
+}
+
+static void give_roles(hs_table *table, const hs_clock *clock) {
+    for (size_t i = 0; i < HS_CLOCK_MOST_COLUMNS; i++) {
+        if (clock->columns[i] != HS_NO_COLUMN) {
+            table->columns.at[clock->columns[i]].role = HS_ROLE_TIME;
+        }
     }
-    if (column == HS_NO_COLUMN) {
-        column = hs_table_named(table, "time timestamp datetime t ts elapsed elapsedtime epoch unixtime");
+}
+
+hs_status hs_clock_choose(hs_table *table, hs_clock *clock, hs_error *error) {
+    *clock = (hs_clock){.zone_s = NAN};
+    for (size_t i = 0; i < HS_CLOCK_MOST_COLUMNS; i++) {
+        clock->columns[i] = HS_NO_COLUMN;
     }
-    if (column == HS_NO_COLUMN) {
-        column = hs_table_named(table, "date seconds minutes hours second minute hour");
+    bool doubted = false;
+    if (table->hints.time_column != NULL) {
+        hs_logged_point *point = NULL;
+        HS_TRY(hs_points_give(&table->columns, table->hints.time_column, HS_ROLE_TIME, &point, error));
+        clock->columns[TIME] = point->column;
+    } else if (!find_parts(table, clock)) {
+        clock->columns[TIME] = find_time_column(table, &doubted);
     }
-    return column != HS_NO_COLUMN ? column : find_stamps(table, true, false);
+    give_roles(table, clock);
+    if (doubted && clock->columns[TIME] != HS_NO_COLUMN && table->hints.interval_s == 0) {
+        hs_points_warn_of_guess(&table->columns, &table->columns.at[clock->columns[TIME]], "time_column");
+    }
+    return HS_OK;
+}
+
+/* What says how the times are written. */
+static const char *time_heading(const hs_table *table, const hs_clock *clock) {
+    return table->hints.time_unit != NULL ? table->hints.time_unit : table->headings[clock->columns[TIME]];
 }
 
 /* Unix time shows its unit by its size. */
@@ -77,28 +148,48 @@ static double unix_unit_s(double first) {
     return unit_s;
 }
 
-static hs_status understand_numbers(const hs_table *table, bool needs_dates, double first, hs_clock *clock,
+static hs_status understand_numbers(const hs_table *table, bool needs_dates, hs_number first, hs_clock *clock,
                                     hs_error *error) {
-    const char *heading = table->headings[clock->columns[TIME]];
-    hs_conversion unit = {.scale = unix_unit_s(first)};
+    const char *heading = time_heading(table, clock);
+    const char *implied = hs_heading_meaning(heading, NULL).unit;
+    hs_conversion unit = {.scale = unix_unit_s(first.value)};
     const bool has_unit = hs_heading_unit(heading, HS_DURATION, &unit) ||
-                          (heading[0] != '\0' && hs_unit_find(HS_DURATION, heading, &unit));
-    clock->unit_s = unit.scale;
-    clock->form = first * unit.scale > 3e8 ? HS_CLOCK_EPOCH : HS_CLOCK_ELAPSED;
-
-    const bool could_count_days = !has_unit && first > 25569 && first < 73050; /* 1970 to 2099 */
-    if (could_count_days && !needs_dates && !hs_heading_has(heading, "date")) {
+                          (heading[0] != '\0' && hs_logged_unit_find(HS_DURATION, heading, &unit)) ||
+                          (implied != NULL && hs_logged_unit_find(HS_DURATION, implied, &unit));
+    const bool says_date = hs_heading_has(heading, "date");
+    if (table->hints.time_unit != NULL && !has_unit && !says_date) {
         return HS_REFUSE(error,
-                         "%s:%zu: %g could be seconds or a spreadsheet's date; head the column \"time_s\" or "
-                         "\"date\"",
-                         table->path, table->sample[0].line, first);
+                         "%s: `time_unit` is \"%s\"; for times that are numbers it takes ns, us, ms, s, min, "
+                         "h, d or date",
+                         table->path, heading);
+    }
+    clock->unit_s = unit.scale;
+    clock->form = first.value * unit.scale > 3e8 ? HS_CLOCK_EPOCH : HS_CLOCK_ELAPSED;
+    clock->zone_s = clock->form == HS_CLOCK_EPOCH ? 0 : clock->zone_s;
+
+    const bool could_count_days = !has_unit && first.value > 25569 && first.value < 73050; /* 1970 to 2099 */
+    if (could_count_days && !needs_dates && !says_date) {
+        return HS_REFUSE(
+            error,
+            "%s:%zu: %g could be seconds or a spreadsheet's date; set `time_unit` to \"s\" or \"date\"",
+            table->path, table->sample[0].line, first.value);
     }
     if (could_count_days) {
         clock->form = HS_CLOCK_EPOCH;
         clock->unit_s = HS_DAY_S;
         clock->epoch_s = SPREADSHEET_EPOCH_S;
     }
+    clock->unit_assumed = !has_unit && first.unit[0] == '\0' && clock->form == HS_CLOCK_ELAPSED;
     return HS_OK;
+}
+
+void hs_clock_doubt_unit(const hs_table *table, const hs_clock *clock) {
+    if (clock->unit_assumed) {
+        hs_notes_add(
+            table->warnings,
+            "%s: the times have no unit and are taken as seconds; set `time_unit` to confirm or change that",
+            table->path);
+    }
 }
 
 static hs_status check_decimal_mark(const hs_table *table, size_t column, hs_error *error) {
@@ -160,38 +251,41 @@ static hs_status settle_date_order(hs_table *table, bool needs_dates, hs_clock *
 }
 
 static hs_status understand_time_column(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error) {
-    const char *cell = first_cell(table, clock->columns[TIME]);
+    const char *heading = time_heading(table, clock);
+    if (hs_heading_has(heading, "mmss minsec") && !hs_heading_has(heading, "hmm")) {
+        clock->form = HS_CLOCK_MINUTES;
+        return HS_OK;
+    }
     hs_number number;
     hs_timestamp stamp;
-    const bool is_stamp = hs_timestamp_parse(cell, &stamp);
-    const bool is_number = hs_number_parse(cell, table->decimal, &number) != HS_NOT_A_NUMBER;
-    if (is_number && (!is_stamp || number.unit[0] == '\0')) {
+    const bool is_stamp = holds_stamps(table, clock->columns[TIME], &stamp);
+    bool ignored = false;
+    if (!is_stamp &&
+        hs_number_parse(first_cell(table, clock->columns[TIME]), table->decimal, &number) !=
+            HS_NOT_A_NUMBER &&
+        number.unit[0] != ':') {
         HS_TRY(check_decimal_mark(table, clock->columns[TIME], error));
-        return understand_numbers(table, needs_dates, number.value, clock, error);
+        HS_TRY(understand_numbers(table, needs_dates, number, clock, error));
+        if (clock->form != HS_CLOCK_ELAPSED || !hs_heading_is(heading, "hour hr") ||
+            (clock->columns[DATE] = find_stamps(table, true, false, &ignored)) == HS_NO_COLUMN) {
+            return HS_OK;
+        }
+    } else if (is_stamp && stamp.moment.month == 0) {
+        clock->columns[DATE] = find_stamps(table, true, false, &ignored);
+        if (clock->columns[DATE] == HS_NO_COLUMN && !stamp.has_seconds && !needs_dates &&
+            !hs_heading_has(heading, "hmm")) {
+            hs_notes_add(table->warnings,
+                         "%s: times such as \"%s\" are taken as hours and minutes; set `time_unit` to "
+                         "\"hh:mm\" or \"mm:ss\"",
+                         table->path, first_cell(table, clock->columns[TIME]));
+        }
     }
     clock->form = HS_CLOCK_STAMP;
-    if (is_stamp && stamp.moment.month == 0) {
-        clock->columns[DATE] = find_stamps(table, true, false);
-    }
+    give_roles(table, clock);
     return settle_date_order(table, needs_dates, clock, error);
 }
 
-bool hs_table_has_time(const hs_table *table) {
-    hs_clock ignored;
-    return table->hints.time_column != NULL || find_parts(table, &ignored) ||
-           find_time_column(table) != HS_NO_COLUMN;
-}
-
-hs_status hs_clock_find(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error) {
-    *clock = (hs_clock){0};
-    for (size_t i = 0; i < HS_CLOCK_MOST_COLUMNS; i++) {
-        clock->columns[i] = HS_NO_COLUMN;
-    }
-    if (table->hints.time_column != NULL) {
-        HS_TRY(hs_table_find(table, table->hints.time_column, &clock->columns[TIME], error));
-    } else if (!find_parts(table, clock)) {
-        clock->columns[TIME] = find_time_column(table);
-    }
+hs_status hs_clock_understand(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error) {
     if (table->hints.interval_s > 0) {
         clock->form = HS_CLOCK_STEADY;
         return HS_OK;
@@ -204,12 +298,8 @@ hs_status hs_clock_find(hs_table *table, bool needs_dates, hs_clock *clock, hs_e
             table, "no column holds the time; set `time_column`, or `interval` to the time between rows",
             error);
     }
+    clock->zone_s = hs_zone_named_s(table->headings[clock->columns[TIME]]);
     return understand_time_column(table, needs_dates, clock, error);
-}
-
-static bool holds_stamps(const hs_table *table, size_t column, hs_timestamp *first) {
-    const char *cell = first_cell(table, column);
-    return isnan(hs_number_or_nan(cell, table->decimal)) && hs_timestamp_parse(cell, first);
 }
 
 static bool holds_like_stamps(const hs_table *table, size_t a, size_t b) {
@@ -238,18 +328,26 @@ bool hs_clock_move_right(const hs_table *table, hs_clock *clock) {
             return true;
         }
         hs_timestamp ignored;
-        passed_values |= !holds_stamps(table, i, &ignored) && hs_table_is_numeric(table, i);
+        passed_values |= !holds_stamps(table, i, &ignored) && table->columns.at[i].readings > 0;
     }
     return false;
 }
 
-bool hs_clock_uses(const hs_clock *clock, size_t column) {
-    for (size_t i = 0; i < HS_CLOCK_MOST_COLUMNS; i++) {
-        if (clock->columns[i] == column) {
-            return true;
-        }
+hs_clock hs_clock_beside(hs_table *table, hs_clock clock, size_t column) {
+    for (hs_clock next = clock; hs_clock_move_right(table, &next) && next.columns[TIME] < column;) {
+        clock = next;
     }
-    return false;
+    give_roles(table, &clock);
+    return clock;
+}
+
+static bool read_minutes(const hs_table *table, const hs_clock *clock, hs_moment *moment) {
+    const char *cell = hs_table_cell(table, clock->columns[TIME]);
+    char *colon = NULL;
+    const long minutes = strtol(cell, &colon, 10);
+    const double seconds = *colon == ':' ? hs_number_or_nan(colon + 1, HS_DECIMAL_POINT) : NAN;
+    *moment = (hs_moment){.clock_s = 60 * (double)minutes + seconds};
+    return isdigit((unsigned char)cell[0]) && seconds >= 0 && seconds < 60 && moment->clock_s < LATEST_TIME_S;
 }
 
 static bool read_number(const hs_table *table, const hs_clock *clock, hs_moment *moment) {
@@ -292,8 +390,12 @@ static bool read_parts(const hs_table *table, const hs_clock *clock, hs_moment *
 }
 
 static bool read_stamp(const hs_table *table, hs_clock *clock, hs_moment *moment) {
-    hs_timestamp time;
-    if (!hs_timestamp_parse(hs_table_cell(table, clock->columns[TIME]), &time)) {
+    const char *cell = hs_table_cell(table, clock->columns[TIME]);
+    hs_timestamp time = {0};
+    if (clock->unit_s > 0) { /* an hour's number beside a date */
+        time.moment.clock_s = clock->unit_s * hs_number_or_nan(cell, table->decimal);
+    }
+    if (clock->unit_s > 0 ? !(fabs(time.moment.clock_s) <= HS_DAY_S) : !hs_timestamp_parse(cell, &time)) {
         return false;
     }
     hs_timestamp date = time;
@@ -303,6 +405,7 @@ static bool read_stamp(const hs_table *table, hs_clock *clock, hs_moment *moment
     }
     const bool swap = date.order_open && clock->day_first;
     clock->first_zone_s = clock->started ? clock->first_zone_s : time.zone_s;
+    clock->zone_s = !clock->started && time.has_offset ? time.zone_s : clock->zone_s;
     *moment = (hs_moment){date.moment.year, swap ? date.moment.day : date.moment.month,
                           swap ? date.moment.month : date.moment.day,
                           time.moment.clock_s - (time.zone_s - clock->first_zone_s)};
@@ -325,6 +428,8 @@ bool hs_clock_read(const hs_table *table, hs_clock *clock, size_t earlier, hs_mo
         found = read_stamp(table, clock, moment);
     } else if (clock->form == HS_CLOCK_PARTS) {
         found = read_parts(table, clock, moment);
+    } else if (clock->form == HS_CLOCK_MINUTES) {
+        found = read_minutes(table, clock, moment);
     } else {
         found = read_number(table, clock, moment);
     }
@@ -344,9 +449,9 @@ hs_status hs_clock_finish(const hs_table *table, const hs_clock *clock, hs_error
         return HS_REFUSE(
             error,
             "%s:%zu: \"%s\" in column \"%s\" is not a time; write it like 2024-07-21 15:00:00 or "
-            "in seconds, or set `time_column`",
+            "in seconds, or set `time_column`, `time_unit` or `interval`",
             table->path, table->sample[0].line, hs_record_cell(&table->sample[0], column),
-            table->headings[column]);
+            table->columns.at[column].heading);
     }
     hs_notes_add(table->warnings, "%s: left out %s, where there is no time", table->path,
                  hs_line_list_show(&clock->unread, "line").text);

@@ -1,20 +1,26 @@
 #include "io/table/column.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "io/table/heading.h"
 
-hs_status hs_table_column_bind(const hs_table *table, size_t index, hs_quantity kind, const char *unit,
-                               hs_table_column *column, hs_error *error) {
-    *column = (hs_table_column){.index = index, .kind = kind};
+hs_status hs_table_column_bind(const hs_table *table, const hs_logged_point *point, hs_quantity kind,
+                               const char *unit, hs_table_column *column, hs_error *error) {
+    *column = (hs_table_column){point->column, point->heading,
+                                (point->meaning.traits & HS_HAS_CODED_CELLS) != 0, .kind = kind};
     if (unit != NULL && !hs_logged_unit_find(kind, unit, &column->conversion)) {
         return HS_REFUSE(error, "%s: `unit` is \"%s\", which is not a unit of %s", table->path, unit,
                          hs_quantity_name(kind));
     }
-    const char *heading = table->headings[index];
+    /* In a long table, the heading of the values holds for every name. */
+    const char *shared = table->headings[point->column];
+    const char *heading = point->label == NULL || hs_heading_has_any_unit(shared) ? shared : point->heading;
+    const char *implied = point->meaning.unit;
     const bool may_be_bare = kind == HS_PLAIN || !hs_heading_has_any_unit(heading);
     column->has_unit = hs_heading_unit(heading, kind, &column->conversion) || unit != NULL ||
+                       (implied != NULL && hs_logged_unit_find(kind, implied, &column->conversion)) ||
                        (may_be_bare && hs_unit_find(kind, "", &column->conversion));
     return HS_OK;
 }
@@ -29,7 +35,7 @@ static hs_status look_up_cell_unit(const hs_table *table, hs_table_column *colum
         column->cell_conversion = column->conversion;
     } else if (!hs_logged_unit_find(column->kind, name, &column->cell_conversion)) {
         return HS_REFUSE(error, "%s:%zu: \"%s\" in column \"%s\" is not %s", table->path, table->row.line,
-                         hs_table_cell(table, column->index), table->headings[column->index],
+                         hs_table_cell(table, column->index), column->heading,
                          hs_quantity_name(column->kind));
     }
     text = hs_text_in(column->cell_unit, sizeof column->cell_unit);
@@ -51,9 +57,20 @@ static bool is_flagged_bad(const char *cell) {
     return status != NULL && hs_heading_has_word(status, "fault down stale disabled null");
 }
 
+/* Codes 3 and 7 mark a reading as wrong (NOAA's Federal Climate Complex Data Documentation for ISD). */
+static double decode(const char *cell) {
+    char *code = NULL;
+    const double tenths = (double)strtol(cell, &code, 10);
+    return code != cell && code[0] == ',' && code[1] != '3' && code[1] != '7' ? tenths / 10 : NAN;
+}
+
 hs_status hs_table_column_value(const hs_table *table, hs_table_column *column, double *value,
                                 hs_error *error) {
     const char *cell = hs_table_cell(table, column->index);
+    if (column->coded) {
+        *value = decode(cell) * column->conversion.scale + column->conversion.offset;
+        return HS_OK;
+    }
     hs_number number;
     const hs_number_outcome outcome = hs_number_parse(cell, table->decimal, &number);
     *value = NAN;
@@ -65,12 +82,12 @@ hs_status hs_table_column_value(const hs_table *table, hs_table_column *column, 
         return hs_table_refuse_ambiguous(table, table->row.line, cell, error);
     }
     const bool bare = number.unit[0] == '\0';
+    column->has_bare_numbers |= bare;
     if (bare && !column->has_unit) {
-        return HS_REFUSE(error,
-                         "%s:%zu: \"%s\" in column \"%s\" needs the unit of %s; put it in the heading or set "
-                         "`unit`",
-                         table->path, table->row.line, cell, table->headings[column->index],
-                         hs_quantity_name(column->kind));
+        return HS_REFUSE(
+            error,
+            "%s:%zu: \"%s\" in column \"%s\" needs the unit of %s; set `unit`, or put it in the heading",
+            table->path, table->row.line, cell, column->heading, hs_quantity_name(column->kind));
     }
     if (!bare && strcmp(number.unit, column->cell_unit) != 0) {
         HS_TRY(look_up_cell_unit(table, column, number.unit, error));
@@ -87,6 +104,6 @@ void hs_table_column_warn(const hs_table *table, const hs_table_column *column, 
     }
     const bool has_text = column->first_unread[0] != '\0';
     hs_notes_add(table->warnings, "%s: column \"%s\" has no number on %s%s%s%s; %s", table->path,
-                 table->headings[column->index], hs_line_list_show(&column->unread, "line").text,
+                 column->heading, hs_line_list_show(&column->unread, "line").text,
                  has_text ? " (it says \"" : "", column->first_unread, has_text ? "\")" : "", remedy);
 }

@@ -8,8 +8,12 @@
 
 typedef struct {
     size_t index;
+    const char *heading;
+    bool coded;
     hs_quantity kind;
     bool has_unit; /* for cells without their own */
+    bool unit_assumed;
+    bool has_bare_numbers;
     hs_conversion conversion;
 
     char cell_unit[24]; /* the latest seen in a cell, so that it is looked up once */
@@ -18,9 +22,10 @@ typedef struct {
     char first_unread[40];
 } hs_table_column;
 
-/* A cell's own unit comes first, then the heading's, then `unit`, which may be NULL. */
-hs_status hs_table_column_bind(const hs_table *table, size_t index, hs_quantity kind, const char *unit,
-                               hs_table_column *column, hs_error *error);
+/* A cell's own unit comes first, then the heading's, then `unit`, which may be NULL, and last the one that
+   the heading's words imply. */
+hs_status hs_table_column_bind(const hs_table *table, const hs_logged_point *point, hs_quantity kind,
+                               const char *unit, hs_table_column *column, hs_error *error);
 
 /* The current row's value in SI, or NaN where the cell holds no number. A number that is ambiguous or lacks
    a unit is refused. */

@@ -2,7 +2,9 @@
 
 #include <ctype.h>
 #include <string.h>
+#include <strings.h>
 
+#include "base/character.h"
 #include "base/numeric.h"
 #include "base/text.h"
 
@@ -22,18 +24,46 @@ static hs_heading_key squeeze(const char *text, size_t length) {
     return key;
 }
 
+size_t hs_heading_split(const char *text, size_t length, hs_heading_key *letters, bool *word_starts) {
+    size_t count = 0;
+    bool parted = true;
+    for (size_t i = 0; i < length && count + 1 < sizeof letters->text; i++) {
+        const size_t sign = hs_character_among(text + i, L"\u00b0\u00ba\u2103\u2109\u00a0\u2013");
+        const bool kept = sign == 0 && is_word_character(text[i]);
+        if (kept) {
+            word_starts[count] =
+                parted || !isdigit((unsigned char)text[i]) != !isdigit((unsigned char)text[i - 1]);
+            letters->text[count++] = (char)tolower((unsigned char)text[i]);
+        }
+        parted = !kept;
+        i += sign > 0 ? sign - 1 : 0;
+    }
+    word_starts[count] = true;
+    return count;
+}
+
+hs_heading_key hs_heading_metric(const char *heading) {
+    static const char label[] = "__name__=\"";
+    const char *name = strstr(heading, label);
+    name = name != NULL ? name + strlen(label) : heading;
+    hs_heading_key key;
+    hs_text text = hs_text_in(key.text, sizeof key.text);
+    hs_text_add(&text, "%.*s", (int)strcspn(name, name != heading ? "\"" : "{"), name);
+    return key;
+}
+
 hs_heading_key hs_heading_squeeze(const char *heading) {
     return squeeze(heading, strlen(heading));
 }
 
 static bool is_listed(const char *key, const char *list, bool anywhere) {
-    while (*list != '\0') {
-        const size_t length = strcspn(list, " ");
-        const hs_heading_key item = squeeze(list, length);
-        if (anywhere ? strstr(key, item.text) != NULL : strcmp(key, item.text) == 0) {
-            return true;
+    for (size_t length = 0; *list != '\0'; list += length + (list[length] == ' ')) {
+        length = strcspn(list, " ");
+        for (const char *at = key; (at = strchr(at, *list)) != NULL; at++) {
+            if (strncmp(at, list, length) == 0 && (anywhere || (at == key && at[length] == '\0'))) {
+                return true;
+            }
         }
-        list += length + (list[length] == ' ');
     }
     return false;
 }
@@ -43,10 +73,14 @@ bool hs_logged_unit_find(hs_quantity kind, const char *unit, hs_conversion *conv
         hs_quantity kind;
         const char *unit;
         double scale;
-    } logged[] = {{HS_POWER, "mW", 1e-3},    {HS_POWER, "milliwatts", 1e-3}, {HS_DURATION, "us", 1e-6},
-                  {HS_DURATION, "ns", 1e-9}, {HS_FRACTION, "pct", 0.01},     {HS_FRACTION, "%RH", 0.01}};
+    } logged[] = {
+        {HS_POWER, "mW", 1e-3},         {HS_POWER, "milliwatts", 1e-3}, {HS_POWER, "uW", 1e-6},
+        {HS_POWER, "\u00b5W", 1e-6},    {HS_DURATION, "us", 1e-6},      {HS_DURATION, "\u00b5s", 1e-6},
+        {HS_DURATION, "ns", 1e-9},      {HS_FRACTION, "pct", 0.01},     {HS_FRACTION, "%RH", 0.01},
+        {HS_PRESSURE, "mmHg", 133.322}, {HS_PRESSURE, "inHg", 3386.39}, {HS_PRESSURE, "mb", 100}};
     for (size_t i = 0; i < HS_COUNT_OF(logged); i++) {
-        if (logged[i].kind == kind && strcmp(logged[i].unit, unit) == 0) {
+        const bool case_matters = strcmp(logged[i].unit, "mW") == 0;
+        if (logged[i].kind == kind && (case_matters ? strcmp : strcasecmp)(logged[i].unit, unit) == 0) {
             *conversion = (hs_conversion){.scale = logged[i].scale};
             return true;
         }
@@ -78,6 +112,16 @@ static bool reads_as_unit(const char *text, size_t length, hs_quantity kind, hs_
     return hs_logged_unit_find(kind, unit, conversion);
 }
 
+static bool is_any_unit(const char *text) {
+    for (hs_quantity kind = HS_FRACTION; kind < HS_QUANTITY_KINDS; kind++) {
+        hs_conversion ignored;
+        if (reads_as_unit(text, strlen(text), kind, &ignored)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Where the heading's unit of this kind starts, or NULL. The longest reading wins: "L_s" before "s". */
 static const char *find_unit(const char *heading, hs_quantity kind, hs_conversion *conversion) {
     const char *open = opening_bracket(heading);
@@ -96,8 +140,18 @@ static const char *find_unit(const char *heading, hs_quantity kind, hs_conversio
 }
 
 bool hs_heading_unit(const char *heading, hs_quantity kind, hs_conversion *conversion) {
-    return find_unit(heading, kind, conversion) != NULL ||
-           (kind != HS_DURATION && reads_as_unit(heading, strlen(heading), kind, conversion));
+    if (find_unit(heading, kind, conversion) != NULL ||
+        (kind != HS_DURATION && reads_as_unit(heading, strlen(heading), kind, conversion))) {
+        return true;
+    }
+    /* The unit may stand before labels or a remark, as in "Drybulb [C](Hourly)". */
+    hs_heading_key rest = hs_heading_metric(heading);
+    const char *remark = opening_bracket(rest.text);
+    if (remark != NULL && !is_any_unit(remark)) {
+        size_t length = (size_t)(remark - rest.text);
+        rest.text[length - (length > 0 && remark[-1] == ' ')] = '\0';
+    }
+    return strcmp(rest.text, heading) != 0 && find_unit(rest.text, kind, conversion) != NULL;
 }
 
 static const char *find_any_unit(const char *heading) {
@@ -121,7 +175,7 @@ hs_heading_key hs_heading_name(const char *heading) {
 }
 
 bool hs_heading_is(const char *heading, const char *names) {
-    return is_listed(hs_heading_name(heading).text, names, false);
+    return hs_heading_has(heading, names) && is_listed(hs_heading_name(heading).text, names, false);
 }
 
 bool hs_heading_has(const char *heading, const char *parts) {
@@ -143,15 +197,7 @@ bool hs_heading_has_word(const char *heading, const char *words) {
 }
 
 bool hs_is_unit(const char *cell) {
-    if (opening_bracket(cell) == cell || strcmp(cell, "-") == 0 ||
-        is_listed(hs_heading_squeeze(cell).text, "id idx mhz mib mbs mj yyyymmdd hhmmss unit units", false)) {
-        return true;
-    }
-    for (hs_quantity kind = HS_FRACTION; kind < HS_QUANTITY_KINDS; kind++) {
-        hs_conversion ignored;
-        if (reads_as_unit(cell, strlen(cell), kind, &ignored)) {
-            return true;
-        }
-    }
-    return false;
+    return opening_bracket(cell) == cell || strcmp(cell, "-") == 0 || is_any_unit(cell) ||
+           is_listed(hs_heading_squeeze(cell).text, "id idx mhz mib mbs mj yyyymmdd hhmmss unit units",
+                     false);
 }

@@ -13,7 +13,14 @@ typedef struct {
 /* Lower case, without punctuation: "Dry-bulb (C)" gives "drybulbc". */
 hs_heading_key hs_heading_squeeze(const char *heading);
 
-/* The same without a unit at the end: "drybulb". */
+/* The same, with each place marked at which a word or a number starts, and the end. Both arrays are zeroed
+   and as long as a key. Returns the length. */
+size_t hs_heading_split(const char *text, size_t length, hs_heading_key *letters, bool *word_starts);
+
+/* The heading without Prometheus labels: `watts{gpu="0"}` and `{__name__="watts"}` give "watts". */
+hs_heading_key hs_heading_metric(const char *heading);
+
+/* Squeezed, and without a unit at the end: "drybulb". */
 hs_heading_key hs_heading_name(const char *heading);
 
 /* Whether the heading's name is in the list. */

@@ -88,7 +88,8 @@ static size_t find_data(const hs_record *records, size_t count, const row_shape 
     size_t start = count;
     size_t longest = 0;
     for (size_t i = 0, run = 0; i < count && longest < CONVINCING_RUN; i++) {
-        run = is_data(&records[i], shape) ? run + 1 : 0;
+        /* Titles may hold a narrow table of their own. */
+        run = is_data(&records[i], shape) && 2 * records[i].count > shape->width ? run + 1 : 0;
         if (run > 0 && run >= longest) {
             longest = run;
             start = i + 1 - run;

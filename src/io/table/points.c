@@ -2,114 +2,127 @@
 
 #include <string.h>
 
-enum { MOST_LABELS = 5000 };
+#include "base/limits.h"
 
-typedef struct {
-    size_t label;
-    size_t value;
-    size_t unit;
-} long_columns;
-
-static long_columns find_long_columns(const hs_table *table) {
-    const size_t label =
-        hs_table_named(table, "point pointname pointid object objectname name tag tagname item "
-                              "itemname itemreference trend trendname series sensor signal");
-    return (long_columns){label, hs_table_named(table, "value presentvalue reading"),
-                          hs_table_named(table, "unit units uom engineeringunits")};
+static bool names_measures(const hs_table *table, size_t column) {
+    const char *name = hs_record_cell(&table->sample[0], column);
+    return hs_means(hs_heading_meaning(name, NULL), HS_SAYS_MEASURE, 0);
 }
 
-static bool is_long(long_columns columns) {
-    return columns.label != HS_NO_COLUMN && columns.value != HS_NO_COLUMN;
+/* Of several columns of names, one that names quantities is surer than one that names sensors. */
+static hs_logged_point *find_metric(const hs_table *table) {
+    const hs_preference names = {HS_SAYS_NAME, HS_SAYS_MEASURE | HS_SAYS_GPU | HS_SAYS_INDOOR |
+                                                   HS_SAYS_VALUE | HS_SAYS_TIME | HS_HAS_NUMBER |
+                                                   HS_HAS_UNKNOWN_WORD};
+    hs_logged_point *found = NULL;
+    for (hs_logged_point *point = table->columns.at; point < table->columns.at + table->column_count;
+         point++) {
+        if (hs_point_fits(point, names) && (found == NULL || (names_measures(table, point->column) &&
+                                                              !names_measures(table, found->column)))) {
+            found = point;
+        }
+    }
+    return found;
 }
 
-static hs_logged_point column_point(const hs_table *table, size_t column) {
-    return (hs_logged_point){table->headings[column], column, HS_NO_COLUMN, NULL};
+/* Gives the roles of a long table, or none. */
+static hs_status find_long_columns(hs_table *table, hs_logged_point **metric, hs_logged_point **value,
+                                   hs_error *error) {
+    static const hs_preference values = {HS_SAYS_VALUE, HS_SAYS_NAME | HS_SAYS_EXTREME | HS_SAYS_NO_READING |
+                                                            HS_HAS_NUMBER | HS_HAS_UNKNOWN_WORD};
+    const hs_file_hints *hints = &table->hints;
+    hs_points *columns = &table->columns;
+    if (hints->metric_column != NULL && !hs_hint_is_none(hints->metric_column)) {
+        HS_TRY(hs_points_give(columns, hints->metric_column, HS_ROLE_METRIC, metric, error));
+    }
+    if (hints->value_column != NULL) {
+        HS_TRY(hs_points_find(columns, hints->value_column, value, error));
+        (*value)->basis = HS_ROLE_GIVEN;
+    } else {
+        *value = hs_points_best(columns, &values, 1, &(hs_preference){0});
+    }
+    if (*metric != NULL && *value == NULL) {
+        return hs_points_refuse(columns, HS_ROLE_NONE, "set `value_column` to the column of values", error);
+    }
+    if (hints->metric_column == NULL && *value != NULL) {
+        *metric = find_metric(table);
+    }
+    for (size_t i = 0; hints->value_column != NULL && *metric == NULL && i < columns->count; i++) {
+        columns->at[i].set_aside = &columns->at[i] != *value && columns->at[i].readings > 0;
+    }
+    return HS_OK;
 }
 
-static hs_status describe_row(hs_table *table, long_columns columns, hs_logged_point *point,
-                              hs_error *error) {
-    const char *label = hs_arena_text(&table->arena, hs_table_cell(table, columns.label));
-    const char *unit = hs_table_cell(table, columns.unit);
+static hs_status add_name(hs_table *table, size_t metric, const hs_logged_point *value, size_t unit_column,
+                          hs_error *error) {
+    hs_points *names = &table->names;
+    if (names->count == HS_MOST_TRACE_CHANNELS) {
+        return HS_REFUSE(error, "%s:%zu: the log has over %d points; export fewer", table->path,
+                         table->row.line, HS_MOST_TRACE_CHANNELS);
+    }
+    const char *label = hs_arena_text(&table->arena, hs_table_cell(table, metric));
+    const char *unit = hs_table_cell(table, unit_column);
     const char *heading =
         label != NULL && unit[0] != '\0' ? hs_arena_format(&table->arena, "%s [%s]", label, unit) : label;
-    *point = (hs_logged_point){heading, columns.value, columns.label, label};
-    return heading != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
+    names->at = hs_arena_extend(&table->arena, names->at, names->count, sizeof *names->at);
+    if (heading == NULL || names->at == NULL ||
+        json_object_set_new_nocheck(table->places, label, json_integer((json_int_t)names->count)) != 0) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    hs_meaning meaning = hs_heading_meaning(heading, table->layout);
+    /* What the heading of the values says holds for every name, but not what their first cells do. */
+    meaning.traits |= hs_heading_meaning(value->heading, NULL).traits & (HS_SAYS_POWER | HS_SAYS_AIR);
+    names->at[names->count++] = (hs_logged_point){heading, value->column, metric, label, .meaning = meaning};
+    return HS_OK;
 }
 
-static hs_status list_labels(hs_table *table, long_columns columns, hs_logged_point *points, size_t *count,
-                             hs_error *error) {
-    size_t latest = 0; /* rows keep to one point or take them in turn, so the search starts here */
-    HS_TRY(hs_table_next(table, error));
+static hs_status list_names(hs_table *table, size_t metric, const hs_logged_point *value, hs_error *error) {
+    const size_t unit = hs_table_named(table, "unit units uom engineeringunits");
+    if (unit != HS_NO_COLUMN) {
+        table->columns.at[unit].role = HS_ROLE_UNIT;
+    }
+    table->names = (hs_points){table->path, 0, "name", .warnings = table->warnings};
+    table->places = json_object();
+    HS_TRY(table->places != NULL ? hs_table_next(table, error) : HS_OUT_OF_MEMORY(error));
     while (table->has_row) {
-        size_t tried = 0;
-        for (; tried < *count && !hs_table_row_is_of(table, &points[latest]); tried++) {
-            latest = (latest + 1) % *count;
-        }
-        if (tried == MOST_LABELS) {
-            return HS_REFUSE(error, "%s:%zu: the log has over %d points; export fewer", table->path,
-                             table->row.line, MOST_LABELS);
-        }
-        if (tried == *count && hs_table_cell(table, columns.label)[0] != '\0') {
-            latest = (*count)++;
-            HS_TRY(describe_row(table, columns, &points[latest], error));
+        const char *label = hs_table_cell(table, metric);
+        if (label[0] != '\0') {
+            HS_TRY(json_object_get(table->places, label) == NULL ? add_name(table, metric, value, unit, error)
+                                                                 : HS_OK);
+            hs_table_count_cell(&table->names.at[json_integer_value(json_object_get(table->places, label))],
+                                hs_table_cell(table, value->column));
         }
         HS_TRY(hs_table_next(table, error));
     }
-    return hs_table_rewind(table, error);
+    return table->names.count > 0 ? hs_table_rewind(table, error)
+                                  : hs_table_refuse_columns(table, "no row has the name of a point", error);
 }
 
-hs_status hs_table_points(hs_table *table, const hs_logged_point **points, size_t *count, hs_error *error) {
-    const long_columns columns = find_long_columns(table);
-    hs_logged_point *found =
-        HS_NEW(&table->arena, hs_logged_point, is_long(columns) ? MOST_LABELS : table->column_count);
-    *points = found;
-    *count = 0;
-    if (found == NULL) {
-        return HS_OUT_OF_MEMORY(error);
+hs_status hs_table_points(hs_table *table, hs_points **points, hs_error *error) {
+    hs_logged_point *metric = NULL;
+    hs_logged_point *value = NULL;
+    HS_TRY(table->places == NULL ? find_long_columns(table, &metric, &value, error) : HS_OK);
+    if (metric != NULL && value != NULL) {
+        metric->role = HS_ROLE_METRIC;
+        value->role = HS_ROLE_VALUE;
+        HS_TRY(list_names(table, metric->column, value, error));
     }
-    if (is_long(columns)) {
-        return list_labels(table, columns, found, count, error);
-    }
-    for (size_t i = 0; i < table->column_count; i++) {
-        if (hs_table_is_numeric(table, i)) {
-            found[(*count)++] = column_point(table, i);
-        }
-    }
+    *points = table->places != NULL ? &table->names : &table->columns;
     return HS_OK;
 }
 
-static hs_status find_label(hs_table *table, const char *name, hs_logged_point *point, hs_error *error) {
-    const hs_logged_point *points = NULL;
-    size_t count = 0;
-    HS_TRY(hs_table_points(table, &points, &count, error));
-    if (count == 0) {
-        return hs_table_refuse_columns(table, "no row has the name of a point", error);
-    }
-    const char **headings = HS_NEW(&table->arena, const char *, count);
-    if (headings == NULL) {
-        return HS_OUT_OF_MEMORY(error);
-    }
-    for (size_t i = 0; i < count; i++) {
-        headings[i] = points[i].heading;
-    }
-    const hs_table widened = {
-        .path = table->path, .header = table->header, .headings = headings, .column_count = count};
-    size_t index = 0;
-    HS_TRY(hs_table_find(&widened, name, &index, error));
-    *point = points[index];
-    return HS_OK;
-}
-
-hs_status hs_table_find_point(hs_table *table, const char *name, hs_logged_point *point, hs_error *error) {
-    size_t column = 0;
-    const hs_status status = hs_table_find(table, name, &column, error);
-    if (status == HS_OK) {
-        *point = column_point(table, column);
-    }
-    return status != HS_OK && is_long(find_long_columns(table)) ? find_label(table, name, point, error)
-                                                                : status;
+hs_status hs_table_find_point(hs_table *table, const char *name, hs_logged_point **point, hs_error *error) {
+    hs_points *points = &table->columns;
+    HS_TRY(hs_points_match(points, name, point) == 0 ? hs_table_points(table, &points, error) : HS_OK);
+    return hs_points_find(points, name, point, error);
 }
 
 bool hs_table_row_is_of(const hs_table *table, const hs_logged_point *point) {
     return point->label == NULL || strcmp(hs_table_cell(table, point->label_column), point->label) == 0;
+}
+
+const hs_logged_point *hs_table_row_point(const hs_table *table) {
+    const json_t *place =
+        json_object_get(table->places, hs_table_cell(table, table->names.at[0].label_column));
+    return place != NULL ? &table->names.at[json_integer_value(place)] : NULL;
 }

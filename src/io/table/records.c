@@ -157,9 +157,15 @@ static hs_status split(hs_records *records, char *line, hs_record *record, hs_er
     records->count = 0;
     records->length = 0;
     if (records->delimiter == ' ') {
-        split_at_spaces(records, line + record->comment);
+        char *stamped =
+            strstr(line, " #Entity "); /* dcgmi's header, behind a time that was added to each line */
+        if (stamped != NULL || record->comment) {
+            *(stamped != NULL ? stamped + 1 : line) = ' ';
+            record->comment = true;
+        }
+        split_at_spaces(records, line);
     } else {
-        HS_TRY(split_delimited(records, line + record->comment, record, error));
+        HS_TRY(split_delimited(records, line, record, error));
     }
     if (records->out_of_memory) {
         return HS_OUT_OF_MEMORY(error);
@@ -170,9 +176,12 @@ static hs_status split(hs_records *records, char *line, hs_record *record, hs_er
     }
     const char *cell = records->text;
     for (size_t i = 0; i < records->count; i++, cell += strlen(cell) + 1) {
-        records->cells[i] = cell;
-        record->count = cell[0] != '\0' ? i + 1 : record->count;
+        const bool marked = i == 0 && record->comment && records->delimiter != ' ';
+        record->label = marked ? cell : record->label;
+        records->cells[i] = marked ? cell + 1 + strspn(cell + 1, " \t") : cell;
+        record->count = records->cells[i][0] != '\0' ? i + 1 : record->count;
     }
+    record->width = records->count;
     return HS_OK;
 }
 

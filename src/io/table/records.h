@@ -11,7 +11,9 @@ typedef struct {
     size_t line;  /* on which it starts, from 1 */
     size_t count; /* up to the last cell that is not empty; 0 at the end of the file */
     const char **cells;
-    bool comment; /* it began with "#", which is left out of the cells */
+    bool comment;      /* it began with "#", which is left out of the cells */
+    size_t width;      /* with the empty cells at its end */
+    const char *label; /* a comment's first cell with its "#", in case it is a row after all */
 } hs_record;
 
 static inline const char *hs_record_cell(const hs_record *record, size_t column) {

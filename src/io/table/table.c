@@ -1,12 +1,15 @@
 #include "io/table/table.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "io/table/heading.h"
 #include "io/table/layout.h"
+#include "io/table/timestamp.h"
+#include "io/text_file.h"
 
-enum { RECORDS_SAMPLED = 400, CELLS_SAMPLED = 1 << 20, HEADINGS_LISTED = 12 };
+enum { RECORDS_SAMPLED = 400, CELLS_SAMPLED = 1 << 20 };
 
 static bool is_one_of(const char *hint, const char *a, const char *b) {
     return hint == NULL || strcmp(hint, a) == 0 || strcmp(hint, b) == 0;
@@ -31,6 +34,7 @@ static bool keep_record(hs_arena *arena, hs_record *record) {
         }
     }
     record->cells = cells;
+    record->label = record->label != NULL ? hs_arena_text(arena, record->label) : NULL;
     return cells != NULL;
 }
 
@@ -70,15 +74,38 @@ static const char *make_heading(hs_table *table, size_t column) {
     return heading;
 }
 
-static hs_status make_headings(hs_table *table, hs_error *error) {
+void hs_table_count_cell(hs_logged_point *point, const char *cell) {
+    enum { HIGHEST_MISSING_CODE = -99 };
+    hs_number number;
+    hs_timestamp stamp;
+    if (hs_number_parse(cell, HS_DECIMAL_POINT, &number) == HS_NOT_A_NUMBER ||
+        (number.unit[0] != '\0' && hs_timestamp_parse(cell, &stamp))) {
+        point->has_text |= cell[0] != '\0';
+    } else if (number.value > HIGHEST_MISSING_CODE && point->readings++ == 0) {
+        hs_meaning_add_unit(&point->meaning, number.unit);
+    }
+}
+
+static hs_status describe_columns(hs_table *table, hs_error *error) {
+    table->layout =
+        hs_known_layout_find(table->titles, table->title_count + (table->header != NULL), table->delimiter);
     table->headings = HS_NEW(&table->arena, const char *, table->column_count);
-    for (size_t i = 0; table->headings != NULL && i < table->column_count; i++) {
-        table->headings[i] = make_heading(table, i);
-        if (table->headings[i] == NULL) {
-            return HS_OUT_OF_MEMORY(error);
+    hs_logged_point *points = HS_NEW(&table->arena, hs_logged_point, table->column_count);
+    table->columns = (hs_points){table->path, table->header != NULL ? table->header->line : 0,
+                                 "column",    table->warnings,
+                                 points,      table->column_count};
+    HS_TRY(table->headings != NULL && points != NULL ? HS_OK : HS_OUT_OF_MEMORY(error));
+    for (size_t i = 0; i < table->column_count; i++) {
+        const char *heading = table->headings[i] = make_heading(table, i);
+        const char *name = table->header != NULL ? heading : hs_arena_format(&table->arena, "#%zu", i + 1);
+        HS_TRY(name != NULL ? HS_OK : HS_OUT_OF_MEMORY(error));
+        points[i] =
+            (hs_logged_point){name, i, HS_NO_COLUMN, .meaning = hs_heading_meaning(heading, table->layout)};
+        for (size_t row = 0; row < table->sample_count; row++) {
+            hs_table_count_cell(&points[i], hs_record_cell(&table->sample[row], i));
         }
     }
-    return table->headings != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
+    return HS_OK;
 }
 
 static bool repeats(const hs_record *record, const hs_record *original) {
@@ -93,9 +120,37 @@ static bool repeats(const hs_record *record, const hs_record *original) {
     return true;
 }
 
-static bool is_row(const hs_table *table, const hs_record *record) {
-    return record->line > table->last_header_line && !record->comment && !repeats(record, table->header) &&
-           !repeats(record, table->units);
+/* Where rows start with a label, a full one may start with "#2" or "# 2". Prose that happens to have enough
+   commas has no number. */
+static bool is_comment(const hs_table *table, const hs_record *record) {
+    if (!table->starts_with_label || record->label == NULL || record->width < table->column_count ||
+        record->count > table->column_count || record->count < 2) {
+        return record->comment;
+    }
+    bool has_value = record->label[1] != ' ';
+    for (size_t i = 1; i < record->count; i++) {
+        has_value |= hs_is_number_or_time(record->cells[i]);
+    }
+    return !has_value;
+}
+
+static bool take_as_row(const hs_table *table, hs_record *record) {
+    if (record->line <= table->last_header_line || is_comment(table, record) ||
+        repeats(record, table->header) || repeats(record, table->units)) {
+        return false;
+    }
+    record->cells[0] = record->comment ? record->label : record->cells[0];
+    return true;
+}
+
+static bool starts_with_label(const hs_record *header, const hs_record *rows, size_t count) {
+    bool has_values = false;
+    for (size_t i = 0; i < count; i++) {
+        hs_timestamp stamp;
+        has_values |= !rows[i].comment && (!isnan(hs_number_or_nan(rows[i].cells[0], HS_DECIMAL_POINT)) ||
+                                           hs_timestamp_parse(rows[i].cells[0], &stamp));
+    }
+    return header != NULL && (!has_values || hs_heading_is(header->cells[0], "label name case"));
 }
 
 static void adopt_layout(hs_table *table, hs_record *records, size_t count) {
@@ -108,8 +163,9 @@ static void adopt_layout(hs_table *table, hs_record *records, size_t count) {
     table->title_count = layout.title_count;
 
     hs_record *sample = records + layout.first_row;
+    table->starts_with_label = starts_with_label(layout.header, sample, count - layout.first_row);
     for (size_t i = layout.first_row; i < count; i++) {
-        if (is_row(table, &records[i])) {
+        if (take_as_row(table, &records[i])) {
             sample[table->sample_count++] = records[i];
         }
     }
@@ -119,6 +175,11 @@ static void adopt_layout(hs_table *table, hs_record *records, size_t count) {
 static hs_status understand(hs_table *table, hs_error *error) {
     HS_TRY(check_hints(table, error));
     HS_TRY(hs_delimiter_find(table->path, &table->delimiter, error));
+    if (hs_text_file_is_json(table->path)) {
+        return HS_REFUSE(
+            error, "%s: this is JSON, which is read only as a power trace from Prometheus; save it as CSV",
+            table->path);
+    }
     hs_record *records = HS_NEW(&table->arena, hs_record, RECORDS_SAMPLED);
     if (records == NULL) {
         return HS_OUT_OF_MEMORY(error);
@@ -134,7 +195,7 @@ static hs_status understand(hs_table *table, hs_error *error) {
     } else {
         table->decimal = hs_decimal_mark_find(table->sample, table->sample_count, table->delimiter);
     }
-    HS_TRY(make_headings(table, error));
+    HS_TRY(describe_columns(table, error));
     return hs_table_rewind(table, error);
 }
 
@@ -154,6 +215,7 @@ hs_status hs_table_open(hs_table *table, const char *path, const hs_file_hints *
 
 void hs_table_close(hs_table *table) {
     hs_records_close(table->records);
+    json_decref(table->places);
     hs_arena_free(&table->arena);
     *table = (hs_table){0};
 }
@@ -170,7 +232,7 @@ hs_status hs_table_next(hs_table *table, hs_error *error) {
     do {
         HS_TRY(hs_records_next(table->records, &table->row, error));
         table->has_row = table->row.count > 0;
-    } while (table->has_row && !is_row(table, &table->row));
+    } while (table->has_row && !take_as_row(table, &table->row));
 
     /* A line of prose among cells parted by spaces is a logger's message, which the caller reports. */
     if (table->row.count > table->column_count && table->delimiter != ' ') {
@@ -181,25 +243,8 @@ hs_status hs_table_next(hs_table *table, hs_error *error) {
     return HS_OK;
 }
 
-/* Adds `"a", "b", "c"`, cut short if there are many. */
-static void add_headings(const hs_table *table, hs_text *text) {
-    for (size_t i = 0; i < table->column_count && i < HEADINGS_LISTED; i++) {
-        hs_text_add(text, "%s\"%s\"", i > 0 ? ", " : "", table->headings[i]);
-    }
-    if (table->column_count > HEADINGS_LISTED) {
-        hs_text_add(text, " and %zu more", table->column_count - HEADINGS_LISTED);
-    }
-}
-
 hs_status hs_table_refuse_columns(const hs_table *table, const char *problem, hs_error *error) {
-    if (table->header == NULL) {
-        return HS_REFUSE(error, "%s: %s; the file has no header to name its columns", table->path, problem);
-    }
-    char buffer[HS_MESSAGE_SIZE];
-    hs_text headings = hs_text_in(buffer, sizeof buffer);
-    add_headings(table, &headings);
-    return HS_REFUSE(error, "%s:%zu: %s; the columns are %s", table->path, table->header->line, problem,
-                     buffer);
+    return hs_points_refuse(&table->columns, HS_ROLE_NONE, problem, error);
 }
 
 hs_status hs_table_refuse_ambiguous(const hs_table *table, size_t line, const char *cell, hs_error *error) {
@@ -209,53 +254,11 @@ hs_status hs_table_refuse_ambiguous(const hs_table *table, size_t line, const ch
                      table->path, line, cell);
 }
 
-typedef enum { EXACTLY, BUT_FOR_PUNCTUATION, BUT_FOR_THE_UNIT, LIKENESSES } likeness;
-
-static bool is_like(const char *heading, const char *name, likeness how) {
-    if (how == EXACTLY) {
-        return strcmp(heading, name) == 0;
-    }
-    const hs_heading_key key =
-        how == BUT_FOR_THE_UNIT ? hs_heading_name(heading) : hs_heading_squeeze(heading);
-    return strcmp(key.text, hs_heading_squeeze(name).text) == 0;
-}
-
-hs_status hs_table_find(const hs_table *table, const char *name, size_t *column, hs_error *error) {
-    size_t matches = 0;
-    for (likeness how = EXACTLY; how < LIKENESSES && matches == 0; how++) {
-        for (size_t i = 0; i < table->column_count; i++) {
-            if (is_like(table->headings[i], name, how)) {
-                *column = i;
-                matches++;
-            }
-        }
-    }
-    if (matches == 1) {
-        return HS_OK;
-    }
-    char problem[HS_MESSAGE_SIZE];
-    hs_text text = hs_text_in(problem, sizeof problem);
-    hs_text_add(&text, "%s column is headed \"%s\"", matches == 0 ? "no" : "more than one", name);
-    return hs_table_refuse_columns(table, problem, error);
-}
-
 size_t hs_table_named(const hs_table *table, const char *names) {
     for (size_t i = 0; i < table->column_count; i++) {
-        if (hs_heading_has(table->headings[i], names) && hs_heading_is(table->headings[i], names)) {
+        if (hs_heading_is(table->headings[i], names)) {
             return i;
         }
     }
     return HS_NO_COLUMN;
-}
-
-bool hs_table_is_numeric(const hs_table *table, size_t column) {
-    size_t numbers = 0;
-    size_t filled = 0;
-    for (size_t i = 0; i < table->sample_count; i++) {
-        const char *cell = hs_record_cell(&table->sample[i], column);
-        hs_number number;
-        numbers += hs_number_parse(cell, HS_DECIMAL_POINT, &number) == HS_A_NUMBER;
-        filled += cell[0] != '\0';
-    }
-    return 2 * numbers > filled;
 }

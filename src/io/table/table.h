@@ -4,18 +4,12 @@
 #ifndef HS_IO_TABLE_TABLE_H
 #define HS_IO_TABLE_TABLE_H
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include <jansson.h>
 
-#include "base/arena.h"
-#include "base/notes.h"
 #include "base/text.h"
-#include "io/table/file_hints.h"
 #include "io/table/number.h"
-#include "io/table/records.h"
-
-#define HS_NO_COLUMN SIZE_MAX
+#include "io/table/roles.h"
+#include "schema/file_hints.h"
 
 typedef struct {
     const char *path;
@@ -23,9 +17,12 @@ typedef struct {
     hs_notes *warnings;
     char delimiter;
     hs_decimal_mark decimal;
+    const hs_known_layout *layout;
 
     size_t column_count;
     const char **headings; /* with the unit from a row of units, as "Flow [gpm]"; "" if there is no header */
+    hs_points columns;
+    hs_points names;         /* of a long table, once table/points.h has listed them */
     const hs_record *titles; /* what stands above the header */
     size_t title_count;
     const hs_record *sample; /* the first rows, for looking ahead */
@@ -38,6 +35,8 @@ typedef struct {
     const hs_record *header;
     const hs_record *units;
     size_t last_header_line;
+    bool starts_with_label;
+    json_t *places; /* as a hash table, from a name to its place in `names` */
     hs_records *records;
     hs_arena arena;
 } hs_table;
@@ -59,15 +58,11 @@ static inline const char *hs_table_cell(const hs_table *table, size_t column) {
     return hs_record_cell(&table->row, column);
 }
 
-/* The column with this heading, where case, punctuation and the unit are free. The refusal lists the
-   headings. */
-hs_status hs_table_find(const hs_table *table, const char *name, size_t *column, hs_error *error);
-
 /* The first column that hs_heading_is one of `names`, or HS_NO_COLUMN. */
 size_t hs_table_named(const hs_table *table, const char *names);
 
-/* Whether most of the column's first cells hold numbers. */
-bool hs_table_is_numeric(const hs_table *table, size_t column);
+/* Notes what one more of a point's cells holds. */
+void hs_table_count_cell(hs_logged_point *point, const char *cell);
 
 /* Refuses with "path: PROBLEM; the columns are ...". */
 hs_status hs_table_refuse_columns(const hs_table *table, const char *problem, hs_error *error);

@@ -2,6 +2,7 @@
 #include "io/table/timestamp.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -13,6 +14,8 @@ typedef struct {
     int value;
     int digits; /* 0 for the name of a month */
 } date_part;
+
+enum { NO_YEAR = -1 };
 
 static size_t word_length(const char *text) {
     size_t length = 0;
@@ -70,7 +73,8 @@ static bool arrange_date(const date_part *parts, bool dotted, hs_timestamp *stam
     const int century = year.value < 70 ? 2000 : 1900;
     stamp->moment = (hs_moment){year.value + (year.digits == 2 ? century : 0), month.value, day.value, 0};
     stamp->order_open = !year_first && !day_first && month.digits > 0;
-    return (year.digits == 2 || year.digits == 4) && month.digits <= 2 && day.digits >= 1 && day.digits <= 2;
+    return (year.digits == 2 || year.digits == 4 || year.digits == NO_YEAR) && month.digits <= 2 &&
+           day.digits >= 1 && day.digits <= 2;
 }
 
 static bool take_date(const char **text, hs_timestamp *stamp) {
@@ -90,7 +94,13 @@ static bool take_date(const char **text, hs_timestamp *stamp) {
     }
     const bool dotted = **text == '.';
     for (size_t i = 1; i < 3; i++) {
-        *text = skip_any(*text, "-/., ");
+        const char *next = skip_any(*text, "-/., ");
+        const size_t digits = strspn(next, "0123456789");
+        if (i == 2 && next[-1] == ' ' && digits <= 2 && next[digits] == ':') { /* as in "Jul 21 15:04" */
+            parts[i] = (date_part){0, NO_YEAR};
+            break;
+        }
+        *text = next;
         if (!take_date_part(text, &parts[i])) {
             return false;
         }
@@ -124,38 +134,45 @@ static bool take_half_day(const char **text, int *hour) {
     return valid;
 }
 
-/* "9:30", "09:30:15.25", "9:30 PM" or "093015". */
-static bool take_clock(const char **text, double *clock_s) {
+/* "9:30", "09:30:15.25", "9:30 PM" or "093015"; or an hour alone, if it is packed onto a date. */
+static bool take_clock(const char **text, bool packed, hs_timestamp *stamp) {
     int hour = 0;
     int minute = 0;
     int second = 0;
-    const bool has_hour = take_digits(text, 2, &hour) > 0;
+    const int hour_digits = take_digits(text, 2, &hour);
     *text += **text == ':';
-    if (!has_hour || take_digits(text, 2, &minute) != 2) {
+    const bool hour_alone = packed && hour_digits == 2 && **text == '\0';
+    if (hour_digits == 0 || (!hour_alone && take_digits(text, 2, &minute) != 2)) {
         return false;
     }
     *text += **text == ':';
-    const double fraction = take_digits(text, 2, &second) == 2 ? take_fraction(text) : 0;
-    const bool valid = take_half_day(text, &hour) && hour <= 24 && minute < 60 && second <= 60;
-    *clock_s = HS_HOUR_S * hour + 60.0 * minute + second + fraction;
-    return valid;
+    stamp->has_seconds = take_digits(text, 2, &second) == 2;
+    const double fraction = stamp->has_seconds ? take_fraction(text) : 0;
+    const bool in_day = take_half_day(text, &hour) && (hour <= 24 || stamp->moment.month == 0);
+    stamp->moment.clock_s = HS_HOUR_S * hour + 60.0 * minute + second + fraction;
+    return in_day && minute < 60 && second <= 60;
 }
 
 static bool names_daylight_saving(const char *name, size_t length) {
     static const char *const summer_times[] = {"BST", "CEST", "EEST", "WEST", "MESZ"};
     for (size_t i = 0; i < HS_COUNT_OF(summer_times); i++) {
-        if (strlen(summer_times[i]) == length && strncmp(name, summer_times[i], length) == 0) {
+        if (strlen(summer_times[i]) == length && strncasecmp(name, summer_times[i], length) == 0) {
             return true;
         }
     }
-    return length >= 3 && strncmp(name + length - 2, "DT", 2) == 0;
+    return length >= 3 && strncasecmp(name + length - 2, "DT", 2) == 0;
+}
+
+static bool names_utc(const char *text) {
+    return word_length(text) == 3 && (strncasecmp(text, "utc", 3) == 0 || strncasecmp(text, "gmt", 3) == 0);
 }
 
 /* "Z", "EDT", "+01:00", "-0500" or "UTC+1". */
-static double take_zone_s(const char **text) {
+static void take_zone(const char **text, hs_timestamp *stamp) {
     *text = skip_any(*text, " ");
     const size_t length = word_length(*text);
-    double zone_s = names_daylight_saving(*text, length) ? HS_HOUR_S : 0;
+    stamp->zone_s = names_daylight_saving(*text, length) ? HS_HOUR_S : 0;
+    stamp->has_offset = (length == 1 && toupper((unsigned char)**text) == 'Z') || names_utc(*text);
     *text += length <= 4 ? length : 0;
     if (**text == '+' || **text == '-') {
         const double sign = *(*text)++ == '+' ? 1 : -1;
@@ -164,28 +181,54 @@ static double take_zone_s(const char **text) {
         (void)take_digits(text, 2, &hours);
         *text += **text == ':';
         (void)take_digits(text, 2, &minutes);
-        zone_s = sign * (HS_HOUR_S * hours + 60.0 * minutes);
+        stamp->zone_s = sign * (HS_HOUR_S * (hours + take_fraction(text)) + 60.0 * minutes);
+        stamp->has_offset = true;
         *text = skip_any(*text, " ");
         *text += word_length(*text);
     }
-    return zone_s;
+}
+
+double hs_zone_named_s(const char *text) {
+    for (const char *at = text; *at != '\0'; at += word_length(at) > 0 ? word_length(at) : 1) {
+        if (names_utc(at)) {
+            hs_timestamp stamp;
+            at = skip_any(at + 3, " ");
+            take_zone(&at, &stamp);
+            return stamp.zone_s;
+        }
+    }
+    return NAN;
+}
+
+double hs_zone_given_s(const char *text) {
+    hs_timestamp stamp;
+    const bool is_offset = names_utc(text) || word_length(text) == 0;
+    take_zone(&text, &stamp);
+    return is_offset && stamp.has_offset && *text == '\0' && fabs(stamp.zone_s) <= 14 * HS_HOUR_S
+               ? stamp.zone_s
+               : NAN;
 }
 
 bool hs_timestamp_parse(const char *text, hs_timestamp *stamp) {
     *stamp = (hs_timestamp){0};
     const size_t leading_digits = strspn(text, "0123456789");
+    const bool packed = leading_digits == 10 || leading_digits == 12 || leading_digits == 14;
     if (leading_digits > 2 || text[leading_digits] != ':') {
         if (!take_date(&text, stamp) || !(stamp->order_open || hs_moment_is_valid(&stamp->moment))) {
             return false;
         }
-        const char *clock = skip_any(text, "T ,_:");
-        if (clock == text) {
+        const char *clock = skip_any(text, "Tt ,_:");
+        if (clock == text && !packed) {
             return *text == '\0';
         }
         text = clock;
     }
-    stamp->has_clock = take_clock(&text, &stamp->moment.clock_s);
-    stamp->zone_s = take_zone_s(&text);
+    stamp->has_clock = take_clock(&text, leading_digits >= 8, stamp);
+    take_zone(&text, stamp);
+    if (stamp->moment.month != 0 && stamp->moment.year == 0) { /* as `date` prints it, the year comes last */
+        text = skip_any(text, " ");
+        (void)take_digits(&text, 4, &stamp->moment.year);
+    }
     return stamp->has_clock && *text == '\0';
 }
 

@@ -15,11 +15,19 @@ typedef struct {
     hs_moment moment;
     bool has_clock;
     bool order_open; /* written like 01/02/2024; `moment` takes the month first, unchecked */
+    bool has_seconds;
+    bool has_offset; /* otherwise `zone_s` is not the whole of it */
     double zone_s;   /* ahead of UTC; a zone given by name counts only its daylight saving */
 } hs_timestamp;
 
 /* A date, a time of day, or both. */
 bool hs_timestamp_parse(const char *text, hs_timestamp *stamp);
+
+/* The offset in "time (UTC)", "GMT-05:00" or "UTC+5.5", wherever that stands in the text, or else NaN. */
+double hs_zone_named_s(const char *text);
+
+/* The same for text that is only a zone, where "UTC" may be left out. */
+double hs_zone_given_s(const char *text);
 
 /* Whether a cell holds a value rather than words. */
 bool hs_is_number_or_time(const char *cell);

@@ -5,7 +5,7 @@
 #define HS_STUDY_CALC_SCREENING_H
 
 #include "base/notes.h"
-#include "io/table/file_hints.h"
+#include "schema/file_hints.h"
 
 typedef struct {
     double it_W;

@@ -43,6 +43,9 @@ static hs_status add_drive(const reader *self, const hs_pairing *drive) {
                                     {"column", drive->value},
                                     {"unit", unit_for(self->options, setting.parameter->quantity)},
                                     {"time_column", hints->time_column},
+                                    {"time_unit", hints->time_unit},
+                                    {"metric_column", hints->metric_column},
+                                    {"value_column", hints->value_column},
                                     {"date_order", hints->date_order},
                                     {"decimal", hints->decimal}};
     for (size_t i = 0; i < HS_COUNT_OF(texts); i++) {
@@ -82,7 +85,8 @@ static hs_status make_room(const reader *self, size_t channels) {
     return self->trend->channels != NULL ? HS_OK : HS_OUT_OF_MEMORY(self->error);
 }
 
-static hs_status add_channel(const reader *self, hs_point point, const char *heading) {
+static hs_status add_channel(const reader *self, hs_point point, const hs_logged_point *logged) {
+    const char *heading = logged->heading;
     hs_trend_log *trend = self->trend;
     hs_channel *channel = &trend->channels[trend->channel_count++];
     *channel = (hs_channel){.point = point,
@@ -94,7 +98,10 @@ static hs_status add_channel(const reader *self, hs_point point, const char *hea
         return HS_OUT_OF_MEMORY(self->error);
     }
     hs_file_hints hints = self->options->hints;
-    hints.column = heading;
+    char position[32];
+    hs_text text = hs_text_in(position, sizeof position);
+    hs_text_add(&text, "#%zu", logged->column + 1); /* two columns may share a heading */
+    hints.column = logged->label != NULL ? heading : position;
     hints.unit = unit_for(self->options, channel->quantity);
     HS_TRY(hs_readings_read(self->options->path, &hints, channel->quantity, &channel->readings,
                             self->warnings, self->error));
@@ -111,10 +118,10 @@ static hs_status add_channel(const reader *self, hs_point point, const char *hea
 
 static hs_status add_match(reader *self, const hs_pairing *match) {
     hs_point point;
-    hs_logged_point logged;
+    hs_logged_point *logged = NULL;
     HS_TRY(hs_point_find(self->model, match->name, &point, self->error));
     HS_TRY(hs_table_find_point(&self->table, match->value, &logged, self->error));
-    return add_channel(self, point, logged.heading);
+    return add_channel(self, point, logged);
 }
 
 /* "loop_flow:warm (gpm)" or, where there is only one loop, "Loop flow (gpm)". */
@@ -135,14 +142,13 @@ static bool names_a_point(const hs_model *model, const char *heading, hs_point *
 }
 
 static hs_status add_named_columns(reader *self) {
-    const hs_logged_point *logged = NULL;
-    size_t count = 0;
-    HS_TRY(hs_table_points(&self->table, &logged, &count, self->error));
-    HS_TRY(make_room(self, count));
-    for (size_t i = 0; i < count; i++) {
+    hs_points *points = NULL;
+    HS_TRY(hs_table_points(&self->table, &points, self->error));
+    HS_TRY(make_room(self, points->count));
+    for (const hs_logged_point *logged = points->at; logged < points->at + points->count; logged++) {
         hs_point point;
-        if (names_a_point(self->model, logged[i].heading, &point)) {
-            HS_TRY(add_channel(self, point, logged[i].heading));
+        if (logged->readings > 0 && names_a_point(self->model, logged->heading, &point)) {
+            HS_TRY(add_channel(self, point, logged));
         }
     }
     if (self->trend->channel_count > 0) {

@@ -4,8 +4,8 @@
 #define HS_STUDY_FIT_TREND_LOG_H
 
 #include "base/series.h"
-#include "io/table/file_hints.h"
 #include "model/point.h"
+#include "schema/file_hints.h"
 #include "study/edit.h"
 
 typedef struct {

@@ -87,7 +87,7 @@ static const hs_option *const OPTIONS[] = {
                        .help = "The dry coolers' leaving water minus the dry-bulb"),
     HS_CALC_TEMPERATURE("--economiser-limit", .fallback = "12C",
                         .help = "The dry-bulb above which the heat to air needs chillers"),
-    HS_FILE_HINT_OPTIONS,
+    HS_WEATHER_HINT_OPTIONS,
     &hs_option_units,
     &hs_option_json,
     NULL,
