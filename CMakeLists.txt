@@ -51,12 +51,17 @@ endfunction()
 
 # ---- The core: from a scenario's text to the C API ----
 
-find_package(GSL REQUIRED)
+# The versions are those of docs/installing.md.
+find_package(GSL 2.5 REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(CONFIG REQUIRED IMPORTED_TARGET libconfig)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(CONFIG REQUIRED IMPORTED_TARGET libconfig>=1.5)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.14)
 find_library(CSV_LIBRARY csv REQUIRED)
-set(core_libraries GSL::gsl PkgConfig::CONFIG PkgConfig::JANSSON ${CSV_LIBRARY} m)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+include_directories(SYSTEM ${CSV_INCLUDE_DIR})
+# iconv is part of glibc. FindIconv stops there, though a prefix such as conda's puts GNU libiconv's header first.
+find_library(ICONV_LIBRARY iconv)
+set(core_libraries GSL::gsl PkgConfig::CONFIG PkgConfig::JANSSON ${CSV_LIBRARY} $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}> m)
 if(HEATSOAK_CORE_ONLY)
   add_compile_definitions(HS_NO_THREADS)
 else()
@@ -94,9 +99,9 @@ endif()
 
 # ---- Result files, and the studies that write them ----
 
-find_package(HDF5 REQUIRED COMPONENTS C HL)
-pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate)
-pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
+pkg_check_modules(DEFLATE REQUIRED IMPORTED_TARGET libdeflate>=1.9)
+pkg_check_modules(NETTLE REQUIRED IMPORTED_TARGET nettle>=3.4)
 heatsoak_sources(study_sources io/result study)
 add_library(heatsoak_study STATIC ${study_sources})
 target_link_libraries(heatsoak_study PUBLIC heatsoak_core hdf5::hdf5_hl hdf5::hdf5 HDF5::HDF5 PkgConfig::DEFLATE
@@ -105,14 +110,16 @@ target_link_libraries(heatsoak_study PUBLIC heatsoak_core hdf5::hdf5_hl hdf5::hd
 # ---- The terminal, the reports and the lab ----
 
 pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.71)
-find_file(CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js DOC "dist/chart.min.js of Chart.js 3" REQUIRED)
+find_file(CHART_JS NAMES chart.umd.min.js chart.min.js PATHS /usr/share/javascript/chart.js
+          DOC "dist/chart.min.js of Chart.js 3, or dist/chart.umd.min.js of Chart.js 4" REQUIRED)
+configure_file(${CHART_JS} chart.min.js COPYONLY) # the name by which the pages ask for it
 heatsoak_sources(present_sources present lab)
 add_library(heatsoak_present STATIC ${present_sources})
 target_link_libraries(heatsoak_present PUBLIC heatsoak_study PkgConfig::MICROHTTPD)
 file(GLOB lesson_files CONFIGURE_DEPENDS scenarios/lessons/*.cfg)
 heatsoak_embed(heatsoak_present hs_lesson_files scenarios/lessons ${lesson_files})
 file(GLOB web_files CONFIGURE_DEPENDS src/present/web/* src/present/report/web/* src/lab/web/*)
-heatsoak_embed(heatsoak_present hs_web_files src/present/web ${web_files} ${CHART_JS})
+heatsoak_embed(heatsoak_present hs_web_files src/present/web ${web_files} ${PROJECT_BINARY_DIR}/chart.min.js)
 
 # ---- The program ----
 

@@ -1,3 +1,6 @@
+/* Some builds of HDF5 hand this on, and it selects a strerror_r that need not fill the buffer. */
+#undef _GNU_SOURCE
+
 #include "base/error.h"
 
 #include <stdarg.h>

@@ -31,19 +31,28 @@ static int start(char *const *words, const int ends[2], pid_t *child) {
     return cause;
 }
 
-/* The last line that starts with a number, since a site's wrapper may print a banner too. Closes `output`. */
-static unsigned long read_job(int output) {
+typedef struct {
+    unsigned long number; /* 0 for none */
+    char cluster[256];    /* empty unless Slurm chose among several */
+} slurm_job;
+
+/* The last line like "17" or "17;cluster", since a site's wrapper may print a banner too. Closes `output`. */
+static slurm_job read_job(int output) {
+    slurm_job job = {0};
     FILE *stream = fdopen(output, "r");
     if (stream == NULL) {
         (void)close(output);
-        return 0;
+        return job;
     }
-    unsigned long job = 0;
     char line[1024];
     while (fgets(line, sizeof line, stream) != NULL) {
         char *end = NULL;
         const unsigned long number = strtoul(line, &end, 10);
-        job = end != line && strchr(";\n", *end) != NULL ? number : job;
+        if (end != line && strchr(";\n", *end) != NULL) {
+            end += *end == ';';
+            job.number = number;
+            (void)snprintf(job.cluster, sizeof job.cluster, "%.*s", (int)strcspn(end, "\r\n"), end);
+        }
     }
     (void)fclose(stream);
     return job;
@@ -51,7 +60,7 @@ static unsigned long read_job(int output) {
 
 /* `words` are the whole command, "sbatch --parsable ...", and end in NULL. No shell sees them, and sbatch's
    own complaints go to standard error. */
-static hs_status run_sbatch(char *const *words, unsigned long *job, hs_error *error) {
+static hs_status run_sbatch(char *const *words, slurm_job *job, hs_error *error) {
     int ends[2];
     if (pipe(ends) != 0) {
         return HS_FAIL(error, "cannot run sbatch: %s", strerror(errno));
@@ -68,7 +77,7 @@ static hs_status run_sbatch(char *const *words, unsigned long *job, hs_error *er
     int outcome = 0;
     const bool succeeded =
         waitpid(child, &outcome, 0) == child && WIFEXITED(outcome) && WEXITSTATUS(outcome) == 0;
-    return succeeded && *job > 0 ? HS_OK : HS_FAIL(error, "sbatch did not take the job");
+    return succeeded && job->number > 0 ? HS_OK : HS_FAIL(error, "sbatch did not take the job");
 }
 
 enum { USUAL_TASKS = 32 };
@@ -84,8 +93,8 @@ typedef struct {
     char working_folder[PATH_MAX];
     hs_text indices; /* of the shards that are not finished, as --array takes them */
     size_t tasks;
-    unsigned long array_job; /* 0 if no shard was left */
-    unsigned long merge_job;
+    slurm_job array_job; /* none if no shard was left */
+    slurm_job merge_job;
 } submission;
 
 /* Named after the sweep, so that the shards of a changed one never meet those of the old. */
@@ -211,9 +220,9 @@ static hs_text merge_script(const submission *self) {
 
 /* Frees the script. The user's options come after those that they may replace, and before those that the jobs
    depend on. */
-static hs_status submit(const submission *self, bool merges, hs_text script, unsigned long *job,
+static hs_status submit(const submission *self, bool merges, hs_text script, slurm_job *job,
                         hs_error *error) {
-    enum { MOST_OWN_WORDS = 7 };
+    enum { MOST_OWN_WORDS = 8 };
     const hs_call *call = self->call;
     hs_arena *arena = &self->call->arena;
     const char *name = merges ? "merge" : "sweep";
@@ -236,9 +245,15 @@ static hs_status submit(const submission *self, bool merges, hs_text script, uns
     words[count++] = hs_arena_text(arena, "--parsable");
     words[count++] = hs_arena_format(arena, "--output=%s/%s.log", self->log_folder, merges ? name : "%a");
     if (!merges) {
-        words[count++] = hs_arena_format(arena, "--array=%s", self->indices.data);
-    } else if (self->array_job > 0) { /* however the shards end, so that its log names any that are missing */
-        words[count++] = hs_arena_format(arena, "--dependency=afterany:%lu", self->array_job);
+        words[count++] = hs_call_has(call, "--tasks-at-once")
+                             ? hs_arena_format(arena, "--array=%s%%%.0f", self->indices.data, hs_call_number(call, "--tasks-at-once"))
+                             : hs_arena_format(arena, "--array=%s", self->indices.data);
+    } else if (self->array_job.number > 0) {
+        /* However the shards end, so that its log names any that are missing. */
+        words[count++] = hs_arena_format(arena, "--dependency=afterany:%lu", self->array_job.number);
+    }
+    if (merges && self->array_job.cluster[0] != '\0') { /* a dependency holds only within one */
+        words[count++] = hs_arena_format(arena, "--clusters=%s", self->array_job.cluster);
     }
     words[count++] = path;
     while (count > 0) {
@@ -255,8 +270,9 @@ static hs_status print(const submission *self, hs_error *error) {
         hs_json_set_count(json, "shards", self->table.shards);
         hs_json_set_count(json, "shards_submitted", self->tasks);
         hs_json_set(json, "array_job",
-                    self->array_job > 0 ? json_integer((json_int_t)self->array_job) : json_null());
-        hs_json_set_count(json, "merge_job", self->merge_job);
+                    self->array_job.number > 0 ? json_integer((json_int_t)self->array_job.number) : json_null());
+        hs_json_set_count(json, "merge_job", self->merge_job.number);
+        hs_json_set_text(json, "cluster", self->merge_job.cluster[0] != '\0' ? self->merge_job.cluster : NULL);
         hs_json_set_text(json, "folder", self->folder);
         hs_json_set_text(json, "output", self->output);
         return hs_call_print_json(call, json, error);
@@ -267,24 +283,31 @@ static hs_status print(const submission *self, hs_error *error) {
     }
     if (self->tasks > 0) {
         hs_terminal_line(&call->out, HS_NORMAL, "Job %lu runs %zu of the %zu shards of %s cases",
-                         self->array_job, self->tasks, self->table.shards,
+                         self->array_job.number, self->tasks, self->table.shards,
                          hs_show_count((double)self->table.total).text);
     }
-    hs_terminal_line(&call->out, HS_NORMAL, "Job %lu will merge them into %s", self->merge_job, self->output);
+    hs_terminal_line(&call->out, HS_NORMAL, "Job %lu%s%s will merge them into %s", self->merge_job.number,
+ self->merge_job.cluster[0] != '\0' ? " on cluster " : "", self->merge_job.cluster, self->output);
     hs_terminal_line(&call->out, HS_FAINT, "Its summary will be in %s/merge.log", self->folder);
     return HS_OK;
 }
 
 static hs_status carry_out(submission *self, hs_error *error) {
+    const hs_argument *option = NULL;
+    for (size_t i = 0; (option = hs_call_value(self->call, "--sbatch", i)) != NULL; i++) {
+        if (strncmp(option->text + strspn(option->text, "-"), "array", strlen("array")) == 0) {
+            return HS_REFUSE(error, "the array is set by --tasks and --tasks-at-once, not by --sbatch");
+        }
+    }
     HS_TRY(make_folder(self, error));
     HS_TRY(name_log_folder(self, error));
     list_tasks(self);
     HS_TRY(self->tasks > 0 ? submit(self, false, shard_script(self), &self->array_job, error) : HS_OK);
     if (submit(self, true, merge_script(self), &self->merge_job, error) != HS_OK) {
-        return self->array_job == 0
+        return self->array_job.number == 0
                    ? error->status
                    : hs_error_prefix(
-                         error, "the shards are job %lu, but they will not be merged: ", self->array_job);
+                         error, "the shards are job %lu, but they will not be merged: ", self->array_job.number);
     }
     return print(self, error);
 }

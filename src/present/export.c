@@ -7,6 +7,7 @@
 #include "io/result/row_cache.h"
 #include "present/export_table.h"
 #include "present/figures/pattern.h"
+#include "present/terminal/terminal.h"
 
 /* Of Excel and LibreOffice Calc. */
 enum { MOST_SHEET_ROWS = 1 << 20, MOST_SHEET_COLUMNS = 1 << 14 };
@@ -41,16 +42,26 @@ static source *source_of(const writer *self, const hs_export_column *column) {
     return &self->sources[column->variable - self->table.result->variables];
 }
 
+static void put(const writer *self, const char *text, size_t length) {
+    if (self->request->to_terminal) {
+        hs_terminal_put(&(hs_terminal){.stream = self->stream}, HS_NORMAL, "%.*s", (int)length, text);
+    } else {
+        (void)fwrite(text, 1, length, self->stream);
+    }
+}
+
 /* A spreadsheet would run text that starts like a formula, so an apostrophe goes in front of it. */
 static void write_text(const writer *self, const char *text) {
     const bool like_formula = *text != '\0' && strchr("=+-@\t\r", *text) != NULL;
     if (!like_formula && strpbrk(text, ",;\"\r\n") == NULL) {
-        (void)fputs(text, self->stream);
+        put(self, text, strlen(text));
         return;
     }
     (void)fputs(like_formula ? "\"'" : "\"", self->stream);
-    for (; *text != '\0'; text++) {
-        (void)fprintf(self->stream, *text == '"' ? "%c\"" : "%c", *text);
+    for (size_t length = 0; *text != '\0'; text += length + (text[length] == '"')) {
+        length = strcspn(text, "\"");
+        put(self, text, length);
+        (void)fputs(text[length] == '"' ? "\"\"" : "", self->stream);
     }
     (void)fputc('"', self->stream);
 }

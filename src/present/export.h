@@ -17,6 +17,7 @@ typedef struct {
     hs_unit_system units;
     bool decimal_comma; /* and semicolons between cells */
     bool byte_order_mark;
+    bool to_terminal; /* where users' text must not hold control characters */
 } hs_export;
 
 /* Writes nothing if the request is refused. Errors of the stream are left for the caller to find. */

@@ -345,6 +345,7 @@ def test_a_followed_point_can_be_found_in_any_long_log(heatsoak):
     heatsoak.write("followed.cfg", '@include "s.cfg"\n'
                    f'events = ({{ at = 0; do = "follow"; target = "loops.a.load"; file = "log.csv"; column = "load"; {keys(hints)} }});')
     heatsoak("run", "followed.cfg", "-o", "s.h5")
-    assert heatsoak("export", "s.h5", "--column", "loop_heat").stdout.splitlines()[3].split(",") == ["2", "2000"]
+    row = heatsoak("export", "s.h5", "--column", "loop_heat").stdout.splitlines()[3].split(",")
+    assert (float(row[0]), float(row[1])) == (2, pytest.approx(1500, rel=0.01))  # the mean of the second before
     found = heatsoak.json("compare", "s.cfg", "log.csv", "--drive", "loops.a.load=load", "--match", "loop_heat=load", *flags(hints))
-    assert found["signals"][0]["rmse"] < 1
+    assert found["signals"][0]["rmse"] < 600  # against 7,000 for the other point

@@ -1,8 +1,13 @@
 """heatsoak export, and inspect on a result."""
 import csv
 import io
+import os
+import re
+import subprocess
 
+import h5py
 import pytest
+import xarray
 from pytest import approx
 
 SCENARIO = """
@@ -80,3 +85,50 @@ def test_inspect_names_every_column_that_export_takes(heatsoak, result):
     listing = heatsoak("inspect", result).stdout
     names = {heading.split()[0].split(":")[0] for heading in table(heatsoak, result, "--column", "*")[0]}
     assert {"loop_tank_temperature", "rack_gpus_throttled"} < names <= set(listing.split())
+
+
+@pytest.mark.parametrize("engine", ["netcdf4", "h5netcdf"])
+def test_a_result_that_xarray_saved_again_is_the_same_result(heatsoak, result, engine):
+    with xarray.open_dataset(heatsoak.folder / result, engine=engine) as opened:
+        opened.to_netcdf(heatsoak.folder / "again.nc", engine=engine)
+    assert heatsoak.json("inspect", "again.nc") == heatsoak.json("inspect", result)
+    for name in "signals", "events":
+        assert table(heatsoak, "again.nc", "--table", name) == table(heatsoak, result, "--table", name)
+    heatsoak("report", "again.nc")
+
+
+def test_a_result_that_is_open_for_writing_is_locked_not_damaged(heatsoak, result):
+    with h5py.File(heatsoak.folder / result, "a"):
+        for command in "inspect", "export", "report":
+            assert "is locked" in heatsoak.refusal(command, result)
+    with h5py.File(heatsoak.folder / result, "r"):
+        heatsoak("inspect", result)
+
+
+@pytest.fixture
+def sweep(heatsoak):
+    """Three cases of a scenario in two files, one of whose labels would clear the screen."""
+    heatsoak.write("base.cfg", SCENARIO)
+    heatsoak.write("cases.csv", "label,duration\n\x1b[2Ja,10\n\"b \"\"\x9b\"\"\",15\nc,20\n")
+    heatsoak("sweep", heatsoak.write("s.cfg", '@include "base.cfg"\n'), "--cases", "cases.csv", "--record", "loop_flow")
+    return "s.sweep.h5"
+
+
+def test_a_terminal_gets_no_escape_sequences(heatsoak, sweep):
+    assert table(heatsoak, sweep, "--column", "label")[1:3] == [["0", "\x1b[2Ja"], ["1", 'b "\x9b"']]
+    ours, theirs = os.openpty()
+    subprocess.run([heatsoak.path, "export", sweep, "--column", "label"], cwd=heatsoak.folder, stdout=theirs, check=True)
+    os.close(theirs)
+    shown = b""
+    while shown.count(b"\n") < 4:
+        shown += os.read(ours, 1000)
+    os.close(ours)
+    assert b"[2Ja" in shown and not re.search(b"\x1b|\xc2\x9b", shown)
+
+
+def test_the_manual_s_recipe_gives_a_row_for_each_case(heatsoak, root, sweep, monkeypatch):
+    recipe = re.search(r"```python\n([^`]*to_dataframe[^`]*)```", (root / "docs/results.md").read_text())[1]
+    monkeypatch.chdir(heatsoak.folder)
+    names = {"xarray": xarray}
+    exec(recipe.replace("hall.sweep.h5", sweep), names)
+    assert list(names["table"]["duration"]) == [10, 15, 20]

@@ -36,9 +36,10 @@ def test_the_jobs_give_the_whole_sweep_and_redo_only_what_is_missing(heatsoak, c
     expected = (heatsoak.folder / "here.h5").read_bytes()
     result = heatsoak.folder / "a.sweep.h5"
 
-    jobs = submit(heatsoak, cluster, "--sbatch", "time=7", "--report")
+    jobs = submit(heatsoak, cluster, "--sbatch", "time=7", "--report", "--tasks-at-once", 2)
     assert (jobs["shards"], jobs["shards_submitted"], jobs["output"]) == (3, 3, "a.sweep.h5")
-    assert "TimeLimit=00:07:00" in cluster.run("scontrol", "show", "job", jobs["array_job"])
+    shown = cluster.run("scontrol", "show", "job", jobs["array_job"])
+    assert "TimeLimit=00:07:00" in shown and "ArrayTaskThrottle=2" in shown
     cluster.wait_for_jobs()
     folder = heatsoak.folder / jobs["folder"]
     assert "7 cases" in (folder / "merge.log").read_text()
@@ -68,6 +69,17 @@ def test_a_job_that_is_refused_is_an_error(heatsoak, cluster):
                     stderr=subprocess.PIPE)
     assert refusal.value.returncode == 3
     assert "invalid partition" in refusal.value.stderr and "sbatch did not take the job" in refusal.value.stderr
+
+
+def test_the_merge_goes_to_the_cluster_that_took_the_array(heatsoak):
+    heatsoak.write("sbatch", '#!/bin/sh\necho "$@" >>calls\necho "Welcome"\necho "17;west"\n')
+    (heatsoak.folder / "sbatch").chmod(0o755)
+    done = heatsoak(*SWEEP, "--slurm", "--sbatch", "clusters=east,west", "--json",
+                    env=os.environ | {"PATH": str(heatsoak.folder)})
+    merge = (heatsoak.folder / "calls").read_text().splitlines()[1]
+    assert merge.index("--clusters=east,west") < merge.index("--dependency=afterany:17 --clusters=west ")
+    assert json.loads(done.stdout)["cluster"] == "west"
+    assert "--tasks-at-once" in heatsoak.refusal(*SWEEP, "--slurm", "--sbatch", "array=%4")
 
 
 def test_without_slurm(heatsoak):

@@ -42,3 +42,7 @@ add_custom_command(
 add_custom_target(heatsoak_shell_help ALL DEPENDS ${made}/heatsoak.1 ${made}/heatsoak.bash)
 install(FILES ${made}/heatsoak.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${made}/heatsoak.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME heatsoak)
+
+# All that is installed, without the tests that `all` may also hold.
+add_custom_target(heatsoak_installable)
+add_dependencies(heatsoak_installable heatsoak heatsoak_shared heatsoak_shell_help)

@@ -2,6 +2,7 @@
 #include "present/export.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/call.h"
 #include "io/output_file.h"
@@ -24,7 +25,8 @@ static hs_status run(hs_call *call, hs_error *error) {
                                .columns = hs_call_texts(call, "--column"),
                                .units = call->out.units,
                                .decimal_comma = strcmp(hs_call_text(call, "--decimal"), "comma") == 0,
-                               .byte_order_mark = to_file};
+                               .byte_order_mark = to_file,
+.to_terminal = !to_file && isatty(fileno(call->out.stream))};
     if (request.columns == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }

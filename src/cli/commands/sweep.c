@@ -123,8 +123,8 @@ static hs_status run_sweep(hs_call *call, hs_error *error) {
     if (hs_call_has(call, "--case") + hs_call_has(call, "--shard") + hs_call_has(call, "--slurm") > 1) {
         return HS_REFUSE(error, "give only one of --case, --shard and --slurm");
     }
-    if ((hs_call_has(call, "--tasks") || hs_call_has(call, "--sbatch")) && !hs_call_has(call, "--slurm")) {
-        return HS_REFUSE(error, "--tasks and --sbatch go with --slurm");
+    if ((hs_call_has(call, "--tasks") || hs_call_has(call, "--tasks-at-once") || hs_call_has(call, "--sbatch")) && !hs_call_has(call, "--slurm")) {
+        return HS_REFUSE(error, "--tasks, --tasks-at-once and --sbatch go with --slurm");
     }
     if (hs_call_has(call, "--year") && (hs_call_has(call, "--size") || hs_call_has(call, "--size-setting"))) {
         return HS_REFUSE(error,
@@ -194,6 +194,8 @@ const hs_command hs_command_sweep = {
         HS_FLAG("--slurm", "Submit the shards as a job array, and then their merge"),
         HS_OPTION("--tasks", .value = "N", .takes = HS_TAKES_COUNT, .least = 1, .most = 100000,
                   .help = "The shards in that array; by default 32, each with one core or --threads"),
+        HS_OPTION("--tasks-at-once", .value = "N", .takes = HS_TAKES_COUNT, .least = 1, .most = 100000,
+                  .help = "With --slurm, the most tasks of the array that may run at the same time"),
         HS_OPTION("--sbatch", .value = "OPTION", .repeats = true,
                   .help = "An option for both jobs, without its dashes, such as time=30"),
         HS_OPTION("--fingerprint", .value = "DIGEST",

@@ -198,7 +198,7 @@ static hs_status read_fields(hs_table *table, const hs_clock *first_clock, hs_lo
     hs_table_column *beside[HS_AIR_FIELDS] = {0};
     hs_clock clocks[HS_AIR_FIELDS] = {0};
     for (hs_air_field field = HS_AIR_DRY_BULB; field < HS_AIR_FIELDS; field++) {
-        if (chosen[field] != NULL) {
+        if (field == HS_AIR_DRY_BULB || chosen[field] != NULL) {
             HS_TRY(bind_field(table, field, chosen[field], columns, error));
             clocks[field] = hs_clock_beside(table, *first_clock, chosen[field]->column);
             const bool apart =

@@ -20,6 +20,15 @@ static bool is_number(hid_t type) {
     return H5Tget_class(type) == H5T_FLOAT || H5Tget_class(type) == H5T_INTEGER;
 }
 
+/* netCDF rewrites text at a fixed length, and empty text with no extent. */
+static const char *read_fixed_text(hs_result *result, hid_t attribute, hid_t type, bool is_empty) {
+    char *text = calloc(H5Tget_size(type) + 1, 1);
+    const bool sound = text != NULL && (is_empty || H5Aread(attribute, type, text) >= 0);
+    const char *kept = sound ? hs_arena_mended(&result->arena, text) : NULL;
+    free(text);
+    return kept;
+}
+
 /* Leaves `read` as it is unless the attribute is one text or one number. */
 static bool read_attribute(hs_result *result, hid_t owner, const char *name, hs_result_attribute *read) {
     const hid_t attribute = H5Aopen(owner, name, H5P_DEFAULT);
@@ -33,6 +42,9 @@ static bool read_attribute(hs_result *result, hid_t owner, const char *name, hs_
         read->text = hs_arena_mended(&result->arena, text);
         sound = sound && read->text != NULL;
         (void)H5free_memory(text);
+    } else if (H5Tget_class(type) == H5T_STRING && (single || H5Sget_simple_extent_npoints(space) == 0)) {
+        read->text = read_fixed_text(result, attribute, type, !single);
+        sound = read->text != NULL;
     } else if (single && is_number(type)) {
         sound = H5Aread(attribute, H5T_NATIVE_DOUBLE, &read->number) >= 0;
     }

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <nettle/base16.h>
 #include <nettle/sha2.h>
+#include <nettle/version.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -14,7 +15,11 @@ enum { BLOCK_BYTES = 1 << 16 };
 static hs_digest finish_digest(struct sha256_ctx *hash) {
     hs_digest digest = {""};
     uint8_t bytes[SHA256_DIGEST_SIZE];
+#if NETTLE_VERSION_MAJOR >= 4
+    sha256_digest(hash, bytes);
+#else
     sha256_digest(hash, sizeof bytes, bytes);
+#endif
     base16_encode_update(digest.text, sizeof bytes, bytes);
     return digest;
 }

@@ -1,7 +1,9 @@
 #include "io/result/reader.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -112,11 +114,25 @@ static bool try_loading(const void *path) {
     return true;
 }
 
+/* HDF5 takes this lock on a file that it has open for writing, whose contents may then be half changed. */
+static bool is_locked(const char *path) {
+    const int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0) {
+        return false;
+    }
+    const bool locked = flock(file, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    (void)close(file);
+    return locked;
+}
+
 hs_status hs_result_open(const char *path, hs_result *result, hs_error *error) {
     *result = (hs_result){0};
     struct stat file;
     if (stat(path, &file) != 0 || access(path, R_OK) != 0) {
         return HS_REFUSE(error, "cannot read %s: %s", path, hs_errno_reason(errno).text);
+    }
+    if (S_ISREG(file.st_mode) && is_locked(path)) {
+        return HS_REFUSE(error, "%s is locked by another program that has it open for writing; close it there", path);
     }
     if (!hs_file_is_hdf5(path)) {
         return HS_REFUSE(error, "%s is not a result file; \"heatsoak run\" makes one from a scenario", path);
