@@ -44,13 +44,16 @@ static hs_heading_key measure_of(const hs_logged_point *point) {
 
 /* Whether a point that was left out might as well have been the power. */
 static bool rivals(const hs_logged_point *point, const hs_logged_point *chosen, size_t chosen_count) {
-    if (!hs_point_is_free(point) || point->readings == 0 ||
+    if (!hs_point_is_free(point) || (point->readings == 0 && point->has_text) ||
         !hs_means(point->meaning, 0, NOT_POWER | HS_SAYS_EXTREME)) {
         return false;
     }
     if (!hs_means(chosen->meaning, HS_SAYS_POWER, 0)) {
         return hs_means(point->meaning, HS_SAYS_POWER, 0) ||
                hs_means(point->meaning, HS_HAS_UNKNOWN_WORD, HS_HAS_UNIT);
+    }
+    if (point->readings == 0 && hs_means(hs_heading_meaning(chosen->heading, NULL), 0, HS_SAYS_POWER)) {
+        return true; /* its unit may yet come in its cells, as the chosen one's does */
     }
     const hs_traits lesser = (chosen_count > 1 ? HS_SAYS_SUMMARY : 0) |
                              (hs_means(chosen->meaning, HS_SAYS_GPU, 0) ? HS_SAYS_OTHER : 0);
@@ -83,19 +86,16 @@ static bool keep_named(hs_points *points, const char *wanted) {
 }
 
 /* Gives the role to all that are as good as `best`, and says whether they are of one measure. A point with no
-   reading in the first rows may start later, so it goes with those that it is headed like, or with any whose
-   headings do not say power either. */
-static bool take_all_like(hs_points *points, const hs_logged_point *best, hs_preference met, size_t *count) {
+   reading in the first rows may start later, so it goes with those that it is headed like. */
+static bool take_all_like(hs_points *points, const hs_logged_point *best, hs_preference met, bool given, size_t *count) {
     const hs_heading_key measure = measure_of(best);
     const bool headed = best->heading[0] != '#' || best->label != NULL;
-    const bool unnamed = headed && hs_means(hs_heading_meaning(best->heading, NULL), 0, HS_SAYS_POWER);
     bool alike = true;
     for (hs_logged_point *point = points->at; point < points->at + points->count; point++) {
         const bool same = headed && strcmp(measure_of(point).text, measure.text) == 0;
-        const bool awaited = point->readings == 0 && (same || (!point->has_text && unnamed)) &&
-                             hs_point_fits(point, (hs_preference){0, met.none | HS_SAYS_TIME});
-        if (point == best || awaited ||
-            (hs_point_fits(point, met) && (point->readings > 0 || (!point->has_text && met.all != 0)))) {
+        const bool awaited = point->readings == 0 && (same || (given && !point->has_text)) &&
+                             hs_point_fits(point, (hs_preference){0, met.none});
+        if (point == best || awaited || (point->readings > 0 && hs_point_fits(point, met))) {
             const bool known = hs_means(point->meaning, HS_SAYS_POWER, HS_HAS_UNKNOWN_WORD);
             point->role = HS_ROLE_POWER;
             point->basis = known ? HS_ROLE_KNOWN : HS_ROLE_GUESSED;
@@ -115,7 +115,7 @@ static hs_status choose_among(hs_points *points, const hs_preference *preference
                                 error);
     }
     size_t count = 0;
-    const bool alike = take_all_like(points, best, met, &count);
+    const bool alike = take_all_like(points, best, met, given, &count);
     if (!alike && !of_any_name && !given) {
         return hs_points_refuse(
             points, HS_ROLE_POWER,

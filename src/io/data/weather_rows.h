@@ -31,6 +31,7 @@ typedef struct {
     double zone_s;     /* of the file's times, ahead of UTC */
     double site_zone_s;
     hs_traits pressure_traits; /* whether it is known to be the station's (outdoor), or for sea level */
+    bool promises_humidity;
     hs_weather_row *rows;
     size_t count;
     size_t capacity;

@@ -212,6 +212,9 @@ static hs_status read_fields(hs_table *table, const hs_clock *first_clock, hs_lo
                    ? read_apart(table, clocks[field], chosen[field], &columns[field], field, rows, error)
                    : HS_OK);
     }
+    for (hs_air_field field = HS_AIR_WET_BULB; field <= HS_AIR_HUMIDITY; field++) {
+        rows->promises_humidity |= chosen[field] != NULL;
+    }
     settle_sizes(rows,
                  columns[HS_AIR_HUMIDITY].has_bare_numbers && columns[HS_AIR_HUMIDITY].conversion.scale == 1);
     rows->zone_s = isnan(clocks[0].zone_s) ? rows->zone_s : clocks[0].zone_s;

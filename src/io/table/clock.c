@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -43,20 +44,31 @@ static bool find_parts(const hs_table *table, hs_clock *clock) {
     return true;
 }
 
+/* A spreadsheet takes 2024072115 for a number, and may save it as 2024072115.0 or 2,024,072,115. */
+static bool parse_stamp(const hs_table *table, const char *cell, hs_timestamp *stamp) {
+    if (hs_timestamp_parse(cell, stamp)) {
+        return true;
+    }
+    const double number = hs_number_or_nan(cell, table->decimal);
+    char digits[24];
+    return number > 1e7 && number < 1e14 && number == floor(number) &&
+           snprintf(digits, sizeof digits, "%.0f", number) > 0 && hs_timestamp_parse(digits, stamp);
+}
+
 static bool holds_stamps(const hs_table *table, size_t column, hs_timestamp *first) {
     const char *cell = first_cell(table, column);
-    if (isnan(hs_number_or_nan(cell, HS_DECIMAL_POINT))) {
+    if (isnan(hs_number_or_nan(cell, table->decimal))) {
         return hs_timestamp_parse(cell, first);
     }
-    /* Digits alone, such as 2024072115, are a date only where every row's are. */
-    bool packed = table->header == NULL || hs_heading_has(table->headings[column], "date") ||
-                  table->columns.at[column].role == HS_ROLE_TIME ||
-                  hs_means(table->columns.at[column].meaning, HS_SAYS_TIME, 0);
-    for (size_t i = 0; packed && i < table->sample_count; i++) {
-        const char *other = hs_record_cell(&table->sample[i], column);
-        packed = hs_timestamp_parse(other, first) || isnan(hs_number_or_nan(other, HS_DECIMAL_POINT));
+    /* Digits alone are a date only where nearly every row's are. */
+    const hs_logged_point *point = &table->columns.at[column];
+    const bool may_be_time = table->header == NULL || hs_heading_has(point->heading, "date") ||
+                             point->role == HS_ROLE_TIME || hs_means(point->meaning, HS_SAYS_TIME, 0);
+    size_t dates = 0;
+    for (size_t i = 0; may_be_time && i < table->sample_count; i++) {
+        dates += parse_stamp(table, hs_record_cell(&table->sample[i], column), first);
     }
-    return packed && hs_timestamp_parse(cell, first);
+    return may_be_time && 20 * dates >= 19 * point->readings && parse_stamp(table, cell, first);
 }
 
 static bool changes(const hs_table *table, size_t column) {
@@ -395,12 +407,12 @@ static bool read_stamp(const hs_table *table, hs_clock *clock, hs_moment *moment
     if (clock->unit_s > 0) { /* an hour's number beside a date */
         time.moment.clock_s = clock->unit_s * hs_number_or_nan(cell, table->decimal);
     }
-    if (clock->unit_s > 0 ? !(fabs(time.moment.clock_s) <= HS_DAY_S) : !hs_timestamp_parse(cell, &time)) {
+    if (clock->unit_s > 0 ? !(fabs(time.moment.clock_s) <= HS_DAY_S) : !parse_stamp(table, cell, &time)) {
         return false;
     }
     hs_timestamp date = time;
     if (clock->columns[DATE] != HS_NO_COLUMN &&
-        !hs_timestamp_parse(hs_table_cell(table, clock->columns[DATE]), &date)) {
+        !parse_stamp(table, hs_table_cell(table, clock->columns[DATE]), &date)) {
         return false;
     }
     const bool swap = date.order_open && clock->day_first;

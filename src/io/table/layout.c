@@ -133,8 +133,8 @@ static const hs_record *find_header(const hs_record *records, size_t data, const
     if (header < data) {
         return &records[header];
     }
-    /* Words too few for the rows under them are still the header; the reader then says what is wrong. */
-    const bool is_narrow = data > 0 && !records[data - 1].comment && !is_data(records, shape);
+    /* One word over two cells is a heading over decimal commas; the reader then says what is wrong. */
+    const bool is_narrow = data > 0 && !records[data - 1].comment && !is_data(records, shape) && shape->width <= 2;
     return is_narrow ? &records[data - 1] : NULL;
 }
 
@@ -160,6 +160,13 @@ hs_layout hs_layout_find(const hs_record *records, size_t count) {
         if (layout.first_row < count && data < count && is_row_of_units(&records[layout.first_row])) {
             layout.units = &records[layout.first_row++];
         }
+    }
+    while (layout.header == NULL && layout.first_row < data && !is_data(&records[layout.first_row], &shape)) {
+        layout.title_count = ++layout.first_row;
+    }
+    /* The last columns may be empty in most rows. */
+    for (size_t i = layout.first_row; layout.header == NULL && i < count; i++) {
+        layout.width = records[i].count > layout.width && records[i].width == records[count / 2].width ? records[i].count : layout.width;
     }
     return layout;
 }

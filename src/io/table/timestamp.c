@@ -17,6 +17,9 @@ typedef struct {
 
 enum { NO_YEAR = -1 };
 
+/* For skip_any, which goes by bytes. */
+#define SPACES " \u00a0\u202f"
+
 static size_t word_length(const char *text) {
     size_t length = 0;
     while (isalpha((unsigned char)text[length])) {
@@ -94,7 +97,7 @@ static bool take_date(const char **text, hs_timestamp *stamp) {
     }
     const bool dotted = **text == '.';
     for (size_t i = 1; i < 3; i++) {
-        const char *next = skip_any(*text, "-/., ");
+        const char *next = skip_any(*text, "-/.," SPACES);
         const size_t digits = strspn(next, "0123456789");
         if (i == 2 && next[-1] == ' ' && digits <= 2 && next[digits] == ':') { /* as in "Jul 21 15:04" */
             parts[i] = (date_part){0, NO_YEAR};
@@ -122,8 +125,7 @@ static double take_fraction(const char **text) {
 }
 
 static bool take_half_day(const char **text, int *hour) {
-    static const char narrow_space[] = "\u202f";
-    const char *word = skip_any(skip_any(*text, " "), narrow_space);
+    const char *word = skip_any(*text, SPACES);
     const bool afternoon = strncasecmp(word, "pm", 2) == 0;
     if (!afternoon && strncasecmp(word, "am", 2) != 0) {
         return true;
@@ -169,7 +171,7 @@ static bool names_utc(const char *text) {
 
 /* "Z", "EDT", "+01:00", "-0500" or "UTC+1". */
 static void take_zone(const char **text, hs_timestamp *stamp) {
-    *text = skip_any(*text, " ");
+    *text = skip_any(*text, SPACES);
     const size_t length = word_length(*text);
     stamp->zone_s = names_daylight_saving(*text, length) ? HS_HOUR_S : 0;
     stamp->has_offset = (length == 1 && toupper((unsigned char)**text) == 'Z') || names_utc(*text);
@@ -217,7 +219,7 @@ bool hs_timestamp_parse(const char *text, hs_timestamp *stamp) {
         if (!take_date(&text, stamp) || !(stamp->order_open || hs_moment_is_valid(&stamp->moment))) {
             return false;
         }
-        const char *clock = skip_any(text, "Tt ,_:");
+        const char *clock = skip_any(text, "Tt,_:" SPACES);
         if (clock == text && !packed) {
             return *text == '\0';
         }
