@@ -78,6 +78,8 @@ TWO_GPUS = {
                                  ({"gpu": "0", "UUID": "a", "instance": "y", "pod": "train"}, 2, 2, 400)),
     "labels that change, without a UUID": answer(({"gpu": "0"}, 0, 2, 400), ({"gpu": "0", "pod": "a"}, 2, 2, 400),
                                                  ({"gpu": "1"}, 0, 4, 600)),
+    "an exporter that moves": answer(({"Hostname": "a", "instance": "x"}, 0, 2, 400), ({"Hostname": "b"}, 0, 4, 600),
+                                     ({"Hostname": "a", "instance": "y"}, 2, 2, 400)),
     "one GPU in slices": answer(({"UUID": "a", "GPU_I_ID": "1"}, 0, 4, 400), ({"UUID": "a", "GPU_I_ID": "2"}, 0, 4, 400),
                                 ({"UUID": "b"}, 0, 4, 600)),
     "two things of one host": answer(({"instance": "x", "psu": "1"}, 0, 4, 400), ({"instance": "x", "psu": "2"}, 0, 4, 600)),
@@ -112,6 +114,12 @@ def test_the_newer_of_two_series_is_the_live_one(heatsoak):
     assert found["mean_power_W"] == 400
 
 
+def test_a_row_of_totals_is_no_gpu(heatsoak):
+    found = inspect(heatsoak, table("time,gpu,power_W", "{t},0,400", "{t},1,600", "{t},Total,1000", "{t},mean,500"))
+    assert (found["gpus"], found["max_power_W"]) == (2, 600)
+    assert '"Total"' in said(found)
+
+
 def test_a_server_is_heard(heatsoak):
     assert "store 2 is down" in said(inspect(heatsoak, answer(({}, 0, 4, 400), warnings=["store 2 is down"])))
     assert "partial" in said(inspect(heatsoak, answer(({}, 0, 4, 400), isPartial=True)))
@@ -125,6 +133,9 @@ def test_a_server_is_heard(heatsoak):
     (table("time,power_max_W", "{t},500"), "column"),
     (table("time,GPU 0,Total power", "{t},500,900"), "column"),
     (table("time,series,value", "{t},alpha,400", "{t},beta,600"), "column"),
+    (table("time,kind,value", "{t},power,500", "{t},temp,60"), "metric_column"),
+    (table("time,field_id,value", "{t},155,400", "{t},150,600"), "column"),
+    (table("time,gpu0_W,gpu1_W,gpu_W", "{t},300,450,750"), "column"),
     (table("save_time,power_W", "{t},500"), "time_column"),
     (table("begun,ended,power_W", "{d},{d},500"), "time_column"),
     ("time,plug,power_W\n" + "".join(f"{t},{'ab'[t % 2]},{400 + 200 * (t % 2)}\n" for t in range(8)), "channel_column"),
@@ -148,6 +159,7 @@ STEP = ["{t},x,a,1,300", "{t},x,b,2,700", "{t},y,a,3,10", "{t},y,b,4,10"]
     (table("time,a,b,power_W", "{t},0,0,300", "{t},0,1,500", "{t},1,0,700"), dict(channel_column="a,b"), 3, 4),
     (table("time,gpu,power_W", "{t},{t},500"), dict(channel_column="none"), 1, 4),
     (table("", "{t},9,400,600,9"), dict(time_column="1", column="3-4", unit="W"), 2, 4),
+    (table("Logged on node 7", "{d},0,400,9,", "{d},1,600,9,").replace(",\n", ",5\n", 1), dict(channel_column="2", column="3", unit="W"), 2, 4),
     (table("time,p3,p2,p1", "{t},1,500,1"), dict(column="#3", unit="W"), 1, 4),
     (table("time,power.draw,power.draw.instant", "{t},500,700"), dict(column="power.draw"), 1, 4),
     (table("time,power_W", "{t}00,500"), dict(time_unit="ms"), 1, 0.4),
@@ -200,6 +212,9 @@ OUTDOORS = {
     "a row for each value": hours("Timestamp,Point name,Value,Units", "{d},OA Temp,86,°F", "{d},Zone Temp,72,°F", "{d},OA RH,50,%"),
     "EnergyPlus": hours("Date/Time,Environment:Site Outdoor Air Drybulb Temperature [C](Hourly),"
                         "Environment:Site Outdoor Air Wetbulb Temperature [C](Hourly)", " {d:%m/%d  %T},30,22"),
+    "Open-Meteo in local time": hours("elevation,utc_offset_seconds,timezone\n0,-25200,America/Denver\n"
+                                      "time,temperature_2m (°C),dew_point_2m (°C),pressure_msl (hPa)", "{d},30,18.4,1013"),
+    "packed hours from a spreadsheet": hours("time,temp_C,RH", "{d:%Y%m%d%H}.0,30,50"),
     "a date and an hour": "Date,Hour,temp_C,RH\n" + "".join(f"2024-07-21,{i},30,50\n" for i in range(4)),
     "packed hours": hours("time,temp_C,RH", "{d:%Y%m%d%H},30,50"),
     "packed minutes": hours("time,temp_C,RH", "{d:%Y%m%d%H%M},30,50"),
@@ -256,6 +271,7 @@ def test_a_reading_that_noaa_marks_as_wrong_is_missing(heatsoak):
     (hours("Time,Temp (C),Roof dew point (C)", "{d},30,5"), "dew_point_column"),
     (hours("Time,Temp (C),Pressure", "{d},30,1013"), "altitude"),
     (hours("Time,Temp (C),Sea level pressure", "{d},30,980"), "altitude"),
+    (hours("Date (UTC),Time,Temp (C)", "{d:%F,%H:%M},30"), "time_zone"),
     (hours("Time,Temp (C)", "{u},30"), "time_zone"),
     (hours("Time,Temp (C)", "{d:%FT%TZ},30"), "time_zone"),
     (table("Time,Temp (C)", "{t},30"), "time_unit")])

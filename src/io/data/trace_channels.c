@@ -214,6 +214,21 @@ static hs_status lay_out_edges(const hs_channels *all, timing *times, hs_trace *
     return HS_OK;
 }
 
+/* A total that its heading does not give away. */
+static void warn_of_total(const hs_trace *trace, const hs_sample_origin *origin) {
+    const double *energy_J = &trace->energy_J[trace->reading_count * trace->channel_count];
+    double sum_J = 0;
+    size_t largest = 0;
+    for (size_t i = 0; i < trace->channel_count; i++) {
+        sum_J += energy_J[i];
+        largest = energy_J[i] > energy_J[largest] ? i : largest;
+    }
+    if (trace->channel_count > 2 && fabs(2 * energy_J[largest] - sum_J) < 0.001 * sum_J) {
+        hs_notes_add(origin->warnings, "%s: channel %zu of %zu is the sum of the others; if it is their total, set `column` to those",
+                     origin->path, largest + 1, trace->channel_count);
+    }
+}
+
 hs_status hs_trace_from_channels(hs_channels *channels, hs_trace *trace, hs_error *error) {
     timing times;
     HS_TRY(drop_empty_channels(channels, error));
@@ -232,5 +247,6 @@ hs_status hs_trace_from_channels(hs_channels *channels, hs_trace *trace, hs_erro
             trace->peak_W = hs_max(trace->peak_W, series->value[k]);
         }
     }
+    warn_of_total(trace, &channels->origin);
     return HS_OK;
 }

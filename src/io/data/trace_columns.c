@@ -50,7 +50,7 @@ static bool rivals(const hs_logged_point *point, const hs_logged_point *chosen, 
     }
     if (!hs_means(chosen->meaning, HS_SAYS_POWER, 0)) {
         return hs_means(point->meaning, HS_SAYS_POWER, 0) ||
-               hs_means(point->meaning, HS_HAS_UNKNOWN_WORD, HS_HAS_UNIT);
+               hs_means(point->meaning, HS_HAS_UNKNOWN_WORD | HS_HAS_NUMBER, HS_HAS_UNIT | HS_SAYS_GPU);
     }
     if (point->readings == 0 && hs_means(hs_heading_meaning(chosen->heading, NULL), 0, HS_SAYS_POWER)) {
         return true; /* its unit may yet come in its cells, as the chosen one's does */
@@ -111,7 +111,7 @@ static hs_status choose_among(hs_points *points, const hs_preference *preference
     hs_preference met;
     hs_logged_point *best = hs_points_best(points, preferences, preference_count, &met);
     if (best == NULL) {
-        return hs_points_refuse(points, HS_ROLE_NONE, "no column holds power by its name; set `column`",
+        return hs_points_refuse(points, HS_ROLE_NONE, points->at[0].label == NULL ? "no column holds power by its name; set `column`" : "nothing is named as a power; set `column`",
                                 error);
     }
     size_t count = 0;
@@ -123,7 +123,8 @@ static hs_status choose_among(hs_points *points, const hs_preference *preference
             "the wanted ones share, or to \"*\" for all",
             error);
     }
-    bool doubted = !alike || hs_means(best->meaning, HS_SAYS_EXTREME | HS_SAYS_OTHER, 0);
+    bool doubted = !alike || hs_means(best->meaning, HS_SAYS_EXTREME | HS_SAYS_OTHER, 0) ||
+        (of_any_name && count > 1 && hs_means(best->meaning, 0, HS_SAYS_POWER | HS_SAYS_GPU | HS_SAYS_OWNER));
     for (hs_logged_point *point = points->at; point < points->at + points->count; point++) {
         doubted |= rivals(point, best, count);
         point->basis = point->role == HS_ROLE_POWER && given ? HS_ROLE_GIVEN : point->basis;
@@ -170,10 +171,13 @@ static size_t count_like_first(const hs_table *table, size_t column) {
     return count;
 }
 
-/* An index that never repeats numbers the rows instead. */
+/* An index that never repeats numbers the rows instead. Beside a host, an instance is only an address. */
 static bool names_an_owner(const hs_table *table, const hs_logged_point *point, bool is_long) {
     if (hs_means(point->meaning, HS_SAYS_INDEX, HS_SAYS_GPU | HS_SAYS_OWNER) && point->readings > 0 &&
         count_like_first(table, point->column) == 1) {
+        return false;
+    }
+    if (hs_heading_is(point->heading, "instance") && hs_table_named(table, "host hostname node nodename") != HS_NO_COLUMN) {
         return false;
     }
     return hs_means_owner(point->meaning) ||

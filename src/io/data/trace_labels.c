@@ -1,15 +1,15 @@
 /* Prometheus starts a new series whenever a label changes, as when a job lands on a GPU. This joins them. */
 #include <ctype.h>
 #include <jansson.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/numeric.h"
 #include "base/text.h"
 #include "io/data/trace_channels.h"
 
-/* The labels in `name{gpu="0", pod="a"}` that say whose it is. A UUID does so alone, and beyond doubt. */
+/* The labels in `name{gpu="0", pod="a"}` that say whose it is. A UUID does so alone, and beyond doubt. Beside a host, an instance is only the address of an exporter, which may move. */
 static bool add_identity(hs_text *identity, const char *heading) {
+    const bool has_host = strstr(heading, "ostname=\"") != NULL || strstr(heading, "node=\"") != NULL;
     for (const char *equals = strchr(heading, '{');
          equals != NULL && (equals = strstr(equals, "=\"")) != NULL;) {
         const char *key = equals;
@@ -20,7 +20,8 @@ static bool add_identity(hs_text *identity, const char *heading) {
         const hs_meaning meaning = hs_words_meaning(key, (size_t)(equals - key));
         const bool is_uuid = hs_means(meaning, HS_SAYS_UUID, HS_HAS_UNKNOWN_WORD) && end > equals + 2;
         identity->length = is_uuid ? 0 : identity->length;
-        if (is_uuid || hs_means_owner(meaning)) {
+        const bool is_address = strncmp(key, "instance=", strlen("instance=")) == 0 && has_host;
+        if (is_uuid || (hs_means_owner(meaning) && !is_address)) {
             hs_text_add(identity, "%.*s,", (int)(end - key), key);
         }
         if (is_uuid) {

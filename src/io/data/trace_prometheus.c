@@ -112,8 +112,13 @@ static hs_status choose_series(hs_channels *channels, const json_t *result, cons
     }
     /* The metric that `column` names in full is not also its longer namesake. */
     bool is_metric = false;
+    bool is_found = wanted == NULL;
     for (size_t i = 0; wanted != NULL && i < points->count; i++) {
         is_metric |= strcmp(points->at[i].label, wanted) == 0;
+        is_found |= !points->at[i].set_aside;
+    }
+    if (!is_found) {
+        return hs_points_refuse(points, HS_ROLE_NONE, "no label contains what `column` says", error);
     }
     for (size_t i = 0; is_metric && i < points->count; i++) {
         points->at[i].set_aside = strcmp(points->at[i].label, wanted) != 0;

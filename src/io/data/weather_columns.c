@@ -86,20 +86,25 @@ hs_status hs_weather_choose_dry_bulb(hs_points *points, const char *hint, hs_log
     return HS_OK;
 }
 
-/* Any one of the three gives the wet-bulb, so the surer go before the rest. */
+static int sureness(const hs_logged_point *point) {
+    if (point == NULL || point->basis == HS_ROLE_GIVEN) {
+        return point == NULL ? 0 : 4;
+    }
+    if (point->basis == HS_ROLE_KNOWN) {
+        return point->readings > 0 ? 3 : 0;
+    }
+    return point->readings > 0 ? 1 + hs_means(point->meaning, HS_SAYS_OUTDOOR, 0) : 0;
+}
+
+/* Any one of the three gives the wet-bulb, so only the surest are kept. A known one may yet fill a gap. */
 static void keep_surest_moisture(hs_logged_point **chosen) {
     int surest = 0;
-    for (int pass = 0; pass <= 1; pass++) {
-        for (hs_air_field field = HS_AIR_WET_BULB; field <= HS_AIR_HUMIDITY; field++) {
-            const hs_logged_point *point = chosen[field];
-            const int sureness = point == NULL                   ? 0
-                                 : point->basis == HS_ROLE_GIVEN ? 3
-                                 : point->readings == 0          ? 1
-                                                                 : 1 + (point->basis == HS_ROLE_KNOWN);
-            surest = sureness > surest ? sureness : surest;
-            const bool is_standby = point != NULL && point->basis == HS_ROLE_KNOWN && surest < 3;
-            chosen[field] = pass == 1 && sureness < surest && !is_standby ? NULL : chosen[field];
-        }
+    for (hs_air_field field = HS_AIR_WET_BULB; field <= HS_AIR_HUMIDITY; field++) {
+        surest = sureness(chosen[field]) > surest ? sureness(chosen[field]) : surest;
+    }
+    for (hs_air_field field = HS_AIR_WET_BULB; field <= HS_AIR_HUMIDITY; field++) {
+        const bool stands_by = chosen[field] != NULL && chosen[field]->basis == HS_ROLE_KNOWN && surest < 4;
+        chosen[field] = sureness(chosen[field]) == surest || stands_by ? chosen[field] : NULL;
     }
 }
 

@@ -42,11 +42,13 @@ static double find_altitude_m(hs_table *table) {
     for (const hs_record *title = table->titles; title < table->titles + table->title_count; title++) {
         for (size_t i = 0; i < title->count; i++) {
             const char *name = title->cells[i];
+            const bool names_altitude = (hs_heading_has_word(name, NAMES) || hs_heading_has(name, "abovesea")) &&
+                                        !hs_heading_has_word(name, "ground sun solar");
             const char *within = strrchr(name, strchr(name, '=') != NULL ? '=' : ':');
             const char *values[] = {
                 within != NULL ? within + 1 : "", hs_record_cell(title, i + 1),
                 title + 1 < table->titles + table->title_count ? hs_record_cell(title + 1, i) : ""};
-            for (size_t k = 0; k < HS_COUNT_OF(values) && hs_heading_has_word(name, NAMES); k++) {
+            for (size_t k = 0; names_altitude && k < HS_COUNT_OF(values); k++) {
                 if (!isnan(length_m(table, name, values[k]))) {
                     return length_m(table, name, values[k]);
                 }
@@ -64,7 +66,7 @@ static double find_altitude_m(hs_table *table) {
 }
 
 static double zone_in_titles_s(const hs_table *table) {
-    double zone_s = hs_number_or_nan(title_value(table, "utcoffsetseconds"), table->decimal);
+    double zone_s = hs_number_or_nan(title_value(table, "utcoffset"), table->decimal);
     zone_s =
         isnan(zone_s) ? HS_HOUR_S * hs_number_or_nan(title_value(table, "timezone"), table->decimal) : zone_s;
     for (const hs_record *title = table->titles; title < table->titles + table->title_count; title++) {

@@ -118,10 +118,12 @@ static size_t find_time_column(const hs_table *table, bool *doubted) {
     return column != HS_NO_COLUMN ? column : find_by_heading(table, 0);
 }
 
-static void give_roles(hs_table *table, const hs_clock *clock) {
+/* Also heeds a zone in any of their headings. */
+static void give_roles(hs_table *table, hs_clock *clock) {
     for (size_t i = 0; i < HS_CLOCK_MOST_COLUMNS; i++) {
         if (clock->columns[i] != HS_NO_COLUMN) {
             table->columns.at[clock->columns[i]].role = HS_ROLE_TIME;
+            clock->zone_s = isnan(clock->zone_s) ? hs_zone_named_s(table->headings[clock->columns[i]]) : clock->zone_s;
         }
     }
 }
@@ -264,7 +266,7 @@ static hs_status settle_date_order(hs_table *table, bool needs_dates, hs_clock *
 
 static hs_status understand_time_column(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error) {
     const char *heading = time_heading(table, clock);
-    if (hs_heading_has(heading, "mmss minsec") && !hs_heading_has(heading, "hmm")) {
+    if ((hs_heading_has(heading, "mmss minsec") || strstr(heading, "min:s") != NULL) && !hs_heading_has(heading, "hmm")) {
         clock->form = HS_CLOCK_MINUTES;
         return HS_OK;
     }
@@ -310,7 +312,6 @@ hs_status hs_clock_understand(hs_table *table, bool needs_dates, hs_clock *clock
             table, "no column holds the time; set `time_column`, or `interval` to the time between rows",
             error);
     }
-    clock->zone_s = hs_zone_named_s(table->headings[clock->columns[TIME]]);
     return understand_time_column(table, needs_dates, clock, error);
 }
 

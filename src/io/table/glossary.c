@@ -66,33 +66,34 @@ static const hs_term words[] = {
     {"barometer barometric baro atmospheric luftdruck", HS_SAYS_PRESSURE, NULL},
     {"sealevel msl mslp slp reduced altimeter qnh", HS_SAYS_SEA_LEVEL, NULL},
     {"surfacepressure stationpressure", PRESSURE, NULL},
-    {"oat tamb", DRY_BULB, NULL}, {"d2m", DEW_POINT, NULL},
+    {"oat tamb", DRY_BULB, NULL}, {"d2m", DEW_POINT, NULL}, {"oah", HUMIDITY, NULL},
     {"oa osa outdoor outdoors outside ambient external exterior weather aussen au\u00dfen 2m", HS_SAYS_OUTDOOR, NULL},
     {"out ext", HS_SAYS_OUTDOOR | HS_HAS_UNKNOWN_WORD, NULL}, /* or the outlet of something */
     {"indoor indoors inside interior innen room hall zone space whitespace aisle office supply return mixed exhaust "
-     "discharge inlet entering leaving duct coil crac crah chw water coolant ra sa ma ea rat sat mat",
+     "discharge inlet entering leaving duct coil crac crah chw water coolant ra sa ma ea zn rat sat mat rah",
      HS_SAYS_INDOOR, NULL},
-    {"util utilization utilisation clock clocks clk sclk mclk freq frequency mem memory dram cpu fan volt volts "
-     "voltage amp amps energy joules speed flow damper valve enthalpy soil surface sky step unnamed count",
-     HS_SAYS_OTHER, NULL},
-    {"limit cap capacity rated tdp setpoint setpt sp threshold lockout alarm state status flag source uncert quality "
-     "units management mgmt violation throttle factor reactive apparent feels chill heatindex absolute abs specific "
-     "humidityratio mixingratio vapor vapour change tendency delta diff daily monthly kwh wh watthour watthours va kva kvar",
-     HS_SAYS_NO_READING, NULL},
+    {"util utilization utilisation clock clocks clk sclk mclk freq frequency mem memory dram cpu fan volt volts voltage "
+     "amp amps energy joules step unnamed count speed flow damper valve enthalpy soil surface sky globe feels windchill "
+     "heatindex absolute abs specific humidityratio mixingratio vapor vapour depression change tendency delta diff "
+     "daily monthly source uncert quality lockout alarm", HS_SAYS_OTHER, NULL},
+    {"limit cap capacity ratedpower tdp setpoint setpt sp threshold state status flag units management mgmt violation "
+     "throttle powerfactor reactive apparent kwh wh watthour watthours va kva kvar", HS_SAYS_NO_READING, NULL},
+    {"kg gm lb grains", HS_HAS_COMPOUND_UNIT, NULL},
     {"percent pct", HS_HAS_PER_CENT, NULL},
     {"instant instantaneous inst", HS_SAYS_INSTANT, NULL},
     {"mean avg average median", HS_SAYS_MEAN, NULL},
     {"total tot sum all overall combined aggregate", HS_SAYS_TOTAL, NULL},
     {"min max minimum maximum peak lowest highest std stdev stddev p50 p90 p95 p99", HS_SAYS_EXTREME, NULL},
-    {"gpu gpus card device entity", HS_SAYS_GPU, NULL},
+    {"gpu gpus card device entity accelerator tile gcd minor", HS_SAYS_GPU, NULL},
     {"node host server instance rack cdu pdu outlet system sys", HS_SAYS_OWNER | HS_SAYS_INDOOR, NULL},
-    {"channel serial", HS_SAYS_OWNER, NULL}, {"id idx index", HS_SAYS_INDEX, NULL}, {"uuid", HS_SAYS_UUID, NULL},
+    {"channel serial rank", HS_SAYS_OWNER, NULL}, {"id idx index number", HS_SAYS_INDEX, NULL}, {"uuid", HS_SAYS_UUID, NULL},
     {"series metric", HS_SAYS_NAME | HS_SAYS_OWNER, NULL},
-    {"name field point object tag item reference trend sensor signal parameter variable measurement", HS_SAYS_NAME, NULL},
-    {"value values reading", HS_SAYS_VALUE, NULL},
+    {"name field point object tag item reference trend sensor signal parameter variable measurement counter", HS_SAYS_NAME, NULL},
+    {"value values val reading", HS_SAYS_VALUE, NULL},
     {"ms millis milliseconds", 0, "ms"}, {"us micros microseconds", 0, "us"}, {"ns nanos nanoseconds", 0, "ns"},
+    {"sec secs seconds", 0, "s"}, {"mins minutes", 0, "min"}, {"hrs hours", 0, "h"},
     {"air ahu site environment station hourly relative rel present current active real usage draw consumption "
-     "process wall local utc gmt timestep deg c f k w h s m sec seconds pa hpa kpa mbar mb inhg psi", 0, NULL},
+     "process wall local utc gmt timestep deg c f k w h s m pa hpa kpa mbar mb inhg psi", 0, NULL},
 };
 // clang-format on
 

@@ -3,24 +3,29 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "io/table/heading.h"
 
-static bool names_measures(const hs_table *table, size_t column) {
-    const char *name = hs_record_cell(&table->sample[0], column);
-    return hs_means(hs_heading_meaning(name, NULL), HS_SAYS_MEASURE, 0);
-}
+static const char UNITS[] = "unit units uom engineeringunits";
 
-/* Of several columns of names, one that names quantities is surer than one that names sensors. */
+/* A column whose first cell names a quantity is surer than one that names sensors, and needs no known heading. */
 static hs_logged_point *find_metric(const hs_table *table) {
-    const hs_preference names = {HS_SAYS_NAME, HS_SAYS_MEASURE | HS_SAYS_GPU | HS_SAYS_INDOOR |
-                                                   HS_SAYS_VALUE | HS_SAYS_TIME | HS_HAS_NUMBER |
-                                                   HS_HAS_UNKNOWN_WORD};
+    const hs_traits not_names = HS_SAYS_MEASURE | HS_SAYS_GPU | HS_SAYS_INDOOR | HS_SAYS_VALUE | HS_SAYS_TIME;
     hs_logged_point *found = NULL;
-    for (hs_logged_point *point = table->columns.at; point < table->columns.at + table->column_count;
-         point++) {
-        if (hs_point_fits(point, names) && (found == NULL || (names_measures(table, point->column) &&
-                                                              !names_measures(table, found->column)))) {
-            found = point;
+    int best = 0;
+    for (hs_logged_point *point = table->columns.at; point < table->columns.at + table->column_count; point++) {
+        if (!hs_point_fits(point, (hs_preference){0, not_names}) || hs_heading_is(point->heading, UNITS)) {
+            continue;
         }
+        const bool is_known = hs_means(point->meaning, HS_SAYS_NAME, HS_HAS_NUMBER | HS_HAS_UNKNOWN_WORD);
+        const char *first = hs_record_cell(&table->sample[0], point->column);
+        const bool names_measure = point->readings == 0 && hs_means(hs_heading_meaning(first, NULL), HS_SAYS_MEASURE, 0);
+        const int merit = is_known ? 2 + names_measure : names_measure;
+        found = merit > best ? point : found;
+        best = merit > best ? merit : best;
+    }
+    if (best == 1) {
+        found->role = HS_ROLE_METRIC;
+        hs_points_warn_of_guess(&table->columns, found, "metric_column");
     }
     return found;
 }
@@ -77,7 +82,7 @@ static hs_status add_name(hs_table *table, size_t metric, const hs_logged_point 
 }
 
 static hs_status list_names(hs_table *table, size_t metric, const hs_logged_point *value, hs_error *error) {
-    const size_t unit = hs_table_named(table, "unit units uom engineeringunits");
+    const size_t unit = hs_table_named(table, UNITS);
     if (unit != HS_NO_COLUMN) {
         table->columns.at[unit].role = HS_ROLE_UNIT;
     }
