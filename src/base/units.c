@@ -1,5 +1,6 @@
 #include "base/units.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -32,6 +33,13 @@ static const struct {
 static bool make_plain(const char *typed, plain_text *plain) {
     hs_text text = hs_text_in(plain->text, sizeof plain->text);
     while (*typed != '\0' && !text.cut) {
+        /* Letters and digits are most of a heading, of which a file may have thousands. */
+        if (isalnum((unsigned char)*typed) && tolower((unsigned char)*typed) != 'd' &&
+            text.length + 1 < sizeof plain->text) {
+            plain->text[text.length++] = *typed++;
+            plain->text[text.length] = '\0';
+            continue;
+        }
         size_t form = 0;
         while (form < HS_COUNT_OF(typeset_forms) &&
                strncasecmp(typed, typeset_forms[form].typeset, strlen(typeset_forms[form].typeset)) != 0) {
@@ -76,7 +84,8 @@ static const hs_unit *find_unit(hs_quantity kind, const char *unit, size_t lengt
     for (size_t u = 0; u < table->unit_count; u++) {
         const char *const *spellings = table->units[u].spellings;
         for (size_t s = 0; s < HS_MOST_SPELLINGS && spellings[s] != NULL; s++) {
-            if (same_unit(typed.text, squeezed(spellings[s], strlen(spellings[s])).text)) {
+            if (tolower((unsigned char)typed.text[0]) == tolower((unsigned char)spellings[s][0]) &&
+                same_unit(typed.text, squeezed(spellings[s], strlen(spellings[s])).text)) {
                 return &table->units[u];
             }
         }

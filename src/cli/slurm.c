@@ -246,7 +246,8 @@ static hs_status submit(const submission *self, bool merges, hs_text script, slu
     words[count++] = hs_arena_format(arena, "--output=%s/%s.log", self->log_folder, merges ? name : "%a");
     if (!merges) {
         words[count++] = hs_call_has(call, "--tasks-at-once")
-                             ? hs_arena_format(arena, "--array=%s%%%.0f", self->indices.data, hs_call_number(call, "--tasks-at-once"))
+                             ? hs_arena_format(arena, "--array=%s%%%.0f", self->indices.data,
+                                               hs_call_number(call, "--tasks-at-once"))
                              : hs_arena_format(arena, "--array=%s", self->indices.data);
     } else if (self->array_job.number > 0) {
         /* However the shards end, so that its log names any that are missing. */
@@ -270,9 +271,11 @@ static hs_status print(const submission *self, hs_error *error) {
         hs_json_set_count(json, "shards", self->table.shards);
         hs_json_set_count(json, "shards_submitted", self->tasks);
         hs_json_set(json, "array_job",
-                    self->array_job.number > 0 ? json_integer((json_int_t)self->array_job.number) : json_null());
+                    self->array_job.number > 0 ? json_integer((json_int_t)self->array_job.number)
+                                               : json_null());
         hs_json_set_count(json, "merge_job", self->merge_job.number);
-        hs_json_set_text(json, "cluster", self->merge_job.cluster[0] != '\0' ? self->merge_job.cluster : NULL);
+        hs_json_set_text(json, "cluster",
+                         self->merge_job.cluster[0] != '\0' ? self->merge_job.cluster : NULL);
         hs_json_set_text(json, "folder", self->folder);
         hs_json_set_text(json, "output", self->output);
         return hs_call_print_json(call, json, error);
@@ -287,7 +290,8 @@ static hs_status print(const submission *self, hs_error *error) {
                          hs_show_count((double)self->table.total).text);
     }
     hs_terminal_line(&call->out, HS_NORMAL, "Job %lu%s%s will merge them into %s", self->merge_job.number,
- self->merge_job.cluster[0] != '\0' ? " on cluster " : "", self->merge_job.cluster, self->output);
+                     self->merge_job.cluster[0] != '\0' ? " on cluster " : "", self->merge_job.cluster,
+                     self->output);
     hs_terminal_line(&call->out, HS_FAINT, "Its summary will be in %s/merge.log", self->folder);
     return HS_OK;
 }
@@ -306,8 +310,8 @@ static hs_status carry_out(submission *self, hs_error *error) {
     if (submit(self, true, merge_script(self), &self->merge_job, error) != HS_OK) {
         return self->array_job.number == 0
                    ? error->status
-                   : hs_error_prefix(
-                         error, "the shards are job %lu, but they will not be merged: ", self->array_job.number);
+                   : hs_error_prefix(error, "the shards are job %lu, but they will not be merged: ",
+                                     self->array_job.number);
     }
     return print(self, error);
 }

@@ -51,7 +51,8 @@ def answer(*series, **more):
 
 
 TWO_GPUS = {
-    "several metrics": table("time,metric,gpu,value", "{t},util_pct,0,90", "{t},power_w,0,400", "{t},power_limit_w,0,700",
+    "several metrics": table("time,metric,gpu,value", "{t},util_pct,0,90", "{t},power_w,0,400",
+                             "{t},power_limit_w,0,700",
                              "{t},power_w,1,600", "{t},temp_c,1,65"),
     "metric and GPU in one name": table("Series;Time;Value", "GPU 0 power;{d};400 W", "GPU 0 temp;{d};60 °C",
                                         "GPU 1 power;{d};600 W", "Total power;{d};1000 W"),
@@ -59,30 +60,37 @@ TWO_GPUS = {
     "InfluxDB": table("_start,_time,_value,_field,_measurement,index", "2024-07-20,{d},400,power_draw,nvidia_smi,0",
                       "2024-07-20,{d},600,power_draw,nvidia_smi,1", "2024-07-20,{d},50,temperature_gpu,nvidia_smi,1"),
     "summaries": table("time,gpu0_W,gpu1_W,mean_W,min_W,Max_W,total_W", "{t},400,600,500,400,600,1000"),
-    "summaries of each": table("time,gpu0 avg (W),gpu0 max (W),gpu1 avg (W),gpu1 max (W),all avg (W)", "{t},400,700,600,700,500"),
+    "summaries of each": table("time,gpu0 avg (W),gpu0 max (W),gpu1 avg (W),gpu1 max (W),all avg (W)",
+                               "{t},400,700,600,700,500"),
     "Weights & Biases": table("Relative Time (Process),a - system/gpu.0.powerWatts,a - system/gpu.0.powerWatts__MAX,"
                               "a - system/gpu.1.powerWatts,a - system/gpu.1.powerPercent", "{t},400,700,600,85"),
     "instant before mean": table("timestamp, index, power.draw [W], power.draw.instant [W], power.draw.average [W]",
                                  "{d}, 0, 1 W, 400 W, 1 W", "{d}, 1, 1 W, 600 W, 1 W"),
     "a GPU without instant power": table("timestamp, index, power.draw.instant [W], power.draw [W]",
                                          "{d}, 0, [N/A], 400 W", "{d}, 1, [N/A], 600 W"),
-    "dcgmi with times added": table("2024-07-21T00:00:00 #Entity POWER POWINST", "{d:%FT%T} GPU 0 1 400", "{d:%FT%T} GPU 1 1 600"),
+    "dcgmi with times added": table("2024-07-21T00:00:00 #Entity POWER POWINST", "{d:%FT%T} GPU 0 1 400",
+                                    "{d:%FT%T} GPU 1 1 600"),
     "rocm-smi": table("timestamp,device,Temperature (Sensor edge) (C),Average Graphics Package Power (W),"
-                      "Max Graphics Package Power (W),GPU use (%)", "{u},card0,45,400,750,90", "{u},card1,45,600,750,90"),
-    "amd-smi": table("Timestamp,gpu,socket_power,power_management,gfx_0_clk", "{u},0,400,ENABLED,2100", "{u},1,600,ENABLED,2100"),
+                      "Max Graphics Package Power (W),GPU use (%)", "{u},card0,45,400,750,90",
+                      "{u},card1,45,600,750,90"),
+    "amd-smi": table("Timestamp,gpu,socket_power,power_management,gfx_0_clk", "{u},0,400,ENABLED,2100",
+                     "{u},1,600,ENABLED,2100"),
     "microseconds": table("GPUId,TimeStampUs,Watts", "0,{t}000000,400", "1,{t}000000,600"),
     "a time beside each": "Time,gpu0_W,Time,gpu1_W\n" + "".join(f"{i},400,{3 - i},600\n" for i in range(4)),
     "an exporter that restarts": table("time,instance,UUID,power_W", "{t},10.0.0.{t},GPU-aaaaaaaa-aaaa-aaaa,400",
                                        "{t},10.0.0.{t},GPU-bbbbbbbb-bbbb-bbbb,600"),
-    "labels that change": answer(({"gpu": "0", "UUID": "a", "instance": "x"}, 0, 2, 400), ({"gpu": "1", "UUID": "b"}, 0, 4, 600),
+    "labels that change": answer(({"gpu": "0", "UUID": "a", "instance": "x"}, 0, 2, 400),
+                                 ({"gpu": "1", "UUID": "b"}, 0, 4, 600),
                                  ({"gpu": "0", "UUID": "a", "instance": "y", "pod": "train"}, 2, 2, 400)),
     "labels that change, without a UUID": answer(({"gpu": "0"}, 0, 2, 400), ({"gpu": "0", "pod": "a"}, 2, 2, 400),
                                                  ({"gpu": "1"}, 0, 4, 600)),
     "an exporter that moves": answer(({"Hostname": "a", "instance": "x"}, 0, 2, 400), ({"Hostname": "b"}, 0, 4, 600),
                                      ({"Hostname": "a", "instance": "y"}, 2, 2, 400)),
-    "one GPU in slices": answer(({"UUID": "a", "GPU_I_ID": "1"}, 0, 4, 400), ({"UUID": "a", "GPU_I_ID": "2"}, 0, 4, 400),
+    "one GPU in slices": answer(({"UUID": "a", "GPU_I_ID": "1"}, 0, 4, 400),
+                                ({"UUID": "a", "GPU_I_ID": "2"}, 0, 4, 400),
                                 ({"UUID": "b"}, 0, 4, 600)),
-    "two things of one host": answer(({"instance": "x", "psu": "1"}, 0, 4, 400), ({"instance": "x", "psu": "2"}, 0, 4, 600)),
+    "two things of one host": answer(({"instance": "x", "psu": "1"}, 0, 4, 400),
+                                     ({"instance": "x", "psu": "2"}, 0, 4, 600)),
     "several metrics from Prometheus": answer(({"gpu": "0"}, 0, 4, 400), ({"gpu": "1"}, 0, 4, 600),
                                               ({"gpu": "1", "__name__": "DCGM_FI_DEV_GPU_TEMP"}, 0, 4, 60)),
 }
@@ -154,12 +162,15 @@ STEP = ["{t},x,a,1,300", "{t},x,b,2,700", "{t},y,a,3,10", "{t},y,b,4,10"]
 
 @pytest.mark.parametrize("text, hints, gpus, duration_s", [
     (table("when,what,whose,n,how much", *STEP),
-     dict(time_column="when", metric_column="what", channel_column="whose", value_column="how much", column="x", unit="W"), 2, 4),
-    (table("", *STEP), dict(time_column="1", metric_column="2", channel_column="3", value_column="5", column="x", unit="W"), 2, 4),
+     dict(time_column="when", metric_column="what", channel_column="whose", value_column="how much", column="x",
+          unit="W"), 2, 4),
+    (table("", *STEP),
+     dict(time_column="1", metric_column="2", channel_column="3", value_column="5", column="x", unit="W"), 2, 4),
     (table("time,a,b,power_W", "{t},0,0,300", "{t},0,1,500", "{t},1,0,700"), dict(channel_column="a,b"), 3, 4),
     (table("time,gpu,power_W", "{t},{t},500"), dict(channel_column="none"), 1, 4),
     (table("", "{t},9,400,600,9"), dict(time_column="1", column="3-4", unit="W"), 2, 4),
-    (table("Logged on node 7", "{d},0,400,9,", "{d},1,600,9,").replace(",\n", ",5\n", 1), dict(channel_column="2", column="3", unit="W"), 2, 4),
+    (table("Logged on node 7", "{d},0,400,9,", "{d},1,600,9,").replace(",\n", ",5\n", 1),
+     dict(channel_column="2", column="3", unit="W"), 2, 4),
     (table("time,p3,p2,p1", "{t},1,500,1"), dict(column="#3", unit="W"), 1, 4),
     (table("time,power.draw,power.draw.instant", "{t},500,700"), dict(column="power.draw"), 1, 4),
     (table("time,power_W", "{t}00,500"), dict(time_unit="ms"), 1, 0.4),
@@ -193,7 +204,8 @@ def test_a_power_that_no_gpu_draws_is_a_warning(heatsoak):
 
 def test_runs_are_sorted_unless_they_cover_the_same_time(heatsoak):
     def runs(second_start):
-        return "time,power_W\n" + "".join(f"{start + t},{watts}\n" for start, watts in ((10, 100), (second_start, 700)) for t in range(10))
+        return "time,power_W\n" + "".join(f"{start + t},{watts}\n" for start,
+                                          watts in ((10, 100), (second_start, 700)) for t in range(10))
 
     found = inspect(heatsoak, runs(0))
     assert (found["mean_power_W"], found["duration_s"]) == (400, 20)
@@ -205,15 +217,18 @@ OUTDOORS = {
     "indoor dew point": hours("Time,OA Temp (C),Data hall dew point (C),OA RH (%)", "{d},30,5,50"),
     "a dew point from who knows where": hours("Time,OA Temp (C),Suite 4 dew point (C),OA Hum (%)", "{d},30,5,50"),
     "absolute humidity": hours("Time,Temp (C),Absolute humidity,Humidity (g/kg),RH (%)", "{d},30,15,13,50"),
-    "an air handler": hours("Timestamp,AHU_1_RA_H(%RH),AHU_1_OA_T(°F),AHU_1_RA_T(°F),AHU_1_OA_H(%RH),OAT SP", "{d},20,86,72,50,55"),
+    "an air handler": hours("Timestamp,AHU_1_RA_H(%RH),AHU_1_OA_T(°F),AHU_1_RA_T(°F),AHU_1_OA_H(%RH),OAT SP",
+                            "{d},20,86,72,50,55"),
     "extremes": hours("Time,Temp max (C),Temp (C),Temp min (C),RH_max,RH", "{d},35,30,25,90,50"),
     "an empty column first": hours("Time,Dry bulb (C),Temp (C),Wet bulb (C),Dew point (C)", "{d},,30,-9999,18.4"),
     "humidity as a fraction": hours("Time,Temp (C),Relative humidity", "{d},30,0.5"),
-    "a row for each value": hours("Timestamp,Point name,Value,Units", "{d},OA Temp,86,°F", "{d},Zone Temp,72,°F", "{d},OA RH,50,%"),
+    "a row for each value": hours("Timestamp,Point name,Value,Units", "{d},OA Temp,86,°F", "{d},Zone Temp,72,°F",
+                                  "{d},OA RH,50,%"),
     "EnergyPlus": hours("Date/Time,Environment:Site Outdoor Air Drybulb Temperature [C](Hourly),"
                         "Environment:Site Outdoor Air Wetbulb Temperature [C](Hourly)", " {d:%m/%d  %T},30,22"),
     "Open-Meteo in local time": hours("elevation,utc_offset_seconds,timezone\n0,-25200,America/Denver\n"
-                                      "time,temperature_2m (°C),dew_point_2m (°C),pressure_msl (hPa)", "{d},30,18.4,1013"),
+                                      "time,temperature_2m (°C),dew_point_2m (°C),pressure_msl (hPa)",
+                                      "{d},30,18.4,1013"),
     "packed hours from a spreadsheet": hours("time,temp_C,RH", "{d:%Y%m%d%H}.0,30,50"),
     "a date and an hour": "Date,Hour,temp_C,RH\n" + "".join(f"2024-07-21,{i},30,50\n" for i in range(4)),
     "packed hours": hours("time,temp_C,RH", "{d:%Y%m%d%H},30,50"),
@@ -241,10 +256,12 @@ ISD_LINE = "0000999999999992024072{:03d}004+40000-105000FM-12+160099999V020" + "
 
 @pytest.mark.parametrize("name, text", [
     ("NOAA ISD", "\n".join(ISD_LINE.format(100 + hour, 1) for hour in range(4))),
-    ("NOAA ISD", hours("STATION,DATE,ELEVATION,WND,TMP,DEW,SLP", '1,{d:%FT%T},1600,"999,9","+0300,1","+0184,1","10132,1"')),
+    ("NOAA ISD",
+     hours("STATION,DATE,ELEVATION,WND,TMP,DEW,SLP", '1,{d:%FT%T},1600,"999,9","+0300,1","+0184,1","10132,1"')),
     ("ERA5", hours("valid_time,d2m,t2m,msl,sp", "{d},291.55,303.15,101300,83520")),
     ("DWD", hours("STATIONS_ID;MESS_DATUM;P;P0;TT_TU;RF_TU;eor", "1;{d:%Y%m%d%H};1013;835.2;30;50;eor")),
-    ("NASA POWER", hours("Dates: 07/21/2024 in UTC\nElevation for 0.5 x 0.6 degree region = 1600 meters\nYEAR,MO,DY,HR,T2M,RH2M",
+    ("NASA POWER",
+     hours("Dates: 07/21/2024 in UTC\nElevation for 0.5 x 0.6 degree region = 1600 meters\nYEAR,MO,DY,HR,T2M,RH2M",
                          "{d:%Y,%m,%d,%H},30,50")),
     ("PVGIS", hours("Elevation (m): 1600\nmonth,year\n" + "".join(f"{month},2007\n" for month in range(1, 13))
                     + "time(UTC),T2m,RH,WS10m", "{d:%Y%m%d:%H%M},30,50,2", count=24))])
@@ -258,7 +275,8 @@ def test_a_known_layout_gives_units_pressure_and_zone(heatsoak, name, text):
 
 
 def test_a_reading_that_noaa_marks_as_wrong_is_missing(heatsoak):
-    text = "\n".join(ISD_LINE.format(100 + hour, 1).replace("+03001", "+05907" if hour == 1 else "+03001") for hour in range(4))
+    text = "\n".join(ISD_LINE.format(100 + hour, 1).replace("+03001",
+                                                            "+05907" if hour == 1 else "+03001") for hour in range(4))
     assert inspect(heatsoak, text)["dry_bulb_max_C"] == 30
 
 
@@ -306,7 +324,8 @@ THIN_AIR_C = pytest.approx(21.6, abs=0.1)  # 30 C and 50 % at 83.5 kPa, by equat
     (hours("Time,Temp (C),RH,Station pressure", "{d},30,50,835"), dict(pressure_column="none"), WET_BULB_C),
     (hours("Time,what,much", "{d},x,30", "{d},y,50"),
      dict(metric_column="what", value_column="much", column="x", humidity_column="y", unit="C"), WET_BULB_C),
-    (hours("Time,Temp (C),RH", "{d},30,50", count=2) + "2024-07-21 02:00,30,50\n2024-07-21 12:00,30,50\n", dict(longest_gap="9 h"), WET_BULB_C)])
+    (hours("Time,Temp (C),RH", "{d},30,50", count=2) + "2024-07-21 02:00,30,50\n2024-07-21 12:00,30,50\n",
+     dict(longest_gap="9 h"), WET_BULB_C)])
 def test_each_role_of_weather_can_be_given(heatsoak, text, hints, wet_bulb_C):
     found = inspect(heatsoak, text, *flags(hints))
     assert (found["dry_bulb_mean_C"], found["wet_bulb_mean_C"]) == (pytest.approx(30), wet_bulb_C)
@@ -323,10 +342,13 @@ def test_a_scenario_starts_in_the_site_s_own_time(heatsoak):
 
 
 def test_a_whole_year_in_utc_still_starts_on_new_year_s_day(heatsoak):
-    titles = "Source,Location ID,Time Zone,Elevation,Local Time Zone\nNSRDB,1,0,0,-7\nYear,Month,Day,Hour,Minute,Temperature\n"
+    titles = "Source,Location ID,Time Zone,Elevation,Local Time Zone\nNSRDB,1,0,0,-7\n"
+    titles += "Year,Month,Day,Hour,Minute,Temperature\n"
     moments = (datetime(2023, 1, 1, 0, 30) + timedelta(hours=hour) for hour in range(8760))
-    found = inspect(heatsoak, titles + "".join(f"{d:%Y,%m,%d,%H,%M},{40 if i == 2 else 10}\n" for i, d in enumerate(moments)))
-    assert (found["whole_year"], found["first"], found["hottest"], found["warnings"]) == (True, "01-01 00:30", "12-31 19:30", [])
+    found = inspect(heatsoak,
+                    titles + "".join(f"{d:%Y,%m,%d,%H,%M},{40 if i == 2 else 10}\n" for i, d in enumerate(moments)))
+    assert (found["whole_year"], found["first"], found["hottest"], found["warnings"]) == (True, "01-01 00:30",
+                                                                                          "12-31 19:30", [])
 
 
 def test_several_years_need_no_29_february(heatsoak):
@@ -359,9 +381,11 @@ def test_a_followed_point_can_be_found_in_any_long_log(heatsoak):
     heatsoak.write("log.csv", text)
     heatsoak.write("s.cfg", "duration = 3; " + LOOP)
     heatsoak.write("followed.cfg", '@include "s.cfg"\n'
-                   f'events = ({{ at = 0; do = "follow"; target = "loops.a.load"; file = "log.csv"; column = "load"; {keys(hints)} }});')
+                   f'events = ({{ at = 0; do = "follow"; target = "loops.a.load"; file = "log.csv"; '
+                   f'column = "load"; {keys(hints)} }});')
     heatsoak("run", "followed.cfg", "-o", "s.h5")
     row = heatsoak("export", "s.h5", "--column", "loop_heat").stdout.splitlines()[3].split(",")
     assert (float(row[0]), float(row[1])) == (2, pytest.approx(1500, rel=0.01))  # the mean of the second before
-    found = heatsoak.json("compare", "s.cfg", "log.csv", "--drive", "loops.a.load=load", "--match", "loop_heat=load", *flags(hints))
+    found = heatsoak.json("compare", "s.cfg", "log.csv", "--drive", "loops.a.load=load", "--match", "loop_heat=load",
+                          *flags(hints))
     assert found["signals"][0]["rmse"] < 600  # against 7,000 for the other point

@@ -117,7 +117,8 @@ def sweep(heatsoak):
 def test_a_terminal_gets_no_escape_sequences(heatsoak, sweep):
     assert table(heatsoak, sweep, "--column", "label")[1:3] == [["0", "\x1b[2Ja"], ["1", 'b "\x9b"']]
     ours, theirs = os.openpty()
-    subprocess.run([heatsoak.path, "export", sweep, "--column", "label"], cwd=heatsoak.folder, stdout=theirs, check=True)
+    subprocess.run([heatsoak.path, "export", sweep, "--column", "label"], cwd=heatsoak.folder, stdout=theirs,
+                   check=True)
     os.close(theirs)
     shown = b""
     while shown.count(b"\n") < 4:

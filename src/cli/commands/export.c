@@ -26,7 +26,7 @@ static hs_status run(hs_call *call, hs_error *error) {
                                .units = call->out.units,
                                .decimal_comma = strcmp(hs_call_text(call, "--decimal"), "comma") == 0,
                                .byte_order_mark = to_file,
-.to_terminal = !to_file && isatty(fileno(call->out.stream))};
+                               .to_terminal = !to_file && isatty(fileno(call->out.stream))};
     if (request.columns == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }

@@ -123,7 +123,9 @@ static hs_status run_sweep(hs_call *call, hs_error *error) {
     if (hs_call_has(call, "--case") + hs_call_has(call, "--shard") + hs_call_has(call, "--slurm") > 1) {
         return HS_REFUSE(error, "give only one of --case, --shard and --slurm");
     }
-    if ((hs_call_has(call, "--tasks") || hs_call_has(call, "--tasks-at-once") || hs_call_has(call, "--sbatch")) && !hs_call_has(call, "--slurm")) {
+    if ((hs_call_has(call, "--tasks") || hs_call_has(call, "--tasks-at-once") ||
+         hs_call_has(call, "--sbatch")) &&
+        !hs_call_has(call, "--slurm")) {
         return HS_REFUSE(error, "--tasks, --tasks-at-once and --sbatch go with --slurm");
     }
     if (hs_call_has(call, "--year") && (hs_call_has(call, "--size") || hs_call_has(call, "--size-setting"))) {

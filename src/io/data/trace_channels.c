@@ -224,8 +224,10 @@ static void warn_of_total(const hs_trace *trace, const hs_sample_origin *origin)
         largest = energy_J[i] > energy_J[largest] ? i : largest;
     }
     if (trace->channel_count > 2 && fabs(2 * energy_J[largest] - sum_J) < 0.001 * sum_J) {
-        hs_notes_add(origin->warnings, "%s: channel %zu of %zu is the sum of the others; if it is their total, set `column` to those",
-                     origin->path, largest + 1, trace->channel_count);
+        hs_notes_add(
+            origin->warnings,
+            "%s: channel %zu of %zu is the sum of the others; if it is their total, set `column` to those",
+            origin->path, largest + 1, trace->channel_count);
     }
 }
 

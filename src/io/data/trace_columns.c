@@ -14,6 +14,7 @@ enum {
     NOT_BARE = NOT_POWER | HS_SAYS_OTHER | HS_SAYS_TIME | HS_SAYS_INDEX | HS_HAS_UNIT
 };
 
+/* From the surest to the last resort. "GPU 0" goes before any summary, though it does not say power. */
 static const hs_preference POWER[] = {
     {HS_SAYS_DRAW | HS_SAYS_INSTANT, NOT_PLAIN},
     {HS_SAYS_DRAW, NOT_PLAIN},
@@ -67,8 +68,7 @@ static bool is_named(const char *heading, const char *wanted, bool in_part) {
                    : strcmp(heading, wanted) == 0 || strcmp(hs_heading_name(heading).text, key.text) == 0;
 }
 
-/* Sets aside all but the points with this name or, failing any, with it as a part. False if there are none.
- */
+/* Sets aside all but the points with this name or, failing any, with it as a part. False if none has. */
 static bool keep_named(hs_points *points, const char *wanted) {
     for (int in_part = 0; in_part <= 1; in_part++) {
         bool found = false;
@@ -87,7 +87,8 @@ static bool keep_named(hs_points *points, const char *wanted) {
 
 /* Gives the role to all that are as good as `best`, and says whether they are of one measure. A point with no
    reading in the first rows may start later, so it goes with those that it is headed like. */
-static bool take_all_like(hs_points *points, const hs_logged_point *best, hs_preference met, bool given, size_t *count) {
+static bool take_all_like(hs_points *points, const hs_logged_point *best, hs_preference met, bool given,
+                          size_t *count) {
     const hs_heading_key measure = measure_of(best);
     const bool headed = best->heading[0] != '#' || best->label != NULL;
     bool alike = true;
@@ -111,7 +112,10 @@ static hs_status choose_among(hs_points *points, const hs_preference *preference
     hs_preference met;
     hs_logged_point *best = hs_points_best(points, preferences, preference_count, &met);
     if (best == NULL) {
-        return hs_points_refuse(points, HS_ROLE_NONE, points->at[0].label == NULL ? "no column holds power by its name; set `column`" : "nothing is named as a power; set `column`",
+        return hs_points_refuse(points, HS_ROLE_NONE,
+                                points->at[0].label == NULL
+                                    ? "no column holds power by its name; set `column`"
+                                    : "nothing is named as a power; set `column`",
                                 error);
     }
     size_t count = 0;
@@ -123,7 +127,8 @@ static hs_status choose_among(hs_points *points, const hs_preference *preference
             "the wanted ones share, or to \"*\" for all",
             error);
     }
-    bool doubted = !alike || hs_means(best->meaning, HS_SAYS_EXTREME | HS_SAYS_OTHER, 0) ||
+    bool doubted =
+        !alike || hs_means(best->meaning, HS_SAYS_EXTREME | HS_SAYS_OTHER, 0) ||
         (of_any_name && count > 1 && hs_means(best->meaning, 0, HS_SAYS_POWER | HS_SAYS_GPU | HS_SAYS_OWNER));
     for (hs_logged_point *point = points->at; point < points->at + points->count; point++) {
         doubted |= rivals(point, best, count);
@@ -144,8 +149,9 @@ hs_status hs_trace_choose_power(hs_points *points, const char *wanted, bool of_a
         return choose_among(points, all, HS_COUNT_OF(all), true, true, error);
     }
     const bool is_number = wanted[strspn(wanted, "0123456789")] == '\0';
-    const bool is_list =
-        !is_number && wanted[strspn(wanted, "0123456789#,- ")] == '\0' && points->at[0].label == NULL;
+    hs_logged_point *named = NULL;
+    const bool is_heading = hs_points_match(points, wanted, &named) > 0 && strcmp(named->heading, wanted) == 0;
+    const bool is_list = !is_number && !is_heading && wanted[strspn(wanted, "0123456789#,- ")] == '\0';
     if (is_list || !keep_named(points, wanted)) {
         return hs_points_give_all(points, wanted, HS_ROLE_POWER, error);
     }
@@ -177,7 +183,8 @@ static bool names_an_owner(const hs_table *table, const hs_logged_point *point, 
         count_like_first(table, point->column) == 1) {
         return false;
     }
-    if (hs_heading_is(point->heading, "instance") && hs_table_named(table, "host hostname node nodename") != HS_NO_COLUMN) {
+    if (hs_heading_is(point->heading, "instance") &&
+        hs_table_named(table, "host hostname node nodename") != HS_NO_COLUMN) {
         return false;
     }
     return hs_means_owner(point->meaning) ||
@@ -200,8 +207,8 @@ static void know_channels(hs_table *table, bool is_long) {
             (uuid == NULL || point == uuid)) {
             point->role = HS_ROLE_CHANNEL;
         }
-        point->set_aside |=
-            hs_means_owner(point->meaning) || point->heading[0] == '\0'; /* as pandas heads its index */
+        /* pandas writes its index under an empty heading. */
+        point->set_aside |= hs_means_owner(point->meaning) || point->heading[0] == '\0';
     }
 }
 

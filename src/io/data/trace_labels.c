@@ -7,7 +7,8 @@
 #include "base/text.h"
 #include "io/data/trace_channels.h"
 
-/* The labels in `name{gpu="0", pod="a"}` that say whose it is. A UUID does so alone, and beyond doubt. Beside a host, an instance is only the address of an exporter, which may move. */
+/* The labels in `name{gpu="0", pod="a"}` that say whose it is. A UUID does so alone, and beyond doubt. Beside
+ * a host, an instance is only the address of an exporter, which may move. */
 static bool add_identity(hs_text *identity, const char *heading) {
     const bool has_host = strstr(heading, "ostname=\"") != NULL || strstr(heading, "node=\"") != NULL;
     for (const char *equals = strchr(heading, '{');

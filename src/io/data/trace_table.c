@@ -132,17 +132,21 @@ static bool is_summary(const reader *r) {
     for (size_t i = 0; i < r->key_count; i++) {
         const hs_logged_point *column = &r->table->columns.at[r->key_columns[i]];
         const char *cell = hs_table_cell(r->table, column->column);
-        const hs_traits summary =
-            hs_means(column->meaning, 0, HS_SAYS_NAME | HS_HAS_UNKNOWN_WORD) ? HS_SAYS_SUMMARY : HS_SAYS_TOTAL | HS_SAYS_EXTREME;
-        if (column->role == HS_ROLE_CHANNEL && hs_means(hs_words_meaning(cell, strlen(cell)), summary, HS_HAS_UNKNOWN_WORD | HS_HAS_NUMBER)) {
-            hs_notes_add(r->table->warnings, "%s: left out the rows of \"%s\", which sum up others", r->table->path, cell);
+        const hs_traits summary = hs_means(column->meaning, 0, HS_SAYS_NAME | HS_HAS_UNKNOWN_WORD)
+                                      ? HS_SAYS_SUMMARY
+                                      : HS_SAYS_TOTAL | HS_SAYS_EXTREME;
+        if (column->role == HS_ROLE_CHANNEL &&
+            hs_means(hs_words_meaning(cell, strlen(cell)), summary, HS_HAS_UNKNOWN_WORD | HS_HAS_NUMBER)) {
+            hs_notes_add(r->table->warnings, "%s: left out the rows of \"%s\", which sum up others",
+                         r->table->path, cell);
             return true;
         }
     }
     return false;
 }
 
-/* The first of the `count` channels of the row's owner, which are added if it is new; SIZE_MAX for a summary. */
+/* The first of the `count` channels of the row's owner, which are added if it is new; SIZE_MAX for a summary.
+ */
 static hs_status find_channels(reader *r, const power_column *power, size_t count, size_t *first,
                                hs_error *error) {
     char key[1024];
@@ -160,7 +164,8 @@ static hs_status find_channels(reader *r, const power_column *power, size_t coun
     *first = known != NULL ? (size_t)json_integer_value(known) : r->channels->count;
     *first = known == NULL && is_summary(r) ? SIZE_MAX : *first;
     for (size_t i = 0; known == NULL && *first != SIZE_MAX && i < count; i++) {
-        HS_TRY(hs_channels_add(r->channels, r->key_count == is_long(r) ? power[i].column.heading : NULL, error));
+        HS_TRY(
+            hs_channels_add(r->channels, r->key_count == is_long(r) ? power[i].column.heading : NULL, error));
     }
     if (known == NULL &&
         json_object_setn_new_nocheck(r->owners, key, length, json_integer((json_int_t)*first)) != 0) {

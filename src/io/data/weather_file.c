@@ -78,7 +78,7 @@ bool hs_file_is_weather(const char *path, const hs_file_hints *hints) {
     hs_table table;
     hs_error ignored;
     if (hints->channel_column != NULL || hints->channels > 0 ||
-(hints->unit != NULL && hs_unit_find(HS_POWER, hints->unit, &(hs_conversion){0})) ||
+        (hints->unit != NULL && hs_unit_find(HS_POWER, hints->unit, &(hs_conversion){0})) ||
         hs_table_open(&table, path, hints, NULL, &ignored) != HS_OK) {
         return false;
     }

@@ -341,7 +341,8 @@ static hs_status make_weather(hs_weather_rows *rows, readings *found, hs_weather
     HS_TRY(check_gaps(rows, &found->every_row, &found->dry_bulb, "temperature", weather, error));
     weather->has_humidity = found->wet_bulb.series.count > 0;
     if (rows->promises_humidity && !weather->has_humidity) {
-        hs_notes_add(rows->warnings, "%s: no row has a usable humidity, so wet-bulb is taken as dry-bulb", rows->path);
+        hs_notes_add(rows->warnings, "%s: no row has a usable humidity, so wet-bulb is taken as dry-bulb",
+                     rows->path);
     }
     if (weather->has_humidity && found->wet_bulb.series.count < found->dry_bulb.series.count) {
         HS_TRY(check_gaps(rows, &found->every_row, &found->wet_bulb, "humidity", weather, error));

@@ -42,8 +42,9 @@ static double find_altitude_m(hs_table *table) {
     for (const hs_record *title = table->titles; title < table->titles + table->title_count; title++) {
         for (size_t i = 0; i < title->count; i++) {
             const char *name = title->cells[i];
-            const bool names_altitude = (hs_heading_has_word(name, NAMES) || hs_heading_has(name, "abovesea")) &&
-                                        !hs_heading_has_word(name, "ground sun solar");
+            const bool names_altitude =
+                (hs_heading_has_word(name, NAMES) || hs_heading_has(name, "abovesea")) &&
+                !hs_heading_has_word(name, "ground sun solar");
             const char *within = strrchr(name, strchr(name, '=') != NULL ? '=' : ':');
             const char *values[] = {
                 within != NULL ? within + 1 : "", hs_record_cell(title, i + 1),

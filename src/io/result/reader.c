@@ -132,7 +132,8 @@ hs_status hs_result_open(const char *path, hs_result *result, hs_error *error) {
         return HS_REFUSE(error, "cannot read %s: %s", path, hs_errno_reason(errno).text);
     }
     if (S_ISREG(file.st_mode) && is_locked(path)) {
-        return HS_REFUSE(error, "%s is locked by another program that has it open for writing; close it there", path);
+        return HS_REFUSE(
+            error, "%s is locked by another program that has it open for writing; close it there", path);
     }
     if (!hs_file_is_hdf5(path)) {
         return HS_REFUSE(error, "%s is not a result file; \"heatsoak run\" makes one from a scenario", path);

@@ -123,7 +123,8 @@ static void give_roles(hs_table *table, hs_clock *clock) {
     for (size_t i = 0; i < HS_CLOCK_MOST_COLUMNS; i++) {
         if (clock->columns[i] != HS_NO_COLUMN) {
             table->columns.at[clock->columns[i]].role = HS_ROLE_TIME;
-            clock->zone_s = isnan(clock->zone_s) ? hs_zone_named_s(table->headings[clock->columns[i]]) : clock->zone_s;
+            clock->zone_s =
+                isnan(clock->zone_s) ? hs_zone_named_s(table->headings[clock->columns[i]]) : clock->zone_s;
         }
     }
 }
@@ -266,7 +267,8 @@ static hs_status settle_date_order(hs_table *table, bool needs_dates, hs_clock *
 
 static hs_status understand_time_column(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error) {
     const char *heading = time_heading(table, clock);
-    if ((hs_heading_has(heading, "mmss minsec") || strstr(heading, "min:s") != NULL) && !hs_heading_has(heading, "hmm")) {
+    if ((hs_heading_has(heading, "mmss minsec") || strstr(heading, "min:s") != NULL) &&
+        !hs_heading_has(heading, "hmm")) {
         clock->form = HS_CLOCK_MINUTES;
         return HS_OK;
     }

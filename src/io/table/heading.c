@@ -198,6 +198,6 @@ bool hs_heading_has_word(const char *heading, const char *words) {
 
 bool hs_is_unit(const char *cell) {
     return opening_bracket(cell) == cell || strcmp(cell, "-") == 0 || is_any_unit(cell) ||
-           is_listed(hs_heading_squeeze(cell).text, "id idx mhz mib mbs mj yyyymmdd hhmmss gkg kgkg gm3 unit units",
-                     false);
+           is_listed(hs_heading_squeeze(cell).text,
+                     "id idx mhz mib mbs mj yyyymmdd hhmmss gkg kgkg gm3 unit units", false);
 }

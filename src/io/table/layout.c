@@ -134,7 +134,8 @@ static const hs_record *find_header(const hs_record *records, size_t data, const
         return &records[header];
     }
     /* One word over two cells is a heading over decimal commas; the reader then says what is wrong. */
-    const bool is_narrow = data > 0 && !records[data - 1].comment && !is_data(records, shape) && shape->width <= 2;
+    const bool is_narrow =
+        data > 0 && !records[data - 1].comment && !is_data(records, shape) && shape->width <= 2;
     return is_narrow ? &records[data - 1] : NULL;
 }
 
@@ -166,7 +167,9 @@ hs_layout hs_layout_find(const hs_record *records, size_t count) {
     }
     /* The last columns may be empty in most rows. */
     for (size_t i = layout.first_row; layout.header == NULL && i < count; i++) {
-        layout.width = records[i].count > layout.width && records[i].width == records[count / 2].width ? records[i].count : layout.width;
+        layout.width = records[i].count > layout.width && records[i].width == records[count / 2].width
+                           ? records[i].count
+                           : layout.width;
     }
     return layout;
 }

@@ -7,18 +7,21 @@
 
 static const char UNITS[] = "unit units uom engineeringunits";
 
-/* A column whose first cell names a quantity is surer than one that names sensors, and needs no known heading. */
+/* A column whose first cell names a quantity is surer than one that names sensors, and needs no known
+ * heading. */
 static hs_logged_point *find_metric(const hs_table *table) {
     const hs_traits not_names = HS_SAYS_MEASURE | HS_SAYS_GPU | HS_SAYS_INDOOR | HS_SAYS_VALUE | HS_SAYS_TIME;
     hs_logged_point *found = NULL;
     int best = 0;
-    for (hs_logged_point *point = table->columns.at; point < table->columns.at + table->column_count; point++) {
+    for (hs_logged_point *point = table->columns.at; point < table->columns.at + table->column_count;
+         point++) {
         if (!hs_point_fits(point, (hs_preference){0, not_names}) || hs_heading_is(point->heading, UNITS)) {
             continue;
         }
         const bool is_known = hs_means(point->meaning, HS_SAYS_NAME, HS_HAS_NUMBER | HS_HAS_UNKNOWN_WORD);
         const char *first = hs_record_cell(&table->sample[0], point->column);
-        const bool names_measure = point->readings == 0 && hs_means(hs_heading_meaning(first, NULL), HS_SAYS_MEASURE, 0);
+        const bool names_measure =
+            point->readings == 0 && hs_means(hs_heading_meaning(first, NULL), HS_SAYS_MEASURE, 0);
         const int merit = is_known ? 2 + names_measure : names_measure;
         found = merit > best ? point : found;
         best = merit > best ? merit : best;

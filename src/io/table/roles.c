@@ -118,7 +118,7 @@ hs_logged_point *hs_points_best(const hs_points *points, const hs_preference *pr
                                 hs_preference *met) {
     hs_logged_point *best = NULL;
     for (size_t tried = 0; tried < 2 * count && best == NULL; tried++) {
-        *met = preferences[tried % count];
+        *met = preferences[tried < count ? tried : tried - count];
         for (hs_logged_point *point = points->at; point < points->at + points->count; point++) {
             const bool usable = point->readings > 0 || (tried >= count && met->all != 0);
             if (usable && hs_point_fits(point, *met) && (best == NULL || point->readings > best->readings)) {
