@@ -262,7 +262,7 @@ ISD_LINE = "0000999999999992024072{:03d}004+40000-105000FM-12+160099999V020" + "
     ("DWD", hours("STATIONS_ID;MESS_DATUM;P;P0;TT_TU;RF_TU;eor", "1;{d:%Y%m%d%H};1013;835.2;30;50;eor")),
     ("NASA POWER",
      hours("Dates: 07/21/2024 in UTC\nElevation for 0.5 x 0.6 degree region = 1600 meters\nYEAR,MO,DY,HR,T2M,RH2M",
-                         "{d:%Y,%m,%d,%H},30,50")),
+           "{d:%Y,%m,%d,%H},30,50")),
     ("PVGIS", hours("Elevation (m): 1600\nmonth,year\n" + "".join(f"{month},2007\n" for month in range(1, 13))
                     + "time(UTC),T2m,RH,WS10m", "{d:%Y%m%d:%H%M},30,50,2", count=24))])
 def test_a_known_layout_gives_units_pressure_and_zone(heatsoak, name, text):

@@ -5,7 +5,7 @@
 /* Channel 0 draws 100 W for 1 s, 110 W for 1 s and 400 W for 2 s. Channel 1 draws 50 W throughout. */
 static double edges_s[] = {0, 1, 2, 4};
 static double energy_J[] = {0, 0, 100, 50, 210, 100, 1010, 200};
-static const hs_trace trace = {2, 3, edges_s, energy_J};
+static const hs_trace trace = {2, 3, edges_s, .energy_J = energy_J};
 
 TEST(a_mean_keeps_the_energy_over_any_span) {
     assert_near(hs_trace_mean_W(&trace, 0, true, 0.25, 0.5), 100, 1e-12);
