@@ -64,7 +64,9 @@ static void choose_calendar(const hs_weather_rows *rows, hs_weather *weather) {
     for (size_t i = 0; i < rows->count; i++) {
         const hs_moment *now = &rows->rows[i].moment;
         const hs_moment *before = &rows->rows[i > 0 ? i - 1 : 0].moment;
-        weather->leap_year |= now->month == 2 && now->day == 29 && now->clock_s > 0;
+        /* Its midnight may only close the 28th, unless the next midnight is there too. */
+        weather->leap_year |= (now->month == 2 && now->day == 29 && now->clock_s > 0) ||
+                              (before->month == 2 && before->day == 29 && now->month == 3 && now->clock_s == 0);
         years_follow &= now->year == before->year + starts_a_year(before, now);
     }
     const double span_s = hs_moment_s(&rows->rows[rows->count - 1].moment) - hs_moment_s(first);

@@ -70,8 +70,8 @@ static const hs_term words[] = {
     {"oa osa outdoor outdoors outside ambient external exterior weather aussen au\u00dfen 2m", HS_SAYS_OUTDOOR, NULL},
     {"out ext", HS_SAYS_OUTDOOR | HS_HAS_UNKNOWN_WORD, NULL}, /* or the outlet of something */
     {"indoor indoors inside interior innen room hall zone space whitespace aisle office supply return mixed exhaust "
-     "discharge inlet entering leaving duct coil crac crah chw water coolant ra sa ma ea zn rat sat mat rah",
-     HS_SAYS_INDOOR, NULL},
+     "discharge inlet entering leaving duct coil crac crah chw water coolant ra sa ma ea zn", HS_SAYS_INDOOR, NULL},
+    {"rat sat mat", HS_SAYS_INDOOR | HS_SAYS_TEMPERATURE, NULL}, {"rah", HS_SAYS_INDOOR | HS_SAYS_HUMIDITY, NULL},
     {"util utilization utilisation clock clocks clk sclk mclk freq frequency mem memory dram cpu fan volt volts voltage "
      "amp amps energy joules step unnamed count speed flow damper valve enthalpy soil surface sky globe feels windchill "
      "heatindex absolute abs specific humidityratio mixingratio vapor vapour depression change tendency delta diff "
