@@ -150,7 +150,8 @@ hs_status hs_trace_choose_power(hs_points *points, const char *wanted, bool of_a
     }
     const bool is_number = wanted[strspn(wanted, "0123456789")] == '\0';
     hs_logged_point *named = NULL;
-    const bool is_heading = hs_points_match(points, wanted, &named) > 0 && strcmp(named->heading, wanted) == 0;
+    const bool is_heading =
+        hs_points_match(points, wanted, &named) > 0 && strcmp(named->heading, wanted) == 0;
     const bool is_list = !is_number && !is_heading && wanted[strspn(wanted, "0123456789#,- ")] == '\0';
     if (is_list || !keep_named(points, wanted)) {
         return hs_points_give_all(points, wanted, HS_ROLE_POWER, error);

@@ -65,8 +65,9 @@ static void choose_calendar(const hs_weather_rows *rows, hs_weather *weather) {
         const hs_moment *now = &rows->rows[i].moment;
         const hs_moment *before = &rows->rows[i > 0 ? i - 1 : 0].moment;
         /* Its midnight may only close the 28th, unless the next midnight is there too. */
-        weather->leap_year |= (now->month == 2 && now->day == 29 && now->clock_s > 0) ||
-                              (before->month == 2 && before->day == 29 && now->month == 3 && now->clock_s == 0);
+        weather->leap_year |=
+            (now->month == 2 && now->day == 29 && now->clock_s > 0) ||
+            (before->month == 2 && before->day == 29 && now->month == 3 && now->clock_s == 0);
         years_follow &= now->year == before->year + starts_a_year(before, now);
     }
     const double span_s = hs_moment_s(&rows->rows[rows->count - 1].moment) - hs_moment_s(first);
@@ -105,11 +106,13 @@ static hs_status place_rows(const hs_weather_rows *rows, const hs_weather *weath
         HS_TRY(hs_samples_add(placed, time_s, (double)i, row->line, error));
         latest_s = time_s;
     }
-    if (4 * placed->series.count < 3 * rows->count) {
-        return HS_REFUSE(error,
-                         "%s:%zu: many rows repeat the time of another; set `time_column` or `interval`, or "
-                         "`metric_column` if they are of several points",
-                         rows->path, repeats.first[0]);
+    /* A station may send several kinds of report at one time. */
+    if (4 * placed->series.count < 3 * rows->count && strcmp(rows->facts.format, "NOAA ISD") != 0) {
+        return HS_REFUSE(
+            error, "%s:%zu: many rows repeat the time of another%s", rows->path, repeats.first[0],
+            rows->facts.point_count > 0
+                ? "; set `time_column` or `interval`, or `metric_column` if they are of several points"
+                : "");
     }
     if (repeats.span_count > 0) {
         hs_notes_add(rows->warnings, "%s: left out %s, where the time repeats", rows->path,

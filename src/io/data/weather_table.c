@@ -11,16 +11,24 @@
 #include "io/table/heading.h"
 #include "io/table/points.h"
 
+/* The first cell below a title's that holds anything but dashes. */
+static const char *under(const hs_table *table, const hs_record *title, size_t column) {
+    while (++title < table->titles + table->title_count) {
+        const char *cell = hs_record_cell(title, column);
+        if (cell[strspn(cell, "-")] != '\0') {
+            return cell;
+        }
+    }
+    return "";
+}
+
 /* A fact above the header, whose value stands beside its name or under it. */
 static const char *title_value(const hs_table *table, const char *names) {
     for (size_t row = 0; row < table->title_count; row++) {
         const hs_record *title = &table->titles[row];
         for (size_t i = 0; i < title->count; i++) {
-            if (hs_heading_is(title->cells[i], names) && title->count == 2 && i == 0) {
-                return title->cells[1];
-            }
-            if (hs_heading_is(title->cells[i], names) && row + 1 < table->title_count) {
-                return hs_record_cell(title + 1, i);
+            if (hs_heading_is(title->cells[i], names)) {
+                return title->count == 2 && i == 0 ? title->cells[1] : under(table, title, i);
             }
         }
     }
@@ -46,9 +54,8 @@ static double find_altitude_m(hs_table *table) {
                 (hs_heading_has_word(name, NAMES) || hs_heading_has(name, "abovesea")) &&
                 !hs_heading_has_word(name, "ground sun solar");
             const char *within = strrchr(name, strchr(name, '=') != NULL ? '=' : ':');
-            const char *values[] = {
-                within != NULL ? within + 1 : "", hs_record_cell(title, i + 1),
-                title + 1 < table->titles + table->title_count ? hs_record_cell(title + 1, i) : ""};
+            const char *values[] = {within != NULL ? within + 1 : "", hs_record_cell(title, i + 1),
+                                    under(table, title, i)};
             for (size_t k = 0; names_altitude && k < HS_COUNT_OF(values); k++) {
                 if (!isnan(length_m(table, name, values[k]))) {
                     return length_m(table, name, values[k]);
