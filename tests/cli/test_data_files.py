@@ -389,3 +389,7 @@ def test_a_followed_point_can_be_found_in_any_long_log(heatsoak):
     found = heatsoak.json("compare", "s.cfg", "log.csv", "--drive", "loops.a.load=load", "--match", "loop_heat=load",
                           *flags(hints))
     assert found["signals"][0]["rmse"] < 600  # against 7,000 for the other point
+
+
+def test_an_indoor_temperature_does_not_make_a_file_weather(heatsoak):
+    assert inspect(heatsoak, table("time,reading,inlet_temp", "{t},500,25"))["mean_power_W"] == 500

@@ -160,5 +160,5 @@ bool hs_points_are_weather(const hs_points *points, const char *hint) {
         return true;
     }
     return !has_any(points, 0, HS_SAYS_POWER | HS_SAYS_GPU, HS_HAS_COMPOUND_UNIT) &&
-           has_any(points, 0, HS_SAYS_TEMPERATURE | HS_SAYS_MOISTURE, 0);
+           has_any(points, 0, HS_SAYS_TEMPERATURE | HS_SAYS_MOISTURE, HS_SAYS_INDOOR | HS_SAYS_OTHER);
 }

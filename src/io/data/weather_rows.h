@@ -58,7 +58,7 @@ hs_status hs_weather_choose_dry_bulb(hs_points *points, const char *hint, hs_log
 hs_status hs_weather_choose_points(hs_points *points, const hs_file_hints *hints, hs_logged_point **chosen,
                                    hs_error *error);
 
-/* Whether they speak of air and not of power. `hint` is `column`. */
+/* Whether they speak of air that may be outdoors, and not of power. `hint` is `column`. */
 bool hs_points_are_weather(const hs_points *points, const char *hint);
 
 /* Whether the file is in one of the formats whose fields go by position. */
