@@ -88,7 +88,8 @@ static size_t find_data(const hs_record *records, size_t count, const row_shape 
     size_t start = count;
     size_t longest = 0;
     for (size_t i = 0, run = 0; i < count && longest < CONVINCING_RUN; i++) {
-        run = is_data(&records[i], shape) ? run + 1 : 0;
+        /* Titles may hold a narrow table of their own. */
+        run = is_data(&records[i], shape) && 2 * records[i].count > shape->width ? run + 1 : 0;
         if (run > 0 && run >= longest) {
             longest = run;
             start = i + 1 - run;
@@ -132,8 +133,9 @@ static const hs_record *find_header(const hs_record *records, size_t data, const
     if (header < data) {
         return &records[header];
     }
-    /* Words too few for the rows under them are still the header; the reader then says what is wrong. */
-    const bool is_narrow = data > 0 && !records[data - 1].comment && !is_data(records, shape);
+    /* One word over two cells is a heading over decimal commas; the reader then says what is wrong. */
+    const bool is_narrow =
+        data > 0 && !records[data - 1].comment && !is_data(records, shape) && shape->width <= 2;
     return is_narrow ? &records[data - 1] : NULL;
 }
 
@@ -159,6 +161,15 @@ hs_layout hs_layout_find(const hs_record *records, size_t count) {
         if (layout.first_row < count && data < count && is_row_of_units(&records[layout.first_row])) {
             layout.units = &records[layout.first_row++];
         }
+    }
+    while (layout.header == NULL && layout.first_row < data && !is_data(&records[layout.first_row], &shape)) {
+        layout.title_count = ++layout.first_row;
+    }
+    /* The last columns may be empty in most rows. */
+    for (size_t i = layout.first_row; layout.header == NULL && i < count; i++) {
+        layout.width = records[i].count > layout.width && records[i].width == records[count / 2].width
+                           ? records[i].count
+                           : layout.width;
     }
     return layout;
 }
