@@ -13,7 +13,7 @@ static void judge_flow(const char *label, const hs_flow_step *flow, bool pinned,
     if (flow->command >= 1 && flow->flow_m3_s < 0.995 * flow->asked_m3_s) {
         hs_notes_add(faults,
                      "%s: the pumps cannot reach the flow; at full speed they give %s of the %s asked for",
-                     label, hs_show(HS_FLOW, flow->flow_m3_s, HS_UNITS_SI).text,
+                     label, hs_show(HS_FLOW, hs_without_noise(HS_FLOW, flow->flow_m3_s), HS_UNITS_SI).text,
                      hs_show(HS_FLOW, flow->asked_m3_s, HS_UNITS_SI).text);
     }
 }
@@ -66,11 +66,13 @@ static void judge_loop(const hs_engine *engine, size_t index, hs_notes *faults) 
     const hs_path label = hs_group_path(loop->group);
     judge_flow(label.text, &step->flow, step->pinned_flow, faults);
     if (step->pinned) {
-        hs_notes_add(faults,
-                     "%s: the plant can remove only %s of the %s load, so there is no steady state and the "
-                     "run starts from the set point",
-                     label.text, hs_show(HS_POWER, step->cooling.rejected_W, HS_UNITS_SI).text,
-                     hs_show(HS_POWER, step->pipes.heat_W, HS_UNITS_SI).text);
+        hs_notes_add(
+            faults,
+            "%s: the plant can remove only %s of the %s load, so there is no steady state and the "
+            "run starts from the set point",
+            label.text,
+            hs_show(HS_POWER, hs_without_noise(HS_POWER, step->cooling.rejected_W), HS_UNITS_SI).text,
+            hs_show(HS_POWER, step->pipes.heat_W, HS_UNITS_SI).text);
     } else if (step->pipes.supply_C > loop->spec->limit_C + 1e-6) {
         hs_notes_add(faults, "%s: the steady supply of %.1f C is over the limit of %.1f C, before any fault",
                      label.text, step->pipes.supply_C, loop->spec->limit_C);

@@ -1,8 +1,9 @@
 #include "analysis/headroom.h"
 
+#include "engine/pipes.h"
 #include "engine/plant/tank.h"
 
-enum { OF_THE_ROOM = 1, OF_A_LOOP = 3, OF_A_CIRCUIT = 1, OF_A_RACK = 2 };
+enum { OF_THE_ROOM = 1, OF_A_LOOP = 4, OF_A_CIRCUIT = 2, OF_A_RACK = 2 };
 
 size_t hs_reading_count(const hs_model *model) {
     return OF_THE_ROOM + OF_A_LOOP * model->loop_count + OF_A_CIRCUIT * model->circuit_count +
@@ -11,6 +12,13 @@ size_t hs_reading_count(const hs_model *model) {
 
 static hs_reading against(double value_C, bool required, double limit_C) {
     return (hs_reading){value_C, required && !isnan(limit_C) ? limit_C - value_C : INFINITY};
+}
+
+/* A warm front can spend an hour in a long pipe while nothing moves at either end. */
+static hs_reading in_transit(hs_pipes *pipes) {
+    return against(hs_column_mean_C(hs_pipe_plug(&pipes->supply_side)) +
+                       hs_column_mean_C(hs_pipe_plug(&pipes->return_side)),
+                   false, NAN);
 }
 
 static double die_limit_C(const hs_require_spec *require, const hs_gpu_spec *gpu) {
@@ -33,11 +41,13 @@ void hs_readings_take(const hs_monitor *monitor, hs_reading *readings) {
         *readings++ =
             against(model->loops[i].tank_count > 0 ? -spec->delta_t_K * hs_tanks_charge(engine, i, 1) : 0,
                     false, NAN);
+        *readings++ = in_transit(&engine->state.loops[i].pipes);
     }
     for (size_t i = 0; i < model->circuit_count; i++) {
         const hs_circuit *circuit = &model->circuits[i];
         *readings++ = against(circuit->batch_count > 0 ? engine->step.circuits[i].peak_die_C : 0,
                               circuit->batch_count > 0, die_limit_C(require, circuit->kind->gpu));
+        *readings++ = in_transit(&engine->state.circuits[i].pipes);
     }
     for (size_t i = 0; i < model->rack_count; i++) {
         const hs_rack_spec *spec = model->racks[i].kind->spec;

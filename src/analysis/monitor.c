@@ -16,9 +16,10 @@ static hs_time drift_window(const hs_model *model) {
     for (size_t i = 0; i < model->job_count; i++) {
         period_s = model->jobs[i].plan.flows ? period_s : hs_max(period_s, model->jobs[i].plan.spec->step_s);
     }
-    const double least_s = model->scenario->duration_s / 50;
-    return hs_time_from(hs_min(period_s > 0 ? period_s * ceil(least_s / period_s) : least_s,
-                               model->scenario->duration_s / 10));
+    const double duration_s = hs_seconds(model->duration);
+    const double least_s = duration_s / 50;
+    return hs_time_from(
+        hs_min(period_s > 0 ? period_s * ceil(least_s / period_s) : least_s, duration_s / 10));
 }
 
 static double plate_J_K(const hs_model *model, size_t batch) {
@@ -167,6 +168,13 @@ static void observe_circuit(void *context, size_t index) {
     hs_rack_outlets_step(monitor, index);
 }
 
+/* Past the run's end, where steps are long and this is dear, only what a requirement judges is wanted. */
+static void look_back(const hs_monitor *monitor, hs_lookback *lookback, const hs_stretch *stretch) {
+    if (stretch->from < monitor->engine->model->duration || !isnan(lookback->allowed_rise)) {
+        hs_lookback_take(lookback, stretch);
+    }
+}
+
 static void observe_loop(hs_monitor *monitor, size_t index) {
     const hs_engine *engine = monitor->engine;
     const hs_loop *loop = &engine->model->loops[index];
@@ -177,7 +185,7 @@ static void observe_loop(hs_monitor *monitor, size_t index) {
         hs_latest_stretch(engine, step->pipes.supply_lump.start_C, pipes->supply_side.stirred_C);
     const hs_event_kinds crossed = hs_limit_tracker_take(&seen->supply, &supply, loop->spec->limit_C);
     hs_monitor_log(monitor, seen->supply.changed_at, crossed, loop->unit);
-    hs_lookback_take(&seen->rise, &supply);
+    look_back(monitor, &seen->rise, &supply);
     hs_monitor_drift(monitor, &seen->drift, supply.before, supply.after);
     seen->coldest_C = hs_min(seen->coldest_C, step->pipes.outlet_C);
     seen->hottest_C = hs_max(seen->hottest_C, pipes->return_side.stirred_C);
@@ -206,7 +214,7 @@ static void observe_room(hs_monitor *monitor) {
     const hs_event_kinds crossed =
         hs_limit_tracker_take(&seen->room, &air, engine->model->room.spec->limit_C);
     hs_monitor_log(monitor, seen->room.changed_at, crossed, engine->model->room.unit);
-    hs_lookback_take(&seen->room_rise, &air);
+    look_back(monitor, &seen->room_rise, &air);
     hs_monitor_drift(monitor, &seen->room_drift, air.before, air.after);
 }
 
@@ -221,7 +229,7 @@ static void observe_power(hs_monitor *monitor) {
     if (it.from == 0) {
         seen->it_ramp = hs_lookback_at(it_W, 1, HS_COARSE_LOOKBACK, NAN);
     }
-    hs_lookback_take(&seen->it_ramp, &it);
+    look_back(monitor, &seen->it_ramp, &it);
     seen->it_lowest_W = hs_min(seen->it_lowest_W, it_W);
     seen->it_highest_W = hs_max(seen->it_highest_W, it_W);
     seen->facility_peak_W = hs_max(seen->facility_peak_W, hs_facility_power_W(engine));

@@ -139,7 +139,10 @@ static void observe_tank(hs_monitor *monitor, size_t index, const hs_stretch *ch
     const double draw = monitor->engine->step.loops[index].cooling.tank_W /
                         monitor->engine->model->loops[index].spec->design_load_W;
     seen->charge_min = hs_min(seen->charge_min, charge->after);
-    if (fabs(charge->after - charge->before) > 1e-12 && seen->usable_min > 0) {
+    /* A tank in series mixes its warm slug with the cold water that follows, even as its charge rises. */
+    const double loss = charge->before - charge->after;
+    if (seen->usable_min > 0 &&
+        (loss > 1e-12 || (loss < -1e-12 && !hs_tanks_can_bypass(monitor->engine, index)))) {
         seen->usable_min = hs_min(seen->usable_min, hs_tanks_usable(monitor->engine, index));
     }
     hs_monitor_drift(monitor, &seen->tank_draw, draw, draw);

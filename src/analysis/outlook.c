@@ -5,7 +5,6 @@
 
 #include "analysis/headroom.h"
 #include "analysis/requirements.h"
-#include "engine/gpu/jobs.h"
 #include "engine/pipes.h"
 
 /* The longest that a run can be. A plant at rest gets there in some twenty steps. */
@@ -107,15 +106,13 @@ static void plan(search *self) {
     double swing_s = 0;
     for (size_t j = 0; j < model->job_count; j++) {
         const hs_job_design *job = &model->jobs[j];
-        engine->state.jobs[j].crash_after_s = INFINITY; /* a crash would be a further event */
         swing_s = hs_max(swing_s, job->plan.flows ? 0 : job->plan.spec->step_s);
         if (job->trace == NULL) {
             continue;
         }
         const double length_s = hs_trace_length_s(job->trace);
-        if (engine->state.jobs[j].running_s < length_s) {
-            engine->state.jobs[j].replay_until_s = hs_max(hs_job_trace_position_s(engine, j), 1);
-        } else if (job->plan.spec->trace_loop) {
+        const double played_s = engine->state.jobs[j].running_s;
+        if (played_s == 0 || (played_s >= length_s && job->plan.spec->trace_loop)) {
             self->loose.max_step =
                 hs_earlier(self->loose.max_step,
                            hs_time_from(hs_max(length_s / STEPS_IN_A_TRACE, SHORTEST_TRACE_STEP_S)));

@@ -10,6 +10,10 @@ typedef enum { HS_VERDICT_NONE, HS_VERDICT_PASS, HS_VERDICT_FAIL, HS_VERDICT_INC
 
 const char *hs_verdict_name(hs_verdict verdict);
 
+static inline bool hs_verdict_is_unmet(hs_verdict verdict) {
+    return verdict == HS_VERDICT_FAIL || verdict == HS_VERDICT_INCONCLUSIVE;
+}
+
 /* Without any, the verdict is HS_VERDICT_NONE. */
 bool hs_has_requirements(const hs_require_spec *require);
 
@@ -125,7 +129,8 @@ typedef struct {
 /* A best-case default whose typical value turns a pass into a failure. */
 typedef struct {
     const char *path;
-    const char *value; /* as a scenario would give it */
+    hs_quantity quantity;
+    double value;
     const char *reason;
 } hs_overturning;
 
@@ -178,10 +183,16 @@ typedef struct {
     hs_gpu_outlier *outliers;
 
     size_t typical_tried; /* how many settings; none unless a pass was tried again */
+    bool typical_cut_short;
     size_t overturning_count;
     hs_overturning *overturnings;
     const char *overturned_together; /* the reason, if all of them at once turn it */
 } hs_summary;
+
+/* Whether a requirement was broken, or would be were the run to go on. */
+static inline bool hs_summary_foresees_failure(const hs_summary *summary) {
+    return summary->verdict == HS_VERDICT_FAIL || !isnan(summary->breach_ahead_s);
+}
 
 void hs_summary_free(hs_summary *summary);
 

@@ -86,7 +86,10 @@ static void note_shed_load(const hs_site_monitor *seen, const hs_site_monitor *a
 static void note_unplayed_traces(const hs_engine *engine, hs_notes *reasons) {
     for (size_t j = 0; j < engine->model->job_count; j++) {
         const hs_job_design *job = &engine->model->jobs[j];
-        const double played_s = engine->state.jobs[j].running_s;
+        const hs_job *state = &engine->state.jobs[j];
+        const double played_s = state->replay_until_s > 0
+                                    ? state->replay_until_s - job->plan.spec->trace_shift_s
+                                    : state->running_s;
         if (job->trace == NULL || played_s >= hs_trace_length_s(job->trace)) {
             continue;
         }
@@ -160,7 +163,9 @@ static hs_status judge_the_end(const hs_monitor *monitor, hs_run *ahead, hs_summ
         hs_notes_add(reasons, "What would follow the end is known only up to %s.",
                      hs_show_moment(model, outlook.until).text);
     }
-    find_unfinished_business(monitor, reasons);
+    if (!model->scenario->may_end_unsettled) {
+        find_unfinished_business(monitor, reasons);
+    }
     if (reasons->count == 0) {
         summary->verdict = HS_VERDICT_PASS;
         note_shed_load(monitor->site, ahead->monitor.site, reasons);

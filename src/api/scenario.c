@@ -121,6 +121,22 @@ hs_status hs_scenario_keep_sizes(hs_scenario *scenario, hs_error *error) {
     return HS_OK;
 }
 
+bool hs_parameter_is_scatter(const hs_parameter *parameter) {
+    return strcmp(parameter->key, "scatter") == 0;
+}
+
+hs_status hs_scenario_remove_scatter(hs_scenario *scenario, hs_error *error) {
+    for (hs_group *group = scenario->spec->root; group != NULL; group = hs_group_walk(group)) {
+        for (size_t i = 0; i < group->section->parameter_count; i++) {
+            const hs_setting setting = {group, &group->section->parameters[i]};
+            HS_TRY(hs_parameter_is_scatter(setting.parameter)
+                       ? hs_setting_set_number(setting, 0, group->origin, error)
+                       : HS_OK);
+        }
+    }
+    return HS_OK;
+}
+
 const hs_sources *hs_scenario_sources(const hs_scenario *scenario) {
     return hs_file_cache_sources(scenario->cache);
 }

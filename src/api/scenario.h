@@ -22,6 +22,10 @@ hs_status hs_scenario_from_source(const char *name, const char *text, hs_file_ac
 hs_status hs_scenario_override(hs_scenario *scenario, const char *path, const char *value, hs_origin origin,
                                hs_error *error);
 
+/* Scatter makes every GPU or plate differ from the others, and so undoes symmetry. */
+bool hs_parameter_is_scatter(const hs_parameter *parameter);
+hs_status hs_scenario_remove_scatter(hs_scenario *scenario, hs_error *error);
+
 const hs_sources *hs_scenario_sources(const hs_scenario *scenario);
 
 /* Refuses an output path that is one of the scenario's files, or a data file that it names, read or not. */

@@ -246,22 +246,6 @@ bool hs_simulation_has_failed(const hs_simulation *simulation) {
     return hs_requirements_breach(&simulation->run->monitor, NULL) != HS_NEVER;
 }
 
-static hs_status compile_without_scatter(const hs_scenario *original, hs_scenario **scenario,
-                                         hs_model **model, hs_error *error) {
-    HS_TRY(hs_scenario_copy(original, scenario, error));
-    HS_EACH_CHILD (pod, (*scenario)->spec->root, "pods") {
-        static const char *const scattered[] = {"gpu", "plate"};
-        for (size_t i = 0; i < HS_COUNT_OF(scattered); i++) {
-            hs_group *group = hs_group_child(pod, scattered[i]);
-            if (group != NULL) {
-                const hs_setting scatter = {group, hs_section_parameter(group->section, "scatter")};
-                HS_TRY(hs_setting_set_number(scatter, 0, group->origin, error));
-            }
-        }
-    }
-    return hs_scenario_compile(*scenario, model, error);
-}
-
 /* Whether each kind of pod draws what it would without scatter. A few GPUs may have a loop to themselves. */
 static bool scatter_cancels(const hs_model *model) {
     const double tolerance = 1e-3;
@@ -282,20 +266,24 @@ static bool scatter_cancels(const hs_model *model) {
     return true;
 }
 
-/* The search runs the outage some twenty times over. Among thousands of GPUs that all run freely, leaving out
-   the scatter lets symmetry make those runs cheap. */
-static hs_status find_margins(const hs_simulation *simulation, hs_summary *summary, hs_error *error) {
+bool hs_simulation_can_spare_scatter(const hs_simulation *simulation) {
     enum { MANY_CLASSES = 4096 };
-    const hs_engine *engine = &simulation->run->engine;
+    const hs_site_monitor *seen = simulation->run->monitor.site;
+    return simulation->plan->model->gpu_classes.count > MANY_CLASSES &&
+           hs_earlier(seen->first_throttle, seen->first_shutdown) == HS_NEVER &&
+           scatter_cancels(simulation->plan->model);
+}
+
+/* The search runs the outage some twenty times over. */
+static hs_status find_margins(const hs_simulation *simulation, hs_summary *summary, hs_error *error) {
     const hs_monitor *monitor = &simulation->run->monitor;
-    if (engine->model->gpu_classes.count <= MANY_CLASSES ||
-        hs_earlier(monitor->site->first_throttle, monitor->site->first_shutdown) != HS_NEVER ||
-        !scatter_cancels(engine->model)) {
-        return hs_summarise_margins(monitor, engine->model, summary, error);
+    if (!hs_simulation_can_spare_scatter(simulation)) {
+        return hs_summarise_margins(monitor, simulation->plan->model, summary, error);
     }
     blueprint smooth = {0};
-    hs_status status =
-        compile_without_scatter(simulation->plan->scenario, &smooth.scenario, &smooth.model, error);
+    hs_status status = hs_scenario_copy(simulation->plan->scenario, &smooth.scenario, error);
+    status = status == HS_OK ? hs_scenario_remove_scatter(smooth.scenario, error) : status;
+    status = status == HS_OK ? hs_scenario_compile(smooth.scenario, &smooth.model, error) : status;
     status = status == HS_OK ? hs_summarise_margins(monitor, smooth.model, summary, error) : status;
     hs_model_free(smooth.model);
     hs_scenario_free(smooth.scenario);

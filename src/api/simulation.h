@@ -34,6 +34,10 @@ void hs_simulation_design_faults(const hs_simulation *simulation, hs_notes *faul
 /* Whether a requirement has been broken already, so that a study may stop the run. */
 bool hs_simulation_has_failed(const hs_simulation *simulation);
 
+/* Whether it has thousands of distinct GPUs that have all run freely, and that together draw what they would
+   without scatter. Leaving that out then lets symmetry make further runs cheap. */
+bool hs_simulation_can_spare_scatter(const hs_simulation *simulation);
+
 typedef enum {
     HS_SUMMARY_BRIEF, /* no events, episodes, faults or outliers, and no margins in seconds */
     HS_SUMMARY_PLAIN, /* no margins in seconds */

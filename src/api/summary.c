@@ -9,7 +9,7 @@ hs_status hs_simulation_summary_json(const hs_simulation *simulation, char **jso
     *json = NULL;
     hs_summary summary;
     HS_TRY(hs_simulation_summarise(simulation, HS_SUMMARY_FULL, &summary, error));
-    if (hs_typical_try(simulation, NULL, &summary, error) != HS_OK) {
+    if (hs_typical_try(simulation, (hs_typical_control){0}, &summary, error) != HS_OK) {
         hs_summary_free(&summary);
         return error->status;
     }

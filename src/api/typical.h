@@ -6,14 +6,19 @@
 
 #include "api/simulation.h"
 
-/* Gives `scenario`, of which `model` was compiled, the typical values of one parameter, or with NULL of all.
- */
-hs_status hs_typical_apply(hs_scenario *scenario, const hs_model *model, const hs_parameter *only,
-                           hs_error *error);
+/* Gives `scenario`, of which `model` was compiled, every typical value that it can take. A rack whose GPUs
+   draw all its `power`, for one, cannot have a lower `capture`. */
+hs_status hs_typical_apply(hs_scenario *scenario, const hs_model *model, hs_error *error);
 
-/* Fills in what overturns the summary's verdict, if that is a pass. `interrupted` may be NULL; once it is
-   set, the summary says that the search was cut short. */
-hs_status hs_typical_try(const hs_simulation *simulation, const atomic_bool *interrupted, hs_summary *summary,
+/* Zeroed, there is no progress and no interruption. */
+typedef struct {
+    const atomic_bool *interrupted; /* once it is set, the summary says that the search was cut short */
+    void (*progress)(void *context, double share);
+    void *context;
+} hs_typical_control;
+
+/* Fills in what overturns the summary's verdict, if that is a pass. */
+hs_status hs_typical_try(const hs_simulation *simulation, hs_typical_control control, hs_summary *summary,
                          hs_error *error);
 
 #endif

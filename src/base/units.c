@@ -237,6 +237,14 @@ static hs_shown show_long_duration(double seconds) {
     return shown;
 }
 
+double hs_without_noise(hs_quantity kind, double value) {
+    static const double least[HS_QUANTITY_KINDS] = {
+        [HS_DIFFERENCE] = 1e-4, [HS_WARMING_RATE] = 1e-6, [HS_DURATION] = 1e-6,
+        [HS_POWER] = 1e-3,      [HS_POWER_RATE] = 1e-3,   [HS_ENERGY] = 1e-3,
+        [HS_FLOW] = 1e-12,      [HS_VOLUME] = 1e-7,       [HS_PRESSURE] = 1e-3};
+    return fabs(value) < least[kind] ? 0 : value;
+}
+
 hs_shown hs_show(hs_quantity kind, double value, hs_unit_system system) {
     if (!isfinite(value)) {
         return isnan(value) ? (hs_shown){"none"} : (hs_shown){"unlimited"};

@@ -53,6 +53,9 @@ typedef struct {
 /* Looks up a unit alone, such as "kW" from a column heading. */
 bool hs_unit_find(hs_quantity kind, const char *unit, hs_conversion *conversion);
 
+/* Zero for what is left when sums that should cancel do not quite, such as 2e-9 W. */
+double hs_without_noise(hs_quantity kind, double value);
+
 /* For people: three or four figures in a unit that suits the size, such as "4.2 MW" or "9 min 30 s".
    hs_quantity_parse reads it back. */
 hs_shown hs_show(hs_quantity kind, double value, hs_unit_system system);

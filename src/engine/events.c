@@ -7,7 +7,7 @@
 /* What goes on past the run's end meets no further events. A setting that changes over and over is part of
    the pattern of the load, and carries on. */
 static hs_time unless_too_late(const hs_engine *engine, hs_time time) {
-    return time < engine->model->duration ? time : HS_NEVER;
+    return time < engine->model->inputs_end ? time : HS_NEVER;
 }
 
 static hs_time next_repeat(const hs_engine *engine, const hs_event *event) {

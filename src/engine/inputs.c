@@ -22,7 +22,7 @@ void hs_inputs_read(hs_engine *engine, hs_time time) {
             ramp->follows > 0
                 ? hs_series_at(
                       engine->model->events[ramp->follows - 1].column,
-                      hs_seconds(hs_later(hs_earlier(time, engine->model->duration) - ramp->begins, 0)))
+                      hs_seconds(hs_later(hs_earlier(time, engine->model->inputs_end) - ramp->begins, 0)))
                 : hs_ramp_at(ramp, time);
         changed = changed || islessgreater(value, engine->step.inputs[i]);
         engine->step.inputs[i] = value;
@@ -37,7 +37,7 @@ enum { STEPS_IN_A_RAMP = 20 };
 
 static hs_time next_bend(const hs_engine *engine, const hs_ramp *ramp) {
     const hs_time now = hs_now(engine);
-    if (now >= ramp->ends || (ramp->follows > 0 && now >= engine->model->duration)) {
+    if (now >= ramp->ends || (ramp->follows > 0 && now >= engine->model->inputs_end)) {
         return HS_NEVER;
     }
     if (ramp->follows == 0) {
@@ -63,7 +63,7 @@ hs_air hs_air_at(const hs_engine *engine, double time_s) {
     const hs_site *site = &engine->model->site;
     if (site->weather != NULL) {
         return hs_weather_at(site->weather,
-                             site->weather_start_s + hs_min(time_s, engine->model->scenario->duration_s));
+                             site->weather_start_s + hs_min(time_s, hs_seconds(engine->model->inputs_end)));
     }
     const double dry_bulb_C = hs_input_value(engine, site->dry_bulb);
     return (hs_air){dry_bulb_C, hs_min(hs_input_value(engine, site->wet_bulb), dry_bulb_C),

@@ -21,9 +21,24 @@ static const double PLATE_ALLOWANCE = 20;
 static const double INLET_ALLOWANCE = 4;
 static const double REJECT_ABOVE = 1.5;
 
+/* A random crash would be a further event, and so would the rows of a trace that have yet to be played. */
+static hs_time end_inputs_of_jobs(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    for (size_t j = 0; hs_now(engine) == model->inputs_end && j < model->job_count; j++) {
+        hs_job *job = &engine->state.jobs[j];
+        const hs_trace *trace = model->jobs[j].trace;
+        job->crash_after_s = INFINITY;
+        if (trace != NULL && job->running_s > 0 && job->running_s < hs_trace_length_s(trace)) {
+            job->replay_until_s = hs_max(hs_job_trace_position_s(engine, j), 1);
+        }
+    }
+    return hs_now(engine) < model->inputs_end ? model->inputs_end : HS_NEVER;
+}
+
 hs_time hs_step_control(hs_engine *engine) {
     const hs_model *model = engine->model;
-    hs_time next = engine->settling ? HS_NEVER : hs_events_apply(engine);
+    hs_time next =
+        engine->settling ? HS_NEVER : hs_earlier(end_inputs_of_jobs(engine), hs_events_apply(engine));
     hs_inputs_read(engine, hs_now(engine));
     next = hs_earlier(next, hs_inputs_next_change(engine));
     next = hs_earlier(next, hs_power_control(engine));

@@ -130,8 +130,12 @@ static bool has_a_valve(const hs_model *model, const hs_group *group) {
     return tank->volume_m3 > 0 && tank->placement == HS_TANK_PARALLEL;
 }
 
+static bool needs_backup(const hs_model *model, const hs_group *group) {
+    return loses_utility(model, group) && (group->section != &hs_tank_section || has_a_valve(model, group));
+}
+
 /* The first row that matches a setting says when it matters: under a condition, or while another setting of
-   its group is above zero. A key matches every key that starts with it. */
+   its group is above zero. A key matches every key that starts with it, and a NULL section any. */
 // clang-format off
 static const struct {
     const char *section;
@@ -139,6 +143,7 @@ static const struct {
     condition *holds;
     const char *switched_by;
 } relevance[] = {
+    {NULL, "feed", .holds = needs_backup},
     {"site", "dry_bulb", .holds = has_loops},
     {"site", "", .holds = has_coolers},
     {"power", "ups_capacity", .switched_by = "ups_no_load_loss"},
@@ -194,7 +199,7 @@ static const struct {
 static bool matters(const hs_model *model, hs_setting setting) {
     const hs_section *section = setting.group->section;
     for (size_t i = 0; i < HS_COUNT_OF(relevance); i++) {
-        if (strcmp(relevance[i].section, section->name) != 0 ||
+        if ((relevance[i].section != NULL && strcmp(relevance[i].section, section->name) != 0) ||
             strncmp(relevance[i].key, setting.parameter->key, strlen(relevance[i].key)) != 0) {
             continue;
         }

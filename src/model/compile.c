@@ -31,7 +31,8 @@ static hs_status read_top_level(hs_compiler *compiler) {
     model->require = hs_child_values(root, "require");
     model->output = hs_child_values(root, "output");
     model->solver = hs_child_values(root, "solver");
-    model->duration = hs_time_from(model->scenario->duration_s);
+    model->inputs_end = hs_time_from(model->scenario->duration_s);
+    model->duration = model->inputs_end + hs_time_from(model->scenario->lengthened_by_s);
     model->pod_kind_count = hs_group_count(root, "pods");
     model->loop_count = hs_group_count(root, "loops") + hs_group_count(root, "plants");
     model->job_count = hs_group_count(root, "jobs");

@@ -97,12 +97,29 @@ static hs_status aim_at_equipment(const hs_compiler *compiler, hs_event *event) 
                         list);
 }
 
+/* The verdict takes the last value that the run meets to hold for good. */
+static void warn_of_rows_unmet(hs_model *model, const hs_event *event) {
+    const hs_series *column = event->column;
+    const double followed_s = model->scenario->duration_s - event->spec->at_s;
+    const double last = hs_series_at(column, followed_s);
+    bool moves_on = false;
+    for (size_t i = hs_series_find(column, followed_s) + 1; i < column->count; i++) {
+        moves_on = moves_on || column->value[i] != last;
+    }
+    if (moves_on && followed_s > 0 && !(event->spec->for_s <= followed_s)) {
+        hs_notes_add(&model->warnings,
+                     "%s: the run ends before this file does, and its later rows take no part",
+                     hs_group_where(event->group, "file").text);
+    }
+}
+
 static hs_status read_column(const hs_compiler *compiler, hs_event *event, const hs_parameter *parameter) {
     const hs_data_file *file = NULL;
     const hs_file_request request = {
         .kind = HS_FILE_COLUMN, .hints = &event->spec->hints, .quantity = parameter->quantity};
     HS_TRY(hs_compile_open(compiler, event->group, "file", request, &file));
     event->column = &file->column;
+    warn_of_rows_unmet(compiler->model, event);
     for (size_t i = 0; i < event->column->count; i++) {
         const double value = event->column->value[i];
         if (value < parameter->allowed.low || value > parameter->allowed.high) {

@@ -401,6 +401,7 @@ typedef struct hs_model {
     const hs_output_spec *output;
     const hs_solver_spec *solver;
     hs_time duration;
+    hs_time inputs_end; /* from then on no event begins, and weather and data files stay as they were */
 
     hs_site site;
     hs_electrical electrical;

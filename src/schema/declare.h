@@ -48,7 +48,7 @@
 #define LONGEST_RUN_S (HS_MOST_DAYS * 86400.0)
 
 #define FEED(field, value)                                                                                   \
-    { CHOICE("feed", field, hs_feed_names), NEUTRAL(value), .help = "The supply that it runs on." }
+    { CHOICE("feed", field, hs_feed_names), ASSUMED(value), .help = "The supply that it runs on." }
 
 #define PRESET                                                                                               \
     { TEXT("preset", preset), UNSET, .help = "A preset that fills in whatever is not given here." }

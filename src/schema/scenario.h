@@ -22,6 +22,10 @@ typedef struct {
     const char *title;
     double duration_s;
     size_t seed;
+
+    /* These are no settings, but a study's. */
+    double lengthened_by_s; /* for a run that is to go on under its last inputs */
+    bool may_end_unsettled; /* as a weather record does, which stops at no moment of rest */
 } hs_scenario_spec;
 
 typedef struct {

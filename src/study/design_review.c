@@ -146,7 +146,8 @@ static double pump_heat_W(const hs_model *model, size_t index) {
 static bool coolers_carry(const hs_model *model, const hs_loop *loop, double load_W, const hs_stage *weakened,
                           size_t lost) {
     const hs_site_spec *site = model->site.spec;
-    const double supply_C = isnan(loop->spec->limit_C) ? loop->spec->supply_C : loop->spec->limit_C;
+    const double set_point_C = loop->reset != NULL ? loop->reset->highest_C : loop->spec->supply_C;
+    const double supply_C = isnan(loop->spec->limit_C) ? set_point_C : loop->spec->limit_C;
     hs_rejection_duty duty = {
         .capacity_rate_W_K = loop->flow_m3_s * loop->coolant.heat_J_m3_K,
         .air = {site->dry_bulb_C, hs_min(site->wet_bulb_C, site->dry_bulb_C), model->site.pressure_Pa},

@@ -1,6 +1,5 @@
 #include "study/run.h"
 
-#include "api/typical.h"
 #include "io/json/summary.h"
 #include "io/result/row_relay.h"
 #include "io/result/run_file.h"
@@ -12,7 +11,7 @@ static hs_status simulate(hs_run_result *result, bool quick, const hs_recording 
     const hs_stepping stepping = {quick ? HS_SUMMARY_PLAIN : HS_SUMMARY_FULL, recording,
                                   .keep_partial = true};
     HS_TRY(hs_simulate(result->simulation, &stepping, control, &result->summary, error));
-    return quick ? HS_OK : hs_typical_try(result->simulation, control->interrupted, &result->summary, error);
+    return quick ? HS_OK : hs_simulate_typical(result->simulation, control, &result->summary, error);
 }
 
 static hs_status simulate_to_file(hs_run_result *result, bool quick, const hs_provenance *provenance,
@@ -49,10 +48,12 @@ hs_status hs_study_run(const hs_scenario *scenario, const hs_run_options *option
     HS_TRY(outcome->path != NULL ? simulate_to_file(result, options->quick, &provenance, control, error)
                                  : simulate(result, options->quick, NULL, control, error));
     hs_notes_add_all(&outcome->warnings, &summary->warnings);
-    outcome->unmet = summary->verdict == HS_VERDICT_FAIL || summary->verdict == HS_VERDICT_INCONCLUSIVE;
+    outcome->unmet = hs_verdict_is_unmet(summary->verdict);
     HS_TRY(hs_outcome_commit(outcome, NULL, hs_summary_json(summary), summary->complete, error));
     if (summary->complete) {
-        return HS_OK;
+        return summary->typical_cut_short
+                   ? HS_FAIL(error, "interrupted before every best-case default had been tried")
+                   : HS_OK;
     }
     const hs_shown reached = hs_show(HS_DURATION, summary->simulated_s, HS_UNITS_SI);
     return outcome->path == NULL

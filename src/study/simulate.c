@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include "api/typical.h"
 #include "study/scoped.h"
 
 static double wall_clock_s(void) {
@@ -47,4 +48,17 @@ hs_status hs_simulate_scenario(const hs_scenario *scenario, const hs_stepping *s
     HS_SCOPED_SIMULATION *simulation = NULL;
     HS_TRY(hs_simulation_create(scenario, &simulation, error));
     return hs_simulate(simulation, stepping, control, summary, error);
+}
+
+hs_status hs_simulate_typical(const hs_simulation *simulation, const hs_run_control *control,
+                              hs_summary *summary, hs_error *error) {
+    if (summary->verdict != HS_VERDICT_PASS) {
+        return HS_OK;
+    }
+    hs_begin_phase(control, (hs_phase){.name = "Typical values"});
+    HS_TRY(hs_typical_try(simulation,
+                          (hs_typical_control){control->interrupted, control->progress, control->context},
+                          summary, error));
+    hs_report_progress(control, 1);
+    return HS_OK;
 }

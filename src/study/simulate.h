@@ -19,4 +19,8 @@ hs_status hs_simulate(hs_simulation *simulation, const hs_stepping *stepping, co
 hs_status hs_simulate_scenario(const hs_scenario *scenario, const hs_stepping *stepping,
                                const hs_run_control *control, hs_summary *summary, hs_error *error);
 
+/* Adds to a pass what overturns it, as a phase of its own. */
+hs_status hs_simulate_typical(const hs_simulation *simulation, const hs_run_control *control,
+                              hs_summary *summary, hs_error *error);
+
 #endif

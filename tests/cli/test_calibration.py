@@ -234,10 +234,11 @@ def test_two_resistances_in_series_cannot_be_told_apart_at_steady_power(plate):
 
 
 def test_a_setting_that_the_log_says_nothing_of_keeps_its_value(heatsoak, root):
-    """With the scenario's short restart the tank never runs out, so the loop's own water makes no difference."""
+    """With a short restart and an instant valve the supply never moves, so the loop's own water does not show."""
     fit = heatsoak.json("fit", root / "scenarios/plant.cfg", root / "scenarios/logs/full-load.csv", "-o", "fitted.cfg",
                         "--match", "loop_supply_temperature=CHW supply", "--vary", "loops.cold.volume=10m3:100m3",
-                        "--match", "loop_return_temperature=CHW return", status=1)
+                        "--match", "loop_return_temperature=CHW return", "--set", "loops.cold.tank.valve_time=0 s",
+                        status=1)
     assert [(setting["finding"], setting["value"]) for setting in fit["settings"]] == [("undetermined", 25)]
     assert 'volume = "25 m3"' in (heatsoak.folder / "fitted.cfg").read_text()
 

@@ -1,4 +1,6 @@
 """heatsoak check and heatsoak init."""
+import re
+
 import pytest
 
 PLANT = """format = 1;
@@ -31,10 +33,34 @@ def test_the_balance_of_a_loop(heatsoak):
     assert loop["hand_volume_m3"] == pytest.approx(4.2e6 * (30 + 240 + 120) / (4.172e6 * 10 * 0.8), rel=0.005)
 
 
-@pytest.mark.parametrize("load, spare, n_plus_1", [("2 MW", 2, True), ("4.4 MW", 1, True), ("4.5 MW", 0, False)])
-def test_redundancy_loses_the_largest_chiller_first(heatsoak, load, spare, n_plus_1):
+@pytest.mark.parametrize("load, spare, n_plus_1", [("2 MW", 2, True), ("4398 kW", 1, True), ("4399 kW", 0, False)])
+def test_redundancy_loses_the_largest_chiller_first_and_counts_pump_heat(heatsoak, load, spare, n_plus_1):
+    """Two chillers leave 4,400 kW, and the pumps add 0.1055 m3/s x 10 kPa / 0.75 = 1.4 kW."""
     loop = heatsoak.json("check", heatsoak.write("a.cfg", PLANT), "--set", f"loops.cold.load={load}")["loops"]["cold"]
     assert (loop["spare_chillers"], loop["n_plus_1"]) == (spare, n_plus_1)
+
+
+@pytest.mark.parametrize("limit, spare, words",
+                         [("40.5 C", None, "not N+1"), ("45 C", 0, "not N+1"), ("47 C", 1, "N+1")])
+def test_redundancy_judges_dry_coolers(heatsoak, limit, spare, words):
+    """Each takes the water 10/16 of the way to the air at 35 C. With three of four that is 15/32, and the load's
+    10 K then needs a return of 35 + 10 x 32/15 = 56.3 C: a supply of 46.3 C. With two it is 57 C."""
+    path = heatsoak.write("a.cfg", f"""site = {{ dry_bulb = "35 C"; }};
+        loops = {{ w = {{ supply = "40 C"; limit = "{limit}"; load = "1 MW"; pump = {{ standby = 1; head = "1 Pa"; }};
+                          dry_cooler = {{ count = 4; approach = "6 K"; }}; }}; }};""")
+    loop = heatsoak.json("check", path, status=int(spare is None))["loops"]["w"]
+    assert (loop["spare_coolers"], loop["n_plus_1"]) == (spare, spare == 1)
+    table = heatsoak("check", path, status=int(spare is None)).stdout.split("Redundancy")[1].splitlines()
+    assert re.split(r"\s\s+", table[2])[-2:] == [words, words]
+
+
+def test_coolers_without_a_limit_are_judged_at_the_highest_set_point(heatsoak):
+    """As above, three of the four give 46.3 C."""
+    path = heatsoak.write("a.cfg", """loops = { w = { supply = "41 C"; load = "1 MW"; pump = { head = "1 Pa"; };
+        dry_cooler = { count = 4; }; reset = { by = "wet-bulb"; highest = "45 C"; }; }; };""")
+    spare = [heatsoak.json("check", path, "--set", f"loops.w.reset.highest={highest}")["loops"]["w"]["spare_coolers"]
+             for highest in ("45 C", "47 C")]
+    assert spare == [0, 1]
 
 
 @pytest.mark.parametrize("supply, name", [("17 C", "W17"), ("18 C", "W27"), ("113 F", "W45"), ("46 C", "W+")])

@@ -47,7 +47,8 @@ def test_a_tank_drawn_past_empty_has_one_charge(heatsoak, root):
     summary = heatsoak.json("run", root / "scenarios/plant.cfg", "--set", f"{VOLUME}=10 m3", "--report", "page.html",
                             status=1)
     charge = summary["loops"]["cold"]["tank_charge_min"]
-    assert charge < 0 and ["Lowest charge", f"{100 * charge:.1f} %", "tank of loop cold"] in rows(sheet(heatsoak, "si"))
+    tile = ["Lowest charge", f"{100 * charge:.1f} %", "0.0 % usable; tank of loop cold"]
+    assert charge < 0 and tile in rows(sheet(heatsoak, "si"))
 
 
 def number(text):

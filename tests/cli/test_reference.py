@@ -19,4 +19,8 @@ def test_every_page_on_offer_is_in_the_docs(heatsoak, root):
 def test_settings_tables_are_well_formed(heatsoak):
     rows = [line for line in heatsoak("reference").stdout.splitlines() if line.startswith("|")]
     assert any(row.startswith("| `efficiency` |") for row in rows)
-    assert {len(re.findall(r"(?<!\\)\|", row)) for row in rows} == {5}
+    for row in rows:
+        if row.startswith("| Key |"):
+            bars = row.count("|")
+        assert len(re.findall(r"(?<!\\)\|", row)) == bars, row
+    assert any("`transfer_gap`" in row and "| `0 s` (assumed) | `100 ms` (assumed) |" in row for row in rows)

@@ -171,7 +171,8 @@ def test_runs_overlaid(heatsoak, browser):
     browser.open(heatsoak.folder / "both.html")
     used = {name: 100 - value_at(line, 160) for name, line in browser.plotted("Loop cold: tank charge").items()}
     assert used == approx({"large.h5": 1e4 * FLOW_M3_S / 12, "small.h5": 1e4 * FLOW_M3_S / 6}, rel=0.03)
-    assert re.fullmatch("Verdict✓ Pass✕ Fail.*", "".join(rows(browser, "main")[0]))
+    verdicts = "".join(rows(browser, "main")[0])
+    assert re.fullmatch("Verdict✓ PassThe tank of loops.cold had not recharged[^✕]*✕ FailThe supply.*", verdicts)
 
 
 # ---- Studies ----

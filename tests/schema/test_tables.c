@@ -77,6 +77,35 @@ static void check_ranges(hs_setting setting) {
     }
 }
 
+static void check_typical(hs_setting setting) {
+    const hs_parameter *parameter = setting.parameter;
+    hs_error error;
+    double value = NAN;
+    if (parameter->typical == NULL) {
+        expect(parameter->typical_of == NULL, setting, "a multiple without a figure");
+        return;
+    }
+    expect(parameter->type == HS_TYPE_NUMBER, setting, "typical, yet no number");
+    expect(parameter->basis != HS_NEUTRAL && parameter->typical_basis != HS_NEUTRAL, setting, "no basis");
+    if (parameter->typical_of != NULL) {
+        expect(hs_section_parameter(setting.group->section, parameter->typical_of) != NULL, setting,
+               "a multiple of no setting");
+        assert_ok(hs_quantity_parse(HS_PLAIN, parameter->typical, &value, &error), &error);
+        expect(value > 0, setting, "no positive multiple");
+        return;
+    }
+    const double best = hs_setting_number(setting);
+    assert_ok(hs_setting_set(setting, parameter->typical, typed, &error), &error);
+    value = hs_setting_number(setting);
+    expect(value >= parameter->allowed.low && value <= parameter->allowed.high, setting,
+           "typical not allowed");
+    expect(value != best, setting, "typical as the default");
+}
+
+TEST(every_typical_value_parses_and_is_allowed) {
+    for_every_setting(check_typical);
+}
+
 TEST(every_setting_is_described_once) {
     for_every_setting(check_description);
 }
@@ -94,6 +123,7 @@ int main(void) {
         cmocka_unit_test(every_setting_is_described_once),
         cmocka_unit_test(every_default_parses_and_lies_in_range),
         cmocka_unit_test(every_number_has_a_range),
+        cmocka_unit_test(every_typical_value_parses_and_is_allowed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

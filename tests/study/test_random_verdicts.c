@@ -13,6 +13,7 @@
 enum { USUAL_COUNT = 200 };
 
 static const double LONGER_BY_S = 3 * 3600;
+static const double FOLLOWED_FILE_S = 150; /* the last row of engine/data/share.csv */
 
 static hs_summary summary_of(const hs_scenario *scenario) {
     hs_summary summary;
@@ -54,7 +55,7 @@ static void remove_further_events(hs_group *root) {
     for (hs_group *event = hs_group_child(root, "events"), *next = NULL; event != NULL; event = next) {
         const hs_event_spec *spec = event->values;
         next = hs_group_sibling(event);
-        if (spec->at_s >= duration_s) {
+        if (spec->at_s + (spec->verb == HS_DO_FOLLOW ? FOLLOWED_FILE_S : 0) >= duration_s) {
             hs_group_remove(event);
         } else if (spec->verb != HS_DO_SET) {
             clear(event, "every");
@@ -105,7 +106,10 @@ static void try_facility(unsigned long seed, tally *count) {
     assert_ok(hs_scenario_from_text("random.cfg", text, &scenario, &error), &error);
     remove_further_events(scenario->spec->root);
     hs_summary met = summary_of(scenario);
-    require_what_was_met(scenario, &met, 0.15 + 3 * pow(hs_random_uniform(seed), 2));
+    /* A limit within the solver's own tolerance of a peak is passed or not as the steps happen to fall. */
+    const double tolerance_K =
+        hs_group_number(hs_group_child(scenario->spec->root, "solver"), "tolerance", 0);
+    require_what_was_met(scenario, &met, fmax(0.15, tolerance_K) + 3 * pow(hs_random_uniform(seed), 2));
     hs_summary first = summary_of(scenario);
     const bool passed = first.verdict == HS_VERDICT_PASS;
     const bool warned = first.breach_ahead_s < first.simulated_s + LONGER_BY_S / 2;

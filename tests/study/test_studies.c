@@ -245,6 +245,33 @@ TEST(an_interrupted_year_loses_only_the_phase_in_hand) {
     assert_saved(&result.outcome, "year", false);
 }
 
+TEST(an_interrupted_year_is_never_a_pass) {
+    HS_SCOPED_SCENARIO *plant = plant_for_a_day();
+    const hs_year_options options = {.levers = true, .rides.every_s = 3600};
+    caller callers[] = {{0}, {"Year", .stop_at = 0.5}, {.stop_in = "Ride-through"}, {.stop_in = "Levers"}};
+    for (size_t i = 0; i < HS_COUNT_OF(callers); i++) {
+        hs_error error;
+        HS_SCOPED(hs_year_result_free) hs_year_result result;
+        assert_int_equal(hs_study_year(plant, &options, CONTROL(callers[i]), &result, &error),
+                         i == 0 ? HS_OK : HS_FAILED);
+        assert_string_equal(json_string_value(json_object_get(result.outcome.json, "verdict")),
+                            i == 0 ? "pass" : "inconclusive");
+        assert_int_equal(result.outcome.unmet, i > 0);
+    }
+}
+
+TEST(a_pass_says_when_its_retries_were_interrupted) {
+    HS_SCOPED_SCENARIO *plant = scenario_of(PLANT);
+    caller impatient = {"Typical values", .stop_at = 0.3};
+    hs_error error;
+    HS_SCOPED(hs_run_result_free) hs_run_result result;
+    assert_int_equal(hs_study_run(plant, &(hs_run_options){0}, CONTROL(impatient), &result, &error),
+                     HS_FAILED);
+    assert_contains(error.message, "interrupted before every best-case default");
+    assert_int_equal(result.summary.verdict, HS_VERDICT_PASS);
+    assert_int_equal(result.summary.typical_tried, 0);
+}
+
 TEST(a_comparison_gives_the_bias_and_a_fit_removes_it) {
     HS_SCOPED_SCENARIO *pod = scenario_of(POD);
     const hs_fit_options options = {hs_trend_log_defaults(scratch_file("die.csv", DIE_LOG)),
@@ -297,6 +324,8 @@ int main(void) {
         cmocka_unit_test(one_case_runs_alone),
         cmocka_unit_test(a_year_gives_its_energy_its_levers_and_its_ride_through),
         cmocka_unit_test(an_interrupted_year_loses_only_the_phase_in_hand),
+        cmocka_unit_test(an_interrupted_year_is_never_a_pass),
+        cmocka_unit_test(a_pass_says_when_its_retries_were_interrupted),
         cmocka_unit_test(a_comparison_gives_the_bias_and_a_fit_removes_it),
         cmocka_unit_test(options_that_the_command_line_cannot_give_are_refused_too),
     };

@@ -9,7 +9,8 @@ static hs_status run_size(hs_call *call, hs_error *error) {
                                                         second_end != NULL ? second_end->text : NULL},
                                             .loops = hs_call_texts(call, "--loop"),
                                             .resize = hs_call_has(call, "--resize"),
-                                            .worst_hour = hs_call_has(call, "--worst-hour")}};
+                                            .worst_hour = hs_call_has(call, "--worst-hour")},
+                               .quick = hs_call_has(call, "--quick")};
     HS_TRY(options.question.loops != NULL ? hs_call_prepare_study(call, ".size.h5", &options.output, error)
                                           : HS_OUT_OF_MEMORY(error));
     const hs_run_control control = hs_call_run_control(call);
@@ -24,7 +25,9 @@ const hs_command hs_command_size = {
     .description =
         "Simulates the scenario's events and the recovery again and again, until a value that meets the "
         "requirements lies within 0.2 % of one that does not. A tank is shown beside the hand formula, with "
-        "the reasons why they differ. The exit status is 1 if no value passes.",
+        "the reasons why they differ. The search is then made again with typical values in place of any "
+        "best-case "
+        "defaults. The exit status is 1 if no value passes.",
     .examples = HS_WORDS("size hall.cfg", "size hall.cfg --loop cold --worst-hour",
                          "size hall.cfg --vary loops.cold.chiller.restart --between 1min 30min"),
     .options = HS_OPTIONS(
@@ -35,7 +38,7 @@ const hs_command hs_command_size = {
         HS_OPTION("--between", .value = "A B", .help = "The ends of that search"),
         HS_FLAG("--resize", "Size unsized equipment afresh for each value tried"),
         HS_FLAG("--worst-hour", "Start at the hour of the weather file that is hardest to ride through"),
-        &hs_option_result, &hs_option_no_result, &hs_option_report, &hs_option_set, &hs_option_threads,
-        &hs_option_json, &hs_option_units),
+        &hs_option_result, &hs_option_no_result, &hs_option_report, &hs_option_quick, &hs_option_set,
+        &hs_option_threads, &hs_option_json, &hs_option_units),
     .run = run_size,
 };

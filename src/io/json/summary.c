@@ -36,21 +36,28 @@ static json_t *part_json(const hs_summary *summary, hs_summary_part_id id) {
     return items;
 }
 
+void hs_summary_json_add_overturnings(json_t *json, const hs_summary *summary) {
+    json_t *overturnings = json_array();
+    for (size_t i = 0; i < summary->overturning_count; i++) {
+        const hs_overturning *one = &summary->overturnings[i];
+        (void)json_array_append_new(overturnings,
+                                    json_pack("{ss ss sf ss ss}", "path", one->path, "value",
+                                              hs_show(one->quantity, one->value, HS_UNITS_SI).text, "typical",
+                                              one->value, "unit", hs_quantity_unit(one->quantity), "reason",
+                                              one->reason));
+    }
+    hs_json_set(json, "overturned_by", overturnings);
+    hs_json_set_text(json, "overturned_together", summary->overturned_together);
+    hs_json_set_count(json, "typical_values_tried", summary->typical_tried);
+}
+
 json_t *hs_summary_json(const hs_summary *summary) {
     json_t *json = item_json(&hs_summary_parts[HS_PART_RUN], summary);
     for (hs_summary_part_id id = HS_PART_RUN + 1; id < HS_SUMMARY_PARTS; id++) {
         hs_json_set(json, hs_summary_parts[id].key, part_json(summary, id));
     }
     hs_json_set(json, "reasons", hs_json_notes(&summary->reasons));
-    json_t *overturnings = json_array();
-    for (size_t i = 0; i < summary->overturning_count; i++) {
-        const hs_overturning *one = &summary->overturnings[i];
-        (void)json_array_append_new(overturnings, json_pack("{s:s, s:s, s:s}", "path", one->path, "value",
-                                                            one->value, "reason", one->reason));
-    }
-    hs_json_set(json, "overturned_by", overturnings);
-    hs_json_set_text(json, "overturned_together", summary->overturned_together);
-    hs_json_set_count(json, "typical_values_tried", summary->typical_tried);
+    hs_summary_json_add_overturnings(json, summary);
     hs_json_set(json, "warnings", hs_json_notes(&summary->warnings));
     return json;
 }

@@ -47,6 +47,15 @@ json_t *hs_fact_least(const json_t *items, const char *path) {
     return least;
 }
 
+json_t *hs_facts_above_zero(const json_t *items, const char *path) {
+    json_t *chosen = json_array();
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        json_t *item = json_array_get(items, i);
+        (void)json_array_append(chosen, hs_fact_number(item, path) > 0 ? item : NULL);
+    }
+    return chosen;
+}
+
 static void list_by_name(json_t *facts, const char *part) {
     json_t *list = json_array();
     HS_EACH_KEY (name, hs_fact(facts, part)) {

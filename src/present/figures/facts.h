@@ -21,6 +21,9 @@ bool hs_fact_is(const json_t *item, const char *path, const char *text);
 json_t *hs_fact_find(const json_t *items, const char *path, const char *text);
 json_t *hs_fact_least(const json_t *items, const char *path);
 
+/* A new list of the items whose `path` is above zero. */
+json_t *hs_facts_above_zero(const json_t *items, const char *path);
+
 /* Loops that declare their own variables. The first also declares ITEM_index. */
 // clang-format off
 #define HS_EACH_FACT(item, items) \

@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 void hs_describe_opening(hs_sheet *sheet, json_t *facts, const char *subtitle) {
@@ -30,6 +31,56 @@ void hs_describe_verdict(hs_sheet *sheet, json_t *facts, const char *word, const
     hs_sheet_say(sheet, NULL, HS_PAGE_ONLY, NULL, passed ? all_is_well : NULL);
     hs_sheet_rows(sheet, 0, hs_fact(facts, "reasons"));
     hs_describe_requirements(sheet, facts);
+    if (!hs_describe_overturnings(sheet, facts, true)) {
+        hs_sheet_say(
+            sheet, NULL, HS_AS_FAINT, facts,
+            "It holds with typical values too, in place of {typical_values_tried?:#best-case default}.");
+    }
+}
+
+static const char *key_of(const json_t *overturning) {
+    const char *dot = strrchr(hs_fact_text(overturning, "path"), '.');
+    return dot != NULL ? dot : "";
+}
+
+/* Like settings were changed in one run, so they share a row and its reason. */
+static void add_overturnings(hs_sheet *sheet, json_t *list, bool with_reasons) {
+    hs_text row = {0};
+    HS_EACH_FACT (one, list) {
+        const json_t *next = json_array_get(list, one_index + 1);
+        json_auto_t *change = hs_pattern_fill(&sheet->medium, one,
+                                              hs_fact_is(one, "unit", "1") ? "{path:code} = {value}|"
+                                                                           : "{path:code} = {typical}|");
+        hs_text_add(&row, "%s%s", row.length > 0 ? ", " : "",
+                    change != NULL ? json_string_value(change) : "");
+        if (next == NULL || (with_reasons && (strcmp(key_of(one), key_of(next)) != 0 ||
+                                              !hs_fact_is(next, "reason", hs_fact_text(one, "reason"))))) {
+            hs_sheet_row(sheet);
+            hs_sheet_put(sheet, 0,
+                         json_sprintf("%.*s.%s%s", (int)row.length, row.data, with_reasons ? " " : "",
+                                      with_reasons ? hs_fact_text(one, "reason") : ""));
+            row.length = 0;
+        }
+    }
+    free(row.data);
+}
+
+bool hs_describe_overturnings(hs_sheet *sheet, json_t *facts, bool with_reasons) {
+    if (!hs_sheet_say(sheet, HS_BANNER, HS_AS_UNSURE, facts,
+                      sheet->medium.for_page
+                          ? "{overturned_by?:if}! Overturned|{overturned_together:if}! Overturned"
+                          : "{overturned_by?:if}OVERTURNED by typical values|"
+                            "{overturned_together:if}OVERTURNED by typical values")) {
+        return false;
+    }
+    add_overturnings(sheet, hs_fact(facts, "overturned_by"), with_reasons);
+    hs_sheet_say(sheet, NULL, 0, hs_fact(facts, "overturned_by.0") == NULL ? facts : NULL,
+                 "By none alone, but by all {typical_values_tried} together. {overturned_together}");
+    hs_sheet_say(sheet, NULL, HS_AS_FAINT, facts,
+                 "[{overturned_by?:if}These are typical values, where the scenario leaves a best "
+                 "case|`heatsoak check` "
+                 "lists the best cases that the scenario leaves]. State what the plant has.");
+    return true;
 }
 
 void hs_describe_requirements(hs_sheet *sheet, json_t *facts) {
@@ -38,7 +89,8 @@ void hs_describe_requirements(hs_sheet *sheet, json_t *facts) {
                  "[; {room_limit:if}the room stays within its limit]"
                  "[; {rack_limits:if}each rack's coolant stays within its limits]"
                  "[; {no_throttle:if}no GPU throttles][; {no_shutdown:if}no GPU shuts down]"
-                 "[; no die passes {gpu_limit_C}][; no supply or room warms faster than {rise_rate_K_s}].");
+                 "[; no die passes {gpu_limit_C}][; no supply or room warms faster than {rise_rate_K_s}]"
+                 "[; each loop is ready for another loss of cooling within {ready_within_s}].");
 }
 
 void hs_describe_warnings(hs_sheet *sheet, json_t *facts) {
@@ -63,6 +115,13 @@ static void add_assumption(hs_sheet *sheet, json_t *item) {
                  dot != NULL ? json_stringn(path, (size_t)(dot - path)) : json_string("scenario"));
     hs_sheet_put(sheet, HS_CODE, json_string(dot != NULL ? dot + 1 : path));
     hs_sheet_put(sheet, 0, hs_assumed_value(sheet, item));
+    json_t *typical =
+        hs_sheet_add(sheet, HS_AS_FAINT, item,
+                     hs_fact_is(item, "unit", "1") ? "typically {typical:.3g}" : "typically {typical}");
+    if (typical != NULL) {
+        hs_json_set_text(typical, "flag", "best case: ");
+        return;
+    }
     json_t *basis = hs_sheet_add(sheet, HS_AS_FAINT, item,
                                  hs_fact_is(item, "source", "preset")    ? "[{basis}|set] in preset[ {from}]"
                                  : hs_fact_is(item, "source", "default") ? "{basis}|default"

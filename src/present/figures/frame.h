@@ -11,6 +11,9 @@ void hs_describe_opening(hs_sheet *sheet, json_t *facts, const char *subtitle);
    `all_is_well` of a pass that has no reasons. */
 void hs_describe_verdict(hs_sheet *sheet, json_t *facts, const char *word, const char *all_is_well);
 
+/* A banner of the typical values that turn a pass into a failure. Returns whether there are any. */
+bool hs_describe_overturnings(hs_sheet *sheet, json_t *facts, bool with_reasons);
+
 /* Only a page shows the rest. This one is a further row of a banner, which says what a pass means. */
 hs_describer hs_describe_requirements;
 hs_describer hs_describe_warnings;

@@ -40,6 +40,9 @@ static void add_outcome(hs_sheet *sheet, json_t *facts) {
                      well ? hs_pattern_fill(&sheet->medium, item, "Loop {name} peaked at {supply_peak_C}. ")
                           : json_sprintf("%s ", json_string_value(item)));
     }
+    HS_EACH_FACT (qualifier, look->tone == HS_AS_GOOD ? hs_fact(facts, "reasons") : NULL) {
+        hs_sheet_put(sheet, 0, json_sprintf("%s ", json_string_value(qualifier)));
+    }
     sheet->row = answer;
     if (!complete || look->tone != 0) {
         hs_sheet_add(sheet, complete ? look->tone : HS_AS_UNSURE, NULL, complete ? look->word : "Cut short");

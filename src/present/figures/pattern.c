@@ -33,6 +33,11 @@ hs_key_unit hs_unit_of_key(const json_t *item, const char *key) {
     return (hs_key_unit){"", quantity, 1};
 }
 
+double hs_figure_number(const json_t *item, const char *key) {
+    const hs_key_unit unit = hs_unit_of_key(item, key);
+    return hs_without_noise(unit.quantity, hs_fact_number(item, key) * unit.size);
+}
+
 hs_key_unit hs_usual_key_unit(hs_quantity quantity) {
     for (size_t i = 0; quantity != HS_PLAIN && i < HS_COUNT_OF(KEY_UNITS); i++) {
         if (KEY_UNITS[i].quantity == quantity) {
@@ -103,7 +108,7 @@ static hs_shown show_plainly(const hs_medium *medium, double value, const char *
 
 static hs_shown show_number(const hs_medium *medium, const json_t *item, const char *key, const char *form) {
     const hs_key_unit unit = hs_unit_of_key(item, key);
-    const double value = hs_fact_number(item, key) * unit.size;
+    const double value = hs_figure_number(item, key);
     const hs_shown plain =
         show_plainly(medium, value, form[0] == '\0' && !json_is_real(hs_fact(item, key)) ? "count" : form);
     if (plain.text[0] != '\0') {
@@ -161,7 +166,7 @@ static bool add_field(hs_text *text, const hs_medium *medium, const json_t *item
     const char *after = field + strcspn(field, ":}");
     const hs_shown form = piece(after + 1, *after == ':' ? strcspn(after + 1, "}") : 0);
     const char *words = hs_fact_text(item, key.text);
-    const double number = hs_fact_number(item, key.text);
+    const double number = positive ? hs_figure_number(item, key.text) : hs_fact_number(item, key.text);
     const bool present = *words != '\0' || (positive ? number > 0 : !isnan(number));
     if (!present || strcmp(form.text, "if") == 0) {
         return present || hs_fact_holds(item, key.text);

@@ -40,6 +40,9 @@ typedef struct {
 hs_key_unit hs_unit_of_key(const json_t *item, const char *key); /* `item` may be NULL */
 hs_key_unit hs_usual_key_unit(hs_quantity quantity);
 
+/* In SI, and without rounding noise. */
+double hs_figure_number(const json_t *item, const char *key);
+
 HS_PRINTF(1) hs_shown hs_show_format(const char *words, ...);
 
 /* "14,400" */

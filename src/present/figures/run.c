@@ -14,27 +14,34 @@ HS_FIGURES(loop_table, HS_NAME_COLUMN,
     HS_FIGURE("margin", "{margin_K}", HS_MARGIN),
     HS_FIGURE("over at", "{first_over_limit_s}", HS_AS_BAD),
     HS_FIGURE("over for", "{over_limit_s}", HS_NONZERO),
-    HS_FIGURE("starved at", "{first_starved_s}", HS_AS_BAD),
     HS_FIGURE("cooling lost at", "{cooling_lost_s}", HS_PAGE_ONLY),
     HS_FIGURE("back at", "{cooling_back_s}", HS_PAGE_ONLY),
     HS_FIGURE("rides through", "{ride_through_s}"),
     HS_FIGURE("time to spare", "{margin_s}", HS_MARGIN));
 
+HS_FIGURES(flow_table, HS_NAME_COLUMN,
+    HS_FIGURE("lowest flow", "{flow_share_min:%}"),
+    HS_FIGURE("return peak", "{return_peak_C}"),
+    HS_FIGURE("starved at", "{first_starved_s}", HS_AS_BAD),
+    HS_FIGURE("ready again at", "{ready_s}"));
+
 HS_FIGURES(tank_table, HS_NAME_COLUMN,
     HS_FIGURE("volume", "{tank_volume_m3}"),
     HS_FIGURE("lowest charge", "{tank_charge_min:%}"),
+    HS_FIGURE("least usable", "{tank_usable_min:%}"),
     HS_FIGURE("used", "{tank_used_m3}"),
     HS_FIGURE("hand formula", "{hand_volume_m3}"),
-    HS_FIGURE("to bridge", "{hand_time_s}"),
-    HS_FIGURE("ready again at", "{ready_s}"));
+    HS_FIGURE("to bridge", "{hand_time_s}"));
 
 HS_FIGURES(pod_table, HS_NAME_COLUMN,
     HS_FIGURE("supply peak", "{supply_peak_C}"),
     HS_FIGURE("return peak", "{return_peak_C}"),
+    HS_FIGURE("rack outlet", "{rack_outlet_peak_C}"),
     HS_FIGURE("hottest die", "{gpu_peak_C}"),
     HS_FIGURE("lowest flow", "{flow_share_min:%}"),
     HS_FIGURE("dew margin", "{dew_point_margin_K}", HS_MARGIN),
-    HS_FIGURE("pumps", "{pump_energy_kWh}"),
+    HS_FIGURE("pumps", "{pump_energy_kWh}", HS_PAGE_ONLY),
+    HS_FIGURE("fastest rise", "{rise_rate_K_s}"),
     HS_FIGURE("over limit at", "{first_over_rack_limit_s}", HS_AS_BAD));
 
 HS_FIGURES(job_table, HS_NAME_COLUMN,
@@ -74,7 +81,7 @@ HS_FIGURES(no_time_to_spare,
     HS_FIGURE("Time to spare", "{first_over_limit_s:if}None", HS_AS_BAD, "loop {name} passes its limit at {first_over_limit_s}"));
 HS_FIGURES(loop_headlines,
     HS_FIGURE("Supply margin", "{margin_K}", HS_MARGIN, "loop {name} peaks at {supply_peak_C}"),
-    HS_FIGURE("Lowest charge", "{tank_charge_min:%}", .remark = "tank of loop {name}"));
+    HS_FIGURE("Lowest charge", "{tank_charge_min:%}", .remark = "[{tank_usable_min:%} usable; ]tank of loop {name}"));
 HS_FIGURES(pod_headlines,
     HS_FIGURE("Lowest flow", "{flow_share_min:%}", .remark = "of design, in pod {name}"));
 HS_FIGURES(run_headlines,
@@ -121,7 +128,9 @@ void hs_describe_headlines(hs_sheet *sheet, json_t *facts) {
 void hs_describe_margins(hs_sheet *sheet, json_t *facts) {
     hs_sheet_table(sheet, "Loops", hs_fact(facts, "loops"), loop_table);
     hs_sheet_say(sheet, HS_SENTENCE, 0, facts, "  The limiting loop is {limiting_loop}.{loops.1.name:if}");
-    hs_sheet_table(sheet, "Tanks", hs_fact(facts, "loops"), tank_table);
+    hs_sheet_table(sheet, "Flow and recovery", hs_fact(facts, "loops"), flow_table);
+    json_auto_t *with_tanks = hs_facts_above_zero(hs_fact(facts, "loops"), "tank_volume_m3");
+    hs_sheet_table(sheet, "Tanks", with_tanks, tank_table);
     if (hs_sheet_say(sheet, HS_HEADING, 0, facts, "{room_peak_C:if}Room")) {
         hs_sheet_say(sheet, HS_SENTENCE, 0, facts,
                      "  Peak {room_peak_C}[, rising at up to {room_rise_rate_K_s}]");

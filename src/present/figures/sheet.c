@@ -129,7 +129,7 @@ json_t *hs_sheet_drawn_section(hs_sheet *sheet, const char *name, const char *he
 }
 
 static double number_of(const hs_figure *figure, const json_t *item) {
-    return hs_fact_number(item, hs_pattern_key(figure->value).text);
+    return hs_figure_number(item, hs_pattern_key(figure->value).text);
 }
 
 static bool applies(const hs_sheet *sheet, const hs_figure *figure, const json_t *item) {

@@ -69,14 +69,32 @@ static void compare_with_scenario(json_t *size) {
 }
 
 /* Only a tank has a hand formula. */
+static const char *words_of_answer(const json_t *size) {
+    if (hs_fact_is(size, "answer", "none")) {
+        return "{hand_load_kW:if}no tank is enough|no value from {low} to {high} passes";
+    }
+    if (hs_fact_is(size, "answer", "any")) {
+        return "{hand_load_kW:if}no tank is needed|every value tried from {low} to {high} passes";
+    }
+    return hs_fact_is(size, "answer", "smallest") ? "at least {value:exact}" : "at most {value:exact}";
+}
+
+static void add_typical_answer(hs_sheet *sheet, json_t *size) {
+    json_auto_t *typical = json_copy(size);
+    hs_json_set_text(typical, "answer", hs_fact_text(size, "typical_answer"));
+    hs_json_set_number(typical, "value", GIVEN("typical_value"));
+    hs_json_set_number(typical, "tolerance", fmin(GIVEN("tolerance"), 1e-4 * fabs(GIVEN("typical_value"))));
+    hs_json_set(typical, "words", hs_pattern_fill(&sheet->medium, typical, words_of_answer(typical)));
+    hs_json_set_text(hs_fact_is(typical, "answer", "none") ? NULL : typical, "typical_reason", NULL);
+    hs_sheet_say(
+        sheet, NULL, HS_AS_STRONG, typical,
+        "{answer:if}With typical values in place of all best-case defaults: {words}.[ {typical_reason}]");
+}
+
 static void add_answer(hs_sheet *sheet, json_t *facts, json_t *size) {
     const bool none = hs_fact_is(size, "answer", "none");
     const bool any = hs_fact_is(size, "answer", "any");
-    const char *answer =
-        hs_fact_is(size, "answer", "smallest") ? "at least {value:exact}" : "at most {value:exact}";
-    answer = none ? "{hand_load_kW:if}no tank is enough|no value from {low} to {high} passes" : answer;
-    answer =
-        any ? "{hand_load_kW:if}no tank is needed|every value tried from {low} to {high} passes" : answer;
+    const char *answer = words_of_answer(size);
     const unsigned tone = none ? HS_AS_BAD : HS_AS_GOOD;
     if (sheet->medium.for_page) {
         compare_with_scenario(size);
@@ -87,7 +105,11 @@ static void add_answer(hs_sheet *sheet, json_t *facts, json_t *size) {
     hs_sheet_say(sheet, HS_BANNER, HS_PAGE_ONLY | (none || any ? tone : 0), size, answer);
     hs_sheet_say(sheet, NULL, HS_PAGE_ONLY, size,
                  "{has_limit:if}The {answer} `{name}` that passes; {fails_at:exact} does not.|For `{name}`.");
+    add_typical_answer(sheet, size);
     hs_describe_requirements(sheet, facts);
+    if (hs_fact(facts, "sizes.1") == NULL && hs_describe_overturnings(sheet, facts, false)) {
+        hs_sheet_block(sheet, HS_GAP);
+    }
     hs_sheet_list(sheet, size, evidence);
 }
 
@@ -143,6 +165,10 @@ void hs_describe_size(hs_sheet *sheet, json_t *facts) {
         if (!sheet->medium.for_page && !isnan(GIVEN("hand_value"))) {
             add_waterfall(sheet, size);
         }
+    }
+    if (json_array_size(sizes) > 1) {
+        hs_sheet_say(sheet, HS_GAP, 0, facts, "{overturned_by?:if}|{overturned_together:if}");
+        (void)hs_describe_overturnings(sheet, facts, false);
     }
     if (!sheet->medium.for_page) {
         return;

@@ -150,7 +150,7 @@ static void add_levers(hs_sheet *sheet, json_t *levers) {
 static void say_worst_start(hs_sheet *sheet, const char *kind, const json_t *rides) {
     hs_sheet_say(sheet, kind, 0, rides, "  The worst of {starts} starts is {worst.start:date}.");
     if (!hs_fact_is(rides, "worst.verdict", "none")) {
-        const unsigned tone = hs_fact_number(rides, "failed") > 0 ? HS_AS_BAD : HS_AS_GOOD;
+        const unsigned tone = hs_look_of(hs_fact_text(rides, "worst.verdict"))->tone;
         hs_sheet_add(sheet, kind != NULL ? tone : 0, rides, " [{failed?}|None] failed.");
     }
     hs_sheet_add(sheet, HS_AS_UNSURE, rides, " {inconclusive?} had not settled by the end.");

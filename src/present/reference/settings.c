@@ -109,12 +109,34 @@ static void add_default(hs_text *page, const hs_parameter *parameter) {
     }
 }
 
-static void add_parameter(hs_text *page, const hs_parameter *parameter) {
+static void add_typical(hs_text *page, const hs_parameter *parameter) {
+    if (parameter->typical_of != NULL) {
+        hs_text_add(page, "%s × `%s`", parameter->typical, parameter->typical_of);
+    } else {
+        hs_text_add(page, "`%s`", parameter->typical);
+    }
+    hs_text_add(page, " (%s)", hs_basis_name(parameter->typical_basis));
+}
+
+static bool has_best_case(const hs_section *section) {
+    bool found = false;
+    for (size_t i = 0; i < section->parameter_count; i++) {
+        found = found || section->parameters[i].typical != NULL;
+    }
+    return found;
+}
+
+static void add_parameter(hs_text *page, const hs_parameter *parameter, bool typical_column) {
     hs_text_add(page, "| `%s` | ", parameter->key);
     hs_reference_add_cell(page, parameter->help);
     hs_text_add(page, "%s | ", parameter->live ? " *Live.*" : "");
     add_default(page, parameter);
     hs_text_add(page, " | ");
+    if (parameter->typical != NULL) {
+        add_typical(page, parameter);
+        hs_text_add(page, " ");
+    }
+    hs_text_add(page, "%s", typical_column ? "| " : "");
     add_takes(page, parameter);
     hs_text_add(page, " |\n");
 }
@@ -134,12 +156,13 @@ static void add_section(hs_text *page, const places *all, size_t first) {
             hs_text_add(page, "- `%s`: %s\n", all->items[i].path, shapes[all->items[i].shape]);
         }
     }
+    const bool typical_column = has_best_case(section);
     if (section->parameter_count > 0) {
-        hs_text_add(page, "%s| Key | Meaning | Default | Takes |\n|---|---|---|---|\n",
-                    first > 0 ? "\n" : "");
+        hs_text_add(page, "%s| Key | Meaning | Default |%s Takes |\n|---|---|---|---|%s\n",
+                    first > 0 ? "\n" : "", typical_column ? " Typical |" : "", typical_column ? "---|" : "");
     }
     for (size_t i = 0; i < section->parameter_count; i++) {
-        add_parameter(page, &section->parameters[i]);
+        add_parameter(page, &section->parameters[i], typical_column);
     }
 }
 
@@ -155,11 +178,14 @@ static bool stands_earlier(const places *all, size_t place) {
 void hs_reference_settings(hs_text *page) {
     hs_reference_begin(page, "Settings");
     hs_text_add(
-        page, "Everything that a [scenario](../scenarios.md) may say. A setting's path is its heading, then "
-              "its key.\n"
-              "A default is marked as published, derived or assumed, unless it is a mere choice or leaves an "
-              "effect off.\n"
-              "A value outside its usual range gets a warning. A *live* setting may change during a run.\n");
+        page,
+        "Everything that a [scenario](../scenarios.md) may say. A setting's path is its heading, then "
+        "its key.\n"
+        "A default is marked as published, derived or assumed, unless it is a mere choice or leaves an "
+        "effect off.\n"
+        "One with a *typical* value beside it is a best case, and a pass is "
+        "[tried again](../verdict.md#best-case-defaults) with that. A multiple of another setting is in SI.\n"
+        "A value outside its usual range gets a warning. A *live* setting may change during a run.\n");
     places all = {.items = {{.section = &hs_scenario_section}}, .count = 1};
     collect_below(&all, 0);
     for (size_t i = 0; i < all.count; i++) {

@@ -41,13 +41,18 @@ HS_FIGURES(loop_table, HS_NAME_COLUMN,
     HS_FIGURE("chillers", "{chiller_cooling_kW}", HS_NONZERO),
     HS_FIGURE("running", "{chillers_running}"));
 HS_FIGURES(redundancy_table, HS_NAME_COLUMN,
-    HS_FIGURE("ASHRAE class", "{ashrae_class}|-", HS_LEFT),
-    HS_FIGURE("design load", "{design_load_kW:cooling}"),
     HS_FIGURE("pumps", "{pumps:.0f}, [N+{standby_pumps?:.0f}|not N+1]", HS_LEFT, .caution = "{no_spare_pump:if}"),
     HS_FIGURE("chillers", "{chillers?:.0f}, [N+{spare_chillers?:.0f}|not N+1]|none", HS_LEFT,
               .caution = "{no_spare_chiller:if}"),
-    HS_FIGURE("their capacity",
-              "{chillers?:if}{chiller_capacity_kW:cooling}[{spare_chillers:if}|, under the design load]|", HS_LEFT));
+    HS_FIGURE("coolers", "{spare_coolers?:if}N+{spare_coolers:.0f}|{no_spare_cooler:if}not N+1", HS_LEFT,
+              .caution = "{no_spare_cooler:if}"),
+    HS_FIGURE("in all", "{n_plus_1:if}N+1|not N+1", HS_LEFT, .caution = "{not_n_plus_1:if}"));
+HS_FIGURES(duty_table, HS_NAME_COLUMN,
+    HS_FIGURE("ASHRAE class", "{ashrae_class}|-", HS_LEFT),
+    HS_FIGURE("design load", "{design_load_kW:cooling}"),
+    HS_FIGURE("pump heat", "{pump_heat_kW}"),
+    HS_FIGURE("chillers' capacity",
+              "{chillers?:if}{chiller_capacity_kW:cooling}[{spare_chillers:if}|, under the load]", HS_LEFT));
 HS_FIGURES(tank_table, HS_NAME_COLUMN,
     HS_FIGURE("volume", "{tank_volume_m3}"),
     HS_FIGURE("hand formula", "{hand_volume_m3}"),
@@ -69,8 +74,10 @@ static void describe(hs_sheet *sheet, json_t *facts) {
     hs_sheet_table(sheet, "CDUs of each pod", hs_fact(facts, "pods"), cdu_table);
     hs_sheet_table(sheet, "CDU rating points", hs_fact(facts, "ratings"), rating_table);
     hs_sheet_table(sheet, "Heat and flow of each loop", hs_fact(facts, "loops"), loop_table);
-    hs_sheet_table(sheet, "Class and redundancy", hs_fact(facts, "loops"), redundancy_table);
-    hs_sheet_table(sheet, "Tanks", hs_fact(facts, "loops"), tank_table);
+    hs_sheet_table(sheet, "Class and duty", hs_fact(facts, "loops"), duty_table);
+    hs_sheet_table(sheet, "Redundancy, with the pumps' heat", hs_fact(facts, "loops"), redundancy_table);
+    json_auto_t *with_tanks = hs_facts_above_zero(hs_fact(facts, "loops"), "tank_volume_m3");
+    hs_sheet_table(sheet, "Tanks", with_tanks, tank_table);
 }
 
 static void add_value(const hs_terminal *terminal, hs_setting setting, hs_text *text) {
@@ -80,14 +87,23 @@ static void add_value(const hs_terminal *terminal, hs_setting setting, hs_text *
     for (const char *at = buffer; *at != '\0'; at++) {
         hs_text_add(text, "%.*s", *at != '"', at);
     }
+    if (!isnan(hs_setting_typical(setting))) {
+        hs_text_add(text, " (%s)",
+                    hs_show(setting.parameter->quantity, hs_setting_typical(setting), terminal->units).text);
+    }
 }
 
-static const char *const headings[] = {"Auto-sized", "Assumed", "Derived", "From published figures",
-                                       "Neutral defaults"};
+static const char *const headings[] = {
+    "Auto-sized",       "Assumed",
+    "Derived",          "From published figures",
+    "Neutral defaults", "Best case, where real plant typically has what is in brackets"};
 
 static size_t heading_of(hs_setting setting) {
     static const size_t by_basis[] = {
         [HS_ASSUMED] = 1, [HS_DERIVED] = 2, [HS_PUBLISHED] = 3, [HS_NEUTRAL] = 4};
+    if (!isnan(hs_setting_typical(setting))) {
+        return HS_COUNT_OF(headings) - 1;
+    }
     return hs_setting_is_auto_sized(setting) ? 0 : by_basis[hs_setting_origin(setting)->basis];
 }
 
@@ -177,6 +193,8 @@ void hs_print_design_review(const hs_terminal *terminal, const hs_check_result *
         hs_json_set_number(item, "pumps", loop->duty_pumps + loop->standby_pumps);
         hs_json_set(item, "no_spare_pump", json_boolean(loop->standby_pumps < 1));
         hs_json_set(item, "no_spare_chiller", json_boolean(loop->chillers >= 1 && loop->spare_chillers < 1));
+        hs_json_set(item, "no_spare_cooler", json_boolean(loop->spare_coolers < 1));
+        hs_json_set(item, "not_n_plus_1", json_boolean(!loop->n_plus_1));
     }
     hs_print_sheet(&page, describe, review->model->scenario->title, json);
     print_assumptions(&page, review->model, scope);

@@ -108,9 +108,10 @@ hs_status hs_size_explain(hs_size *size, const hs_scenario *scenario, const hs_r
                                     .write = note_row,
                                     .context = &log};
     HS_SCOPED(hs_summary_free) hs_summary summary = {0};
-    HS_TRY(hs_size_trial_simulate(scenario, hs_size_start(size), size->pass->simulated_s,
-                                  &(hs_stepping){HS_SUMMARY_BRIEF, .recording = &recording}, control,
-                                  &summary, error));
+    HS_SCOPED_SIMULATION *simulation = NULL;
+    HS_TRY(hs_size_trial_begin(scenario, hs_size_start(size), size->pass->simulated_s, &simulation, error));
+    HS_TRY(hs_simulate(simulation, &(hs_stepping){HS_SUMMARY_BRIEF, .recording = &recording},
+                       HS_INNER_CONTROL(control), &summary, error));
     hs_notes_add_all(&size->warnings, &summary.warnings);
     hs_notes_add_all(&size->warnings, &summary.reasons);
     const hs_loop_summary *loop = &summary.loops[size->loop];

@@ -40,7 +40,7 @@ static hs_status try_hour(void *context, size_t index, void *unused, hs_error *e
     HS_SCOPED(hs_arena_free) hs_arena arena = {0};
     hs_size_trial trial = {.start = self->hours->starts[self->hours->searched + index]};
     const hs_status status = hs_size_trial_run(self->scenario, self->control, &arena, &trial, error);
-    self->failed_s[index] = hs_size_trial_passes(&trial) ? INFINITY : trial.simulated_s;
+    self->failed_s[index] = hs_size_trial_passes(&trial) ? INFINITY : trial.lasts_s;
     return status == HS_OK ? HS_OK : hs_error_prefix(error, "starting at %s: ", trial.start);
 }
 

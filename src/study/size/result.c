@@ -1,6 +1,7 @@
 #include "study/size/result.h"
 
 #include "io/json/json.h"
+#include "io/json/summary.h"
 
 static json_t *trials_json(const hs_size *size) {
     json_t *trials = json_array();
@@ -27,18 +28,24 @@ static json_t *differences_json(const hs_size *size) {
     return differences;
 }
 
-static void add_answer(json_t *json, const hs_size *size) {
-    static const char *const answers[] = {"none", "any", "smallest", "largest"};
+static const char *const ANSWERS[] = {"none", "any", "smallest", "largest"};
+
+/* `typical` is NULL if it was not sought. */
+static void add_answer(json_t *json, const hs_size *size, const hs_size *typical) {
     hs_json_set_text(json, "path", size->variable.path);
     hs_json_set_number(json, "value", size->value);
     hs_json_set_text(json, "unit", hs_quantity_unit(size->variable.parameter->quantity));
-    hs_json_set_text(json, "answer", answers[size->answer]);
+    hs_json_set_text(json, "answer", ANSWERS[size->answer]);
     hs_json_set_text(json, "start", hs_size_start(size));
+    hs_json_set_number(json, "typical_value", typical != NULL ? typical->value : NAN);
+    hs_json_set_text(json, "typical_answer", typical != NULL ? ANSWERS[typical->answer] : NULL);
+    hs_json_set_text(json, "typical_reason",
+                     typical != NULL && typical->failure != NULL ? typical->failure->reason : NULL);
 }
 
-static json_t *size_json(const hs_size *size) {
+static json_t *size_json(const hs_size *size, const hs_size *typical) {
     json_t *json = json_object();
-    add_answer(json, size);
+    add_answer(json, size, typical);
     hs_json_set_number(json, "given_value", size->variable.given.number);
     hs_json_set_number(json, "passes_at", size->pass != NULL ? size->pass->value : NAN);
     hs_json_set_number(json, "fails_at", size->failure != NULL ? size->failure->value : NAN);
@@ -52,15 +59,18 @@ static json_t *size_json(const hs_size *size) {
     return json;
 }
 
-json_t *hs_sizing_json(const hs_sizing *sizing) {
+json_t *hs_sizing_json(const hs_sizing *sizing, const hs_typical_sizing *typical) {
+    const hs_size *again = typical->sizing.sizes;
     json_t *json = json_object();
     json_t *sizes = json_object();
     hs_json_set_text(json, "verdict",
                      hs_verdict_name(hs_sizing_passes(sizing) ? HS_VERDICT_PASS : HS_VERDICT_FAIL));
-    add_answer(json, sizing->sizes);
-    for (const hs_size *size = sizing->sizes; size < sizing->sizes + sizing->count; size++) {
-        hs_json_set(sizes, size->variable.path, size_json(size));
+    add_answer(json, sizing->sizes, again);
+    for (size_t i = 0; i < sizing->count; i++) {
+        hs_json_set(sizes, sizing->sizes[i].variable.path,
+                    size_json(&sizing->sizes[i], again != NULL ? &again[i] : NULL));
     }
+    hs_summary_json_add_overturnings(json, &typical->retried);
     hs_json_set(json, "sizes", sizes);
     hs_json_set(json, "warnings", hs_json_notes(&sizing->warnings));
     return json;

@@ -3,16 +3,18 @@
 #define HS_STUDY_SIZE_SIZE_H
 
 #include "study/outcome.h"
-#include "study/size/sizing.h"
+#include "study/size/typical.h"
 
 typedef struct {
     hs_size_question question;
     hs_study_output output;
+    bool quick; /* try no typical values */
 } hs_size_options;
 
 typedef struct {
     hs_outcome outcome;
     hs_sizing sizing;
+    hs_typical_sizing typical;
 } hs_size_result;
 
 hs_status hs_study_size(const hs_scenario *scenario, const hs_size_options *options,

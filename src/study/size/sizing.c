@@ -126,6 +126,7 @@ hs_status hs_sizing_pose(const hs_scenario *scenario, const hs_size_question *qu
 
 void hs_sizing_free(hs_sizing *sizing) {
     forget_sizes(sizing);
+    hs_scenario_free(sizing->scenario);
     hs_arena_free(&sizing->arena);
     hs_notes_free(&sizing->warnings);
 }

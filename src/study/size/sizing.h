@@ -58,7 +58,8 @@ typedef struct {
 typedef struct {
     size_t count;
     hs_size *sizes;
-    hs_arena arena; /* outlasts each search */
+    hs_scenario *scenario; /* as the trials had it, with any tanks at the volumes found */
+    hs_arena arena;        /* outlasts each search */
     hs_notes warnings;
 } hs_sizing;
 

@@ -144,14 +144,15 @@ static hs_status run_case(const hs_sweep_plan *plan, const hs_scenario *scenario
 }
 
 /* Gives the JSON that the command of the study's name would print. */
-static hs_status study(const hs_sweep_plan *plan, const hs_run_control *control, hs_case_row *row,
-                       json_t **json, hs_error *error) {
+static hs_status study(const hs_sweep_plan *plan, const hs_case_change *change, const hs_run_control *control,
+                       hs_case_row *row, json_t **json, hs_error *error) {
     HS_SCOPED_SCENARIO *scenario = NULL;
     HS_TRY(hs_sweep_case_make(plan, row, &scenario, error));
+    HS_TRY(change != NULL ? hs_variable_set(change->variable, change->value, scenario, error) : HS_OK);
     if (plan->table.study == HS_STUDY_SIZE) {
         HS_SCOPED(hs_size_result_free) hs_size_result sized;
-        HS_TRY(
-            hs_study_size(scenario, &(hs_size_options){.question = plan->question}, control, &sized, error));
+        HS_TRY(hs_study_size(scenario, &(hs_size_options){plan->question, .quick = true}, control, &sized,
+                             error));
         *json = json_incref(sized.outcome.json);
         return HS_OK;
     }
@@ -165,11 +166,11 @@ static hs_status study(const hs_sweep_plan *plan, const hs_run_control *control,
 }
 
 /* An interruption or a lack of memory is not the case's fault, so it is left to be tried again. */
-static hs_status fill_row(const hs_sweep_plan *plan, const hs_run_control *control, hs_case_row *row,
-                          hs_error *error) {
+hs_status hs_sweep_case_run(const hs_sweep_plan *plan, const hs_case_change *change,
+                            const hs_run_control *control, hs_case_row *row, hs_error *error) {
     json_t *json = NULL;
     hs_error trouble = {0};
-    const hs_status outcome = study(plan, control, row, &json, &trouble);
+    const hs_status outcome = study(plan, change, control, row, &json, &trouble);
     if (outcome != HS_OK) {
         HS_TRY(hs_check_interrupt(control, error));
         if (hs_error_is_out_of_memory(&trouble)) {
@@ -201,7 +202,7 @@ static hs_status work_on_case(void *context, size_t index, void *result, hs_erro
     }
     HS_SCOPED(hs_case_row_free) hs_case_row row;
     HS_TRY(hs_case_row_create(&self->plan->table, self->first + index, &row, error));
-    HS_TRY(fill_row(self->plan, HS_INNER_CONTROL(self->control), &row, error));
+    HS_TRY(hs_sweep_case_run(self->plan, NULL, HS_INNER_CONTROL(self->control), &row, error));
     return hs_journal_put(self->journal, &row, error);
 }
 

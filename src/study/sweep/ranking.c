@@ -10,8 +10,8 @@
 
 /* The first measure that differs decides. Each is a sum over the results with its key. */
 static const char *const MEASURES[] = {"gpus_shut_down", "first_power_loss_s", "gpus_throttled",
-                                       "verdict",        "gpu_hours_lost",     "over_limit_s",
-                                       "gpu_peak_C",     "supply_peak_C"};
+                                       "verdict",        "breach_ahead_s",     "gpu_hours_lost",
+                                       "over_limit_s",   "gpu_peak_C",         "supply_peak_C"};
 
 enum { MEASURE_COUNT = HS_COUNT_OF(MEASURES), MOST_LISTED = 100 };
 
@@ -34,7 +34,9 @@ static double amount(const hs_case_row *row, size_t column) {
     if (isnan(row->numbers[column])) {
         return 0;
     }
-    return strcmp(key, "first_power_loss_s") == 0 ? 1 : row->numbers[column];
+    return strcmp(key, "first_power_loss_s") == 0 || strcmp(key, "breach_ahead_s") == 0
+               ? 1
+               : row->numbers[column];
 }
 
 static hs_status weigh(void *context, hs_case_row *row, hs_error *error) {

@@ -24,9 +24,21 @@ static hs_range probability_interval(size_t count, size_t samples) {
     return (hs_range){count == 0 ? 0 : centre - reach, count == samples ? 1 : centre + reach};
 }
 
-/* `inputs` rise. Equal ones share a bin, and the variance that bins would explain by chance is taken off. */
-static double variance_share(const double *inputs, const double *outputs, size_t count) {
-    const size_t per_bin = count / hs_min_size((size_t)sqrt((double)count), MOST_BINS);
+/* Whether the samples, which rise, take each value twice on average. */
+static bool has_few_values(const double *inputs, size_t count) {
+    size_t values = 1;
+    for (size_t i = 1; i < count; i++) {
+        values += inputs[i] != inputs[i - 1];
+    }
+    return 2 * values <= count;
+}
+
+/* `inputs` rise. Equal ones share a bin, and the variance that bins would explain by chance is taken off.
+   Neighbours share one too, unless their order means nothing or each value has samples enough of its own. */
+static double variance_share(const double *inputs, const double *outputs, size_t count, bool ordered) {
+    const size_t per_bin = ordered && !has_few_values(inputs, count)
+                               ? count / hs_min_size((size_t)sqrt((double)count), MOST_BINS)
+                               : 1;
     const double mean = gsl_stats_mean(outputs, 1, count);
     const double total = gsl_stats_tss_m(outputs, 1, count, mean);
     double between = 0;
@@ -40,7 +52,7 @@ static double variance_share(const double *inputs, const double *outputs, size_t
         bins++;
     }
     const double by_chance = (bins - 1) * (total - between) / ((double)count - bins);
-    return hs_clamp((between - by_chance) / total, 0, 1);
+    return bins < (double)count ? hs_clamp((between - by_chance) / total, 0, 1) : NAN;
 }
 
 /* Differences in the last few digits are rounding, and belong to no input. */
@@ -58,7 +70,7 @@ typedef struct {
 } input_effect;
 
 /* Leaves out samples with a NaN. Both figures are NaN if too few are left, or either side never varies. */
-static hs_status influence_of(const double *inputs, const double *outputs, size_t count,
+static hs_status influence_of(const double *inputs, const double *outputs, size_t count, bool ordered,
                               input_effect *influence, hs_error *error) {
     double *x = calloc(4 * count + 1, sizeof *x);
     if (x == NULL) {
@@ -74,8 +86,8 @@ static hs_status influence_of(const double *inputs, const double *outputs, size_
     *influence = (input_effect){NAN, NAN};
     if (kept >= FEWEST_SAMPLES && varies(x, kept) && varies(y, kept)) {
         gsl_sort2(x, 1, y, 1, kept);
-        *influence =
-            (input_effect){variance_share(x, y, kept), gsl_stats_spearman(x, 1, y, 1, kept, y + count)};
+        *influence = (input_effect){variance_share(x, y, kept, ordered),
+                                    gsl_stats_spearman(x, 1, y, 1, kept, y + count)};
     }
     free(x);
     return HS_OK;
@@ -162,7 +174,8 @@ static hs_status add_sensitivity(const group *self, json_t *sensitivity, const c
     for (size_t i = 0; i < self->table->column_count; i++) {
         input_effect influence = {NAN, NAN};
         HS_TRY(self->table->columns[i].role == HS_ROLE_SAMPLED
-                   ? influence_of(self->values[i], outputs, self->count, &influence, error)
+                   ? influence_of(self->values[i], outputs, self->count,
+                                  !hs_column_is_text(&self->table->columns[i]), &influence, error)
                    : HS_OK);
         if (!isnan(influence.variance_share)) {
             if (json_object_get(sensitivity, name) == NULL) {

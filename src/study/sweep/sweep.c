@@ -6,6 +6,7 @@
 #include "io/output_file.h"
 #include "study/scoped.h"
 #include "study/sweep/case.h"
+#include "study/sweep/idle_inputs.h"
 #include "study/sweep/shards.h"
 
 static hs_status protect_file(void *context, const char *input, hs_error *error) {
@@ -44,6 +45,7 @@ static hs_status work_and_save(const hs_provenance *provenance, const hs_run_con
                               hs_case_table_count(&result->plan.table)});
     hs_array_file *file = NULL;
     HS_TRY(hs_sweep_work(&result->plan, result->journal, control, error));
+    HS_TRY(hs_warn_of_idle_draws(&result->plan, result->journal, control, &result->outcome.warnings, error));
     HS_TRY(hs_result_file_begin(result->outcome.path, "sweep", provenance, &file, error));
     return hs_sweep_result_commit(result, file, error);
 }
@@ -130,7 +132,8 @@ hs_status hs_study_case(const hs_scenario *scenario, const hs_case_options *opti
     result->study = plan.table.study;
     if (result->study == HS_STUDY_SIZE) {
         plan.question.origin = (hs_origin){0}; /* messages are those of `size` */
-        return hs_study_size(made, &(hs_size_options){plan.question, output}, control, &result->size, error);
+        return hs_study_size(made, &(hs_size_options){plan.question, .output = output}, control,
+                             &result->size, error);
     }
     return result->study == HS_STUDY_YEAR
                ? hs_study_year(made, &(hs_year_options){.output = output}, control, &result->year, error)

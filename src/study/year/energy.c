@@ -193,14 +193,21 @@ static void note_omissions(const hs_model *model, hs_summary *summary) {
 static void qualify(hs_year *year) {
     hs_summary *summary = &year->summary;
     note_omissions(hs_simulation_model(year->simulation), summary);
-    /* That the weather was warming when the record ended says nothing about the plant. */
-    if (summary->complete && summary->verdict == HS_VERDICT_INCONCLUSIVE) {
-        summary->verdict = HS_VERDICT_PASS;
-        hs_notes_free(&summary->reasons);
-    }
     if (fabs(summary->simulated_s / HS_DAY_S - 365.5) > 1) {
         hs_notes_add(&summary->warnings, "the figures are for %s, and are not scaled to a year",
                      hs_show(HS_DURATION, summary->simulated_s, HS_UNITS_SI).text);
+    }
+}
+
+void hs_year_cut_short(hs_year *year) {
+    hs_summary *summary = &year->summary;
+    summary->complete = false;
+    if (summary->verdict == HS_VERDICT_PASS) {
+        summary->verdict = HS_VERDICT_INCONCLUSIVE;
+        hs_notes_free(&summary->reasons);
+        hs_notes_add(&summary->reasons,
+                     "The year itself broke no requirement, but the work that was to follow "
+                     "it was interrupted.");
     }
 }
 
@@ -215,7 +222,11 @@ hs_status hs_year_run(const hs_scenario *scenario, const hs_run_control *control
     HS_TRY(hs_simulation_create(adapted, &year->simulation, error));
     HS_TRY(hs_tariff_find(hs_simulation_model(year->simulation), &tariff, error));
     HS_TRY(record_hours(year, error));
+    hs_simulation_heed(year->simulation, control->interrupted);
     HS_TRY(simulate(year, control, error));
+    if (hs_is_interrupted(control)) {
+        hs_year_cut_short(year);
+    }
     hs_notes_add_all(&year->summary.warnings, &warnings);
     add_ratios(year);
     add_costs(year, &tariff);

@@ -43,7 +43,7 @@ typedef struct {
     double water_cost;
     double cost;
 
-    hs_summary summary; /* brief; inconclusive only if it is incomplete */
+    hs_summary summary; /* brief */
     hs_year_month months[HS_MONTHS];
     hs_year_hours hours;
     hs_simulation *simulation; /* at its end */
@@ -54,6 +54,9 @@ typedef struct {
  * summary. Free the year whatever the status. */
 hs_status hs_year_run(const hs_scenario *scenario, const hs_run_control *control, hs_year *year,
                       hs_error *error);
+
+/* Marks it as interrupted, which is never a pass. */
+void hs_year_cut_short(hs_year *year);
 
 void hs_year_free(hs_year *year);
 

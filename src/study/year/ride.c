@@ -19,6 +19,7 @@ typedef struct {
 
 static void note_outcome(const hs_summary *summary, hs_ride *ride) {
     ride->verdict = summary->verdict;
+    ride->doomed = hs_summary_foresees_failure(summary);
     ride->gpu_margin_K = summary->gpu_margin_K;
     ride->loop = HS_NONE;
     ride->margin_s = ride->margin_K = ride->tank_charge_min = NAN;
@@ -112,7 +113,7 @@ static double in_hand_s(const hs_ride *ride) {
 
 /* Not every inconclusive run is grave: the weather may just have called for a chiller as it ended. */
 static int severity(const hs_ride *ride) {
-    return ride->verdict == HS_VERDICT_FAIL ? 2 : ride->cut_short;
+    return ride->doomed ? 2 + (ride->verdict == HS_VERDICT_FAIL) : ride->cut_short;
 }
 
 static bool is_worse(const hs_ride *one, const hs_ride *other) {

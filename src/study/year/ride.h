@@ -11,6 +11,7 @@ typedef struct {
     hs_shown start; /* as `site.start` takes it */
     hs_air air;
     hs_verdict verdict;
+    bool doomed;     /* a requirement was broken, or would be after its end */
     bool cut_short;  /* it ended with a loop still on its way to its limit */
     size_t loop;     /* the limiting one, or HS_NONE */
     double margin_s; /* also NaN for a loop that would never reach its limit */

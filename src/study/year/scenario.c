@@ -90,5 +90,6 @@ hs_status hs_year_adapt(hs_scenario *scenario, hs_notes *warnings, hs_error *err
     HS_TRY(hs_scenario_compile(scenario, &model, error));
     HS_TRY(set_span(scenario, in_year.group, model->site.weather, error));
     remove_faults(scenario->spec->root);
+    ((hs_scenario_spec *)scenario->spec->root->values)->may_end_unsettled = true;
     return set_solver(scenario, in_year.group->values, usual_tolerance_K(model), error);
 }

@@ -143,8 +143,7 @@ static hs_status conclude(hs_year_result *result, hs_array_file *file, hs_error 
     const hs_summary *summary = &result->year.summary;
     const hs_rides *rides = &result->rides;
     const hs_verdict worst = rides->count > 0 ? rides->rides[rides->worst].verdict : HS_VERDICT_NONE;
-    outcome->unmet =
-        summary->verdict == HS_VERDICT_FAIL || worst == HS_VERDICT_FAIL || worst == HS_VERDICT_INCONCLUSIVE;
+    outcome->unmet = hs_verdict_is_unmet(summary->verdict) || hs_verdict_is_unmet(worst);
     hs_notes_add_all(&outcome->warnings, &summary->warnings);
     hs_notes_add_all(&outcome->warnings, &result->levers.warnings);
     if (file != NULL) {
@@ -193,7 +192,7 @@ hs_status hs_study_year(const hs_scenario *scenario, const hs_year_options *opti
     const hs_status status =
         year->summary.complete ? study_further(copy, options, control, result, error) : HS_OK;
     if (status == HS_FAILED && hs_is_interrupted(control)) {
-        year->summary.complete = false;
+        hs_year_cut_short(year);
     } else if (status != HS_OK) {
         hs_array_file_abandon(file);
         return status;

@@ -1,0 +1,115 @@
+"""What would follow a run's end, in run, size, sweep and year. The scenarios in doubtful/ give their working."""
+from pathlib import Path
+
+import pytest
+from plant_bench import FLOW_M3_S, TANK, arguments, change, event, outage, run
+from pytest import approx
+from study_bench import PLANT, RESTART, VOLUME, tank_m3
+
+DOUBTFUL = Path(__file__).parent / "doubtful"
+JUDGED = TANK | {"require.supply_limit": "true"}
+LEAK = DOUBTFUL / "slow-leak.cfg"
+EMPTY_S = 60 + 60 * 60 / 2  # its reservoir is a twentieth of 1,200 L, and loses 2 L/min
+
+
+def summary(heatsoak, path, *settings, status):
+    return heatsoak.json("run", path, "--no-output", *(f"--set={setting}" for setting in settings), status=status)
+
+
+def test_a_leak_that_is_still_draining_says_what_is_coming(heatsoak):
+    early = summary(heatsoak, LEAK, status=1)
+    assert early["verdict"] == "inconclusive" and early["reasons"][0].startswith("GPUs would throttle at 31 min")
+    assert EMPTY_S < early["breach_ahead_s"] < EMPTY_S + 20
+
+
+@pytest.mark.parametrize("name", ["slow-leak", "warming-in-steps", "late-cut"])
+def test_the_breach_that_is_foreseen_is_the_one_that_a_longer_run_meets(heatsoak, name):
+    early = summary(heatsoak, DOUBTFUL / f"{name}.cfg", status=1)
+    assert early["verdict"] == "inconclusive"
+    breach_s = early["breach_ahead_s"]
+    before, after = (summary(heatsoak, DOUBTFUL / f"{name}.cfg", f"duration={share * breach_s} s", status=1)
+                     for share in (0.99, 1.01))
+    assert (before["verdict"], after["verdict"]) == ("inconclusive", "fail")
+
+
+def test_a_slow_ramp_is_followed_to_its_end(heatsoak):
+    """The set point climbs 4 K in 40 h, which is 0.05 K in the run, and passes the limit halfway."""
+    done = run(heatsoak, JUDGED, change(0, "loops.a.supply", "22 C", over="40 h"), verdict="inconclusive")
+    assert done.summary["breach_ahead_s"] == approx(20 * 3600, rel=0.06)
+    run(heatsoak, JUDGED, change(0, "loops.a.supply", "19.9 C", over="40 h"), verdict="pass")
+
+
+def test_a_front_is_followed_through_a_pipe_in_which_it_spends_hours(heatsoak):
+    """Each side holds 250 m3, of which 99 % is a plug. Water that leaves the plant uncooled takes that long."""
+    done = run(heatsoak, JUDGED | {"tank.volume": "0 m3", "volume": "500 m3", "mixed_share": 0.01},
+               event(1700, "trip", "loops.a.chiller[0]"), verdict="inconclusive")
+    assert done.summary["breach_ahead_s"] == approx(1700 + 247.5 / FLOW_M3_S, rel=0.02)
+
+
+def test_a_run_that_ends_in_a_harmless_transient_says_so(heatsoak):
+    done = run(heatsoak, JUDGED | {"duration": "3 min"}, outage(), verdict="inconclusive")
+    assert done.summary["breach_ahead_s"] is None and "No requirement would be broken later." in done.reasons
+
+
+def test_an_event_after_the_end_takes_no_part(heatsoak):
+    settings = JUDGED | {"tank.volume": "100 m3"}
+    alone = run(heatsoak, settings, outage(), verdict="pass")
+    followed = run(heatsoak, settings, outage(), event(1900, "trip", "loops.a.tank"), verdict="pass")
+    assert followed.loop["margin_s"] == alone.loop["margin_s"] > 0.8 * 100 / FLOW_M3_S - 270
+
+
+def test_rows_of_a_followed_file_that_come_after_the_end_are_named(heatsoak):
+    heatsoak.write("load.csv", "time_s,load_kW\n0,1000\n1800,1000\n1860,3000\n")
+    follow = event(0, "follow", "loops.a.load", file="load.csv")
+    assert "later rows take no part" in run(heatsoak, JUDGED, follow, verdict="pass").warnings
+    assert "later rows" not in run(heatsoak, JUDGED | {"duration": "1 h"}, follow, verdict="fail").warnings
+
+
+def test_size_calls_no_leak_safe(heatsoak):
+    found = heatsoak.json("size", LEAK, "--vary", "events.drip.rate", "--between", "0.1 L/min", "10 L/min", status=1)
+    trials = found["sizes"]["events.drip.rate"]["trials"]
+    assert found["answer"] == "none" and {trial["verdict"] for trial in trials} == {"fail"}
+    assert max(trial["simulated_s"] for trial in trials) == 600
+
+
+def size_briefly(heatsoak, text):
+    found = heatsoak.json("size", heatsoak.write("a.cfg", text), "--set", "duration=3 min", "--quick")
+    assert max(trial["simulated_s"] for trial in found["sizes"][VOLUME]["trials"]) > 330
+    return found["value"]
+
+
+def test_a_lengthened_trial_meets_no_later_event(heatsoak):
+    late = PLANT.replace('"utility"; }', '"utility"; }, { at = "4 min"; do = "trip"; target = "loops.a.tank"; }')
+    assert size_briefly(heatsoak, late) == approx(tank_m3(270), rel=0.03)
+
+
+def test_a_lengthened_trial_meets_no_later_weather(heatsoak):
+    """Air at 60 C would trip the chiller on high pressure, for good."""
+    heatsoak.write("air.csv", "time_s,dry_bulb_C,wet_bulb_C\n" + "".join(
+        f"{60 * minute},{30 if minute <= 3 else 60},20\n" for minute in range(120)))
+    text = PLANT + 'site = { weather = "air.csv"; };'
+    assert size_briefly(heatsoak, text) == approx(tank_m3(270), rel=0.03)
+    assert heatsoak.json("size", "a.cfg", status=1)["answer"] == "none"
+
+
+def test_a_sweep_counts_no_doomed_case_as_a_pass(heatsoak):
+    swept = heatsoak.json("sweep", LEAK, "--vary", "events.drip.rate=1 L/min,2 L/min,20 L/min")
+    assert [case["verdict"] for case in swept["cases"]] == ["inconclusive", "inconclusive", "fail"]
+    assert [case["breach_ahead_s"] for case in swept["cases"][:2]] == approx([60 + 3600, EMPTY_S], abs=20)
+
+
+def test_a_year_whose_last_weather_would_break_a_limit_is_no_pass(heatsoak):
+    """The coolers give 41 C in air at 35 C, and the record ends as the air reaches 40 C, with the tank still cold."""
+    heatsoak.write("air.csv", "time_s,dry_bulb_C,wet_bulb_C\n" + "".join(
+        f"{3600 * hour},{30 if hour < 24 else 40},20\n" for hour in range(25)))
+    settings = {"supply": "41 C", "limit": "43 C", "dry_cooler.approach": "6 K", "tank.volume": "500 m3",
+                "site.weather": "air.csv", "require.supply_limit": "true"}
+    year = heatsoak.json("year", *arguments(heatsoak, settings), status=1)
+    assert year["verdict"] == "inconclusive" and year["breach_ahead_s"] > 86400
+    assert heatsoak.json("year", *arguments(heatsoak, settings | {"limit": "47 C"}))["verdict"] == "pass"
+
+
+def test_nor_is_a_ride_through_that_is_heading_for_a_failure(heatsoak):
+    words = ("year", heatsoak.write("a.cfg", PLANT), "--weather", "hot-dry-day", "--at", "hottest",
+             "--set", "duration=3 min", "--set", f"{RESTART}=20 min")
+    assert heatsoak.json(*words, status=1)["ride_through"]["worst"]["verdict"] == "inconclusive"
