@@ -24,7 +24,8 @@ def measure(bench: Bench) -> Iterator[Row]:
         yield Row(f"{what}: the bare loop's time", bare_s[many] / bare_s[few], "×")
         yield Row(f"{what}: memory", halls[many]["megabytes"] / halls[few]["megabytes"], "×", at_most=10)
 
-    short, long = (bench.heatsoak("run", HALL, "--set", f"duration={hours} h", repeats=1) for hours in (1, 10))
+    short, long = (bench.heatsoak("run", HALL, "--quick", "--set", f"duration={hours} h", repeats=1)
+                   for hours in (1, 10))
     yield Row("Ten times the simulated time: memory", long.megabytes / short.megabytes, "×", at_most=1.1)
 
     hall, pod = (bench.engine(HALL, f"pods.main.count={pods}", repeats=30) for pods in (25, 1))

@@ -19,15 +19,18 @@ def measure(bench: Bench) -> Iterator[Row]:
     if bench.engine(LARGE_HALL, repeats=1, threads=2)["gpu_peak_C"] != alone["gpu_peak_C"]:
         raise RuntimeError("two threads changed the result")
 
-    silent = bench.heatsoak("run", LARGE_HALL, "-j", 1, "--no-output")
-    written = bench.heatsoak("run", LARGE_HALL, "-j", 1)
-    yield Row("100,800 distinct GPUs: the whole `run`, margins and file included", written.seconds, "s")
+    whole = bench.heatsoak("run", LARGE_HALL, "-j", 1)
+    yield Row("100,800 distinct GPUs: the whole `run`, with margins, typical values and file", whole.seconds, "s")
+    quick = ("run", LARGE_HALL, "--quick")
+    silent = bench.heatsoak(*quick, "-j", 1, "--no-output")
+    written = bench.heatsoak(*quick, "-j", 1)
+    yield Row("100,800 distinct GPUs: `run --quick`", written.seconds, "s")
     yield Row("100,800 distinct GPUs: default output", 100 * (1 - silent.seconds / written.seconds), "% of that",
               at_most=20)
-    paired = bench.heatsoak("run", LARGE_HALL, "-j", 2, "--no-output")
+    paired = bench.heatsoak(*quick, "-j", 2, "--no-output")
     yield Row("100,800 distinct GPUs: `run --no-output` on two threads", silent.seconds / paired.seconds, "× as fast",
               at_least=1.6)
-    paired = bench.heatsoak("run", LARGE_HALL, "-j", 2)
+    paired = bench.heatsoak(*quick, "-j", 2)
     yield Row("100,800 distinct GPUs: `run` with its file on two threads", written.seconds / paired.seconds,
               "× as fast", at_least=1.6)
-    yield Row("100,800 distinct GPUs: memory", written.megabytes, "MB", at_most=300)
+    yield Row("100,800 distinct GPUs: memory", whole.megabytes, "MB", at_most=300)

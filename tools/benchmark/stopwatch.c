@@ -51,6 +51,7 @@ static int time_bare_loop(size_t classes, size_t steps) {
 typedef struct {
     double start_s; /* compiling and the steady start */
     double stepping_s;
+    double judging_s; /* summing up, nearly all of which is looking past the end */
     size_t steps;
     size_t gpu_classes;
     double gpu_peak_C;
@@ -68,9 +69,10 @@ static hs_status time_one_run(const hs_scenario *scenario, size_t threads, timin
     status =
         status == HS_OK ? hs_simulation_summarise(simulation, HS_SUMMARY_BRIEF, &summary, error) : status;
     if (status == HS_OK) {
-        *taken =
-            (timing){hs_min(taken->start_s, ready_s - start_s), hs_min(taken->stepping_s, done_s - ready_s),
-                     summary.steps, hs_simulation_model(simulation)->gpu_classes.count, summary.gpu_peak_C};
+        *taken = (timing){
+            hs_min(taken->start_s, ready_s - start_s),          hs_min(taken->stepping_s, done_s - ready_s),
+            hs_min(taken->judging_s, now_s() - done_s),         summary.steps,
+            hs_simulation_model(simulation)->gpu_classes.count, summary.gpu_peak_C};
         hs_summary_free(&summary);
     }
     hs_simulation_free(simulation);
@@ -86,14 +88,15 @@ static hs_status time_runs(hs_scenario *scenario, char *const *words, hs_error *
         *value = '\0';
         HS_TRY(hs_scenario_set(scenario, *setting, value + 1, error));
     }
-    timing best = {.start_s = INFINITY, .stepping_s = INFINITY};
+    timing best = {.start_s = INFINITY, .stepping_s = INFINITY, .judging_s = INFINITY};
     for (size_t left = strtoul(words[0], NULL, 10); left > 0; left--) {
         HS_TRY(time_one_run(scenario, strtoul(words[1], NULL, 10), &best, error));
     }
-    (void)printf("{\"start_s\": %g, \"stepping_s\": %g, \"steps\": %zu, \"gpu_classes\": %zu, "
-                 "\"gpu_peak_C\": %.17g}\n",
-                 best.start_s, best.stepping_s, best.steps, best.gpu_classes,
-                 isnan(best.gpu_peak_C) ? 0 : best.gpu_peak_C);
+    (void)printf(
+        "{\"start_s\": %g, \"stepping_s\": %g, \"judging_s\": %g, \"steps\": %zu, \"gpu_classes\": %zu, "
+        "\"gpu_peak_C\": %.17g}\n",
+        best.start_s, best.stepping_s, best.judging_s, best.steps, best.gpu_classes,
+        isnan(best.gpu_peak_C) ? 0 : best.gpu_peak_C);
     return HS_OK;
 }
 
