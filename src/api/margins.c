@@ -16,18 +16,6 @@ typedef struct {
     hs_error *errors; /* for each loop */
 } searches;
 
-static hs_status remove_scatter(hs_spec *spec, hs_error *error) {
-    HS_EACH_CHILD (pod, spec->root, "pods") {
-        static const char *const scattered[] = {"gpu", "plate"};
-        for (size_t i = 0; i < HS_COUNT_OF(scattered); i++) {
-            hs_group *group = hs_group_child(pod, scattered[i]);
-            const hs_setting scatter = {group, hs_section_parameter(group->section, "scatter")};
-            HS_TRY(hs_setting_set_number(scatter, 0, group->origin, error));
-        }
-    }
-    return HS_OK;
-}
-
 /* Whether each kind of pod draws what it would without scatter. A few GPUs may have a loop to themselves. */
 static bool scatter_cancels(const hs_model *model) {
     const double tolerance = 1e-3;
@@ -48,6 +36,12 @@ static bool scatter_cancels(const hs_model *model) {
     return true;
 }
 
+bool hs_can_spare_scatter(const hs_model *model, const hs_monitor *monitor) {
+    return model->gpu_classes.count > MANY_CLASSES &&
+           hs_earlier(monitor->site->first_throttle, monitor->site->first_shutdown) == HS_NEVER &&
+           scatter_cancels(model);
+}
+
 /* A search runs the outage many times over. Among thousands of GPUs, leaving out the scatter lets symmetry
  * make those runs cheap. If all ran freely that gives the answer, and otherwise a guess that a few true runs
  * put right. */
@@ -56,15 +50,13 @@ static hs_status search_model(const searches *all, size_t loop, hs_scenario *isl
     hs_loop_summary *sums = &all->summary->loops[loop];
     if (model->gpu_classes.count > MANY_CLASSES) {
         hs_model *smooth = NULL;
-        HS_TRY(remove_scatter(island->spec, error));
+        HS_TRY(hs_scenario_remove_scatter(island, error));
         HS_TRY(hs_scenario_compile(island, &smooth, error));
         const hs_status status = hs_summarise_margin(
             all->real, loop, smooth,
             &(hs_run_control){.threads = control->threads, .interrupted = control->interrupted}, sums, error);
         hs_model_free(smooth);
-        const hs_site_monitor *site = all->real->site;
-        if (status != HS_OK ||
-            (hs_earlier(site->first_throttle, site->first_shutdown) == HS_NEVER && scatter_cancels(model))) {
+        if (status != HS_OK || hs_can_spare_scatter(model, all->real)) {
             return status;
         }
     }
