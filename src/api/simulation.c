@@ -249,6 +249,10 @@ bool hs_simulation_has_failed(const hs_simulation *simulation) {
     return hs_requirements_breach(&simulation->run->monitor, NULL) != HS_NEVER;
 }
 
+bool hs_simulation_can_spare_scatter(const hs_simulation *simulation) {
+    return hs_can_spare_scatter(simulation->plan->model, &simulation->run->monitor);
+}
+
 static hs_status fill_summary(const hs_simulation *simulation, hs_summary_depth depth, hs_summary *summary,
                               hs_error *error) {
     const hs_engine *engine = &simulation->run->engine;

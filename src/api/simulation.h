@@ -35,6 +35,9 @@ void hs_simulation_design_faults(const hs_simulation *simulation, hs_notes *faul
 /* Whether a requirement has been broken already, so that a study may stop the run. */
 bool hs_simulation_has_failed(const hs_simulation *simulation);
 
+/* See hs_can_spare_scatter. */
+bool hs_simulation_can_spare_scatter(const hs_simulation *simulation);
+
 typedef enum {
     HS_SUMMARY_BRIEF, /* no events, episodes, faults or outliers, and no margins in seconds */
     HS_SUMMARY_PLAIN, /* no margins in seconds */

@@ -130,6 +130,10 @@ static bool has_a_valve(const hs_model *model, const hs_group *group) {
     return tank->volume_m3 > 0 && tank->placement == HS_TANK_PARALLEL;
 }
 
+static bool needs_backup(const hs_model *model, const hs_group *group) {
+    return loses_utility(model, group) && (group->section != &hs_tank_section || has_a_valve(model, group));
+}
+
 static bool has_backup(const hs_model *model, const hs_group *group) {
     (void)model;
     return hs_group_has(group, "backup");
@@ -190,6 +194,7 @@ static const struct {
     condition *holds;
     const char *switched_by;
 } relevance[] = {
+    {NULL, "feed", .holds = needs_backup},
     {"power", "transfer_", .holds = loses_utility},
     {"power", "load_step_time", .holds = loses_utility},
     {"board", "", .holds = loses_utility},

@@ -2,6 +2,7 @@
 #ifndef HS_SCHEMA_SCENARIO_H
 #define HS_SCHEMA_SCENARIO_H
 
+#include "schema/file_hints.h"
 #include "schema/section.h"
 
 typedef enum { HS_FEED_UPS, HS_FEED_GENERATOR, HS_FEED_UTILITY, HS_FEEDS } hs_feed;
@@ -17,21 +18,15 @@ typedef struct {
 } hs_wiring_spec;
 
 typedef struct {
-    const char *column;
-    const char *time_column;
-    const char *unit;
-    double interval_s;
-    size_t channels;
-    const char *date_order;
-    const char *decimal;
-} hs_hint_spec;
-
-typedef struct {
     size_t format;
     const char *title;
     double duration_s;
     size_t seed;
     hs_texts out_of_service;
+
+    /* These are no settings, but a study's. */
+    double lengthened_by_s; /* for a run that is to go on under its last inputs */
+    bool may_end_unsettled; /* as a weather record does, which stops at no moment of rest */
 } hs_scenario_spec;
 
 typedef struct {
@@ -40,7 +35,7 @@ typedef struct {
     double altitude_m;
     const char *weather;
     const char *start;
-    hs_hint_spec hints;
+    hs_file_hints hints;
 } hs_site_spec;
 
 typedef struct {
