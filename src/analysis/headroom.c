@@ -1,13 +1,17 @@
 #include "analysis/headroom.h"
 
+#include "analysis/regulation.h"
 #include "engine/pipes.h"
 #include "engine/plant/tank.h"
 
-enum { OF_THE_ROOM = 1, OF_A_LOOP = 4, OF_A_CIRCUIT = 2, OF_A_RACK = 2 };
+enum { OF_THE_ROOM = 1, OF_A_LOOP = 4, OF_A_CIRCUIT = 4, OF_A_RACK = 2 };
+
+/* Of an output that is taken to rest: a stroke in a month. */
+static const double SLOWEST_PACE = 4e-7;
 
 size_t hs_reading_count(const hs_model *model) {
     return OF_THE_ROOM + OF_A_LOOP * model->loop_count + OF_A_CIRCUIT * model->circuit_count +
-           OF_A_RACK * model->rack_count;
+           OF_A_RACK * model->rack_count + model->controller_count;
 }
 
 static hs_reading against(double value_C, bool required, double limit_C) {
@@ -19,6 +23,11 @@ static hs_reading in_transit(hs_pipes *pipes) {
     return against(hs_column_mean_C(hs_pipe_plug(&pipes->supply_side)) +
                        hs_column_mean_C(hs_pipe_plug(&pipes->return_side)),
                    false, NAN);
+}
+
+/* On a scale of logarithms, so that an oscillation which grows is seen long before it is large. */
+static hs_reading unrest(const hs_controller_state *controller) {
+    return against(log(hs_max(controller->pace, SLOWEST_PACE)), false, NAN);
 }
 
 static double die_limit_C(const hs_require_spec *require, const hs_gpu_spec *gpu) {
@@ -48,6 +57,12 @@ void hs_readings_take(const hs_monitor *monitor, hs_reading *readings) {
         *readings++ = against(circuit->batch_count > 0 ? engine->step.circuits[i].peak_die_C : 0,
                               circuit->batch_count > 0, die_limit_C(require, circuit->kind->gpu));
         *readings++ = in_transit(&engine->state.circuits[i].pipes);
+        const double error_K = isnan(require->pod_supply_band_K) ? 0 : hs_supply_error_K(engine, i);
+        *readings++ = against(error_K, true, require->pod_supply_band_K);
+        *readings++ = against(-error_K, true, require->pod_supply_band_K);
+    }
+    for (size_t i = 0; i < model->controller_count; i++) {
+        *readings++ = unrest(&engine->state.controllers[i]);
     }
     for (size_t i = 0; i < model->rack_count; i++) {
         const hs_rack_spec *spec = model->racks[i].kind->spec;

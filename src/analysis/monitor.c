@@ -3,6 +3,7 @@
 #include "analysis/episodes.h"
 #include "analysis/outage.h"
 #include "analysis/rack_outlets.h"
+#include "analysis/regulation.h"
 #include "engine/gpu/swings.h"
 #include "engine/pipes.h"
 #include "engine/plant/chillers.h"
@@ -83,6 +84,7 @@ void hs_monitor_begin(hs_monitor *monitor) {
         monitor->pod_rises[i] = rise_from(model, pipes->supply_side.stirred_C);
         hs_rack_outlets_begin(monitor, i);
     }
+    hs_regulation_begin(monitor);
     for (size_t i = 0; i < model->loop_count; i++) {
         const double supply_C = engine->state.loops[i].pipes.supply_side.stirred_C;
         monitor->loops[i] =
@@ -169,6 +171,7 @@ static void observe_circuit(void *context, size_t index) {
         hs_lookback_take(&monitor->pod_rises[index], &supply);
     }
     observe_dies(monitor, index);
+    hs_regulation_step_circuit(monitor, index);
     hs_rack_outlets_step(monitor, index);
 }
 
@@ -265,6 +268,12 @@ static void observe_entry(hs_monitor *monitor, const hs_log_entry *entry) {
         hs_episodes_lose_power(monitor, engine->model->units[entry->subject.index].index);
         return;
 
+    case HS_APPLIED:
+    case HS_UNDONE:
+    case HS_JOB_START:
+    case HS_JOB_FINISH:
+        site->latest_upset = entry->time;
+        break;
     case HS_CHILLER_START:
         monitor->loops[engine->model->units[entry->subject.index].owner].chiller_starts++;
         break;
@@ -297,6 +306,7 @@ void hs_monitor_step(hs_monitor *monitor) {
     observe_power(monitor);
     hs_episodes_step(monitor);
     hs_each_circuit(engine, observe_circuit, monitor);
+    hs_regulation_step_controllers(monitor);
     for (size_t i = 0; i < engine->model->loop_count; i++) {
         observe_loop(monitor, i);
     }

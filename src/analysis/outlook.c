@@ -5,6 +5,7 @@
 
 #include "analysis/headroom.h"
 #include "analysis/requirements.h"
+#include "engine/controllers.h"
 #include "engine/pipes.h"
 
 /* The longest that a run can be. A plant at rest gets there in some twenty steps. */
@@ -88,6 +89,12 @@ static double longest_period_s(const hs_model *model) {
     }
     for (const hs_rule *rule = model->rules; rule < model->rules + model->rule_count; rule++) {
         period_s = fmax(period_s, rule->spec->hold_s + rule->spec->latency_s);
+    }
+    for (const hs_controller *each = model->controllers; each < model->controllers + model->controller_count;
+         each++) {
+        const double delay_s =
+            each->spec->scan_s + each->sensor.lag_s + each->sensor.dead_time_s + each->stroke_s;
+        period_s = fmax(period_s, fmax(4 * delay_s, 2 * each->spec->integral_s));
     }
     return period_s;
 }
@@ -319,6 +326,7 @@ static hs_status go_on(search *self, hs_outlook *outlook, hs_error *error) {
 hs_status hs_look_ahead(const hs_monitor *ended, hs_run *ahead, hs_outlook *outlook, hs_notes *reasons,
                         hs_error *error) {
     hs_run_copy(ahead, ended);
+    hs_controllers_nudge(&ahead->engine);
     search self = {.run = ahead, .count = hs_reading_count(ahead->engine.model)};
     self.readings = calloc(self.count, sizeof *self.readings);
     self.worsts = calloc(self.count, sizeof *self.worsts);

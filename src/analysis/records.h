@@ -2,10 +2,28 @@
 #ifndef HS_ANALYSIS_RECORDS_H
 #define HS_ANALYSIS_RECORDS_H
 
+#include "analysis/hunt.h"
 #include "analysis/trackers.h"
 #include "engine/engine.h"
 
+/* A pod's supply against its set point. */
 typedef struct {
+    double supply_min_C;
+    double overshoot_K;
+    double undershoot_K;
+    double settling_s;
+    bool unsettled;
+    double valve_travel;
+    hs_time out_of_band_at;
+} hs_regulation_monitor;
+
+typedef struct {
+    double push; /* as the pipework smooths it */
+    hs_hunt_detector detector;
+} hs_controller_monitor;
+
+typedef struct {
+    hs_regulation_monitor regulation;
     double supply_peak_C;
     double return_peak_C;
     double gpu_peak_C;
@@ -110,6 +128,7 @@ typedef struct {
     hs_time first_throttle;
     hs_time first_shutdown;
     hs_time it_power_lost;
+    hs_time latest_upset; /* a scheduled event, or a job's start or end */
     bool load_was_capped; /* or drained, by a policy */
     size_t coarse_steps;
     hs_time first_coarse_step;
@@ -140,6 +159,7 @@ typedef struct {
     X(double, episode_last_s, GPU_CLASS) \
     X(double, episode_held_back_s, GPU_CLASS) \
     X(double, episode_peak_C, GPU_CLASS) \
+    X(hs_controller_monitor, controllers, CONTROLLER) \
     X(hs_loop_monitor, loops, LOOP)
 // clang-format on
 

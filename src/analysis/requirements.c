@@ -6,7 +6,7 @@
 bool hs_has_requirements(const hs_require_spec *require) {
     return require->no_throttle || require->no_shutdown || require->supply_limit || require->room_limit ||
            require->rack_limits || !isnan(require->gpu_limit_C) || !isnan(require->rise_rate_K_s) ||
-           !isnan(require->ready_within_s);
+           !isnan(require->ready_within_s) || !isnan(require->pod_supply_band_K);
 }
 
 hs_shown hs_show_moment(const hs_model *model, hs_time time) {
@@ -86,6 +86,7 @@ static size_t judge_pods(judge *self, const hs_monitor *monitor, size_t first) {
     hs_time throttle = HS_NEVER;
     hs_time shutdown = HS_NEVER;
     hs_time die = HS_NEVER;
+    hs_time band = HS_NEVER;
     size_t fastest = first;
     size_t i = first;
     for (; i < model->circuit_count && model->circuits[i].kind == pod; i++) {
@@ -93,6 +94,7 @@ static size_t judge_pods(judge *self, const hs_monitor *monitor, size_t first) {
         throttle = hs_earlier(throttle, monitor->circuits[i].over_throttle_at);
         shutdown = hs_earlier(shutdown, monitor->circuits[i].over_shutdown_at);
         die = hs_earlier(die, monitor->circuits[i].over_gpu_limit_at);
+        band = hs_earlier(band, monitor->circuits[i].regulation.out_of_band_at);
         fastest = monitor->pod_rises[i].rise > monitor->pod_rises[fastest].rise ? i : fastest;
     }
     rule_on(self, model->require->rack_limits, rack, pod->group,
@@ -107,6 +109,9 @@ static size_t judge_pods(judge *self, const hs_monitor *monitor, size_t first) {
     rule_on(self, true, die, pod->group,
             (wording){"A die of %s passed the limit on GPU temperature at %s.",
                       "A die of %s would pass the limit on GPU temperature at %s."});
+    rule_on(
+        self, true, band, pod->group,
+        (wording){"The supply of %s left its band at %s.", "The supply of %s would leave its band at %s."});
     rule_on_rise(self, &monitor->pod_rises[fastest], pod->group);
     return i;
 }

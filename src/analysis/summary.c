@@ -1,5 +1,6 @@
 /* The summary's figures, from the peaks and totals that the monitor has kept. */
 #include "analysis/episodes.h"
+#include "analysis/regulation.h"
 #include "analysis/summarise.h"
 #include "base/numeric.h"
 #include "engine/ledger.h"
@@ -56,7 +57,9 @@ static hs_pod_summary sum_up_pod(const hs_monitor *monitor, const hs_pod_kind *p
                            .gpu_peak_C = NAN,
                            .flow_share_min = NAN,
                            .dew_point_margin_K = NAN,
-                           .first_over_rack_limit_s = NAN};
+                           .first_over_rack_limit_s = NAN,
+                           .supply_min_C = NAN,
+                           .first_out_of_band_s = NAN};
     double captured_J = 0;
     double it_J = 0;
     double past_run_out_s = 0;
@@ -77,6 +80,7 @@ static hs_pod_summary sum_up_pod(const hs_monitor *monitor, const hs_pod_kind *p
         sums.dew_point_margin_K = fmin(sums.dew_point_margin_K, finite_or_nan(seen->supply_low_margin_K));
         sums.first_over_rack_limit_s =
             fmin(sums.first_over_rack_limit_s, hs_seconds_or_nan(seen->over_rack_limit_at));
+        hs_regulation_sum_up(monitor, c, &sums);
         sums.pump_energy_J += model->circuits[c].count * seen->pump_J;
         captured_J += model->circuits[c].count * seen->captured_J;
         it_J += model->circuits[c].count * seen->it_J;
@@ -271,5 +275,5 @@ hs_status hs_summarise_figures(const hs_monitor *monitor, hs_summary *summary, h
         }
         whole = (summary->jobs[i].name = hs_arena_text(arena, model->jobs[i].group->name)) != NULL;
     }
-    return whole ? HS_OK : HS_OUT_OF_MEMORY(error);
+    return whole ? hs_summarise_hunts(monitor, summary, error) : HS_OUT_OF_MEMORY(error);
 }

@@ -38,6 +38,14 @@ typedef struct {
     double capture; /* from flow and rise, over the whole run */
     double pump_energy_J;
     double first_over_rack_limit_s;
+
+    double supply_min_C;
+    double overshoot_K; /* these two from the set point */
+    double undershoot_K;
+    double settling_s;   /* the longest, from the upset before it; NaN if it had not settled at the end */
+    double valve_travel; /* in strokes */
+    double first_out_of_band_s;
+
 } hs_pod_summary;
 
 typedef struct {
@@ -126,6 +134,16 @@ typedef struct {
     double excess_K;
 } hs_gpu_outlier;
 
+/* A controller's own oscillation. A pump's amplitude is a share of its design flow or pressure. */
+typedef struct {
+    const char *target;
+    double period_s;
+    double amplitude_K;
+    double amplitude_share;
+    double first_s;
+    double last_s;
+} hs_hunt_summary;
+
 /* A best-case default whose typical value turns a pass into a failure. */
 typedef struct {
     const char *path;
@@ -181,6 +199,8 @@ typedef struct {
     hs_fault_reach *faults;
     size_t outlier_count;
     hs_gpu_outlier *outliers;
+    size_t hunt_count;
+    hs_hunt_summary *hunts;
 
     size_t typical_tried; /* how many settings; none unless a pass was tried again */
     bool typical_cut_short;

@@ -1,6 +1,7 @@
 /* The verdict, and the reasons for it. */
 #include "analysis/outage.h"
 #include "analysis/outlook.h"
+#include "analysis/regulation.h"
 #include "analysis/requirements.h"
 #include "analysis/summarise.h"
 #include "base/numeric.h"
@@ -8,15 +9,21 @@
 
 /* Water this far over the supply's peak is more than the load's ripple. */
 static const double SLUG_K = 2;
+static const double HIGHER_K = 0.1;
+
+/* A hunt moves any mean up and down, and then only a higher peak to come shows a climb. */
+static bool climbs(const hs_monitor *monitor, const hs_drift *drift, double peak_C, double peak_ahead_C) {
+    return hs_drift_climbs(drift) && (peak_ahead_C > peak_C + HIGHER_K || !hs_hunting_goes_on(monitor));
+}
 
 /* NULL if the loop has come to rest. Pipes and tanks delay, so a flat supply alone does not show that. */
-static const char *loop_trouble(const hs_monitor *monitor, size_t index) {
+static const char *loop_trouble(const hs_monitor *monitor, const hs_monitor *ahead, size_t index) {
     const hs_engine *engine = monitor->engine;
     const hs_loop_monitor *seen = &monitor->loops[index];
     if (hs_outage_drains_tank(monitor, index)) {
         return "the tank was still draining";
     }
-    if (hs_drift_climbs(&seen->drift)) {
+    if (climbs(monitor, &seen->drift, seen->supply.peak, ahead->loops[index].supply.peak)) {
         return "the supply was still climbing";
     }
     if (hs_outage_stops_flow(engine, index)) {
@@ -36,11 +43,11 @@ static const char *loop_trouble(const hs_monitor *monitor, size_t index) {
                : NULL;
 }
 
-static void find_unfinished_business(const hs_monitor *monitor, hs_notes *reasons) {
+static void find_unfinished_business(const hs_monitor *monitor, const hs_monitor *ahead, hs_notes *reasons) {
     const hs_engine *engine = monitor->engine;
     const hs_model *model = engine->model;
     for (size_t i = 0; i < model->loop_count; i++) {
-        const char *trouble = loop_trouble(monitor, i);
+        const char *trouble = loop_trouble(monitor, ahead, i);
         if (trouble != NULL) {
             hs_notes_add(reasons, "In %s, %s at the end; run for longer.",
                          hs_group_path(model->loops[i].group).text, trouble);
@@ -48,12 +55,13 @@ static void find_unfinished_business(const hs_monitor *monitor, hs_notes *reason
     }
     for (size_t i = 0; i < model->circuit_count; i++) {
         const hs_circuit_monitor *seen = &monitor->circuits[i];
-        if (hs_drift_climbs(&seen->supply_drift) || hs_drift_climbs(&seen->plate_drift)) {
+        if (climbs(monitor, &seen->supply_drift, seen->supply_peak_C, ahead->circuits[i].supply_peak_C) ||
+            climbs(monitor, &seen->plate_drift, seen->gpu_peak_C, ahead->circuits[i].gpu_peak_C)) {
             hs_notes_add(reasons, "Temperatures in pods.%s were still climbing at the end; run for longer.",
                          model->circuits[i].kind->group->name);
         }
     }
-    if (hs_drift_climbs(&monitor->site->room_drift)) {
+    if (climbs(monitor, &monitor->site->room_drift, monitor->site->room.peak, ahead->site->room.peak)) {
         hs_notes_add(reasons, "The room was still warming at the end; run for longer.");
     }
     for (size_t i = 0; i < model->source_count; i++) {
@@ -163,11 +171,12 @@ static hs_status judge_the_end(const hs_monitor *monitor, hs_run *ahead, hs_summ
                      hs_show_moment(model, outlook.until).text);
     }
     if (!model->scenario->may_end_unsettled) {
-        find_unfinished_business(monitor, reasons);
+        find_unfinished_business(monitor, &ahead->monitor, reasons);
     }
     if (reasons->count == 0) {
         summary->verdict = HS_VERDICT_PASS;
         note_shed_load(monitor->site, ahead->monitor.site, reasons);
+        hs_regulation_note(monitor, &ahead->monitor, reasons);
         note_tanks(monitor, &ahead->monitor, reasons);
         note_unplayed_traces(monitor->engine, reasons);
     } else if (outlook.known && outlook.breach_at == HS_NEVER) {

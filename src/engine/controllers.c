@@ -7,7 +7,10 @@
 #include "engine/pod/circuit.h"
 #include "engine/pod/valves.h"
 
-static const double NUDGE = 1e-3;
+/* What a nudge adds to a reading, and for how long. */
+static const double NUDGE_K = 0.01;
+static const double NUDGE_SHARE = 5e-4;
+static const hs_time NUDGE_TIME = 5 * HS_SECOND;
 
 const hs_actuator_law *hs_actuator_law_of(const hs_controller *controller) {
     static const hs_actuator_law *const laws[HS_ACTUATORS] = {
@@ -36,13 +39,15 @@ static void scan(hs_engine *engine, size_t index) {
     const hs_measurement seen = hs_actuator_law_of(controller)->measure(engine, controller);
     const double before = state->pi.output;
     if (!seen.held) {
-        const double reading =
-            hs_instrument_read(&state->sensor, controller->sensor, hs_now(engine)) + seen.noise;
+        const double nudge = hs_holds_temperature(controller) ? NUDGE_K : NUDGE_SHARE;
+        const double reading = hs_instrument_read(&state->sensor, controller->sensor, hs_now(engine)) +
+                               seen.noise + (hs_now(engine) < state->nudged_until) * nudge;
         hs_pi_scan(&state->pi, controller->spec,
                    &(hs_pi_senses){reading - seen.target,
                                    hs_instrument_read(&state->load, controller->load, hs_now(engine)),
                                    seen.least, seen.most});
     }
+    state->pace = fabs(state->pi.output - before) / controller->spec->scan_s;
     if (!hs_holds_temperature(controller) && state->pi.output != before) {
         hs_flow_step *flow = controller->drives == HS_DRIVES_CDU_PUMPS
                                  ? &engine->step.circuits[controller->owner].flow
@@ -89,7 +94,7 @@ void hs_controllers_sense(hs_engine *engine) {
 
 void hs_controllers_nudge(hs_engine *engine) {
     for (size_t i = 0; i < engine->model->controller_count; i++) {
-        hs_instrument *sensor = &engine->state.controllers[i].sensor;
-        sensor->lagged += NUDGE * (hs_holds_temperature(&engine->model->controllers[i]) ? 1 : 0.1);
+        engine->state.controllers[i].nudged_until =
+            hs_now(engine) + hs_later(NUDGE_TIME, hs_time_from(engine->model->controllers[i].spec->scan_s));
     }
 }

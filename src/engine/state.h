@@ -114,6 +114,8 @@ typedef struct {
     hs_pi pi;
     hs_instrument sensor;
     hs_instrument load;
+    double pace; /* of its output at the latest scan, in strokes a second */
+    hs_time nudged_until;
 } hs_controller_state;
 
 typedef struct {

@@ -54,6 +54,7 @@ static hs_status add(const hs_compiler *compiler, hs_controller controller, hs_g
                                                           : (hs_response){sensor->flow_lag_s, 0};
     controller.load = of_pod ? through_pod(model, &model->circuits[controller.owner])
                              : through_loop(model, &model->loops[controller.owner]);
+    controller.smoothing_s = hs_holds_temperature(&controller) ? controller.load.lag_s : 0;
     if (spec->feed_forward > 0) {
         controller.load =
             (hs_response){hs_group_settle(group, &spec->feed_forward_lag_s, controller.load.lag_s),

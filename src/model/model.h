@@ -409,8 +409,9 @@ typedef struct {
     const hs_group *group;
     const hs_controller_spec *spec;
     hs_response sensor;
-    hs_response load; /* of the IT power that it feeds forward */
-    double stroke_s;  /* of what it drives */
+    hs_response load;   /* of the IT power that it feeds forward */
+    double stroke_s;    /* of what it drives */
+    double smoothing_s; /* the lag with which a change of load reaches its reading */
 } hs_controller;
 
 static inline bool hs_holds_temperature(const hs_controller *controller) {

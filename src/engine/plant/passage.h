@@ -31,13 +31,14 @@ static inline double hs_passage_outlet_C(const hs_passage *at) {
 static inline hs_measurement hs_stage_measurement(const hs_engine *engine, const hs_controller *controller,
                                                   double leaving_C) {
     const hs_loop_step *step = &engine->step.loops[controller->owner];
-    return (hs_measurement){
-        .reading = leaving_C,
-        .target = step->set_point_C,
-        .load = controller->spec->feed_forward > 0 ? hs_loop_it_share(engine, controller->owner) : 0,
-        .push = hs_ratio(step->pipes.heat_W, step->pipes.capacity_rate_W_K, 0) - step->set_point_C,
-        .most = 1,
-        .held = step->pipes.capacity_rate_W_K <= 0};
+    const double load = hs_loop_it_share(engine, controller->owner);
+    const double load_W = load * engine->model->loops[controller->owner].spec->design_load_W;
+    return (hs_measurement){.reading = leaving_C,
+                            .target = step->set_point_C,
+                            .load = load,
+                            .push = hs_ratio(load_W, step->pipes.capacity_rate_W_K, 0) - step->set_point_C,
+                            .most = 1,
+                            .held = step->pipes.capacity_rate_W_K <= 0};
 }
 
 /* What leaves a stage that takes `heat_W`. The water that recharges the tanks passes it too. */

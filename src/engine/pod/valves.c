@@ -72,7 +72,8 @@ static hs_measurement measure(const hs_engine *engine, const hs_controller *cont
         .target = aim_C,
         .noise = hs_circuit_noise(circuit, true, hs_now(engine)),
         .load = hs_ratio(step->gpu_W + step->other_liquid_W, circuit->share * circuit->kind->liquid_W, 0),
-        .push = hs_ratio(step->pipes.heat_W, step->pipes.capacity_rate_W_K, 0) + step->sink_C - aim_C,
+        .push = hs_ratio(step->gpu_W + step->other_liquid_W, step->pipes.capacity_rate_W_K, 0) +
+                step->sink_C - aim_C,
         .least = isnan(by_hand) ? 0 : by_hand,
         .most = isnan(by_hand) ? 1 : by_hand,
         .held = is_blind(engine, controller->owner)};

@@ -74,6 +74,12 @@ static const hs_summary_field pod_fields[] = {
     SHARE(capture, "Capture ratio from flow and rise, over the whole run"),
     KWH("pump_energy_kWh", pump_energy_J, "Energy of the CDU pumps"),
     SECONDS(first_over_rack_limit_s, "When the supply or return first passed a rack's limit"),
+    CELSIUS(supply_min_C, "Coldest supply to the racks"),
+    KELVIN(overshoot_K, "The most that the supply was over its set point"),
+    KELVIN(undershoot_K, "The most that it was under"),
+    SECONDS(settling_s, "The longest from an event, or a job's start or end, until the supply stayed within a quarter of its band, or else 0.5 K; none if it had not by the end"),
+    OF_TYPE(REAL, valve_travel, "How far a valve moved in all, in full strokes"),
+    SECONDS(first_out_of_band_s, "When the supply first left `require.pod_supply_band`"),
 };
 #undef ITEM
 
@@ -171,6 +177,17 @@ static const hs_summary_field outlier_fields[] = {
     OF_TYPE(WHOLE, gpus, "How many GPUs"),
     KELVIN(excess_K, "Die temperature over the rack's median, at equal power"),
 };
+#undef ITEM
+
+#define ITEM hs_hunt_summary
+static const hs_summary_field hunt_fields[] = {
+    OF_TYPE(TEXT, target, "The equipment whose controller hunts"),
+    SECONDS(period_s, "From crest to crest"),
+    KELVIN(amplitude_K, "Half the swing of the temperature that it holds"),
+    SHARE(amplitude_share, "For a pump, half the swing of its flow or pressure, as a share of design"),
+    SECONDS(first_s, "The first crest"),
+    SECONDS(last_s, "The last"),
+};
 
 #define ROWS(fields) fields, HS_COUNT_OF(fields)
 const hs_summary_part hs_summary_parts[HS_SUMMARY_PARTS] = {
@@ -183,6 +200,7 @@ const hs_summary_part hs_summary_parts[HS_SUMMARY_PARTS] = {
     [HS_PART_THROTTLING] = {"throttling", false, "GPUs held back at about the same time, for the same reason", ROWS(episode_fields)},
     [HS_PART_FAULTS] = {"faults", false, "What lies downstream of each scheduled fault, and what became of it", ROWS(fault_fields)},
     [HS_PART_OUTLIERS] = {"outliers", false, "GPUs well above their rack's median when the run ended", ROWS(outlier_fields)},
+    [HS_PART_HUNTING] = {"hunting", false, "Controllers that oscillate of themselves: the latest hunt of each", ROWS(hunt_fields)},
 };
 // clang-format on
 
@@ -216,6 +234,8 @@ const void *hs_summary_item(const hs_summary *summary, hs_summary_part_id part, 
         return element(summary->faults, summary->fault_count, sizeof *summary->faults, index);
     case HS_PART_OUTLIERS:
         return element(summary->outliers, summary->outlier_count, sizeof *summary->outliers, index);
+    case HS_PART_HUNTING:
+        return element(summary->hunts, summary->hunt_count, sizeof *summary->hunts, index);
     default:
         return element(summary, 1, sizeof *summary, index);
     }

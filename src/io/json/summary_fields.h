@@ -36,6 +36,7 @@ typedef enum {
     HS_PART_THROTTLING,
     HS_PART_FAULTS,
     HS_PART_OUTLIERS,
+    HS_PART_HUNTING,
     HS_SUMMARY_PARTS
 } hs_summary_part_id;
 

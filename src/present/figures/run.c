@@ -1,11 +1,13 @@
 /* What a run came to. */
 #include <string.h>
 
+#include "base/numeric.h"
 #include "present/figures/figures.h"
 #include "present/figures/frame.h"
 #include "present/figures/timeline.h"
 
 enum { MOST_IN_TERMINAL = 8 };
+static const double LEAST_SHOWN_K = 0.05;
 
 // clang-format off
 HS_FIGURES(loop_table, HS_NAME_COLUMN,
@@ -43,6 +45,21 @@ HS_FIGURES(pod_table, HS_NAME_COLUMN,
     HS_FIGURE("pumps", "{pump_energy_kWh}", HS_PAGE_ONLY),
     HS_FIGURE("fastest rise", "{rise_rate_K_s}"),
     HS_FIGURE("over limit at", "{first_over_rack_limit_s}", HS_AS_BAD));
+
+HS_FIGURES(regulation_table, HS_NAME_COLUMN,
+    HS_FIGURE("lowest supply", "{supply_min_C}"),
+    HS_FIGURE("overshoot", "{overshoot_K}"),
+    HS_FIGURE("undershoot", "{undershoot_K}"),
+    HS_FIGURE("settles in", "{settling_s}|not yet"),
+    HS_FIGURE("valve travel", "{valve_travel:%}"),
+    HS_FIGURE("out of band at", "{first_out_of_band_s}", HS_AS_BAD));
+
+HS_FIGURES(hunting_table,
+    HS_FIGURE("from", "{first_s}"),
+    HS_FIGURE("to", "{last_s}"),
+    HS_FIGURE("period", "{period_s}"),
+    HS_FIGURE("either way", "{amplitude_K}|{amplitude_share:%}"),
+    HS_FIGURE("what", "{target}", HS_LEFT | HS_CODE));
 
 HS_FIGURES(job_table, HS_NAME_COLUMN,
     HS_FIGURE("", "{gpus:#GPU}"
@@ -142,6 +159,15 @@ void hs_describe_margins(hs_sheet *sheet, json_t *facts) {
                  "  {gpus?:#GPU}[; {gpus_throttled?} throttled[, the first at {first_throttle_s}]]"
                  "[; {gpus_shut_down?} shut down[, the first at {first_shutdown_s}]]"
                  "[{gpus_throttled?:if}|; the closest came within {gpu_margin_K?} of throttling].");
+    json_auto_t *regulated = json_array();
+    HS_EACH_FACT (pod, hs_fact(facts, "pods")) {
+        if (hs_max(hs_fact_number(pod, "overshoot_K"), hs_fact_number(pod, "undershoot_K")) >=
+            LEAST_SHOWN_K) {
+            (void)json_array_append(regulated, pod);
+        }
+    }
+    hs_sheet_table(sheet, "Supply against its set point", regulated, regulation_table);
+    hs_sheet_table(sheet, "Hunting", hs_fact(facts, "hunting"), hunting_table);
     (void)sum_losses(hs_fact(facts, "jobs"));
     hs_sheet_table(sheet, "Jobs", hs_fact(facts, "jobs"), job_table);
     hs_json_set_number(facts, "swing_in_a_second_kW", hs_fact_number(facts, "power_ramp_kW_s"));
