@@ -208,14 +208,6 @@ static void sum_up_site(const hs_monitor *monitor, hs_summary *summary) {
     summary->simulated_s = hs_seconds(site->now);
     summary->steps = site->steps;
     summary->coarse_steps = seen->coarse_steps;
-    if (seen->coarse_steps > 0) {
-        hs_notes_add(
-            &summary->warnings,
-            "%zu of the steps, the first at %s, missed `solver.tolerance` even at the shortest length of "
-            "1/%d s, so peaks may be off; look for a volume or a heat capacity that is too small",
-            seen->coarse_steps, hs_show(HS_DURATION, hs_seconds(seen->first_coarse_step), HS_UNITS_SI).text,
-            (int)(HS_SECOND / HS_SHORTEST_STEP));
-    }
     summary->energy_residual = hs_ledger_residual(engine);
     summary->gpus = (double)model->physical[HS_OF_GPU];
     summary->gpu_peak_C = NAN;
@@ -240,6 +232,17 @@ static void sum_up_site(const hs_monitor *monitor, hs_summary *summary) {
         const hs_episode history = hs_gpu_class_history(monitor, i, 0);
         summary->gpus_throttled += history.throttled ? hs_gpu_class_gpus(model, i) : 0;
         summary->gpus_shut_down += history.worst == HS_GPU_OFF ? hs_gpu_class_gpus(model, i) : 0;
+    }
+}
+
+static void warn_of_coarse_steps(const hs_site_monitor *seen, hs_summary *summary) {
+    if (seen->coarse_steps > 0) {
+        hs_notes_add(
+            &summary->warnings,
+            "%zu of the steps, the first at %s, missed `solver.tolerance` even at the shortest length of "
+            "1/%d s, so peaks may be off; look for a volume or a heat capacity that is too small",
+            seen->coarse_steps, hs_show(HS_DURATION, hs_seconds(seen->first_coarse_step), HS_UNITS_SI).text,
+            (int)(HS_SECOND / HS_SHORTEST_STEP));
     }
 }
 
@@ -270,5 +273,6 @@ hs_status hs_summarise_figures(const hs_monitor *monitor, hs_summary *summary, h
         }
         whole = (summary->jobs[i].name = hs_arena_text(arena, model->jobs[i].group->name)) != NULL;
     }
+    warn_of_coarse_steps(monitor->site, summary); /* last, since a sweep shows only the first warning */
     return whole ? HS_OK : HS_OUT_OF_MEMORY(error);
 }

@@ -3,6 +3,7 @@ import ctypes
 import hashlib
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -198,6 +199,26 @@ def test_ctrl_c_before_there_is_an_answer_writes_nothing(heatsoak, words):
     status, messages = stopped(heatsoak, signal.SIGINT, [*words, "-o", "out"], catches_ctrl_c)
     assert status == 3 and "interrupted" in messages and "are kept" not in messages
     assert contents(heatsoak) == before
+
+
+def processor_s(process):
+    with open(f"/proc/{process.pid}/stat") as status:
+        return int(status.read().rsplit(")", 1)[1].split()[11]) / os.sysconf("SC_CLK_TCK")
+
+
+@pytest.mark.parametrize("words, kept", [
+    ([*SIZE, "--quick", "--set", "duration=10 min", "--set", "events[0].for=2 min", "--set", "solver.max_step=0.1 s"],
+     r"loops.warm.tank.volume passed at \d"),
+    ([*FIT, "--vary", "loops.warm.volume=10L:1m3", "--set", "solver.max_step=0.005 s"],
+     r"the best fit so far has loops.warm.delta_t = \d.*, loops.warm.volume = \d")])
+def test_ctrl_c_tells_what_a_search_had_found(heatsoak, words, kept):
+    lay_out(heatsoak)
+    words = [*words, "--threads", "1"]
+    before_s = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
+    subprocess.run([heatsoak.path, *words], cwd=heatsoak.folder, capture_output=True)
+    half_s = (resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before_s) / 2
+    status, messages = stopped(heatsoak, signal.SIGINT, words, lambda process: processor_s(process) > half_s)
+    assert status == 3 and re.search(kept, messages), messages
 
 
 def test_a_result_that_python_has_locked_can_be_read_and_replaced(heatsoak):

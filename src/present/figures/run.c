@@ -23,7 +23,7 @@ HS_FIGURES(flow_table, HS_NAME_COLUMN,
     HS_FIGURE("lowest flow", "{flow_share_min:%}"),
     HS_FIGURE("return peak", "{return_peak_C}"),
     HS_FIGURE("starved at", "{first_starved_s}", HS_AS_BAD),
-    HS_FIGURE("ready again at", "{ready_s}"));
+    HS_FIGURE("ready again at", "{ready_s}{tank_volume_m3:if}"));
 
 HS_FIGURES(tank_table, HS_NAME_COLUMN,
     HS_FIGURE("volume", "{tank_volume_m3}"),
@@ -132,9 +132,10 @@ void hs_describe_margins(hs_sheet *sheet, json_t *facts) {
     json_auto_t *with_tanks = hs_facts_above_zero(hs_fact(facts, "loops"), "tank_volume_m3");
     hs_sheet_table(sheet, "Tanks", with_tanks, tank_table);
     if (hs_sheet_say(sheet, HS_HEADING, 0, facts, "{room_peak_C:if}Room")) {
-        hs_sheet_say(sheet, HS_SENTENCE, 0, facts,
-                     "  Peak {room_peak_C}[, rising at up to {room_rise_rate_K_s}]");
-        hs_sheet_add(sheet, HS_AS_BAD, facts, "; over its limit at {room_first_over_limit_s}");
+        hs_sheet_say(
+            sheet, HS_SENTENCE, 0, facts,
+            "  Peak {room_peak_C}[, rising at up to {room_rise_rate_K_s}][{room_first_over_limit_s:if}; ]");
+        hs_sheet_add(sheet, HS_AS_BAD, facts, "over its limit at {room_first_over_limit_s}");
         hs_sheet_add(sheet, 0, NULL, ".");
     }
     hs_sheet_table(sheet, "Pods", hs_fact(facts, "pods"), pod_table);

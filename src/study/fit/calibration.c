@@ -32,6 +32,9 @@ typedef struct {
     double *scatter; /* for each channel, the standard deviation of its errors */
     atomic_size_t runs;
     const hs_run_control *control;
+    atomic_flag busy; /* with the next two, which hold for the present weights */
+    double least_misfit;
+    hs_position best;
 } search;
 
 /* Bounds that span a wide ratio are searched in equal ratios. */
@@ -106,6 +109,24 @@ static void weigh(const search *self, double *values) {
     }
 }
 
+static double sum_of_squares(const search *self, const double *residuals) {
+    double sum = 0;
+    for (size_t i = 0; i < self->problem.readings; i++) {
+        sum += hs_square(residuals[i]);
+    }
+    return sum;
+}
+
+static void keep_if_best(search *self, const hs_position *position, double misfit) {
+    while (atomic_flag_test_and_set(&self->busy)) {
+    }
+    if (misfit < self->least_misfit) {
+        self->least_misfit = misfit;
+        self->best = *position;
+    }
+    atomic_flag_clear(&self->busy);
+}
+
 static hs_status residuals_at(void *context, const hs_position *position, double *residuals,
                               hs_error *error) {
     search *self = context;
@@ -120,6 +141,7 @@ static hs_status residuals_at(void *context, const hs_position *position, double
     atomic_fetch_add(&self->runs, 1);
     HS_TRY(hs_trend_predict(calibration->trend, candidate, self->control, residuals, NULL, error));
     weigh(self, residuals);
+    keep_if_best(self, position, sum_of_squares(self, residuals));
     return HS_OK;
 }
 
@@ -151,6 +173,7 @@ static bool reweigh(search *self, const hs_comparison *comparison) {
                             hs_max(change.high, self->scatter[c] / scatter)};
         self->scatter[c] = scatter;
     }
+    self->least_misfit = INFINITY;
     return change.high <= WEIGHTS_SETTLED * change.low;
 }
 
@@ -225,10 +248,7 @@ static hs_status assess(search *self, const hs_position *position, double *resid
 static hs_status misfit_at(search *self, const hs_position *position, double *residuals, double *misfit,
                            hs_error *error) {
     HS_TRY(residuals_at(self, position, residuals, error));
-    *misfit = 0;
-    for (size_t i = 0; i < self->problem.readings; i++) {
-        *misfit += hs_square(residuals[i]);
-    }
+    *misfit = sum_of_squares(self, residuals);
     return HS_OK;
 }
 
@@ -276,6 +296,18 @@ static hs_status find_best(search *self, hs_position *position, hs_notes *warnin
     }
 }
 
+static hs_status say_how_far(search *self, hs_error *error) {
+    char words[sizeof error->message];
+    hs_text text = hs_text_in(words, sizeof words);
+    hs_text_add(&text, "interrupted");
+    for (size_t j = 0; j < self->calibration->unknown_count && !isnan(self->best.at[0]); j++) {
+        const hs_unknown *unknown = &self->calibration->unknowns[j];
+        hs_text_add(&text, "%s %s = %s", j == 0 ? "; the best fit so far has" : ",", unknown->path.text,
+                    hs_show(unknown->quantity, value_at(unknown, self->best.at[j]), HS_UNITS_SI).text);
+    }
+    return HS_FAIL(error, "%s", words);
+}
+
 hs_status hs_calibrate(hs_calibration *calibration, const hs_run_control *control, hs_notes *warnings,
                        hs_error *error) {
     const size_t readings = calibration->trend->reading_count;
@@ -292,16 +324,18 @@ hs_status hs_calibrate(hs_calibration *calibration, const hs_run_control *contro
                                &self,
                                {control->threads, control->interrupted, NULL, tell_progress, &self}},
                    .control = control,
+                   .busy = ATOMIC_FLAG_INIT,
+                   .best.at = {NAN},
                    .scatter = HS_NEW(&arena, double, calibration->trend->channel_count)};
     double *residuals = HS_NEW(&arena, double, readings);
     double *slopes = HS_NEW(&arena, double, (readings * unknowns));
     hs_position position = {0};
     HS_TRY(self.scatter != NULL && residuals != NULL && slopes != NULL ? HS_OK : HS_OUT_OF_MEMORY(error));
-    HS_TRY(find_best(&self, &position, warnings, error));
-    HS_TRY(assess(&self, &position, residuals, slopes, error));
-    HS_TRY(restore_undetermined(&self, position, residuals, error));
+    hs_status status = find_best(&self, &position, warnings, error);
+    status = status == HS_OK ? assess(&self, &position, residuals, slopes, error) : status;
+    status = status == HS_OK ? restore_undetermined(&self, position, residuals, error) : status;
     calibration->runs = atomic_load(&self.runs);
-    return HS_OK;
+    return status != HS_OK && hs_is_interrupted(control) ? say_how_far(&self, error) : status;
 }
 
 bool hs_calibration_is_conclusive(const hs_calibration *calibration) {

@@ -6,20 +6,48 @@
 #include "study/size/solve.h"
 #include "study/size/typical.h"
 
+static hs_status say_how_far(const hs_sizing *sizing, hs_error *error) {
+    char words[sizeof error->message];
+    hs_text text = hs_text_in(words, sizeof words);
+    hs_text_add(&text, "interrupted");
+    for (const hs_size *size = sizing->sizes; size < sizing->sizes + sizing->count; size++) {
+        const hs_size_trial *const ends[] = {size->pass, size->failure};
+        for (size_t i = 0; i < 2; i++) {
+            if (ends[i] != NULL) {
+                hs_text_add(&text, "; %s %s at %s", size->variable.path, i == 0 ? "passed" : "did not pass",
+                            hs_show(size->variable.parameter->quantity, ends[i]->value, HS_UNITS_SI).text);
+            }
+        }
+    }
+    return HS_FAIL(error, "%s", words);
+}
+
 static hs_status answer(const hs_scenario *scenario, const hs_size_options *options,
                         const hs_run_control *control, hs_size_result *result, hs_error *error) {
     hs_sizing *sizing = &result->sizing;
     hs_begin_phase(control, (hs_phase){.name = "Sizing"});
-    HS_TRY(hs_sizing_solve(scenario, &options->question, control, sizing, error));
+    if (hs_sizing_solve(scenario, &options->question, control, sizing, error) != HS_OK) {
+        return hs_is_interrupted(control) ? say_how_far(sizing, error) : error->status;
+    }
     for (hs_size *size = sizing->sizes; size < sizing->sizes + sizing->count; size++) {
-        HS_TRY(size->loop != HS_NONE && size->pass != NULL
-                   ? hs_size_explain(size, sizing->scenario, control, error)
-                   : HS_OK);
+        if (size->loop != HS_NONE && size->pass != NULL &&
+            hs_size_explain(size, sizing->scenario, control, error) != HS_OK) {
+            return hs_is_interrupted(control) ? say_how_far(sizing, error) : error->status;
+        }
         hs_notes_add_all(&sizing->warnings, &size->warnings);
     }
-    return options->quick || !hs_sizing_passes(sizing)
-               ? HS_OK
-               : hs_size_typically(scenario, &options->question, sizing, control, &result->typical, error);
+    if (options->quick || !hs_sizing_passes(sizing)) {
+        return HS_OK;
+    }
+    const hs_status status =
+        hs_size_typically(scenario, &options->question, sizing, control, &result->typical, error);
+    if (status != HS_OK && hs_is_interrupted(control)) {
+        hs_typical_sizing_free(&result->typical);
+        result->typical = (hs_typical_sizing){.retried.typical_cut_short = true};
+        hs_notes_add(&sizing->warnings, "the answer was not tried with typical values");
+        return HS_OK;
+    }
+    return status;
 }
 
 hs_status hs_study_size(const hs_scenario *scenario, const hs_size_options *options,
@@ -40,7 +68,10 @@ hs_status hs_study_size(const hs_scenario *scenario, const hs_size_options *opti
     }
     hs_notes_add_all(&outcome->warnings, &result->sizing.warnings);
     outcome->unmet = !hs_sizing_passes(&result->sizing);
-    return hs_outcome_commit(outcome, file, hs_sizing_json(&result->sizing, &result->typical), true, error);
+    HS_TRY(hs_outcome_commit(outcome, file, hs_sizing_json(&result->sizing, &result->typical), true, error));
+    return result->typical.retried.typical_cut_short
+               ? HS_FAIL(error, "interrupted before every best-case default had been tried")
+               : HS_OK;
 }
 
 void hs_size_result_free(hs_size_result *result) {
