@@ -11,7 +11,9 @@ static hs_status open_trace(void *context __attribute__((unused)), const hs_file
                             hs_error *error) {
     static double time_s[] = {0, 1};
     static double energy_J[] = {0, 0, 400, 800};
-    static const hs_data_file trace = {.path = "trace.csv", .trace = {2, 1, time_s, energy_J}};
+    static const hs_data_file trace = {
+        .path = "trace.csv",
+        .trace = {.channel_count = 2, .reading_count = 1, .time_s = time_s, .energy_J = energy_J}};
     *file = &trace;
     return request->kind == HS_FILE_TRACE ? HS_OK : HS_REFUSE(error, "no such file");
 }
