@@ -127,8 +127,7 @@ static void note_mode(hs_monitor *monitor, size_t gpu_class, hs_gpu_mode mode, h
     extend_episode(monitor, gpu_class, mode, cause, time);
 }
 
-/* Whichever has added most to the die's temperature. */
-static hs_cause cause_of_heat(const hs_engine *engine, size_t gpu_class) {
+hs_cause hs_cause_of_heat(const hs_engine *engine, size_t gpu_class) {
     const hs_model *model = engine->model;
     const size_t batch = model->gpu_classes.batch[gpu_class];
     const hs_rack_class *rack = &model->racks[model->batches[batch].rack];
@@ -167,7 +166,7 @@ static void note_news(hs_monitor *monitor, size_t gpu_class) {
         if (mode > so_far) {
             log_mode(monitor, gpu_class, mode, time);
             note_mode(monitor, gpu_class, mode,
-                      so_far == HS_GPU_NORMAL ? cause_of_heat(engine, gpu_class) : HS_NO_CAUSE, time);
+                      so_far == HS_GPU_NORMAL ? hs_cause_of_heat(engine, gpu_class) : HS_NO_CAUSE, time);
         }
     }
 }

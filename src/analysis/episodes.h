@@ -11,6 +11,9 @@ void hs_episodes_lose_power(hs_monitor *monitor, size_t circuit);
 /* Takes in the rest of that step. */
 void hs_episodes_step(hs_monitor *monitor);
 
+/* Whichever has added most to the die's temperature. */
+hs_cause hs_cause_of_heat(const hs_engine *engine, size_t gpu_class);
+
 hs_episode hs_latest_episode(const hs_monitor *monitor, size_t gpu_class);
 
 /* Those of a class's episodes that lasted until `since` or later, as one. It has the cause of the worst. */

@@ -5,7 +5,7 @@
 
 #include "analysis/headroom.h"
 #include "analysis/requirements.h"
-#include "engine/pipes.h"
+#include "engine/gpu/jobs.h"
 
 /* The longest that a run can be. A plant at rest gets there in some twenty steps. */
 static const hs_time HORIZON = HS_SECOND * 86400 * HS_MOST_DAYS;
@@ -32,9 +32,8 @@ enum { MOST_STEPS = 200000 };
 static const double STEPS_IN_A_TRACE = 100;
 static const double SHORTEST_TRACE_STEP_S = 30;
 
-/* A long step would mix a warm slug in a pipe with the water on both sides of it. */
-static const double SLUG_K = 0.1;
-static const double SLUG_PARCELS_IN_A_STEP = 2;
+/* Cycles that come back to within this share of a period have been in step. */
+enum { PHASES = 64 };
 
 /* The worst of one reading so far. Averaged values and those with swings cannot be compared. */
 typedef struct {
@@ -54,6 +53,7 @@ typedef struct {
     hs_time close_until;
     hs_time window;
     hs_time window_ends;
+    hs_time beat_ends;
     size_t still_windows;
     hs_time worsened_at;
     size_t worsened_step;
@@ -86,7 +86,46 @@ static double longest_period_s(const hs_model *model) {
         period_s = fmax(period_s, model->chillers[i]->min_run_s + model->chillers[i]->min_off_s);
     }
     for (const hs_rule *rule = model->rules; rule < model->rules + model->rule_count; rule++) {
-        period_s = fmax(period_s, rule->spec->hold_s + rule->spec->latency_s);
+        period_s = fmax(period_s, rule->spec->hold_s + rule->spec->latency_s + rule->spec->poll_s);
+    }
+    return period_s;
+}
+
+/* The time in which two cycles meet in every phase that they ever will. One of no length is none. */
+static double common_period_s(double one_s, double other_s) {
+    const double longer_s = fmax(one_s, other_s);
+    if (!(one_s > 0 && other_s > 0)) {
+        return longer_s;
+    }
+    const double shorter_s = hs_min(one_s, other_s);
+    uint64_t phases_met = 0;
+    for (size_t turns = 1;; turns++) {
+        const double time_s = (double)turns * longer_s;
+        const double phase = fmod(time_s / shorter_s + 1e-7, 1);
+        phases_met |= UINT64_C(1) << (unsigned)(phase * PHASES);
+        if (phase < 2e-7 || phases_met == UINT64_MAX || time_s > hs_seconds(HORIZON)) {
+            return time_s;
+        }
+    }
+}
+
+/* Of all the cycles that add heat, whose peaks may fall together only after very many turns. */
+static double beat_s(const hs_engine *engine) {
+    const hs_model *model = engine->model;
+    double period_s = 0;
+    for (size_t j = 0; j < model->job_count; j++) {
+        const hs_job_spec *spec = model->jobs[j].plan.spec;
+        const hs_job_levels *levels = &engine->step.jobs[j].levels;
+        const bool peaks = hs_max(spec->evaluation.power, spec->checkpoint.power) >
+                           hs_job_mean_power(spec, levels, 1, false);
+        const double work_s = common_period_s(spec->checkpoint.every_s, spec->evaluation.every_s);
+        const double paused_s = work_s * (fmax(spec->checkpoint.time_s / spec->checkpoint.every_s, 0) +
+                                          fmax(spec->evaluation.time_s / spec->evaluation.every_s, 0));
+        const bool pauses = peaks && !model->jobs[j].plan.flows;
+        period_s = common_period_s(period_s, pauses ? work_s + paused_s : hs_job_trace_cycle_s(engine, j));
+    }
+    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+        period_s = common_period_s(period_s, event->target.kind == HS_AT_SETTING ? event->spec->every_s : 0);
     }
     return period_s;
 }
@@ -103,6 +142,7 @@ static void plan(search *self) {
     self->averaged = (hs_fidelity){self->close.tolerance_K, HORIZON, true, self->close.settled};
     self->window = hs_time_from(WINDOW_S + longest_period_s(model));
     self->window_ends = hs_now(engine) + self->window;
+    self->beat_ends = hs_now(engine) + hs_time_from(beat_s(engine));
     double swing_s = 0;
     for (size_t j = 0; j < model->job_count; j++) {
         const hs_job_design *job = &model->jobs[j];
@@ -110,12 +150,12 @@ static void plan(search *self) {
         if (job->trace == NULL) {
             continue;
         }
-        const double length_s = hs_trace_length_s(job->trace);
-        const double played_s = engine->state.jobs[j].running_s;
-        if (played_s == 0 || (played_s >= length_s && job->plan.spec->trace_loop)) {
+        const double cycle_s = engine->state.jobs[j].running_s > 0 ? hs_job_trace_cycle_s(engine, j)
+                                                                   : hs_trace_length_s(job->trace);
+        if (cycle_s > 0) {
             self->loose.max_step =
                 hs_earlier(self->loose.max_step,
-                           hs_time_from(hs_max(length_s / STEPS_IN_A_TRACE, SHORTEST_TRACE_STEP_S)));
+                           hs_time_from(hs_max(cycle_s / STEPS_IN_A_TRACE, SHORTEST_TRACE_STEP_S)));
         }
         swing_s = hs_max(swing_s, SHORTEST_TRACE_STEP_S);
     }
@@ -236,7 +276,7 @@ static bool is_over(search *self) {
     if (now >= engine->model->duration + HORIZON) {
         return true;
     }
-    if (now < self->window_ends || turn_window(self) ||
+    if (now < self->window_ends || turn_window(self) || now < self->beat_ends ||
         engine->state.site->steps < self->worsened_step + QUIET_STEPS ||
         now < self->worsened_at + WINDOWS * self->window) {
         return false;
@@ -246,31 +286,6 @@ static bool is_over(search *self) {
     return self->worsened_at != now;
 }
 
-static bool holds_slug(hs_pipe *pipe) {
-    return hs_column_warmest_C(hs_pipe_plug(pipe)) >
-           hs_max(pipe->plug[0], pipe->plug[HS_PIPE_PARCELS]) + SLUG_K;
-}
-
-static double slug_step_s(hs_pipes *pipes, const hs_pipes_step *step, const hs_pipe_design *pipe) {
-    return pipe->parcel_J_K > 0 && (holds_slug(&pipes->supply_side) || holds_slug(&pipes->return_side))
-               ? hs_ratio(SLUG_PARCELS_IN_A_STEP * pipe->parcel_J_K, step->capacity_rate_W_K, INFINITY)
-               : INFINITY;
-}
-
-static hs_time step_for_slugs(const hs_engine *engine) {
-    const hs_model *model = engine->model;
-    double step_s = hs_seconds(HORIZON);
-    for (size_t i = 0; i < model->circuit_count; i++) {
-        step_s = hs_min(step_s, slug_step_s(&engine->state.circuits[i].pipes, &engine->step.circuits[i].pipes,
-                                            &model->circuits[i].kind->pipe));
-    }
-    for (size_t i = 0; i < model->loop_count; i++) {
-        step_s = hs_min(step_s, slug_step_s(&engine->state.loops[i].pipes, &engine->step.loops[i].pipes,
-                                            &model->loops[i].pipe));
-    }
-    return hs_later(hs_time_from(step_s), HS_SECOND);
-}
-
 static hs_status step(search *self, hs_error *error) {
     hs_engine *engine = &self->run->engine;
     const bool close = hs_now(engine) < self->close_until;
@@ -278,8 +293,7 @@ static hs_status step(search *self, hs_error *error) {
     self->quiet_since = hs_later(self->quiet_since, stirring ? hs_now(engine) : self->worsened_at);
     const bool quiet = hs_now(engine) >= self->quiet_since + CONTROLS_QUIET;
     engine->fidelity = close ? self->close : *(quiet ? &self->loose : &self->averaged);
-    engine->fidelity.max_step =
-        hs_earlier(hs_earlier(engine->fidelity.max_step, self->loose.max_step), step_for_slugs(engine));
+    engine->fidelity.max_step = hs_earlier(engine->fidelity.max_step, self->loose.max_step);
     HS_TRY(hs_run_step(self->run, HS_NEVER, error));
     read_plant(self, close);
     return HS_OK;

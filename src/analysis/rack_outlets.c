@@ -92,8 +92,8 @@ void hs_rack_outlets_step(hs_monitor *monitor, size_t circuit) {
         const hs_rack_spec *spec = engine->model->racks[r].kind->spec;
         const hs_rack_monitor before = monitor->racks[r];
         sample(monitor, r, pipes->supply_C);
-        const hs_stretch outlet = {before.outlet_at, monitor->racks[r].outlet_at, before.outlet_C,
-                                   monitor->racks[r].outlet_C};
+        const hs_stretch outlet = {hs_later(before.outlet_at, before.began), monitor->racks[r].outlet_at,
+                                   before.outlet_C, monitor->racks[r].outlet_C};
         seen->rack_outlet_peak_C = hs_max(seen->rack_outlet_peak_C, outlet.after);
         hs_note_crossing(&seen->over_rack_limit_at, &supply, spec->supply_limit_C);
         hs_note_crossing(&seen->over_rack_limit_at, &outlet, spec->return_limit_C);

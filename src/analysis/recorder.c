@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/episodes.h"
 #include "base/numeric.h"
 #include "engine/gpu/gpus.h"
 #include "engine/signals.h"
@@ -47,9 +48,12 @@ double hs_monitor_read(const hs_monitor *monitor, hs_signal_id signal, size_t cl
     if (signal != HS_SIGNAL_gpu_cause) {
         return hs_engine_read(monitor->engine, signal, class_index, share);
     }
-    return hs_gpu_class_held_share(monitor->engine, class_index) > 0
-               ? monitor->latest_episodes[class_index].cause
-               : HS_NO_CAUSE;
+    if (!(hs_gpu_class_held_share(monitor->engine, class_index) > 0)) {
+        return HS_NO_CAUSE;
+    }
+    /* No episode has begun at the steady start. */
+    return hs_now(monitor->engine) > 0 ? monitor->latest_episodes[class_index].cause
+                                       : hs_cause_of_heat(monitor->engine, class_index);
 }
 
 static void read_track(const hs_monitor *monitor, const track *one, double share) {

@@ -52,10 +52,10 @@ static void rule_on_rise(judge *self, const hs_lookback *rise, const hs_group *g
     }
     const hs_path what = group != NULL ? hs_group_path(group) : (hs_path){"The room"};
     if (self->ahead) {
-        hs_notes_add(self->reasons, "%s would warm faster than %.2f K/min at %s.", what.text,
+        hs_notes_add(self->reasons, "%s would warm faster than %.3g K/min at %s.", what.text,
                      60 * require->rise_rate_K_s, hs_show_moment(self->model, rise->first_over).text);
     } else {
-        hs_notes_add(self->reasons, "%s warmed at %.2f K/min, and %.2f K/min is allowed.", what.text,
+        hs_notes_add(self->reasons, "%s warmed at %.3g K/min, and %.3g K/min is allowed.", what.text,
                      60 * rise->rise / require->rise_window_s, 60 * require->rise_rate_K_s);
     }
 }

@@ -1,10 +1,10 @@
 /* The verdict, and the reasons for it. */
 #include "analysis/outage.h"
 #include "analysis/outlook.h"
+#include "analysis/provisos.h"
 #include "analysis/requirements.h"
 #include "analysis/summarise.h"
 #include "base/numeric.h"
-#include "engine/plant/tank.h"
 
 /* Water this far over the supply's peak is more than the load's ripple. */
 static const double SLUG_K = 2;
@@ -68,71 +68,6 @@ static double first_breach_s(const hs_loop_summary *loop) {
     return fmin(loop->first_over_limit_s, loop->first_starved_s);
 }
 
-/* Less heat helps every limit, so a pass that was earned by shedding load says little about the plant. */
-static void note_shed_load(const hs_site_monitor *seen, const hs_site_monitor *ahead, hs_notes *reasons) {
-    const char *how = seen->first_throttle != HS_NEVER ? "GPUs throttled" : NULL;
-    how = seen->load_was_capped ? "a policy cut the load" : how;
-    how = seen->first_shutdown != HS_NEVER ? "GPUs shut down" : how;
-    if (how != NULL) {
-        hs_notes_add(reasons, "The limits held only with less heat to carry, because %s.", how);
-    } else if (ahead->load_was_capped ||
-               hs_earlier(ahead->first_throttle, ahead->first_shutdown) != HS_NEVER) {
-        how = ahead->load_was_capped ? "a policy would cut the load" : "GPUs would throttle";
-        hs_notes_add(reasons, "After the end the limits would hold only with less heat to carry, because %s.",
-                     ahead->first_shutdown != HS_NEVER ? "GPUs would shut down" : how);
-    }
-}
-
-static void note_unplayed_traces(const hs_engine *engine, hs_notes *reasons) {
-    for (size_t j = 0; j < engine->model->job_count; j++) {
-        const hs_job_design *job = &engine->model->jobs[j];
-        const hs_job *state = &engine->state.jobs[j];
-        const double played_s = state->replay_until_s > 0
-                                    ? state->replay_until_s - job->plan.spec->trace_shift_s
-                                    : state->running_s;
-        if (job->trace == NULL || played_s >= hs_trace_length_s(job->trace)) {
-            continue;
-        }
-        const double from_s = fmod(job->plan.spec->trace_shift_s, hs_trace_length_s(job->trace));
-        const double met_W = hs_trace_peak_W(job->trace, from_s, from_s + played_s);
-        const double later_W = hs_trace_peak_W(job->trace, from_s + played_s, INFINITY);
-        if (later_W > 1.02 * met_W) {
-            hs_notes_add(reasons,
-                         "The trace of jobs.%s goes on to %s, and the run met no more than %s of it.",
-                         job->group->name, hs_show(HS_POWER, later_W, HS_UNITS_SI).text,
-                         hs_show(HS_POWER, met_W, HS_UNITS_SI).text);
-        }
-    }
-}
-
-static void note_tanks(const hs_monitor *monitor, const hs_monitor *ahead, hs_notes *reasons) {
-    const hs_model *model = monitor->engine->model;
-    for (size_t i = 0; i < model->loop_count; i++) {
-        const hs_path path = hs_group_path(model->loops[i].group);
-        if (monitor->loops[i].charge_is_out_of_reach) {
-            hs_notes_add(reasons, "The tank of %s starts with a charge that its plant cannot give it.",
-                         path.text);
-        }
-        if (model->loops[i].tank_count == 0 || monitor->loops[i].outage.unready_since == HS_NEVER ||
-            hs_outage_is_recharged(monitor, i)) {
-            continue;
-        }
-        const double charge = 100 * hs_max(hs_tanks_charge(monitor->engine, i, 1), 0);
-        const hs_time ready_at = ahead->loops[i].outage.ready_at;
-        if (ready_at != HS_NEVER) {
-            hs_notes_add(reasons,
-                         "The tank of %s had not recharged by the end: it held %.0f %%, and would be ready "
-                         "at about %s.",
-                         path.text, charge, hs_show_moment(model, ready_at).text);
-        } else {
-            hs_notes_add(reasons,
-                         "The tank of %s had not recharged by the end: it held %.0f %%, and would never be "
-                         "ready for another loss of cooling.",
-                         path.text, charge);
-        }
-    }
-}
-
 /* The first to pass its limit; failing that, the one with least time in hand, or else with the fewest kelvin.
  */
 static const char *limiting_loop(const hs_summary *summary) {
@@ -168,9 +103,7 @@ static hs_status judge_the_end(const hs_monitor *monitor, hs_run *ahead, hs_summ
     }
     if (reasons->count == 0) {
         summary->verdict = HS_VERDICT_PASS;
-        note_shed_load(monitor->site, ahead->monitor.site, reasons);
-        note_tanks(monitor, &ahead->monitor, reasons);
-        note_unplayed_traces(monitor->engine, reasons);
+        hs_qualify_pass(monitor, &ahead->monitor, reasons);
     } else if (outlook.known && outlook.breach_at == HS_NEVER) {
         hs_notes_add(reasons, "No requirement would be broken later.");
     }

@@ -188,6 +188,8 @@ static hs_status gather(const retries *all, hs_summary *summary, hs_error *error
     if (!finished) {
         summary->typical_tried = 0; /* or the pass would be said to hold with them */
         summary->typical_cut_short = true;
+        hs_notes_add(&summary->reasons,
+                     "Not every best-case default had been tried when the run was interrupted.");
         hs_notes_add(&summary->warnings, "not every best-case default was tried at its typical value");
     }
     return HS_OK;

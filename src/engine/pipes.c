@@ -1,5 +1,8 @@
 #include "engine/pipes.h"
 
+static const double SLUG_K = 0.1;
+static const double SLUG_PARCELS_IN_A_STEP = 2;
+
 void hs_pipes_fill(hs_pipes *pipes, double supply_C, double return_C) {
     *pipes = (hs_pipes){.supply_side = {.stirred_C = supply_C},
                         .return_side = {.stirred_C = return_C},
@@ -45,6 +48,19 @@ double hs_pipes_change_K(const hs_pipes_step *step) {
     return hs_max(fabs(supply_end_C(step) - step->supply_lump.start_C),
                   fabs(return_end_C(step) - step->return_lump.start_C)) /
            coarseness;
+}
+
+static bool holds_slug(hs_pipe *pipe, double ahead_C, double behind_C) {
+    return hs_column_warmest_C(hs_pipe_plug(pipe)) > hs_max(ahead_C, behind_C) + SLUG_K;
+}
+
+double hs_pipes_longest_step_s(hs_pipes *pipes, const hs_pipes_step *step, double step_s) {
+    return step->parcels > SLUG_PARCELS_IN_A_STEP &&
+                   (holds_slug(&pipes->supply_side, pipes->supply_side.stirred_C, step->outlet_C) ||
+                    holds_slug(&pipes->return_side, pipes->inlet_C,
+                               hs_max(pipes->return_side.stirred_C, return_end_C(step))))
+               ? step_s * SLUG_PARCELS_IN_A_STEP / step->parcels
+               : INFINITY;
 }
 
 void hs_pipes_commit(hs_pipes *pipes, const hs_pipes_step *step) {

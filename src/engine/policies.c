@@ -80,11 +80,12 @@ static hs_time run_rule(hs_engine *engine, size_t index, bool *changed) {
     const hs_time now = hs_now(engine);
     const hs_time poll = hs_time_from(rule->spec->poll_s);
     const bool each_step = hs_controls_settled(engine);
+    const bool due = each_step ? now == 0 || now / poll > engine->step.site->began / poll : now % poll == 0;
     hs_time next = each_step ? HS_NEVER : hs_next_multiple(now, poll);
     for (size_t i = 0; i < rule->instance_count; i++) {
         hs_rule_state *state = &engine->state.rules[rule->first_instance + i];
         hs_event_kinds happened = hs_rule_act(state, now);
-        if (each_step || now % poll == 0) {
+        if (due) {
             look(engine, rule, i, state);
             happened |= hs_rule_act(state, now);
         }
@@ -94,6 +95,9 @@ static hs_time run_rule(hs_engine *engine, size_t index, bool *changed) {
         hs_step_log_add(&engine->work.log, now, happened, (hs_subject){HS_ABOUT_RULE, index, i});
         *changed = *changed || happened != 0;
         next = state->changing ? hs_earlier(next, state->change_at) : next;
+        if (each_step && state->acting) {
+            next = hs_sooner_after(now, next, state->acting_since + hs_time_from(rule->spec->hold_s));
+        }
     }
     return next;
 }

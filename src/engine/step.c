@@ -113,6 +113,21 @@ static hs_time rung_under(double step_s) {
                                                  : HS_SHORTEST_STEP;
 }
 
+/* Never under a second, within which a peak is noticed soon enough. */
+static hs_time longest_for_pipes(const hs_engine *engine) {
+    const double step_s = engine->step.site->step_s;
+    double longest_s = INFINITY;
+    for (size_t i = 0; step_s > 1 && i < engine->model->circuit_count; i++) {
+        longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.circuits[i].pipes,
+                                                              &engine->step.circuits[i].pipes, step_s));
+    }
+    for (size_t i = 0; step_s > 1 && i < engine->model->loop_count; i++) {
+        longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.loops[i].pipes,
+                                                              &engine->step.loops[i].pipes, step_s));
+    }
+    return isfinite(longest_s) ? rung_under(hs_max(longest_s, 1)) : HS_NEVER;
+}
+
 /* A landing that is only a few steps away is reached in equal ones. */
 static hs_time step_towards(hs_time distance, hs_time longest) {
     const hs_time steps = (distance + longest - 1) / longest;
@@ -128,6 +143,11 @@ static hs_time find_step(hs_engine *engine, hs_time landing) {
         const hs_time missed = hs_swings_missed(engine);
         if (missed != HS_NEVER) {
             landing = missed;
+            continue;
+        }
+        const hs_time for_pipes = longest_for_pipes(engine);
+        if (for_pipes < step) {
+            site->proposed_step = for_pipes;
             continue;
         }
         const double ratio = error_ratio(engine);

@@ -27,8 +27,8 @@ static hs_status settle_clock(const hs_compiler *compiler, hs_group *group) {
         const bool rises = i > 0 ? row[0] > row[-2] && row[1] >= row[-1] : row[0] > 0 && row[1] > 0;
         if (!rises || row[0] > 1 || row[1] > 1 || (row[0] == 1 && row[1] < 1)) {
             return HS_REFUSE_AT(compiler->error, group, "clock_curve",
-                                "row %zu: power and clock are shares above 0 and up to 1, which rise from "
-                                "row to row; full power gives full clock",
+                                "row %zu: power and clock are shares above 0 and up to 1; from row to row "
+                                "the power rises, and the clock does not fall; full power gives full clock",
                                 i + 1);
         }
     }

@@ -138,4 +138,4 @@ def test_rounding_noise_is_not_printed(heatsoak):
 def test_a_loop_without_a_tank_has_no_table_of_tanks(heatsoak, settings):
     words = arguments(heatsoak, settings | {"chiller.count": 2}, event(60, "sag", "utility", 1))
     text = printed(heatsoak, *words, status=0)
-    assert "ready again at" in text and "Tanks" not in text + heatsoak("check", *words).stdout
+    assert "return peak" in text and "Tanks" not in text + heatsoak("check", *words).stdout

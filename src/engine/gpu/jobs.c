@@ -100,17 +100,26 @@ static void read_levels(hs_engine *engine, size_t index) {
                                    hs_min(hs_input_value(engine, job->power_floor), cap), cap};
 }
 
-/* The part of a trace that is repeated past the end of a run which has not played it all. */
-static double replayed_s(const hs_job *job) {
-    return hs_min(job->replay_until_s, 2 * OPENING_S);
+double hs_job_replayed_s(const hs_job_spec *spec, double until_s) {
+    return hs_min(until_s, spec->trace_loop ? hs_max(until_s - spec->trace_shift_s, 1) : 2 * OPENING_S);
+}
+
+double hs_job_trace_cycle_s(const hs_engine *engine, size_t job) {
+    const hs_job_design *design = &engine->model->jobs[job];
+    const hs_job *state = &engine->state.jobs[job];
+    if (design->trace == NULL || !design->plan.spec->trace_loop) {
+        return 0;
+    }
+    const double length_s = hs_trace_length_s(design->trace);
+    return state->running_s > 0 ? hs_min(length_s, state->running_s) : length_s;
 }
 
 double hs_job_trace_position_s(const hs_engine *engine, size_t job) {
     const hs_job *state = &engine->state.jobs[job];
     const double position_s = engine->model->jobs[job].plan.spec->trace_shift_s + state->running_s;
     const double until_s = state->replay_until_s;
-    return until_s > 0 ? until_s - replayed_s(state) + fmod(position_s - until_s + 1e-6, replayed_s(state))
-                       : position_s;
+    const double replayed_s = hs_job_replayed_s(engine->model->jobs[job].plan.spec, until_s);
+    return until_s > 0 ? until_s - replayed_s + fmod(position_s - until_s + 1e-6, replayed_s) : position_s;
 }
 
 static hs_time next_trace_change(const hs_engine *engine, size_t index) {
@@ -201,9 +210,10 @@ static double trace_share(const hs_engine *engine, size_t index, const hs_batch 
         hs_min(OPENING_S, hs_min(hs_trace_length_s(job->trace), engine->model->scenario->duration_s));
     double from_s = hs_job_trace_position_s(engine, index);
     double to_s = from_s + (engine->settling ? opening_s : engine->step.site->step_s);
-    if (state->replay_until_s > 0 && engine->fidelity.averaged) {
+    if (state->replay_until_s > 0 && to_s > state->replay_until_s) {
+        from_s =
+            state->replay_until_s - hs_min(to_s - from_s, hs_job_replayed_s(spec, state->replay_until_s));
         to_s = state->replay_until_s;
-        from_s = to_s - replayed_s(state);
     }
     const size_t first = spec->trace_per == HS_TRACE_MEAN ? 0 : batch->place[spec->trace_per] % channels;
     const size_t count = spec->trace_per == HS_TRACE_MEAN ? channels : 1;

@@ -6,6 +6,7 @@
 #include "base/numeric.h"
 #include "study/scoped.h"
 #include "study/year/scenario.h"
+#include "study/year/swings.h"
 #include "study/year/tariff.h"
 
 static const double SHORTEST_PIECE_S = 60;
@@ -224,8 +225,12 @@ hs_status hs_year_run(const hs_scenario *scenario, const hs_run_control *control
     HS_TRY(record_hours(year, error));
     hs_simulation_heed(year->simulation, HS_INNER_CONTROL(control));
     HS_TRY(simulate(year, control, error));
+    const hs_status checked =
+        hs_year_check_swings(scenario, hs_simulation_model(year->simulation), control, &year->summary, error);
     if (hs_is_interrupted(control)) {
         hs_year_cut_short(year);
+    } else {
+        HS_TRY(checked);
     }
     hs_notes_add_all(&year->summary.warnings, &warnings);
     add_ratios(year);

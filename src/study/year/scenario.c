@@ -18,7 +18,9 @@ hs_status hs_year_ensure_weather(hs_scenario *scenario, hs_notes *warnings, hs_e
     return hs_scenario_override(scenario, "site.weather", DEFAULT_WEATHER, HS_YEAR_ORIGIN, error);
 }
 
-static void remove_faults(hs_group *root) {
+void hs_year_remove_faults(hs_scenario *scenario) {
+    hs_group *root = scenario->spec->root;
+    ((hs_scenario_spec *)root->values)->may_end_unsettled = true;
     for (hs_group *event = hs_group_child(root, "events"), *next = NULL; event != NULL; event = next) {
         const hs_verb verb = ((const hs_event_spec *)event->values)->verb;
         next = hs_group_sibling(event);
@@ -89,7 +91,6 @@ hs_status hs_year_adapt(hs_scenario *scenario, hs_notes *warnings, hs_error *err
     HS_SCOPED_MODEL *model = NULL;
     HS_TRY(hs_scenario_compile(scenario, &model, error));
     HS_TRY(set_span(scenario, in_year.group, model->site.weather, error));
-    remove_faults(scenario->spec->root);
-    ((hs_scenario_spec *)scenario->spec->root->values)->may_end_unsettled = true;
+    hs_year_remove_faults(scenario);
     return set_solver(scenario, in_year.group->values, usual_tolerance_K(model), error);
 }

@@ -1,0 +1,141 @@
+#include "analysis/provisos.h"
+
+#include "analysis/outage.h"
+#include "analysis/requirements.h"
+#include "base/calendar.h"
+#include "engine/gpu/jobs.h"
+#include "engine/plant/tank.h"
+
+/* Air this much warmer would be another test. */
+static const double WARMER_K = 2;
+
+/* Less heat helps every limit, so a pass that was earned by shedding load says little about the plant. */
+static void note_shed_load(const hs_site_monitor *seen, const hs_site_monitor *ahead, hs_notes *reasons) {
+    const char *how = seen->first_throttle != HS_NEVER ? "GPUs throttled" : NULL;
+    how = seen->load_was_capped ? "a policy cut the load" : how;
+    how = seen->first_shutdown != HS_NEVER ? "GPUs shut down" : how;
+    if (how != NULL) {
+        hs_notes_add(reasons, "The limits held only with less heat to carry, because %s.", how);
+    } else if (ahead->load_was_capped ||
+               hs_earlier(ahead->first_throttle, ahead->first_shutdown) != HS_NEVER) {
+        how = ahead->load_was_capped ? "a policy would cut the load" : "GPUs would throttle";
+        hs_notes_add(reasons, "After the end the limits would hold only with less heat to carry, because %s.",
+                     ahead->first_shutdown != HS_NEVER ? "GPUs would shut down" : how);
+    }
+}
+
+static void note_unplayed_traces(const hs_engine *engine, hs_notes *reasons) {
+    for (size_t j = 0; j < engine->model->job_count; j++) {
+        const hs_job_design *job = &engine->model->jobs[j];
+        const hs_job *state = &engine->state.jobs[j];
+        const double played_s = state->replay_until_s > 0
+                                    ? state->replay_until_s - job->plan.spec->trace_shift_s
+                                    : state->running_s;
+        if (job->trace == NULL || played_s >= hs_trace_length_s(job->trace)) {
+            continue;
+        }
+        const double from_s = fmod(job->plan.spec->trace_shift_s, hs_trace_length_s(job->trace));
+        const double repeated_s =
+            hs_min(played_s, hs_job_replayed_s(job->plan.spec, job->plan.spec->trace_shift_s + played_s));
+        const double met_W = hs_trace_peak_W(job->trace, from_s + played_s - repeated_s, from_s + played_s);
+        const double later_W = hs_trace_peak_W(job->trace, from_s + played_s, INFINITY);
+        if (later_W > 1.02 * met_W) {
+            hs_notes_add(reasons,
+                         "The trace of jobs.%s goes on to %s, and was taken to go on at no more than %s.",
+                         job->group->name, hs_show(HS_POWER, later_W, HS_UNITS_SI).text,
+                         hs_show(HS_POWER, met_W, HS_UNITS_SI).text);
+        }
+    }
+}
+
+static void note_tanks(const hs_monitor *monitor, const hs_monitor *ahead, hs_notes *reasons) {
+    const hs_model *model = monitor->engine->model;
+    for (size_t i = 0; i < model->loop_count; i++) {
+        const hs_path path = hs_group_path(model->loops[i].group);
+        if (monitor->loops[i].charge_is_out_of_reach) {
+            hs_notes_add(reasons, "The tank of %s starts with a charge that its plant cannot give it.",
+                         path.text);
+        }
+        if (model->loops[i].tank_count == 0 || monitor->loops[i].outage.unready_since == HS_NEVER ||
+            hs_outage_is_recharged(monitor, i)) {
+            continue;
+        }
+        const double charge = 100 * hs_max(hs_tanks_charge(monitor->engine, i, 1), 0);
+        const hs_time ready_at = ahead->loops[i].outage.ready_at;
+        if (ready_at != HS_NEVER) {
+            hs_notes_add(reasons,
+                         "The tank of %s had not recharged by the end: it held %.0f %%, and would be ready "
+                         "at about %s.",
+                         path.text, charge, hs_show_moment(model, ready_at).text);
+        } else {
+            hs_notes_add(reasons,
+                         "The tank of %s had not recharged by the end: it held %.0f %%, and would never be "
+                         "ready for another loss of cooling.",
+                         path.text, charge);
+        }
+    }
+}
+
+static void note_unmet_weather(const hs_model *model, hs_notes *reasons) {
+    const hs_weather *weather = model->site.weather;
+    if (weather == NULL || model->loop_count == 0 ||
+        hs_group_has(hs_group_child(model->spec->root, "site"), "start")) {
+        return;
+    }
+    double met_C = -INFINITY;
+    double hottest_C = -INFINITY;
+    for (size_t i = 0; i < weather->count; i++) {
+        const double time_s = (double)i * weather->interval_s;
+        hottest_C = hs_max(hottest_C, hs_weather_at(weather, time_s).dry_bulb_C);
+        met_C = time_s <= hs_seconds(model->duration) ? hottest_C : met_C;
+    }
+    if (hottest_C > met_C + WARMER_K) {
+        hs_notes_add(reasons,
+                     "The weather goes on to %.1f C, and the run met no more than %.1f C; try `site.start = "
+                     "\"hottest\"`.",
+                     hottest_C, met_C);
+    }
+}
+
+static bool loses_utility(const hs_model *model) {
+    bool found = false;
+    for (size_t i = 0; i < model->event_count; i++) {
+        found = found || model->events[i].target.kind == HS_AT_UTILITY;
+    }
+    return found;
+}
+
+/* What is not simulated cannot fail. */
+static void note_fixed_sinks(const hs_model *model, hs_notes *reasons) {
+    for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
+        if (pod->to_air && !model->room.simulated) {
+            hs_notes_add(reasons,
+                         "The CDUs of pods.%s reject to a room that is held at `room.temperature`; an "
+                         "`air_handler` would let it warm.",
+                         pod->group->name);
+        } else if (!pod->to_air && pod->loop == HS_NONE && loses_utility(model)) {
+            hs_notes_add(reasons,
+                         "The `facility` water of pods.%s is fixed, and did not notice the loss of the "
+                         "utility; a `loop` would.",
+                         pod->group->name);
+        }
+    }
+}
+
+/* `year` makes a check of its own. */
+static void note_averaging(const hs_model *model, hs_notes *reasons) {
+    if (model->solver->average_swings && model->job_count > 0 && !model->scenario->may_end_unsettled) {
+        hs_notes_add(reasons,
+                     "The jobs' swings and pauses were averaged, so the coolant's real peaks may be higher.");
+    }
+}
+
+void hs_qualify_pass(const hs_monitor *monitor, const hs_monitor *ahead, hs_notes *reasons) {
+    const hs_model *model = monitor->engine->model;
+    note_shed_load(monitor->site, ahead->site, reasons);
+    note_tanks(monitor, ahead, reasons);
+    note_unplayed_traces(monitor->engine, reasons);
+    note_unmet_weather(model, reasons);
+    note_fixed_sinks(model, reasons);
+    note_averaging(model, reasons);
+}
