@@ -293,7 +293,10 @@ static hs_status step(search *self, hs_error *error) {
     self->quiet_since = hs_later(self->quiet_since, stirring ? hs_now(engine) : self->worsened_at);
     const bool quiet = hs_now(engine) >= self->quiet_since + CONTROLS_QUIET;
     engine->fidelity = close ? self->close : *(quiet ? &self->loose : &self->averaged);
-    engine->fidelity.max_step = hs_earlier(engine->fidelity.max_step, self->loose.max_step);
+    /* Controls act between steps, so no one step may reach far past the time already looked through. */
+    const hs_time reach = 3 * (hs_now(engine) - engine->model->duration) + CONTROLS_QUIET;
+    engine->fidelity.max_step =
+        hs_earlier(hs_earlier(engine->fidelity.max_step, self->loose.max_step), reach);
     HS_TRY(hs_run_step(self->run, HS_NEVER, error));
     read_plant(self, close);
     return HS_OK;

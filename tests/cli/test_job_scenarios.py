@@ -24,7 +24,8 @@ def test_one_pump_stalls_the_hall(story):
 
 
 def test_a_cap_turns_a_shutdown_into_a_slowdown(story):
-    assert story("power-cap").lost_s() == near({"slowdown": 30}, 5)
+    lost_s = story("power-cap").lost_s()
+    assert set(lost_s) == {"slowdown"} and 45 / 2 < lost_s["slowdown"] < 45  # under half its clock for those 45 s
     assert story("power-cap", "policies.shed.rule.cap.action=alarm", status=1).lost_s()["rollback"] > 600
     assert story("power-cap", "policies.shed.latency=10 s", status=1).job["rollbacks"] == 1
 

@@ -22,7 +22,7 @@ def test_a_leak_that_is_still_draining_says_what_is_coming(heatsoak):
     assert EMPTY_S < early["breach_ahead_s"] < EMPTY_S + 20
 
 
-@pytest.mark.parametrize("name", ["slow-leak", "warming-in-steps", "late-cut"])
+@pytest.mark.parametrize("name", ["slow-leak", "warming-in-steps", "late-cut", "late-slug", "held-cap", "beat"])
 def test_the_breach_that_is_foreseen_is_the_one_that_a_longer_run_meets(heatsoak, name):
     early = summary(heatsoak, DOUBTFUL / f"{name}.cfg", status=1)
     assert early["verdict"] == "inconclusive"
@@ -113,3 +113,47 @@ def test_nor_is_a_ride_through_that_is_heading_for_a_failure(heatsoak):
     words = ("year", heatsoak.write("a.cfg", PLANT), "--weather", "hot-dry-day", "--at", "hottest",
              "--set", "duration=3 min", "--set", f"{RESTART}=20 min")
     assert heatsoak.json(*words, status=1)["ride_through"]["worst"]["verdict"] == "inconclusive"
+
+
+def test_a_looping_trace_repeats_all_that_was_played(heatsoak, tmp_path):
+    """One chiller carries the lull in which the run ends, but not the opening, which comes round again."""
+    (tmp_path / "trace.csv").write_text("time_s,power_W\n0,1000\n600,300\n1200,300\n1800,300\n2400,300\n")
+    looped = f"jobs.a.trace={tmp_path / 'trace.csv'}"
+    path = DOUBTFUL / "lull.cfg"
+    assert summary(heatsoak, path, looped, status=1)["reasons"][0].startswith("The supply of loops.c would pass")
+    assert summary(heatsoak, path, looped, "jobs.a.trace_loop=false", status=0)["verdict"] == "pass"
+
+
+def test_a_long_step_does_not_mix_a_slug_away(heatsoak):
+    """Uncooled water leaves the coolers 10 K warm, and the limit is 3 K over the set point."""
+    loose = summary(heatsoak, DOUBTFUL / "late-slug.cfg", "duration=1 h", "solver.tolerance=1 K", "solver.max_step=1 h",
+                    status=1)
+    assert loose["verdict"] == "fail" and any("tolerance" in warning for warning in loose["warnings"])
+
+
+def test_a_year_does_not_pass_by_averaging_a_pause(heatsoak):
+    year = heatsoak.json("year", DOUBTFUL / "hot-evaluation.cfg", "--no-output", "--set=year.duration=2 d", status=1)
+    assert year["verdict"] == "inconclusive" and "would pass its limit at 6 h" in year["reasons"][1]
+
+
+POD = 'duration = "10 min"; require = { no_throttle = true; }; '
+POD += "pods = { p = { rack = { nodes = 4; }; %s }; };"
+
+
+@pytest.mark.parametrize("text, proviso", [
+    (POD % 'cdu = { rejects_to = "air"; };', "held at `room.temperature`"),
+    (POD % "" + 'events = ( { at = "1 min"; do = "trip"; target = "utility"; } );', "`facility` water"),
+    (POD % "" + 'jobs = { a = { on = "pods.p"; }; }; solver = { average_swings = true; };', "were averaged"),
+    ('duration = "1 h"; site = { weather = "greensboro"; }; require = { supply_limit = true; }; loops = { c = { '
+     'load = "1 MW"; coolant = "eg35"; supply = "30 C"; limit = "33 C"; dry_cooler = { }; }; };',
+     "The weather goes on")])
+def test_a_pass_says_what_it_was_not_tried_against(heatsoak, tmp_path, text, proviso):
+    (tmp_path / "a.cfg").write_text(text)
+    assert any(proviso in reason for reason in summary(heatsoak, tmp_path / "a.cfg", status=0)["reasons"])
+
+
+def test_a_breach_is_not_dated_before_its_cause(heatsoak, tmp_path):
+    block = 'events = ( { at = "1 min"; do = "block"; target = "pods.p[0].rack[0]"; } );'
+    (tmp_path / "a.cfg").write_text(POD % "" + block)
+    done = summary(heatsoak, tmp_path / "a.cfg", "pods.p.rack.return_limit=50 C", status=1)
+    assert 60 < done["pods"]["p"]["first_over_rack_limit_s"] <= 91

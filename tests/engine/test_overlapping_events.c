@@ -84,7 +84,7 @@ TEST(an_event_on_a_tank_of_no_volume_changes_nothing) {
 
 TEST(a_throttle_event_takes_in_all_that_cross_at_its_moment) {
     static const char *const cases[][3] = {{"rack[0].node[0]", "false", "pods.p[0].rack[0].node[0]"},
-                                           
+
                                            {"rack[0]", "false", "pods.p[0].rack[0]"},
                                            {"rack", "false", "pods.p[0]"}};
     for (size_t i = 0; i < HS_COUNT_OF(cases); i++) {

@@ -30,7 +30,8 @@ def many_jobs(bench: Bench, count: int) -> Path:
     jobs = "".join(f'j{i} = {{ on = "pods.p[{i}]"; step = "{1.5 + 0.0371 * i:.4f} s"; }};' for i in range(count))
     path = bench.scratch / "jobs.cfg"
     path.write_text(f'duration = "2 h"; jobs = {{ {jobs} }};'
-                    f"pods = {{ p = {{ count = {count}; rack = {{ count = 2; nodes = 18; gpus_per_node = 4; }}; }}; }};")
+                    f"pods = {{ p = {{ count = {count}; "
+                    "rack = { count = 2; nodes = 18; gpus_per_node = 4; }; }; };")
     return path
 
 

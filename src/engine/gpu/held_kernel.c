@@ -346,7 +346,7 @@ static void follow_singly(const hs_kernel_batch *batch, size_t gpu_class, size_t
     end->held_from_s[j] = gpu.mode == HS_GPU_NORMAL ? fmax(step.entered_s[HS_GPU_THROTTLED], 0) : 0;
     end->worst_mode[j] = gpu.mode;
     for (hs_gpu_mode mode = gpu.mode + 1; mode < HS_GPU_MODES; mode++) {
-        end->worst_mode[j] = isnan(step.entered_s[mode]) ? end->worst_mode[j] : mode;
+        end->worst_mode[j] = isnan(step.entered_s[mode]) ? end->worst_mode[j] : (double)mode;
     }
     end->power_W[j] = step.mean_W;
     end->plate_C[j] = step.end.plate_C;
