@@ -205,6 +205,7 @@ static void observe_loop(hs_monitor *monitor, size_t index) {
     const bool chilling = hs_chillers_running(engine, index) > 0;
     seen->chiller_s += chilling * step_s;
     seen->free_cooling_s += (!chilling && step->cooling.rejected_W > 0) * step_s;
+    seen->frost_s += (engine->step.site->air.dry_bulb_C < loop->coolant.fluid.freezing_C) * step_s;
     seen->heat_J += step->pipes.heat_W * step_s;
     seen->chiller_J += step->cooling.chiller_power_W * step_s;
     seen->fan_J += step->fan_W * step_s;

@@ -116,6 +116,7 @@ typedef struct {
     size_t chiller_starts;
     double chiller_s;
     double free_cooling_s;
+    double frost_s;
     double heat_J;
     double chiller_J;
     double fan_J;

@@ -171,6 +171,7 @@ static hs_loop_summary sum_up_loop(const hs_monitor *monitor, size_t index, hs_s
         .chiller_starts = seen->chiller_starts,
         .chiller_s = seen->chiller_s,
         .free_cooling_s = seen->free_cooling_s,
+        .frost_s = hs_loop_outdoor_equipment(engine->model, loop) != NULL ? seen->frost_s : NAN,
         .heat_J = seen->heat_J,
         .chiller_energy_J = seen->chiller_J,
         .fan_energy_J = seen->fan_J,

@@ -79,6 +79,7 @@ typedef struct {
     size_t chiller_starts;
     double chiller_s;      /* with any chiller running */
     double free_cooling_s; /* with heat rejected and no chiller running */
+    double frost_s;        /* with the air under the freezing point of a coolant that stands outdoors */
     double heat_J;
     double chiller_energy_J;
     double fan_energy_J;

@@ -8,6 +8,7 @@
 #define COMMANDS(X) \
     X(init) \
     X(check) \
+    X(tune) \
     X(run) \
     X(size) \
     X(sweep) \

@@ -1,69 +1,15 @@
 /* Dry coolers and evaporative towers, whose fans slow to hold the set point. */
 #include "base/numeric.h"
 #include "base/root.h"
+#include "equipment/cooler_rating.h"
 #include "equipment/kinds.h"
-#include "physics/cooler.h"
 
 /* 1.5 L of water for each kWh: its latent heat near 30 C. */
 static const double EVAPORATION_M3_J = 1.5e-3 / 3.6e6;
-
-/* Of a packaged chiller's coil, which is small beside a dry cooler of the same duty. */
-static const double COIL_APPROACH_K = 12;
-
-static hs_status settle_approach(hs_group *group, bool evaporative, hs_error *error) {
-    hs_cooler_spec *spec = group->values;
-    const bool by_leaving = !isnan(spec->leaving_C);
-    if (by_leaving && hs_group_has(group, "approach")) {
-        return HS_REFUSE_AT(error, group, "leaving", "give this or `approach`, not both");
-    }
-    const double usual_K = group->section == &hs_free_cooling_section ? COIL_APPROACH_K : evaporative ? 4 : 6;
-    if (hs_group_settle(group, &spec->approach_K,
-                        by_leaving ? spec->leaving_C - spec->rated_air_C : usual_K) < 0.1) {
-        return HS_REFUSE_AT(error, group, by_leaving ? "leaving" : "approach",
-                            "impossible rating: a %s cannot cool water to %g C when the %s is %g C; the "
-                            "approach must be at least 0.1 K",
-                            group->section->name, spec->rated_air_C + spec->approach_K,
-                            evaporative ? "wet-bulb" : "dry-bulb", spec->rated_air_C);
-    }
-    return HS_OK;
-}
-
-static hs_status rate(const hs_rejection_design *design, void *rating, hs_error *error) {
-    hs_group *group = design->group;
-    const hs_site_spec *site = design->site;
-    const hs_loop_spec *loop = design->loop;
-    const bool evaporative = group->section == &hs_tower_section;
-    hs_cooler_spec *spec = group->values;
-    if (group->section == &hs_free_cooling_section) {
-        const hs_chiller_spec *chiller = group->parent->values;
-        hs_group_settle(group, &spec->design_load_W, (double)chiller->count * chiller->capacity_W);
-        hs_group_settle(group, &spec->rated_air_C, loop->supply_C - COIL_APPROACH_K);
-    }
-    hs_group_settle(group, &spec->design_load_W, loop->design_load_W);
-    hs_group_settle(group, &spec->rated_altitude_m, site->altitude_m);
-    hs_group_settle(group, &spec->rated_air_C,
-                    evaporative ? hs_min(site->wet_bulb_C, site->dry_bulb_C) : site->dry_bulb_C);
-    hs_group_settle(group, &spec->fan_power_W, (evaporative ? 0.01 : 0.02) * spec->design_load_W);
-    HS_TRY(settle_approach(group, evaporative, error));
-    if (evaporative) {
-        hs_group_settle(group, &spec->exchanger_approach_K, design->on_plant ? 0 : 1.5);
-    } else {
-        hs_group_settle(group, &spec->air_rise_K, (loop->delta_t_K + spec->approach_K) / 2);
-        hs_group_settle(group, &spec->adiabatic_above_C,
-                        hs_clamp(loop->supply_C - spec->approach_K, -70, 70));
-    }
-    if (!hs_cooler_rate(spec, evaporative, loop->delta_t_K, rating)) {
-        return HS_REFUSE_AT(error, group, evaporative ? "approach" : "air_rise",
-                            "impossible rating: the air would leave warmer than the water enters");
-    }
-    if ((evaporative || spec->adiabatic > 0) && !design->wet_bulb_known) {
-        return HS_REFUSE_AT(error, group, NULL,
-                            "this works on the wet-bulb, but the weather file has no humidity or dew point");
-    }
-    return HS_OK;
-}
+static const double WATER_KG_M3 = 997;
 
 typedef struct {
+    hs_cooler_duty duty;
     hs_cooler_setting setting;
     double running;
     double drive_K;   /* entering water less sink */
@@ -74,7 +20,7 @@ typedef struct {
 
 static bank bank_at(const hs_rejection_duty *duty) {
     const hs_cooler_spec *spec = duty->spec;
-    const hs_cooler *cooler = duty->rating;
+    const hs_cooler *cooler = &((const hs_rated_cooler *)duty->rating)->cooler;
     const hs_air *air = &duty->air;
     bank coolers = {.running = duty->running};
     if (!cooler->evaporative && coolers.running > 0 && air->dry_bulb_C > spec->adiabatic_above_C) {
@@ -84,9 +30,15 @@ static bank bank_at(const hs_rejection_duty *duty) {
         (cooler->evaporative ? air->wet_bulb_C : air->dry_bulb_C) + spec->recirculation_K - coolers.precool_K;
     coolers.drive_K = duty->entering_C - sink_C;
     if (coolers.drive_K > 0) {
-        coolers.setting =
-            hs_cooler_set(cooler, &(hs_cooler_duty){duty->capacity_rate_W_K, duty->entering_C, sink_C,
-                                                    air->pressure_Pa, 1 + spec->fouling});
+        coolers.duty =
+            (hs_cooler_duty){duty->capacity_rate_W_K,
+                             duty->entering_C,
+                             sink_C,
+                             air->pressure_Pa,
+                             1 + spec->fouling,
+                             hs_coolers_film(duty->rating, &((const hs_rated_cooler *)duty->rating)->coolant,
+                                             duty->entering_C)};
+        coolers.setting = hs_cooler_set(cooler, &coolers.duty);
         coolers.still_W_K =
             coolers.running < 1
                 ? (1 - coolers.running) * hs_cooler_conductance_W_K(&coolers.setting, spec->still_air)
@@ -104,7 +56,8 @@ static double conductance_W_K(const bank *coolers, double speed) {
 /* Under their least speed, fans cycle. */
 static double most_W(const hs_rejection_duty *duty) {
     const bank coolers = bank_at(duty);
-    const double speed = hs_max(duty->drive, ((const hs_cooler_spec *)duty->spec)->min_speed);
+    const hs_cooler_spec *spec = duty->spec;
+    const double speed = hs_min(hs_max(duty->drive, spec->min_speed), spec->max_speed);
     if (coolers.drive_K <= 0) {
         return 0;
     }
@@ -121,25 +74,33 @@ static double surplus(double speed, void *context) {
 
 static hs_rejection_use use(const hs_rejection_duty *duty, double heat_W, bool flat_out) {
     const hs_cooler_spec *spec = duty->spec;
-    const hs_cooler *cooler = duty->rating;
+    const hs_cooler *cooler = &((const hs_rated_cooler *)duty->rating)->cooler;
     bank coolers = bank_at(duty);
-    double speed = 1;
+    const double slowest = hs_min(spec->min_speed, spec->max_speed);
+    double speed = spec->max_speed;
     double turning = coolers.running;
     if (!flat_out) {
         coolers.wanted_W_K = heat_W / coolers.drive_K;
-        speed = hs_root_between(surplus, &coolers, spec->min_speed, 1, 1e-7);
+        speed = hs_root_between(surplus, &coolers, slowest, spec->max_speed, 1e-7);
     }
-    if (speed == spec->min_speed && !flat_out) {
+    if (speed == slowest && !flat_out) {
         turning *= hs_clamp(hs_ratio(coolers.wanted_W_K - coolers.still_W_K,
                                      conductance_W_K(&coolers, speed) - coolers.still_W_K, 0),
                             0, 1);
     }
     const double air_W_K = turning * speed * coolers.setting.air_share * cooler->air;
-    const double evaporation_W = cooler->evaporative ? heat_W : air_W_K * coolers.precool_K;
-    return (hs_rejection_use){
-        turning * spec->fan_power_W * speed * speed * speed,
-        evaporation_W > 0 ? evaporation_W * EVAPORATION_M3_J * spec->cycles / (spec->cycles - 1) : 0,
-        speed * hs_ratio(turning, coolers.running, 0)};
+    double evaporation_m3_s = EVAPORATION_M3_J * air_W_K * coolers.precool_K;
+    if (cooler->evaporative) {
+        evaporation_m3_s =
+            heat_W * (isnan(spec->latent_share)
+                          ? hs_tower_evaporation_kg_J(&coolers.setting, &coolers.duty,
+                                                      duty->air.dry_bulb_C + spec->recirculation_K, speed) /
+                                WATER_KG_M3
+                          : spec->latent_share * EVAPORATION_M3_J);
+    }
+    return (hs_rejection_use){turning * spec->fan_power_W * speed * speed * speed,
+                              evaporation_m3_s > 0 ? evaporation_m3_s * spec->cycles / (spec->cycles - 1) : 0,
+                              speed * hs_ratio(turning, coolers.running, 0)};
 }
 
 const hs_kind_descriptor hs_dry_cooler_kind = {
@@ -151,8 +112,8 @@ const hs_kind_descriptor hs_dry_cooler_kind = {
     .verbs = HS_VERB(TRIP) | HS_VERB(FAIL_TRANSFER),
     .fails = true,
     .role = HS_REJECTS_HEAT,
-    .rejection =
-        &(const hs_rejection){HS_TO_DRY_AIR, HS_FAN_STOP, HS_FAN_START, sizeof(hs_cooler), rate, most_W, use},
+    .rejection = &(const hs_rejection){HS_TO_DRY_AIR, HS_FAN_STOP, HS_FAN_START, sizeof(hs_rated_cooler),
+                                       hs_coolers_rate, most_W, use},
 };
 
 const hs_kind_descriptor hs_tower_kind = {
@@ -164,6 +125,6 @@ const hs_kind_descriptor hs_tower_kind = {
     .verbs = HS_VERB(TRIP) | HS_VERB(FAIL_TRANSFER),
     .fails = true,
     .role = HS_REJECTS_HEAT,
-    .rejection =
-        &(const hs_rejection){HS_TO_WET_AIR, HS_FAN_STOP, HS_FAN_START, sizeof(hs_cooler), rate, most_W, use},
+    .rejection = &(const hs_rejection){HS_TO_WET_AIR, HS_FAN_STOP, HS_FAN_START, sizeof(hs_rated_cooler),
+                                       hs_coolers_rate, most_W, use},
 };

@@ -7,6 +7,8 @@
 #ifndef HS_EQUIPMENT_REJECTION_H
 #define HS_EQUIPMENT_REJECTION_H
 
+#include "base/notes.h"
+#include "physics/fluid.h"
 #include "schema/event_kind.h"
 #include "schema/loop.h"
 #include "schema/scenario.h"
@@ -20,6 +22,9 @@ typedef struct {
     bool on_plant;
     const hs_site_spec *site;
     bool wet_bulb_known;
+    const hs_fluid *coolant;
+    double flow_m3_s; /* at design */
+    hs_notes *warnings;
     double capacity_rate_W_K; /* of the loop's design flow */
     double plant_rate_W_K;    /* of the loop's share of its plant's */
 } hs_rejection_design;

@@ -21,6 +21,9 @@ static hs_status rate_rejection(const hs_compiler *compiler, hs_stage *stage, hs
         .loop = loop->spec,
         .on_plant = loop->is_plant,
         .site = model->site.spec,
+        .coolant = &loop->coolant.fluid,
+        .flow_m3_s = loop->flow_m3_s,
+        .warnings = &compiler->model->warnings,
         .wet_bulb_known = model->site.weather == NULL || model->site.weather->has_humidity,
         .capacity_rate_W_K = loop->flow_m3_s * loop->coolant.heat_J_m3_K,
         .plant_rate_W_K = loop->plant_share * plant->flow_m3_s * plant->coolant.heat_J_m3_K};

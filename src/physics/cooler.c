@@ -28,6 +28,7 @@ bool hs_cooler_rate(const hs_cooler_spec *spec, bool evaporative, double range_K
     const double conductance_W_K = spec->design_load_W / (range_K + spec->approach_K);
     *cooler = (hs_cooler){.evaporative = evaporative,
                           .water_W_K = spec->design_load_W / range_K,
+                          .water_exponent = evaporative ? 1 - FILL_AIR_EXPONENT : WATER_FILM_EXPONENT,
                           .air_density_kg_m3 = hs_air_density_kg_m3(spec->rated_air_C, pressure_Pa)};
     if (evaporative) {
         const double entering_C = spec->rated_air_C + spec->approach_K + spec->exchanger_approach_K + range_K;
@@ -48,7 +49,7 @@ hs_cooler_setting hs_cooler_set(const hs_cooler *cooler, const hs_cooler_duty *d
     return (hs_cooler_setting){
         .cooler = cooler,
         .water_W_K = duty->water_W_K,
-        .water_film = pow(water_share, cooler->evaporative ? 1 - FILL_AIR_EXPONENT : WATER_FILM_EXPONENT),
+        .water_film = duty->film * pow(water_share, cooler->water_exponent),
         .air_share = hs_air_density_kg_m3(duty->sink_C, duty->pressure_Pa) / cooler->air_density_kg_m3,
         .air_heat = cooler->evaporative
                         ? saturated_heat_J_kg_K(duty->sink_C, duty->entering_C, duty->pressure_Pa)
@@ -72,4 +73,25 @@ double hs_cooler_conductance_W_K(const hs_cooler_setting *setting, double fan_sp
     const double resistance = WATER_RESISTANCE_SHARE / setting->water_film +
                               (1 - WATER_RESISTANCE_SHARE) / pow(air_share, AIR_FILM_EXPONENT);
     return hs_crossflow_conductance_W_K(ua_W_K / resistance, setting->water_W_K, air_W_K);
+}
+
+/* Braun again: the air moves towards saturation at one effective surface, in humidity as in enthalpy. */
+double hs_tower_evaporation_kg_J(const hs_cooler_setting *setting, const hs_cooler_duty *duty,
+                                 double dry_bulb_C, double fan_speed) {
+    const hs_cooler *cooler = setting->cooler;
+    const double air_share = setting->air_share * fan_speed;
+    const double heat_W = hs_cooler_conductance_W_K(setting, fan_speed) * (duty->entering_C - duty->sink_C);
+    if (!(heat_W > 0)) {
+        return 0;
+    }
+    const double air_kg_s = cooler->air * air_share;
+    const double fill_kg_s =
+        cooler->ua / setting->fouling * setting->water_film * pow(air_share, FILL_AIR_EXPONENT);
+    const double saturated_kg_s = -air_kg_s * expm1(-fill_kg_s / air_kg_s);
+    const double surface_C = hs_air_saturated_at_C(
+        hs_air_saturated_enthalpy_J_kg(duty->sink_C, duty->pressure_Pa) + heat_W / saturated_kg_s,
+        duty->pressure_Pa);
+    return saturated_kg_s / heat_W *
+           (hs_air_saturated_humidity(surface_C, duty->pressure_Pa) -
+            hs_air_humidity_from_wet_bulb(dry_bulb_C, duty->sink_C, duty->pressure_Pa));
 }

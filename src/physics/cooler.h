@@ -14,6 +14,7 @@ typedef struct {
     double water_W_K;
     double air_density_kg_m3;
     double exchanger_K_W;
+    double water_exponent; /* of the water's flow, in its film or in a tower's fill */
 } hs_cooler;
 
 /* `spec` has all its values. False if no equipment could meet the rating. */
@@ -25,6 +26,7 @@ typedef struct {
     double sink_C; /* the dry-bulb at the coil, or a tower's wet-bulb */
     double pressure_Pa;
     double fouling; /* multiplies the thermal resistance */
+    double film;    /* multiplies what the water's film conducts, for its viscosity */
 } hs_cooler_duty;
 
 /* What does not depend on fan speed, worked out once. */
@@ -39,5 +41,9 @@ typedef struct {
 
 hs_cooler_setting hs_cooler_set(const hs_cooler *cooler, const hs_cooler_duty *duty);
 double hs_cooler_conductance_W_K(const hs_cooler_setting *setting, double fan_speed);
+
+/* What a tower evaporates for each joule that it rejects. */
+double hs_tower_evaporation_kg_J(const hs_cooler_setting *setting, const hs_cooler_duty *duty,
+                                 double dry_bulb_C, double fan_speed);
 
 #endif

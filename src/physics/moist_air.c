@@ -54,6 +54,25 @@ typedef struct {
     double pressure_Pa;
 } moist_air;
 
+static double enthalpy_surplus_J_kg(double temperature_C, void *context) {
+    const moist_air *air = context;
+    return hs_air_saturated_enthalpy_J_kg(temperature_C, air->pressure_Pa) - air->enthalpy_J_kg;
+}
+
+double hs_air_saturated_at_C(double enthalpy_J_kg, double pressure_Pa) {
+    return hs_root_between(enthalpy_surplus_J_kg, &(moist_air){enthalpy_J_kg, NAN, pressure_Pa}, -70, 80,
+                           0.01);
+}
+
+double hs_air_humidity_from_wet_bulb(double dry_bulb_C, double wet_bulb_C, double pressure_Pa) {
+    const double saturated = hs_air_saturated_humidity(wet_bulb_C, pressure_Pa);
+    const double water_J_kg = WATER_HEAT_J_KG_K * wet_bulb_C;
+    return hs_max(
+        (enthalpy_J_kg(wet_bulb_C, saturated) - saturated * water_J_kg - DRY_AIR_HEAT_J_KG_K * dry_bulb_C) /
+            (LATENT_HEAT_J_KG + VAPOUR_HEAT_J_KG_K * dry_bulb_C - water_J_kg),
+        0);
+}
+
 /* The energy balance of adiabatic saturation, which closes at the wet-bulb. */
 static double saturation_surplus_J_kg(double wet_bulb_C, void *context) {
     const moist_air *air = context;

@@ -57,12 +57,12 @@
 #define WIRING(feed) FEED(feed), BOARDS, TRANSFER(BEST_CASE("0 s", "4 s", ASSUMED)), LOAD_STEP(BEST_CASE("1", "2", ASSUMED))
 #define IT_WIRING BOARDS, TRANSFER(NEUTRAL("0 s"))
 
-#define CONTROLLER(per_error, error, most_gain, output) \
+#define CONTROLLER(per_error, error, no_error, most_gain, output) \
     {NUMBER("gain", controller.gain, per_error, 0, 1000), UNSET, USUALLY(0, most_gain), .help = "Gives it a real controller, in place of an ideal one: the change of " output "."}, \
     {PERIOD("integral_time", controller.integral_s), UNSET, .help = "In this time a steady error adds as much again. Without it the controller is proportional, and droops."}, \
     {NUMBER("scan", controller.scan_s, HS_DURATION, 0.01, 3600), ASSUMED("1 s"), .help = "The time between the controller's decisions."}, \
-    {NUMBER("dead_band", controller.dead_band, error, 0, 20), NEUTRAL("0"), .help = "The error, either way, that the controller ignores."}
-#define TEMPERATURE_CONTROLLER(output) CONTROLLER(HS_PER_KELVIN, HS_DIFFERENCE, 0.99, output " for each degree too warm")
+    {NUMBER("dead_band", controller.dead_band, error, 0, 20), NEUTRAL(no_error), .help = "The error, either way, that the controller ignores."}
+#define TEMPERATURE_CONTROLLER(output) CONTROLLER(HS_PER_KELVIN, HS_DIFFERENCE, "0 K", 0.99, output " for each degree too warm")
 #define FEED_FORWARD \
     {NUMBER("feed_forward", controller.feed_forward, HS_FRACTION, 0, 10), NEUTRAL("0"), .help = "What the controller adds to its output when IT power rises by its whole design value."}, \
     {DELAY("feed_forward_delay", controller.feed_forward_delay_s), DERIVED_AS("the time that heat takes through the pipes"), .help = "How long it waits to do so."}, \

@@ -3,11 +3,31 @@
 #include "schema/declare.h"
 
 // clang-format off
+#define SPEC hs_cooler_rating_spec
+#define POINT(air, words) \
+    {LIQUID_TEMPERATURE("entering", entering_C), REQUIRED, .help = "The water that enters."}, \
+    {LIQUID_TEMPERATURE("leaving", leaving_C), REQUIRED, .help = "The water that leaves."}, \
+    {AIR_TEMPERATURE(air, air_C), REQUIRED, .help = (words)}, \
+    {FLOW("flow", flow_m3_s), SIZED_AS("the loop's design flow"), .help = "Through all the units together."}, \
+    {NUMBER("fan_speed", fan_speed, HS_FRACTION, 0.01, 1), NEUTRAL("1"), .help = "As a share of full speed."}
+static const hs_parameter dry_rating_parameters[] = {POINT("dry_bulb", "The air that enters.")};
+static const hs_section dry_rating_section = {
+    "dry cooler rating", "A datasheet's or a measured point, in place of `approach`. Several are fitted together.", PARAMETERS(dry_rating_parameters)};
+static const hs_parameter wet_rating_parameters[] = {POINT("wet_bulb", "Of the air that enters.")};
+static const hs_section wet_rating_section = {
+    "tower rating", "A datasheet's or a measured point, in place of `approach`. Several are fitted together.", PARAMETERS(wet_rating_parameters)};
+#undef SPEC
+
 #define SPEC hs_cooler_spec
+#define VISCOSITY \
+    {TEXT("rated_coolant", rated_coolant), UNSET, .help = "The coolant for which the rating was given, such as \"water\", if it is not the loop's."}, \
+    {NUMBER("viscosity_exponent", viscosity_exponent, HS_PLAIN, 0, 1), .fallback = "0.45", .basis = HS_DERIVED, \
+     .help = "The coolant's film conducts as its viscosity to minus this power: Reynolds to the 0.85, by Prandtl to the 0.4."}
 #define COIL \
     {LIQUID_TEMPERATURE("leaving", leaving_C), UNSET, .help = "The rated leaving water, in place of `approach`."}, \
     {NUMBER("rated_altitude", rated_altitude_m, HS_LENGTH, -500, 6000), SIZED_AS("the site's"), .help = "The altitude of the rating point."}, \
     {SHARE("min_speed", min_speed), ASSUMED("0.15"), .help = "Below this speed the fans cycle."}, \
+    {NUMBER("max_speed", max_speed, HS_FRACTION, 0.01, 1), NEUTRAL("1"), LIVE, .help = "The most that the fans may run at, as under a limit on noise."}, \
     {NUMBER("fouling", fouling, HS_FRACTION, 0, 100), BEST_CASE("0", "0.1", ASSUMED), LIVE, .help = "Added thermal resistance, as a share of the clean resistance."}, \
     {NUMBER("recirculation", recirculation_K, HS_DIFFERENCE, 0, 40), BEST_CASE("0 K", "1 K", ASSUMED), LIVE, .help = "How much warmer than outdoors the entering air is."}, \
     TEMPERATURE_CONTROLLER("fan speed"), \
@@ -27,6 +47,7 @@ static const hs_parameter free_cooling_parameters[] = {
     {AIR_TEMPERATURE("rated_dry_bulb", rated_air_C), DERIVED_AS("12 K under the loop's supply"), .help = "The air of the rating point."},
     {NUMBER("air_rise", air_rise_K, HS_DIFFERENCE, 0.1, 100), ASSUMED_AS("half of entering water less dry-bulb"), .help = "How much the air warms at the rating point."},
     {POWER("fan_power", fan_power_W, 0), ASSUMED_AS("2 % of `design_load`"), .size = true, .help = "All fans at full speed."},
+    VISCOSITY,
     COIL,
 };
 const hs_section hs_free_cooling_section = {
@@ -40,9 +61,11 @@ static const hs_parameter dry_cooler_parameters[] = {
     {POWER("fan_power", fan_power_W, 0), ASSUMED_AS("2 % of `design_load`"), .size = true, .help = "All fans at full speed."},
     {NUMBER("adiabatic", adiabatic, HS_FRACTION, 0, 0.98), NEUTRAL("0"), LIVE, .help = "How far wetted pads take the air from dry-bulb towards wet-bulb."},
     {AIR_TEMPERATURE("adiabatic_above", adiabatic_above_C), DERIVED_AS("the loop's supply less `approach`"), .help = "The dry-bulb above which the pads are wetted."},
+    VISCOSITY,
     COOLER_BANK,
 };
-const hs_section hs_dry_cooler_section = {"dry cooler", "Finned coils with fans that hold the set point.", PARAMETERS(dry_cooler_parameters)};
+static const hs_subsection dry_cooler_parts[] = {{"rating", HS_ANY, &dry_rating_section}};
+const hs_section hs_dry_cooler_section = {"dry cooler", "Finned coils with fans that hold the set point.", PARAMETERS(dry_cooler_parameters), SUBSECTIONS(dry_cooler_parts)};
 
 static const hs_parameter tower_parameters[] = {
     {NUMBER("approach", approach_K, HS_DIFFERENCE, -50, 60), ASSUMED_AS("4 K"), USUALLY(1.5, 15),
@@ -51,9 +74,11 @@ static const hs_parameter tower_parameters[] = {
     {NUMBER("exchanger_approach", exchanger_approach_K, HS_DIFFERENCE, 0, 20), ASSUMED_AS("1.5 K on a loop; none in a plant"),
      .help = "What the plate exchanger between tower and loop adds at design load."},
     {POWER("fan_power", fan_power_W, 0), ASSUMED_AS("1 % of `design_load`"), .size = true, .help = "All fans at full speed."},
+    {NUMBER("latent_share", latent_share, HS_FRACTION, 0, 2), UNSET, .help = "Evaporate 1.5 L for each kWh of this share of the heat, in place of what the air takes up."},
     COOLER_BANK,
 };
-const hs_section hs_tower_section = {"tower", "Evaporative towers with fans that hold the set point.", PARAMETERS(tower_parameters)};
+static const hs_subsection tower_parts[] = {{"rating", HS_ANY, &wet_rating_section}};
+const hs_section hs_tower_section = {"tower", "Evaporative towers with fans that hold the set point.", PARAMETERS(tower_parameters), SUBSECTIONS(tower_parts)};
 #undef SPEC
 
 #define SPEC hs_economiser_spec

@@ -5,6 +5,17 @@
 #include "schema/controller.h"
 #include "schema/scenario.h"
 
+/* A datasheet's or a measured point of such a bank. */
+typedef struct {
+    double entering_C;
+    double leaving_C;
+    double air_C;
+    double flow_m3_s;
+    double fan_speed;
+    double heat_W; /* these two are no settings: what the point comes to, and what the fit gives for it */
+    double fitted_W;
+} hs_cooler_rating_spec;
+
 /* A bank of dry coolers or of towers. */
 typedef struct {
     size_t count;
@@ -15,6 +26,7 @@ typedef struct {
     double rated_altitude_m;
     double fan_power_W;
     double min_speed;
+    double max_speed;
     double still_air;
     double fouling;
     double recirculation_K;
@@ -25,7 +37,10 @@ typedef struct {
     double air_rise_K;           /* dry coolers only */
     double adiabatic;            /* dry coolers only */
     double adiabatic_above_C;    /* dry coolers only */
+    const char *rated_coolant;   /* dry coolers only */
+    double viscosity_exponent;   /* dry coolers only */
     double exchanger_approach_K; /* towers only */
+    double latent_share;         /* towers only */
 } hs_cooler_spec;
 
 typedef struct {

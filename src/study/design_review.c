@@ -149,6 +149,7 @@ static bool coolers_carry(const hs_model *model, const hs_loop *loop, double loa
     const double set_point_C = loop->reset != NULL ? loop->reset->highest_C : loop->spec->supply_C;
     const double supply_C = isnan(loop->spec->limit_C) ? set_point_C : loop->spec->limit_C;
     hs_rejection_duty duty = {
+        .drive = 1,
         .capacity_rate_W_K = loop->flow_m3_s * loop->coolant.heat_J_m3_K,
         .air = {site->dry_bulb_C, hs_min(site->wet_bulb_C, site->dry_bulb_C), model->site.pressure_Pa},
         .plant_C = loop->plant != HS_NONE ? model->loops[loop->plant].spec->supply_C : NAN,
@@ -234,6 +235,14 @@ static hs_loop_review review_loop(const hs_simulation *simulation, size_t index)
     return review;
 }
 
+static hs_status add_rating(hs_design_review *review, const hs_group *group, double rated_W, double fitted_W,
+                            hs_error *error) {
+    const char *path = hs_arena_text(&review->arena, hs_group_path(group).text);
+    review->ratings[review->rating_count++] =
+        (hs_rating_review){path, rated_W, fitted_W, fitted_W / rated_W - 1};
+    return path != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
+}
+
 static hs_status review_ratings(hs_design_review *review, const hs_pod_kind *pod, const hs_cdu_kind *cdu,
                                 hs_error *error) {
     if (hs_group_count(cdu->group, "rating") < 2) {
@@ -244,22 +253,23 @@ static hs_status review_ratings(hs_design_review *review, const hs_pod_kind *pod
         const double fitted_W = hs_exchanger_capacity_W(
             &cdu->exchanger, point->approach_K, pod->coolant.heat_J_m3_K * point->flow_m3_s,
             pod->facility_heat_J_m3_K * point->facility_flow_m3_s);
-        const char *path = hs_arena_text(&review->arena, hs_group_path(group).text);
-        if (path == NULL) {
-            return HS_OUT_OF_MEMORY(error);
-        }
-        review->ratings[review->rating_count++] =
-            (hs_rating_review){path, point->capacity_W, fitted_W, fitted_W / point->capacity_W - 1};
+        HS_TRY(add_rating(review, group, point->capacity_W, fitted_W, error));
+    }
+    return HS_OK;
+}
+
+static hs_status review_cooler_ratings(hs_design_review *review, const hs_group *coolers, hs_error *error) {
+    HS_EACH_CHILD (group, coolers, "rating") {
+        const hs_cooler_rating_spec *point = group->values;
+        HS_TRY(add_rating(review, group, point->heat_W, point->fitted_W, error));
     }
     return HS_OK;
 }
 
 static size_t count_ratings(const hs_model *model) {
     size_t count = 0;
-    for (size_t i = 0; i < model->pod_kind_count; i++) {
-        HS_EACH_CHILD (cdu, model->pod_kinds[i].group, "cdu") {
-            count += hs_group_count(cdu, "rating");
-        }
+    for (const hs_group *group = model->spec->root; group != NULL; group = hs_group_walk(group)) {
+        count += hs_group_count(group, "rating");
     }
     return count;
 }
@@ -290,6 +300,11 @@ hs_status hs_design_review_make(const hs_simulation *simulation, hs_design_revie
         review->loops[i].n_plus_1 =
             review->loops[i].n_plus_1 &&
             !(needs_plant(model, &model->loops[i]) && !review->loops[model->loops[i].plant].n_plus_1);
+    }
+    for (size_t i = 0; i < model->stage_count; i++) {
+        HS_TRY(model->stages[i].rejection != NULL
+                   ? review_cooler_ratings(review, model->stages[i].group, error)
+                   : HS_OK);
     }
     hs_simulation_design_faults(simulation, &review->faults);
     return HS_OK;

@@ -86,7 +86,7 @@ TEST(coolers_reproduce_their_rating_and_need_flow_and_air) {
     for (int evaporative = 0; evaporative <= 1; evaporative++) {
         hs_cooler cooler;
         assert_true(hs_cooler_rate(&spec, evaporative, 10, &cooler));
-        hs_cooler_duty duty = {1e5, 40 + 1.5 * evaporative, 25, 101325, 1};
+        hs_cooler_duty duty = {1e5, 40 + 1.5 * evaporative, 25, 101325, 1, 1};
         assert_near(rejected_W(&cooler, duty, 1), 1e6, 1e-2);
         assert_between(rejected_W(&cooler, duty, 0.5), 0.5e6, 0.8e6);
         assert_near(rejected_W(&cooler, duty, 0), 0, 0);
@@ -108,7 +108,8 @@ TEST(the_dry_cooler_agrees_with_modelica) {
     assert_true(hs_cooler_rate(&spec, false, 8, &cooler));
     for (size_t i = 0; i < count; i++) {
         const double *row = rows[i];
-        assert_near(rejected_W(&cooler, (hs_cooler_duty){row[2] * MODELICA_J_KG_K, row[1], row[0], 101325, 1},
+        assert_near(rejected_W(&cooler,
+                               (hs_cooler_duty){row[2] * MODELICA_J_KG_K, row[1], row[0], 101325, 1, 1},
                                row[3]),
                     row[5], 0.05 * fabs(row[5]));
     }

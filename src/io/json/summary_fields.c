@@ -108,6 +108,7 @@ static const hs_summary_field loop_fields[] = {
     OF_TYPE(COUNT, chiller_starts, "Compressor starts"),
     HOURS("chiller_hours", chiller_s, "Time with any chiller running"),
     HOURS("free_cooling_hours", free_cooling_s, "Time with heat rejected and no chiller running"),
+    HOURS("below_freezing_hours", frost_s, "Time with the air under the coolant's freezing point; none unless the coolant goes outdoors"),
     KWH("heat_kWh", heat_J, "Heat into the loop"),
     KWH("chiller_energy_kWh", chiller_energy_J, "Energy of the chillers"),
     KWH("fan_energy_kWh", fan_energy_J, "Energy of dry cooler and tower fans"),

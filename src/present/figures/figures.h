@@ -9,6 +9,7 @@
 hs_describer hs_describe_run;
 hs_describer hs_describe_overlay; /* of its `runs` */
 hs_describer hs_describe_size;
+hs_describer hs_describe_tuning;
 hs_describer hs_describe_year;  /* with any `starts` of its ride-through, each like the worst */
 hs_describer hs_describe_sweep; /* with the `labels` of its columns and its first `cases`: see cases.h */
 hs_describer hs_describe_calibration; /* a fit, or a comparison */

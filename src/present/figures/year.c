@@ -61,6 +61,7 @@ HS_FIGURES(loop_table, HS_NAME_COLUMN,
     HS_FIGURE("starts", "{chiller_starts}"),
     HS_FIGURE("supply peak", "{supply_peak_C}"),
     HS_FIGURE("over limit", "{over_limit_hours:hours}{limit_C:if}", HS_KEPT),
+    HS_FIGURE("below freezing", "{below_freezing_hours?:hours}", HS_AS_BAD),
     HS_FIGURE("chiller energy", "{chiller_energy_kWh?:energy}", HS_PAGE_ONLY),
     HS_FIGURE("fan energy", "{fan_energy_kWh?:energy}", HS_PAGE_ONLY),
     HS_FIGURE("pump energy", "{pump_energy_kWh?:energy}", HS_PAGE_ONLY));

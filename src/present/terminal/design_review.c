@@ -72,7 +72,7 @@ static void describe(hs_sheet *sheet, json_t *facts) {
     hs_sheet_table(sheet, "Heat of each pod", hs_fact(facts, "pods"), pod_heat_table);
     hs_sheet_table(sheet, "Flow of each pod", hs_fact(facts, "pods"), pod_flow_table);
     hs_sheet_table(sheet, "CDUs of each pod", hs_fact(facts, "pods"), cdu_table);
-    hs_sheet_table(sheet, "CDU rating points", hs_fact(facts, "ratings"), rating_table);
+    hs_sheet_table(sheet, "Rating points", hs_fact(facts, "ratings"), rating_table);
     hs_sheet_table(sheet, "Heat and flow of each loop", hs_fact(facts, "loops"), loop_table);
     hs_sheet_table(sheet, "Class and duty", hs_fact(facts, "loops"), duty_table);
     hs_sheet_table(sheet, "Redundancy, with the pumps' heat", hs_fact(facts, "loops"), redundancy_table);

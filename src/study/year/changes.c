@@ -99,7 +99,7 @@ static hs_status run_ups_in_eco_mode(editor *self, hs_group *group, const hs_gro
 
 /* More coil or fill, with the same fans and the same air. */
 static hs_status approach_closer(editor *self, hs_group *group, const hs_group *resolved) {
-    if (!is_a(group, "dry_cooler") && !is_a(group, "tower")) {
+    if ((!is_a(group, "dry_cooler") && !is_a(group, "tower")) || hs_group_count(group, "rating") > 0) {
         return HS_OK;
     }
     const hs_cooler_spec *spec = resolved->values;
