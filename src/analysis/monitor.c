@@ -256,7 +256,6 @@ static void observe_entry(hs_monitor *monitor, const hs_log_entry *entry) {
     case HS_SHUTDOWN:
         hs_episodes_lose_power(monitor, engine->model->units[entry->subject.index].index);
         return;
-
     case HS_CHILLER_START:
         monitor->loops[engine->model->units[entry->subject.index].owner].chiller_starts++;
         break;

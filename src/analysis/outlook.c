@@ -80,8 +80,15 @@ static double longest_period_s(const hs_model *model) {
         period_s = fmax(
             period_s, loop->chiller_count > 0 ? loop->staging->up_delay_s + loop->staging->down_delay_s : 0);
     }
-    for (size_t i = 0; i < model->pod_kind_count; i++) {
-        period_s = fmax(period_s, model->pod_kinds[i].gpu->reboot_s);
+    /* No reading shows what is on its way along a branch, or through a tank in the return. */
+    for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
+        period_s = fmax(period_s, pod->gpu->reboot_s);
+        period_s = fmax(period_s, pod->loop != HS_NONE ? pod->spec->branch_volume_m3 / pod->branch_share /
+                                                             model->loops[pod->loop].flow_m3_s
+                                                       : 0);
+    }
+    for (const hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
+        period_s = fmax(period_s, (loop->tank_volume_m3 - loop->cold_volume_m3) / loop->flow_m3_s);
     }
     for (size_t i = 0; i < model->chiller_count; i++) {
         period_s = fmax(period_s, model->chillers[i]->min_run_s + model->chillers[i]->min_off_s +

@@ -135,9 +135,11 @@ static hs_loop_summary sum_up_loop(const hs_monitor *monitor, size_t index, hs_s
 
     warn_of_extremes(loop->group, &loop->coolant, seen->coldest_C, seen->hottest_C, summary);
     if (seen->beyond_curves) {
-        hs_notes_add(&summary->warnings,
-                     "loops.%s: a chiller ran outside the range of its curves, which were held at their edge",
-                     loop->group->name);
+        hs_notes_add(
+            &summary->warnings,
+            "%s: a chiller ran outside the range of its curves, which were held at their edge, or of "
+            "its capacity table",
+            hs_group_path(loop->group).text);
     }
     warn_of_frost(monitor, loop, summary);
     const bool lost_cooling = hs_deficit_is_notable(&outage->worst_deficit, loop);

@@ -53,7 +53,8 @@ static inline hs_time hs_chiller_ready_at(const hs_chiller *chiller) {
 /* Whether staging may count on it. Waiting for power, as the others are, does not count against it; any other
  * trouble does. */
 static inline bool hs_chiller_is_sound(const hs_chiller *chiller) {
-    const bool retrying = chiller->called && !chiller->running && chiller->failures > 0;
+    const bool retrying =
+        chiller->called && !chiller->running && (chiller->failures > 0 || chiller->too_warm);
     return !chiller->tripped && !chiller->locked_out && !chiller->stranded && !retrying;
 }
 

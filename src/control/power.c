@@ -74,8 +74,10 @@ static hs_event_kinds switch_ups(hs_power *power, const hs_power_spec *spec) {
     const bool fed = power->live[HS_FEED_GENERATOR];
     power->ups_overloaded =
         !fed && (power->ups_overloaded || power->ups_load_W > MOST_UPS_LOAD * spec->ups_rating_W);
-    power->live[HS_FEED_UPS] =
-        fed || (!power->dead && !power->ups_tripped && !power->ups_overloaded && ups_left(power, spec) > 0);
+    const bool called_on = !fed && !power->dead && !power->ups_tripped && !power->ups_overloaded;
+    /* What rounding leaves would bring it back to life as soon as its load had gone. */
+    power->ups_charge = called_on && ups_left(power, spec) <= 0 ? 0 : power->ups_charge;
+    power->live[HS_FEED_UPS] = fed || (called_on && power->ups_charge > 0);
     const bool gave_out = was_live && !power->live[HS_FEED_UPS] && !power->dead;
     return gave_out ? HS_EVENT_BIT(power->ups_overloaded ? HS_UPS_OVERLOAD : HS_UPS_EMPTY) : 0;
 }

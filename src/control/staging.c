@@ -91,6 +91,8 @@ static size_t next_in_turn(const hs_chiller_bank *bank, const hs_staging_demand 
         const hs_chiller *chiller = &bank->chillers[i];
         if (chiller->called != (aim == TO_SHED) || !hs_chiller_is_sound(chiller) ||
             (aim == TO_SHED && !can_be_spared(bank, demand, called, i)) ||
+            (aim == TO_SHED && !chiller->running &&
+             could_replace_one(bank, demand, with(bank, called, i, -1), i, now)) ||
             (aim == TO_REPLACE_A_LARGER && !could_replace_one(bank, demand, called, i, now))) {
             continue;
         }

@@ -22,7 +22,7 @@ static bool was_restored(const action *act, hs_kind kind, const size_t at[HS_LEV
     for (size_t i = 0; act->engine->state.events[index].met_restore && i < model->event_count; i++) {
         const hs_target *restored = &model->events[i].target;
         if (model->events[i].spec->verb == HS_DO_RESTORE && hs_event_came_after(act->engine, i, index) &&
-            hs_target_is_of(restored, act->owner) && hs_kind_is_within(kind, restored->kind) &&
+            hs_target_is_of(restored, act->owner) && hs_kind_is_restored_with(kind, restored->kind) &&
             hs_target_names(restored, at)) {
             return true;
         }
@@ -36,9 +36,8 @@ static bool changes(const action *act, hs_kind kind, const size_t at[HS_LEVELS])
            !(act->change < 0 && act->verb != HS_DO_SAG && was_restored(act, kind, at));
 }
 
-/* A `restore` also reaches the parts of its target. */
 static bool reaches(const action *act, hs_kind kind) {
-    return act->verb == HS_DO_RESTORE ? hs_kind_is_within(kind, act->event->target.kind)
+    return act->verb == HS_DO_RESTORE ? hs_kind_is_restored_with(kind, act->event->target.kind)
                                       : kind == act->event->target.kind;
 }
 

@@ -7,6 +7,7 @@
 #include "engine/plant/tank.h"
 #include "engine/pod/circuit.h"
 #include "engine/power/loads.h"
+#include "engine/power/power.h"
 #include "model/places.h"
 
 /* One class of equipment, a share of the way through the latest step. */
@@ -17,6 +18,7 @@ typedef struct {
 } probe;
 
 #define SITE (at->engine->step.site)
+#define BOARD (at->index + 1) /* after the site's own source */
 #define LOOP (&at->engine->model->loops[at->index])
 #define LOOP_STEP (&at->engine->step.loops[at->index])
 #define LOOP_STATE (&at->engine->state.loops[at->index])
@@ -92,15 +94,32 @@ READS(gpu_held_back, hs_gpu_class_held_share(at->engine, at->index))
 READS(gpu_state, hs_gpu_class_worst_mode(at->engine, at->index))
 // clang-format on
 
+static double ups_charge_of(const probe *at, size_t source) {
+    return along(at, at->engine->step.ups_charge_before[source],
+                 at->engine->state.sources[source].ups_charge);
+}
+
 READER(ups_charge) {
     double lowest = 1;
     for (size_t i = 0; i < at->engine->model->source_count; i++) {
-        const double charge =
-            along(at, at->engine->step.ups_charge_before[i], at->engine->state.sources[i].ups_charge);
-        lowest = at->engine->model->sources[i].used ? hs_min(lowest, charge) : lowest;
+        lowest = at->engine->model->sources[i].used ? hs_min(lowest, ups_charge_of(at, i)) : lowest;
     }
     return lowest;
 }
+
+READER(board_supply) {
+    const hs_power *power = &at->engine->state.sources[BOARD];
+    if (power->live[HS_FEED_GENERATOR]) {
+        return power->generator_on ? HS_ON_GENERATOR : HS_ON_UTILITY;
+    }
+    return power->live[HS_FEED_UPS] ? HS_ON_BATTERY : HS_ON_NOTHING;
+}
+
+// clang-format off
+READS(board_power, hs_power_load_W(at->engine, BOARD, false))
+READS(board_ups_power, hs_power_load_W(at->engine, BOARD, true))
+READS(board_ups_charge, ups_charge_of(at, BOARD))
+// clang-format on
 
 READER(loop_spare_capacity) {
     double able_W = 0;
@@ -115,18 +134,42 @@ READER(loop_spare_capacity) {
     return LOOP->chiller_count > 0 ? hs_ratio(able_W - load_W, LOOP_STEP->pipes.heat_W, NAN) : NAN;
 }
 
-/* The mean over a loop's tanks, by volume. */
+/* A loop's main tanks are those that stand as its `main_tank` does. */
+static bool is_main(const hs_model *model, size_t tank) {
+    const hs_tank *design = &model->tanks[tank];
+    return design->spec->placement == model->tanks[model->loops[design->loop].main_tank].spec->placement;
+}
+
+/* The mean over those that are open, by their share of the flow; with none open, over them all. */
 static double over_tanks(const probe *at, size_t loop, double (*read)(const probe *at, size_t tank)) {
-    const hs_loop *design = &at->engine->model->loops[loop];
+    const hs_model *model = at->engine->model;
+    const hs_loop *design = &model->loops[loop];
+    bool any_open = false;
+    for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
+        any_open = any_open || (is_main(model, i) && at->engine->step.tanks[i].weight > 0);
+    }
     double mean = design->tank_count > 0 ? 0 : NAN;
     for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
-        mean += at->engine->model->tanks[i].spec->volume_m3 / design->tank_volume_m3 * read(at, i);
+        const double weight = any_open ? at->engine->step.tanks[i].weight : model->tanks[i].flow_share;
+        mean += is_main(model, i) ? weight * read(at, i) : 0;
     }
     return mean;
 }
 
 static double tank_turnovers(const probe *at, size_t tank) {
     return at->engine->step.tanks[tank].parcels / (double)at->engine->model->tanks[tank].spec->cells;
+}
+
+static double tank_flow_m3_s(const probe *at, size_t tank) {
+    return tank_turnovers(at, tank) * at->engine->model->tanks[tank].spec->volume_m3 / SITE->step_s;
+}
+
+READER(loop_tank_flow) {
+    double sum_m3_s = LOOP->tank_count > 0 ? 0 : NAN;
+    for (size_t i = LOOP->first_tank; i < LOOP->first_tank + LOOP->tank_count; i++) {
+        sum_m3_s += is_main(at->engine->model, i) ? tank_flow_m3_s(at, i) : 0;
+    }
+    return sum_m3_s;
 }
 
 static double tank_bottom_C(const probe *at, size_t tank) {
@@ -136,15 +179,21 @@ static double tank_bottom_C(const probe *at, size_t tank) {
 
 /* The column has moved on since the time asked for, so the water that was at a height is looked for
  * downstream. */
+static double tank_depth_C(const probe *at, size_t tank, double depth) {
+    return hs_column_at_C(hs_tank_column(at->engine, tank),
+                          depth + (1 - at->share) * tank_turnovers(at, tank));
+}
+
 static double tank_layer_C(const probe *at, size_t tank) {
     const size_t layers = at->engine->model->output->tank_layers;
-    return hs_column_at_C(hs_tank_column(at->engine, tank),
-                          ((double)(at->index % layers) + 0.5) / (double)layers +
-                              (1 - at->share) * tank_turnovers(at, tank));
+    return tank_depth_C(at, tank, ((double)(at->index % layers) + 0.5) / (double)layers);
 }
 
 // clang-format off
-READS(loop_tank_flow, over_tanks(at, at->index, tank_turnovers) * LOOP->tank_volume_m3 / SITE->step_s)
+READS(tank_charge, hs_tank_charge(at->engine, at->index, at->share))
+READS(tank_flow, tank_flow_m3_s(at, at->index))
+READS(tank_top_temperature, tank_depth_C(at, at->index, 0))
+READS(tank_outlet_temperature, tank_bottom_C(at, at->index))
 READS(loop_tank_usable, hs_tanks_usable(at->engine, at->index))
 READS(loop_tank_outlet_temperature, over_tanks(at, at->index, tank_bottom_C))
 READS(loop_tank_temperature, over_tanks(at, at->index / at->engine->model->output->tank_layers, tank_layer_C))

@@ -126,9 +126,8 @@ typedef struct {
     bool swapped; /* the two pairs of GPU temperatures, an odd number of times */
     hs_time next_event;
     hs_time inputs_move_until;
-    hs_time
-        next_connection; /* of a unit that waits for its transfer switch, or its step of a generator's load */
-    bool it_unpowered;   /* some of it */
+    hs_time next_connection; /* of a unit, by its transfer switch or its step of a generator's load */
+    bool it_unpowered;       /* some of it */
     hs_room_state room;
     hs_ledger ledger;
 } hs_site_state;

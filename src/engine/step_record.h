@@ -133,10 +133,11 @@ typedef struct {
     double entering_C;
     double most_W;
     double heat_W;
+    double power_W;
 } hs_stage_step;
 
 typedef struct {
-    double weight;   /* its share of the volume that is open in its stage */
+    double weight;   /* its share of the flow that the open tanks of its stage take */
     double wanted_W; /* the cooling that it would take at its full recharge flow */
     double share;    /* of the loop's flow, that a parallel tank is asked to take */
     bool valve_lags;
@@ -196,6 +197,7 @@ typedef struct {
     double mean_C;
     double end_C;
     double before_C;
+    double fans_W;
 } hs_room_step;
 
 enum { HS_MOST_SWINGS = 8 };

@@ -67,6 +67,10 @@ bool hs_kind_is_within(hs_kind inner, hs_kind outer) {
     return inner == outer;
 }
 
+bool hs_kind_is_restored_with(hs_kind kind, hs_kind restored) {
+    return kind == HS_AT_UTILITY ? restored == HS_AT_UTILITY : hs_kind_is_within(kind, restored);
+}
+
 hs_level hs_kind_level(hs_kind kind) {
     return kinds[kind]->within == HS_AT_SITE ? HS_POD_LEVEL : hs_kind_level(kinds[kind]->within) + 1;
 }

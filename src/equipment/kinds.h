@@ -75,6 +75,9 @@ const hs_rejection *hs_rejection_of(const hs_group *group);
 /* Whether `inner` is `outer`, or a part of it. */
 bool hs_kind_is_within(hs_kind inner, hs_kind outer);
 
+/* A `restore` reaches its target's parts, but mending a board does not end an outage of its utility. */
+bool hs_kind_is_restored_with(hs_kind kind, hs_kind restored);
+
 /* Of an indexed kind. */
 hs_level hs_kind_level(hs_kind kind);
 

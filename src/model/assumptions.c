@@ -86,6 +86,10 @@ static bool has_events(const hs_model *model, const hs_group *group) {
     return model->event_count > 0;
 }
 
+static bool load_may_change(const hs_model *model, const hs_group *group) {
+    return has_events(model, group) || has_jobs(model, group) || model->site.weather != NULL;
+}
+
 static bool has_rules(const hs_model *model, const hs_group *group) {
     (void)group;
     return model->rule_count > 0;
@@ -131,8 +135,7 @@ static bool has_a_valve(const hs_model *model, const hs_group *group) {
 }
 
 static bool has_backup(const hs_model *model, const hs_group *group) {
-    (void)model;
-    return hs_group_has(group, "backup");
+    return has_events(model, group) && hs_group_has(group, "backup");
 }
 
 static bool waits_for_generator(const hs_model *model, const hs_group *group) {
@@ -160,13 +163,8 @@ static const struct {
     condition *holds;
     const char *switched_by;
 } relevance[] = {
-    {"power", "transfer_", .holds = loses_utility},
-    {"power", "load_step_time", .holds = loses_utility},
-    {"board", "", .holds = loses_utility},
-    {NULL, "transfer", .holds = has_backup},
-    {NULL, "load_step", .holds = waits_for_generator},
     {"pod", "branch_volume", .switched_by = "distance"},
-    {"chiller", "start_delay", .holds = has_events},
+    {"chiller", "start_delay", .holds = load_may_change},
     {"chiller", "restart_limit", .holds = has_events},
     {"chiller", "max_flow", .holds = has_variable_flow},
     {"tank", "efficiency", .holds = is_stratified},
@@ -180,6 +178,8 @@ static const struct {
     {"power", "distribution_loss", .holds = takes_losses},
     {"power", "fixed_load", .holds = takes_losses},
     {"power", "", .holds = loses_utility},
+    {NULL, "transfer", .holds = has_backup},
+    {NULL, "load_step", .holds = waits_for_generator},
     {"filter", "loading", .switched_by = "drop"},
     {"sensor", "noise", .holds = has_rules},
     {"sensor", "flow_noise", .holds = has_rules},
@@ -242,7 +242,8 @@ static bool matters(const hs_model *model, hs_setting setting) {
 
 static bool is_assumption(const hs_model *model, hs_assumption_scope scope, hs_setting setting) {
     const hs_origin *origin = hs_setting_origin(setting);
-    return origin->source < HS_FROM_FILE && hs_setting_has_value(setting) &&
+    return origin->source < HS_FROM_FILE &&
+           (hs_setting_has_value(setting) || setting.parameter->typical != NULL) &&
            (scope == HS_ALL_ASSUMPTIONS || (origin->basis != HS_NEUTRAL && matters(model, setting)));
 }
 

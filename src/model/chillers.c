@@ -70,7 +70,6 @@ static hs_status check_condenser(const hs_compiler *compiler, const hs_loop *loo
 static void settle_rating(hs_group *group, double capacity_W) {
     hs_chiller_spec *spec = group->values;
     const bool air = spec->condenser == HS_AIR_COOLED;
-
     hs_group_settle(group, &spec->cop, air ? 3.0 : 6.33);
     hs_group_settle(group, &spec->rated_supply_C, air ? 6.67 : 5.56);
     hs_group_settle(group, &spec->rated_condenser_C, air ? 35 : 29.44);

@@ -1,6 +1,20 @@
-/* Warnings of what a scenario says, or leaves out, to no effect. */
+/* Which equipment and sources are in use, with warnings of what a scenario says to no effect. */
 #include "model/compile.h"
 #include "model/wiring.h"
+
+/* With no boards, a loop stands for the IT load whether or not it has any of its own. */
+static bool is_it_load(const hs_model *model, const hs_equipment *row) {
+    if (row->kind != HS_AT_LOOP) {
+        return row->kind == HS_AT_RACK && model->racks[row->index].kind->spec->powered;
+    }
+    const hs_loop *loop = &model->loops[row->owner];
+    bool loaded = model->source_count == 1 || loop->spec->load_W > 0;
+    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+        loaded = loaded || (!loop->is_plant && event->target.kind == HS_AT_SETTING &&
+                            event->target.owner == loop->load);
+    }
+    return loaded;
+}
 
 /* A loop is wired for its plain load, and a tank for its valve. */
 static bool draws_power(const hs_model *model, const hs_equipment *row) {
@@ -10,7 +24,7 @@ static bool draws_power(const hs_model *model, const hs_equipment *row) {
     if (row->kind == HS_AT_TANK) {
         return model->tanks[row->index].spec->placement == HS_TANK_PARALLEL;
     }
-    return row->kind != HS_AT_LOOP || model->loops[row->owner].spec->load_W > 0;
+    return row->is_it_load || (row->kind != HS_AT_LOOP && row->kind != HS_AT_RACK);
 }
 
 static void mark_used(hs_model *model, size_t source) {
@@ -90,6 +104,9 @@ static void survey_event(hs_model *model, const hs_event *event) {
 
 hs_status hs_compile_doubts(hs_compiler *compiler) {
     hs_model *model = compiler->model;
+    for (hs_equipment *row = model->units; row < model->units + model->unit_count; row++) {
+        row->is_it_load = is_it_load(model, row);
+    }
     survey_sources(model);
     for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
         if (event->target.kind < HS_AT_JOB && event->spec->verb != HS_DO_RESTORE) {

@@ -1,5 +1,4 @@
 /* Compiling the table of equipment. */
-
 #include "model/compile.h"
 #include "model/equipment.h"
 #include "model/wiring.h"

@@ -157,12 +157,10 @@ static hs_status allocate_chillers(hs_compiler *compiler) {
 hs_status hs_compile_loops(hs_compiler *compiler) {
     hs_model *model = compiler->model;
     HS_TRY(allocate_chillers(compiler));
-
     /* Plants come last, by when their loops have added their loads. */
     for (hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
         HS_TRY(size_circuit(compiler, loop));
         HS_TRY(hs_compile_chillers(compiler, loop));
-
         HS_TRY(join_plant(compiler, loop));
     }
     for (hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
@@ -175,6 +173,7 @@ hs_status hs_compile_loops(hs_compiler *compiler) {
     }
     model->physical[HS_OF_SITE] = 1;
     model->physical[HS_OF_LOOP] = model->loop_count;
+    model->physical[HS_OF_TANK] = model->tank_count;
     model->physical[HS_OF_LAYER] =
         model->tank_cell_count > 0 ? model->loop_count * model->output->tank_layers : 0;
     return HS_OK;

@@ -69,6 +69,7 @@ typedef struct {
     size_t index;         /* of a pod, CDU, rack, chiller or tank, in the Model's array of those */
     hs_group *group;      /* its settings, or else those of its parent */
     hs_wiring wiring;
+    bool is_it_load;
     bool absent; /* it takes events, but is not there to fail: a tank of no volume, say */
 } hs_equipment;
 
@@ -83,6 +84,7 @@ typedef struct {
     hs_group *group;
     const hs_power_spec *spec;
     size_t fed_from; /* HS_NONE unless it shares another's utility and generator */
+    size_t root;     /* the source that has those: itself, or the first of such a chain */
     bool used;
     uint64_t key;
     size_t board; /* these four are units */
@@ -296,6 +298,7 @@ typedef struct {
     size_t unit;
     size_t chiller; /* that it goes with, or HS_NONE */
     double efficiency;
+    double flow_share; /* of its stage's, with all in service */
     double parcel_J_K;
     double dispersion;
     double conduction_per_s;
@@ -328,6 +331,7 @@ typedef struct {
     uint64_t chiller_key; /* of their random draws */
     size_t first_tank;
     size_t tank_count;
+    size_t main_tank;      /* its first that is not in the return, or else its first */
     double tank_volume_m3; /* of them all; NaN without any */
     double cold_volume_m3; /* of those that are not in the return; 0 without any */
     bool has_coils;        /* in its chillers */

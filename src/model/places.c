@@ -81,6 +81,12 @@ hs_path hs_place_name(const hs_model *model, hs_owner owner, size_t index) {
         hs_text_add(
             &text, "%s",
             model->loops[owner == HS_OF_LOOP ? index : index / model->output->tank_layers].group->name);
+    } else if (owner == HS_OF_TANK) {
+        const hs_tank *tank = &model->tanks[index];
+        hs_text_add(&text, "%s.tank[%zu]", model->loops[tank->loop].group->name,
+                    model->units[tank->unit].at[HS_UNIT_LEVEL]);
+    } else if (owner == HS_OF_BOARD) {
+        hs_text_add(&text, "%s", model->sources[index + 1].group->name);
     } else if (owner == HS_OF_JOB) {
         hs_text_add(&text, "%s", model->jobs[index].group->name);
     } else if (owner == HS_OF_POD) {

@@ -13,7 +13,8 @@ size_t hs_place_class(const hs_model *model, hs_owner owner, size_t index);
 
 size_t hs_place_class_count(const hs_model *model, hs_owner owner);
 
-/* "warm", "main[3]", "train" or "main[3].rack[2].node[5].gpu[1]"; a tank layer gives its loop. */
+/* "warm", "warm.tank[1]", "main[3]", "train" or "main[3].rack[2].node[5].gpu[1]"; a tank layer gives its
+ * loop. */
 hs_path hs_place_name(const hs_model *model, hs_owner owner, size_t index);
 
 /* Writes rising indices as "[0-2,5]", cutting a long list short with "...". */

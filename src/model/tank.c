@@ -9,8 +9,7 @@ static const double WATER_DIFFUSIVITY_M2_S = 1.43e-7;
 /* Tanks measured at an inlet Froude number near 1 stratify well, and those well above it do not. */
 static const double DOUBTFUL_FROUDE = 2;
 
-static void check_froude(const hs_compiler *compiler, const hs_loop *loop, hs_tank *tank, hs_group *group,
-                         double flow_share) {
+static void check_froude(const hs_compiler *compiler, const hs_loop *loop, hs_tank *tank, hs_group *group) {
     hs_tank_spec *spec = group->values;
     const hs_fluid *fluid = &loop->coolant.fluid;
     const double cold_kg_m3 = hs_fluid_at(fluid, spec->charge_C).density_kg_m3;
@@ -18,7 +17,7 @@ static void check_froude(const hs_compiler *compiler, const hs_loop *loop, hs_ta
     hs_group_settle(group, &spec->diffuser_height_m, spec->height_m / 20);
     hs_group_settle(group, &spec->diffuser_length_m,
                     hs_max(sqrt(2 * M_PI * spec->volume_m3 / spec->height_m), 0.01));
-    tank->froude = hs_tank_froude(flow_share * loop->pumped_m3_s, spec->diffuser_length_m,
+    tank->froude = hs_tank_froude(tank->flow_share * loop->pumped_m3_s, spec->diffuser_length_m,
                                   spec->diffuser_height_m, 1 - warm_kg_m3 / cold_kg_m3);
     if (isinf(tank->froude) && tank->efficiency > 0.5) {
         hs_notes_add(&compiler->model->warnings,
@@ -62,6 +61,7 @@ static double fans_back_s(const hs_model *model, const hs_loop *loop) {
     return model->electrical.generator_start_s + restart_s;
 }
 
+/* A mixed vessel's outlet has risen by a tenth of a step once this share of it has been replaced. */
 static double efficiency_of(const hs_tank_spec *spec) {
     return spec->mixed ? -log(0.9) : spec->efficiency;
 }
@@ -90,7 +90,6 @@ static hs_status settle_count(const hs_compiler *compiler, const hs_loop *loop, 
         compiler->error);
 }
 
-/* Of the loop's flow, with all in service. */
 static double flow_share_of(const hs_loop *loop, const hs_tank_spec *own) {
     double beside_m3 = 0;
     HS_EACH_CHILD (group, loop->group, "tank") {
@@ -107,10 +106,11 @@ static hs_status add_tanks(const hs_compiler *compiler, hs_loop *loop, hs_group 
     hs_tank tank = {.spec = spec,
                     .loop = (size_t)(loop - model->loops),
                     .efficiency = efficiency_of(spec),
+                    .flow_share = flow_share_of(loop, spec),
                     .parcel_J_K = loop->coolant.heat_J_m3_K * spec->volume_m3 / (double)spec->cells,
                     .dispersion = hs_tank_dispersion(spec->efficiency),
                     .conduction_per_s = WATER_DIFFUSIVITY_M2_S / hs_square(spec->height_m)};
-    check_froude(compiler, loop, &tank, group, flow_share_of(loop, spec));
+    check_froude(compiler, loop, &tank, group);
     for (size_t i = 0; i < spec->count; i++) {
         model->tanks = hs_arena_extend(&model->arena, model->tanks, model->tank_count, sizeof tank);
         if (model->tanks == NULL) {
@@ -121,6 +121,9 @@ static hs_status add_tanks(const hs_compiler *compiler, hs_loop *loop, hs_group 
         model->tanks[model->tank_count++] = tank;
         model->tank_cell_count += HS_COLUMN_CELLS(spec->cells);
     }
+    const bool leads =
+        loop->cold_volume_m3 == 0 && (loop->tank_count == 0 || spec->placement != HS_TANK_IN_RETURN);
+    loop->main_tank = leads ? model->tank_count - spec->count : loop->main_tank;
     const double volume_m3 = (double)spec->count * spec->volume_m3;
     loop->tank_volume_m3 = loop->tank_count > 0 ? loop->tank_volume_m3 + volume_m3 : volume_m3;
     loop->cold_volume_m3 += spec->placement != HS_TANK_IN_RETURN ? volume_m3 : 0;
@@ -134,22 +137,39 @@ static double hand_time_s(const hs_model *model, const hs_loop *loop) {
     return loop->chiller_count > 0 ? loop->restart_s : fmax(plant_s, fans_back_s(model, loop));
 }
 
+/* Without a size, tanks share the hand formula's volume: those in the return among themselves. */
+static hs_status settle_volume(const hs_compiler *compiler, const hs_loop *loop, hs_group *group) {
+    hs_tank_spec *spec = group->values;
+    if (!isnan(spec->capacity_J) && hs_group_has(group, "volume")) {
+        return HS_REFUSE_AT(compiler->error, group, "capacity", "give this or `volume`, not both");
+    }
+    double sharing = 0;
+    HS_EACH_CHILD (other, loop->group, "tank") {
+        const hs_tank_spec *fellow = other->values;
+        sharing += (fellow->placement == HS_TANK_IN_RETURN) == (spec->placement == HS_TANK_IN_RETURN)
+                       ? (double)fellow->count
+                       : 0;
+    }
+    hs_group_settle(group, &spec->volume_m3,
+                    isnan(spec->capacity_J)
+                        ? volume_for_m3(loop, spec, loop->spec->design_load_W / sharing, loop->hand_time_s)
+                        : volume_for_m3(loop, spec, spec->capacity_J, 1));
+    return HS_OK;
+}
+
 hs_status hs_compile_tanks(hs_compiler *compiler, hs_loop *loop) {
     loop->first_tank = compiler->model->tank_count;
-    loop->tank_volume_m3 = loop->hand_time_s = loop->hand_volume_m3 = NAN;
+    loop->tank_volume_m3 = loop->hand_volume_m3 = NAN;
+    loop->hand_time_s =
+        hs_group_child(loop->group, "tank") != NULL ? hand_time_s(compiler->model, loop) : NAN;
     size_t count = 0;
     HS_EACH_CHILD (group, loop->group, "tank") {
         const hs_tank_spec *spec = group->values;
         HS_TRY(check_temperatures(compiler, loop, group));
         HS_TRY(settle_count(compiler, loop, group));
         count += spec->count;
-        if (isnan(loop->hand_time_s) ||
-            (isnan(loop->hand_volume_m3) && spec->placement != HS_TANK_IN_RETURN)) {
-            loop->hand_time_s = hand_time_s(compiler->model, loop);
-            loop->hand_volume_m3 =
-                spec->placement != HS_TANK_IN_RETURN
-                    ? volume_for_m3(loop, spec, loop->spec->design_load_W, loop->hand_time_s)
-                    : NAN;
+        if (isnan(loop->hand_volume_m3) && spec->placement != HS_TANK_IN_RETURN) {
+            loop->hand_volume_m3 = volume_for_m3(loop, spec, loop->spec->design_load_W, loop->hand_time_s);
         }
     }
     if (count > HS_MOST_TANKS) {
@@ -157,12 +177,7 @@ hs_status hs_compile_tanks(hs_compiler *compiler, hs_loop *loop) {
                             HS_MOST_TANKS);
     }
     HS_EACH_CHILD (group, loop->group, "tank") {
-        hs_tank_spec *spec = group->values;
-        hs_group_settle(
-            group, &spec->volume_m3,
-            isnan(spec->capacity_J)
-                ? volume_for_m3(loop, spec, loop->spec->design_load_W / (double)count, loop->hand_time_s)
-                : volume_for_m3(loop, spec, spec->capacity_J, 1));
+        HS_TRY(settle_volume(compiler, loop, group));
     }
     HS_EACH_CHILD (group, loop->group, "tank") {
         HS_TRY(((const hs_tank_spec *)group->values)->volume_m3 < 1e-6 ? HS_OK

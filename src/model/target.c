@@ -36,7 +36,7 @@ static bool level_within(const hs_indices *inner, const hs_target *outer, size_t
 }
 
 bool hs_target_within(const hs_target *inner, const hs_target *outer) {
-    bool within = hs_target_is_of(outer, inner->owner) && hs_kind_is_within(inner->kind, outer->kind);
+    bool within = hs_target_is_of(outer, inner->owner) && hs_kind_is_restored_with(inner->kind, outer->kind);
     for (size_t level = 0; within && level < HS_LEVELS; level++) {
         within = level_within(&inner->level[level], outer, level);
     }

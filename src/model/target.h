@@ -43,7 +43,7 @@ bool hs_target_has(const hs_target *target, size_t level, size_t index);
 /* Whether it takes in these indices, at every level. */
 bool hs_target_names(const hs_target *target, const size_t at[HS_LEVELS]);
 
-/* Whether all that `inner` names is named by `outer`, or is a part of that. */
+/* Whether all that `inner` names is named by `outer`, or is restored with that. */
 bool hs_target_within(const hs_target *inner, const hs_target *outer);
 
 struct hs_model;

@@ -51,7 +51,6 @@ size_t hs_cdu_turn(const hs_pod_kind *pod, size_t member, size_t local, size_t e
 
 static hs_status add_board(const hs_compiler *compiler, hs_group *group) {
     hs_model *model = compiler->model;
-    const hs_power_spec *site = model->sources[0].spec;
     hs_power_spec *spec = group->values;
     const size_t fed_from = spec->fed_from != NULL ? board_named(model, spec->fed_from) : HS_NONE;
     if (spec->fed_from != NULL && fed_from == HS_NONE) {
@@ -60,22 +59,32 @@ static hs_status add_board(const hs_compiler *compiler, hs_group *group) {
     }
     for (const hs_parameter *own = group->section->parameters;
          own < group->section->parameters + group->section->parameter_count; own++) {
-        const double inherited =
-            own->type == HS_TYPE_NUMBER ? *(const double *)((const char *)site + own->offset) : NAN;
+        if (own->type != HS_TYPE_NUMBER) {
+            continue;
+        }
+        if (fed_from != HS_NONE && hs_group_has(group, own->key) && strncmp(own->key, "ups_", 4) != 0) {
+            return HS_REFUSE_AT(
+                compiler->error, group, own->key,
+                "a board that is `fed_from` another has no generator of its own; set this on `%s`",
+                model->sources[model->sources[fed_from].root].group->name);
+        }
+        const double inherited = hs_group_number(model->sources[0].group, own->key, NAN);
         if (!isnan(inherited)) {
             hs_group_settle(group, (double *)((char *)spec + own->offset), inherited);
         }
     }
-    model->sources[model->source_count++] =
+    const size_t index = model->source_count++;
+    model->sources[index] =
         (hs_power_source){.group = group,
                           .spec = spec,
                           .fed_from = fed_from,
+                          .root = fed_from != HS_NONE ? model->sources[fed_from].root : index,
                           .key = hs_key_text(model->sources[0].key, group->name)};
     return HS_OK;
 }
 
-static hs_status use_boards(const hs_compiler *compiler, const hs_group *group, const char *key,
-                            hs_texts names) {
+static hs_status check_boards(const hs_compiler *compiler, const hs_group *group, const char *key,
+                              hs_texts names) {
     for (size_t i = 0; i < names.count; i++) {
         const size_t board = board_named(compiler->model, names.items[i]);
         if (board == HS_NONE) {
@@ -89,8 +98,8 @@ static hs_status use_boards(const hs_compiler *compiler, const hs_group *group, 
 
 static hs_status check_wiring(const hs_compiler *compiler, const hs_group *group) {
     const hs_wiring_spec *spec = hs_wiring_spec_of(group);
-    HS_TRY(use_boards(compiler, group, "board", spec->board));
-    HS_TRY(use_boards(compiler, group, "backup", spec->backup));
+    HS_TRY(check_boards(compiler, group, "board", spec->board));
+    HS_TRY(check_boards(compiler, group, "backup", spec->backup));
     for (size_t turn = 0; turn < hs_min_size(spec->board.count * spec->backup.count, 10000); turn++) {
         const hs_wiring wiring = hs_wiring_of(compiler->model, group, turn);
         if (wiring.source == wiring.backup) {
@@ -126,6 +135,7 @@ hs_status hs_compile_sources(hs_compiler *compiler) {
             hs_max(model->electrical.generator_start_s,
                    source->fed_from == HS_NONE ? source->spec->generator_start_s : 0);
     }
+    model->physical[HS_OF_BOARD] = boards;
     for (const hs_group *group = compiler->root; group != NULL; group = hs_group_walk(group)) {
         HS_TRY(hs_wiring_spec_of(group) != NULL ? check_wiring(compiler, group) : HS_OK);
     }

@@ -45,10 +45,9 @@ static const hs_parameter chiller_parameters[] = {
     {DELAY("min_off", min_off_s), ASSUMED("5 min"), .help = "Once staged off, it stays off at least this long."},
     {DELAY("start_to_start", start_to_start_s), BEST_CASE("0 s", "10 min", ASSUMED), .help = "The least time between its own starts, restarts included."},
     {SHARE("min_flow", min_flow), BEST_CASE("0", "0.3", ASSUMED), .help = "Under variable-primary pumping it trips below this share of its design flow."},
-    
-    {NUMBER("max_flow", max_flow, HS_FRACTION, 0.5, 100), UNSET, TYPICALLY("1.5", ASSUMED),
+    {NUMBER("max_flow", max_flow, HS_FRACTION, 0.5, 100), NO_LIMIT("1.5", ASSUMED),
      .help = "Under variable-primary pumping, the most that it passes, as a share of its design flow. Any more goes by uncooled, and calls another."},
-    {LIQUID_TEMPERATURE("restart_limit", restart_limit_C), UNSET, TYPICALLY("45 C", ASSUMED), .help = "It does not start while the water that enters it is warmer than this."},
+    {LIQUID_TEMPERATURE("restart_limit", restart_limit_C), NO_LIMIT("45 C", ASSUMED), .help = "It does not start while the water that enters it is warmer than this."},
     {DELAY("low_flow_delay", low_flow_delay_s), ASSUMED("10 s"), .help = "How long the flow may stay low before that trip."},
     {NUMBER("condenser_limit", condenser_limit_C, HS_TEMPERATURE, 0, 100), ASSUMED_AS("52 C air-cooled, 45 C water-cooled, and at least 5 K over `rated_condenser`"),
      .help = "The high-pressure cut-out: it trips when the air or water entering the condenser passes this."},

@@ -35,6 +35,7 @@
 /* A default that no real plant reaches. A pass is tried again with the typical value. */
 #define TYPICALLY(value, basis) .typical = (value), .typical_basis = HS_##basis
 #define BEST_CASE(value, typical, basis) ASSUMED(value), TYPICALLY(typical, basis)
+#define NO_LIMIT(typical, its_basis) .basis = HS_ASSUMED, TYPICALLY(typical, its_basis)
 #define OF(key) .typical_of = (key)
 
 #define UNSET .basis = HS_NEUTRAL

@@ -25,7 +25,7 @@
     X(CHILLER_LOW_FLOW, "chiller_low_flow", "chiller tripped on low flow") \
     X(CHILLER_HOT_CONDENSER, "chiller_hot_condenser", "chiller tripped on condenser temperature") \
     X(CHILLER_WARM_WATER, "chiller_warm_water", "chiller will not start on water this warm") \
-    X(CHILLER_START,  "chiller_start", "chiller started") \
+    X(CHILLER_START, "chiller_start", "chiller started") \
     X(CHILLER_START_FAILED, "chiller_start_failed", "chiller failed to restart") \
     X(CHILLER_LOCKOUT, "chiller_lockout", "chiller locked out") \
     X(CHILLER_STOP, "chiller_stop", "chiller staged off") \

@@ -30,7 +30,7 @@ static const hs_section site_section = {"site", "The outdoor air.", PARAMETERS(s
 #undef SPEC
 
 #define SPEC hs_power_spec
-#define AS_THE_SITE DERIVED_AS("the site's")
+#define AS_THE_SITE .automatic = "the site's", .basis = HS_NEUTRAL
 static const hs_parameter board_parameters[] = {
     {TEXT("fed_from", fed_from), UNSET, .help = "An earlier board whose utility and generator it shares. It then has only its UPS, as a mechanical UPS does."},
     {DELAY("generator_start", generator_start_s), AS_THE_SITE, .help = "As under `power`, as are the rest."},

@@ -13,6 +13,10 @@ const char *const *hs_signal_meanings(hs_signal_id signal) {
     static const char *const states[] = {"normal", "throttled", "slowed", "off", NULL};
     static const char *const causes[HS_CAUSES + 1] = {"none",         "high power", "low flow", "warm supply",
                                                       "fouled plate", "power lost", "power cut"};
+    static const char *const supplies[] = {"utility", "generator", "battery", "dead", NULL};
+    if (signal == HS_SIGNAL_board_supply) {
+        return supplies;
+    }
     if (signal == HS_SIGNAL_gpu_state || signal == HS_SIGNAL_rack_gpu_state) {
         return states;
     }
@@ -20,8 +24,8 @@ const char *const *hs_signal_meanings(hs_signal_id signal) {
 }
 
 const char *hs_owner_name(hs_owner owner) {
-    static const char *const names[HS_OWNERS] = {"site", "loop", "layer", "pod",
-                                                 "job",  "rack", "node",  "gpu"};
+    static const char *const names[HS_OWNERS] = {"site", "loop", "layer", "tank", "board",
+                                                 "pod",  "job",  "rack",  "node", "gpu"};
     return names[owner];
 }
 

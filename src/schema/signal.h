@@ -11,6 +11,8 @@ typedef enum {
     HS_OF_SITE,
     HS_OF_LOOP,
     HS_OF_LAYER,
+    HS_OF_TANK,
+    HS_OF_BOARD,
     HS_OF_POD,
     HS_OF_JOB,
     HS_OF_RACK,
@@ -23,6 +25,9 @@ typedef enum {
    A total adds up, and a worst case is taken, over the circuits of a pod with in-rack CDUs. */
 typedef enum { HS_INSTANT, HS_MEAN, HS_PEAK } hs_reduction;
 typedef enum { HS_TOTAL, HS_AVERAGE, HS_HIGHEST, HS_LOWEST } hs_combination;
+
+/* What a board runs on. The numbers are those of `board_supply`. */
+typedef enum { HS_ON_UTILITY, HS_ON_GENERATOR, HS_ON_BATTERY, HS_ON_NOTHING } hs_supply;
 
 /* Why a GPU is held back. The numbers are those of `gpu_cause`. */
 typedef enum {
@@ -61,11 +66,19 @@ typedef enum {
     X(loop_fan_power, LOOP, POWER, MEAN, TOTAL, "Dry cooler and tower fan power") \
     X(loop_pump_power, LOOP, POWER, MEAN, TOTAL, "Loop pump power") \
     X(loop_water_use, LOOP, FLOW, MEAN, TOTAL, "Evaporation and blowdown") \
-    X(loop_tank_charge, LOOP, FRACTION, INSTANT, TOTAL, "Tank charge") \
-    X(loop_tank_usable, LOOP, FRACTION, INSTANT, TOTAL, "Share of the tank at or under the loop's limit; with no limit, within a tenth of `delta_t` of the supply") \
-    X(loop_tank_flow, LOOP, FLOW, INSTANT, TOTAL, "Flow down through the tank; negative while it recharges") \
-    X(loop_tank_outlet_temperature, LOOP, TEMPERATURE, INSTANT, TOTAL, "Water at the bottom of the tank") \
-    X(loop_tank_temperature, LAYER, TEMPERATURE, INSTANT, TOTAL, "Tank temperature, from the top layer down") \
+    X(loop_tank_charge, LOOP, FRACTION, INSTANT, TOTAL, "Charge of the tanks, by volume, but for those in the return") \
+    X(loop_tank_usable, LOOP, FRACTION, INSTANT, TOTAL, "Share of those tanks at or under the loop's limit; with no limit, within a tenth of `delta_t` of the supply") \
+    X(loop_tank_flow, LOOP, FLOW, INSTANT, TOTAL, "Flow down through the main tanks; negative while they recharge") \
+    X(loop_tank_outlet_temperature, LOOP, TEMPERATURE, INSTANT, TOTAL, "Water at the bottom of the main tanks that are open") \
+    X(loop_tank_temperature, LAYER, TEMPERATURE, INSTANT, TOTAL, "Temperature of the main tanks that are open, from the top layer down") \
+    X(tank_charge, TANK, FRACTION, INSTANT, TOTAL, "Charge of one tank") \
+    X(tank_flow, TANK, FLOW, INSTANT, TOTAL, "Flow down through it; negative while it recharges") \
+    X(tank_top_temperature, TANK, TEMPERATURE, INSTANT, TOTAL, "Water at its top") \
+    X(tank_outlet_temperature, TANK, TEMPERATURE, INSTANT, TOTAL, "Water at its bottom") \
+    X(board_supply, BOARD, PLAIN, PEAK, TOTAL, "What the board runs on, at worst") \
+    X(board_power, BOARD, POWER, INSTANT, TOTAL, "Power of the equipment on the board and on those that it feeds, electrical losses aside") \
+    X(board_ups_power, BOARD, POWER, INSTANT, TOTAL, "Power of the equipment on the board's UPS") \
+    X(board_ups_charge, BOARD, FRACTION, INSTANT, TOTAL, "Charge of the board's UPS") \
     X(pod_supply_temperature, POD, TEMPERATURE, INSTANT, HIGHEST, "Pod supply where it reaches the racks") \
     X(pod_return_temperature, POD, TEMPERATURE, INSTANT, HIGHEST, "Pod return where it leaves the racks") \
     X(pod_flow, POD, FLOW, INSTANT, TOTAL, "Pod flow") \

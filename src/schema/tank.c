@@ -31,5 +31,5 @@ static const hs_parameter tank_parameters[] = {
      .help = "The inlet's length, for the Froude number."},
     {COUNT("cells", cells, 20, HS_MOST_TANK_CELLS), NEUTRAL("100"), .help = "The resolution. Mixing comes from `efficiency`, not from this."},
 };
-const hs_section hs_tank_section = {"tank", "A stratified tank, warm at the top.", PARAMETERS(tank_parameters)};
+const hs_section hs_tank_section = {"tank", "Tanks, which are stratified and warm at the top unless they are `mixed`.", PARAMETERS(tank_parameters)};
 // clang-format on

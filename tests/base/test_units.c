@@ -109,8 +109,9 @@ TEST(no_spelling_is_shadowed_by_another) {
         const hs_unit_table *table = hs_unit_table_of(kind);
         for (const hs_unit *unit = table->units; unit < table->units + table->unit_count; unit++) {
             for (size_t s = 0; s < HS_MOST_SPELLINGS && unit->spellings[s] != NULL; s++) {
-                hs_conversion conversion;
-                assert_true(hs_unit_find(kind, unit->spellings[s], &conversion));
+                /* A unit of the inverse is no scale, so a data file cannot be in it. */
+                hs_conversion conversion = {.scale = unit->times / unit->per};
+                assert_int_equal(hs_unit_find(kind, unit->spellings[s], &conversion), unit->per > 0);
                 assert_near(conversion.scale, unit->times / unit->per, 0);
             }
         }
@@ -118,6 +119,9 @@ TEST(no_spelling_is_shadowed_by_another) {
 }
 
 TEST(shows_values_for_people) {
+    assert_string_equal(hs_show_within(HS_DURATION, 410.52, 0.6, HS_UNITS_SI).text, "6 min 51 s");
+    assert_string_equal(hs_show_within(HS_DURATION, 410.52, 0.05, HS_UNITS_SI).text, "6 min 50.5 s");
+    assert_string_equal(hs_show_within(HS_DURATION, 7325, 1, HS_UNITS_SI).text, "2 h 2 min 5 s");
     assert_string_equal(hs_show(HS_POWER, 4.2e6, HS_UNITS_SI).text, "4.2 MW");
     assert_string_equal(hs_show(HS_DURATION, 570, HS_UNITS_SI).text, "9 min 30 s");
     assert_string_equal(hs_show(HS_DURATION, 179.8, HS_UNITS_SI).text, "3 min");

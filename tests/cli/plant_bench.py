@@ -20,7 +20,7 @@ CHILLER = {"chiller.capacity": "1.5 MW", "chiller.ramp": "0 s"}
 TANK = CHILLER | {"tank.volume": "20 m3"}
 
 TOP_LEVEL = {"duration", "seed", "site", "power", "loops", "plants", "pods", "jobs", "room", "require", "output",
-             "solver"}
+             "solver", "out_of_service"}
 
 
 def event(at, verb, target, lasting=None, **keys):
@@ -62,9 +62,13 @@ class Run:
 
     def __call__(self, signal, at=None, loop=0):
         """Return a signal, at one time or at all. A loop's may be named without its prefix."""
-        values = self.file[signal if signal in self.file else f"loop_{signal}"][:]
+        values = self.file[f"loop_{signal}" if f"loop_{signal}" in self.file else signal][:]
         values = values[:, loop] if values.ndim > 1 else values
         return values if at is None else values[np.searchsorted(self.time, at)]
+
+    def each(self, signal, at):
+        """Return a signal of every tank or board."""
+        return list(self.file[signal][np.searchsorted(self.time, at)])
 
     def times(self, kind, target=""):
         return [e["time_s"] for e in self.summary["events"] if e["kind"] == kind and target in e["target"]]

@@ -51,6 +51,10 @@ ASKING_FOR = {
     "CDUs on one header": lambda n: scenario(f"pods = {{ main = {{ cdu = ({each(n, '{}', ',')}); }}; }};"),
     "Loops and plants": lambda n: scenario(loops(n)),
     "Chillers on one loop": lambda n: scenario(LOOP.replace("{ count = 1; }", f"({each(n, '{}', ',')})")),
+    "Tanks on one loop": lambda n: scenario(LOOP.replace("chiller =", f"tank = ({each(n, '{}', ',')}); chiller =")),
+    "Rows of a capacity table": lambda n: scenario(LOOP.replace("count = 1;", "capacity_table = (%s);" % ",".join(
+        f'("{i / 10} C", "35 C", "1 MW")' for i in range(n)))),
+    "Boards": lambda n: scenario(LOOP + "power = { boards = {" + each(n, "board# = {};") + "}; };"),
     "Rows of a clock curve": lambda n: scenario("pods = { main = { gpu = { clock_curve = (%s); }; }; };" % ",".join(
         f"({(i + 1) / 100}, {(i + 1) / 100})" for i in range(n))),
     "Jobs": lambda n: scenario(POD + "jobs = {" + each(n, 'job# = { on = "pods.main"; };') + "};"),

@@ -156,10 +156,10 @@ def test_a_standby_chiller_replaces_one_that_trips(heatsoak):
 
 
 def test_chillers_of_mixed_sizes_share_the_load_in_proportion(heatsoak):
-    text = """loops = { a = { supply = "6.67 C"; load = "1 MW"; pump = { head = "1 Pa"; };
+    text = """loops = { a = { supply = "6.67 C"; load = "1.6 MW"; pump = { head = "1 Pa"; };
         chiller = ( { capacity = "0.5 MW"; cop = 2; no_load_power = 0; },
                     { capacity = "1.5 MW"; cop = 5; no_load_power = 0; } ); }; };"""
-    assert steady(heatsoak, {}, text=text)("chiller_power", 5) == approx(0.25e6 / 2 + 0.75e6 / 5, rel=1e-4)
+    assert steady(heatsoak, {}, text=text)("chiller_power", 5) == approx(0.4e6 / 2 + 1.2e6 / 5, rel=1e-4)
 
 
 @pytest.mark.parametrize("offset, running, supply", [("0.1 K", 1, 18), ("2 K", 0, 19)])

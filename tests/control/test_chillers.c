@@ -46,7 +46,9 @@ static void run_until(plant *site, double end_s, double load_W) {
 
 static plant steady_at(double load_W) {
     plant site = {
-        .spec = {.restart_s = 240,
+        .spec = {.max_flow = NAN,
+                 .restart_limit_C = NAN,
+                 .restart_s = 240,
                  .rapid_restart_s = NAN,
                  .rapid_within_s = 120,
                  .ramp_s = 100,
@@ -60,6 +62,9 @@ static plant steady_at(double load_W) {
         .staging_spec = {.up = 0.9, .down = 0.8, .up_delay_s = 60, .down_delay_s = 600, .rotate = true},
         .capacity_W = {1e6, 1e6, 1e6},
         .senses = {.powered = true, .flow_share = 1, .condenser_C = 35, .latest_start = -HS_NEVER}};
+    for (size_t i = 0; i < CHILLERS; i++) {
+        site.chillers[i] = hs_chiller_idle();
+    }
     run_until(&site, 0, load_W);
     return site;
 }

@@ -5,6 +5,11 @@
 
 static const hs_pump_spec SPEC = {.duty = 1, .standby = 2, .changeover_s = 2, .ramp_s = 4, .coast_down_s = 1};
 
+static void begin(hs_pump *pumps) {
+    pumps[0] = pumps[1] = pumps[2] = (hs_pump){.powered = true};
+    hs_pump_set_begin(pumps, &SPEC);
+}
+
 static hs_event_kinds sequence(hs_pump *pumps, bool powered, double now_s) {
     pumps[0].powered = pumps[1].powered = pumps[2].powered = powered;
     return hs_pump_set_sequence(pumps, &SPEC, hs_time_from(now_s));
@@ -12,7 +17,7 @@ static hs_event_kinds sequence(hs_pump *pumps, bool powered, double now_s) {
 
 TEST(a_standby_ramps_up_after_the_changeover) {
     hs_pump pumps[3];
-    hs_pump_set_begin(pumps, &SPEC);
+    begin(pumps);
     pumps[0].speed = 0.8;
     pumps[0].tripped = true;
     assert_int_equal(sequence(pumps, true, 10), HS_EVENT_BIT(HS_PUMP_STOP));
@@ -30,7 +35,7 @@ TEST(a_standby_ramps_up_after_the_changeover) {
 
 TEST(a_failed_start_costs_another_changeover) {
     hs_pump pumps[3];
-    hs_pump_set_begin(pumps, &SPEC);
+    begin(pumps);
     pumps[0].tripped = true;
     pumps[1].jammed = true;
     sequence(pumps, true, 10);
@@ -42,7 +47,7 @@ TEST(a_failed_start_costs_another_changeover) {
 
 TEST(with_no_pump_left_the_first_one_restored_starts_at_once) {
     hs_pump pumps[3];
-    hs_pump_set_begin(pumps, &SPEC);
+    begin(pumps);
     pumps[0].tripped = pumps[1].tripped = pumps[2].tripped = true;
     sequence(pumps, true, 10);
     assert_int_equal(hs_pump_set_next_change(pumps, &SPEC, 1, 10 * HS_SECOND), HS_NEVER);
@@ -52,7 +57,7 @@ TEST(with_no_pump_left_the_first_one_restored_starts_at_once) {
 
 TEST(the_duty_pump_returns_with_the_power) {
     hs_pump pumps[3];
-    hs_pump_set_begin(pumps, &SPEC);
+    begin(pumps);
     assert_int_equal(sequence(pumps, false, 10), HS_EVENT_BIT(HS_PUMP_STOP));
     assert_int_equal(sequence(pumps, false, 20), 0);
     assert_int_equal(sequence(pumps, true, 40), HS_EVENT_BIT(HS_PUMP_START));

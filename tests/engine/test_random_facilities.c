@@ -54,15 +54,13 @@ static double coldest_of_stage_C(const hs_model *model, const hs_stage *stage, c
     const hs_equipment *unit = &model->units[stage->units.first];
     switch (stage->kind) {
     case HS_AT_CHILLER:
-        return lowest(model, model->loops[stage->loop].supply);
+        return stage->rejection != NULL ? air->dry_bulb_C : lowest(model, model->loops[stage->loop].supply);
     case HS_AT_export:
         return lowest(model, stage->first_input + 1); /* after its demand */
     case HS_AT_dry_cooler:
         return hs_group_number(unit->group, "adiabatic", 0) > 0 ? air->wet_bulb_C : air->dry_bulb_C;
     case HS_AT_tower:
         return air->wet_bulb_C;
-    case HS_AT_TANK:
-        return coldest_of_tank_C(unit->group->values, air);
     default:
         return INFINITY;
     }
@@ -99,6 +97,9 @@ static double coldest_source_C(const hs_simulation *simulation) {
     for (const hs_stage *stage = model->stages; stage < model->stages + model->stage_count; stage++) {
         coldest_C = fmin(coldest_C, coldest_of_stage_C(model, stage, &air));
     }
+    for (const hs_tank *tank = model->tanks; tank < model->tanks + model->tank_count; tank++) {
+        coldest_C = fmin(coldest_C, coldest_of_tank_C(tank->spec, &air));
+    }
     for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
         if (pod->to_air && !model->room.simulated) {
             coldest_C = fmin(coldest_C, lowest(model, model->room.temperature));
@@ -123,8 +124,9 @@ static bool may_not_apply(const hs_model *model, hs_signal_id id, size_t index) 
     case HS_SIGNAL_loop_tank_temperature:
         return model->loops[index / model->output->tank_layers].tank_count == 0;
     case HS_SIGNAL_loop_tank_charge:
-    case HS_SIGNAL_loop_tank_flow:
     case HS_SIGNAL_loop_tank_usable:
+        return model->loops[index].cold_volume_m3 == 0;
+    case HS_SIGNAL_loop_tank_flow:
     case HS_SIGNAL_loop_tank_outlet_temperature:
         return model->loops[index].tank_count == 0;
     case HS_SIGNAL_loop_spare_capacity:

@@ -21,9 +21,11 @@ TEST(every_rejection_stage_is_described_in_full) {
         assert_true(kind->within == HS_AT_LOOP && kind->role == HS_REJECTS_HEAT);
         assert_true(kind->rejection != NULL && kind->rejection->most_W != NULL);
         assert_true(rows[i].section->size <= HS_MOST_STAGE_SPEC_BYTES);
-        assert_true(kind->verbs == 0 || kind->verbs == HS_VERB(TRIP));
-        assert_true(!kind->fails || kind->verbs == HS_VERB(TRIP));
-        if (hs_section_parameter(rows[i].section, "feed") != NULL) {
+        const bool wired = hs_section_parameter(rows[i].section, "feed") != NULL;
+        assert_int_equal(kind->verbs & ~HS_VERB(TRIP), wired ? HS_VERB(FAIL_TRANSFER) : 0);
+        assert_true(!kind->fails || (kind->verbs & HS_VERB(TRIP)) != 0);
+        if (wired) {
+            assert_non_null(hs_section_parameter(rows[i].section, "board"));
             assert_true(kind->rejection->stop != HS_APPLIED && kind->rejection->start != HS_APPLIED);
         }
     }

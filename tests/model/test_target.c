@@ -29,7 +29,7 @@ TEST(targets_name_kinds_owners_and_indices) {
 
 TEST(a_bad_target_is_told_what_is_allowed) {
     static const char *const cases[][2] = {
-        {"", "allowed: utility"},
+        {"", "allowed: power, utility"},
         {"pods.mian", "main"},
         {"pods.main[6]", "no main[6]; allowed: 0 to 5"},
         {"pods.main[99999999999999999999999]", "allowed: 0 to 5"},

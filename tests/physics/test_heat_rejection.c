@@ -122,7 +122,8 @@ TEST(a_chiller_keeps_its_share_of_carnot_down_to_the_least_lift) {
                                   .min_lift_K = 11,
                                   .derating_per_K = 0.01,
                                   .no_load_power = 0.1,
-                                  .min_part_load = 0.2};
+                                  .min_part_load = 0.2,
+                                  .max_part_load = 1};
     /* The rated lift is from 5 C to 49 C. */
     assert_near(hs_chiller_rate(&spec, 7, 35).power_W, 1e6, 1e-6);
     assert_near(hs_chiller_rate(&spec, 7, 13).power_W, 1e6 / 2, 1e-6);
@@ -140,6 +141,7 @@ TEST(chiller_curves_agree_with_modelica) {
         .capacity_W = 2771100,
         .cop = 6.84,
         .min_part_load = 0.2,
+        .max_part_load = 1,
         .capacity_curve = {.count = 6,
                            .cells = (double[]){0.7734286, 0.04848829, -0.001859209, 0.02611971, -0.001243562,
                                                0.0007210181}},

@@ -1,27 +1,28 @@
 #include "support/random_facility.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/random.h"
 #include "support/draft.h"
 
 #define DATA HS_SOURCE_DIR "/tests/engine/data/"
-#define FEED "<? feed = '<ups|generator|utility>';>"
 #define DELAY "'<0|<1..30>|<0.1~90>> s'"
 #define SHARE "<0|1|<0~1>|<0~1>>"
 
 /* What can be done to each kind of equipment. */
 #define TRIP "'trip'"
+#define JAM "'fail-transfer'"
 #define BLOCK "'block'<|; loss_factor = <0.3~10000>>"
 #define FOUL "'foul'; factor = <0.5~50>"
 #define STICK "'stick'<|; opening = " SHARE ">"
 #define LEAK "'leak'; rate = '<0.01~100> L/min'"
-#define OF_PUMPS "<" TRIP "|" TRIP "|'fail-start'|'wear'; factor = <0.01~1.3>>"
+#define OF_PUMPS "<" TRIP "|" TRIP "|'fail-start'|'wear'; factor = <0.01~1.3>|" JAM ">"
 #define OF_SENSORS "<'silence'|'lag'; lag = " DELAY "|'drift'; offset = '<-15~15> K'<|; over = " DELAY ">>"
 #define SET(value) "'set'; value = '" value "'<|; over = " DELAY ">"
 #define SET_SHARE "<" SET(SHARE) "|" SET("<0.5~1>") "|'follow'; file = '" DATA "share.csv'>"
 
-enum { MOST_AIMS = 200, HOUR_S = 3600 };
+enum { MOST_AIMS = 250, HOUR_S = 3600 };
 
 typedef enum { EQUIPMENT, SETTING, MOMENTARY } aim_kind;
 
@@ -36,6 +37,7 @@ typedef struct {
     draft out;
     int duration_s;
     bool has_weather;
+    bool has_boards;
     bool has_plant;
     bool has_room;
     bool flow_is_given; /* for the racks of the pod in hand */
@@ -81,6 +83,37 @@ static phrase some_of(int count) {
     return phrase_of("<|[<0..%d>]|[<0..%d>]|[0-<0..%d>]>", count - 1, count - 1, count - 1);
 }
 
+/* Where a group's units get their power. The IT load has no choice of feed. */
+static void write_wiring(facility *site, bool has_feed) {
+    if (has_feed) {
+        draft_add(&site->out, "<? feed = '<ups|generator|utility>';><? load_step = <1..3>;>");
+    }
+    if (site->has_boards && draft_chance(&site->out, 0.8)) {
+        draft_add(&site->out,
+                  "< board = '<A|B|M>';| board = ('A', 'B', 'M');| board = ('B', 'A');| board = '<A|M>'; "
+                  "backup = 'B';|"
+                  " board = ('A', 'B'); backup = ('B', 'A');| board = ('A', 'B', 'B'); backup = 'M';>"
+                  "<| transfer = " DELAY ";>");
+    }
+}
+
+static void write_boards(facility *site) {
+#define UPS "<? ups_runtime = " DELAY ";><? ups_rating = '<1~100> kW';><? ups_recharge = '<10~1000> s';>"
+#define GENERATOR                                                                                            \
+    "<? generator_start = " DELAY ";><? generator_failure = " SHARE ";><? load_step_time = " DELAY ";>"      \
+    "<? transfer_back = " DELAY ";><? transfer_gap = " DELAY ";>"
+    draft_add(&site->out, "power = {" UPS GENERATOR);
+    if (site->has_boards) {
+        draft_add(&site->out, "\n boards = { A = {" UPS GENERATOR " }; B = {" UPS GENERATOR " };");
+        draft_add(&site->out, " M = { fed_from = '<A|B>';" UPS " }; };\n");
+        for (int i = 0; i < 4; i++) {
+            offer(site, EQUIPMENT, TRIP, "power.boards.<A|B|M>", "<||.utility|.generator|.ups>");
+        }
+        offer(site, MOMENTARY, "'sag'; for = '<0.01~5> s'", "power.boards.<A|B>", ".utility");
+    }
+    offer(site, EQUIPMENT, "'fail-start'", "generator", "%s", "");
+}
+
 static void write_site(facility *site) {
     draft *out = &site->out;
     draft_add(out, "duration = %d; seed = <0..999>;\n", site->duration_s);
@@ -91,9 +124,8 @@ static void write_site(facility *site) {
         draft_add(out, "site = { dry_bulb = '<<-15~20>|<20~42>> C';<? altitude = '<0..3000> m';> };\n");
         offer(site, SETTING, SET("<-20~50> C"), "site", ".<dry_bulb|wet_bulb>");
     }
+    write_boards(site);
     draft_add(out,
-              "power = {<? generator_start = " DELAY ";><? ups_runtime = " DELAY ";>"
-              "<? ups_recharge = '<10~1000> s';><? transfer_back = " DELAY ";><? transfer_gap = " DELAY ";>"
               "<? ups_efficiency = <0.9~1>;><? ups_no_load_loss = <0~0.02>;><? ups_redundancy = 2;>"
               "<? distribution_loss = <0~0.05>;><? fixed_load = '<0~5> kW';>%s };\n",
               site->loops > 0 ? "<? loss_loop = 'l0';>" : "");
@@ -120,10 +152,12 @@ static int write_pumps(facility *site, const char *control) {
         "\n    pump = { %s duty = %d; standby = %d;<? speed = <0.4~1>;><? min_speed = <0~0.6>;>"
         "<? flow_share = <<0.5~1.3>|<0.5~1.3>|<0~2>>;><? changeover = " DELAY ";><? ramp = " DELAY ";>"
         "<? coast_down = " DELAY ";><? start_failure = " SHARE ";><? efficiency = <0.3~1>;>"
-        "<? fixed_loss = <0~0.4>;><? check_valve = false;>" FEED
+        "<? fixed_loss = <0~0.4>;><? check_valve = false;>"
         "<?<| rated_head = '<100~600> kPa';| curve = (('0 L/min', '500 kPa'), ('<10~40> L/min', '440 kPa'),"
-        " ('<60~200> L/min', '100 kPa'));>> };",
+        " ('<60~200> L/min', '100 kPa'));>>",
         control, duty, standby);
+    write_wiring(site, true);
+    draft_add(&site->out, " };");
     return duty + standby;
 }
 
@@ -140,9 +174,11 @@ static void write_cdus(facility *site, const char *pods, const char *kind, int r
     draft_add(out,
               "\n   cdu = ({ count = %d;<? redundant = <0..%d>;>%s<? supply = '<22~42> C';>"
               "<? dew_point_margin = '<-5~5> K';><? film_exponent = " SHARE ";>%s"
-              "<? valve = {<? stroke = " DELAY ";><? opening = <0.3~1>;>" FEED " };>"
-              "<? filter = { drop = '<1~60> kPa';<? loading = <1~5>;> };>",
+              "<? filter = { drop = '<1~60> kPa';<? loading = <1~5>;> };>"
+              " valve = {<? stroke = " DELAY ";><?<| opening = <0.3~1>;>>",
               count, count - 1, shared.text, rating);
+    write_wiring(site, true);
+    draft_add(out, " };");
     const int pumps = write_pumps(
         site, "<control = '<flow|pressure|speed>';|control = '<flow|pressure|speed>';|"
               "control = 'delta-t';<? delta_t = '<4~20> K';>|"
@@ -152,15 +188,16 @@ static void write_cdus(facility *site, const char *pods, const char *kind, int r
     if (mixed) {
         draft_add(out,
                   " },\n    {%s%s pump = { duty = 2; standby = 1;<? check_valve = false;><? rated_head = "
-                  "'<100~400> kPa';>" FEED " };"
-                  "<? valve = { stroke = " DELAY "; };><? filter = { drop = '<1~60> kPa'; };>",
+                  "'<100~400> kPa';>",
                   shared.text, rating);
+        write_wiring(site, true);
+        draft_add(out, " };<? valve = { stroke = " DELAY "; };><? filter = { drop = '<1~60> kPa'; };>");
     }
     draft_add(out, " });");
     const phrase cdus = some_of((in_rack ? racks : 1) * (count + mixed));
     offer(site, EQUIPMENT, "<" TRIP "|" FOUL "|" LEAK ">", pods, ".cdu%s", cdus.text);
     offer(site, EQUIPMENT, TRIP, pods, ".cdu%s.power", cdus.text);
-    offer(site, EQUIPMENT, STICK, pods, ".cdu%s.valve", cdus.text);
+    offer(site, EQUIPMENT, "<" STICK "|" STICK "|" JAM ">", pods, ".cdu%s.valve", cdus.text);
     offer(site, EQUIPMENT, OF_PUMPS, pods, ".cdu%s.pump%s", cdus.text, some_of(pumps).text);
     offer(site, EQUIPMENT, OF_PUMPS, pods, ".cdu.pump");
     offer(site, SETTING, SET_SHARE, kind, ".cdu[0].<valve.opening|pump.speed|pump.flow_share>");
@@ -180,17 +217,19 @@ static int write_racks(facility *site, int index, const char *pods, const char *
                   plates, 3 * plates, plates, 4 * plates);
     site->flow_is_given = draft_chance(out, 0.15) && !to_air;
     const bool with_switches = draft_chance(out, 0.2);
+    draft_add(out,
+              "\n   rack = ({ count = %d; nodes = %d; gpus_per_node = %d;<? plates_in_series = %d;>%s"
+              "<? non_gpu_load = <0~1.5>;><? pressure_drop = '<20~300> kPa';><? loss_exponent = <1|<1~2>>;>"
+              "%s"
+              "<? rated_temperature = '<20~50> C';><? manifold_loss = <0~0.8>;><? loss_spread = <0~0.9>;><? "
+              "supply_limit = '<30~45> C';>"
+              "<? return_limit = '<40~65> C';>",
+              racks, nodes, gpus, gpus > 1 ? 2 : 1,
+              site->has_room ? " capture = <0.6~0.95>;" : "<? capture = <0.6~1>;>",
+              site->flow_is_given ? flow.text : "");
+    write_wiring(site, false);
     draft_add(
-        out,
-        "\n   rack = ({ count = %d; nodes = %d; gpus_per_node = %d;<? plates_in_series = %d;>%s"
-        "<? non_gpu_load = <0~1.5>;><? pressure_drop = '<20~300> kPa';><? loss_exponent = <1|<1~2>>;>"
-        "%s"
-        "<? rated_temperature = '<20~50> C';><? manifold_loss = <0~0.8>;><? loss_spread = <0~0.9>;><? "
-        "supply_limit = '<30~45> C';>"
-        "<? return_limit = '<40~65> C';> }%s);",
-        racks, nodes, gpus, gpus > 1 ? 2 : 1,
-        site->has_room ? " capture = <0.6~0.95>;" : "<? capture = <0.6~1>;>",
-        site->flow_is_given ? flow.text : "",
+        out, " }%s);",
         with_switches
             ? ",\n    { <gpus_per_node = 0; power = '<0.5~5> kW';|powered = false;><? capture = <0.3~1>;> }"
             : "");
@@ -206,7 +245,7 @@ static int write_racks(facility *site, int index, const char *pods, const char *
         "\n   sensor = {<? lag = " DELAY ";><? noise = '<0~1> K';><? flow_noise = <0~0.1>;> };");
     const phrase rack = some_of(racks);
     const phrase node = some_of(nodes);
-    offer(site, EQUIPMENT, "<" TRIP "|" BLOCK "|" FOUL ">", pods, ".rack%s",
+    offer(site, EQUIPMENT, "<" TRIP "|" BLOCK "|" FOUL "|" JAM ">", pods, ".rack%s",
           some_of(racks + with_switches).text);
     offer(site, EQUIPMENT, "<" TRIP "|" BLOCK "|" FOUL ">", pods, ".rack%s.node%s", rack.text, node.text);
     offer(site, EQUIPMENT, "<" TRIP "|" FOUL ">", pods, ".rack%s.node%s.gpu%s", rack.text, node.text,
@@ -232,7 +271,8 @@ static void write_pod(facility *site, int index) {
         draft_add(out, "<? air_loop = 'l<0..%d>';>", site->loops - 1);
     }
     if (!to_air && site->loops > 0 && draft_chance(out, 0.85)) {
-        draft_add(out, " loop = 'l<0..%d>';", site->loops - 1);
+        draft_add(out, " loop = 'l<0..%d>';<?< distance = '<1~300> m';| branch_volume = '<1~500> L';>>",
+                  site->loops - 1);
     } else if (!to_air) {
         draft_add(
             out,
@@ -254,9 +294,11 @@ static void write_coolers(facility *site, const char *loop, const char *key, con
         "\n    %s = { count = %d;%s<? approach = '<2~14> K';><? fan_power = '<0~2> kW';><? min_speed = " SHARE
         ";>"
         "<? still_air = <0~0.3>;><? fouling = <0~1>;><? recirculation = '<0~5> K';><? restart = " DELAY ";>"
-        "<? cycles = <1.5~10>;><? rated_altitude = '<0..2000> m';>" FEED " };",
+        "<? cycles = <1.5~10>;><? rated_altitude = '<0..2000> m';>",
         key, count, own_keys);
-    offer(site, EQUIPMENT, TRIP, loop, ".%s%s", key, some_of(count).text);
+    write_wiring(site, true);
+    draft_add(&site->out, " };");
+    offer(site, EQUIPMENT, "<" TRIP "|" TRIP "|" JAM ">", loop, ".%s%s", key, some_of(count).text);
     offer(site, SETTING, SET("<0~20>"), loop, ".%s.fouling", key);
 }
 
@@ -293,47 +335,87 @@ static void write_circuit(facility *site, const char *loop, int supply_C, double
     offer(site, SETTING, SET("<0~40> kW"), loop, ".other_load");
 }
 
-static void write_chillers(facility *site, const char *loop) {
+static void write_chiller_group(facility *site, int count, bool may_use_water) {
     draft *out = &site->out;
-    const int groups = draft_whole(out, 1, 2);
+    draft_add(out,
+              "{ count = %d;<? capacity = '<3~60> kW';><? cop = <<2~8>|'<0.5~1.5> kW/ton'|'<8~20> EER'>;>"
+              "<? min_lift = '<5~25> K';>"
+              "<? no_load_power = <0~0.4>;><? derating = '<0~4> %%/K';><? recirculation = '<0~8> K';>"
+              "<? min_part_load = <0.01~1>;><? min_unloading = <0~0.5>;><? max_part_load = <0.8~1.2>;>"
+              " restart = " DELAY "; ramp = " DELAY ";<? rapid_restart = " DELAY ";>"
+              "<? rapid_within = " DELAY ";><? stagger = " DELAY ";><? restart_failure = " SHARE ";>"
+              "<? restart_attempts = <1..4>;><? min_run = " DELAY ";><? min_off = " DELAY ";>"
+              "<? start_to_start = " DELAY ";><? min_flow = <0~0.7>;><? low_flow_delay = " DELAY ";>"
+              "<? condenser_limit = '<30~55> C';><? primary_head = '<0~200> kPa';>"
+              "<? start_delay = " DELAY ";><? max_flow = <0.5~3>;><? restart_limit = '<20~50> C';>",
+              count);
+    draft_add(out, "<?<| capacity_curve = (0.9, 0.03, 0.0, 0.0, -0.0001, 0.0); power_curve = (0.5, -0.01, "
+                   "0.0, 0.005, 0.0003, 0.0);"
+                   " part_load_curve = (0.2, 0.3, 0.5); curve_supply_range = ('4 C', '20 C');"
+                   " curve_condenser_range = ('10 C', '45 C');|"
+                   " capacity_table = (('7 C', '25 C', '<20~30> kW'), ('7 C', '40 C', '<10~20> kW'),"
+                   " ('20 C', '25 C', '<30~40> kW'), ('20 C', '40 C', '<20~30> kW'));>>");
+    if (may_use_water && draft_chance(out, 0.6)) {
+        draft_add(out, " condenser = 'water';");
+    } else if (draft_chance(out, 0.3)) {
+        draft_add(out, " free_cooling = {<? approach = '<4~14> K';><? design_load = '<3~60> kW';>"
+                       "<? fan_power = '<0~2> kW';><? fouling = <0~1>;><? recirculation = '<0~5> K';> };");
+    }
+    write_wiring(site, true);
+    draft_add(out, " }");
+}
+
+static void write_chillers(facility *site, const char *loop, bool may_use_water) {
+    draft *out = &site->out;
     int chillers = 0;
     draft_add(out, "\n    chiller = (");
-    for (int i = 0; i < groups; i++) {
+    for (int left = draft_whole(out, 1, 2); left > 0; left--) {
         const int count = draft_whole(out, 1, 2);
         chillers += count;
-        draft_add(out,
-                  "%s{ count = %d;%s<? capacity = '<3~60> kW';><? cop = <2~8>;><? min_lift = '<5~25> K';>"
-                  "<? no_load_power = <0~0.4>;><? derating = '<0~4> %%/K';><? recirculation = '<0~8> K';>"
-                  "<? min_part_load = <0.01~1>;> restart = " DELAY "; ramp = " DELAY
-                  ";<? rapid_restart = " DELAY ";>"
-                  "<? rapid_within = " DELAY ";><? stagger = " DELAY ";><? restart_failure = " SHARE ";>"
-                  "<? restart_attempts = <1..4>;><? min_run = " DELAY ";><? min_off = " DELAY ";>"
-                  "<? start_to_start = " DELAY ";><? min_flow = <0~0.7>;><? low_flow_delay = " DELAY ";>"
-                  "<? condenser_limit = '<30~55> C';><? primary_head = '<0~200> kPa';>" FEED
-                  "<?<| capacity_curve = (0.9, 0.03, 0.0, 0.0, -0.0001, 0.0); power_curve = (0.5, -0.01, "
-                  "0.0, 0.005, 0.0003, 0.0);"
-                  " part_load_curve = (0.2, 0.3, 0.5); curve_supply_range = ('4 C', '20 C');"
-                  " curve_condenser_range = ('10 C', '45 C');>> }",
-                  i > 0 ? ",\n     " : "", count, site->has_plant ? " condenser = '<air|water|water>';" : "");
+        write_chiller_group(site, count, may_use_water);
+        draft_add(out, "%s", left > 1 ? ",\n     " : ");");
     }
-    draft_add(out,
-              ");<? pumping = 'primary-secondary';>\n    staging = {<? up = <0.5~1.2>;><? up_delay = " DELAY
-              ";>"
-              "<? down_delay = " DELAY ";><? start_offset = '<0.01~3> K';><? rotate = false;> };");
-    offer(site, EQUIPMENT, "<" TRIP "|" TRIP "|'fail-start'>", loop, ".chiller%s", some_of(chillers).text);
+    draft_add(out, "\n    staging = {<? up = <0.5~1.2>;><? up_delay = " DELAY ";><? down_delay = " DELAY ";>"
+                   "<? start_offset = '<0.01~3> K';><? rotate = false;><? after_outage = 'all';> };");
+    offer(site, EQUIPMENT, "<" TRIP "|" TRIP "|'fail-start'|" JAM ">", loop, ".chiller%s",
+          some_of(chillers).text);
     offer(site, EQUIPMENT, TRIP, loop, ".chiller");
 }
 
-static void write_tank(facility *site, const char *loop, int supply_C) {
-    draft_add(&site->out,
-              "\n    tank = { <placement = 'series';|<? charge_temperature = '<%d..%d> C';>|>"
-              "<? volume = '<0|<1~5000>|<50~5000>|<50~5000>> L';><? height = '<0.3~10> m';><? efficiency = "
-              "<1|<0.2~1>>;>"
-              "<? valve_time = " DELAY ";><? trickle = <0~0.2>;><? recharge_flow = " SHARE ";>"
-              "<?< charge = " SHARE ";| profile = ('<5~45> C', '<5~45> C', '<5~45> C');>>"
-              "<? wall_loss = '<1~1000> W/K';> cells = <20|<20..100>>;" FEED " };",
-              supply_C - 6, supply_C);
-    offer(site, EQUIPMENT, "<" TRIP "|" STICK ">", loop, ".tank");
+static void write_tanks(facility *site, const char *loop, int supply_C, bool has_chillers) {
+    draft *out = &site->out;
+    int tanks = 0; /* at the least */
+    draft_add(out, "\n    tank = (");
+    for (int left = draft_chance(out, 0.6) ? 1 : draft_whole(out, 2, 3); left > 0; left--) {
+        const int count = draft_chance(out, 0.6) ? 1 : draft_whole(out, 2, 3);
+        if (has_chillers && draft_chance(out, 0.2)) {
+            draft_add(out, "{ placement = 'chiller';");
+            tanks++;
+        } else {
+            draft_add(
+                out, "{ count = %d; <placement = '<series|return>';|<? charge_temperature = '<%d..%d> C';>|>",
+                count, supply_C - 6, supply_C);
+            tanks += count;
+        }
+        draft_add(out, "<?< volume = '<0|<1~5000>|<50~5000>|<50~5000>> L';| capacity = '<0.1~10> ton-h';>>"
+                       "<? height = '<0.3~10> m';><?< efficiency = <1|<0.2~1>>;| mixed = true;>>"
+                       "<? valve_time = " DELAY ";><? trickle = <0~0.2>;><? recharge_flow = " SHARE ";>"
+                       "<?< charge = " SHARE ";| profile = ('<5~45> C', '<5~45> C', '<5~45> C');>>"
+                       "<? wall_loss = '<1~1000> W/K';> cells = <20|<20..100>>;");
+        write_wiring(site, true);
+        draft_add(out, " }%s", left > 1 ? ",\n     " : ");");
+    }
+    offer(site, EQUIPMENT, "<" TRIP "|" STICK "|" STICK "|" JAM ">", loop, ".tank%s", some_of(tanks).text);
+}
+
+static void write_chillers_and_tanks(facility *site, const char *loop, int supply_C, bool is_plant) {
+    const bool has_chillers = draft_chance(&site->out, is_plant ? 0.3 : 0.75);
+    if (has_chillers) {
+        write_chillers(site, loop, site->has_plant && !is_plant);
+    }
+    if (draft_chance(&site->out, is_plant ? 0.2 : 0.6)) {
+        write_tanks(site, loop, supply_C, has_chillers);
+    }
 }
 
 static void write_loop(facility *site, int index) {
@@ -342,19 +424,17 @@ static void write_loop(facility *site, int index) {
     const int supply_C = draft_whole(out, 7, index == 0 && site->has_room ? 20 : 34);
     draft_add(
         out,
-        " l%d = { <load = '<1~40> kW';|load = '<1~5> kW';|design_load = '<200~300> kW';><? achieved_delta_t "
+        " l%d = { <load = '<1~40> kW';|load = '<1~5> kW';|design_load = '<200~300> kW';|load = '<10~40> kW'; "
+        "flow = '<150~400> L/min';><? achieved_delta_t "
         "= '<3~12> K';>%s",
         index,
         site->has_plant
             ? " plant = 'shared';<| economiser = {<? approach = '<0.5~4> K';><? margin = '<0|<0~3>> K';> };>"
             : "");
+    draft_add(out, "<? pumping = 'primary-secondary';>");
+    write_wiring(site, false);
     write_circuit(site, loop.text, supply_C, 0.35);
-    if (draft_chance(out, 0.75)) {
-        write_chillers(site, loop.text);
-    }
-    if (draft_chance(out, 0.6)) {
-        write_tank(site, loop.text, supply_C);
-    }
+    write_chillers_and_tanks(site, loop.text, supply_C, false);
     draft_add(out, " };\n");
     offer(site, SETTING, SET("<0~60> kW"), loop.text, ".load");
     offer(site, SETTING, SET("<2~20> K"), loop.text, ".achieved_delta_t");
@@ -372,8 +452,10 @@ static void write_room(facility *site) {
         if (has_handlers) {
             draft_add(out,
                       "\n air_handler = { count = 2;<? capacity = '<0.5~20> kW';><? fan_power = '<0~500> W';>"
-                      "<? restart = " DELAY ";>" FEED " };");
-            offer(site, EQUIPMENT, TRIP, "room", ".air_handler%s", some_of(2).text);
+                      "<? restart = " DELAY ";>");
+            write_wiring(site, true);
+            draft_add(out, " };");
+            offer(site, EQUIPMENT, "<" TRIP "|" TRIP "|" JAM ">", "room", ".air_handler%s", some_of(2).text);
         }
         if (!has_handlers || draft_chance(out, 0.4)) {
             draft_add(out, " rear_door = {<?< share = <1|<0.1~1>>;| conductance = '<20~2000> W/K';>> };");
@@ -464,6 +546,18 @@ static void write_events(facility *site) {
     }
 }
 
+static bool can_be_tripped(const aim *at) {
+    return at->kind == EQUIPMENT && strstr(at->verbs, TRIP) != NULL;
+}
+
+static void write_maintenance(facility *site) {
+    const aim *at = NULL;
+    while (at == NULL || !can_be_tripped(at)) {
+        at = &site->aims[draft_whole(&site->out, 0, site->aim_count - 1)];
+    }
+    draft_add(&site->out, "out_of_service = ('%s');\n", at->target);
+}
+
 static void write_each(facility *site, const char *key, int count, void (*write)(facility *site, int index)) {
     for (int i = 0; i < count; i++) {
         draft_add(&site->out, "%s%s", i == 0 ? key : "", i == 0 ? " = {\n" : "");
@@ -478,6 +572,7 @@ char *random_facility(uint64_t seed) {
     out->richness = 0.1 * draft_whole(out, 1, 5);
     site.duration_s = draft_chance(out, 0.03) ? HOUR_S * draft_whole(out, 1, 3) : 60 * draft_whole(out, 1, 8);
     site.has_weather = draft_chance(out, 0.05);
+    site.has_boards = draft_chance(out, 0.4);
     site.loops = draft_whole(out, 0, 2);
     site.pod_kinds = draft_whole(out, site.loops == 0, 2);
     site.has_plant = site.loops > 0 && draft_chance(out, 0.3);
@@ -487,7 +582,9 @@ char *random_facility(uint64_t seed) {
     write_each(&site, "loops", site.loops, write_loop);
     if (site.has_plant) {
         draft_add(out, "plants = { shared = { design_load = '<20~200> kW';");
-        write_circuit(&site, "plants.shared", draft_whole(out, 10, 32), 0.7);
+        const int supply_C = draft_whole(out, 10, 32);
+        write_circuit(&site, "plants.shared", supply_C, 0.7);
+        write_chillers_and_tanks(&site, "plants.shared", supply_C, true);
         draft_add(out, " }; };\n");
     }
     write_room(&site);
@@ -500,6 +597,9 @@ char *random_facility(uint64_t seed) {
                   ? "<? no_throttle = true;><? no_shutdown = true;><? gpu_limit = '<60~95> C';>"
                   : "");
     write_events(&site);
+    if (draft_chance(out, 0.25)) {
+        write_maintenance(&site);
+    }
     return out->text.data;
 }
 

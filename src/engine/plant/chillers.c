@@ -163,19 +163,20 @@ void hs_chillers_settle(hs_engine *engine, size_t loop) {
 
 /* Returns whether power has just come back to one that staging had called. */
 static bool read_power(hs_engine *engine, const hs_stage *stage, const hs_chiller_bank *bank) {
-    const hs_equipment *units = engine->model->units + stage->units.first;
-    const bool *powered = engine->state.powered + stage->units.first;
+    const size_t first = stage->units.first;
+    const bool *powered = engine->state.powered + first;
     bool returned = false;
     for (size_t i = 0; i < bank->count; i++) {
         hs_chiller *chiller = &bank->chillers[i];
         chiller->stranded = false;
-        for (size_t j = 0; !powered[i] && j < bank->count; j++) {
+        for (size_t j = 0; !powered[i] && !engine->state.units[first + i].transferring && j < bank->count;
+             j++) {
             chiller->stranded =
-                chiller->stranded || (powered[j] && units[j].wiring.source != units[i].wiring.source &&
-                                      !engine->state.units[stage->units.first + i].transferring);
+                chiller->stranded || (powered[j] && hs_power_source_of(engine, first + j) !=
+                                                        hs_power_source_of(engine, first + i));
         }
         returned = returned || (chiller->called && chiller->wait_began == HS_NEVER && !chiller->was_tripped &&
-                                hs_power_is_steady(engine, stage->units.first + i));
+                                hs_power_is_steady(engine, first + i));
     }
     return returned;
 }
@@ -185,15 +186,18 @@ static hs_time control_coils(hs_engine *engine, const hs_stage *stage, const hs_
     hs_time next = HS_NEVER;
     for (size_t i = 0; i < bank->count; i++) {
         const hs_chiller *chiller = &bank->chillers[i];
-        const hs_time ready_at = chiller->locked_out ? HS_NEVER
-                                 : chiller->running  ? -HS_NEVER
-                                                     : hs_chiller_ready_at(chiller);
         bool *running = &engine->state.units[stage->units.first + i].running;
         const bool was_running = *running;
+        const bool undisturbed = chiller->running || (was_running && chiller->wait_began < hs_now(engine));
+        const hs_time ready_at = chiller->locked_out ? HS_NEVER
+                                 : undisturbed       ? -HS_NEVER
+                                                     : hs_chiller_ready_at(chiller);
         *running = hs_now(engine) >= ready_at;
-        hs_engine_log(engine,
-                      *running != was_running ? HS_EVENT_BIT(was_running ? HS_FAN_STOP : HS_FAN_START) : 0,
-                      stage->units.first + i);
+        if (*running != was_running &&
+            hs_group_child(engine->model->units[stage->units.first + i].group, "free_cooling") != NULL) {
+            hs_engine_log(engine, HS_EVENT_BIT(was_running ? HS_FAN_STOP : HS_FAN_START),
+                          stage->units.first + i);
+        }
         next = hs_sooner_after(hs_now(engine), next, ready_at);
     }
     return next;
@@ -240,7 +244,6 @@ hs_time hs_chillers_control(hs_engine *engine, const hs_stage *stage) {
         const hs_event_kinds happened = hs_chiller_sequence(chiller, spec, &senses, now);
         if (happened & HS_EVENT_BIT(HS_CHILLER_START)) {
             state->latest_start = senses.latest_start = now;
-
             running_W += spec->capacity_W;
         }
         hs_engine_log(engine, happened, stage->units.first + i);

@@ -81,12 +81,13 @@ void hs_rejection_meter(hs_engine *engine, size_t loop) {
     sums->water_m3_s = 0;
     for (size_t i = design->first_stage; i < design->first_stage + design->stage_count; i++) {
         const hs_stage *stage = &engine->model->stages[i];
-        const hs_stage_step *step = &engine->step.stages[i];
+        hs_stage_step *step = &engine->step.stages[i];
         if (step->heat_W > 0 && stage->rejection->use != NULL) {
             spec_room spec;
             const hs_rejection_duty duty = duty_of(engine, stage, step->entering_C, &spec);
             const hs_rejection_use use =
                 stage->rejection->use(&duty, step->heat_W, step->heat_W >= step->most_W);
+            step->power_W = use.power_W;
             sums->fan_W += use.power_W;
             sums->water_m3_s += use.water_m3_s;
         }

@@ -86,13 +86,17 @@ static bool is_low(const vessel *tank) {
     return charge_at(tank, tank->state->mean_C) < RECHARGE_BELOW;
 }
 
+double hs_tank_charge(const hs_engine *engine, size_t tank, double share) {
+    const vessel at = vessel_at(engine, tank);
+    return charge_at(&at, hs_between(at.step->mean_before_C, at.state->mean_C, share));
+}
+
 double hs_tanks_charge(const hs_engine *engine, size_t loop, double share) {
     const hs_loop *design = &engine->model->loops[loop];
     double charge = design->cold_volume_m3 > 0 ? 0 : NAN;
     for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
         const vessel tank = vessel_at(engine, i);
-        charge += cold_share(&tank) *
-                  charge_at(&tank, hs_between(tank.step->mean_before_C, tank.state->mean_C, share));
+        charge += cold_share(&tank) * hs_tank_charge(engine, i, share);
     }
     return charge;
 }
@@ -178,7 +182,7 @@ static bool valve_moves(const vessel *tank) {
 
 /* As a share of the loop's flow. Valves side by side pass it all in `valve_time`. */
 static double valve_travel(const vessel *tank, double time_s) {
-    return tank->step->weight * hs_ratio(time_s, tank->spec->valve_time_s, 1e6);
+    return tank->design->flow_share * hs_ratio(time_s, tank->spec->valve_time_s, INFINITY);
 }
 
 /* How far open the valve could be, `ahead_s` into the step. */
@@ -235,24 +239,26 @@ bool hs_tank_goes_with_called_chiller(const hs_engine *engine, size_t tank) {
            hs_chiller_is_sound(&engine->state.chillers[index]);
 }
 
-/* Tanks side by side share the flow by their volume. With none of their chillers called, those that are not
- * tripped are left open. */
+/* Tanks side by side share the flow by their volume, and those of chillers as the chillers do. With none of
+ * their chillers called, those that are not tripped are left open. */
 static void weigh(hs_engine *engine, const hs_stage *stage) {
     bool any_called = false;
     EACH_TANK (i, engine, stage) {
         any_called = any_called || hs_tank_goes_with_called_chiller(engine, i);
     }
-    double total_m3 = 0;
+    double total = 0;
     EACH_TANK (i, engine, stage) {
         const vessel tank = vessel_at(engine, i);
         const size_t chiller = tank.design->chiller;
         const bool open = any_called ? hs_tank_goes_with_called_chiller(engine, i)
                                      : chiller == HS_NONE || !engine->state.chillers[chiller].tripped;
-        tank.step->weight = open && in_service(&tank) ? tank.spec->volume_m3 : 0;
-        total_m3 += tank.step->weight;
+        const double size =
+            tank.spec->volume_m3 * (chiller != HS_NONE ? engine->model->chillers[chiller]->capacity_W : 1);
+        tank.step->weight = open && in_service(&tank) ? size : 0;
+        total += tank.step->weight;
     }
     EACH_TANK (i, engine, stage) {
-        engine->step.tanks[i].weight = hs_ratio(engine->step.tanks[i].weight, total_m3, 0);
+        engine->step.tanks[i].weight = hs_ratio(engine->step.tanks[i].weight, total, 0);
     }
 }
 
@@ -283,39 +289,58 @@ static double bottom_C(const vessel *tank) {
     return hs_column_outflow(tank->column, 0).offset;
 }
 
-/* Its claim on a discharge, which fades as it is spent. */
-static double claim(const vessel *tank) {
-    return tank->step->weight *
-           hs_clamp((tank->loop_step->cooling.precooled_C - bottom_C(tank)) / SLIGHT_K, 0, 1);
+/* From 1 while it is worth drawing on, to 0 once it is spent. Nothing is to be had of one that is stuck shut.
+ */
+static double usefulness(const vessel *tank) {
+    return tank->step->weight > 0 && (valve_moves(tank) || valve_reach(tank, 0) > 0)
+               ? hs_clamp((tank->loop_step->cooling.precooled_C - bottom_C(tank)) / SLIGHT_K, 0, 1)
+               : 0;
+}
+
+/* What some tanks offer to a discharge. */
+typedef struct {
+    double claims;
+    double usefulness; /* of the best */
+    double bottom_C;   /* mixed */
+} offer;
+
+static void add_offer(offer *sum, const vessel *tank) {
+    const double claim = tank->step->weight * usefulness(tank);
+    sum->claims += claim;
+    sum->usefulness = hs_max(sum->usefulness, usefulness(tank));
+    sum->bottom_C = hs_between(sum->bottom_C, bottom_C(tank), hs_ratio(claim, sum->claims, 0));
+}
+
+static double part_of(const offer *sum, const vessel *tank, double share) {
+    return sum->usefulness * share * hs_ratio(tank->step->weight * usefulness(tank), sum->claims, 0);
 }
 
 /* Asks the tanks for the share of the loop's flow that the plant cannot bring to the set point. Water charged
  * colder than that is blended, so less of it is needed. What a stuck valve does not pass goes to the others.
  */
 static void ask_for_discharge(const hs_passage *at, const hs_stage *stage, double deficit_W) {
-    double claims = 0;
-    double strongest = 0;
-    double mixed_C = 0;
+    offer all = {0};
     EACH_TANK (i, at->engine, stage) {
         const vessel tank = vessel_at(at->engine, i);
-        claims += claim(&tank);
-        strongest = hs_max(strongest, hs_ratio(claim(&tank), tank.step->weight, 0));
-        mixed_C = hs_between(mixed_C, bottom_C(&tank), hs_ratio(claim(&tank), claims, 0));
+        add_offer(&all, &tank);
     }
-    const double drop_K = hs_max(at->cooling->precooled_C - hs_min(mixed_C, at->step->set_point_C), SLIGHT_K);
-    const double needed = strongest * hs_min(deficit_W / (at->capacity_rate_W_K * drop_K), 1);
+    const double drop_K =
+        hs_max(at->cooling->precooled_C - hs_min(all.bottom_C, at->step->set_point_C), SLIGHT_K);
+    const double needed = hs_min(deficit_W / (at->capacity_rate_W_K * drop_K), 1);
+    offer moving = {0};
     double withheld = 0;
-    double free_claims = 0;
     EACH_TANK (i, at->engine, stage) {
         const vessel tank = vessel_at(at->engine, i);
-        tank.step->share = needed * hs_ratio(claim(&tank), claims, 0);
-        withheld += valve_moves(&tank) ? 0 : hs_max(tank.step->share - valve_reach(&tank, 0), 0);
-        free_claims += valve_moves(&tank) ? claim(&tank) : 0;
+        tank.step->share = part_of(&all, &tank, needed);
+        if (valve_moves(&tank)) {
+            add_offer(&moving, &tank);
+        } else {
+            withheld += hs_max(tank.step->share - valve_reach(&tank, 0), 0);
+        }
     }
     EACH_TANK (i, at->engine, stage) {
         const vessel tank = vessel_at(at->engine, i);
-        tank.step->share +=
-            withheld > 0 && valve_moves(&tank) ? withheld * hs_ratio(claim(&tank), free_claims, 0) : 0;
+        tank.step->share += withheld > 0 && valve_moves(&tank) ? part_of(&moving, &tank, withheld) : 0;
     }
 }
 
@@ -346,7 +371,10 @@ static void find_flow(const hs_passage *at, const vessel *tank, double surplus_W
 
 void hs_tanks_solve(hs_passage *at, const hs_stage *stage) {
     hs_cooling *cooling = at->cooling;
-    const double passing_C = hs_passage_outlet_C(at);
+    /* What chillers make beyond the need is for parallel tanks, and does not stop in their own. */
+    const double passing_C = hs_max(hs_passage_outlet_C(at), stage->placement == HS_TANK_WITH_CHILLER
+                                                                 ? hs_min(at->water_C, at->step->set_point_C)
+                                                                 : -INFINITY);
     const double surplus_W = cooling->rejected_W - cooling->need_W + (cooling->tank_W - cooling->buffered_W);
     EACH_TANK (i, at->engine, stage) {
         hs_tank_step *step = &at->engine->step.tanks[i];
@@ -426,7 +454,7 @@ static double lose_through_wall_J(const hs_engine *engine, const hs_tank *tank, 
 static void steer(const vessel *tank) {
     double *valve = &tank->engine->state.units[tank->design->unit].opening;
     if (valve_moves(tank)) {
-        *valve = hs_clamp(tank->step->share, *valve - hs_ratio(tank->step_s, tank->spec->valve_time_s, 1),
+        *valve = hs_clamp(tank->step->share, *valve - valve_travel(tank, tank->step_s),
                           valve_reach(tank, tank->step_s));
     }
     const bool warm_at_top = tank->column.cells[0] > charge_C(tank) + SLIGHT_K;

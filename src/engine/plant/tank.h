@@ -34,6 +34,9 @@ double hs_tanks_usable(const hs_engine *engine, size_t loop);
 
 hs_column hs_tank_column(const hs_engine *engine, size_t tank);
 
+/* As for them all, but also of one in the return. */
+double hs_tank_charge(const hs_engine *engine, size_t tank, double share);
+
 /* Whether it is in the outlet of a chiller whose valve is open. */
 bool hs_tank_goes_with_called_chiller(const hs_engine *engine, size_t tank);
 

@@ -2,7 +2,6 @@
 
 #include "base/numeric.h"
 #include "engine/bank.h"
-#include "engine/plant/chillers.h"
 #include "engine/plant/rejection.h"
 #include "engine/pod/circuit.h"
 
@@ -20,13 +19,40 @@ double hs_facility_power_W(const hs_engine *engine) {
     return sum_W;
 }
 
-static double pump_power_W(const hs_engine *engine, const hs_flow_step *flow, size_t first, size_t count,
-                           size_t own) {
+/* Of what the running pumps of a circuit or loop draw between them. */
+static double pump_share(const hs_engine *engine, size_t first, size_t count, size_t own) {
     double running = 0;
     for (size_t i = first; i < first + count; i++) {
         running += engine->state.pumps[i].running;
     }
-    return engine->state.pumps[own].running ? flow->pump_W / running : 0;
+    return engine->state.pumps[own].running ? 1 / running : 0;
+}
+
+/* Likewise, of a bank's fans. */
+static double bank_share(const hs_engine *engine, hs_equipment_range units, size_t own) {
+    return own - units.first < units.count && engine->state.units[own].running
+               ? 1 / (hs_bank_running_share(engine, units) * (double)units.count)
+               : 0;
+}
+
+static double cdu_fans_W(const hs_engine *engine, const hs_circuit *circuit) {
+    double sum_W = 0;
+    for (size_t i = 0; i < circuit->kind->cdu_count; i++) {
+        const hs_cdu_step *cdu = &engine->step.cdus[circuit->first_cdu + i];
+        sum_W += cdu->cold_W_K > 0 ? circuit->kind->cdu[i]->spec->fan_power_W * pow(cdu->mean_opening, 3) : 0;
+    }
+    return sum_W;
+}
+
+/* The fans of a liquid-to-air CDU are wired with its pumps. */
+static double cdu_pump_power_W(const hs_engine *engine, size_t unit) {
+    const hs_cdu *cdu = &engine->model->cdus[engine->model->units[unit].index];
+    const hs_circuit *circuit = &engine->model->circuits[cdu->circuit];
+    const double all_W = engine->step.circuits[cdu->circuit].flow.pump_W +
+                         (circuit->kind->to_air ? cdu_fans_W(engine, circuit) : 0);
+    return circuit->count * all_W *
+           pump_share(engine, circuit->first_pump, circuit->kind->pump_count,
+                      cdu->pumps.first + unit - cdu->pumps.first_unit);
 }
 
 static double rack_power_W(const hs_engine *engine, size_t index) {
@@ -38,44 +64,51 @@ static double rack_power_W(const hs_engine *engine, size_t index) {
     return engine->model->circuits[rack->circuit].count * rack->count * power_W;
 }
 
-static double loop_unit_power_W(const hs_engine *engine, size_t unit) {
-    const hs_equipment *row = &engine->model->units[unit];
+/* Running chillers share the load, and so about the power, by their capacity. */
+static double compressor_power_W(const hs_engine *engine, const hs_equipment *row) {
     const hs_loop *loop = &engine->model->loops[row->owner];
     const hs_loop_step *step = &engine->step.loops[row->owner];
-    switch (row->kind) {
-    case HS_AT_LOOP:
-        return loop->is_plant ? 0 : hs_input_value(engine, loop->load);
-    case HS_AT_LOOP_PUMP:
-        return pump_power_W(engine, &step->flow, loop->pumps.first, loop->pumps.count,
-                            loop->pumps.first + unit - loop->pumps.first_unit);
-    case HS_AT_CHILLER:
-        return engine->state.chillers[row->index].running
-                   ? (step->cooling.chiller_power_W + step->primary_pump_W) /
-                         (double)hs_chillers_running(engine, row->owner)
-                   : 0;
-    default:
-        return hs_describe(row->kind)->rejection != NULL
-                   ? step->fan_W / hs_group_number(row->group, "count", INFINITY)
-                   : 0;
+    double running_W = 0;
+    for (size_t i = loop->first_chiller; i < loop->first_chiller + loop->chiller_count; i++) {
+        running_W += engine->state.chillers[i].running ? engine->model->chillers[i]->capacity_W : 0;
     }
+    return engine->state.chillers[row->index].running
+               ? (step->cooling.chiller_power_W + step->primary_pump_W) *
+                     engine->model->chillers[row->index]->capacity_W / running_W
+               : 0;
+}
+
+/* A packaged chiller is a unit of two stages: its coil's and its own. */
+static double stage_unit_power_W(const hs_engine *engine, size_t unit) {
+    const hs_equipment *row = &engine->model->units[unit];
+    const hs_loop *loop = &engine->model->loops[row->owner];
+    double power_W = row->kind == HS_AT_CHILLER ? compressor_power_W(engine, row) : 0;
+    for (size_t i = loop->first_stage; i < loop->first_stage + loop->stage_count; i++) {
+        power_W += engine->step.stages[i].power_W * bank_share(engine, engine->model->stages[i].units, unit);
+    }
+    return power_W;
 }
 
 double hs_unit_power_W(const hs_engine *engine, size_t unit) {
     const hs_model *model = engine->model;
     const hs_equipment *row = &model->units[unit];
-    if (row->kind == HS_AT_CDU_PUMP) {
-        const hs_cdu *cdu = &model->cdus[row->index];
-        const hs_circuit *circuit = &model->circuits[cdu->circuit];
-        return circuit->count * pump_power_W(engine, &engine->step.circuits[cdu->circuit].flow,
-                                             circuit->first_pump, circuit->kind->pump_count,
-                                             cdu->pumps.first + unit - cdu->pumps.first_unit);
+    switch (row->kind) {
+    case HS_AT_CDU_PUMP:
+        return cdu_pump_power_W(engine, unit);
+    case HS_AT_RACK:
+        return rack_power_W(engine, row->index);
+    case HS_AT_AIR_HANDLER:
+        return engine->step.site->room.fans_W * bank_share(engine, model->room.handler_units, unit);
+    case HS_AT_LOOP:
+        return model->loops[row->owner].is_plant ? 0 : hs_input_value(engine, model->loops[row->owner].load);
+    case HS_AT_LOOP_PUMP: {
+        const hs_pump_set *pumps = &model->loops[row->owner].pumps;
+        return engine->step.loops[row->owner].flow.pump_W *
+               pump_share(engine, pumps->first, pumps->count, pumps->first + unit - pumps->first_unit);
     }
-    if (row->kind == HS_AT_RACK || row->kind == HS_AT_AIR_HANDLER) {
-        return row->kind == HS_AT_RACK
-                   ? rack_power_W(engine, row->index)
-                   : engine->step.site->used_W[HS_USE_ROOM_FANS] / (double)model->room.handler_units.count;
+    default:
+        return hs_describe(row->kind)->role != HS_NO_STAGE ? stage_unit_power_W(engine, unit) : 0;
     }
-    return hs_kind_is_within(row->kind, HS_AT_LOOP) ? loop_unit_power_W(engine, unit) : 0;
 }
 
 static void gather_loop(hs_engine *engine, size_t index) {
@@ -112,15 +145,6 @@ static void send_to_air(hs_engine *engine, size_t loop, double heat_W) {
         *(loop != HS_NONE && heat_W > 0 ? &engine->step.loops[loop].fixed_heat_W : &site->unrouted_W) +=
             heat_W;
     }
-}
-
-static double cdu_fans_W(const hs_engine *engine, const hs_circuit *circuit) {
-    double sum_W = 0;
-    for (size_t i = 0; i < circuit->kind->cdu_count; i++) {
-        const hs_cdu_step *cdu = &engine->step.cdus[circuit->first_cdu + i];
-        sum_W += cdu->cold_W_K > 0 ? circuit->kind->cdu[i]->spec->fan_power_W * pow(cdu->mean_opening, 3) : 0;
-    }
-    return sum_W;
 }
 
 /* Also solves a pod that no loop cools, since its sink is known already. */
@@ -183,6 +207,7 @@ static void gather_room(hs_engine *engine) {
         const double speed = hs_clamp(hs_ratio(load, running, 1), SLOWEST_ROOM_FANS, 1);
         const double fans_W =
             running * (double)room->handlers->count * room->handlers->fan_power_W * speed * speed * speed;
+        site->room.fans_W = fans_W;
         site->room.heat_W += fans_W;
         site->used_W[HS_USE_ROOM_FANS] += fans_W;
         site->heat_in_W += fans_W;

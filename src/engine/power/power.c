@@ -5,9 +5,7 @@
 #include "engine/power/loads.h"
 
 static bool is_live(hs_engine *engine, const hs_wiring *wiring, size_t source) {
-    const hs_power_source *board = &engine->model->sources[source];
-    const hs_power_spec *generator =
-        board->fed_from != HS_NONE ? engine->model->sources[board->fed_from].spec : board->spec;
+    const hs_power_spec *generator = engine->model->sources[engine->model->sources[source].root].spec;
     const hs_time from =
         hs_power_live_from(&engine->state.sources[source], generator, wiring->feed, wiring->later_steps);
     hs_site_state *site = engine->state.site;
@@ -43,14 +41,6 @@ static bool connect(hs_engine *engine, size_t index) {
     return unit->on_backup ? on_other : on_own;
 }
 
-/* With no boards, a loop stands for the IT load whether or not it has any of its own. */
-static bool is_it_load(const hs_model *model, const hs_equipment *row) {
-    if (row->kind == HS_AT_RACK) {
-        return model->racks[row->index].kind->spec->powered;
-    }
-    return row->kind == HS_AT_LOOP && (model->source_count == 1 || model->loops[row->owner].spec->load_W > 0);
-}
-
 void hs_power_distribute(hs_engine *engine) {
     const hs_model *model = engine->model;
     const hs_state *state = &engine->state;
@@ -60,7 +50,7 @@ void hs_power_distribute(hs_engine *engine) {
         const hs_equipment *row = &model->units[i];
         state->powered[i] = connect(engine, i);
         state->available[i] = state->powered[i] && !hs_has_fault(engine, i, HS_DO_TRIP);
-        if (!state->powered[i] && is_it_load(model, row)) {
+        if (!state->powered[i] && row->is_it_load) {
             state->site->it_unpowered = true;
         }
         if (!state->powered[i] && row->kind == HS_AT_RACK) {
@@ -74,7 +64,8 @@ void hs_power_distribute(hs_engine *engine) {
 static double share_from(const hs_engine *engine, size_t unit, size_t source) {
     const hs_wiring *wiring = &engine->model->units[unit].wiring;
     const hs_power *sources = engine->state.sources;
-    if (!engine->state.powered[unit] || !sources[source].live[wiring->feed]) {
+    if ((source != wiring->source && source != wiring->backup) || !engine->state.powered[unit] ||
+        !sources[source].live[wiring->feed]) {
         return 0;
     }
     if (wiring->backup != HS_NONE && wiring->transfer == 0) {
@@ -82,6 +73,14 @@ static double share_from(const hs_engine *engine, size_t unit, size_t source) {
                                                                                                         : 1;
     }
     return source == (engine->state.units[unit].on_backup ? wiring->backup : wiring->source);
+}
+
+size_t hs_power_source_of(const hs_engine *engine, size_t unit) {
+    const hs_wiring *wiring = &engine->model->units[unit].wiring;
+    const bool on_backup = wiring->transfer > 0
+                               ? engine->state.units[unit].on_backup
+                               : engine->state.powered[unit] && share_from(engine, unit, wiring->source) == 0;
+    return on_backup ? wiring->backup : wiring->source;
 }
 
 bool hs_power_is_steady(const hs_engine *engine, size_t unit) {
@@ -95,20 +94,25 @@ bool hs_power_is_steady(const hs_engine *engine, size_t unit) {
     return steady;
 }
 
-/* In the latest step. */
-static void meter_ups_loads(hs_engine *engine) {
+double hs_power_load_W(const hs_engine *engine, size_t source, bool ups_only) {
     const hs_model *model = engine->model;
-    bool rated = false;
-    for (size_t i = 0; i < model->source_count; i++) {
-        engine->state.sources[i].ups_load_W = 0;
-        rated = rated || !isnan(model->sources[i].spec->ups_rating_W);
+    double load_W = 0;
+    for (size_t unit = 0; unit < model->unit_count; unit++) {
+        const double share =
+            !ups_only || model->units[unit].wiring.feed == HS_FEED_UPS ? share_from(engine, unit, source) : 0;
+        load_W += share > 0 ? share * hs_unit_power_W(engine, unit) : 0;
     }
-    for (size_t unit = 0; rated && unit < model->unit_count; unit++) {
-        const hs_wiring *wiring = &model->units[unit].wiring;
-        const double power_W = wiring->feed == HS_FEED_UPS ? hs_unit_power_W(engine, unit) : 0;
-        const size_t sides[] = {wiring->source, wiring->backup};
-        for (size_t i = 0; power_W > 0 && i < HS_COUNT_OF(sides) && sides[i] != HS_NONE; i++) {
-            engine->state.sources[sides[i]].ups_load_W += share_from(engine, unit, sides[i]) * power_W;
+    const bool feeds_others = !ups_only && engine->state.sources[source].live[HS_FEED_GENERATOR];
+    for (size_t i = source + 1; feeds_others && i < model->source_count; i++) {
+        load_W += model->sources[i].fed_from == source ? hs_power_load_W(engine, i, false) : 0;
+    }
+    return load_W;
+}
+
+static void meter_ups_loads(hs_engine *engine) {
+    for (size_t i = 0; i < engine->model->source_count; i++) {
+        if (!isnan(engine->model->sources[i].spec->ups_rating_W)) {
+            engine->state.sources[i].ups_load_W = hs_power_load_W(engine, i, true);
         }
     }
 }

@@ -134,6 +134,8 @@ hs_status hs_run_file_begin(hs_run_file *run, const char *path, const hs_provena
     run->time =
         hs_array_add(file, &(hs_array_spec){"time", "s", "Simulation time", HS_STORE_DOUBLE, {"time"}});
     hs_run_file_add_names(file, model, HS_OF_LOOP, "Facility loop or shared plant");
+    hs_run_file_add_names(file, model, HS_OF_TANK, "Tank");
+    hs_run_file_add_names(file, model, HS_OF_BOARD, "Board");
     hs_run_file_add_names(file, model, HS_OF_POD, "Pod");
     hs_run_file_add_names(file, model, HS_OF_JOB, "Job");
     add_hierarchy(file, model, recording);

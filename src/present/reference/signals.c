@@ -13,9 +13,10 @@ static void add_row(hs_text *page, const char *name, const char *middle, const c
 
 static void add_signals(hs_text *page) {
     static const char *const dimensions[HS_OWNERS] = {
-        [HS_OF_SITE] = "time",       [HS_OF_LOOP] = "time, loop", [HS_OF_LAYER] = "time, loop, layer",
-        [HS_OF_POD] = "time, pod",   [HS_OF_JOB] = "time, job",   [HS_OF_RACK] = "time, rack",
-        [HS_OF_NODE] = "time, node", [HS_OF_GPU] = "time, gpu"};
+        [HS_OF_SITE] = "time",       [HS_OF_LOOP] = "time, loop",   [HS_OF_LAYER] = "time, loop, layer",
+        [HS_OF_TANK] = "time, tank", [HS_OF_BOARD] = "time, board", [HS_OF_POD] = "time, pod",
+        [HS_OF_JOB] = "time, job",   [HS_OF_RACK] = "time, rack",   [HS_OF_NODE] = "time, node",
+        [HS_OF_GPU] = "time, gpu"};
     static const char *const reductions[] = {
         [HS_INSTANT] = "instant", [HS_MEAN] = "mean", [HS_PEAK] = "peak"};
     hs_text_add(page, "\n## Signals\n\nA row holds the value at its instant, or the mean or the peak over "

@@ -5,6 +5,7 @@
 #include "io/result/row_cache.h"
 #include "present/report/data.h"
 #include "present/report/thinning.h"
+#include "schema/signal.h"
 
 /* A span costs 21 bytes of the page. */
 enum { SPANS_OF_A_PAGE = 75000, FEWEST_SPANS = 20, MOST_SPANS = 2200 };
@@ -50,8 +51,10 @@ static size_t line_count(const source *from, const hs_result_variable *variable)
     if (hs_result_runs_over(variable, 1, "pod")) {
         return 2 * json_array_size(from->pods);
     }
-    if (hs_result_runs_over(variable, 1, "loop") || hs_result_runs_over(variable, 1, "job")) {
-        return variable->shape[1];
+    for (hs_owner owner = HS_OF_LOOP; owner < HS_OF_RACK; owner++) {
+        if (hs_result_runs_over(variable, 1, hs_owner_name(owner))) {
+            return variable->shape[1];
+        }
     }
     return variable->rank == 1 || is_rack_count(variable) ? 1 : 0;
 }
