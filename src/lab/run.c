@@ -32,6 +32,14 @@ static const hs_signal_id SHOWN[] = {HS_SIGNAL_it_power,
                                      HS_SIGNAL_loop_tank_flow,
                                      HS_SIGNAL_loop_tank_outlet_temperature,
                                      HS_SIGNAL_loop_tank_temperature,
+                                     HS_SIGNAL_tank_charge,
+                                     HS_SIGNAL_tank_flow,
+                                     HS_SIGNAL_tank_top_temperature,
+                                     HS_SIGNAL_tank_outlet_temperature,
+                                     HS_SIGNAL_board_supply,
+                                     HS_SIGNAL_board_power,
+                                     HS_SIGNAL_board_ups_power,
+                                     HS_SIGNAL_board_ups_charge,
                                      HS_SIGNAL_pod_supply_temperature,
                                      HS_SIGNAL_pod_return_temperature,
                                      HS_SIGNAL_pod_flow,
@@ -179,7 +187,7 @@ static double round_interval_s(double least_s) {
 
 static hs_status plan_series(gatherer *self, hs_arena *arena, json_t *json, hs_error *error) {
     const hs_model *model = self->model;
-    const size_t owners = 1 + model->loop_count + model->pod_kind_count;
+    const size_t owners = model->source_count + model->loop_count + model->tank_count + model->pod_kind_count;
     self->channels =
         HS_NEW(arena, channel, owners * (HS_COUNT_OF(SHOWN) + MOST_LAYERS) + 3 * (size_t)MOST_NODES_SHOWN);
     self->times = json_object_get(json, "time_s");

@@ -171,6 +171,9 @@ static json_t *buttons_json(const hs_model *model) {
             add_button(faults, "Trip a chiller", "trip", loop->group, ".chiller[0]");
         }
     }
+    for (size_t i = 1; i < model->source_count; i++) {
+        add_button(faults, "Lose the board", "trip", model->sources[i].group, "");
+    }
     add_button(faults, "Drop the utility", "trip", NULL, "utility");
     return faults;
 }

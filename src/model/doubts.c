@@ -37,7 +37,7 @@ static void survey_sources(hs_model *model) {
     const hs_group *named = NULL;
     for (const hs_equipment *row = model->units;
          model->source_count > 1 && row < model->units + model->unit_count; row++) {
-        if (!draws_power(model, row)) {
+        if (!row->draws_power) {
             continue;
         }
         mark_used(model, row->wiring.source);
@@ -106,6 +106,7 @@ hs_status hs_compile_doubts(hs_compiler *compiler) {
     hs_model *model = compiler->model;
     for (hs_equipment *row = model->units; row < model->units + model->unit_count; row++) {
         row->is_it_load = is_it_load(model, row);
+        row->draws_power = draws_power(model, row);
     }
     survey_sources(model);
     for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {

@@ -19,6 +19,15 @@ hs_equipment_range hs_equipment_find(const hs_model *model, hs_kind kind, size_t
     return found;
 }
 
+double hs_equipment_members(const hs_model *model, size_t unit) {
+    const hs_equipment *row = &model->units[unit];
+    if (row->parent == HS_NONE) {
+        return row->kind == HS_AT_POD ? model->circuits[row->index].count : 1;
+    }
+    return (row->kind == HS_AT_RACK ? model->racks[row->index].count : 1) *
+           hs_equipment_members(model, row->parent);
+}
+
 /* Names the physical unit at `at`, or with NULL the unit's whole class. */
 static void write_target(const hs_model *model, size_t unit, const size_t *at, bool indexed, hs_text *text) {
     const hs_equipment *row = &model->units[unit];

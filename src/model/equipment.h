@@ -7,6 +7,9 @@
 /* The plant's units of one kind under one owner. */
 hs_equipment_range hs_equipment_find(const hs_model *model, hs_kind kind, size_t owner);
 
+/* How many physical units a row stands for. */
+double hs_equipment_members(const hs_model *model, size_t unit);
+
 /* Adds the target that names the unit, or its whole class: "loops.warm.chiller[2]", "pods.main[0-3].cdu[0]".
    Without `indexed`, the last index is left out, which names the unit and its fellows. */
 void hs_equipment_label(const hs_model *model, size_t unit, bool indexed, hs_text *text);

@@ -70,7 +70,8 @@ typedef struct {
     hs_group *group;      /* its settings, or else those of its parent */
     hs_wiring wiring;
     bool is_it_load;
-    bool absent; /* it takes events, but is not there to fail: a tank of no volume, say */
+    bool draws_power; /* by its own wiring */
+    bool absent;      /* it takes events, but is not there to fail: a tank of no volume, say */
 } hs_equipment;
 
 /* Some rows of that table. */

@@ -91,7 +91,7 @@ static hs_status add_chillers(const hs_compiler *compiler, size_t index) {
     hs_loop *loop = &compiler->model->loops[index];
     const hs_stage chillers = stage_of(compiler->model, HS_AT_CHILLER, index);
     hs_stage coils = {.kind = HS_AT_CHILLER,
-                      .label = "Free-cooling coils",
+                      .label = "Chillers' coils",
                       .role = HS_REJECTS_HEAT,
                       .loop = index,
                       .units.first = chillers.units.first,

@@ -156,9 +156,8 @@ def test_a_change_of_supply_reaches_a_distant_pod_later(heatsoak, pipe, delay_s)
     near, far = (pod_bench.run(heatsoak, "cdu = { valve = { opening = 1; }; };" + more, step, top=LOOP, base=ON_A_LOOP)
                  for more in ("", pipe))
     assert far.pod_supply_temperature[0] == approx(near.pod_supply_temperature[0], abs=1e-6)
-    warmer = near.pod_supply_temperature[0] + 1
-    reached = [np.interp(warmer, each.pod_supply_temperature[60:200], each.time[60:200]) for each in (near, far)]
-    assert reached[1] - reached[0] == approx(delay_s, abs=1.5)
+    behind = (near.pod_supply_temperature - far.pod_supply_temperature)[:400]
+    assert np.sum(behind) / 4 == approx(delay_s, rel=0.02)
 
 
 def test_a_distance_needs_a_loop(heatsoak):

@@ -79,7 +79,8 @@ static void add_heat_capacities(json_t *item, hs_unit_system units) {
 static void work_out_loop(json_t *item) {
     const double allowed_rise_K =
         json_is_object(hs_fact(item, "tank")) ? NAN : GIVEN("limit_C") - GIVEN("supply_C");
-    hs_json_set_number(item, "tank_rise_K", GIVEN("supply_C") + GIVEN("delta_t_K") - GIVEN("tank.charge_C"));
+    const double rise_K = GIVEN("supply_C") + GIVEN("delta_t_K") - GIVEN("tank.charge_C");
+    hs_json_set_number(item, "tank_rise_K", isnan(GIVEN("hand_volume_m3")) ? NAN : rise_K);
     hs_json_set_number(item, "allowed_rise_K", allowed_rise_K);
     hs_json_set_number(item, "time_to_limit_s",
                        GIVEN("volume_m3") * GIVEN("heat_capacity_J_m3_K") * allowed_rise_K /

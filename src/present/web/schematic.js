@@ -4,15 +4,16 @@
      parent.append(schematic.element);
      schematic.show((signal, index) => value);
 
-   `index` is a place in plant.loops, or in plant.pods for a pod_ signal, where the value is that of the worst pod of
-   the kind. "loop_tank_temperature" gives a list of layers from the top. NaN or undefined shows as a dash. */
-/* global Colours, Dom, Units */
+   `index` is a place in plant.loops, plant.boards or the tanks, or in plant.pods for a pod_ signal, where the value is
+   that of the worst pod of the kind. "loop_tank_temperature"
+   gives a list of layers from the top. NaN or undefined shows as a dash. */
+/* global Boards, Colours, Dom, Units */
 /* exported Schematic */
 "use strict";
 
 const Schematic = (() => {
   const {el, svg} = Dom;
-  const [WIDTH, HEIGHT, RETURN_Y, SUPPLY_Y] = [520, 182, 40, 128];
+  const [WIDTH, HEIGHT, RETURN_Y, SUPPLY_Y] = [520, 186, 40, 128];
   const MIDDLE_Y = (RETURN_Y + SUPPLY_Y) / 2;
   const clip = (text, most) => (text.length > most ? `${text.slice(0, most - 1)}…` : text);
   const redundancy = ({duty, standby}) => (standby > 0 ? `${duty} + ${standby}` : `${duty}`);
@@ -29,6 +30,23 @@ const Schematic = (() => {
       .filter(Boolean)
       .map(stage => ({...stage, role: "rejection"}));
 
+  /* An older result has one tank to a loop, with no signals of its own. */
+  const tanksOf = (loop, placement) =>
+    loop.tank && loop.tank.index === undefined
+      ? [loop.tank].filter(tank => tank.placement === placement)
+      : stagesOf(loop).flatMap(stage => (stage.placement === placement ? stage.tanks : []));
+
+  const [MOST_TANKS_DRAWN, IN_LINE_WIDTH] = [6, 112];
+  const vesselWidth = tanks => (tanks.length > 1 ? 15 : 44);
+  const groupWidth = tanks => Math.min(tanks.length, MOST_TANKS_DRAWN) * (vesselWidth(tanks) + 3) - 3;
+
+  function volumes(tanks) {
+    const [first, total_m3] = [tanks[0].volume_m3, tanks.reduce((sum, tank) => sum + tank.volume_m3, 0)];
+    return tanks.length > 1 && tanks.every(tank => tank.volume_m3 === first)
+      ? `${tanks.length} × ${Units.show("m3", first)}`
+      : Units.show("m3", total_m3) + (tanks.length > 1 ? ` in ${tanks.length}` : "");
+  }
+
   return class {
     constructor(plant, {animated = false} = {}) {
       const designs = [
@@ -39,11 +57,13 @@ const Schematic = (() => {
       this.range_C = [Math.min(...designs), Math.max(...designs) + 2];
       this.updates = [];
       const alone = plant.pods.filter(pod => pod.loop === null);
+      const boards = plant.boards?.length > 0 && Boards.draw(plant.boards);
       this.element = el(
         "div",
         {class: animated && "animated"},
         plant.loops.map((loop, index) => this.loop(loop, index)),
         alone.map(pod => this.podAlone(pod)),
+        boards && this.live(boards.element, (_, read) => boards.show(read)),
       );
     }
 
@@ -141,11 +161,11 @@ const Schematic = (() => {
       ];
     }
 
-    /* Everything that takes heat without a compressor, on the return ahead of the chillers. */
-    freeCooling(loop, signal) {
+    /* Everything that takes heat without a compressor, in the order that the return passes it. */
+    freeCooling(x, loop, signal) {
       const rejectionOf = each => stagesOf(each).filter(stage => stage.role === "rejection");
       const plant = this.plant.loops[loop.plant];
-      const names = [...rejectionOf(loop).map(stage => stage.label), ...(plant ? [`Plant ${plant.name}`] : [])];
+      const names = [...new Set(rejectionOf(loop).map(stage => stage.label)), ...(plant ? [`Plant ${plant.name}`] : [])];
       const heat_W = read => signal("loop_free_cooling")(read) + (signal("loop_exported_heat")(read) || 0);
       const sinks = [loop, plant].filter(Boolean).flatMap(each => rejectionOf(each).map(stage => stage.sink));
       const isWet = sinks.includes("wet_bulb");
@@ -153,48 +173,108 @@ const Schematic = (() => {
       const bottom = RETURN_Y + 6 + 15 * (names.length - 1);
       return (
         names.length > 0 && [
-          svg("rect", {x: 130, y: RETURN_Y - 16, width: 110, height: 49 + 15 * names.length, rx: 7, class: "unit"}),
-          names.map((name, i) => this.text(185, RETURN_Y + 6 + 15 * i, "name", clip(name, 15))),
+          svg("rect", {x, y: RETURN_Y - 16, width: 110, height: 49 + 15 * names.length, rx: 7, class: "unit"}),
+          names.map((name, i) => this.text(x + 55, RETURN_Y + 6 + 15 * i, "name", clip(name, 15))),
           (isWet || sinks.includes("dry_bulb")) &&
-            this.text(185, bottom + 17, "detail", read => `${air} ${Units.show("degC", read(airSignal, 0))}`),
-          this.text(185, bottom + 33, "", read => Units.show("W", heat_W(read))),
+            this.text(x + 55, bottom + 17, "detail", read => `${air} ${Units.show("degC", read(airSignal, 0))}`),
+          this.text(x + 55, bottom + 33, "", read => Units.show("W", heat_W(read))),
         ]
       );
     }
 
-    tank({volume_m3, placement}, signal) {
-      const [x, width, height, bands] = [266, 44, 60, 20];
-      const top = (placement === "series" ? SUPPLY_Y - 14 : MIDDLE_Y) - height / 2;
-      const layers = read => signal("loop_tank_temperature")(read) || [];
+    /* One tank alone on its loop shows its layers. Others show their top and bottom, parted at their mean. */
+    vessel([x, top, width, height], loop, tank, signal) {
+      const BANDS = 20;
+      const alone = !loop.stages || loop.stages.flatMap(stage => stage.tanks || [tank]).every(one => one.index === tank.index);
+      const temperature_C = (read, depth) => {
+        if (alone) {
+          const layers = signal("loop_tank_temperature")(read) || [];
+          return layers[Math.floor(depth * layers.length)];
+        }
+        const [top_C, bottom_C] = ["tank_top_temperature", "tank_outlet_temperature"].map(name => read(name, tank.index));
+        const return_C = loop.supply_C + loop.delta_t_K;
+        const mean_C = return_C - read("tank_charge", tank.index) * (return_C - tank.charge_C);
+        return depth * (top_C - bottom_C) < mean_C - bottom_C ? top_C : bottom_C;
+      };
       const band = i =>
         this.live(
-          svg("rect", {
-            x,
-            y: top + (i * height) / bands,
-            width,
-            height: height / bands,
-            "shape-rendering": "crispEdges",
-          }),
+          svg("rect", {x, y: top + (i * height) / BANDS, width, height: height / BANDS, "shape-rendering": "crispEdges"}),
           (node, read) => {
-            node.style.fill = this.colour(layers(read)[Math.floor(((i + 0.5) / bands) * layers(read).length)]);
+            node.style.fill = this.colour(temperature_C(read, (i + 0.5) / BANDS));
           },
         );
-      const label = (line, kind, content) =>
-        Object.assign(this.text(x + width + 8, MIDDLE_Y - 14 + 16 * line, kind, content), {
-          style: "text-anchor: start",
-        });
-      const flow = signal("loop_tank_flow");
       return [
-        placement !== "series" && [
-          this.pipe(`M${x + width / 2} ${RETURN_Y}V${top}`, signal("loop_return_temperature"), flow),
-          this.pipe(`M${x + width / 2} ${top + height}V${SUPPLY_Y}`, signal("loop_tank_outlet_temperature"), flow),
-        ],
-        Array.from({length: bands}, (_, i) => band(i)),
+        Array.from({length: BANDS}, (_, i) => band(i)),
         svg("rect", {x, y: top, width, height, rx: 2, fill: "none", class: "vessel"}),
-        label(0, "name", "Tank"),
-        label(1, "detail", Units.show("m3", volume_m3)),
-        label(2, "", read => `${Units.show("%", Math.max(0, signal("loop_tank_charge")(read)), 2)} charged`),
       ];
+    }
+
+    /* Side by side from `x`, with the words for them as lines of [kind, content]. */
+    tanks(x, top, height, loop, tanks, signal) {
+      const width = vesselWidth(tanks);
+      const {placement} = tanks[0];
+      const noun = tanks.every(tank => tank.mixed) ? "Buffer" : "Tank";
+      const charge = read =>
+        tanks[0].index === undefined
+          ? signal("loop_tank_charge")(read)
+          : tanks.reduce((sum, tank) => sum + tank.volume_m3 * read("tank_charge", tank.index), 0) /
+            tanks.reduce((sum, tank) => sum + tank.volume_m3, 0);
+      return {
+        vessels: tanks
+          .slice(0, MOST_TANKS_DRAWN)
+          .map((tank, i) => this.vessel([x + i * (width + 3), top, width, height], loop, tank, signal)),
+        lines: [
+          ["name", placement === "chiller" ? "With chillers" : noun + (tanks.length > 1 ? "s" : "")],
+          ["detail", volumes(tanks)],
+          placement !== "return" && ["", read => `${Units.show("%", Math.max(0, charge(read)), 2)} charged`],
+        ].filter(Boolean),
+      };
+    }
+
+    /* On a pipe at `y`, with the words below. */
+    tanksInLine(x, y, loop, tanks, signal) {
+      const middle = x + IN_LINE_WIDTH / 2;
+      const {vessels, lines} = this.tanks(middle - groupWidth(tanks) / 2, y - 22, 36, loop, tanks, signal);
+      return [vessels, lines.map(([kind, content], i) => this.text(middle, y + 27 + 13 * i, kind, content))];
+    }
+
+    /* Between return and supply, with the words beside. */
+    tanksAcross(x, loop, tanks, signal) {
+      const [top, height, width] = [MIDDLE_Y - 26, 52, groupWidth(tanks)];
+      const {vessels, lines} = this.tanks(x, top, height, loop, tanks, signal);
+      const own = (name, {index}) => (index === undefined ? signal(`loop_${name}`) : read => read(name, index));
+      const branch = (tank, i) => {
+        const middle = x + i * (vesselWidth(tanks) + 3) + vesselWidth(tanks) / 2;
+        const flow = own("tank_flow", tank);
+        return [
+          this.pipe(`M${middle} ${RETURN_Y}V${top}`, signal("loop_return_temperature"), flow),
+          this.pipe(`M${middle} ${top + height}V${SUPPLY_Y}`, own("tank_outlet_temperature", tank), flow),
+        ];
+      };
+      return [
+        tanks.slice(0, MOST_TANKS_DRAWN).map(branch),
+        vessels,
+        lines.map(([kind, content], i) =>
+          Object.assign(this.text(x + width + 8, MIDDLE_Y - 12 + 16 * i, kind, content), {style: "text-anchor: start"}),
+        ),
+      ];
+    }
+
+    /* The return runs leftwards to the chillers, and the supply back. Gives the parts and the width that they take. */
+    stages(loop, signal) {
+      const [buffers, ofChillers, across, series] = ["return", "chiller", "parallel", "series"].map(placement =>
+        tanksOf(loop, placement),
+      );
+      const parts = [loop.chillers > 0 && this.chillers(loop, signal)];
+      const place = (x, width, part) => (part ? parts.push(part) && x + width : x);
+      const inLine = (x, y, tanks) =>
+        place(x, IN_LINE_WIDTH, tanks.length > 0 && this.tanksInLine(x, y, loop, tanks, signal));
+      let x = inLine(120, SUPPLY_Y, ofChillers);
+      x = place(x, groupWidth(across) + 104, across.length > 0 && this.tanksAcross(x + 4, loop, across, signal));
+      const cooledFrom = place(x, 120, this.freeCooling(x + 4, loop, signal));
+      const returnEnds = inLine(cooledFrom, RETURN_Y, buffers);
+      const supplyEnds = inLine(cooledFrom, SUPPLY_Y, series);
+      return {parts, width: Math.max(WIDTH, returnEnds + 85, supplyEnds + 165)};
     }
 
     /* ---- Loads. Each is drawn in a row of its own, to the right of the loop's headers. ---- */
@@ -219,6 +299,7 @@ const Schematic = (() => {
         this.temperature(320, SUPPLY_Y - 11, supply, pod.supply_limit_C),
         this.text(272, MIDDLE_Y - 4, "name", clip(pod.name, 26)),
         this.text(272, MIDDLE_Y + 12, "detail", `${Units.count(pod.count, "pod")}, ${pod.coolant}`),
+        pod.distance_m > 0 && this.text(105, SUPPLY_Y + 31, "detail", `${Units.show("m", pod.distance_m)} away`),
         this.unit(
           385,
           134,
@@ -254,15 +335,18 @@ const Schematic = (() => {
 
     /* ---- Rows ---- */
 
+    /* Each drawing is [width, rows, ...parts]. Side by side they keep one scale, so that their pipes meet. */
     row(name, detail, ...drawings) {
-      return el(
+      const element = el(
         "div",
         {class: "circuit"},
         el("h3", {}, name, el("span", {}, detail)),
-        drawings.map(([rows, ...parts]) =>
-          svg("svg", {viewBox: `0 0 ${WIDTH} ${rows * HEIGHT}`, role: "img", "aria-label": name}, parts),
+        drawings.map(([width, rows, ...parts]) =>
+          svg("svg", {viewBox: `0 0 ${width} ${rows * HEIGHT}`, role: "img", "aria-label": name}, parts),
         ),
       );
+      element.style.setProperty("--first", `${drawings[0][0] / WIDTH}fr`);
+      return element;
     }
 
     loop(loop, index) {
@@ -272,17 +356,16 @@ const Schematic = (() => {
         ...this.plant.pods.filter(pod => pod.loop === index).map(pod => this.pod(pod)),
         this.otherLoads(loop, index),
       ].filter(Boolean);
+      const {parts, width} = this.stages(loop, signal);
       const cooling = [
-        this.pipe(`M${WIDTH + 1} ${RETURN_Y}H56V${MIDDLE_Y}`, back, flow),
-        this.pipe(`M56 ${MIDDLE_Y}V${SUPPLY_Y}H${WIDTH + 1}`, supply, flow),
-        loop.tank && this.tank(loop.tank, signal),
-        this.freeCooling(loop, signal),
-        loop.chillers > 0 && this.chillers(loop, signal),
-        this.pump(400, loop.pumps, flow),
-        this.temperature(478, RETURN_Y - 11, back),
-        this.text(478, RETURN_Y + 19, "detail", "← return"),
-        this.temperature(478, SUPPLY_Y - 11, supply, loop.limit_C),
-        this.text(478, SUPPLY_Y + 19, "detail", "supply →"),
+        this.pipe(`M${width + 1} ${RETURN_Y}H56V${MIDDLE_Y}`, back, flow),
+        this.pipe(`M56 ${MIDDLE_Y}V${SUPPLY_Y}H${width + 1}`, supply, flow),
+        parts,
+        this.pump(width - 120, loop.pumps, flow),
+        this.temperature(width - 42, RETURN_Y - 11, back),
+        this.text(width - 42, RETURN_Y + 19, "detail", "← return"),
+        this.temperature(width - 42, SUPPLY_Y - 11, supply, loop.limit_C),
+        this.text(width - 42, SUPPLY_Y + 19, "detail", "supply →"),
       ];
       const headers = [
         loads.map((_, i) => this.pipe(`M60 ${RETURN_Y + i * HEIGHT}H32V${RETURN_Y}H0`, back, flow)),
@@ -293,8 +376,9 @@ const Schematic = (() => {
       return this.row(
         `${loop.is_plant ? "Plant" : "Loop"} ${loop.name}`,
         `${loop.coolant}, set point ${Units.show("degC", loop.supply_C)}${limit}`,
-        [1, cooling],
+        [width, 1, cooling],
         [
+          WIDTH,
           Math.max(1, loads.length),
           headers,
           loads.map((load, i) => svg("g", {transform: `translate(0 ${i * HEIGHT})`}, load)),
@@ -318,7 +402,7 @@ const Schematic = (() => {
       const source = pod.to_air
         ? "cooled by the room's air"
         : `facility water at ${Units.show("degC", pod.facility_supply_C)}`;
-      return this.row(`Pod ${pod.name}`, source, [1, water, this.pod(pod)]);
+      return this.row(`Pod ${pod.name}`, source, [WIDTH, 1, water, this.pod(pod)]);
     }
   };
 })();

@@ -32,6 +32,7 @@ const RunCharts = (() => {
         });
   }
 
+  const hasSeveralTanks = loop => (loop.stages || []).flatMap(stage => stage.tanks || []).length > 1;
   const limit = (label, value) => (Number.isFinite(value) ? [{label, value}] : []);
   const loopLimits = loop => limit("supply limit", loop.limit_C);
 
@@ -89,7 +90,7 @@ const RunCharts = (() => {
   function signals(run, axis) {
     const {plant} = run;
     const active = series => series.filter(line => line.y && isEverActive(line));
-    const ups = run.line("ups_charge");
+    const [ups, ofBoards] = [run.line("ups_charge"), each(run, "board_ups_charge")];
     return Charts.grid([
       chart(
         {title: "Power", unit: "W", axis, floor: 0},
@@ -108,6 +109,8 @@ const RunCharts = (() => {
         ),
       ),
       chart({title: "Tank charge", unit: "%", axis, floor: 0}, each(run, "loop_tank_charge")),
+      plant.loops.some(hasSeveralTanks) &&
+        chart({title: "Water leaving each tank", unit: "degC", axis}, each(run, "tank_outlet_temperature")),
       ...plant.pods.map((pod, i) => podCharts(run, axis, pod, i)),
       chart({title: "Flow in a pod", unit: "m3/s", axis, floor: 0}, each(run, "pod_flow")),
       chart({title: "Flow in the loops", unit: "m3/s", axis, floor: 0}, each(run, "loop_flow")),
@@ -124,7 +127,10 @@ const RunCharts = (() => {
           {title: "Room air", unit: "degC", axis, limits: limit("limit", plant.room.limit_C)},
           {label: "at the racks' inlets", ...run.line("room_temperature")},
         ),
-      ups && ups.y.some(charge => charge < 0.9) && chart({title: "UPS charge", unit: "%", axis, floor: 0}, ups),
+      chart({title: "Load on each board", unit: "W", axis, floor: 0}, each(run, "board_power")),
+      ups &&
+        ups.y.some(charge => charge < 0.9) &&
+        chart({title: "UPS charge", unit: "%", axis, floor: 0}, ofBoards.length > 0 ? ofBoards : ups),
     ]);
   }
 
@@ -165,7 +171,7 @@ const RunCharts = (() => {
     const {height_m} = loop.tank;
     const {name, convert} = Units.pick("m", height_m);
     return Maps.draw({
-      title: `Tank of loop ${loop.name}`,
+      title: `${hasSeveralTanks(loop) ? "Main tanks" : "Tank"} of loop ${loop.name}`,
       axis,
       wide,
       cells,
