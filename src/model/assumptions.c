@@ -134,6 +134,10 @@ static bool has_a_valve(const hs_model *model, const hs_group *group) {
     return tank->volume_m3 > 0 && tank->placement == HS_TANK_PARALLEL;
 }
 
+static bool needs_backup(const hs_model *model, const hs_group *group) {
+    return loses_utility(model, group) && (group->section != &hs_tank_section || has_a_valve(model, group));
+}
+
 static bool has_backup(const hs_model *model, const hs_group *group) {
     return has_events(model, group) && hs_group_has(group, "backup");
 }
@@ -163,6 +167,7 @@ static const struct {
     condition *holds;
     const char *switched_by;
 } relevance[] = {
+    {NULL, "feed", .holds = needs_backup},
     {"pod", "branch_volume", .switched_by = "distance"},
     {"chiller", "start_delay", .holds = load_may_change},
     {"chiller", "restart_limit", .holds = has_events},

@@ -52,7 +52,7 @@
 #define BOARDS \
     {FIELD("board", wiring.board, HS_TYPE_TEXTS), UNSET, .help = "The board that it is on, or several that its units take in turn. Without one it is on the site's own source."}, \
     {FIELD("backup", wiring.backup, HS_TYPE_TEXTS), UNSET, .help = "Likewise, a board that it goes over to when its own is dead."}
-#define FEED(value) {CHOICE("feed", wiring.feed, hs_feed_names), NEUTRAL(value), .help = "The supply that it runs on."}
+#define FEED(value) {CHOICE("feed", wiring.feed, hs_feed_names), ASSUMED(value), .help = "The supply that it runs on."}
 #define TRANSFER(...) {DELAY("transfer", wiring.transfer_s), __VA_ARGS__, .help = "The break in going over to `backup`; none with dual cords."}
 #define LOAD_STEP(...) {COUNT("load_step", wiring.load_step, 1, 100), __VA_ARGS__, .help = "With which of its loads the generator takes it on; see `power.load_step_time`."}
 #define WIRING(feed) FEED(feed), BOARDS, TRANSFER(BEST_CASE("0 s", "4 s", ASSUMED)), LOAD_STEP(BEST_CASE("1", "2", ASSUMED))
@@ -62,20 +62,19 @@
 #define PRESET                                                                                               \
     { TEXT("preset", preset), UNSET, .help = "A preset that fills in whatever is not given here." }
 
-/* The keys that settle an ambiguous data file. */
-#define FILE_HINTS                                                                                           \
-    {TEXT("column", hints.column), UNSET,                                                                    \
-     .help = "The heading of the file's values, if it has several columns."},                                \
-        {TEXT("time_column", hints.time_column), UNSET, .help = "The heading of the file's times."},         \
-        {TEXT("unit", hints.unit), UNSET,                                                                    \
-         .help = "The unit of the file's values, if their heading gives none."},                             \
-        {PERIOD("interval", hints.interval_s), UNSET,                                                        \
-         .help = "The time between the file's readings, if it has no times."},                               \
-        {TEXT("date_order", hints.date_order), UNSET,                                                        \
-         .help = "\"dmy\" or \"mdy\", if the file's dates could be either."},                                \
-    {                                                                                                        \
-        TEXT("decimal", hints.decimal), UNSET,                                                               \
-            .help = "\"point\" or \"comma\", if the file's numbers could be either."                         \
-    }
+/* The keys that say how to read any data file. */
+// clang-format off
+#define HINT(name, words) {TEXT(#name, hints.name), UNSET, .help = (words)}
+#define FILE_HINTS(column_help) \
+    HINT(column, column_help), \
+    HINT(time_column, "The file's column of times."), \
+    HINT(metric_column, "In a file with a row for each value, the column that says what is measured."), \
+    HINT(value_column, "In such a file, the column of values."), \
+    HINT(unit, "The unit of the file's values, if their heading gives none."), \
+    HINT(time_unit, "The unit of the file's times, such as \"ms\", \"mm:ss\", \"hh:mm\" or \"date\" for a spreadsheet's days."), \
+    {PERIOD("interval", hints.interval_s), UNSET, .help = "The time between the file's readings, if it has no times."}, \
+    HINT(date_order, "\"dmy\" or \"mdy\", if the file's dates could be either."), \
+    HINT(decimal, "\"point\" or \"comma\", if the file's numbers could be either.")
+// clang-format on
 
 #endif

@@ -22,7 +22,7 @@ static const hs_parameter tank_parameters[] = {
     {SHARE("recharge_flow", recharge_flow), ASSUMED("0.25"), .help = "The most that recharges the parallel tanks, as a share of design flow."},
     {LIQUID_TEMPERATURE("charge_temperature", charge_C), DERIVED_AS("the loop's supply"),
      .help = "A parallel tank charged colder than the supply is blended with return water."},
-    {SHARE("charge", charge), BEST_CASE("1", "0.98", ASSUMED), .help = "The charge at the start: cold water below, design return above."},
+    {SHARE("charge", charge), BEST_CASE("1", "0.985", ASSUMED), .help = "The charge at the start: cold water below, design return above. A parallel tank recharges once it is under 0.98."},
     {TABLE("profile", profile, 1, HS_TEMPERATURE), UNSET, .help = "Starting temperatures of equal layers from top to bottom, in place of `charge`."},
     {NUMBER("wall_loss", wall_loss_W_K, HS_CONDUCTANCE, 0, 1e8), BEST_CASE("0 W/K", "0.6", ASSUMED), OF("volume"), .help = "Between the whole tank and outdoor air."},
     {NUMBER("diffuser_height", diffuser_height_m, HS_LENGTH, 0.001, 20), ASSUMED_AS("a twentieth of `height`"),

@@ -5,12 +5,16 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "base/notes.h"
+
 /* All channels (GPUs, nodes or CDUs) share one clock. */
 typedef struct {
     size_t channel_count;
     size_t reading_count;
     double *time_s;   /* reading_count + 1 edges, from 0 to the trace's length */
     double *energy_J; /* at each edge, the running total of each channel: [edge * channel_count + channel] */
+    double peak_W;    /* the highest reading of any channel */
+    double peak_at_s;
 } hs_trace;
 
 double hs_trace_length_s(const hs_trace *trace);
@@ -28,6 +32,9 @@ double hs_trace_next_change_s(const hs_trace *trace, bool loop, double from_s, d
 /* The highest reading of any channel that is in force between two times of the first lap.
  */
 double hs_trace_peak_W(const hs_trace *trace, double from_s, double to_s);
+
+/* Warns if the channels cannot each be one GPU, as when their unit is wrong. */
+void hs_trace_check_as_gpus(const hs_trace *trace, const char *path, hs_notes *warnings);
 
 void hs_trace_free(hs_trace *trace);
 
