@@ -1,5 +1,6 @@
 /* Which equipment and sources are in use, with warnings of what a scenario says to no effect. */
 #include "model/compile.h"
+#include "model/equipment.h"
 #include "model/wiring.h"
 
 /* With no boards, a loop stands for the IT load whether or not it has any of its own. */
@@ -63,33 +64,13 @@ static void survey_sources(hs_model *model) {
     }
 }
 
-/* Why the verb does nothing to the unit; NULL if it may do something. */
-static const char *idleness(const hs_model *model, const hs_equipment *row, hs_verb verb) {
-    if (verb == HS_DO_FAIL_TRANSFER && (row->wiring.backup == HS_NONE || row->wiring.transfer == 0)) {
-        return "it has no transfer switch, which takes a `backup` and a `transfer` time";
-    }
-    if (row->kind == HS_AT_TANK && row->absent) {
-        return "the tank has no volume";
-    }
-    if (verb == HS_DO_STICK && row->kind == HS_AT_TANK &&
-        model->tanks[row->index].spec->placement != HS_TANK_PARALLEL) {
-        return "only a parallel tank has a valve to stick; `trip` isolates any tank";
-    }
-    if (row->kind != HS_AT_BOARD && hs_kind_is_within(row->kind, HS_AT_BOARD) && row->absent) {
-        return model->sources[row->owner].used ? "the board has none of its own"
-                                               : "nothing is on that source";
-    }
-    return verb == HS_DO_SAG && model->chiller_count == 0 ? "a sag stops only chillers, and there are none"
-                                                          : NULL;
-}
-
 static void survey_event(hs_model *model, const hs_event *event) {
     const hs_target *target = &event->target;
     const char *why = NULL;
     for (const hs_equipment *row = model->units; row < model->units + model->unit_count; row++) {
         if (row->kind == target->kind && hs_target_is_of(target, row->owner) &&
             hs_target_names(target, row->at)) {
-            why = idleness(model, row, event->spec->verb);
+            why = hs_equipment_idleness(model, row, event->spec->verb);
             if (why == NULL) {
                 return;
             }

@@ -57,6 +57,13 @@ void hs_equipment_label(const hs_model *model, size_t unit, bool indexed, hs_tex
     write_target(model, unit, NULL, indexed, text);
 }
 
+hs_path hs_equipment_target(const hs_model *model, size_t unit, const size_t at[HS_LEVELS]) {
+    hs_path target;
+    hs_text text = hs_text_in(target.text, sizeof target.text);
+    write_target(model, unit, at, true, &text);
+    return target;
+}
+
 const char *hs_loop_outdoor_equipment(const hs_model *model, const hs_loop *loop) {
     for (const hs_stage *stage = model->stages + loop->first_stage;
          stage < model->stages + loop->first_stage + loop->stage_count; stage++) {
@@ -74,47 +81,52 @@ const char *hs_loop_outdoor_equipment(const hs_model *model, const hs_loop *loop
     return NULL;
 }
 
-typedef struct {
-    const hs_model *model;
-    void (*visit)(void *context, const char *target);
-    void *context;
-} census;
-
-static void count_in(const census *self, size_t unit, const size_t at[HS_LEVELS]) {
-    if (hs_describe(self->model->units[unit].kind)->fails && !self->model->units[unit].absent) {
-        hs_path target;
-        hs_text text = hs_text_in(target.text, sizeof target.text);
-        write_target(self->model, unit, at, true, &text);
-        self->visit(self->context, target.text);
+const char *hs_equipment_idleness(const hs_model *model, const hs_equipment *row, hs_verb verb) {
+    if (verb == HS_DO_FAIL_TRANSFER && (row->wiring.backup == HS_NONE || row->wiring.transfer == 0)) {
+        return "it has no transfer switch, which takes a `backup` and a `transfer` time";
     }
+    if (row->kind == HS_AT_TANK && row->absent) {
+        return "the tank has no volume";
+    }
+    if (verb == HS_DO_STICK && row->kind == HS_AT_TANK &&
+        model->tanks[row->index].spec->placement != HS_TANK_PARALLEL) {
+        return "only a parallel tank has a valve to stick; `trip` isolates any tank";
+    }
+    if (row->kind != HS_AT_BOARD && hs_kind_is_within(row->kind, HS_AT_BOARD) && row->absent) {
+        return model->sources[row->owner].used ? "the board has none of its own"
+                                               : "nothing is on that source";
+    }
+    return verb == HS_DO_SAG && model->chiller_count == 0 ? "a sag stops only chillers, and there are none"
+                                                          : NULL;
 }
 
 /* A pod with in-rack CDUs is several circuits, of which the first speaks for what they share. */
-static void count_circuit_in(const census *self, const hs_pod_kind *pod, size_t member) {
-    const hs_model *model = self->model;
+static void visit_circuit(const hs_model *model, const hs_pod_kind *pod, size_t member, hs_unit_visitor *visit,
+                          void *context) {
     const hs_circuit *circuit = &model->circuits[model->circuit_of[pod->first_circuit + member]];
     const size_t place = member % pod->circuits;
     for (size_t unit = circuit->unit; unit < circuit->unit + pod->unit_count; unit++) {
         const hs_equipment *row = &model->units[unit];
         if (place == 0 || hs_kind_is_within(row->kind, HS_AT_CDU)) {
-            count_in(
-                self, unit,
-                (const size_t[HS_LEVELS]){member / pod->circuits,
-                                          place * pod->cdu_count + row->at[HS_UNIT_LEVEL] % pod->cdu_count,
-                                          row->at[HS_PART_LEVEL]});
+            visit(context, unit,
+                  (const size_t[HS_LEVELS]){member / pod->circuits,
+                                            place * pod->cdu_count + row->at[HS_UNIT_LEVEL] % pod->cdu_count,
+                                            row->at[HS_PART_LEVEL]});
         }
     }
 }
 
-void hs_each_fallible(const hs_model *model, void (*visit)(void *context, const char *target),
-                      void *context) {
-    const census self = {model, visit, context};
+void hs_each_physical_unit(const hs_model *model, hs_unit_visitor *visit, void *context) {
     for (size_t unit = 0; unit < plant_unit_count(model); unit++) {
-        count_in(&self, unit, model->units[unit].at);
+        visit(context, unit, model->units[unit].at);
     }
     for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
         for (size_t member = 0; member < pod->spec->count * pod->circuits; member++) {
-            count_circuit_in(&self, pod, member);
+            visit_circuit(model, pod, member, visit, context);
+        }
+        for (size_t rack = 0; rack < pod->spec->count * pod->racks; rack++) {
+            visit(context, model->racks[model->rack_of[pod->first_rack + rack]].unit,
+                  (const size_t[HS_LEVELS]){rack / pod->racks, rack % pod->racks});
         }
     }
 }

@@ -18,7 +18,15 @@ void hs_equipment_label(const hs_model *model, size_t unit, bool indexed, hs_tex
  * none. */
 const char *hs_loop_outdoor_equipment(const hs_model *model, const hs_loop *loop);
 
-/* Calls `visit` with the target of every physical machine that can fail: the plant's, and then pod by pod. */
-void hs_each_fallible(const hs_model *model, void (*visit)(void *context, const char *target), void *context);
+/* Why the verb does nothing to the unit; NULL if it may do something. */
+const char *hs_equipment_idleness(const hs_model *model, const hs_equipment *row, hs_verb verb);
+
+/* A physical unit is the row that stands for it, and its own indices. */
+typedef void hs_unit_visitor(void *context, size_t unit, const size_t at[HS_LEVELS]);
+
+/* The plant's, and then pod by pod. */
+void hs_each_physical_unit(const hs_model *model, hs_unit_visitor *visit, void *context);
+
+hs_path hs_equipment_target(const hs_model *model, size_t unit, const size_t at[HS_LEVELS]);
 
 #endif

@@ -14,6 +14,8 @@ typedef struct {
     size_t samples;
     hs_sampling sampling;
     size_t failures;
+    size_t maintenance;
+    bool each;
     hs_texts failures_of;
     double failure_at_s;
     bool resize;

@@ -22,6 +22,8 @@ static const setting_option SETTINGS[] = {
     {"--samples", .path = "sweep.samples"},
     {"--sampling", .path = "sweep.sampling"},
     {"--failures", .path = "sweep.failures"},
+    {"--maintenance", .path = "sweep.maintenance"},
+    {"--each", "sweep.each", .value = "true"},
     {"--failures-of", "sweep.failures_of", .is_list = true},
     {"--failure-at", .path = "sweep.failure_at"},
     {"--resize", "sweep.resize", .value = "true"},
@@ -147,7 +149,7 @@ static hs_status run_merge(hs_call *call, hs_error *error) {
 
 const hs_command hs_command_sweep = {
     .name = "sweep",
-    .summary = "Run a scenario over grids, lists, samples or failures",
+    .summary = "Run a scenario over grids, lists, samples, failures or maintenance",
     .description =
         "The cases are every combination of what is given here or in the scenario's `sweep` group, up to 10 "
         "million. "
@@ -158,7 +160,7 @@ const hs_command hs_command_sweep = {
         HS_WORDS("sweep pod.cfg --vary pods.main.cdu.pump.changeover=2s:30s:15",
                  "sweep plant.cfg --vary loops.cold.chiller.restart=2min,5min,10min --size",
                  "sweep plant.cfg --vary \"loops.cold.chiller.restart=uniform(2min,15min)\" --samples 1024",
-                 "sweep plant.cfg --failures 2"),
+                 "sweep plant.cfg --failures 2", "sweep hall.cfg --maintenance 1 --failures 1"),
     .options = HS_OPTIONS(
         &hs_option_scenario,
         HS_OPTION(
@@ -173,11 +175,14 @@ const hs_command hs_command_sweep = {
         HS_OPTION("--sampling", .value = "METHOD", .takes = HS_TAKES_CHOICE, .choices = hs_sampling_names,
                   .help = "How samples are drawn, by default at Sobol's points"),
         HS_OPTION("--failures", .value = "N", .takes = HS_TAKES_COUNT, .most = 2,
-                  .help = "1 trips each piece of equipment in turn, and 2 each pair as well"),
+                  .help = "1 fails each piece of equipment in turn, and 2 each pair as well"),
+        HS_OPTION("--maintenance", .value = "N", .takes = HS_TAKES_COUNT, .most = 2,
+                  .help = "Make a Tier review, with up to this many units out of service from before the start"),
+        HS_FLAG("--each", "In a Tier review, run each of the units that are alike, in place of counting them"),
         HS_OPTION("--failures-of", .value = "TARGET", .repeats = true,
-                  .help = "Trip only equipment within this, such as pods.main[0]"),
+                  .help = "Fail and maintain only equipment within this, such as pods.main[0]"),
         HS_OPTION("--failure-at", .value = "TIME", .takes = HS_TAKES_QUANTITY, .quantity = HS_DURATION,
-                  .help = "When it trips; by default, with the first event"),
+                  .help = "When it fails; by default, with the first event"),
         HS_FLAG("--resize", "Size unsized equipment afresh for each case"),
         HS_FLAG("--size", "Size each case's tanks, in place of running it"),
         HS_OPTION("--size-setting", .value = "PATH", .help = "Find the limit of this setting in each case"),

@@ -131,6 +131,12 @@ static void add_headings(hs_sheet *sheet, json_t *columns, bool named, const cha
     hs_json_set_count(sheet->block, "heads", json_array_size(hs_fact(sheet->block, "rows")));
 }
 
+void hs_name_faults(json_t *item) {
+    hs_json_set(item, "out", json_incref(hs_fact_is(item, "maintenance", "none") ? NULL : hs_fact(item, "maintenance")));
+    const bool only_out = hs_fact_is(item, "failure", "none") && hs_fact_text(item, "out")[0] != '\0';
+    hs_json_set(item, "failed", json_incref(only_out ? NULL : hs_fact(item, "failure")));
+}
+
 void hs_describe_cases(hs_sheet *sheet, json_t *labels, json_t *cases, size_t most) {
     const bool for_page = sheet->medium.for_page;
     const bool led = for_page && hs_fact(cases, "0.alike") != NULL;
@@ -138,7 +144,7 @@ void hs_describe_cases(hs_sheet *sheet, json_t *labels, json_t *cases, size_t mo
     bool has_owners = false;
     HS_EACH_FACT (label, labels) {
         if (json_array_size(columns) < MOST_SHOWN && is_shown(label, cases) &&
-            !(led && hs_fact_is(label, "name", "failure"))) {
+            !(led && (hs_fact_is(label, "name", "failure") || hs_fact_is(label, "name", "maintenance")))) {
             (void)json_array_append(columns, label);
             has_owners = has_owners || hs_fact(label, "owner") != NULL;
         }
@@ -152,7 +158,8 @@ void hs_describe_cases(hs_sheet *sheet, json_t *labels, json_t *cases, size_t mo
         json_t *item = json_array_get(cases, i);
         if (led) { /* the words get a row of their own, since the figures can fill a page's width */
             hs_json_set_count(item, "place", i + 1);
-            hs_sheet_say(sheet, NULL, HS_LEAD, item, "{place}. [{failure:code}][ and {alike?} alike]");
+            hs_name_faults(item);
+            hs_sheet_say(sheet, NULL, HS_LEAD, item, "{place}. " HS_FAULTS "[ and {alike?} alike]");
             hs_sheet_add(sheet, HS_AS_FAINT, item,
                          "The IT load lost its power at {first_power_loss_s}.|{why}");
         }

@@ -19,4 +19,8 @@ json_t *hs_case_text(const hs_sheet *sheet, const json_t *label, json_t *value);
    their number of `alike`, and on a page a row of words above their figures. */
 void hs_describe_cases(hs_sheet *sheet, json_t *labels, json_t *cases, size_t most);
 
+/* A pattern for what a case had out of service and what failed, and the keys that it needs. */
+#define HS_FAULTS "[{failed:code}, with {out:code} out|{out:code} out|{failed:code}]"
+void hs_name_faults(json_t *item);
+
 #endif

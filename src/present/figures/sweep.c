@@ -2,11 +2,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/numeric.h"
 #include "present/figures/cases.h"
 #include "present/figures/figures.h"
 #include "present/figures/frame.h"
 
-enum { MOST_RANKED = 20, MOST_GROUPS = 40, MOST_INFLUENCES = 3, FEW_CASES = 20 };
+enum { MOST_RANKED = 20, MOST_AGAINST = 12, MOST_GROUPS = 40, MOST_INFLUENCES = 3, FEW_CASES = 20 };
 
 // clang-format off
 #define CHANCE(label, key, when) \
@@ -36,6 +37,12 @@ HS_FIGURES(influence_table,
     HS_FIGURE("", "{variance_share:if}", HS_PAGE_ONLY | HS_BAR),
     HS_FIGURE("", "{direction}", HS_LEFT | HS_BLANK | HS_AS_FAINT),
     HS_FIGURE("", "rank correlation {rank_correlation:.2f}", HS_PAGE_ONLY | HS_BLANK | HS_AS_FAINT));
+
+HS_FIGURES(against_table,
+    HS_FIGURE("case", "{case:.0f}", HS_AS_FAINT),
+    HS_FIGURE("", HS_FAULTS, HS_LEFT),
+    HS_FIGURE("", "+{alike?} alike", HS_LEFT | HS_BLANK | HS_AS_FAINT),
+    HS_FIGURE("", "{reason}|{verdict}", HS_LEFT | HS_WRAP));
 
 HS_FIGURES(input_table,
     HS_FIGURE("input", "{column}", HS_LEFT | HS_CODE),
@@ -71,6 +78,8 @@ static void add_counts(hs_sheet *sheet, json_t *facts) {
                  "[, {counts.fail?} fail][, {counts.inconclusive?} inconclusive]"
                  "[, {counts.none?} without requirements][, {counts.invalid?} invalid]"
                  "[, {counts.unfinished?} unfinished]]");
+    hs_sheet_say(sheet, sheet->medium.for_page ? NULL : HS_SENTENCE, 0, facts,
+                 "The failures come at {failure_at_s}, on top of the scenario's events.");
     hs_describe_requirements(sheet, facts);
 }
 
@@ -89,6 +98,67 @@ static void add_cautions(hs_sheet *sheet, json_t *facts) {
         "The charts and maps draw {columns.case.drawn} of the cases, spread evenly through the sweep. The "
         "counts above, and any probabilities, percentiles and ranks, are of them all.");
     hs_describe_warnings(sheet, facts);
+}
+
+typedef struct {
+    const char *key;
+    const char *holds;
+    const char *fails;
+    const char *open;
+    const char *cases;
+} tier_claim;
+
+static const tier_claim TIER_CLAIMS[] = {
+    {"concurrently_maintainable", "Concurrently maintainable", "Not concurrently maintainable",
+     "Not shown to be concurrently maintainable", "with at most one unit out of service"},
+    {"fault_tolerant", "Fault tolerant", "Not fault tolerant", "Not shown to be fault tolerant",
+     "with at most one failure"},
+    {"combinations", "Survives every combination", "Does not survive every combination",
+     "Not shown to survive every combination", "with two or more units out or failed"}};
+
+static void add_cases_against(hs_sheet *sheet, json_t *finding) {
+    json_t *against = hs_fact(finding, "against");
+    json_auto_t *rows = json_array();
+    HS_EACH_FACT (item, against) {
+        hs_name_faults(item);
+        hs_json_set_number(item, "alike", hs_fact_number(item, "stands_for") - 1);
+        (void)json_array_append(sheet->medium.for_page || item_index < MOST_AGAINST ? rows : NULL, item);
+    }
+    hs_sheet_table(sheet, NULL, rows, against_table);
+    hs_json_set_number(finding, "more",
+                       hs_fact_number(finding, "unlisted") + (double)(json_array_size(against) - json_array_size(rows)));
+    hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT, finding, "  and {more?} more, which `heatsoak export` lists");
+}
+
+/* Where one unit alone is too much, its combinations say nothing new. */
+static void add_tier(hs_sheet *sheet, json_t *tier) {
+    bool all_hold = true;
+    if (sheet->medium.for_page) {
+        hs_sheet_section(sheet, "Tier", NULL, "Maintenance and failures");
+    }
+    for (const tier_claim *claim = TIER_CLAIMS; claim < TIER_CLAIMS + HS_COUNT_OF(TIER_CLAIMS); claim++) {
+        json_t *finding = hs_fact(tier, claim->key);
+        if (!json_is_object(finding)) {
+            continue;
+        }
+        const bool holds = hs_fact_holds(finding, "holds");
+        const bool open = json_is_null(hs_fact(finding, "holds"));
+        const unsigned otherwise = open ? HS_AS_UNSURE : HS_AS_BAD;
+        hs_json_set_text(finding, "words", holds ? claim->holds : (open ? claim->open : claim->fails));
+        hs_json_set_text(finding, "which", claim->cases);
+        hs_json_set_text(finding, "within", hs_fact_text(tier, "within"));
+        hs_sheet_block(sheet, HS_GAP);
+        hs_sheet_say(sheet, HS_BANNER, holds ? HS_AS_GOOD : otherwise, finding, "{words}[ within {within}]");
+        hs_sheet_say(sheet, NULL, 0, finding,
+                     "{cases_against?} of {cases:#case} {which} did not pass.|All {cases:#case} {which} passed.");
+        if (all_hold || strcmp(claim->key, "combinations") != 0) {
+            add_cases_against(sheet, finding);
+        }
+        all_hold = all_hold && holds;
+    }
+    hs_sheet_block(sheet, HS_GAP);
+    hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT, NULL,
+                 "Pipework, plate exchangers and the wiring below a board are not judged.");
 }
 
 static void add_ranking(hs_sheet *sheet, json_t *facts, json_t *ranking) {
@@ -245,7 +315,10 @@ void hs_describe_sweep(hs_sheet *sheet, json_t *facts) {
     hs_describe_opening(sheet, facts, hs_fact_is(facts, "study", "size") ? "Sweep of sizings" : of_years);
     add_counts(sheet, facts);
     add_cautions(sheet, facts);
-    if (json_array_size(ranking) > 0) {
+    if (json_is_object(hs_fact(facts, "tier"))) {
+        add_tier(sheet, hs_fact(facts, "tier"));
+    }
+    if (json_array_size(ranking) > 0 && (sheet->medium.for_page || !json_is_object(hs_fact(facts, "tier")))) {
         add_ranking(sheet, facts, ranking);
     }
     if (json_array_size(groups) > 0) {

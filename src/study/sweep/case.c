@@ -39,13 +39,21 @@ static void set(maker *self, const hs_variable *variable, hs_value value) {
         self->status == HS_OK ? hs_variable_set(variable, value, self->scenario, self->error) : self->status;
 }
 
-static void note_failure(maker *self, const hs_failures *failures, size_t combination) {
-    char name[2 * sizeof(hs_path) + 4];
+static void note_failure(maker *self, const hs_failures *failures, size_t combination, hs_onset onset) {
+    char name[2 * sizeof(hs_path) + 64];
     hs_text text = hs_text_in(name, sizeof name);
-    hs_failures_name(failures, combination, &text);
+    hs_failures_name(failures, combination, onset, &text);
     const char *kept = hs_arena_text(&self->row->arena, name);
     self->status = kept != NULL ? self->status : HS_OUT_OF_MEMORY(self->error);
     note(self, (hs_value){NAN, kept});
+}
+
+/* Of a column that the table may lack. */
+static void note_result(hs_case_row *row, const char *name, double value) {
+    const size_t column = hs_case_table_find(row->table, name);
+    if (column != HS_NO_SUCH_COLUMN) {
+        row->numbers[column] = value;
+    }
 }
 
 static void set_listed(maker *self, const hs_case_list *list) {
@@ -84,19 +92,25 @@ hs_status hs_sweep_case_make(const hs_sweep_plan *plan, hs_case_row *row, hs_sce
     HS_TRY(hs_scenario_copy(plan->base, scenario, error));
     self.scenario = *scenario;
     const size_t combination = plan->failures.count > 0 ? pick(&self, plan->failures.count) : 0;
+    if (plan->failures.is_review) {
+        note_failure(&self, &plan->failures, combination, HS_BEFORE_START);
+    }
     if (plan->failures.count > 0) {
-        note_failure(&self, &plan->failures, combination);
+        note_failure(&self, &plan->failures, combination, HS_DURING_RUN);
     }
     if (plan->list.count > 0) {
         set_listed(&self, &plan->list);
     }
     set_axes(&self, plan);
-    /* Last, so that the trips follow a first event that has been moved, and no event's path changes. */
-    if (self.status == HS_OK && combination > 0) {
-        self.status = hs_failures_apply(&plan->failures, combination, self.scenario, error);
+    if (plan->failures.count == 0) {
+        return self.status;
     }
-
-    return self.status;
+    /* Last, so that the failures follow a first event that has been moved, and no event's path changes. */
+    const hs_contingency *chosen = &plan->failures.combinations[combination];
+    note_result(row, "stands_for", chosen->stands_for);
+    note_result(row, "failure_at_s",
+                chosen->count[HS_DURING_RUN] > 0 ? hs_failures_time_s(&plan->failures, self.scenario) : NAN);
+    return self.status == HS_OK ? hs_failures_apply(&plan->failures, chosen, self.scenario, error) : self.status;
 }
 
 typedef struct {

@@ -33,13 +33,27 @@ static hs_status add_variable(hs_case_table *table, const hs_variable *variable,
     return hs_case_table_add(table, column, error);
 }
 
+/* It carries what the review is narrowed to, which a merge has to know too. */
+static hs_status add_maintenance(hs_sweep_plan *plan, hs_error *error) {
+    char within[HS_MESSAGE_SIZE] = "";
+    hs_text text = hs_text_in(within, sizeof within);
+    for (size_t i = 0; i < plan->spec->failures_of.count; i++) {
+        hs_text_add(&text, "%s%s", i > 0 ? ", " : "", plan->spec->failures_of.items[i]);
+    }
+    return hs_case_table_add(&plan->table,
+                             (hs_case_column){"maintenance", "What was out of service", HS_ROLE_FAILURE, HS_CELL_TEXT,
+                                              .count = plan->failures.count, .distribution = within},
+                             error);
+}
+
 static hs_status add_inputs(hs_sweep_plan *plan, hs_error *error) {
     hs_case_table *table = &plan->table;
-    const hs_case_column failure = {"failure", "What was tripped", HS_ROLE_FAILURE, HS_CELL_TEXT,
+    const hs_case_column failure = {"failure", "What failed", HS_ROLE_FAILURE, HS_CELL_TEXT,
                                     .count = plan->failures.count};
     const hs_case_column listed = {"label", "The case's name in the list", HS_ROLE_LIST, HS_CELL_TEXT,
                                    .count = plan->list.count};
-    HS_TRY(plan->spec->failures > 0 ? hs_case_table_add(table, failure, error) : HS_OK);
+    HS_TRY(plan->failures.is_review ? add_maintenance(plan, error) : HS_OK);
+    HS_TRY(plan->failures.count > 0 ? hs_case_table_add(table, failure, error) : HS_OK);
     HS_TRY(plan->list.labelled ? hs_case_table_add(table, listed, error) : HS_OK);
     for (size_t i = 0; i < plan->list.variable_count; i++) {
         HS_TRY(add_variable(table, &plan->list.variables[i], listed, error));
@@ -213,7 +227,10 @@ hs_status hs_sweep_add_columns(hs_sweep_plan *plan, const hs_sizing *sizing, hs_
     HS_TRY(add_simple(table, "status", HS_ROLE_RESULT, HS_CELL_TEXT, "done, invalid or unfinished", error));
     HS_TRY(add_simple(table, "reason", HS_ROLE_RESULT, HS_CELL_TEXT, "Why the case is invalid or unfinished",
                       error));
-    if (plan->spec->failures > 0 && table->study != HS_STUDY_SIZE) {
+    const hs_case_column time = {"failure_at_s", "When the equipment failed", HS_ROLE_RESULT, HS_CELL_REAL, .quantity = HS_DURATION};
+    HS_TRY(plan->spec->failures > 0 ? hs_case_table_add(table, time, error) : HS_OK);
+    HS_TRY(plan->failures.is_review ? add_simple(table, "stands_for", HS_ROLE_RESULT, HS_CELL_WHOLE, "This case and those alike, which were not run", error) : HS_OK);
+    if (plan->failures.count > 0 && table->study != HS_STUDY_SIZE) {
         HS_TRY(add_simple(table, "harm_rank", HS_ROLE_RESULT, HS_CELL_WHOLE,
                           "Place by harm, from 1 for the worst", error));
     }

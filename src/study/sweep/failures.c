@@ -1,105 +1,180 @@
 #include "study/sweep/failures.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-#include "model/equipment.h"
-#include "study/edit.h"
+#include "study/scoped.h"
 
 typedef struct {
-    hs_texts within;
-    bool *matched; /* for each of those */
-    hs_text names; /* each ends in a line feed */
-    size_t count;
-} census;
+    const hs_scenario *scenario;
+    const hs_model *model;
+    const hs_sweep_spec *spec;
+    bool counts_alike;
+    bool *wanted; /* for each mode */
+    hs_arena *arena;
+    hs_failures *failures;
+    hs_error *error;
+} lister;
+
+/* The modes that could be added to a combination, in classes that are alike. */
+typedef struct {
+    size_t *first; /* of each mode's class; HS_NONE if it cannot be added */
+    double *size;  /* of the class that a mode is the first of, or else 0 */
+} choices;
 
 static bool lies_within(const char *target, const char *whole) {
     const size_t length = strlen(whole);
     return strncmp(target, whole, length) == 0 && strchr(".[", target[length]) != NULL; /* or ends there */
 }
 
-static void add(void *context, const char *target) {
-    census *self = context;
-    bool wanted = self->within.count == 0;
-    for (size_t i = 0; i < self->within.count; i++) {
-        if (lies_within(target, self->within.items[i])) {
-            wanted = self->matched[i] = true;
+static hs_status choose_modes(const lister *self, const hs_group *sweep) {
+    const hs_failure_modes modes = self->failures->modes;
+    const hs_texts within = self->spec->failures_of;
+    for (size_t k = 0; k < (within.count > 0 ? within.count : 1); k++) {
+        bool matched = within.count == 0;
+        for (size_t i = 0; i < modes.count; i++) {
+            const bool is_pipework = hs_describe(self->model->units[modes.items[i].unit].kind)->is_pipework;
+            if ((within.count == 0 || lies_within(modes.items[i].target, within.items[k])) &&
+                !(is_pipework && self->failures->is_review)) {
+                self->wanted[i] = matched = true;
+            }
         }
-    }
-    if (wanted) {
-        hs_text_add(&self->names, "%s\n", target);
-        self->count++;
-    }
-}
-
-static hs_status keep_names(const census *self, hs_arena *arena, hs_failures *failures, hs_error *error) {
-    char *name = self->names.cut ? NULL : hs_arena_text(arena, self->count > 0 ? self->names.data : "");
-    failures->targets = HS_NEW(arena, const char *, self->count);
-    if (name == NULL || failures->targets == NULL) {
-        return HS_OUT_OF_MEMORY(error);
-    }
-    while (failures->target_count < self->count) {
-        failures->targets[failures->target_count++] = name;
-        name += strcspn(name, "\n");
-        *name++ = '\0';
+        if (!matched) {
+            return HS_REFUSE_AT(self->error, sweep, "failures_of",
+                                "the scenario has no equipment to trip in %s; write the start of a target, such as "
+                                "loops.NAME, loops.NAME.chiller or pods.NAME[0]",
+                                within.items[k]);
+        }
     }
     return HS_OK;
 }
 
-hs_status hs_failures_list(const hs_model *model, const hs_group *sweep, hs_arena *arena,
-                           hs_failures *failures, hs_error *error) {
-    const hs_sweep_spec *spec = sweep->values;
-    census self = {.within = spec->failures_of, .matched = HS_NEW(arena, bool, spec->failures_of.count)};
-    if (self.matched == NULL) {
-        return HS_OUT_OF_MEMORY(error);
+/* Another input could tell like units apart, and so could an index in `failures_of`. */
+static bool may_count_alike(const hs_sweep_spec *spec) {
+    bool indexed = false;
+    for (size_t i = 0; i < spec->failures_of.count; i++) {
+        indexed = indexed || strchr(spec->failures_of.items[i], '[') != NULL;
     }
-    hs_each_fallible(model, add, &self);
-    *failures =
-        (hs_failures){.count = 1 + self.count + (spec->failures == 2 ? self.count * (self.count - 1) / 2 : 0),
-                      .at_s = spec->failure_at_s};
-    const hs_status status = keep_names(&self, arena, failures, error);
-    free(self.names.data);
-    HS_TRY(status);
-    for (size_t i = 0; i < self.within.count; i++) {
-        if (!self.matched[i]) {
-            return HS_REFUSE_AT(
-                error, sweep, "failures_of",
-                "the scenario has no equipment to trip in %s; write the start of a target, such as "
-                "loops.NAME, loops.NAME.chiller or pods.NAME[0]",
-                self.within.items[i]);
+    return !spec->each && !indexed && spec->vary.count == 0 && spec->cases == NULL && spec->samples == 0 &&
+           spec->size_setting == NULL;
+}
+
+static hs_status list_again(const lister *self, const hs_contingency *so_far, hs_onset onset, hs_arena *scratch,
+                            hs_failure_modes *modes) {
+    HS_SCOPED_SCENARIO *changed = NULL;
+    HS_SCOPED_MODEL *model = NULL;
+    HS_TRY(hs_scenario_copy(self->scenario, &changed, self->error));
+    HS_TRY(hs_failures_apply(self->failures, so_far, changed, self->error));
+    HS_TRY(hs_scenario_compile(changed, &model, self->error));
+    return hs_failure_modes_list(model, onset, scratch, modes, self->error);
+}
+
+static hs_status find_choices(const lister *self, const hs_contingency *so_far, hs_onset onset, hs_arena *scratch,
+                              choices *found) {
+    hs_failure_modes modes = self->failures->modes;
+    HS_TRY(self->failures->is_review ? list_again(self, so_far, onset, scratch, &modes) : HS_OK);
+    *found = (choices){HS_NEW(scratch, size_t, modes.count), HS_NEW(scratch, double, modes.count)};
+    if (found->first == NULL || found->size == NULL) {
+        return HS_OUT_OF_MEMORY(self->error);
+    }
+    for (size_t i = 0; i < modes.count; i++) {
+        const hs_failure_mode *mode = &modes.items[i];
+        const bool taken = so_far->count[onset] > 0 && so_far->modes[onset][0] == i;
+        found->first[i] = HS_NONE;
+        if (self->wanted[i] && !mode->is_out && !taken && (onset == HS_DURING_RUN || mode->verb == HS_DO_TRIP)) {
+            found->first[i] = self->counts_alike ? mode->first_alike : i;
+            found->size[found->first[i]]++;
         }
     }
-    return spec->failure_at_s >= model->scenario->duration_s
-               ? HS_REFUSE_AT(error, sweep, "failure_at", "the run ends before this")
-               : HS_OK;
+    return HS_OK;
 }
 
-/* Returns how many fail. */
-static size_t targets_of(const hs_failures *failures, size_t combination, const char *targets[2]) {
-    if (combination == 0) {
-        return 0;
-    }
-    if (combination <= failures->target_count) {
-        targets[0] = failures->targets[combination - 1];
-        return 1;
-    }
-    size_t first = 0;
-    size_t pair = combination - 1 - failures->target_count;
-    while (pair >= failures->target_count - 1 - first) {
-        pair -= failures->target_count - 1 - first++;
-    }
-    targets[0] = failures->targets[first];
-    targets[1] = failures->targets[first + 1 + pair];
-    return 2;
+static hs_contingency with(hs_contingency so_far, hs_onset onset, size_t mode, double alike) {
+    so_far.modes[onset][so_far.count[onset]++] = (uint32_t)mode;
+    so_far.stands_for *= alike;
+    return so_far;
 }
 
-void hs_failures_name(const hs_failures *failures, size_t combination, hs_text *text) {
-    const char *targets[2] = {"none", ""};
-    const size_t count = targets_of(failures, combination, targets);
-    hs_text_add(text, "%s%s%s", targets[0], count == 2 ? " + " : "", targets[1]);
+static hs_status add(const lister *self, hs_contingency combination) {
+    hs_failures *failures = self->failures;
+    if (failures->count == HS_MOST_CASES) {
+        return HS_REFUSE(self->error,
+                         "the sweep has too many cases, and the limit is %d; narrow it with --failures-of",
+                         HS_MOST_CASES);
+    }
+    failures->combinations =
+        hs_arena_extend(self->arena, failures->combinations, failures->count, sizeof combination);
+    if (failures->combinations == NULL) {
+        return HS_OUT_OF_MEMORY(self->error);
+    }
+    failures->combinations[failures->count++] = combination;
+    return HS_OK;
 }
 
-static double time_of_failure_s(const hs_failures *failures, const hs_group *root) {
+/* A pair from two classes is found from the earlier one. A pair within one class is found from both its ends. */
+static hs_status add_pairs(const lister *self, hs_contingency one, hs_onset onset, const choices *before) {
+    HS_SCOPED(hs_arena_free) hs_arena scratch = {0};
+    const size_t first = one.modes[onset][0];
+    choices after;
+    HS_TRY(find_choices(self, &one, onset, &scratch, &after));
+    for (size_t i = first; i < self->failures->modes.count; i++) {
+        if (after.size[i] > 0 && before->first[i] >= first) {
+            HS_TRY(add(self, with(one, onset, i, after.size[i] / (before->first[i] == first ? 2 : 1))));
+        }
+    }
+    return HS_OK;
+}
+
+static hs_status extend(const lister *self, hs_contingency base, hs_onset onset, size_t most) {
+    HS_SCOPED(hs_arena_free) hs_arena scratch = {0};
+    choices found;
+    HS_TRY(find_choices(self, &base, onset, &scratch, &found));
+    for (size_t at_once = 1; at_once <= most; at_once++) {
+        for (size_t i = 0; i < self->failures->modes.count; i++) {
+            if (found.size[i] > 0) {
+                const hs_contingency one = with(base, onset, i, found.size[i]);
+                HS_TRY(at_once == 1 ? add(self, one) : add_pairs(self, one, onset, &found));
+            }
+        }
+    }
+    return HS_OK;
+}
+
+hs_status hs_failures_list(const hs_scenario *scenario, const hs_model *model, const hs_group *sweep,
+                           hs_arena *arena, hs_failures *failures, hs_error *error) {
+    const hs_sweep_spec *spec = sweep->values;
+    *failures = (hs_failures){.is_review = hs_group_has(sweep, "maintenance"), .at_s = spec->failure_at_s};
+    if (spec->failure_at_s >= model->scenario->duration_s) {
+        return HS_REFUSE_AT(error, sweep, "failure_at", "the run ends before this");
+    }
+    HS_TRY(hs_failure_modes_list(model, HS_DURING_RUN, arena, &failures->modes, error));
+    const lister self = {.scenario = scenario,
+                         .model = model,
+                         .spec = spec,
+                         .counts_alike = failures->is_review && may_count_alike(spec),
+                         .wanted = HS_NEW(arena, bool, failures->modes.count),
+                         .arena = arena,
+                         .failures = failures,
+                         .error = error};
+    HS_TRY(self.wanted != NULL ? choose_modes(&self, sweep) : HS_OUT_OF_MEMORY(error));
+    HS_TRY(add(&self, (hs_contingency){.stands_for = 1}));
+    HS_TRY(extend(&self, failures->combinations[0], HS_BEFORE_START, spec->maintenance));
+    for (size_t i = 0, maintained = failures->count; i < maintained; i++) {
+        HS_TRY(extend(&self, failures->combinations[i], HS_DURING_RUN, spec->failures));
+    }
+    return HS_OK;
+}
+
+void hs_failures_name(const hs_failures *failures, size_t combination, hs_onset onset, hs_text *text) {
+    const hs_contingency *named = &failures->combinations[combination];
+    hs_text_add(text, "%s", named->count[onset] == 0 ? "none" : "");
+    for (size_t i = 0; i < named->count[onset]; i++) {
+        hs_text_add(text, "%s", i > 0 ? " + " : "");
+        hs_failure_mode_name(&failures->modes.items[named->modes[onset][i]], text);
+    }
+}
+
+double hs_failures_time_s(const hs_failures *failures, const hs_scenario *scenario) {
+    const hs_group *root = scenario->spec->root;
     double first_s = NAN;
     HS_EACH_CHILD (event, root, "events") {
         first_s = fmin(first_s, ((const hs_event_spec *)event->values)->at_s);
@@ -109,16 +184,15 @@ static double time_of_failure_s(const hs_failures *failures, const hs_group *roo
     return isnan(failures->at_s) ? otherwise_s : failures->at_s;
 }
 
-hs_status hs_failures_apply(const hs_failures *failures, size_t combination, hs_scenario *scenario,
+hs_status hs_failures_apply(const hs_failures *failures, const hs_contingency *combination, hs_scenario *scenario,
                             hs_error *error) {
-    const char *targets[2];
-    const size_t count = targets_of(failures, combination, targets);
-    const hs_origin origin = {.source = HS_FROM_OVERRIDE, .file = "failure", .line = 1};
-    const double at_s = time_of_failure_s(failures, scenario->spec->root);
-    for (size_t i = 0; i < count; i++) {
-        hs_group *event = NULL;
-        HS_TRY(hs_edit_add_event(scenario, HS_DO_TRIP, targets[i], origin, &event, error));
-        HS_TRY(hs_edit_number(event, "at", at_s, origin, error));
+    const hs_failure_mode *modes = failures->modes.items;
+    const double at_s = hs_failures_time_s(failures, scenario);
+    for (size_t i = 0; i < combination->count[HS_BEFORE_START]; i++) {
+        HS_TRY(hs_failure_mode_take_out(&modes[combination->modes[HS_BEFORE_START][i]], scenario, error));
+    }
+    for (size_t i = 0; i < combination->count[HS_DURING_RUN]; i++) {
+        HS_TRY(hs_failure_mode_schedule(&modes[combination->modes[HS_DURING_RUN][i]], at_s, scenario, error));
     }
     return HS_OK;
 }

@@ -1,26 +1,38 @@
-/* Every single failure, or pair of failures, of a scenario's equipment. */
+/* The combinations of maintenance and failures that a sweep goes through. */
 #ifndef HS_STUDY_SWEEP_FAILURES_H
 #define HS_STUDY_SWEEP_FAILURES_H
 
-#include "api/scenario.h"
 #include "schema/sweep.h"
+#include "study/failure_modes.h"
+
+enum { HS_ONSETS = HS_DURING_RUN + 1, HS_MOST_AT_ONCE = 2 };
 
 typedef struct {
-    size_t target_count;
-    const char **targets;
-    size_t count; /* of combinations: no failure, then each alone, then any pairs */
-    double at_s;  /* NaN to go by each case's events */
+    uint32_t modes[HS_ONSETS][HS_MOST_AT_ONCE]; /* those out of service, and those that fail */
+    uint8_t count[HS_ONSETS];
+    double stands_for; /* itself and those alike */
+} hs_contingency;
+
+/* First comes the scenario as it is, and then maintenance alone. Each of those then meets the failures. */
+typedef struct {
+    bool is_review; /* the sweep has a `maintenance` */
+    hs_failure_modes modes;
+    size_t count;
+    hs_contingency *combinations;
+    double at_s; /* NaN to go by each case's events */
 } hs_failures;
 
-/* `model` is the one whose spec holds `sweep`. */
-hs_status hs_failures_list(const hs_model *model, const hs_group *sweep, hs_arena *arena,
-                           hs_failures *failures, hs_error *error);
+/* `model` is of `scenario`, and its spec holds `sweep`. */
+hs_status hs_failures_list(const hs_scenario *scenario, const hs_model *model, const hs_group *sweep,
+                           hs_arena *arena, hs_failures *failures, hs_error *error);
 
-/* Adds "none", a target, or two joined by " + ". */
-void hs_failures_name(const hs_failures *failures, size_t combination, hs_text *text);
+/* Adds "none", a name, or two joined by " + ". */
+void hs_failures_name(const hs_failures *failures, size_t combination, hs_onset onset, hs_text *text);
 
-/* Adds the trips to the scenario's events. */
-hs_status hs_failures_apply(const hs_failures *failures, size_t combination, hs_scenario *scenario,
+/* Of a scenario to which they have not been applied. */
+double hs_failures_time_s(const hs_failures *failures, const hs_scenario *scenario);
+
+hs_status hs_failures_apply(const hs_failures *failures, const hs_contingency *combination, hs_scenario *scenario,
                             hs_error *error);
 
 #endif

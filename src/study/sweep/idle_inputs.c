@@ -52,7 +52,8 @@ hs_status hs_warn_of_idle_grid(const hs_journal *journal, hs_notes *warnings, hs
     for (size_t i = 0; table->shards == 1 && i < table->column_count; i++) {
         const hs_case_column *input = &table->columns[i];
         const bool listed = input->role == HS_ROLE_LIST;
-        if (input->role >= HS_ROLE_SAMPLED || (listed && i > 0 && input[-1].role == HS_ROLE_LIST)) {
+        const bool moves_with_last = input->role != HS_ROLE_GRID && i > 0 && input[-1].role == input->role;
+        if (input->role >= HS_ROLE_SAMPLED || moves_with_last) {
             continue;
         }
         finding found = UNTRIED;

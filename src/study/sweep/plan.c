@@ -4,11 +4,13 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "analysis/summary.h"
 #include "base/file_path.h"
 #include "base/numeric.h"
 #include "io/result/digest.h"
 #include "study/scoped.h"
 #include "study/sweep/columns.h"
+#include "study/sweep/tier.h"
 #include "study/year/scenario.h"
 
 static hs_origin origin_of(const hs_sweep_plan *plan, const char *key) {
@@ -52,6 +54,7 @@ static hs_status check_free(const hs_sweep_plan *plan, const hs_variable *variab
 static hs_status check_keys(const hs_sweep_plan *plan, hs_error *error) {
     const hs_sweep_spec *spec = plan->spec;
     const bool sizes = spec->study == HS_STUDY_SIZE;
+    const bool reviews = hs_group_has(plan->group, "maintenance");
     const struct {
         const char *key;
         bool idle;
@@ -59,8 +62,12 @@ static hs_status check_keys(const hs_sweep_plan *plan, hs_error *error) {
     } keys[] = {
         {"failures", spec->failures > 0 && spec->study == HS_STUDY_YEAR,
          "a year is simulated without faults"},
-        {"failures_of", spec->failures_of.count > 0 && spec->failures == 0,
-         "this needs `failures` to be 1 or 2"},
+        {"maintenance", reviews && spec->study == HS_STUDY_YEAR, "a year is simulated without faults; name a unit in `out_of_service` instead"},
+        {"maintenance", reviews && spec->maintenance + spec->failures == 0, "0 needs `failures` to be 1 or 2"},
+        {"maintenance", reviews && !hs_has_requirements(plan->model->require), "a Tier review needs requirements to judge by; add some, such as require = { supply_limit = true; no_throttle = true; };"},
+        {"each", spec->each && !reviews, "this needs `maintenance`"},
+        {"failures_of", spec->failures_of.count > 0 && spec->failures == 0 && !reviews,
+         "this needs `failures` to be 1 or 2, or `maintenance`"},
         {"failure_at", !isnan(spec->failure_at_s) && spec->failures == 0,
          "this needs `failures` to be 1 or 2"},
         {"sampling", spec->sampling != HS_SAMPLE_SOBOL && spec->samples == 0, "this needs `samples`"},
@@ -259,15 +266,18 @@ hs_status hs_sweep_plan_create(const hs_scenario *scenario, hs_sweep_plan *plan,
     plan->group = hs_group_child(plan->model->spec->root, "sweep");
     const hs_sweep_spec *spec = plan->spec = plan->group != NULL ? plan->group->values : NULL;
     if (spec == NULL ||
-        (spec->vary.count == 0 && spec->cases == NULL && spec->samples == 0 && spec->failures == 0)) {
+        (spec->vary.count == 0 && spec->cases == NULL && spec->samples == 0 && spec->failures == 0 && !hs_group_has(plan->group, "maintenance"))) {
         return HS_REFUSE(
-            error, "there is nothing to sweep; give --vary, --cases, --samples or --failures, or write a "
+            error, "there is nothing to sweep; give --vary, --cases, --samples, --failures or --maintenance, or write a "
                    "`sweep` group in the scenario");
     }
     HS_TRY(check_keys(plan, error));
-    HS_TRY(spec->failures > 0
-               ? hs_failures_list(plan->model, plan->group, &plan->arena, &plan->failures, error)
+    HS_TRY(spec->failures + spec->maintenance > 0
+               ? hs_failures_list(scenario, plan->model, plan->group, &plan->arena, &plan->failures, error)
                : HS_OK);
+    if (plan->failures.is_review) {
+        hs_tier_warn(plan->model, &plan->warnings);
+    }
     HS_TRY(spec->cases != NULL ? read_list(plan, error) : HS_OK);
     HS_TRY(read_axes(plan, error));
     HS_TRY(count_cases(plan, error));

@@ -18,6 +18,7 @@ enum { MEASURE_COUNT = HS_COUNT_OF(MEASURES), MOST_LISTED = 100 };
 typedef struct {
     float measures[MEASURE_COUNT];
     uint32_t number;
+    double stands_for;
 } harm;
 
 typedef struct {
@@ -47,6 +48,7 @@ static hs_status weigh(void *context, hs_case_row *row, hs_error *error) {
     }
     harm *weighed = &list->harms[list->count++];
     weighed->number = (uint32_t)row->number;
+    weighed->stands_for = fmax(hs_case_row_number(row, "stands_for"), 1);
     for (size_t m = 0; m < MEASURE_COUNT; m++) {
         double sum = 0;
         for (size_t i = 0; i < row->table->column_count; i++) {
@@ -95,11 +97,13 @@ hs_status hs_sweep_rank(const hs_journal *journal, uint32_t *ranks, json_t *rank
     HS_TRY(list.harms != NULL ? hs_journal_visit(journal, weigh, &list, error) : HS_OUT_OF_MEMORY(error));
     qsort(list.harms, list.count, sizeof(harm), worst_first);
     for (size_t first = 0, end = 0; first < list.count; first = end) {
+        double equals = 0;
         for (; end < list.count && compare_harm(&list.harms[first], &list.harms[end]) == 0; end++) {
             ranks[list.harms[end].number] = (uint32_t)first + 1;
+            equals += list.harms[end].stands_for;
         }
         HS_TRY(json_array_size(ranking) < MOST_LISTED
-                   ? list_case(journal, list.harms[first].number, end - first - 1, ranking, error)
+                   ? list_case(journal, list.harms[first].number, (size_t)equals - 1, ranking, error)
                    : HS_OK);
     }
     return HS_OK;

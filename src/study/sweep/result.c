@@ -11,6 +11,7 @@
 #include "study/sweep/idle_inputs.h"
 #include "study/sweep/ranking.h"
 #include "study/sweep/statistics.h"
+#include "study/sweep/tier.h"
 
 static const char *const OUTCOMES[] = {"pass", "fail", "inconclusive", "none", "invalid", "unfinished"};
 
@@ -134,6 +135,7 @@ static hs_status sum_up(hs_sweep_result *result, json_t *summary, hs_notes *warn
     }
     HS_TRY(add_counts(result, summary, warnings, error));
     HS_TRY(hs_warn_of_idle_grid(result->journal, warnings, error));
+    HS_TRY(hs_sweep_judge_tier(result->journal, summary, error));
     hs_json_set(summary, "ranking", ranked ? json_array() : json_null());
     hs_json_set(summary, "statistics", sampled ? json_array() : json_null());
     hs_json_set(summary, "warnings", hs_json_notes(warnings));
