@@ -10,6 +10,9 @@ static const double PIPE_VELOCITY_M_S = 2;
 static hs_status settle_by_flow(const hs_compiler *compiler, hs_loop *loop) {
     hs_group *group = loop->group;
     hs_loop_spec *spec = group->values;
+    if (hs_group_has(group, "delta_t") && !hs_group_has(group, "design_load")) {
+        spec->design_load_W = NAN; /* a study that keeps sizes may be varying the other two */
+    }
     const bool rise_known =
         hs_group_has(group, "delta_t") || (isnan(spec->design_load_W) && loop->connected_W <= 0);
     const hs_setting rise = {group, hs_section_parameter(group->section, "delta_t")};

@@ -137,10 +137,19 @@ static double hand_time_s(const hs_model *model, const hs_loop *loop) {
     return loop->chiller_count > 0 ? loop->restart_s : fmax(plant_s, fans_back_s(model, loop));
 }
 
-/* Without a size, tanks share the hand formula's volume: those in the return among themselves. */
+static hs_source source_of(hs_group *group, const char *key) {
+    return hs_setting_origin((hs_setting){group, hs_section_parameter(group->section, key)})->source;
+}
+
+/* An override of `volume` takes the place of a `capacity`. Without either, tanks share the hand formula's volume:
+   those in the return among themselves. */
 static hs_status settle_volume(const hs_compiler *compiler, const hs_loop *loop, hs_group *group) {
     hs_tank_spec *spec = group->values;
-    if (!isnan(spec->capacity_J) && hs_group_has(group, "volume")) {
+    const double of_capacity_m3 = volume_for_m3(loop, spec, spec->capacity_J, 1);
+    if (!isnan(of_capacity_m3) && !hs_group_has(group, "volume")) {
+        spec->volume_m3 = NAN; /* a study that keeps sizes may be varying the capacity */
+    }
+    if (source_of(group, "volume") <= source_of(group, "capacity") && fabs(spec->volume_m3 / of_capacity_m3 - 1) > 1e-6) {
         return HS_REFUSE_AT(compiler->error, group, "capacity", "give this or `volume`, not both");
     }
     double sharing = 0;
@@ -153,7 +162,7 @@ static hs_status settle_volume(const hs_compiler *compiler, const hs_loop *loop,
     hs_group_settle(group, &spec->volume_m3,
                     isnan(spec->capacity_J)
                         ? volume_for_m3(loop, spec, loop->spec->design_load_W / sharing, loop->hand_time_s)
-                        : volume_for_m3(loop, spec, spec->capacity_J, 1));
+                        : of_capacity_m3);
     return HS_OK;
 }
 

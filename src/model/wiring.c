@@ -62,14 +62,15 @@ static hs_status add_board(const hs_compiler *compiler, hs_group *group) {
         if (own->type != HS_TYPE_NUMBER) {
             continue;
         }
-        if (fed_from != HS_NONE && hs_group_has(group, own->key) && strncmp(own->key, "ups_", 4) != 0) {
+        const bool applies = fed_from == HS_NONE || strncmp(own->key, "ups_", 4) == 0;
+        if (!applies && hs_group_has(group, own->key)) {
             return HS_REFUSE_AT(
                 compiler->error, group, own->key,
                 "a board that is `fed_from` another has no generator of its own; set this on `%s`",
                 model->sources[model->sources[fed_from].root].group->name);
         }
         const double inherited = hs_group_number(model->sources[0].group, own->key, NAN);
-        if (!isnan(inherited)) {
+        if (applies && !isnan(inherited)) {
             hs_group_settle(group, (double *)((char *)spec + own->offset), inherited);
         }
     }

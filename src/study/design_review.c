@@ -89,15 +89,18 @@ static int largest_first(const void *one, const void *other) {
     return (*(const double *)one < *(const double *)other) - (*(const double *)one > *(const double *)other);
 }
 
-/* A machine that trips on the design day's air is no spare. */
+/* A machine that trips on the design day's air is no spare, and none cools more water than it can pass. */
 static double design_day_capacity_W(const hs_model *model, const hs_loop *loop,
                                     const hs_chiller_spec *chiller) {
     const double condenser_C = chiller->condenser == HS_WATER_COOLED
                                    ? model->loops[loop->plant].spec->supply_C
                                    : model->site.spec->dry_bulb_C + chiller->recirculation_K;
+    const double passed_W = loop->spec->pumping == HS_PRIMARY_SECONDARY
+                                ? NAN
+                                : chiller->max_flow * chiller->capacity_W * loop->flow_m3_s / loop->pumped_m3_s;
     return condenser_C > chiller->condenser_limit_C
                ? 0
-               : hs_chiller_rate(chiller, loop->spec->supply_C, condenser_C).capacity_W;
+               : fmin(hs_chiller_rate(chiller, loop->spec->supply_C, condenser_C).capacity_W, passed_W);
 }
 
 static void review_chillers(const hs_model *model, const hs_loop *loop, hs_loop_review *review) {
@@ -218,7 +221,7 @@ static hs_loop_review review_loop(const hs_simulation *simulation, size_t index)
                              .hand_volume_m3 = loop->hand_volume_m3,
                              .hand_time_s = loop->hand_time_s,
                              .tank_froude =
-                                 loop->tank_count > 0 ? model->tanks[loop->first_tank].froude : NAN};
+                                 loop->tank_count > 0 ? model->tanks[loop->main_tank].froude : NAN};
 #undef NOW
     if (!loop->is_plant) {
         review.ashrae_class =

@@ -95,9 +95,11 @@ def test_an_impossible_design_is_named(heatsoak):
     assert heatsoak.json(*words, status=1)["design_faults"]
 
 
-def test_the_resolved_scenario_leaves_nothing_to_assume(heatsoak):
+def test_the_resolved_scenario_leaves_only_absent_limits_to_assume(heatsoak):
     text = heatsoak("check", heatsoak.write("a.cfg", PLANT), "--resolved").stdout
-    assert heatsoak.json("check", heatsoak.write("b.cfg", text), "--all")["assumptions"] == []
+    left = heatsoak.json("check", heatsoak.write("b.cfg", text), "--all")["assumptions"]
+    assert {(item["path"].split(".")[-1], item["text"]) for item in left} == {("max_flow", "none"),
+                                                                              ("restart_limit", "none")}
 
 
 def test_every_shipped_scenario_can_be_read_back_resolved(heatsoak, root):

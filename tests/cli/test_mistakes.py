@@ -10,7 +10,7 @@ LOOP = 'loops = { a = { supply = "18 C"; load = "1 MW"; %s }; };'
 @pytest.mark.parametrize("text, advice", [
     (LOOP % 'return = "28 C";', "`delta_t`"),
     (LOOP % "pump = { count = 3; };", "give `duty` and `standby`"),
-    (LOOP % "chiller = { EER = 10; };", "EER over 3.412"),
+    (LOOP % "chiller = { EER = 10; };", '"10.2 EER"'),
     (LOOP % "tank = { efficiency = 85; };", '"85 %"'),
     (LOOP % "tnak = { };", "did you mean `tank`?"),
     (LOOP % "economizer = { };", "did you mean `economiser`?"),

@@ -216,3 +216,10 @@ def test_its_loops_margins_wait_for_those_chillers(heatsoak):
 def test_the_new_best_cases_are_tried_at_their_typical_values(heatsoak, settings, fault, path):
     result = run(heatsoak, TANK | {"require.supply_limit": "true", "duration": "1 h"} | settings, fault, verdict="pass")
     assert f"loops.a.{path}" in [each["path"] for each in result.summary["overturned_by"]]
+
+
+@pytest.mark.parametrize("max_flow, spares", [(1.2, 1), (0.8, 0)])
+def test_a_spare_chiller_must_pass_the_flow_too(heatsoak, max_flow, spares):
+    settings = {"chiller.count": 2, "chiller.capacity": "1.1 MW", "chiller.max_flow": max_flow, "pump.standby": 1}
+    loop = heatsoak.json("check", *arguments(heatsoak, settings))["loops"]["a"]
+    assert (loop["spare_chillers"], loop["n_plus_1"]) == (spares, spares == 1)

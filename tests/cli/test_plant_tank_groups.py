@@ -4,6 +4,7 @@ import math
 import numpy as np
 import pod_bench
 import pytest
+import study_bench
 from plant_bench import BARE, CHILLER, FLOW_M3_S, WATER_J_M3_K, arguments, change, event, run, steady
 from pytest import approx
 
@@ -162,3 +163,20 @@ def test_a_change_of_supply_reaches_a_distant_pod_later(heatsoak, pipe, delay_s)
 
 def test_a_distance_needs_a_loop(heatsoak):
     assert "the pod has none" in heatsoak.refusal("run", pod_bench.scenario(heatsoak, 'distance = "10 m";'))
+
+
+@pytest.mark.parametrize("tanks, path", [
+    ('{ count = 4; volume = "3 m3"; }', "tank"), ('{ count = 4; capacity = "8 ton-h"; }', "tank"),
+    ('( { placement = "return"; volume = "1 L"; }, { count = 4; } )', "tank[1]")])
+def test_size_gives_the_volume_of_each_tank_of_a_group(heatsoak, tanks, path):
+    heatsoak.write("a.cfg", study_bench.PLANT.replace('{ volume = "12 m3"; efficiency = 0.8; }', tanks))
+    size = heatsoak.json("size", "a.cfg", "--quick")["sizes"][f"loops.a.{path}.volume"]
+    assert (size["value"], size["hand_value"], size["tanks"]) == approx((study_bench.tank_m3(270) / 4,) * 2 + (4,), rel=0.03)
+    assert " in each of 4 tanks" in heatsoak("size", "a.cfg", "--quick").stdout
+
+
+def test_a_sweep_that_keeps_sizes_still_varies_a_capacity(heatsoak):
+    """The outage takes 1 MW x 300 s, or 23.7 ton-hours."""
+    heatsoak.write("a.cfg", study_bench.PLANT.replace('volume = "12 m3"', 'capacity = "30 ton-h"'))
+    cases = heatsoak.json("sweep", "a.cfg", "--vary", "loops.a.tank.capacity=22 ton-h,25 ton-h")["cases"]
+    assert [case["verdict"] for case in cases] == ["fail", "pass"]

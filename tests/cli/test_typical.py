@@ -20,7 +20,7 @@ require = { supply_limit = true; };
 """
 # Of the best cases that move its tank, this leaves the UPS's efficiency of 0.96 and a charge of 0.985.
 STATED = ["power.ups_no_load_loss=0", "power.distribution_loss=0", "loops.a.achieved_delta_t=10 K",
-          "loops.a.tank.valve_time=0 s", "loops.a.chiller.start_to_start=0 s"]
+          "loops.a.tank.valve_time=0 s", "loops.a.chiller.start_to_start=0 s", "loops.a.chiller.load_step=1"]
 
 
 def sets(settings):

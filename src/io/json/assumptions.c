@@ -17,7 +17,7 @@ static json_t *assumption_json(hs_setting setting) {
     hs_json_set_text(json, "path", hs_setting_path(setting).text);
     hs_json_set_number(json, "value", numeric ? hs_setting_number(setting) : NAN);
     hs_json_set_text(json, "unit", numeric ? hs_quantity_unit(parameter->quantity) : NULL);
-    hs_json_set_text(json, "text", text.data);
+    hs_json_set_text(json, "text", hs_setting_has_value(setting) ? text.data : "none");
     hs_json_set_text(json, "source",
                      hs_setting_is_auto_sized(setting) ? "auto-sized" : sources[origin->source]);
     hs_json_set_text(json, "basis", origin->basis != HS_NEUTRAL ? hs_basis_name(origin->basis) : NULL);

@@ -6,7 +6,7 @@
 // clang-format off
 HS_FIGURES(evidence,
     HS_FIGURE("By simulation", "{has_limit:if}{value:exact}", HS_PAGE_ONLY, "with no safety factor"),
-    HS_FIGURE("By the hand formula", "{hand_value}", HS_PAGE_ONLY, "{hand_load_kW:cooling} for {hand_time_s}"),
+    HS_FIGURE("By the hand formula", "{hand_value}", HS_PAGE_ONLY, "{hand_load_kW:cooling} for {hand_time_s}[, shared by {several:#tank}]"),
     HS_FIGURE("Passes at", "{passes_at:exact}{fails_at:if}", HS_MINOR,
               "Simulated for {pass.simulated_s}.[ Ready for another outage at {ready_s}.]"),
     HS_FIGURE("{failed:if}Fails at|Inconclusive at", "{fails_at:exact}", HS_MINOR,
@@ -19,7 +19,7 @@ HS_FIGURES(evidence,
 HS_FIGURES(waterfall,
     HS_FIGURE("", "{step}|  {cause}", HS_LEFT),
     HS_FIGURE("", "{total:exact}|{volume_m3:+}"),
-    HS_FIGURE("", "{hand_load_kW:cooling} for {hand_time_s}, over heat capacity x rise x efficiency|{description}",
+    HS_FIGURE("", "{hand_load_kW:cooling} for {hand_time_s}, over heat capacity x rise x efficiency[ x {several:#tank}]|{description}",
               HS_LEFT | HS_BLANK | HS_AS_FAINT),
     HS_FIGURE("", "{bar:if}", HS_PAGE_ONLY | HS_BAR));
 
@@ -76,7 +76,7 @@ static const char *words_of_answer(const json_t *size) {
     if (hs_fact_is(size, "answer", "any")) {
         return "{hand_load_kW:if}no tank is needed|every value tried from {low} to {high} passes";
     }
-    return hs_fact_is(size, "answer", "smallest") ? "at least {value:exact}" : "at most {value:exact}";
+    return hs_fact_is(size, "answer", "smallest") ? "at least {value:exact}[ in each of {several:#tank}]" : "at most {value:exact}";
 }
 
 static void add_typical_answer(hs_sheet *sheet, json_t *size) {
@@ -95,6 +95,7 @@ static void add_answer(hs_sheet *sheet, json_t *facts, json_t *size) {
     const bool none = hs_fact_is(size, "answer", "none");
     const bool any = hs_fact_is(size, "answer", "any");
     const char *answer = words_of_answer(size);
+    hs_json_set_number(size, "several", GIVEN("tanks") > 1 ? GIVEN("tanks") : NAN);
     const unsigned tone = none ? HS_AS_BAD : HS_AS_GOOD;
     if (sheet->medium.for_page) {
         compare_with_scenario(size);
@@ -124,6 +125,7 @@ static void add_waterfall(hs_sheet *sheet, json_t *size) {
     double end_m3 = GIVEN("hand_value");
     double most_m3 = fmax(end_m3, GIVEN("value"));
     hs_json_set_number(hs_fact(steps, "0"), "hand_load_kW", GIVEN("hand_load_kW"));
+    hs_json_set_number(hs_fact(steps, "0"), "several", GIVEN("several"));
     hs_json_set_number(hs_fact(steps, "0"), "hand_time_s", GIVEN("hand_time_s"));
     HS_EACH_FACT (step, hs_fact(size, "differences")) {
         const double volume_m3 = hs_fact_number(step, "volume_m3");

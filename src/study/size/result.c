@@ -50,6 +50,7 @@ static json_t *size_json(const hs_size *size, const hs_size *typical) {
     hs_json_set_number(json, "passes_at", size->pass != NULL ? size->pass->value : NAN);
     hs_json_set_number(json, "fails_at", size->failure != NULL ? size->failure->value : NAN);
     hs_json_set_text(json, "reason", size->failure != NULL ? size->failure->reason : NULL);
+    hs_json_set(json, "tanks", isnan(size->tanks) ? json_null() : json_integer(llround(size->tanks)));
     hs_json_set_number(json, "hand_value", size->hand_volume_m3);
     hs_json_set_number(json, "hand_time_s", size->hand_time_s);
     hs_json_set_number(json, "hand_load_kW", size->hand_load_W / 1e3);

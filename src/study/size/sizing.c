@@ -13,7 +13,7 @@ static const double AMPLE_TURNOVERS = 10;
 static hs_size *add_size(hs_sizing *sizing, size_t loop) {
     hs_size *size = &sizing->sizes[sizing->count++];
     size->loop = loop;
-    size->value = size->flow_m3_s = size->hand_volume_m3 = size->hand_time_s = size->hand_load_W =
+    size->value = size->tanks = size->flow_m3_s = size->hand_volume_m3 = size->hand_time_s = size->hand_load_W =
         size->ready_s = NAN;
     return size;
 }
@@ -54,14 +54,30 @@ void hs_size_outlast(hs_size *size, double time_s) {
                         size->variable.parameter->allowed.high);
 }
 
+/* The first that holds cold water, or else the first; NULL without any. */
+static const hs_group *main_tanks(const hs_loop *loop) {
+    HS_EACH_CHILD (group, loop->group, "tank") {
+        if (((const hs_tank_spec *)group->values)->placement != HS_TANK_IN_RETURN) {
+            return group;
+        }
+    }
+    return hs_group_child(loop->group, "tank");
+}
+
 static hs_status pose_tank(const hs_model *model, size_t index, hs_sizing *sizing, hs_error *error) {
     const hs_loop *loop = &model->loops[index];
     hs_size *size = add_size(sizing, index);
     hs_path path;
     hs_text text = hs_text_in(path.text, sizeof path.text);
-    hs_text_add(&text, "loops.%s.tank.volume", loop->group->name);
+    const hs_group *tanks = main_tanks(loop);
+    if (hs_group_count(loop->group, "tank") > 1) {
+        hs_text_add(&text, "%s.volume", hs_group_path(tanks).text);
+    } else {
+        hs_text_add(&text, "loops.%s.tank.volume", loop->group->name);
+    }
+    size->tanks = tanks != NULL ? hs_group_number(tanks, "count", 1) : 1;
     HS_TRY(hs_variable_find(model->spec, path.text, HS_SET_BY("size"), &size->arena, &size->variable, error));
-    if (hs_group_child(loop->group, "tank") == NULL) {
+    if (tanks == NULL) {
         size->variable.given.number = 0;
         hs_notes_add(&sizing->warnings, "loops.%s has no `tank`, so one with the default settings is sized",
                      loop->group->name);

@@ -31,7 +31,7 @@ static hs_status apply_hand_formula(const sizer *self, hs_error *error) {
     HS_TRY(hs_scenario_compile(self->scenario, &model, error));
     for (hs_size *size = sizing->sizes; size < sizing->sizes + sizing->count; size++) {
         const hs_loop *loop = &model->loops[size->loop];
-        size->hand_volume_m3 = loop->hand_volume_m3;
+        size->hand_volume_m3 = loop->hand_volume_m3 / size->tanks;
         size->hand_time_s = loop->hand_time_s;
         size->hand_load_W = loop->spec->design_load_W;
     }
