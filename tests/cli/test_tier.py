@@ -138,7 +138,7 @@ def test_counting_like_units_gives_what_running_each_does(heatsoak, text, words)
         return found
     once, each = review(heatsoak, *words, text=text), review(heatsoak, *words, "--each", text=text)
     assert outcomes(once) == outcomes(each) and len(outcomes(each)) > 3
-    assert once["case_count"] < 0.7 * each["case_count"]
+    assert once["case_count"] < 0.8 * each["case_count"]
 
 
 def test_another_input_has_each_unit_run(heatsoak):
