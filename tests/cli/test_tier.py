@@ -72,6 +72,11 @@ def test_a_case_that_ends_undecided_leaves_the_claim_open(heatsoak):
     assert "Not shown to be concurrently maintainable" in heatsoak("sweep", "a.cfg", *words).stdout
 
 
+def test_a_design_that_fails_as_it_is_is_said_to(heatsoak):
+    text = heatsoak("sweep", heatsoak.write("a.cfg", HALL), "--maintenance", 1, "--set", "loops.a.tank.count=1").stdout
+    assert "Among them is the scenario as it is. The supply of loops.a passed" in text and " out  " not in text
+
+
 def test_a_pass_that_shuts_gpus_down_is_no_tolerance(heatsoak):
     text = POD[:POD.index("events")] + 'require = { gpu_limit = "120 C"; };'
     result = review(heatsoak, "--maintenance", 0, "--failures", 1, "--failures-of", "pods.a[0].cdu[0].pump",

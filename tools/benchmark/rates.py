@@ -11,6 +11,8 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row("The shipped hall: `run --quick`", bench.heatsoak("run", HALL, "--quick", repeats=5).seconds, "s")
     hall_s = bench.seconds_per_case(HALL, "loops.warm.tank.volume=100m3:400m3", 200)
     yield Row("The shipped hall: `sweep` on one core", 1 / hall_s, "cases/s", at_least=100)
+    matrix = bench.heatsoak("sweep", HALL, "--maintenance", 1, "--failures", 1, "-j", 1)
+    yield Row("The shipped hall: its Tier matrix on one core", matrix.seconds, "s", at_most=60)
     for name, scenario in (("The shipped hall", HALL), ("The shipped plant", HALL.with_name("plant.cfg"))):
         case = bench.engine(scenario, repeats=30)
         share = case["judging_s"] / (case["seconds"] + case["judging_s"])

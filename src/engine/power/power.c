@@ -109,10 +109,12 @@ double hs_power_load_W(const hs_engine *engine, size_t source, bool ups_only) {
     return load_W;
 }
 
+/* A load counts only against a battery, and a source that loses its supply is looked at again at once. */
 static void meter_ups_loads(hs_engine *engine) {
     for (size_t i = 0; i < engine->model->source_count; i++) {
         if (!isnan(engine->model->sources[i].spec->ups_rating_W)) {
-            engine->state.sources[i].ups_load_W = hs_power_load_W(engine, i, true);
+            hs_power *power = &engine->state.sources[i];
+            power->ups_load_W = power->live[HS_FEED_GENERATOR] ? 0 : hs_power_load_W(engine, i, true);
         }
     }
 }

@@ -118,13 +118,18 @@ static const tier_claim TIER_CLAIMS[] = {
 
 static void add_cases_against(hs_sheet *sheet, json_t *finding) {
     json_t *against = hs_fact(finding, "against");
+    if (hs_fact_number(against, "0.case") == 0) { /* the rest would only repeat it */
+        hs_sheet_say(sheet, NULL, 0, finding, "Among them is the scenario as it is.[ {against.0.reason}]");
+        return;
+    }
     json_auto_t *rows = json_array();
     HS_EACH_FACT (item, against) {
         hs_name_faults(item);
         hs_json_set_number(item, "alike", hs_fact_number(item, "stands_for") - 1);
         (void)json_array_append(sheet->medium.for_page || item_index < MOST_AGAINST ? rows : NULL, item);
     }
-    hs_sheet_table(sheet, NULL, rows, against_table);
+    json_t *table = hs_sheet_table(sheet, NULL, rows, against_table);
+    hs_json_set_text(table, "folded", json_array_size(rows) > FEW_CASES ? "The cases against it" : NULL);
     hs_json_set_number(finding, "more",
                        hs_fact_number(finding, "unlisted") + (double)(json_array_size(against) - json_array_size(rows)));
     hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT, finding, "  and {more?} more, which `heatsoak export` lists");

@@ -7,6 +7,7 @@
 #include "study/scoped.h"
 #include "study/simulate.h"
 #include "study/size/size.h"
+#include "study/sweep/tier.h"
 #include "study/year/json.h"
 
 /* A case while its inputs are being chosen. After a refusal the rest are only noted. */
@@ -153,6 +154,9 @@ static hs_status run_case(const hs_sweep_plan *plan, const hs_scenario *scenario
                                   .recording = table->trace_count > 0 ? &recording : NULL};
     HS_SCOPED(hs_summary_free) hs_summary summary = {0};
     HS_TRY(hs_simulate(simulation, &stepping, control, &summary, error));
+    if (plan->failures.is_review && row->number == 0) { /* so that the file and its report have them */
+        hs_tier_warn(self.model, &summary.warnings);
+    }
     *json = hs_summary_json(&summary);
     return HS_OK;
 }

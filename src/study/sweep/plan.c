@@ -10,7 +10,6 @@
 #include "io/result/digest.h"
 #include "study/scoped.h"
 #include "study/sweep/columns.h"
-#include "study/sweep/tier.h"
 #include "study/year/scenario.h"
 
 static hs_origin origin_of(const hs_sweep_plan *plan, const char *key) {
@@ -275,9 +274,6 @@ hs_status hs_sweep_plan_create(const hs_scenario *scenario, hs_sweep_plan *plan,
     HS_TRY(spec->failures + spec->maintenance > 0
                ? hs_failures_list(scenario, plan->model, plan->group, &plan->arena, &plan->failures, error)
                : HS_OK);
-    if (plan->failures.is_review) {
-        hs_tier_warn(plan->model, &plan->warnings);
-    }
     HS_TRY(spec->cases != NULL ? read_list(plan, error) : HS_OK);
     HS_TRY(read_axes(plan, error));
     HS_TRY(count_cases(plan, error));
