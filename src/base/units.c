@@ -242,7 +242,8 @@ static hs_shown show_long_duration(double signed_s) {
     const double rest = fmod(count, steps[step].small_in_large);
     hs_shown shown;
     hs_text text = hs_text_in(shown.text, sizeof shown.text);
-    hs_text_add(&text, "%s%.15g %s", signed_s < 0 ? "-" : "", (count - rest) / steps[step].small_in_large, steps[step].large);
+    hs_text_add(&text, "%s%.15g %s", signed_s < 0 ? "-" : "", (count - rest) / steps[step].small_in_large,
+                steps[step].large);
     if (rest > 0) {
         hs_text_add(&text, " %.0f %s", rest, steps[step].small);
     }

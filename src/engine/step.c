@@ -122,7 +122,8 @@ static hs_time longest_for_pipes(const hs_engine *engine) {
                                                               &engine->step.circuits[i].pipes, step_s));
     }
     for (size_t i = 0; step_s > 1 && i < engine->model->pod_kind_count; i++) {
-        longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.branches[i], &engine->step.branches[i], step_s));
+        longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.branches[i],
+                                                              &engine->step.branches[i], step_s));
     }
     for (size_t i = 0; step_s > 1 && i < engine->model->loop_count; i++) {
         longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.loops[i].pipes,

@@ -52,12 +52,12 @@ typedef struct {
     const char *noun;  /* in messages: "a dry cooler" */
     const char *label; /* of a stage, in the drawing: "Dry coolers" */
     hs_kind within;
-    bool indexed;   /* a target may pick some of them, as in chiller[2] */
-    unsigned verbs; /* the events that it takes, besides `restore` */
-    bool fails;     /* `sweep --failures` trips, sticks or silences it, as far as it takes those */
+    bool indexed;         /* a target may pick some of them, as in chiller[2] */
+    unsigned verbs;       /* the events that it takes, besides `restore` */
+    bool fails;           /* `sweep --failures` trips, sticks or silences it, as far as it takes those */
     bool is_pipework;     /* which the model cannot double, so a Tier review leaves it out */
     bool called_in_order; /* of their indices, so that like units may have different duties */
-    hs_feed feed; /* unless its settings have a `feed` */
+    hs_feed feed;         /* unless its settings have a `feed` */
     hs_stage_role role;
     const hs_rejection *rejection; /* under HS_REJECTS_HEAT */
 } hs_kind_descriptor;

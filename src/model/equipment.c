@@ -101,8 +101,8 @@ const char *hs_equipment_idleness(const hs_model *model, const hs_equipment *row
 }
 
 /* A pod with in-rack CDUs is several circuits, of which the first speaks for what they share. */
-static void visit_circuit(const hs_model *model, const hs_pod_kind *pod, size_t member, hs_unit_visitor *visit,
-                          void *context) {
+static void visit_circuit(const hs_model *model, const hs_pod_kind *pod, size_t member,
+                          hs_unit_visitor *visit, void *context) {
     const hs_circuit *circuit = &model->circuits[model->circuit_of[pod->first_circuit + member]];
     const size_t place = member % pod->circuits;
     for (size_t unit = circuit->unit; unit < circuit->unit + pod->unit_count; unit++) {

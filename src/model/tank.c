@@ -141,15 +141,16 @@ static hs_source source_of(hs_group *group, const char *key) {
     return hs_setting_origin((hs_setting){group, hs_section_parameter(group->section, key)})->source;
 }
 
-/* An override of `volume` takes the place of a `capacity`. Without either, tanks share the hand formula's volume:
-   those in the return among themselves. */
+/* An override of `volume` takes the place of a `capacity`. Without either, tanks share the hand formula's
+   volume: those in the return among themselves. */
 static hs_status settle_volume(const hs_compiler *compiler, const hs_loop *loop, hs_group *group) {
     hs_tank_spec *spec = group->values;
     const double of_capacity_m3 = volume_for_m3(loop, spec, spec->capacity_J, 1);
     if (!isnan(of_capacity_m3) && !hs_group_has(group, "volume")) {
         spec->volume_m3 = NAN; /* a study that keeps sizes may be varying the capacity */
     }
-    if (source_of(group, "volume") <= source_of(group, "capacity") && fabs(spec->volume_m3 / of_capacity_m3 - 1) > 1e-6) {
+    if (source_of(group, "volume") <= source_of(group, "capacity") &&
+        fabs(spec->volume_m3 / of_capacity_m3 - 1) > 1e-6) {
         return HS_REFUSE_AT(compiler->error, group, "capacity", "give this or `volume`, not both");
     }
     double sharing = 0;

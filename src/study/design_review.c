@@ -95,9 +95,10 @@ static double design_day_capacity_W(const hs_model *model, const hs_loop *loop,
     const double condenser_C = chiller->condenser == HS_WATER_COOLED
                                    ? model->loops[loop->plant].spec->supply_C
                                    : model->site.spec->dry_bulb_C + chiller->recirculation_K;
-    const double passed_W = loop->spec->pumping == HS_PRIMARY_SECONDARY
-                                ? NAN
-                                : chiller->max_flow * chiller->capacity_W * loop->flow_m3_s / loop->pumped_m3_s;
+    const double passed_W =
+        loop->spec->pumping == HS_PRIMARY_SECONDARY
+            ? NAN
+            : chiller->max_flow * chiller->capacity_W * loop->flow_m3_s / loop->pumped_m3_s;
     return condenser_C > chiller->condenser_limit_C
                ? 0
                : fmin(hs_chiller_rate(chiller, loop->spec->supply_C, condenser_C).capacity_W, passed_W);

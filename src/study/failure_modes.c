@@ -13,7 +13,8 @@ static const hs_verb FAILURES[] = {HS_DO_TRIP, HS_DO_STICK, HS_DO_SILENCE, HS_DO
 /* ---- Likeness ---- */
 
 static bool names(const hs_target *target, const hs_equipment *row) {
-    return target->kind == row->kind && hs_target_is_of(target, row->owner) && hs_target_names(target, row->at);
+    return target->kind == row->kind && hs_target_is_of(target, row->owner) &&
+           hs_target_names(target, row->at);
 }
 
 static bool is_out(const hs_model *model, size_t unit) {
@@ -147,8 +148,8 @@ static void take_census(census *self) {
     }
 }
 
-hs_status hs_failure_modes_list(const hs_model *model, hs_onset onset, hs_arena *arena, hs_failure_modes *modes,
-                                hs_error *error) {
+hs_status hs_failure_modes_list(const hs_model *model, hs_onset onset, hs_arena *arena,
+                                hs_failure_modes *modes, hs_error *error) {
     HS_SCOPED(hs_arena_free) hs_arena scratch = {0};
     uint64_t *signatures = HS_NEW(&scratch, uint64_t, model->unit_count);
     uint64_t *row_keys = HS_NEW(&scratch, uint64_t, model->unit_count);
@@ -158,8 +159,8 @@ hs_status hs_failure_modes_list(const hs_model *model, hs_onset onset, hs_arena 
     self.keys = HS_NEW(&scratch, uint64_t, self.count);
     uint32_t *class_of = HS_NEW(&scratch, uint32_t, self.count);
     size_t *firsts = HS_NEW(&scratch, size_t, self.count);
-    if (signatures == NULL || row_keys == NULL || self.items == NULL || self.keys == NULL || class_of == NULL ||
-        firsts == NULL) {
+    if (signatures == NULL || row_keys == NULL || self.items == NULL || self.keys == NULL ||
+        class_of == NULL || firsts == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
     key_rows(model, onset, signatures, row_keys);
@@ -195,7 +196,8 @@ hs_status hs_failure_mode_schedule(const hs_failure_mode *mode, double at_s, hs_
 
 hs_status hs_failure_mode_take_out(const hs_failure_mode *mode, hs_scenario *scenario, hs_error *error) {
     hs_setting setting;
-    HS_TRY(hs_group_setting(scenario->spec->root, "out_of_service", HS_SET_BY("maintenance"), &setting, error));
+    HS_TRY(
+        hs_group_setting(scenario->spec->root, "out_of_service", HS_SET_BY("maintenance"), &setting, error));
     const hs_texts already = ((const hs_scenario_spec *)scenario->spec->root->values)->out_of_service;
     hs_text list = {0};
     for (size_t i = 0; i <= already.count; i++) {
@@ -203,8 +205,8 @@ hs_status hs_failure_mode_take_out(const hs_failure_mode *mode, hs_scenario *sce
         hs_text_add_quoted(&list, i < already.count ? already.items[i] : mode->target);
     }
     hs_text_add(&list, ")");
-    const hs_status status =
-        list.cut ? HS_OUT_OF_MEMORY(error) : hs_setting_set(setting, list.data, HS_SET_BY("maintenance"), error);
+    const hs_status status = list.cut ? HS_OUT_OF_MEMORY(error)
+                                      : hs_setting_set(setting, list.data, HS_SET_BY("maintenance"), error);
     free(list.data);
     return status;
 }

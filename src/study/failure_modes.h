@@ -1,14 +1,15 @@
 /* Every way in which a unit of a scenario can fail, and which of those ways are alike.
 
-   Two are alike if a run with one would be the run with the other, but for the equipment's names. That is judged
-   on all that the scenario holds, so the way to pairs is to add the first to the scenario and list them again. */
+   Two are alike if a run with one would be the run with the other, but for the equipment's names. That is
+   judged on all that the scenario holds, so the way to pairs is to add the first to the scenario and list
+   them again. */
 #ifndef HS_STUDY_FAILURE_MODES_H
 #define HS_STUDY_FAILURE_MODES_H
 
 #include "api/scenario.h"
 
-/* Pumps and chillers are called in the order of their indices. So like ones are alike before the steady start,
-   but not during the run, when some are on duty and others stand by. */
+/* Pumps and chillers are called in the order of their indices. So like ones are alike before the steady
+   start, but not during the run, when some are on duty and others stand by. */
 typedef enum { HS_BEFORE_START, HS_DURING_RUN } hs_onset;
 
 typedef struct {
@@ -26,8 +27,8 @@ typedef struct {
     hs_failure_mode *items;
 } hs_failure_modes;
 
-hs_status hs_failure_modes_list(const hs_model *model, hs_onset onset, hs_arena *arena, hs_failure_modes *modes,
-                                hs_error *error);
+hs_status hs_failure_modes_list(const hs_model *model, hs_onset onset, hs_arena *arena,
+                                hs_failure_modes *modes, hs_error *error);
 
 /* The target alone for a trip, and otherwise as in "loops.cold.tank (stick)". */
 void hs_failure_mode_name(const hs_failure_mode *mode, hs_text *text);

@@ -258,3 +258,17 @@ def test_a_year(show, browser, heatsoak):
     [(_, spare)] = browser.plotted("Time to spare, by date").values()
     assert spare == approx(stored(heatsoak, "start_margin_time"))
     assert {row[0] for row in rows(browser, "#ride-through")} == {"5 Jan 04:00", "9 Jul 15:00"}
+
+
+def test_the_plant_is_drawn_in_the_order_that_the_water_passes_it(show, browser):
+    """The return runs from right to left."""
+    wired = ' board = "A"; backup = "B"; }'
+    scenario = PLANT.replace('ups_runtime = "1 h";', "boards = { A = { }; B = { }; };").replace(
+        'tank = { volume = "12 m3"; efficiency = 0.8; };',
+        f'dry_cooler = {{ rated_dry_bulb = "10 C";{wired}; tank = ( {{ count = 2; volume = "6 m3";{wired},'
+        ' { placement = "return"; mixed = true; volume = "1 m3"; } );')
+    show("run", scenario, "--quick")
+    places = dict(browser.evaluate("[...document.querySelectorAll('.circuit text.name')]"
+                                   ".map(name => [name.textContent, name.getBoundingClientRect().x])"))
+    assert places["Buffer"] > places["Dry coolers"] > places["Tanks"] > places["Chillers"]
+    assert "loops.cold.tank[0] × 2" in browser.text() and "loops.cold.tank[0] backs up 2" in browser.text()

@@ -85,7 +85,8 @@ static void check_typical(hs_setting setting) {
         expect(parameter->typical_of == NULL, setting, "a multiple without a figure");
         return;
     }
-    expect(parameter->type == HS_TYPE_NUMBER || parameter->type == HS_TYPE_COUNT, setting, "typical, yet no number");
+    expect(parameter->type == HS_TYPE_NUMBER || parameter->type == HS_TYPE_COUNT, setting,
+           "typical, yet no number");
     expect(parameter->basis != HS_NEUTRAL && parameter->typical_basis != HS_NEUTRAL, setting, "no basis");
     if (parameter->typical_of != NULL) {
         expect(hs_section_parameter(setting.group->section, parameter->typical_of) != NULL, setting,

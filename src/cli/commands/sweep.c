@@ -177,8 +177,10 @@ const hs_command hs_command_sweep = {
         HS_OPTION("--failures", .value = "N", .takes = HS_TAKES_COUNT, .most = 2,
                   .help = "1 fails each piece of equipment in turn, and 2 each pair as well"),
         HS_OPTION("--maintenance", .value = "N", .takes = HS_TAKES_COUNT, .most = 2,
-                  .help = "Make a Tier review, with up to this many units out of service from before the start"),
-        HS_FLAG("--each", "In a Tier review, run each of the units that are alike, in place of counting them"),
+                  .help =
+                      "Make a Tier review, with up to this many units out of service from before the start"),
+        HS_FLAG("--each",
+                "In a Tier review, run each of the units that are alike, in place of counting them"),
         HS_OPTION("--failures-of", .value = "TARGET", .repeats = true,
                   .help = "Fail and maintain only equipment within this, such as pods.main[0]"),
         HS_OPTION("--failure-at", .value = "TIME", .takes = HS_TAKES_QUANTITY, .quantity = HS_DURATION,

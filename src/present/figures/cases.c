@@ -132,7 +132,8 @@ static void add_headings(hs_sheet *sheet, json_t *columns, bool named, const cha
 }
 
 void hs_name_faults(json_t *item) {
-    hs_json_set(item, "out", json_incref(hs_fact_is(item, "maintenance", "none") ? NULL : hs_fact(item, "maintenance")));
+    hs_json_set(item, "out",
+                json_incref(hs_fact_is(item, "maintenance", "none") ? NULL : hs_fact(item, "maintenance")));
     const bool only_out = hs_fact_is(item, "failure", "none") && hs_fact_text(item, "out")[0] != '\0';
     hs_json_set(item, "failed", json_incref(only_out ? NULL : hs_fact(item, "failure")));
 }

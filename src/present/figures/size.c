@@ -76,7 +76,8 @@ static const char *words_of_answer(const json_t *size) {
     if (hs_fact_is(size, "answer", "any")) {
         return "{hand_load_kW:if}no tank is needed|every value tried from {low} to {high} passes";
     }
-    return hs_fact_is(size, "answer", "smallest") ? "at least {value:exact}[ in each of {several:#tank}]" : "at most {value:exact}";
+    return hs_fact_is(size, "answer", "smallest") ? "at least {value:exact}[ in each of {several:#tank}]"
+                                                  : "at most {value:exact}";
 }
 
 static void add_typical_answer(hs_sheet *sheet, json_t *size) {

@@ -131,8 +131,10 @@ static void add_cases_against(hs_sheet *sheet, json_t *finding) {
     json_t *table = hs_sheet_table(sheet, NULL, rows, against_table);
     hs_json_set_text(table, "folded", json_array_size(rows) > FEW_CASES ? "The cases against it" : NULL);
     hs_json_set_number(finding, "more",
-                       hs_fact_number(finding, "unlisted") + (double)(json_array_size(against) - json_array_size(rows)));
-    hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT, finding, "  and {more?} more, which `heatsoak export` lists");
+                       hs_fact_number(finding, "unlisted") +
+                           (double)(json_array_size(against) - json_array_size(rows)));
+    hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT, finding,
+                 "  and {more?} more, which `heatsoak export` lists");
 }
 
 /* Where one unit alone is too much, its combinations say nothing new. */
@@ -154,8 +156,9 @@ static void add_tier(hs_sheet *sheet, json_t *tier) {
         hs_json_set_text(finding, "within", hs_fact_text(tier, "within"));
         hs_sheet_block(sheet, HS_GAP);
         hs_sheet_say(sheet, HS_BANNER, holds ? HS_AS_GOOD : otherwise, finding, "{words}[ within {within}]");
-        hs_sheet_say(sheet, NULL, 0, finding,
-                     "{cases_against?} of {cases:#case} {which} did not pass.|All {cases:#case} {which} passed.");
+        hs_sheet_say(
+            sheet, NULL, 0, finding,
+            "{cases_against?} of {cases:#case} {which} did not pass.|All {cases:#case} {which} passed.");
         if (all_hold || strcmp(claim->key, "combinations") != 0) {
             add_cases_against(sheet, finding);
         }

@@ -13,8 +13,8 @@ static const double AMPLE_TURNOVERS = 10;
 static hs_size *add_size(hs_sizing *sizing, size_t loop) {
     hs_size *size = &sizing->sizes[sizing->count++];
     size->loop = loop;
-    size->value = size->tanks = size->flow_m3_s = size->hand_volume_m3 = size->hand_time_s = size->hand_load_W =
-        size->ready_s = NAN;
+    size->value = size->tanks = size->flow_m3_s = size->hand_volume_m3 = size->hand_time_s =
+        size->hand_load_W = size->ready_s = NAN;
     return size;
 }
 

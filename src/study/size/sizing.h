@@ -44,7 +44,7 @@ typedef struct {
     hs_size_trial trials[HS_MOST_TRIALS];
 
     double flow_m3_s; /* from here on, NaN or empty unless it is a tank */
-    double tanks; /* in the group; `value` and the hand formula's volume are of each */
+    double tanks;     /* in the group; `value` and the hand formula's volume are of each */
     double hand_volume_m3;
     double hand_time_s;
     double hand_load_W;

@@ -111,7 +111,8 @@ hs_status hs_sweep_case_make(const hs_sweep_plan *plan, hs_case_row *row, hs_sce
     note_result(row, "stands_for", chosen->stands_for);
     note_result(row, "failure_at_s",
                 chosen->count[HS_DURING_RUN] > 0 ? hs_failures_time_s(&plan->failures, self.scenario) : NAN);
-    return self.status == HS_OK ? hs_failures_apply(&plan->failures, chosen, self.scenario, error) : self.status;
+    return self.status == HS_OK ? hs_failures_apply(&plan->failures, chosen, self.scenario, error)
+                                : self.status;
 }
 
 typedef struct {

@@ -41,8 +41,9 @@ static hs_status add_maintenance(hs_sweep_plan *plan, hs_error *error) {
         hs_text_add(&text, "%s%s", i > 0 ? ", " : "", plan->spec->failures_of.items[i]);
     }
     return hs_case_table_add(&plan->table,
-                             (hs_case_column){"maintenance", "What was out of service", HS_ROLE_FAILURE, HS_CELL_TEXT,
-                                              .count = plan->failures.count, .distribution = within},
+                             (hs_case_column){"maintenance", "What was out of service", HS_ROLE_FAILURE,
+                                              HS_CELL_TEXT, .count = plan->failures.count,
+                                              .distribution = within},
                              error);
 }
 
@@ -227,9 +228,12 @@ hs_status hs_sweep_add_columns(hs_sweep_plan *plan, const hs_sizing *sizing, hs_
     HS_TRY(add_simple(table, "status", HS_ROLE_RESULT, HS_CELL_TEXT, "done, invalid or unfinished", error));
     HS_TRY(add_simple(table, "reason", HS_ROLE_RESULT, HS_CELL_TEXT, "Why the case is invalid or unfinished",
                       error));
-    const hs_case_column time = {"failure_at_s", "When the equipment failed", HS_ROLE_RESULT, HS_CELL_REAL, .quantity = HS_DURATION};
+    const hs_case_column time = {"failure_at_s", "When the equipment failed", HS_ROLE_RESULT, HS_CELL_REAL,
+                                 .quantity = HS_DURATION};
     HS_TRY(plan->spec->failures > 0 ? hs_case_table_add(table, time, error) : HS_OK);
-    HS_TRY(plan->failures.is_review ? add_simple(table, "stands_for", HS_ROLE_RESULT, HS_CELL_WHOLE, "This case and those alike, which were not run", error) : HS_OK);
+    HS_TRY(plan->failures.is_review ? add_simple(table, "stands_for", HS_ROLE_RESULT, HS_CELL_WHOLE,
+                                                 "This case and those alike, which were not run", error)
+                                    : HS_OK);
     if (plan->failures.count > 0 && table->study != HS_STUDY_SIZE) {
         HS_TRY(add_simple(table, "harm_rank", HS_ROLE_RESULT, HS_CELL_WHOLE,
                           "Place by harm, from 1 for the worst", error));

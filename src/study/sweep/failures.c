@@ -39,10 +39,11 @@ static hs_status choose_modes(const lister *self, const hs_group *sweep) {
             }
         }
         if (!matched) {
-            return HS_REFUSE_AT(self->error, sweep, "failures_of",
-                                "the scenario has no equipment to trip in %s; write the start of a target, such as "
-                                "loops.NAME, loops.NAME.chiller or pods.NAME[0]",
-                                within.items[k]);
+            return HS_REFUSE_AT(
+                self->error, sweep, "failures_of",
+                "the scenario has no equipment to trip in %s; write the start of a target, such as "
+                "loops.NAME, loops.NAME.chiller or pods.NAME[0]",
+                within.items[k]);
         }
     }
     return HS_OK;
@@ -58,8 +59,8 @@ static bool may_count_alike(const hs_sweep_spec *spec) {
            spec->size_setting == NULL;
 }
 
-static hs_status list_again(const lister *self, const hs_contingency *so_far, hs_onset onset, hs_arena *scratch,
-                            hs_failure_modes *modes) {
+static hs_status list_again(const lister *self, const hs_contingency *so_far, hs_onset onset,
+                            hs_arena *scratch, hs_failure_modes *modes) {
     HS_SCOPED_SCENARIO *changed = NULL;
     HS_SCOPED_MODEL *model = NULL;
     HS_TRY(hs_scenario_copy(self->scenario, &changed, self->error));
@@ -68,8 +69,8 @@ static hs_status list_again(const lister *self, const hs_contingency *so_far, hs
     return hs_failure_modes_list(model, onset, scratch, modes, self->error);
 }
 
-static hs_status find_choices(const lister *self, const hs_contingency *so_far, hs_onset onset, hs_arena *scratch,
-                              choices *found) {
+static hs_status find_choices(const lister *self, const hs_contingency *so_far, hs_onset onset,
+                              hs_arena *scratch, choices *found) {
     hs_failure_modes modes = self->failures->modes;
     HS_TRY(self->failures->is_review ? list_again(self, so_far, onset, scratch, &modes) : HS_OK);
     *found = (choices){HS_NEW(scratch, size_t, modes.count), HS_NEW(scratch, double, modes.count)};
@@ -80,7 +81,8 @@ static hs_status find_choices(const lister *self, const hs_contingency *so_far, 
         const hs_failure_mode *mode = &modes.items[i];
         const bool taken = so_far->count[onset] > 0 && so_far->modes[onset][0] == i;
         found->first[i] = HS_NONE;
-        if (self->wanted[i] && !mode->is_out && !taken && (onset == HS_DURING_RUN || mode->verb == HS_DO_TRIP)) {
+        if (self->wanted[i] && !mode->is_out && !taken &&
+            (onset == HS_DURING_RUN || mode->verb == HS_DO_TRIP)) {
             found->first[i] = self->counts_alike ? mode->first_alike : i;
             found->size[found->first[i]]++;
         }
@@ -110,7 +112,8 @@ static hs_status add(const lister *self, hs_contingency combination) {
     return HS_OK;
 }
 
-/* A pair from two classes is found from the earlier one. A pair within one class is found from both its ends. */
+/* A pair from two classes is found from the earlier one. A pair within one class is found from both its ends.
+ */
 static hs_status add_pairs(const lister *self, hs_contingency one, hs_onset onset, const choices *before) {
     HS_SCOPED(hs_arena_free) hs_arena scratch = {0};
     const size_t first = one.modes[onset][0];
@@ -184,8 +187,8 @@ double hs_failures_time_s(const hs_failures *failures, const hs_scenario *scenar
     return isnan(failures->at_s) ? otherwise_s : failures->at_s;
 }
 
-hs_status hs_failures_apply(const hs_failures *failures, const hs_contingency *combination, hs_scenario *scenario,
-                            hs_error *error) {
+hs_status hs_failures_apply(const hs_failures *failures, const hs_contingency *combination,
+                            hs_scenario *scenario, hs_error *error) {
     const hs_failure_mode *modes = failures->modes.items;
     const double at_s = hs_failures_time_s(failures, scenario);
     for (size_t i = 0; i < combination->count[HS_BEFORE_START]; i++) {

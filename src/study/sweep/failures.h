@@ -32,7 +32,7 @@ void hs_failures_name(const hs_failures *failures, size_t combination, hs_onset 
 /* Of a scenario to which they have not been applied. */
 double hs_failures_time_s(const hs_failures *failures, const hs_scenario *scenario);
 
-hs_status hs_failures_apply(const hs_failures *failures, const hs_contingency *combination, hs_scenario *scenario,
-                            hs_error *error);
+hs_status hs_failures_apply(const hs_failures *failures, const hs_contingency *combination,
+                            hs_scenario *scenario, hs_error *error);
 
 #endif

@@ -61,9 +61,13 @@ static hs_status check_keys(const hs_sweep_plan *plan, hs_error *error) {
     } keys[] = {
         {"failures", spec->failures > 0 && spec->study == HS_STUDY_YEAR,
          "a year is simulated without faults"},
-        {"maintenance", reviews && spec->study == HS_STUDY_YEAR, "a year is simulated without faults; name a unit in `out_of_service` instead"},
-        {"maintenance", reviews && spec->maintenance + spec->failures == 0, "0 needs `failures` to be 1 or 2"},
-        {"maintenance", reviews && !hs_has_requirements(plan->model->require), "a Tier review needs requirements to judge by; add some, such as require = { supply_limit = true; no_throttle = true; };"},
+        {"maintenance", reviews && spec->study == HS_STUDY_YEAR,
+         "a year is simulated without faults; name a unit in `out_of_service` instead"},
+        {"maintenance", reviews && spec->maintenance + spec->failures == 0,
+         "0 needs `failures` to be 1 or 2"},
+        {"maintenance", reviews && !hs_has_requirements(plan->model->require),
+         "a Tier review needs requirements to judge by; add some, such as require = { supply_limit = true; "
+         "no_throttle = true; };"},
         {"each", spec->each && !reviews, "this needs `maintenance`"},
         {"failures_of", spec->failures_of.count > 0 && spec->failures == 0 && !reviews,
          "this needs `failures` to be 1 or 2, or `maintenance`"},
@@ -264,11 +268,11 @@ hs_status hs_sweep_plan_create(const hs_scenario *scenario, hs_sweep_plan *plan,
     HS_TRY(hs_scenario_compile(scenario, &plan->model, error));
     plan->group = hs_group_child(plan->model->spec->root, "sweep");
     const hs_sweep_spec *spec = plan->spec = plan->group != NULL ? plan->group->values : NULL;
-    if (spec == NULL ||
-        (spec->vary.count == 0 && spec->cases == NULL && spec->samples == 0 && spec->failures == 0 && !hs_group_has(plan->group, "maintenance"))) {
-        return HS_REFUSE(
-            error, "there is nothing to sweep; give --vary, --cases, --samples, --failures or --maintenance, or write a "
-                   "`sweep` group in the scenario");
+    if (spec == NULL || (spec->vary.count == 0 && spec->cases == NULL && spec->samples == 0 &&
+                         spec->failures == 0 && !hs_group_has(plan->group, "maintenance"))) {
+        return HS_REFUSE(error, "there is nothing to sweep; give --vary, --cases, --samples, --failures or "
+                                "--maintenance, or write a "
+                                "`sweep` group in the scenario");
     }
     HS_TRY(check_keys(plan, error));
     HS_TRY(spec->failures + spec->maintenance > 0

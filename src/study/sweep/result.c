@@ -41,7 +41,8 @@ static bool is_news(tally *self, const char *warning, size_t length) {
 static void quote_warnings(tally *self, const hs_case_row *row) {
     const char *warning = hs_case_row_text(row, "warnings");
     /* The first case of a review carries the doubts about all of it. */
-    const bool is_design = row->number == 0 && hs_case_table_find(row->table, "maintenance") != HS_NO_SUCH_COLUMN;
+    const bool is_design =
+        row->number == 0 && hs_case_table_find(row->table, "maintenance") != HS_NO_SUCH_COLUMN;
     self->warned += warning[0] != '\0';
     while (warning[0] != '\0' && (self->kinds.count < WARNINGS_QUOTED || is_design)) {
         const size_t length = strcspn(warning, "\n");

@@ -89,7 +89,8 @@ static json_t *finding_json(const evidence *found) {
         return json_null();
     }
     json_t *json = json_object();
-    hs_json_set(json, "holds", found->broken == 0 && found->open > 0 ? json_null() : json_boolean(found->broken == 0));
+    hs_json_set(json, "holds",
+                found->broken == 0 && found->open > 0 ? json_null() : json_boolean(found->broken == 0));
     hs_json_set_count(json, "cases", (size_t)found->cases);
     hs_json_set_count(json, "cases_against", (size_t)(found->broken + found->open));
     hs_json_set(json, "against", json_incref(found->against));
@@ -124,20 +125,23 @@ hs_status hs_sweep_judge_tier(const hs_journal *journal, json_t *summary, hs_err
 void hs_tier_warn(const hs_model *model, hs_notes *warnings) {
     bool loses_utility = false;
     for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
-        loses_utility = loses_utility || (event->target.kind == HS_AT_UTILITY && event->spec->verb == HS_DO_TRIP);
+        loses_utility =
+            loses_utility || (event->target.kind == HS_AT_UTILITY && event->spec->verb == HS_DO_TRIP);
     }
     if (!loses_utility) {
-        hs_notes_add(warnings, "the scenario never loses the utility, so no single failure tries a generator or a "
-                               "UPS; a Tier review takes an outage as given");
+        hs_notes_add(warnings,
+                     "the scenario never loses the utility, so no single failure tries a generator or a "
+                     "UPS; a Tier review takes an outage as given");
     }
     size_t best_cases = 0;
     for (hs_setting setting = {0}; hs_assumption_next(model, HS_ASSUMPTIONS_THAT_MATTER, &setting);) {
         best_cases += isnan(hs_setting_typical(setting)) ? 0 : 1;
     }
     if (best_cases > 0) {
-        hs_notes_add(warnings,
-                     "the cases are not tried again with typical values, and best-case defaults stand for %zu of the "
-                     "scenario's settings; `check` lists them",
-                     best_cases);
+        hs_notes_add(
+            warnings,
+            "the cases are not tried again with typical values, and best-case defaults stand for %zu of the "
+            "scenario's settings; `check` lists them",
+            best_cases);
     }
 }
