@@ -57,7 +57,7 @@ static void note_tanks(const hs_monitor *monitor, const hs_monitor *ahead, hs_no
             hs_notes_add(reasons, "The tank of %s starts with a charge that its plant cannot give it.",
                          path.text);
         }
-        if (model->loops[i].tank_count == 0 || monitor->loops[i].outage.unready_since == HS_NEVER ||
+        if (model->loops[i].cold_volume_m3 == 0 || monitor->loops[i].outage.unready_since == HS_NEVER ||
             hs_outage_is_recharged(monitor, i)) {
             continue;
         }

@@ -136,10 +136,11 @@ typedef struct {
     double
         wanted_W; /* to hold the set point and recharge the tanks; less than none if the water is too cold */
     double through_W_K; /* the capacity rate that passes it */
+    double power_W;
 } hs_stage_step;
 
 typedef struct {
-    double weight;   /* its share of the volume that is open in its stage */
+    double weight;   /* its share of the flow that the open tanks of its stage take */
     double wanted_W; /* the cooling that it would take at its full recharge flow */
     double share;    /* of the loop's flow, that a parallel tank is asked to take */
     bool valve_lags;
@@ -203,6 +204,7 @@ typedef struct {
     double mean_C;
     double end_C;
     double before_C;
+    double fans_W;
 } hs_room_step;
 
 /* What a controller would see with a perfect sensor. A pump's reading and target are negative, so that every

@@ -1,7 +1,22 @@
-/* Warnings of what a scenario says, or leaves out, to no effect. */
+/* Which equipment and sources are in use, with warnings of what a scenario says to no effect. */
 #include "base/numeric.h"
 #include "model/compile.h"
+#include "model/equipment.h"
 #include "model/wiring.h"
+
+/* With no boards, a loop stands for the IT load whether or not it has any of its own. */
+static bool is_it_load(const hs_model *model, const hs_equipment *row) {
+    if (row->kind != HS_AT_LOOP) {
+        return row->kind == HS_AT_RACK && model->racks[row->index].kind->spec->powered;
+    }
+    const hs_loop *loop = &model->loops[row->owner];
+    bool loaded = model->source_count == 1 || loop->spec->load_W > 0;
+    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+        loaded = loaded || (!loop->is_plant && event->target.kind == HS_AT_SETTING &&
+                            event->target.owner == loop->load);
+    }
+    return loaded;
+}
 
 /* A loop is wired for its plain load, and a tank for its valve. */
 static bool draws_power(const hs_model *model, const hs_equipment *row) {
@@ -11,7 +26,7 @@ static bool draws_power(const hs_model *model, const hs_equipment *row) {
     if (row->kind == HS_AT_TANK) {
         return model->tanks[row->index].spec->placement == HS_TANK_PARALLEL;
     }
-    return row->kind != HS_AT_LOOP || model->loops[row->owner].spec->load_W > 0;
+    return row->is_it_load || (row->kind != HS_AT_LOOP && row->kind != HS_AT_RACK);
 }
 
 static void mark_used(hs_model *model, size_t source) {
@@ -24,7 +39,7 @@ static void survey_sources(hs_model *model) {
     const hs_group *named = NULL;
     for (const hs_equipment *row = model->units;
          model->source_count > 1 && row < model->units + model->unit_count; row++) {
-        if (!draws_power(model, row)) {
+        if (!row->draws_power) {
             continue;
         }
         mark_used(model, row->wiring.source);
@@ -50,33 +65,13 @@ static void survey_sources(hs_model *model) {
     }
 }
 
-/* Why the verb does nothing to the unit; NULL if it may do something. */
-static const char *idleness(const hs_model *model, const hs_equipment *row, hs_verb verb) {
-    if (verb == HS_DO_FAIL_TRANSFER && (row->wiring.backup == HS_NONE || row->wiring.transfer == 0)) {
-        return "it has no transfer switch, which takes a `backup` and a `transfer` time";
-    }
-    if (row->kind == HS_AT_TANK && row->absent) {
-        return "the tank has no volume";
-    }
-    if (verb == HS_DO_STICK && row->kind == HS_AT_TANK &&
-        model->tanks[row->index].spec->placement != HS_TANK_PARALLEL) {
-        return "only a parallel tank has a valve to stick; `trip` isolates any tank";
-    }
-    if (row->kind != HS_AT_BOARD && hs_kind_is_within(row->kind, HS_AT_BOARD) && row->absent) {
-        return model->sources[row->owner].used ? "the board has none of its own"
-                                               : "nothing is on that source";
-    }
-    return verb == HS_DO_SAG && model->chiller_count == 0 ? "a sag stops only chillers, and there are none"
-                                                          : NULL;
-}
-
 static void survey_event(hs_model *model, const hs_event *event) {
     const hs_target *target = &event->target;
     const char *why = NULL;
     for (const hs_equipment *row = model->units; row < model->units + model->unit_count; row++) {
         if (row->kind == target->kind && hs_target_is_of(target, row->owner) &&
             hs_target_names(target, row->at)) {
-            why = idleness(model, row, event->spec->verb);
+            why = hs_equipment_idleness(model, row, event->spec->verb);
             if (why == NULL) {
                 return;
             }
@@ -120,6 +115,10 @@ static void survey_controller(hs_model *model, const hs_group *group) {
 
 hs_status hs_compile_doubts(hs_compiler *compiler) {
     hs_model *model = compiler->model;
+    for (hs_equipment *row = model->units; row < model->units + model->unit_count; row++) {
+        row->is_it_load = is_it_load(model, row);
+        row->draws_power = draws_power(model, row);
+    }
     survey_sources(model);
     for (const hs_group *group = compiler->root; group != NULL; group = hs_group_walk(group)) {
         if (hs_controller_spec_of(group) != NULL) {

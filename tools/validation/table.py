@@ -9,12 +9,14 @@ from pathlib import Path
 import closed_forms
 import measured
 import modelica
+import outdoors
 import published
 from bench import SCENARIOS, Bench, BenchError, Row
 
 PAGE = SCENARIOS.parents[1] / "docs" / "validation.md"
 TABLE = re.compile(r"(<!-- Made by tools/validate[^>]*-->\n\n)(\|.*\n)*")
-CASES = {case.__name__: case for module in (published, modelica, measured, closed_forms) for case in module.CASES}
+CASES = {case.__name__: case for module in (published, modelica, measured, outdoors, closed_forms)
+         for case in module.CASES}
 
 
 def line_of(row: Row) -> str:

@@ -36,6 +36,9 @@ extern const hs_actuator_law hs_tank_valve_law;
 
 hs_column hs_tank_column(const hs_engine *engine, size_t tank);
 
+/* As for them all, but also of one in the return. */
+double hs_tank_charge(const hs_engine *engine, size_t tank, double share);
+
 /* Whether it is in the outlet of a chiller whose valve is open. */
 bool hs_tank_goes_with_called_chiller(const hs_engine *engine, size_t tank);
 
