@@ -71,7 +71,7 @@ void hs_regulation_step_controllers(hs_monitor *monitor) {
         const double lags =
             hs_ratio(engine->step.site->step_s, engine->model->controllers[i].smoothing_s, INFINITY);
         seen->push = hs_between(measured->push, seen->push, exp(-lags));
-        hs_hunt_take(&seen->detector, hs_now(engine), measured->reading, seen->push);
+        hs_hunt_take(&seen->detector, hs_now(engine), measured->reading, seen->push + measured->jolt);
     }
 }
 

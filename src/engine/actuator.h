@@ -19,6 +19,11 @@ double hs_controller_output(hs_engine *engine, size_t controller, const hs_actua
 double hs_controller_ideal_output(hs_engine *engine, const hs_controller *controller,
                                   const hs_actuator_law *law);
 
+/* A hundredth more flow leaves a hundredth of the design fall warmer. */
+static inline double hs_jolt_K(double design_W, double design_W_K, double capacity_rate_W_K) {
+    return design_W / design_W_K * log(capacity_rate_W_K / design_W_K + 0.01);
+}
+
 /* IT power that a loop cools, or that a plant's loops do, as a share of its design load. */
 double hs_loop_it_share(const hs_engine *engine, size_t loop);
 

@@ -52,7 +52,7 @@ static void scan(hs_engine *engine, size_t index) {
         hs_flow_step *flow = controller->drives == HS_DRIVES_CDU_PUMPS
                                  ? &engine->step.circuits[controller->owner].flow
                                  : &engine->step.loops[controller->owner].flow;
-        flow->command_fresh = false;
+        flow->command_fresh = flow->flow_fresh = false;
     }
 }
 

@@ -215,6 +215,7 @@ typedef struct {
     double noise; /* that the sensor adds at this moment */
     double load;  /* IT power, as a share of design */
     double push;  /* what moves the reading from outside, before the pipes smooth it */
+    double jolt;  /* and what does so at once: a change of flow. Only its changes count */
     double least; /* the outputs between which the equipment answers */
     double most;
     bool held; /* it cannot see, or cannot act, and waits */

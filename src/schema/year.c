@@ -34,7 +34,7 @@ static const hs_parameter year_parameters[] = {
     {NUMBER("duration", duration_s, HS_DURATION, 3600, LONGEST_RUN_S), DERIVED_AS("all of the weather"), .help = "The simulated time."},
     {NUMBER("max_step", max_step_s, HS_DURATION, 1, 3600), NEUTRAL("1 h"), .help = "Takes the place of `solver.max_step`."},
     {NUMBER("tolerance", tolerance_K, HS_DIFFERENCE, 1e-4, 10),
-     DERIVED_AS("0.5 K, or half the way from a chilled loop's supply to its limit if that is less"),
+     DERIVED_AS("0.5 K; with chillers 0.2 K, or half the way from their supply to its limit if that is less"),
      .help = "Takes the place of `solver.tolerance`. It also bounds how far the outdoor air moves in a step."},
 };
 static const hs_subsection year_parts[] = {

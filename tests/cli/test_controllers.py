@@ -91,6 +91,12 @@ def test_the_swing_of_a_training_job_is_not_hunting(heatsoak):
     assert np.ptp(done("pod_outlet_temperature")[-100:]) > 1 and not done.summary["hunting"]
 
 
+def test_nor_is_that_of_a_flow_which_follows_the_job(heatsoak):
+    swings = POD + 'jobs = { a = { on = "pods.main"; step = "10 s"; comm_power = 0.2; compute_fraction = 0.5; }; };'
+    done = run(heatsoak, PI | {"pods.main.cdu.pump.control": "workload"}, text=swings)
+    assert np.ptp(done("pod_outlet_temperature")[-100:]) > 0.3 and not done.summary["hunting"]
+
+
 def test_the_integral_does_not_wind_up_against_a_stop(heatsoak):
     """After a quarter of an hour wide open, the valve leaves its stop as soon as the supply is too cold."""
     done = pod(heatsoak, PI | {"duration": "20 min", f"{VALVE}.stroke": "0 s"},

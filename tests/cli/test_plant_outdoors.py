@@ -35,7 +35,7 @@ def test_several_points_predict_a_speed_that_is_not_among_them(heatsoak):
 
 @pytest.mark.parametrize("kind, air", [("dry_cooler", "dry_bulb"), ("tower", "wet_bulb")])
 def test_one_point_is_met_exactly_and_points_that_disagree_are_named(heatsoak, kind, air):
-    alone = heatsoak.json("check", *arguments(heatsoak, FLAT_OUT, text=rated(point(1, 0.6, air), kind=kind)), status=1)
+    alone = heatsoak.json("check", *arguments(heatsoak, FLAT_OUT, text=rated(point(1, 0.6, air), kind=kind)))
     assert [rating["misfit"] for rating in alone["ratings"]] == approx([0], abs=1e-6)
     both = steady(heatsoak, FLAT_OUT, text=rated(point(1, 0.6, air), point(1, 0.6, air, warmer_K=3), kind=kind))
     assert "rating[1]: the fit leaves the water 1.5 K colder" in both.warnings

@@ -23,9 +23,10 @@ def test_closed_forms_and_makers_figures_are_met(root, heatsoak):
 
 
 @pytest.mark.plain_build("slow under the sanitizers")
-def test_the_other_simulator_and_the_measured_tank_are_met(root, heatsoak, reference_data):
-    cases = ["exchanger", "pumps", "chiller", "tank", "pump_trip", "measured_tanks"]
-    assert len(rows_of(validate(root, heatsoak, reference_data, "--only", *cases))) == 10
+def test_the_other_simulator_and_the_measured_plant_are_met(root, heatsoak, reference_data):
+    cases = ["exchanger", "pumps", "chiller", "tank", "pump_trip", "measured_tanks", "measured_dry_cooler",
+             "measured_tower"]
+    assert len(rows_of(validate(root, heatsoak, reference_data, "--only", *cases))) == 13
 
 
 def test_a_miss_is_marked_and_fails(root, heatsoak):

@@ -10,6 +10,11 @@
 #define DELAY "'<0|<1..30>|<0.1~90>> s'"
 #define SHARE "<0|1|<0~1>|<0~1>>"
 
+/* Some of these gains hunt. */
+#define PI_OF(gain) " gain = '" gain "';<? integral_time = '<2~300> s';><? scan = '<1..5> s';>"
+#define OF_TEMPERATURE PI_OF("<0.5~40> %%/K") "<? dead_band = '<0~1> K';>"
+#define CONTROLLER "<?<||" OF_TEMPERATURE "<? feed_forward = <0~1>;>>>"
+
 /* What can be done to each kind of equipment. */
 #define TRIP "'trip'"
 #define JAM "'fail-transfer'"
@@ -147,15 +152,15 @@ static void write_site(facility *site) {
 static int write_pumps(facility *site, const char *control) {
     const int duty = draft_whole(&site->out, 1, 2);
     const int standby = draft_whole(&site->out, 0, 1);
-    draft_add(
-        &site->out,
-        "\n    pump = { %s duty = %d; standby = %d;<? speed = <0.4~1>;><? min_speed = <0~0.6>;>"
-        "<? flow_share = <<0.5~1.3>|<0.5~1.3>|<0~2>>;><? changeover = " DELAY ";><? ramp = " DELAY ";>"
-        "<? coast_down = " DELAY ";><? start_failure = " SHARE ";><? efficiency = <0.3~1>;>"
-        "<? fixed_loss = <0~0.4>;><? check_valve = false;>"
-        "<?<| rated_head = '<100~600> kPa';| curve = (('0 L/min', '500 kPa'), ('<10~40> L/min', '440 kPa'),"
-        " ('<60~200> L/min', '100 kPa'));>>",
-        control, duty, standby);
+    draft_add(&site->out,
+              "\n    pump = { %s duty = %d; standby = %d;<? speed = <0.4~1>;><? min_speed = <0~0.6>;>"
+              "<? flow_share = <<0.5~1.3>|<0.5~1.3>|<0~2>>;><? changeover = " DELAY ";><? ramp = " DELAY ";>"
+              "<? coast_down = " DELAY ";><? start_failure = " SHARE ";><? efficiency = <0.3~1>;>"
+              "<?<|||" PI_OF("<0.02~1>") ">><? fixed_loss = <0~0.4>;><? check_valve = false;>"
+                                         "<?<| rated_head = '<100~600> kPa';| curve = (('0 L/min', '500 "
+                                         "kPa'), ('<10~40> L/min', '440 kPa'),"
+                                         " ('<60~200> L/min', '100 kPa'));>>",
+              control, duty, standby);
     write_wiring(site, true);
     draft_add(&site->out, " };");
     return duty + standby;
@@ -175,7 +180,8 @@ static void write_cdus(facility *site, const char *pods, const char *kind, int r
               "\n   cdu = ({ count = %d;<? redundant = <0..%d>;>%s<? supply = '<22~42> C';>"
               "<? dew_point_margin = '<-5~5> K';><? film_exponent = " SHARE ";>%s"
               "<? filter = { drop = '<1~60> kPa';<? loading = <1~5>;> };>"
-              " valve = {<? stroke = " DELAY ";><?<| opening = <0.3~1>;>>",
+              " valve = {<? stroke = " DELAY ";><?<| opening = <0.3~1>;>>" CONTROLLER
+              "<?<|| characteristic = '<linear|equal-percentage|quick-opening>'; authority = <0.1~1>;>>",
               count, count - 1, shared.text, rating);
     write_wiring(site, true);
     draft_add(out, " };");
@@ -242,7 +248,8 @@ static int write_racks(facility *site, int index, const char *pods, const char *
         ";><?< clock_exponent = <1~4>;| clock_curve = ((<0.1~0.4>, <0.05~0.5>), (<0.5~0.9>, <0.5~1>));>>"
         "<? leakage = '<0~1> %%/K';><? leakage_from = '<40~80> C';><?<| scatter = <0~0.2>;>> };"
         "\n   plate = {<? heat_capacity = '<50~3000> J/K';><?<| scatter = <0~0.2>;>> };"
-        "\n   sensor = {<? lag = " DELAY ";><? noise = '<0~1> K';><? flow_noise = <0~0.1>;> };");
+        "\n   sensor = {<? lag = " DELAY
+        ";><? dead_time = '<0..10> s';><? noise = '<0~1> K';><? flow_noise = <0~0.1>;> };");
     const phrase rack = some_of(racks);
     const phrase node = some_of(nodes);
     offer(site, EQUIPMENT, "<" TRIP "|" BLOCK "|" FOUL "|" JAM ">", pods, ".rack%s",
@@ -294,7 +301,7 @@ static void write_coolers(facility *site, const char *loop, const char *key, con
         "\n    %s = { count = %d;%s<? approach = '<2~14> K';><? fan_power = '<0~2> kW';><? min_speed = " SHARE
         ";>"
         "<? still_air = <0~0.3>;><? fouling = <0~1>;><? recirculation = '<0~5> K';><? restart = " DELAY ";>"
-        "<? cycles = <1.5~10>;><? rated_altitude = '<0..2000> m';>",
+        "<? cycles = <1.5~10>;><? rated_altitude = '<0..2000> m';><? max_speed = <0.5~1>;>" CONTROLLER,
         key, count, own_keys);
     write_wiring(site, true);
     draft_add(&site->out, " };");
@@ -361,6 +368,7 @@ static void write_chiller_group(facility *site, int count, bool may_use_water) {
         draft_add(out, " free_cooling = {<? approach = '<4~14> K';><? design_load = '<3~60> kW';>"
                        "<? fan_power = '<0~2> kW';><? fouling = <0~1>;><? recirculation = '<0~5> K';> };");
     }
+    draft_add(&site->out, CONTROLLER);
     write_wiring(site, true);
     draft_add(out, " }");
 }
@@ -397,6 +405,7 @@ static void write_tanks(facility *site, const char *loop, int supply_C, bool has
                 count, supply_C - 6, supply_C);
             tanks += count;
         }
+        draft_add(out, "<?<||" OF_TEMPERATURE ">>");
         draft_add(out, "<?< volume = '<0|<1~5000>|<50~5000>|<50~5000>> L';| capacity = '<0.1~10> ton-h';>>"
                        "<? height = '<0.3~10> m';><?< efficiency = <1|<0.2~1>>;| mixed = true;>>"
                        "<? valve_time = " DELAY ";><? trickle = <0~0.2>;><? recharge_flow = " SHARE ";>"

@@ -31,12 +31,15 @@ static inline double hs_passage_outlet_C(const hs_passage *at) {
 static inline hs_measurement hs_stage_measurement(const hs_engine *engine, const hs_controller *controller,
                                                   double leaving_C) {
     const hs_loop_step *step = &engine->step.loops[controller->owner];
+    const hs_loop_spec *spec = engine->model->loops[controller->owner].spec;
     const double load = hs_loop_it_share(engine, controller->owner);
-    const double load_W = load * engine->model->loops[controller->owner].spec->design_load_W;
+    const double load_W = load * spec->design_load_W;
     return (hs_measurement){.reading = leaving_C,
                             .target = step->set_point_C,
                             .load = load,
                             .push = hs_ratio(load_W, step->pipes.capacity_rate_W_K, 0) - step->set_point_C,
+                            .jolt = hs_jolt_K(spec->design_load_W, spec->design_load_W / spec->delta_t_K,
+                                              step->pipes.capacity_rate_W_K),
                             .most = 1,
                             .held = step->pipes.capacity_rate_W_K <= 0};
 }

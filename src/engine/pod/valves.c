@@ -74,6 +74,9 @@ static hs_measurement measure(const hs_engine *engine, const hs_controller *cont
         .load = hs_ratio(step->gpu_W + step->other_liquid_W, circuit->share * circuit->kind->liquid_W, 0),
         .push = hs_ratio(step->gpu_W + step->other_liquid_W, step->pipes.capacity_rate_W_K, 0) +
                 step->sink_C - aim_C,
+        .jolt =
+            hs_jolt_K(circuit->share * circuit->kind->liquid_W,
+                      circuit->flow_m3_s * circuit->kind->coolant.heat_J_m3_K, step->pipes.capacity_rate_W_K),
         .least = isnan(by_hand) ? 0 : by_hand,
         .most = isnan(by_hand) ? 1 : by_hand,
         .held = is_blind(engine, controller->owner)};

@@ -7,6 +7,7 @@
 
 static const char DEFAULT_WEATHER[] = "greensboro";
 static const double LOOSEST_TOLERANCE_K = 0.5;
+static const double CHILLED_TOLERANCE_K = 0.2;
 static const double TIGHTEST_TOLERANCE_K = 0.05;
 
 hs_status hs_year_ensure_weather(hs_scenario *scenario, hs_notes *warnings, hs_error *error) {
@@ -60,11 +61,13 @@ static hs_status set_span(hs_scenario *scenario, const hs_group *year, const hs_
                         HS_YEAR_ORIGIN, error);
 }
 
-/* Staging sees the air a step late, and the warmth that this lets through must not break a limit. */
+/* Staging sees the air a step late. It must not miss a peak that would call a chiller, nor let through warmth
+ * that breaks a limit. */
 static double usual_tolerance_K(const hs_model *model) {
     double tolerance_K = LOOSEST_TOLERANCE_K;
     for (const hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
         const double warmest_C = loop->reset != NULL ? loop->reset->highest_C : loop->spec->supply_C;
+        tolerance_K = loop->chiller_count > 0 ? hs_min(tolerance_K, CHILLED_TOLERANCE_K) : tolerance_K;
         if (loop->chiller_count > 0 && loop->spec->limit_C > warmest_C) {
             tolerance_K = hs_min(tolerance_K, (loop->spec->limit_C - warmest_C) / 2);
         }
