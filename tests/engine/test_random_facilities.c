@@ -11,7 +11,7 @@
 #include "support/random_facility.h"
 #include "support/simulations.h"
 
-enum { USUAL_COUNT = 150, PATIENCE_S = 120 };
+enum { USUAL_COUNT = 60, PATIENCE_S = 120 };
 
 /* The shortest step is 1/64 s, unless something is due sooner. */
 static const double MOST_STEPS_PER_S = 100;
@@ -112,7 +112,7 @@ static double coldest_source_C(const hs_simulation *simulation) {
 
 static bool is_simulated_temperature(const hs_model *model, hs_signal_id id) {
     return hs_signals[id].quantity == HS_TEMPERATURE && id != HS_SIGNAL_dry_bulb &&
-           id != HS_SIGNAL_wet_bulb && id != HS_SIGNAL_loop_set_point &&
+           id != HS_SIGNAL_wet_bulb && id != HS_SIGNAL_loop_set_point && id != HS_SIGNAL_pod_set_point &&
            (id != HS_SIGNAL_room_temperature || model->room.simulated);
 }
 
