@@ -111,7 +111,7 @@ const hs_option hs_option_interval = {"--interval",
                                       .help = "The time between readings, in place of a time column"};
 
 const hs_option hs_option_date_order = {"--date-order", .value = "ORDER", .takes = HS_TAKES_CHOICE,
-                                        .choices = HS_WORDS("dmy", "mdy"),
+                                        .choices = HS_WORDS("dmy", "mdy", "ymd"),
                                         .help = "How to read a date such as 01/02/2024"};
 
 const hs_option hs_option_decimal = {"--decimal", .value = "MARK", .takes = HS_TAKES_CHOICE,

@@ -64,7 +64,7 @@
     HINT(unit, "The unit of the file's values, if their heading gives none."), \
     HINT(time_unit, "The unit of the file's times, such as \"ms\", \"mm:ss\", \"hh:mm\" or \"date\" for a spreadsheet's days."), \
     {PERIOD("interval", hints.interval_s), UNSET, .help = "The time between the file's readings, if it has no times."}, \
-    HINT(date_order, "\"dmy\" or \"mdy\", if the file's dates could be either."), \
+    HINT(date_order, "\"dmy\", \"mdy\" or \"ymd\", if the file's dates do not show it."), \
     HINT(decimal, "\"point\" or \"comma\", if the file's numbers could be either.")
 // clang-format on
 

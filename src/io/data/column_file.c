@@ -110,6 +110,8 @@ static hs_status read_samples(hs_table *table, hs_quantity kind, bool bridged, h
     HS_TRY(hs_clock_choose(table, &clock, error));
     HS_TRY(hs_clock_understand(table, false, &clock, error));
     HS_TRY(choose_point(table, kind, &point, error));
+    point->role = HS_ROLE_VALUE;
+    hs_table_doubt_turns(table);
     HS_TRY(choose_clock(table, point->column, &clock, &start_s, error));
     HS_TRY(hs_table_column_bind(table, point, kind, table->hints.unit, &column, error));
     HS_TRY(hs_samples_read(table, &clock, point, &column, samples, &start_s, error));

@@ -80,17 +80,25 @@ static hs_status check_channel(const hs_samples *samples, const hs_sample_origin
     return HS_OK;
 }
 
+/* A trace that only steps from one lasting level to the next was made up, not sensed. */
 static void find_frozen(const hs_samples *samples, hs_line_list *lines) {
     const hs_series *series = &samples->series;
-    for (size_t first = 0, end = 0; first < series->count; first = end) {
+    hs_line_list with_these = *lines;
+    bool is_sensed = false;
+    for (size_t first = 0, end = 0, frozen_to = SIZE_MAX; first < series->count; first = end) {
         while (end < series->count && series->value[end] == series->value[first]) {
             end++;
         }
-        if (end - first >= FROZEN_READINGS && series->time_s[end - 1] - series->time_s[first] >= FROZEN_S &&
-            series->value[first] > 0) {
-            hs_line_list_add(lines, samples->line[first], samples->line[end - 1]);
+        const bool lasts = series->time_s[end - 1] - series->time_s[first] >= FROZEN_S;
+        is_sensed |= end < series->count ? !lasts : first == 0;
+        if (end - first >= FROZEN_READINGS && lasts && series->value[first] > 0) {
+            /* Spans that touch would be shown as one. */
+            hs_line_list_add(&with_these, samples->line[first + (first == frozen_to)],
+                             samples->line[end - 1]);
+            frozen_to = end;
         }
     }
+    *lines = is_sensed ? with_these : *lines;
 }
 
 typedef struct {

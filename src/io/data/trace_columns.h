@@ -11,9 +11,6 @@ hs_status hs_trace_choose_power(hs_points *points, const char *wanted, bool of_a
 /* Gives the roles of a table whose clock is chosen. `*points` are those that include the power. */
 hs_status hs_trace_choose_columns(hs_table *table, hs_points **points, hs_error *error);
 
-/* Gives the role of channel to a column of text that the rows take in turn, if there is one. */
-void hs_trace_guess_channel(hs_table *table);
-
 /* How many rows make up one reading, in a table that does not say whose each row is. */
 hs_status hs_trace_count_interleaved(const hs_table *table, const hs_clock *clock, size_t power_column,
                                      size_t *count, hs_error *error);

@@ -7,7 +7,7 @@
 #include "base/text.h"
 #include "io/data/trace_channels.h"
 
-/* The labels in `name{gpu="0", pod="a"}` that say whose it is. A UUID does so alone, and beyond doubt. Beside
+/* The labels in `name{gpu="0", pod="a"}` that say whose it is. A GPU's UUID does so alone. Beside
  * a host, an instance is only the address of an exporter, which may move. */
 static bool add_identity(hs_text *identity, const char *heading) {
     const bool has_host = strstr(heading, "ostname=\"") != NULL || strstr(heading, "node=\"") != NULL;
@@ -19,7 +19,8 @@ static bool add_identity(hs_text *identity, const char *heading) {
         }
         const char *end = equals + 2 + strcspn(equals + 2, "\"");
         const hs_meaning meaning = hs_words_meaning(key, (size_t)(equals - key));
-        const bool is_uuid = hs_means(meaning, HS_SAYS_UUID, HS_HAS_UNKNOWN_WORD) && end > equals + 2;
+        const bool is_uuid =
+            hs_means(meaning, HS_SAYS_UUID, HS_SAYS_OWNER | HS_HAS_UNKNOWN_WORD) && end > equals + 2;
         identity->length = is_uuid ? 0 : identity->length;
         const bool is_address = strncmp(key, "instance=", strlen("instance=")) == 0 && has_host;
         if (is_uuid || (hs_means_owner(meaning) && !is_address)) {
@@ -33,14 +34,22 @@ static bool add_identity(hs_text *identity, const char *heading) {
     return false;
 }
 
-/* Whether the two were logged side by side for most of the shorter, as two supplies of one server are. */
-static bool run_together(const hs_samples *a, const hs_samples *b) {
+/* Whether the two were logged side by side for most of the shorter, as two supplies of one server are. Under
+   one UUID they may also be copies, as the slices of a GPU are, or the older may linger for the five minutes
+   that Prometheus looks back. */
+static bool are_two_things(const hs_samples *a, const hs_samples *b, bool share_uuid) {
+    static const double LOOK_BACK_S = 300;
     const double usual_s = hs_samples_interval_s(a);
     size_t together = 0;
     for (size_t i = 0; i < b->series.count; i++) {
         const size_t before = hs_series_find(&a->series, b->series.time_s[i]);
         const double since_s = b->series.time_s[i] - a->series.time_s[before];
-        together += since_s >= 0 && since_s <= 0.99 * usual_s;
+        together += since_s >= 0 && since_s <= 0.99 * usual_s &&
+                    !(share_uuid && a->series.value[before] == b->series.value[i]);
+    }
+    if (share_uuid) {
+        return (double)together * usual_s > LOOK_BACK_S + usual_s ||
+               (2 * together > a->series.count && 2 * together > b->series.count);
     }
     return 2 * together > hs_min_size(a->series.count, b->series.count);
 }
@@ -72,11 +81,11 @@ hs_status hs_channels_join_relabelled(hs_channels *all, hs_error *error) {
     for (size_t i = 0; i < all->count; i++) {
         char buffer[1024] = "";
         hs_text identity = hs_text_in(buffer, sizeof buffer);
-        const bool is_sure =
+        const bool has_uuid =
             all->channels[i].heading != NULL && add_identity(&identity, all->channels[i].heading);
         const json_t *place = status == HS_OK ? json_object_get(places, buffer) : NULL;
         hs_samples *first = place != NULL ? &all->channels[json_integer_value(place)].samples : NULL;
-        if (first != NULL && (is_sure || !run_together(first, &all->channels[i].samples))) {
+        if (first != NULL && !are_two_things(first, &all->channels[i].samples, has_uuid)) {
             status = join(first, &all->channels[i].samples, error);
             continue;
         }

@@ -15,18 +15,16 @@ static const char *text_of(const json_t *json) {
     return json_is_string(json) ? json_string_value(json) : "";
 }
 
-/* Heads it as Grafana would. It is set aside if `part` is in none of its labels. */
-static hs_status describe_series(hs_arena *arena, const json_t *series, const char *part,
-                                 hs_logged_point *point, hs_error *error) {
+/* Heads it as Grafana would. */
+static hs_status describe_series(hs_arena *arena, const json_t *series, hs_logged_point *point,
+                                 hs_error *error) {
     json_t *labels = json_object_get(series, "metric");
     const char *name = text_of(json_object_get(labels, "__name__"));
     hs_text heading = {0};
     hs_text_add(&heading, "%s{", name);
-    bool wanted = part == NULL || strcmp(part, "*") == 0;
     const char *key = NULL;
     json_t *label = NULL;
     json_object_foreach (labels, key, label) {
-        wanted |= part != NULL && strstr(text_of(label), part) != NULL;
         if (strcmp(key, "__name__") != 0 && !heading.cut) {
             hs_text_add(&heading, "%s%s=\"%s\"", heading.data[heading.length - 1] == '{' ? "" : ", ", key,
                         text_of(label));
@@ -34,7 +32,7 @@ static hs_status describe_series(hs_arena *arena, const json_t *series, const ch
     }
     hs_text_add(&heading, "}");
     *point = (hs_logged_point){heading.cut ? NULL : hs_arena_text(arena, heading.data), .label = name,
-                               .meaning = hs_heading_meaning(name, NULL), .set_aside = !wanted,
+                               .meaning = hs_heading_meaning(heading.cut ? name : heading.data, NULL),
                                .readings = json_array_size(json_object_get(series, "values"))};
     free(heading.data);
     return point->heading != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
@@ -94,6 +92,18 @@ static hs_status heed_server(const hs_sample_origin *origin, const json_t *answe
     return HS_OK;
 }
 
+/* 2 if a label is what is wanted, 1 if one contains it, and otherwise 0. */
+static int likeness(const json_t *series, const char *wanted) {
+    int best = 0;
+    const char *key = NULL;
+    json_t *label = NULL;
+    json_object_foreach (json_object_get(series, "metric"), key, label) {
+        const int like = (strcmp(text_of(label), wanted) == 0) + (strstr(text_of(label), wanted) != NULL);
+        best = like > best ? like : best;
+    }
+    return best;
+}
+
 static hs_status choose_series(hs_channels *channels, const json_t *result, const char *wanted,
                                hs_points *points, hs_error *error) {
     *points = (hs_points){channels->origin.path,
@@ -107,21 +117,20 @@ static hs_status choose_series(hs_channels *channels, const json_t *result, cons
         return HS_REFUSE(error, "%s: the query found no series; check its metric, labels and period",
                          points->path);
     }
-    for (size_t i = 0; i < points->count; i++) {
-        HS_TRY(describe_series(&channels->arena, json_array_get(result, i), wanted, &points->at[i], error));
-    }
-    /* The metric that `column` names in full is not also its longer namesake. */
+    wanted = wanted != NULL && strcmp(wanted, "*") != 0 ? wanted : NULL;
     bool is_metric = false;
-    bool is_found = wanted == NULL;
-    for (size_t i = 0; wanted != NULL && i < points->count; i++) {
-        is_metric |= strcmp(points->at[i].label, wanted) == 0;
-        is_found |= !points->at[i].set_aside;
+    int best = 0;
+    for (size_t i = 0; i < points->count; i++) {
+        HS_TRY(describe_series(&channels->arena, json_array_get(result, i), &points->at[i], error));
+        const int like = wanted != NULL ? likeness(json_array_get(result, i), wanted) : 1;
+        best = like > best ? like : best;
+        is_metric |= wanted != NULL && strcmp(points->at[i].label, wanted) == 0;
     }
-    if (!is_found) {
+    if (best == 0) {
         return hs_points_refuse(points, HS_ROLE_NONE, "no label contains what `column` says", error);
     }
-    for (size_t i = 0; is_metric && i < points->count; i++) {
-        points->at[i].set_aside = strcmp(points->at[i].label, wanted) != 0;
+    for (size_t i = 0; wanted != NULL && i < points->count; i++) {
+        points->at[i].set_aside = likeness(json_array_get(result, i), wanted) < best;
     }
     return hs_trace_choose_power(points, is_metric ? "*" : NULL, false, error);
 }
@@ -138,6 +147,13 @@ static hs_status read_answer(hs_channels *channels, const json_t *answer, const 
                          "%s: this JSON is not the answer to a Prometheus range query (query_range); save "
                          "anything else as CSV",
                          path);
+    }
+    if (hints->channel_column != NULL || hints->channels > 0 || hints->time_column != NULL ||
+        hints->metric_column != NULL || hints->value_column != NULL || hints->interval_s > 0) {
+        hs_notes_add(channels->origin.warnings,
+                     "%s: each series from Prometheus has its own times and labels, so only `column` and "
+                     "`unit` have an effect",
+                     path);
     }
     hs_points points;
     HS_TRY(choose_series(channels, result, hints->column, &points, error));

@@ -11,9 +11,6 @@
 
 enum { MOST_READINGS_OUT_OF_STEP = 10 };
 
-/* Traces are logged faster than this, so bare times as far apart are likely to be milliseconds. */
-static const double LONGEST_LIKELY_INTERVAL_S = 90;
-
 typedef struct {
     hs_table_column column;
     hs_clock *clock; /* the table's, unless it has a time column of its own */
@@ -46,6 +43,13 @@ static hs_status bind_power(reader *r, const hs_logged_point *point, hs_table_co
                             hs_error *error) {
     const hs_table *table = r->table;
     HS_TRY(hs_table_column_bind(table, point, HS_POWER, table->hints.unit, column, error));
+    hs_conversion given;
+    if (table->hints.unit != NULL && hs_logged_unit_find(HS_POWER, table->hints.unit, &given) &&
+        given.scale != column->conversion.scale) {
+        hs_notes_add(table->warnings,
+                     "%s: the unit in a heading is used, not `unit`; change it there if it is wrong",
+                     table->path);
+    }
     /* Not "mw", which could be milli or mega. */
     if (column->has_unit || hs_heading_has_word(point->heading, "mw") ||
         hs_means(point->meaning, HS_HAS_UNIT, 0)) {
@@ -103,8 +107,10 @@ static hs_status find_owners(reader *r, hs_error *error) {
                          table->path, r->interleaved);
         }
     }
-    if (left_to_the_file && r->interleaved <= 1) {
-        hs_trace_guess_channel(table);
+    for (hs_logged_point *owner = NULL;
+         left_to_the_file && r->interleaved <= 1 && (owner = hs_table_find_turns(table)) != NULL;) {
+        owner->role = HS_ROLE_CHANNEL;
+        hs_points_warn_of_guess(&table->columns, owner, "channel_column");
     }
     return list_key_columns(r, error);
 }
@@ -274,10 +280,6 @@ static hs_status read_table(reader *r, hs_error *error) {
         }
         hs_table_column_warn(table, &power->column, "the reading before is held");
         HS_TRY(power->clock != NULL ? hs_clock_finish(table, power->clock, error) : HS_OK);
-    }
-    if (r->channels->count > 0 &&
-        hs_samples_interval_s(&r->channels->channels[0].samples) > LONGEST_LIKELY_INTERVAL_S) {
-        hs_clock_doubt_unit(table, &r->clock);
     }
     HS_TRY(hs_file_facts_add(&r->channels->facts, &table->columns, error));
     return hs_file_facts_add(&r->channels->facts, &table->names, error);

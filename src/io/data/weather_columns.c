@@ -20,6 +20,16 @@ static const struct {
     {"pressure_column", HS_ROLE_PRESSURE, HS_SAYS_PRESSURE, HS_SAYS_TEMPERATURE | HS_HAS_PER_CENT},
 };
 
+double hs_pressure_by_size_Pa(double reading) {
+    static const double units_Pa[] = {1, 100, 1000, 3386.39 /* inHg */, 6894.76 /* psi */, 1e5};
+    for (size_t i = 0; i < HS_COUNT_OF(units_Pa); i++) {
+        if (hs_is_outdoor_pressure(reading * units_Pa[i])) {
+            return reading * units_Pa[i];
+        }
+    }
+    return NAN;
+}
+
 static hs_logged_point *find_best(const hs_points *points, hs_air_field field, hs_preference *met) {
     const hs_traits says = fields[field].says;
     const hs_traits none = NOT_OUTDOOR_AIR | fields[field].others | HS_SAYS_SEA_LEVEL;
@@ -86,37 +96,49 @@ hs_status hs_weather_choose_dry_bulb(hs_points *points, const char *hint, hs_log
     return HS_OK;
 }
 
+enum { GUESSED = 1, KNOWN = 3, GIVEN = 5 };
+
+/* Within each basis, one that says it is outdoors is the surer. */
 static int sureness(const hs_logged_point *point) {
     if (point == NULL || point->basis == HS_ROLE_GIVEN) {
-        return point == NULL ? 0 : 4;
+        return point == NULL ? 0 : GIVEN;
     }
-    if (point->basis == HS_ROLE_KNOWN) {
-        return point->readings > 0 ? 3 : 0;
-    }
-    return point->readings > 0 ? 1 + hs_means(point->meaning, HS_SAYS_OUTDOOR, 0) : 0;
+    const int basis = point->basis == HS_ROLE_KNOWN ? KNOWN : GUESSED;
+    return point->readings > 0 ? basis + hs_means(point->meaning, HS_SAYS_OUTDOOR, 0) : 0;
 }
 
-/* Any one of the three gives the wet-bulb, so only the surest are kept. A known one may yet fill a gap. */
+/* Any one of the three gives the wet-bulb, so only the surest are kept. A known one may yet fill a gap, if it
+   is empty so far or is read after them. */
 static void keep_surest_moisture(hs_logged_point **chosen) {
     int surest = 0;
     for (hs_air_field field = HS_AIR_WET_BULB; field <= HS_AIR_HUMIDITY; field++) {
         surest = sureness(chosen[field]) > surest ? sureness(chosen[field]) : surest;
     }
+    bool follows = false;
     for (hs_air_field field = HS_AIR_WET_BULB; field <= HS_AIR_HUMIDITY; field++) {
-        const bool stands_by = chosen[field] != NULL && chosen[field]->basis == HS_ROLE_KNOWN && surest < 4;
-        chosen[field] = sureness(chosen[field]) == surest || stands_by ? chosen[field] : NULL;
+        const hs_logged_point *point = chosen[field];
+        follows |= sureness(point) == surest || surest <= KNOWN;
+        const bool stands_by = point != NULL && point->basis == HS_ROLE_KNOWN && surest < GIVEN &&
+                               (follows || hs_means(point->meaning, HS_SAYS_OUTDOOR, 0));
+        chosen[field] = sureness(point) == surest || stands_by ? chosen[field] : NULL;
     }
 }
 
-static void warn_of_unused_humidity(const hs_points *points) {
-    const hs_preference maybe = {HS_HAS_PER_CENT, NOT_OUTDOOR_AIR | HS_SAYS_AIR};
-    const hs_logged_point *point = hs_points_best(points, &maybe, 1, &(hs_preference){0});
-    if (point != NULL) {
-        hs_notes_add(
-            points->warnings,
-            "%s: no heading says outdoor humidity, so there is none; set `humidity_column` to \"%s\" if that "
-            "is it, or else to \"none\"",
-            points->path, point->heading);
+/* A per cent of who knows what, or a pressure of a size that the barometer's could be. */
+static void warn_of_unused(const hs_points *points, hs_air_field field) {
+    const bool of_pressure = field == HS_AIR_PRESSURE;
+    const hs_preference maybe = {of_pressure ? HS_SAYS_PRESSURE : HS_HAS_PER_CENT,
+                                 NOT_OUTDOOR_AIR | (HS_SAYS_AIR & ~(of_pressure ? HS_SAYS_PRESSURE : 0))};
+    for (const hs_logged_point *point = points->at; point < points->at + points->count; point++) {
+        if (point->readings > 0 && hs_point_fits(point, maybe) &&
+            (!of_pressure || !isnan(hs_pressure_by_size_Pa(point->mean)))) {
+            hs_notes_add(
+                points->warnings,
+                "%s: no heading says outdoor %s, so none is read; set `%s` to \"%s\" if that is it, or "
+                "else to \"none\"",
+                points->path, hs_role_name(fields[field].role), fields[field].hint, point->heading);
+            return;
+        }
     }
 }
 
@@ -148,7 +170,10 @@ hs_status hs_weather_choose_points(hs_points *points, const hs_file_hints *hints
     }
     if (chosen[HS_AIR_WET_BULB] == NULL && chosen[HS_AIR_DEW_POINT] == NULL &&
         chosen[HS_AIR_HUMIDITY] == NULL && hints->humidity_column == NULL) {
-        warn_of_unused_humidity(points);
+        warn_of_unused(points, HS_AIR_HUMIDITY);
+    }
+    if (chosen[HS_AIR_PRESSURE] == NULL && hints->pressure_column == NULL) {
+        warn_of_unused(points, HS_AIR_PRESSURE);
     }
     return HS_OK;
 }

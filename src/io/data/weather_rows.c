@@ -12,6 +12,9 @@
 /* A straight line over more than this would cut off the peak of a day. */
 static const double LONGEST_GAP_S = 6 * HS_HOUR_S;
 
+/* Assumed: sound sensors agree on the wet-bulb to within this. */
+static const double SENSOR_ERROR_K = 2;
+
 /* Each against seconds from the start of the first row's year. */
 typedef struct {
     hs_samples dry_bulb;
@@ -96,8 +99,12 @@ static hs_status place_rows(const hs_weather_rows *rows, const hs_weather *weath
         years_begun += i > 0 && starts_a_year(&row[-1].moment, &row->moment);
         const double time_s = round(time_in_calendar_s(&row->moment, years_begun, weather));
         if (time_s < latest_s - HS_HOUR_S) {
-            return HS_REFUSE(error, "%s:%zu: time runs back by %g h; sort the rows", rows->path, row->line,
-                             (latest_s - time_s) / HS_HOUR_S);
+            return HS_REFUSE(
+                error, "%s:%zu: time runs back by %g h; sort the rows%s", rows->path, row->line,
+                (latest_s - time_s) / HS_HOUR_S,
+                rows->facts.point_count > 0
+                    ? ", or if they are in order, set `date_order` (\"ymd\" for 24/07/21) or `time_column`"
+                    : "");
         }
         if (time_s <= latest_s) {
             hs_line_list_add(&repeats, row->line, row->line);
@@ -108,11 +115,11 @@ static hs_status place_rows(const hs_weather_rows *rows, const hs_weather *weath
     }
     /* A station may send several kinds of report at one time. */
     if (4 * placed->series.count < 3 * rows->count && strcmp(rows->facts.format, "NOAA ISD") != 0) {
-        return HS_REFUSE(
-            error, "%s:%zu: many rows repeat the time of another%s", rows->path, repeats.first[0],
-            rows->facts.point_count > 0
-                ? "; set `time_column` or `interval`, or `metric_column` if they are of several points"
-                : "");
+        return HS_REFUSE(error, "%s:%zu: many rows repeat the time of another%s", rows->path,
+                         repeats.first[0],
+                         rows->facts.point_count > 0
+                             ? "; set `time_column` or `time_unit`, or keep the rows of only one station"
+                             : "");
     }
     if (repeats.span_count > 0) {
         hs_notes_add(rows->warnings, "%s: left out %s, where the time repeats", rows->path,
@@ -173,22 +180,69 @@ static double judge_pressure(hs_weather_rows *rows, double *standard_Pa) {
     return 1;
 }
 
-static double wet_bulb_C(const double *air, double pressure_Pa) {
-    if (hs_is_outdoor_temperature(air[HS_AIR_WET_BULB])) {
-        return air[HS_AIR_WET_BULB];
+static double wet_bulb_by_C(hs_air_field field, const double *air, double pressure_Pa) {
+    const double value = air[field];
+    if (field == HS_AIR_HUMIDITY) {
+        return value > 0 && value <= 1.1
+                   ? hs_air_wet_bulb_from_humidity_C(air[HS_AIR_DRY_BULB], value, pressure_Pa)
+                   : NAN;
     }
-    if (hs_is_outdoor_temperature(air[HS_AIR_DEW_POINT])) {
-        return hs_air_wet_bulb_from_dew_point_C(air[HS_AIR_DRY_BULB], air[HS_AIR_DEW_POINT], pressure_Pa);
+    if (!hs_is_outdoor_temperature(value)) {
+        return NAN;
     }
-    if (air[HS_AIR_HUMIDITY] > 0 && air[HS_AIR_HUMIDITY] <= 1.1) {
-        return hs_air_wet_bulb_from_humidity_C(air[HS_AIR_DRY_BULB], air[HS_AIR_HUMIDITY], pressure_Pa);
+    if (field == HS_AIR_DEW_POINT) {
+        return hs_air_wet_bulb_from_dew_point_C(air[HS_AIR_DRY_BULB], value, pressure_Pa);
     }
-    return NAN;
+    return value > hs_air_wet_bulb_from_humidity_C(air[HS_AIR_DRY_BULB], 0, pressure_Pa) - SENSOR_ERROR_K
+               ? value
+               : NAN;
+}
+
+/* Lines whose readings of moisture cannot all be right. */
+typedef struct {
+    hs_line_list impossible;
+    size_t compared;
+    size_t at_odds;
+} doubts;
+
+/* From the first field that gives it. To `compare` it with the next takes as long again. */
+static double wet_bulb_C(const hs_weather_row *row, double pressure_Pa, bool compare, doubts *found) {
+    double wet_C = NAN;
+    for (hs_air_field field = HS_AIR_WET_BULB; field <= HS_AIR_HUMIDITY && (compare || isnan(wet_C));
+         field++) {
+        const double value = row->air[field];
+        const double by_field_C = wet_bulb_by_C(field, row->air, pressure_Pa);
+        if (field < HS_AIR_HUMIDITY && hs_is_outdoor_temperature(value) &&
+            (isnan(by_field_C) || value > row->air[HS_AIR_DRY_BULB] + SENSOR_ERROR_K)) {
+            hs_line_list_add(&found->impossible, row->line, row->line);
+        }
+        found->compared += isnan(wet_C - by_field_C) ? 0U : 1U;
+        found->at_odds += fabs(wet_C - by_field_C) > SENSOR_ERROR_K;
+        wet_C = isnan(wet_C) ? by_field_C : wet_C;
+    }
+    return wet_C;
+}
+
+static void warn_of_moisture(const hs_weather_rows *rows, const doubts *found) {
+    if (found->impossible.span_count > 0) {
+        hs_notes_add(
+            rows->warnings,
+            "%s: no air has the wet-bulb or dew point at %s; one too high is taken as saturation, and one "
+            "too low as missing. Is the unit right?",
+            rows->path, hs_line_list_show(&found->impossible, "line").text);
+    }
+    if (10 * found->at_odds > found->compared) {
+        hs_notes_add(rows->warnings,
+                     "%s: of wet-bulb, dew point and humidity the first is used, but they disagree; set "
+                     "`wet_bulb_column`, `dew_point_column` or `humidity_column` to the right one",
+                     rows->path);
+    }
 }
 
 static hs_status gather(hs_weather_rows *rows, readings *found, hs_error *error) {
     double pressure_Pa = NAN;
     const double to_station = judge_pressure(rows, &pressure_Pa);
+    doubts doubted = {0};
     for (size_t i = 0; i < found->every_row.series.count; i++) {
         const double time_s = found->every_row.series.time_s[i];
         const hs_weather_row *row = &rows->rows[(size_t)found->every_row.series.value[i]];
@@ -200,11 +254,13 @@ static hs_status gather(hs_weather_rows *rows, readings *found, hs_error *error)
             continue;
         }
         HS_TRY(hs_samples_add(&found->dry_bulb, time_s, row->air[HS_AIR_DRY_BULB], row->line, error));
-        const double wet_C = wet_bulb_C(row->air, pressure_Pa);
+        const double wet_C =
+            wet_bulb_C(row, pressure_Pa, rows->facts.point_count > 0 && i % 7 == 0, &doubted);
         if (!isnan(wet_C)) {
             HS_TRY(hs_samples_add(&found->wet_bulb, time_s, wet_C, row->line, error));
         }
     }
+    warn_of_moisture(rows, &doubted);
     if (found->dry_bulb.series.count == 0) {
         return HS_REFUSE(error, "%s:%zu: no row has an outdoor temperature (-70 to 60 C); is the unit right?",
                          rows->path, rows->rows[0].line);

@@ -45,6 +45,9 @@ static inline bool hs_is_outdoor_pressure(double pressure_Pa) {
     return pressure_Pa >= 50e3 && pressure_Pa <= 110e3;
 }
 
+/* Most units of air pressure are far enough apart for a reading to show its own. NaN if none fits. */
+double hs_pressure_by_size_Pa(double reading);
+
 hs_status hs_weather_rows_add(hs_weather_rows *rows, const hs_weather_row *row, hs_error *error);
 
 /* Reads a file in one of the formats whose fields go by position. `facts.format` stays NULL for any other. */

@@ -10,79 +10,127 @@
 #include "io/data/samples.h"
 #include "io/table/heading.h"
 #include "io/table/points.h"
+#include "physics/moist_air.h"
 
-/* The first cell below a title's that holds anything but dashes. */
-static const char *under(const hs_table *table, const hs_record *title, size_t column) {
-    while (++title < table->titles + table->title_count) {
+static const double MMHG_PA = 133.322;
+
+/* Something said of the whole file. Its unit may stand in any of its texts. */
+typedef struct {
+    const char *name;
+    const char *value; /* empty if the file does not say */
+    const char *unit;
+    hs_logged_point *column; /* or NULL */
+} fact;
+
+/* Within the cell after ":" or "=", or beside it, or under it, past any row of dashes or units. */
+static fact fact_at(const hs_table *table, const hs_record *title, size_t column, bool is_number) {
+    const char *name = title->cells[column];
+    const char *within = strrchr(name, strchr(name, '=') != NULL ? '=' : ':');
+    const char *const near[] = {within != NULL ? within + 1 + strspn(within + 1, " \t") : "",
+                                hs_record_cell(title, column + 1)};
+    for (size_t i = 0; i < HS_COUNT_OF(near); i++) {
+        if (hs_is_number_or_time(near[i]) ||
+            (!is_number && near[i][0] != '\0' && column == 0 && title->count == i + 1)) {
+            return (fact){name, near[i], hs_record_cell(title, column + i + 1), NULL};
+        }
+    }
+    fact found = {name, "", "", NULL};
+    while (++title < table->titles + table->title_count && found.value[0] == '\0') {
         const char *cell = hs_record_cell(title, column);
-        if (cell[strspn(cell, "-")] != '\0') {
-            return cell;
-        }
+        const bool is_value = is_number ? hs_is_number_or_time(cell) : cell[strspn(cell, "-")] != '\0';
+        found.unit = is_value || found.unit[0] != '\0' ? found.unit : cell;
+        found.value = is_value ? cell : "";
     }
-    return "";
+    return found;
 }
 
-/* A fact above the header, whose value stands beside its name or under it. */
-static const char *title_value(const hs_table *table, const char *names) {
-    for (size_t row = 0; row < table->title_count; row++) {
-        const hs_record *title = &table->titles[row];
-        for (size_t i = 0; i < title->count; i++) {
-            if (hs_heading_is(title->cells[i], names)) {
-                return title->count == 2 && i == 0 ? title->cells[1] : under(table, title, i);
-            }
-        }
-    }
-    return "";
-}
-
-static double length_m(const hs_table *table, const char *name, const char *value) {
-    hs_number number;
-    (void)hs_number_parse(value + strspn(value, " "),
-                          table->decimal == HS_DECIMAL_COMMA ? HS_DECIMAL_COMMA : HS_DECIMAL_POINT, &number);
-    const bool in_feet = hs_heading_has_word(name, "ft feet") || hs_heading_has_word(number.unit, "ft feet");
-    return number.value * (in_feet ? 0.3048 : 1);
-}
-
-/* In a title, as in "Elevation (m): 900", with its number there, beside it or under it; or else in a column.
- */
-static double find_altitude_m(hs_table *table) {
-    static const char NAMES[] = "elevation altitude elev";
+/* Above the header, by its name. */
+static fact find_in_titles(const hs_table *table, const char *names, bool is_altitude) {
     for (const hs_record *title = table->titles; title < table->titles + table->title_count; title++) {
         for (size_t i = 0; i < title->count; i++) {
             const char *name = title->cells[i];
-            const bool names_altitude =
-                (hs_heading_has_word(name, NAMES) || hs_heading_has(name, "abovesea")) &&
-                !hs_heading_has_word(name, "ground sun solar");
-            const char *within = strrchr(name, strchr(name, '=') != NULL ? '=' : ':');
-            const char *values[] = {within != NULL ? within + 1 : "", hs_record_cell(title, i + 1),
-                                    under(table, title, i)};
-            for (size_t k = 0; names_altitude && k < HS_COUNT_OF(values); k++) {
-                if (!isnan(length_m(table, name, values[k]))) {
-                    return length_m(table, name, values[k]);
-                }
+            const bool is_named =
+                is_altitude ? (hs_heading_has_word(name, names) || hs_heading_has(name, "abovesea")) &&
+                                  !hs_heading_has_word(name, "ground sun solar")
+                            : hs_heading_is(name, names);
+            if (is_named && fact_at(table, title, i, is_altitude).value[0] != '\0') {
+                return fact_at(table, title, i, is_altitude);
             }
         }
     }
-    const size_t column = hs_table_named(table, NAMES);
-    const char *first = hs_record_cell(&table->sample[0], column);
-    const bool is_fixed = strcmp(first, hs_record_cell(&table->sample[table->sample_count / 2], column)) == 0;
-    if (column == HS_NO_COLUMN || !is_fixed) { /* the sun has an elevation too */
-        return NAN;
-    }
-    table->columns.at[column].role = HS_ROLE_ALTITUDE;
-    return length_m(table, table->headings[column], first);
+    return (fact){"", "", "", NULL};
 }
 
-static double zone_in_titles_s(const hs_table *table) {
-    double zone_s = hs_number_or_nan(title_value(table, "utcoffset"), table->decimal);
-    zone_s =
-        isnan(zone_s) ? HS_HOUR_S * hs_number_or_nan(title_value(table, "timezone"), table->decimal) : zone_s;
+/* Above the header, or else in a column that stays the same, as the sun's elevation does not. */
+static fact find_fact(const hs_table *table, const char *names, bool is_altitude) {
+    const fact above = find_in_titles(table, names, is_altitude);
+    const size_t column = hs_table_named(table, names);
+    if (above.value[0] != '\0' || column == HS_NO_COLUMN) {
+        return above;
+    }
+    const char *first = "";
+    size_t others = 0;
+    for (size_t i = 0; i < table->sample_count; i++) {
+        const char *cell = hs_record_cell(&table->sample[i], column);
+        first = first[0] != '\0' ? first : cell;
+        others += cell[0] != '\0' && strcmp(cell, first) != 0;
+    }
+    return is_altitude && 3 * others > table->sample_count
+               ? above
+               : (fact){table->headings[column], first, "", &table->columns.at[column]};
+}
+
+static double find_altitude_m(const hs_table *table) {
+    static const double HIGHEST_LIKELY_M = 3000;
+    const fact found = find_fact(table, "elevation altitude elev stationelevation siteelevation", true);
+    hs_number number;
+    (void)hs_number_parse(found.value,
+                          table->decimal == HS_DECIMAL_COMMA ? HS_DECIMAL_COMMA : HS_DECIMAL_POINT, &number);
+    hs_heading_key said;
+    hs_text text = hs_text_in(said.text, sizeof said.text);
+    hs_text_add(&text, "%s %s %s", number.unit, found.unit, found.name);
+    if (found.column != NULL) {
+        found.column->role = HS_ROLE_ALTITUDE;
+    }
+    if (hs_heading_has_word(said.text, "ft feet")) {
+        return 0.3048 * number.value;
+    }
+    if (number.value > HIGHEST_LIKELY_M && !table->hints.has_altitude &&
+        strcmp(table->layout->name, "CSV") == 0 && !hs_heading_has_word(said.text, "m meters metres")) {
+        hs_notes_add(table->warnings,
+                     "%s: the elevation of %g is taken to be in m; set `altitude` to confirm or change that",
+                     table->path, number.value);
+    }
+    return number.value;
+}
+
+/* "UTC-7" or "-07:00"; or a number, which shows by its size whether it is hours, hhmm, minutes or seconds. */
+static double find_zone_s(const hs_table *table, const char *names) {
+    const char *text = find_fact(table, names, false).value;
+    const double number = hs_number_or_nan(text, table->decimal);
+    if (isnan(number) || fabs(number) <= 14) {
+        return isnan(number) ? hs_zone_given_s(text) : HS_HOUR_S * number;
+    }
+    if (fabs(number) >= HS_HOUR_S) {
+        return number;
+    }
+    return strlen(text + strspn(text, "+-")) == strlen("hhmm") ? hs_hhmm_s(number) : 60 * number;
+}
+
+/* A zone that the file states is that of its times, unless they have their own: then it is the site's. */
+static void settle_zones(const hs_table *table, double own_s, hs_weather_rows *rows) {
+    double stated_s = find_zone_s(table, "utcoffset utcoffsetseconds gmtoffset tzoffset timezoneoffset");
+    stated_s = isnan(stated_s) ? find_zone_s(table, "timezone tz") : stated_s;
+    rows->site_zone_s = find_zone_s(table, "localtimezone");
+    rows->site_zone_s =
+        isnan(rows->site_zone_s) && !isnan(own_s) && stated_s != 0 ? stated_s : rows->site_zone_s;
+    rows->zone_s = isnan(own_s) ? stated_s : own_s;
     for (const hs_record *title = table->titles; title < table->titles + table->title_count; title++) {
-        for (size_t i = 0; i < title->count && isnan(zone_s); i++) {
-            zone_s = hs_zone_named_s(title->cells[i]);
+        for (size_t i = 0; i < title->count && isnan(rows->zone_s); i++) {
+            rows->zone_s = hs_zone_named_s(title->cells[i]);
         }
     }
-    return isnan(zone_s) && table->layout->is_utc ? 0 : zone_s;
+    rows->zone_s = isnan(rows->zone_s) && table->layout->is_utc ? 0 : rows->zone_s;
 }
 
 static void read_titles(hs_table *table, hs_weather_rows *rows) {
@@ -98,22 +146,9 @@ static void read_titles(hs_table *table, hs_weather_rows *rows) {
             HS_HOUR_S * hs_number_or_nan(hs_record_cell(station, TMY3_ZONE), table->decimal);
         return;
     }
-    const char *name = title_value(table, "place city");
+    const char *name = find_in_titles(table, "place city", false).value;
     hs_text_add(&place, "%s", strcmp(name, "-") != 0 ? name : "");
     rows->altitude_m = find_altitude_m(table);
-    rows->zone_s = zone_in_titles_s(table);
-    rows->site_zone_s = HS_HOUR_S * hs_number_or_nan(title_value(table, "localtimezone"), table->decimal);
-}
-
-/* The units of air pressure are far enough apart for a reading to show its own. */
-static double pressure_by_size_Pa(double reading) {
-    static const double units_Pa[] = {1, 100, 1000, 3386.39 /* inHg */, 6894.76 /* psi */, 1e5};
-    for (size_t i = 0; i < HS_COUNT_OF(units_Pa); i++) {
-        if (hs_is_outdoor_pressure(reading * units_Pa[i])) {
-            return reading * units_Pa[i];
-        }
-    }
-    return NAN;
 }
 
 static hs_status bind_field(const hs_table *table, hs_air_field field, const hs_logged_point *point,
@@ -189,16 +224,48 @@ static hs_status read_apart(hs_table *table, hs_clock clock, const hs_logged_poi
     return status;
 }
 
-/* Bare humidity is in per cent, unless its readings are all 1 or less. */
-static void settle_sizes(hs_weather_rows *rows, bool humidity_is_bare) {
-    size_t over_one = 0;
-    for (size_t i = 0; i < rows->count; i++) {
-        over_one += rows->rows[i].air[HS_AIR_HUMIDITY] > 1.1 && rows->rows[i].air[HS_AIR_HUMIDITY] <= 100;
+/* A bare 760 may be in hPa on a mountain or in mmHg by the sea. */
+static bool is_in_mmHg(const hs_weather_rows *rows, const hs_logged_point *point) {
+    const double altitude_m = rows->hints->has_altitude ? rows->hints->altitude_m : rows->altitude_m;
+    if (!hs_is_outdoor_pressure(MMHG_PA * point->mean) || !hs_is_outdoor_pressure(100 * point->mean)) {
+        return false;
     }
+    if (isnan(altitude_m)) {
+        hs_notes_add(rows->warnings,
+                     "%s: \"%s\" has no unit and is taken to be in hPa, not mmHg; set `altitude` to confirm "
+                     "or change that",
+                     rows->path, point->heading);
+    }
+    return !isnan(altitude_m) && hs_air_pressure_at_Pa(altitude_m) > (100 + MMHG_PA) / 2 * point->mean;
+}
+
+/* Bare humidity is in per cent, unless its readings are all 1 or less. A wet-bulb or dew point that never
+   leaves 0, in C or F, is from a dead sensor. */
+static void settle_sizes(hs_weather_rows *rows, hs_logged_point *const *chosen,
+                         const hs_table_column *columns) {
+    bool bare[HS_AIR_FIELDS];
+    size_t telling[HS_AIR_FIELDS] = {0};
+    for (hs_air_field field = HS_AIR_WET_BULB; field < HS_AIR_FIELDS; field++) {
+        bare[field] = columns[field].has_bare_numbers && columns[field].conversion.scale == 1;
+        for (const hs_weather_row *row = rows->rows; row < rows->rows + rows->count; row++) {
+            const double value = row->air[field];
+            telling[field] += field == HS_AIR_HUMIDITY ? value > 1.1 && value <= 100
+                                                       : fabs(value) > 1e-9 && fabs(value + 32 / 1.8) > 1e-9;
+        }
+        if (field < HS_AIR_HUMIDITY && telling[field] == 0 && chosen[field] != NULL &&
+            chosen[field]->readings > 0) {
+            hs_notes_add(rows->warnings, "%s: \"%s\" is always 0, so it is left out", rows->path,
+                         chosen[field]->heading);
+        }
+    }
+    const double pressure_unit =
+        bare[HS_AIR_PRESSURE] && is_in_mmHg(rows, chosen[HS_AIR_PRESSURE]) ? MMHG_PA : 1;
     for (size_t i = 0; i < rows->count; i++) {
         double *air = rows->rows[i].air;
-        air[HS_AIR_HUMIDITY] *= over_one > 0 && humidity_is_bare ? 0.01 : 1;
-        air[HS_AIR_PRESSURE] = pressure_by_size_Pa(air[HS_AIR_PRESSURE]);
+        air[HS_AIR_WET_BULB] = telling[HS_AIR_WET_BULB] > 0 ? air[HS_AIR_WET_BULB] : NAN;
+        air[HS_AIR_DEW_POINT] = telling[HS_AIR_DEW_POINT] > 0 ? air[HS_AIR_DEW_POINT] : NAN;
+        air[HS_AIR_HUMIDITY] *= telling[HS_AIR_HUMIDITY] > 0 && bare[HS_AIR_HUMIDITY] ? 0.01 : 1;
+        air[HS_AIR_PRESSURE] = hs_pressure_by_size_Pa(pressure_unit * air[HS_AIR_PRESSURE]);
     }
 }
 
@@ -225,9 +292,10 @@ static hs_status read_fields(hs_table *table, const hs_clock *first_clock, hs_lo
     for (hs_air_field field = HS_AIR_WET_BULB; field <= HS_AIR_HUMIDITY; field++) {
         rows->promises_humidity |= chosen[field] != NULL;
     }
-    settle_sizes(rows,
-                 columns[HS_AIR_HUMIDITY].has_bare_numbers && columns[HS_AIR_HUMIDITY].conversion.scale == 1);
-    rows->zone_s = isnan(clocks[0].zone_s) ? rows->zone_s : clocks[0].zone_s;
+    settle_sizes(rows, chosen, columns);
+    if (isnan(rows->zone_s)) {
+        settle_zones(table, clocks[0].zone_s, rows);
+    }
     return HS_OK;
 }
 
@@ -243,7 +311,7 @@ static hs_status read_table(hs_table *table, hs_weather_rows *rows, hs_error *er
     HS_TRY(hs_weather_choose_points(points, &table->hints, chosen, error));
     HS_TRY(hs_clock_understand(table, true, &clock, error));
     HS_TRY(read_fields(table, &clock, chosen, rows, error));
-    hs_clock_doubt_unit(table, &clock);
+    hs_table_doubt_turns(table);
     rows->pressure_traits = chosen[HS_AIR_PRESSURE] != NULL ? chosen[HS_AIR_PRESSURE]->meaning.traits : 0;
     rows->pressure_traits =
         table->hints.pressure_column != NULL && (rows->pressure_traits & HS_SAYS_SEA_LEVEL) == 0

@@ -84,6 +84,14 @@ static const char *label_of(hs_result *result, hid_t dataset, const char *name) 
     return exists == 0 || (exists > 0 && read_attribute(result, dataset, name, &label)) ? label.text : NULL;
 }
 
+/* The CF conventions' ways of storing numbers as other numbers. */
+static bool is_packed(hs_result *result, hid_t dataset) {
+    hs_result_attribute fill = {.number = NAN};
+    return H5Aexists(dataset, "scale_factor") > 0 || H5Aexists(dataset, "add_offset") > 0 ||
+           (H5Aexists(dataset, "_FillValue") > 0 && read_attribute(result, dataset, "_FillValue", &fill) &&
+            !isnan(fill.number));
+}
+
 /* Data in other files would let a result that was sent to us read our own, and other filters load plug-ins.
  */
 static bool is_self_contained(hid_t dataset) {
@@ -166,6 +174,7 @@ static bool list_dataset(hs_result *result, hid_t dataset, const char *name) {
         hs_result_variable *variable = &result->variables[result->variable_count++];
         *variable = (hs_result_variable){.name = hs_arena_mended(&result->arena, name), .rank = (size_t)rank};
         variable->is_single = H5Tget_class(type) == H5T_FLOAT && H5Tget_size(type) == sizeof(float);
+        variable->is_packed = is_packed(result, dataset);
         variable->units = label_of(result, dataset, "units");
         variable->long_name = label_of(result, dataset, "long_name");
         sound = variable->name != NULL && variable->units != NULL && variable->long_name != NULL &&

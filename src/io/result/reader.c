@@ -90,6 +90,30 @@ static bool dimensions_agree(const hs_result *result) {
     return agree;
 }
 
+static bool runs_over_rows(const hs_result_variable *variable, size_t axis) {
+    return hs_result_runs_over(variable, axis, "case") || hs_result_runs_over(variable, axis, "time") ||
+           hs_result_runs_over(variable, axis, "month") || hs_result_runs_over(variable, axis, "start");
+}
+
+/* Another program may save a result in ways that would be misread here. Cases come first, and then times. */
+static hs_status check_as_written(const hs_result *result, hs_error *error) {
+    for (const hs_result_variable *each = result->variables;
+         each < result->variables + result->variable_count; each++) {
+        bool is_transposed = false;
+        for (size_t axis = 1; axis < each->rank; axis++) {
+            is_transposed |= hs_result_runs_over(each, axis, "case") ||
+                             (runs_over_rows(each, axis) && !runs_over_rows(each, axis - 1));
+        }
+        if (each->is_packed || is_transposed) {
+            return HS_REFUSE(error, "%s: `%s` was saved again %s; use the original, or save it without that",
+                             result->path, each->name,
+                             is_transposed ? "with its dimensions transposed"
+                                           : "with a `scale_factor`, `add_offset` or `_FillValue`");
+        }
+    }
+    return HS_OK;
+}
+
 static hs_status load(const char *path, hs_result *result, hs_error *error) {
     result->path = hs_arena_text(&result->arena, path);
     if (result->path == NULL) {
@@ -102,7 +126,8 @@ static hs_status load(const char *path, hs_result *result, hs_error *error) {
         return damaged(path, error);
     }
     HS_TRY(identify(result, error));
-    return hs_catalogue_variables(result) && dimensions_agree(result) ? HS_OK : damaged(path, error);
+    return hs_catalogue_variables(result) && dimensions_agree(result) ? check_as_written(result, error)
+                                                                      : damaged(path, error);
 }
 
 /* A refusal is left for the real attempt to explain. */

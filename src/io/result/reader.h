@@ -19,6 +19,7 @@ typedef struct {
     size_t shape[HS_MOST_RANK];
     size_t count;             /* of all its values */
     bool is_single;           /* stored as 32-bit floats */
+    bool is_packed;           /* by another program, with a scale, an offset or a number for NaN */
     const char *const *texts; /* all its values; NULL if they are numbers */
 } hs_result_variable;
 

@@ -11,7 +11,7 @@
 #include "base/numeric.h"
 #include "io/table/heading.h"
 
-enum { TIME, DATE };
+enum { TIME, DATE, HALF_DAY };
 enum { YEAR, MONTH, DAY, HOUR, MINUTE, SECOND };
 
 /* Spreadsheets count days from 30 December 1899. */
@@ -39,6 +39,14 @@ static bool find_parts(const hs_table *table, hs_clock *clock) {
     }
     for (size_t i = 0; i < HS_COUNT_OF(names); i++) {
         clock->columns[i] = hs_table_named(table, names[i]);
+    }
+    for (size_t part = MINUTE; part <= SECOND; part++) { /* elsewhere, "Min" is a minimum */
+        const size_t next = clock->columns[part - 1] + 1;
+        if (next > 0 && next < table->column_count && clock->columns[part] == HS_NO_COLUMN &&
+            hs_heading_is(table->headings[next],
+                          part == MINUTE ? "min mins minutes mi mn mm" : "sec secs seconds ss")) {
+            clock->columns[part] = next;
+        }
     }
     clock->form = HS_CLOCK_PARTS;
     return true;
@@ -163,6 +171,26 @@ static double unix_unit_s(double first) {
     return unit_s;
 }
 
+/* Numbers that start again each day, beside a date: hours, or 0130 for half past one. */
+static bool counts_within_days(const hs_table *table, bool needs_dates, bool has_unit, hs_clock *clock) {
+    const char *heading = time_heading(table, clock);
+    double largest = 0;
+    bool is_hhmm = needs_dates || hs_heading_has(heading, "hmm") ||
+                   strncmp(first_cell(table, clock->columns[TIME]), "00", 2) == 0;
+    for (size_t i = 0; i < table->sample_count; i++) {
+        const double number =
+            hs_number_or_nan(hs_record_cell(&table->sample[i], clock->columns[TIME]), table->decimal);
+        largest = fmax(largest, number);
+        is_hhmm &= !(fmod(number, 100) >= 60 || number > 2400);
+    }
+    const bool says_hour = hs_heading_is(heading, "hour hr");
+    const bool fits = says_hour || (needs_dates && has_unit && largest * clock->unit_s <= HS_DAY_S);
+    clock->is_hhmm = is_hhmm && largest >= 100 && (says_hour || !has_unit);
+    clock->columns[DATE] =
+        fits || clock->is_hhmm ? find_stamps(table, true, false, &(bool){false}) : HS_NO_COLUMN;
+    return clock->columns[DATE] != HS_NO_COLUMN;
+}
+
 static hs_status understand_numbers(const hs_table *table, bool needs_dates, hs_number first, hs_clock *clock,
                                     hs_error *error) {
     const char *heading = time_heading(table, clock);
@@ -172,7 +200,7 @@ static hs_status understand_numbers(const hs_table *table, bool needs_dates, hs_
                           (heading[0] != '\0' && hs_logged_unit_find(HS_DURATION, heading, &unit)) ||
                           (implied != NULL && hs_logged_unit_find(HS_DURATION, implied, &unit));
     const bool says_date = hs_heading_has(heading, "date");
-    if (table->hints.time_unit != NULL && !has_unit && !says_date) {
+    if (table->hints.time_unit != NULL && !has_unit && !says_date && !hs_heading_has(heading, "hmm")) {
         return HS_REFUSE(error,
                          "%s: `time_unit` is \"%s\"; for times that are numbers it takes ns, us, ms, s, min, "
                          "h, d or date",
@@ -194,17 +222,15 @@ static hs_status understand_numbers(const hs_table *table, bool needs_dates, hs_
         clock->unit_s = HS_DAY_S;
         clock->epoch_s = SPREADSHEET_EPOCH_S;
     }
-    clock->unit_assumed = !has_unit && first.unit[0] == '\0' && clock->form == HS_CLOCK_ELAPSED;
-    return HS_OK;
-}
-
-void hs_clock_doubt_unit(const hs_table *table, const hs_clock *clock) {
-    if (clock->unit_assumed) {
+    if (clock->form == HS_CLOCK_ELAPSED && counts_within_days(table, needs_dates, has_unit, clock)) {
+        clock->form = HS_CLOCK_STAMP;
+    } else if (clock->form == HS_CLOCK_ELAPSED && !has_unit && first.unit[0] == '\0') {
         hs_notes_add(
             table->warnings,
             "%s: the times have no unit and are taken as seconds; set `time_unit` to confirm or change that",
             table->path);
     }
+    return HS_OK;
 }
 
 static hs_status check_decimal_mark(const hs_table *table, size_t column, hs_error *error) {
@@ -257,6 +283,7 @@ static hs_status settle_date_order(hs_table *table, bool needs_dates, hs_clock *
     const char *heading = table->headings[date_column(clock)];
     if (table->hints.date_order != NULL) {
         clock->day_first = strcmp(table->hints.date_order, "dmy") == 0;
+        clock->year_first = strcmp(table->hints.date_order, "ymd") == 0;
     } else if (hs_heading_has(heading, "ddmmyy mmddyy")) {
         clock->day_first = hs_heading_has(heading, "ddmmyy");
     } else if (hs_timestamp_parse(first_cell(table, date_column(clock)), &stamp) && stamp.order_open) {
@@ -275,19 +302,17 @@ static hs_status understand_time_column(hs_table *table, bool needs_dates, hs_cl
     hs_number number;
     hs_timestamp stamp;
     const bool is_stamp = holds_stamps(table, clock->columns[TIME], &stamp);
-    bool ignored = false;
     if (!is_stamp &&
         hs_number_parse(first_cell(table, clock->columns[TIME]), table->decimal, &number) !=
             HS_NOT_A_NUMBER &&
         number.unit[0] != ':') {
         HS_TRY(check_decimal_mark(table, clock->columns[TIME], error));
         HS_TRY(understand_numbers(table, needs_dates, number, clock, error));
-        if (clock->form != HS_CLOCK_ELAPSED || !hs_heading_is(heading, "hour hr") ||
-            (clock->columns[DATE] = find_stamps(table, true, false, &ignored)) == HS_NO_COLUMN) {
+        if (clock->form != HS_CLOCK_STAMP) {
             return HS_OK;
         }
     } else if (is_stamp && stamp.moment.month == 0) {
-        clock->columns[DATE] = find_stamps(table, true, false, &ignored);
+        clock->columns[DATE] = find_stamps(table, true, false, &(bool){false});
         if (clock->columns[DATE] == HS_NO_COLUMN && !stamp.has_seconds && !needs_dates &&
             !hs_heading_has(heading, "hmm")) {
             hs_notes_add(table->warnings,
@@ -296,6 +321,9 @@ static hs_status understand_time_column(hs_table *table, bool needs_dates, hs_cl
                          table->path, first_cell(table, clock->columns[TIME]));
         }
     }
+    if (is_stamp && hs_heading_is(hs_record_cell(&table->sample[0], clock->columns[TIME] + 1), "am pm")) {
+        clock->columns[HALF_DAY] = clock->columns[TIME] + 1;
+    }
     clock->form = HS_CLOCK_STAMP;
     give_roles(table, clock);
     return settle_date_order(table, needs_dates, clock, error);
@@ -303,6 +331,13 @@ static hs_status understand_time_column(hs_table *table, bool needs_dates, hs_cl
 
 hs_status hs_clock_understand(hs_table *table, bool needs_dates, hs_clock *clock, hs_error *error) {
     if (table->hints.interval_s > 0) {
+        if (needs_dates && clock->columns[clock->form == HS_CLOCK_PARTS ? MONTH : TIME] != HS_NO_COLUMN) {
+            hs_notes_add(
+                table->warnings,
+                "%s: `interval` takes the place of the file's times, so the first row is at the start "
+                "of 1 January; remove it to keep their dates",
+                table->path);
+        }
         clock->form = HS_CLOCK_STEADY;
         return HS_OK;
     }
@@ -338,6 +373,7 @@ bool hs_clock_move_right(const hs_table *table, hs_clock *clock) {
                                : strcmp(table->headings[time], table->headings[i]) == 0;
         if (passed_values && alike) {
             clock->columns[TIME] = i;
+            clock->columns[HALF_DAY] = clock->columns[HALF_DAY] != HS_NO_COLUMN ? i + 1 : HS_NO_COLUMN;
             clock->columns[DATE] =
                 date != HS_NO_COLUMN && holds_like_stamps(table, date, i - 1) ? i - 1 : date;
             return true;
@@ -406,9 +442,15 @@ static bool read_parts(const hs_table *table, const hs_clock *clock, hs_moment *
 
 static bool read_stamp(const hs_table *table, hs_clock *clock, hs_moment *moment) {
     const char *cell = hs_table_cell(table, clock->columns[TIME]);
+    char whole[64];
+    if (clock->columns[HALF_DAY] != HS_NO_COLUMN &&
+        snprintf(whole, sizeof whole, "%s %s", cell, hs_table_cell(table, clock->columns[HALF_DAY])) > 0) {
+        cell = whole;
+    }
     hs_timestamp time = {0};
-    if (clock->unit_s > 0) { /* an hour's number beside a date */
-        time.moment.clock_s = clock->unit_s * hs_number_or_nan(cell, table->decimal);
+    if (clock->unit_s > 0) { /* a number beside a date */
+        const double number = hs_number_or_nan(cell, table->decimal);
+        time.moment.clock_s = clock->is_hhmm ? hs_hhmm_s(number) : clock->unit_s * number;
     }
     if (clock->unit_s > 0 ? !(fabs(time.moment.clock_s) <= HS_DAY_S) : !parse_stamp(table, cell, &time)) {
         return false;
@@ -418,6 +460,7 @@ static bool read_stamp(const hs_table *table, hs_clock *clock, hs_moment *moment
         !parse_stamp(table, hs_table_cell(table, clock->columns[DATE]), &date)) {
         return false;
     }
+    date.moment = clock->year_first && date.year_first.month != 0 ? date.year_first : date.moment;
     const bool swap = date.order_open && clock->day_first;
     clock->first_zone_s = clock->started ? clock->first_zone_s : time.zone_s;
     clock->zone_s = !clock->started && time.has_offset ? time.zone_s : clock->zone_s;

@@ -19,12 +19,14 @@ enum { HS_CLOCK_MOST_COLUMNS = 6 };
 
 typedef struct {
     hs_clock_form form;
-    size_t columns[HS_CLOCK_MOST_COLUMNS]; /* time and date, or the parts; HS_NO_COLUMN where absent */
+    size_t
+        columns[HS_CLOCK_MOST_COLUMNS]; /* time, date and AM or PM, or the parts; HS_NO_COLUMN where absent */
     double unit_s;
     double epoch_s;
+    bool is_hhmm; /* 0130 beside a date */
     bool day_first;
-    bool unit_assumed; /* a bare number is taken as seconds */
-    double zone_s;     /* of the times as they are read, ahead of UTC; NaN if the file does not say */
+    bool year_first; /* of two digits */
+    double zone_s;   /* of the times as they are read, ahead of UTC; NaN if the file does not say */
 
     bool started;
     double first_zone_s;
@@ -46,9 +48,6 @@ bool hs_clock_move_right(const hs_table *table, hs_clock *clock);
 
 /* The clock of such a log's column: the nearest to its left. */
 hs_clock hs_clock_beside(hs_table *table, hs_clock clock, size_t column);
-
-/* Warns if bare numbers were taken as seconds, where the caller finds that unlikely. */
-void hs_clock_doubt_unit(const hs_table *table, const hs_clock *clock);
 
 /* The current row's time, in the first row's time zone. False, and noted, if the row has none. A steady
    clock goes by `earlier`, the number of readings before this one. */

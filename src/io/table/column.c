@@ -3,12 +3,13 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "io/table/heading.h"
 
 hs_status hs_table_column_bind(const hs_table *table, const hs_logged_point *point, hs_quantity kind,
                                const char *unit, hs_table_column *column, hs_error *error) {
-    *column = (hs_table_column){point->column, point->heading,
+    *column = (hs_table_column){point->column, point->heading, point->unit,
                                 (point->meaning.traits & HS_HAS_CODED_CELLS) != 0, .kind = kind};
     if (unit != NULL && !hs_logged_unit_find(kind, unit, &column->conversion)) {
         return HS_REFUSE(error, "%s: `unit` is \"%s\", which is not a unit of %s", table->path, unit,
@@ -19,7 +20,10 @@ hs_status hs_table_column_bind(const hs_table *table, const hs_logged_point *poi
     const char *heading = point->label == NULL || hs_heading_has_any_unit(shared) ? shared : point->heading;
     const char *implied = point->meaning.unit;
     const bool may_be_bare = kind == HS_PLAIN || !hs_heading_has_any_unit(heading);
-    column->has_unit = hs_heading_unit(heading, kind, &column->conversion) || unit != NULL ||
+    /* A heading may have lost the case that tells mW from MW. */
+    const bool settles_case =
+        unit != NULL && strcasecmp(unit, "mw") == 0 && hs_heading_has_word(heading, "mw");
+    column->has_unit = settles_case || hs_heading_unit(heading, kind, &column->conversion) || unit != NULL ||
                        (implied != NULL && hs_logged_unit_find(kind, implied, &column->conversion)) ||
                        (may_be_bare && hs_unit_find(kind, "", &column->conversion));
     return HS_OK;
@@ -34,9 +38,9 @@ static hs_status look_up_cell_unit(const hs_table *table, hs_table_column *colum
     if (name[0] == '\0' && column->has_unit) {
         column->cell_conversion = column->conversion;
     } else if (!hs_logged_unit_find(column->kind, name, &column->cell_conversion)) {
-        return HS_REFUSE(error, "%s:%zu: \"%s\" in column \"%s\" is not %s", table->path, table->row.line,
-                         hs_table_cell(table, column->index), column->heading,
-                         hs_quantity_name(column->kind));
+        return HS_REFUSE(error, "%s:%zu: \"%s\" in column \"%s\" is not %s, being in \"%s\"", table->path,
+                         table->row.line, hs_table_cell(table, column->index), column->heading,
+                         hs_quantity_name(column->kind), name);
     }
     text = hs_text_in(column->cell_unit, sizeof column->cell_unit);
     hs_text_add(&text, "%s", unit);
@@ -80,6 +84,10 @@ hs_status hs_table_column_value(const hs_table *table, hs_table_column *column, 
     }
     if (outcome == HS_AMBIGUOUS_NUMBER) {
         return hs_table_refuse_ambiguous(table, table->row.line, cell, error);
+    }
+    if (number.unit[0] == '\0' && column->first_unit != NULL &&
+        strcmp(hs_table_cell(table, table->unit_column), column->first_unit) != 0) {
+        number.unit = hs_table_cell(table, table->unit_column);
     }
     const bool bare = number.unit[0] == '\0';
     column->has_bare_numbers |= bare;

@@ -9,6 +9,7 @@
 typedef struct {
     size_t index;
     const char *heading;
+    const char *first_unit; /* in a long table's column of units, or NULL */
     bool coded;
     hs_quantity kind;
     bool has_unit; /* for cells without their own */
@@ -22,8 +23,8 @@ typedef struct {
     char first_unread[40];
 } hs_table_column;
 
-/* A cell's own unit comes first, then the heading's, then `unit`, which may be NULL, and last the one that
-   the heading's words imply. */
+/* A cell's own unit comes first, then its row's, then the heading's, then `unit`, which may be NULL, and last
+   the one that the heading's words imply. */
 hs_status hs_table_column_bind(const hs_table *table, const hs_logged_point *point, hs_quantity kind,
                                const char *unit, hs_table_column *column, hs_error *error);
 

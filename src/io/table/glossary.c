@@ -34,7 +34,8 @@ static const hs_known_layout layouts[] = {
       {"p0 pp10 pstd", PRESSURE, "hPa"}, {"p", AT_SEA_LEVEL, "hPa"}, {"messdatum", HS_SAYS_TIME, NULL}},
      .is_utc = true},
     {"NASA POWER", {"t2m", "mo"}, .headings = {{"t2m", DRY_BULB, "C"}, {"t2mwet", WET_BULB, "C"}, {"ps", PRESSURE, "kPa"}}},
-    {"PVGIS", {"t2m", "ws10m"}, .headings = {{"t2m", DRY_BULB, "C"}, {"sp", PRESSURE, "Pa"}}},
+    {"PVGIS", {"t2m", "ws10m"}, {{"t2m", DRY_BULB, "C"}, {"sp", PRESSURE, "Pa"}}, .is_utc = true},
+    {"NOAA GHCNh", {"stationlevelpressure", "temperaturequalitycode"}, {{"temperature", DRY_BULB, "C"}}, .is_utc = true},
     {"ERA5", {"t2m", "validtime d2m sp msl"}, {{"t2m", DRY_BULB, "K"}, {"sp", PRESSURE, "Pa"}}, .is_utc = true},
     {"Meteostat", {"temp", "dwpt rhum"}, {{"pres", AT_SEA_LEVEL, NULL}}, .is_utc = true},
     {.name = "CSV"},
@@ -42,7 +43,7 @@ static const hs_known_layout layouts[] = {
 
 /* Headings that mean the same in any layout. */
 static const hs_term headings[] = {
-    {"t ts", HS_SAYS_TIME, NULL},
+    {"t ts", HS_SAYS_TIME, NULL}, {"relativetime", HS_SAYS_TIME, "s"},
     {"powerdrawinstant dcgmfidevpowerusageinstant powerusageinstant powinst", DRAW | HS_SAYS_INSTANT, "W"},
     {"powerdraw dcgmfidevpowerusage socketpower currentsocketgraphicspackagepower", DRAW, "W"},
     {"powerdrawaverage averagegraphicspackagepower averagesocketpower", DRAW | HS_SAYS_MEAN, "W"},
@@ -54,7 +55,7 @@ static const hs_term headings[] = {
 static const hs_term words[] = {
     {"time timestamp datetime elapsed epoch unix", HS_SAYS_TIME, NULL},
     {"power pwr mw", HS_SAYS_POWER, NULL},
-    {"watt watts", HS_SAYS_POWER, "W"}, {"kw kilowatts", HS_SAYS_POWER, "kW"},
+    {"watt watts powerw", HS_SAYS_POWER, "W"}, {"kw kilowatts", HS_SAYS_POWER, "kW"},
     {"milliwatts", HS_SAYS_POWER, "mW"}, {"microwatts", HS_SAYS_POWER, "uW"},
     {"t temp tmp temperature temperatur drybulb db tdb tair", HS_SAYS_TEMPERATURE, NULL},
     {"tempc degc celsius", HS_SAYS_TEMPERATURE, "C"}, {"tempf degf fahrenheit", HS_SAYS_TEMPERATURE, "F"},
@@ -65,9 +66,9 @@ static const hs_term words[] = {
     {"mmhg", HS_SAYS_PRESSURE, "mmHg"},
     {"barometer barometric baro atmospheric luftdruck", HS_SAYS_PRESSURE, NULL},
     {"sealevel msl mslp slp reduced altimeter qnh", HS_SAYS_SEA_LEVEL, NULL},
-    {"surfacepressure stationpressure", PRESSURE, NULL},
+    {"surfacepressure stationpressure stationlevelpressure stnpress stnpressure", PRESSURE, NULL},
     {"oat tamb", DRY_BULB, NULL}, {"d2m", DEW_POINT, NULL}, {"oah", HUMIDITY, NULL},
-    {"oa osa outdoor outdoors outside ambient external exterior weather aussen au\u00dfen 2m", HS_SAYS_OUTDOOR, NULL},
+    {"oa osa outdoor outdoors outside external exterior weather aussen au\u00dfen 2m", HS_SAYS_OUTDOOR, NULL},
     {"out ext", HS_SAYS_OUTDOOR | HS_HAS_UNKNOWN_WORD, NULL}, /* or the outlet of something */
     {"indoor indoors inside interior innen room hall zone space whitespace aisle office supply return mixed exhaust "
      "discharge inlet entering leaving duct coil crac crah chw water coolant ra sa ma ea zn", HS_SAYS_INDOOR, NULL},
@@ -75,10 +76,10 @@ static const hs_term words[] = {
     {"util utilization utilisation clock clocks clk sclk mclk freq frequency mem memory dram cpu fan volt volts voltage "
      "amp amps energy joules step unnamed count speed flow damper valve enthalpy soil surface sky globe feels windchill "
      "heatindex absolute abs specific humidityratio mixingratio vapor vapour depression change tendency delta diff "
-     "daily monthly source uncert quality lockout alarm", HS_SAYS_OTHER, NULL},
+     "daily monthly wind direction source uncert quality lockout alarm", HS_SAYS_OTHER, NULL},
     {"limit cap capacity ratedpower tdp setpoint setpt sp threshold state status flag units management mgmt violation "
      "throttle powerfactor reactive apparent kwh wh watthour watthours va kva kvar", HS_SAYS_NO_READING, NULL},
-    {"kg gm lb grains", HS_HAS_COMPOUND_UNIT, NULL},
+    {"kg gm lb grains ppm ppmv", HS_HAS_COMPOUND_UNIT, NULL},
     {"percent pct", HS_HAS_PER_CENT, NULL},
     {"instant instantaneous inst", HS_SAYS_INSTANT, NULL},
     {"mean avg average median", HS_SAYS_MEAN, NULL},
@@ -86,14 +87,14 @@ static const hs_term words[] = {
     {"min max minimum maximum peak lowest highest std stdev stddev p50 p90 p95 p99", HS_SAYS_EXTREME, NULL},
     {"gpu gpus card device entity accelerator tile gcd minor", HS_SAYS_GPU, NULL},
     {"node host server instance rack cdu pdu outlet system sys", HS_SAYS_OWNER | HS_SAYS_INDOOR, NULL},
-    {"channel serial rank", HS_SAYS_OWNER, NULL}, {"id idx index number", HS_SAYS_INDEX, NULL}, {"uuid", HS_SAYS_UUID, NULL},
+    {"channel serial rank worker machine equipment site station", HS_SAYS_OWNER, NULL}, {"id idx index number", HS_SAYS_INDEX, NULL}, {"uuid", HS_SAYS_UUID, NULL},
     {"series metric", HS_SAYS_NAME | HS_SAYS_OWNER, NULL},
     {"name field point object tag item reference trend sensor signal parameter variable measurement counter", HS_SAYS_NAME, NULL},
     {"value values val reading", HS_SAYS_VALUE, NULL},
     {"ms millis milliseconds", 0, "ms"}, {"us micros microseconds", 0, "us"}, {"ns nanos nanoseconds", 0, "ns"},
     {"sec secs seconds", 0, "s"}, {"mins minutes", 0, "min"}, {"hrs hours", 0, "h"},
-    {"air ahu site environment station hourly relative rel present current active real usage draw consumption "
-     "process wall local utc gmt timestep deg c f k w h s m pa hpa kpa mbar mb inhg psi", 0, NULL},
+    {"air ambient ahu environment maxq hourly relative rel present current active real usage draw consumption "
+     "process wall local utc gmt timestep deg degrees indegrees inhpa c f k w h s m pa hpa kpa mbar mb inhg psi", 0, NULL},
 };
 // clang-format on
 
@@ -127,11 +128,23 @@ typedef struct {
 
 enum { UNKNOWN_WORD_COST = 1000, SHORTEST_STEM = 5 };
 
-static void offer(parse *p, size_t from, size_t to, unsigned cost, hs_traits traits, const char *unit) {
+/* FNV-1a. */
+static uint64_t hash_more(uint64_t hash, const char *text, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        hash = (hash ^ (unsigned char)text[i]) * 0x100000001b3U;
+    }
+    return hash;
+}
+
+/* `term` has no names if the letters are a number or an unknown word. */
+static void offer(parse *p, size_t from, size_t to, unsigned cost, hs_term term) {
     if (p->cost[from] != UINT_MAX && p->cost[from] + cost < p->cost[to]) {
+        const hs_meaning before = p->meaning[from];
         p->cost[to] = p->cost[from] + cost;
         p->meaning[to] =
-            (hs_meaning){p->meaning[from].traits | traits, unit != NULL ? unit : p->meaning[from].unit};
+            (hs_meaning){before.traits | term.traits, term.unit != NULL ? term.unit : before.unit,
+                         term.names != NULL ? before.whose
+                                            : hash_more(before.whose + 1, p->letters.text + from, to - from)};
     }
 }
 
@@ -147,7 +160,7 @@ static hs_traits offer_terms(parse *p, size_t at, size_t word_end) {
             if (length > 0 && strncmp(name, text, length) == 0 &&
                 (at + length <= word_end || p->word_starts[at + length]) &&
                 (length > 1 || (p->word_starts[at] && at + 1 == word_end))) {
-                offer(p, at, at + length, 1, term->traits, term->unit);
+                offer(p, at, at + length, 1, *term);
                 stems |= length >= SHORTEST_STEM ? term->traits : 0;
             }
         }
@@ -171,16 +184,19 @@ hs_meaning hs_words_meaning(const char *text, size_t length) {
         }
         const bool number = isdigit((unsigned char)p.letters.text[start]);
         offer(&p, start, end, number ? 1 : UNKNOWN_WORD_COST,
-              number ? HS_HAS_NUMBER : stems | HS_HAS_UNKNOWN_WORD, NULL);
+              (hs_term){.traits = number ? HS_HAS_NUMBER : stems | HS_HAS_UNKNOWN_WORD});
     }
     return p.meaning[count];
 }
 
-/* A unit says what is measured only where no word does: "Power, phase C" is no temperature. */
-static void add_units(hs_meaning *meaning, const char *text) {
+/* A unit says what is measured where no word does: "Power, phase C" is no temperature. Watts also overrule a
+   word, as that of "Tesla T4", unless they might be the "W" of a west wall. */
+static void add_units(hs_meaning *meaning, const char *text, bool is_surely_unit) {
     hs_conversion ignored;
-    if (hs_means(*meaning, 0, HS_SAYS_POWER | HS_SAYS_AIR)) {
-        meaning->traits |= hs_heading_unit(text, HS_POWER, &ignored) ? HS_SAYS_POWER : 0;
+    if ((is_surely_unit || hs_means(*meaning, HS_SAYS_POWER, 0) || hs_means(*meaning, 0, HS_SAYS_AIR)) &&
+        hs_heading_unit(text, HS_POWER, &ignored)) {
+        meaning->traits = (meaning->traits | HS_SAYS_POWER) & ~(hs_traits)HS_SAYS_AIR;
+    } else if (hs_means(*meaning, 0, HS_SAYS_POWER | HS_SAYS_AIR)) {
         meaning->traits |= hs_heading_unit(text, HS_TEMPERATURE, &ignored) ? HS_SAYS_TEMPERATURE : 0;
     }
     meaning->traits |= strchr(text, '%') != NULL ? HS_HAS_PER_CENT : 0;
@@ -190,7 +206,7 @@ static void add_units(hs_meaning *meaning, const char *text) {
 void hs_meaning_add_unit(hs_meaning *meaning, const char *unit) {
     if (unit[0] != '\0' && unit[0] != '{') {
         meaning->traits |= HS_HAS_UNIT | (hs_words_meaning(unit, strlen(unit)).traits & HS_SAYS_HUMIDITY);
-        add_units(meaning, unit);
+        add_units(meaning, unit, true);
     }
 }
 
@@ -210,10 +226,15 @@ hs_meaning hs_heading_meaning(const char *heading, const hs_known_layout *layout
         layout != NULL ? find_heading(layout->headings, HS_COUNT_OF(layout->headings), name.text) : NULL;
     term = term != NULL ? term : find_heading(headings, HS_COUNT_OF(headings), name.text);
     if (term != NULL) { /* the "min" of "power.draw min" is no unit of time */
-        meaning = (hs_meaning){term->traits | (meaning.traits & HS_SAYS_EXTREME), term->unit};
+        meaning = (hs_meaning){term->traits | (meaning.traits & HS_SAYS_EXTREME), term->unit, 0};
     }
-    add_units(&meaning, name.text);
+    const char *labels = strchr(heading, '{');
+    if (labels != NULL) {
+        labels += strncmp(labels, "{__name__", strlen("{__name__")) == 0 ? strcspn(labels, ",") : 0;
+        meaning.whose = hash_more(0, labels, strlen(labels));
+    }
     const char *bracket = strpbrk(name.text, "([");
+    add_units(&meaning, name.text, bracket != NULL);
     meaning.traits |= hs_heading_has_any_unit(name.text) ? HS_HAS_UNIT : 0;
     meaning.traits |= bracket != NULL && strchr(bracket, '/') != NULL ? HS_HAS_COMPOUND_UNIT : 0;
     return meaning;

@@ -2,6 +2,8 @@
 #ifndef HS_IO_TABLE_GLOSSARY_H
 #define HS_IO_TABLE_GLOSSARY_H
 
+#include <stdint.h>
+
 #include "io/table/records.h"
 
 typedef unsigned hs_traits;
@@ -51,6 +53,7 @@ enum {
 typedef struct {
     hs_traits traits;
     const char *unit; /* that its words or its layout imply, or NULL */
+    uint64_t whose;   /* a hash of its labels, or else of its numbers and unknown words; 0 if it has none */
 } hs_meaning;
 
 /* Whole headings, or the words of which others are made; listed as in heading.h. */
@@ -72,7 +75,7 @@ typedef struct {
 /* From the header and the titles above it. Any other table has the layout "CSV". */
 const hs_known_layout *hs_known_layout_find(const hs_record *records, size_t count, char delimiter);
 
-/* `layout` may be NULL. Of Prometheus labels in braces, only the metric's name counts. */
+/* `layout` may be NULL. Of Prometheus labels in braces, only the metric's name gives traits. */
 hs_meaning hs_heading_meaning(const char *heading, const hs_known_layout *layout);
 
 /* Of the words alone, without looking for a unit. */

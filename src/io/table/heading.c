@@ -28,11 +28,12 @@ size_t hs_heading_split(const char *text, size_t length, hs_heading_key *letters
     size_t count = 0;
     bool parted = true;
     for (size_t i = 0; i < length && count + 1 < sizeof letters->text; i++) {
-        const size_t sign = hs_character_among(text + i, L"\u00b0\u00ba\u2103\u2109\u00a0\u2013");
+        const size_t sign = hs_character_among(text + i, L"\u00b0\u00b2\u00b3\u00ba\u2103\u2109\u00a0\u2013");
         const bool kept = sign == 0 && is_word_character(text[i]);
         if (kept) {
-            word_starts[count] =
-                parted || !isdigit((unsigned char)text[i]) != !isdigit((unsigned char)text[i - 1]);
+            word_starts[count] = parted ||
+                                 !isdigit((unsigned char)text[i]) != !isdigit((unsigned char)text[i - 1]) ||
+                                 (islower((unsigned char)text[i - 1]) && isupper((unsigned char)text[i]));
             letters->text[count++] = (char)tolower((unsigned char)text[i]);
         }
         parted = !kept;

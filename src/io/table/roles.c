@@ -20,9 +20,10 @@ bool hs_hint_is_none(const char *hint) {
     return hint != NULL && strcasecmp(hint, "none") == 0;
 }
 
-typedef enum { EXACTLY, BUT_FOR_PUNCTUATION, BUT_FOR_THE_UNIT, LIKENESSES } likeness;
+typedef enum { EXACTLY, BUT_FOR_PUNCTUATION, BUT_FOR_THE_UNIT, BUT_FOR_THE_OWNER, LIKENESSES } likeness;
 
-static bool is_like(const char *heading, const char *name, likeness how) {
+static bool is_like(const hs_logged_point *point, const char *name, likeness how) {
+    const char *heading = how == BUT_FOR_THE_OWNER && point->label != NULL ? point->label : point->heading;
     if (how == EXACTLY) {
         return strcmp(heading, name) == 0;
     }
@@ -50,7 +51,7 @@ size_t hs_points_match(const hs_points *points, const char *name, hs_logged_poin
     }
     for (likeness how = EXACTLY; how < LIKENESSES && matches == 0; how++) {
         for (size_t i = 0; i < points->count; i++) {
-            if (is_like(points->at[i].heading, name, how)) {
+            if (is_like(&points->at[i], name, how)) {
                 *point = &points->at[i];
                 matches++;
             }
@@ -147,10 +148,9 @@ hs_status hs_points_refuse(const hs_points *points, hs_role role, const char *pr
     if (listed > HEADINGS_LISTED) {
         hs_text_add(&text, " and %zu more", listed - HEADINGS_LISTED);
     }
-    if (points->line > 0) {
-        return HS_REFUSE(error, "%s:%zu: %s; %s %ss are %s", points->path, points->line, problem,
-                         role == HS_ROLE_NONE ? "the" : "those", points->noun, buffer);
-    }
-    return HS_REFUSE(error, "%s: %s; %s %ss are %s", points->path, problem,
+    char line[24] = "";
+    text = hs_text_in(line, sizeof line);
+    hs_text_add(&text, "%s%.0zu", points->line > 0 ? ":" : "", points->line);
+    return HS_REFUSE(error, "%s%s: %s; %s %ss are %s", points->path, line, problem,
                      role == HS_ROLE_NONE ? "the" : "those", points->noun, buffer);
 }

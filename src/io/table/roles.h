@@ -33,8 +33,10 @@ typedef struct {
     size_t column;       /* of its values */
     size_t label_column; /* HS_NO_COLUMN unless it is a name in a long table */
     const char *label;
+    const char *unit; /* beside the first of such a name's values */
     hs_meaning meaning;
     size_t readings; /* numbers among the cells that were looked at */
+    double mean;     /* of those numbers, whatever their units */
     bool has_text;   /* some of those cells hold something else */
     bool set_aside;  /* it is not to be given a role */
     hs_role role;

@@ -11,16 +11,16 @@
 
 enum { RECORDS_SAMPLED = 400, CELLS_SAMPLED = 1 << 20 };
 
-static bool is_one_of(const char *hint, const char *a, const char *b) {
-    return hint == NULL || strcmp(hint, a) == 0 || strcmp(hint, b) == 0;
+static bool is_one_of(const char *hint, const char *choices) {
+    return hint == NULL || (strcmp(hint, hs_heading_squeeze(hint).text) == 0 && hs_heading_is(hint, choices));
 }
 
 static hs_status check_hints(const hs_table *table, hs_error *error) {
-    if (!is_one_of(table->hints.decimal, "point", "comma")) {
+    if (!is_one_of(table->hints.decimal, "point comma")) {
         return HS_REFUSE(error, "%s: `decimal` must be \"point\" or \"comma\"", table->path);
     }
-    if (!is_one_of(table->hints.date_order, "dmy", "mdy")) {
-        return HS_REFUSE(error, "%s: `date_order` must be \"dmy\" or \"mdy\"", table->path);
+    if (!is_one_of(table->hints.date_order, "dmy mdy ymd")) {
+        return HS_REFUSE(error, "%s: `date_order` must be \"dmy\", \"mdy\" or \"ymd\"", table->path);
     }
     return HS_OK;
 }
@@ -81,8 +81,9 @@ void hs_table_count_cell(hs_logged_point *point, const char *cell) {
     if (hs_number_parse(cell, HS_DECIMAL_POINT, &number) == HS_NOT_A_NUMBER ||
         (number.unit[0] != '\0' && hs_timestamp_parse(cell, &stamp))) {
         point->has_text |= cell[0] != '\0';
-    } else if (number.value > HIGHEST_MISSING_CODE && point->readings++ == 0) {
-        hs_meaning_add_unit(&point->meaning, number.unit);
+    } else if (number.value > HIGHEST_MISSING_CODE) {
+        hs_meaning_add_unit(&point->meaning, point->readings++ == 0 ? number.unit : "");
+        point->mean += (number.value - point->mean) / (double)point->readings;
     }
 }
 

@@ -27,6 +27,7 @@ typedef struct {
     size_t title_count;
     const hs_record *sample; /* the first rows, for looking ahead */
     size_t sample_count;
+    bool has_channels; /* the caller tells owners apart, so they are no part of a long table's names */
 
     bool has_row;
     hs_record row;
@@ -36,6 +37,8 @@ typedef struct {
     const hs_record *units;
     size_t last_header_line;
     bool starts_with_label;
+    size_t unit_column; /* of a long table */
+    bool names_have_owners;
     json_t *places; /* as a hash table, from a name to its place in `names` */
     hs_records *records;
     hs_arena arena;

@@ -67,14 +67,21 @@ static bool take_date_part(const char **text, date_part *part) {
     return part->digits > 0 || part->value > 0;
 }
 
+static int full_year(date_part year) {
+    const int century = year.value < 70 ? 2000 : 1900;
+    return year.value + (year.digits == 2 ? century : 0);
+}
+
 static bool arrange_date(const date_part *parts, bool dotted, hs_timestamp *stamp) {
     const bool year_first = parts[0].digits == 4;
     const bool day_first = !year_first && (parts[1].digits == 0 || (dotted && parts[0].digits > 0));
     const date_part year = parts[year_first ? 0 : 2];
     const date_part month = parts[year_first || day_first ? 1 : 0];
     const date_part day = parts[year_first ? 2 : !day_first];
-    const int century = year.value < 70 ? 2000 : 1900;
-    stamp->moment = (hs_moment){year.value + (year.digits == 2 ? century : 0), month.value, day.value, 0};
+    stamp->moment = (hs_moment){full_year(year), month.value, day.value, 0};
+    if (parts[0].digits == 2 && parts[2].digits == 2) {
+        stamp->year_first = (hs_moment){full_year(parts[0]), parts[1].value, parts[2].value, 0};
+    }
     stamp->order_open = !year_first && !day_first && month.digits > 0;
     return (year.digits == 2 || year.digits == 4 || year.digits == NO_YEAR) && month.digits <= 2 &&
            day.digits >= 1 && day.digits <= 2;
@@ -188,6 +195,10 @@ static void take_zone(const char **text, hs_timestamp *stamp) {
         *text = skip_any(*text, " ");
         *text += word_length(*text);
     }
+}
+
+double hs_hhmm_s(double hhmm) {
+    return HS_HOUR_S * trunc(hhmm / 100) + 60 * fmod(hhmm, 100);
 }
 
 double hs_zone_named_s(const char *text) {

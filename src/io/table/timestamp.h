@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
     hs_moment moment;
+    hs_moment year_first; /* the other reading of a date such as 24/07/21, unchecked; otherwise no date */
     bool has_clock;
     bool order_open; /* written like 01/02/2024; `moment` takes the month first, unchecked */
     bool has_seconds;
@@ -22,6 +23,9 @@ typedef struct {
 
 /* A date, a time of day, or both. */
 bool hs_timestamp_parse(const char *text, hs_timestamp *stamp);
+
+/* 130 is an hour and a half. */
+double hs_hhmm_s(double hhmm);
 
 /* The offset in "time (UTC)", "GMT-05:00" or "UTC+5.5", wherever that stands in the text, or else NaN. */
 double hs_zone_named_s(const char *text);
