@@ -51,16 +51,16 @@ def answer(*series, **more):
 
 
 TWO_GPUS = {
-    "several metrics": table("time,metric,gpu,value", "{t},util_pct,0,90", "{t},power_w,0,400",
+    "several metrics": table("time_s,metric,gpu,value", "{t},util_pct,0,90", "{t},power_w,0,400",
                              "{t},power_limit_w,0,700",
                              "{t},power_w,1,600", "{t},temp_c,1,65"),
     "metric and GPU in one name": table("Series;Time;Value", "GPU 0 power;{d};400 W", "GPU 0 temp;{d};60 °C",
                                         "GPU 1 power;{d};600 W", "Total power;{d};1000 W"),
-    "a column of units": table("time,point,value,unit", "{t},gpu0,0.4,kW", "{t},gpu1,0.6,kW", "{t},fan,80,%"),
+    "a column of units": table("time_s,point,value,unit", "{t},gpu0,0.4,kW", "{t},gpu1,0.6,kW", "{t},fan,80,%"),
     "InfluxDB": table("_start,_time,_value,_field,_measurement,index", "2024-07-20,{d},400,power_draw,nvidia_smi,0",
                       "2024-07-20,{d},600,power_draw,nvidia_smi,1", "2024-07-20,{d},50,temperature_gpu,nvidia_smi,1"),
-    "summaries": table("time,gpu0_W,gpu1_W,mean_W,min_W,Max_W,total_W", "{t},400,600,500,400,600,1000"),
-    "summaries of each": table("time,gpu0 avg (W),gpu0 max (W),gpu1 avg (W),gpu1 max (W),all avg (W)",
+    "summaries": table("time_s,gpu0_W,gpu1_W,mean_W,min_W,Max_W,total_W", "{t},400,600,500,400,600,1000"),
+    "summaries of each": table("time_s,gpu0 avg (W),gpu0 max (W),gpu1 avg (W),gpu1 max (W),all avg (W)",
                                "{t},400,700,600,700,500"),
     "Weights & Biases": table("Relative Time (Process),a - system/gpu.0.powerWatts,a - system/gpu.0.powerWatts__MAX,"
                               "a - system/gpu.1.powerWatts,a - system/gpu.1.powerPercent", "{t},400,700,600,85"),
@@ -76,8 +76,8 @@ TWO_GPUS = {
     "amd-smi": table("Timestamp,gpu,socket_power,power_management,gfx_0_clk", "{u},0,400,ENABLED,2100",
                      "{u},1,600,ENABLED,2100"),
     "microseconds": table("GPUId,TimeStampUs,Watts", "0,{t}000000,400", "1,{t}000000,600"),
-    "a time beside each": "Time,gpu0_W,Time,gpu1_W\n" + "".join(f"{i},400,{3 - i},600\n" for i in range(4)),
-    "an exporter that restarts": table("time,instance,UUID,power_W", "{t},10.0.0.{t},GPU-aaaaaaaa-aaaa-aaaa,400",
+    "a time beside each": "Time (s),gpu0_W,Time (s),gpu1_W\n" + "".join(f"{i},400,{3 - i},600\n" for i in range(4)),
+    "an exporter that restarts": table("time_s,instance,UUID,power_W", "{t},10.0.0.{t},GPU-aaaaaaaa-aaaa-aaaa,400",
                                        "{t},10.0.0.{t},GPU-bbbbbbbb-bbbb-bbbb,600"),
     "labels that change": answer(({"gpu": "0", "UUID": "a", "instance": "x"}, 0, 2, 400),
                                  ({"gpu": "1", "UUID": "b"}, 0, 4, 600),
@@ -148,7 +148,7 @@ def test_a_server_is_heard(heatsoak):
     (table("begun,ended,power_W", "{d},{d},500"), "time_column"),
     ("time,plug,power_W\n" + "".join(f"{t},{'ab'[t % 2]},{400 + 200 * (t % 2)}\n" for t in range(8)), "channel_column"),
     (table("time,power_W", "00:0{t},500"), "time_unit"),
-    (table("time,power_W", "{t}00,500"), "time_unit")])
+    (table("time,power_W", "{t},500"), "time_unit")])
 def test_a_guess_that_could_change_a_trace_is_a_warning(heatsoak, text, hint):
     found = inspect(heatsoak, text)
     assert found["mean_power_W"] == 500
@@ -163,16 +163,17 @@ STEP = ["{t},x,a,1,300", "{t},x,b,2,700", "{t},y,a,3,10", "{t},y,b,4,10"]
 @pytest.mark.parametrize("text, hints, gpus, duration_s", [
     (table("when,what,whose,n,how much", *STEP),
      dict(time_column="when", metric_column="what", channel_column="whose", value_column="how much", column="x",
-          unit="W"), 2, 4),
+          unit="W", time_unit="s"), 2, 4),
     (table("", *STEP),
-     dict(time_column="1", metric_column="2", channel_column="3", value_column="5", column="x", unit="W"), 2, 4),
-    (table("time,a,b,power_W", "{t},0,0,300", "{t},0,1,500", "{t},1,0,700"), dict(channel_column="a,b"), 3, 4),
-    (table("time,gpu,power_W", "{t},{t},500"), dict(channel_column="none"), 1, 4),
-    (table("", "{t},9,400,600,9"), dict(time_column="1", column="3-4", unit="W"), 2, 4),
+     dict(time_column="1", metric_column="2", channel_column="3", value_column="5", column="x", unit="W",
+          time_unit="s"), 2, 4),
+    (table("time_s,a,b,power_W", "{t},0,0,300", "{t},0,1,500", "{t},1,0,700"), dict(channel_column="a,b"), 3, 4),
+    (table("time_s,gpu,power_W", "{t},{t},500"), dict(channel_column="none"), 1, 4),
+    (table("", "{t},9,400,600,9"), dict(time_column="1", column="3-4", unit="W", time_unit="s"), 2, 4),
     (table("Logged on node 7", "{d},0,400,9,", "{d},1,600,9,").replace(",\n", ",5\n", 1),
      dict(channel_column="2", column="3", unit="W"), 2, 4),
-    (table("time,p3,p2,p1", "{t},1,500,1"), dict(column="#3", unit="W"), 1, 4),
-    (table("time,power.draw,power.draw.instant", "{t},500,700"), dict(column="power.draw"), 1, 4),
+    (table("time_s,p3,p2,p1", "{t},1,500,1"), dict(column="#3", unit="W"), 1, 4),
+    (table("time_s,power.draw,power.draw.instant", "{t},500,700"), dict(column="power.draw"), 1, 4),
     (table("time,power_W", "{t}00,500"), dict(time_unit="ms"), 1, 0.4),
     (table("time,power_W", "75:0{t}.5,500"), dict(time_unit="mm:ss"), 1, 4),
     (table("time,power_W", "00:0{t},500"), dict(time_unit="hh:mm"), 1, 240)])
@@ -199,7 +200,7 @@ def test_a_power_that_no_gpu_draws_is_a_warning(heatsoak):
     assert "no GPU" in said(run(heatsoak, 'trace = "file.csv";').summary)
     assert "no GPU" not in said(run(heatsoak, 'trace = "file.csv"; trace_per = "pod";').summary)
     assert "no GPU" in said(inspect(heatsoak, table("time,power_W", "{t},0.7")))
-    assert inspect(heatsoak, table("time,rack,power_kW", "{t},a,120"))["warnings"] == []
+    assert inspect(heatsoak, table("time_s,rack,power_kW", "{t},a,120"))["warnings"] == []
 
 
 def test_runs_are_sorted_unless_they_cover_the_same_time(heatsoak):
@@ -393,3 +394,188 @@ def test_a_followed_point_can_be_found_in_any_long_log(heatsoak):
 
 def test_an_indoor_temperature_does_not_make_a_file_weather(heatsoak):
     assert inspect(heatsoak, table("time,reading,inlet_temp", "{t},500,25"))["mean_power_W"] == 500
+
+
+def turns(header, *rows, count=8):
+    """Each row comes a fraction of a second after the one before."""
+    lines = (row.format(t=t + place / 8) for t in range(count) for place, row in enumerate(rows))
+    return "\n".join([header, *lines, ""])
+
+
+INSTANT = {"__name__": "DCGM_FI_DEV_POWER_USAGE_INSTANT"}
+VM = "12345678-aaaa-bbbb-cccc"
+EVERY_GPU = {  # a file whose two GPUs draw 400 W and 600 W, and the hint that a warning names, if any
+    "a model that sounds like a temperature": (table("Time,Tesla T4 0,A100 1", "{d},400 W,600 W"), "column"),
+    "a host that does": (table("Time,s01,t01", "{d},400 W,600 W"), "column"),
+    "a rack that does": (table("Time,Rack T0 power (W),Rack T1 power (W)", "{d},400,600"), None),
+    "a model that sounds like a maximum": (table("Time,RTX 6000,RTX 6000 Max-Q", "{d},400 W,600 W"), "column"),
+    "a host that sounds like a percentile": (table("Time,node-p49,node-p50", "{d},400 W,600 W"), "column"),
+    "words run together": (table("TimeStampUs,Gpu0PowerW,Gpu1PowerW,MaxPowerW", "{t}000000,400,600,600"), None),
+    "hosts beside their total": (table("Time,dgx01,dgx02,Total power (W)", "{d},400,600,1000"), "unit"),
+    "GPUs beside their mean": (table("Time,GPU 0 (dgx01),GPU 1 (dgx01),Average power", "{d},400,600,500"), "unit"),
+    "series beside their total": (table("Series;Time;Value", "a;{d};400", "b;{d};600", "Total power;{d};1000"), "column"),
+    "one has only the mean": (table("time_s,gpu0_power_instant_W,gpu0_power_W,gpu1_power_W", "{t},400,1,600"), "column"),
+    "one series has only the mean": (answer(({"UUID": "a"}, 0, 4, 1), ({"UUID": "a", **INSTANT}, 0, 4, 400),
+                                            ({"UUID": "b"}, 0, 4, 600)), "column"),
+    "two makers": (answer(({"Hostname": "a"}, 0, 4, 400),
+                          ({"Hostname": "b", "__name__": "amd_gpu_power_watts"}, 0, 4, 600)), "column"),
+    "a unit that changes": (table("time_s,point,value,unit", "{t},gpu0,400,W", "{t},gpu1,600,W")
+                            + "4,gpu0,0.4,kW\n4,gpu1,0.6,kW\n", None),
+    "workers in turn": (turns("time_s,worker,power_W", "{t},0,400", "{t},1,600"), None),
+    "numbers in turn": (turns("time_s,slot,power_W", "{t},0,400", "{t},1,600"), "channel_column"),
+    "hosts in turn": (turns("time_s,ip,index,power_W", "{t},10.0.0.1,0,400", "{t},10.0.0.2,0,600"), "channel_column"),
+    "a node's UUID": (turns("time_s,node_uuid,gpu,power_W", f"{{t}},{VM},0,400", f"{{t}},{VM},1,600"), None),
+    "a UUID that two share": (turns("time_s,uuid,gpu,power_W", f"{{t}},{VM},0,400", f"{{t}},{VM},1,600"),
+                              "channel_column"),
+    "an instance's UUID as a label": (answer(({"instance_uuid": VM, "gpu": "0"}, 0, 4, 400),
+                                             ({"instance_uuid": VM, "gpu": "1"}, 0, 4, 600)), None),
+    "series that share a UUID and a time": (answer(({"uuid": VM, "psu": "0"}, 0, 4, 400),
+                                                   ({"uuid": VM, "psu": "1"}, 0, 4, 600)), None),
+}
+
+
+def assert_says(found, hint):
+    assert f"`{hint}`" in said(found) if hint else found["warnings"] == []
+
+
+@pytest.mark.parametrize("name", EVERY_GPU)
+def test_no_gpu_is_lost_or_merged(heatsoak, name):
+    text, hint = EVERY_GPU[name]
+    found = inspect(heatsoak, text)
+    assert (found["gpus"], found["mean_power_W"], found["min_power_W"]) == (2, pytest.approx(500), pytest.approx(400))
+    assert_says(found, hint)
+
+
+@pytest.mark.parametrize("text", [
+    table("Time,node-01,max-node-02", "{d},400 W,600 W"),
+    table("Time,gpu01,mem01", "{d},400 W,600 W"),
+    table("time_s,gpu0_power_W,gpu1_power_max_W", "{t},400,600"),
+    table("Time,s01,t01", "{d},400,600"),
+    table("Time,dgx01,dgx02,Total power (kW)", "{d},400,600,1"),
+    table("time_s,metric,gpu,value", "{t},power_draw_instant,0,400", "{t},power_draw,0,400", "{t},power_draw,1,600")])
+def test_what_might_be_a_gpu_is_not_left_out_in_silence(heatsoak, text):
+    assert_says(inspect(heatsoak, text), "column")
+
+
+def test_a_list_of_headings_overrules_the_words_in_them(heatsoak):
+    found = inspect(heatsoak, table("Time,node-01,max-node-02", "{d},400 W,600 W"), "--column", "node-01,max-node-02")
+    assert (found["gpus"], found["warnings"]) == (2, [])
+
+
+def test_a_reading_that_wanders_among_few_values_is_no_owner(heatsoak):
+    rows = "".join(f"{t},{digit},500\n" for t, digit in enumerate("31415926535897932384626433832795028841971"))
+    found = inspect(heatsoak, "time_s,sm,power_W\n" + rows)
+    assert (found["gpus"], found["warnings"]) == (1, [])
+
+
+def test_a_whole_label_goes_before_a_part_of_one(heatsoak):
+    text = answer(({"Hostname": "node1"}, 0, 4, 400), ({"Hostname": "node10"}, 0, 4, 600))
+    assert [inspect(heatsoak, text, "--column", name)["mean_power_W"] for name in ("node1", "node")] == [400, 500]
+    assert "only `column` and `unit`" in said(inspect(heatsoak, text, "--channel-column", "gpu"))
+
+
+def test_unit_tells_milliwatts_from_megawatts_and_overrules_no_other_heading(heatsoak):
+    found = inspect(heatsoak, table("TIME_S,POWER_MW", "{t},500000"), "--unit", "mW")
+    assert (found["mean_power_W"], found["warnings"]) == (500, [])
+    found = inspect(heatsoak, table("time_s,power_W", "{t},500"), "--unit", "kW")
+    assert found["mean_power_W"] == 500 and "not `unit`" in said(found)
+
+
+def test_steps_are_no_frozen_sensor(heatsoak):
+    def trace(*watts):
+        return inspect(heatsoak, "time_s,power_W\n" + "".join(f"{t},{each}\n" for t, each in enumerate(watts)))
+
+    assert trace(*[1000] * 120, *[300] * 240)["warnings"] == []
+    assert "lines 4-123, 125-363;" in said(trace(990, 995, *[1000] * 120, *[300] * 240))
+
+
+@pytest.mark.parametrize("text, wet_bulb_C, words", [
+    (hours("Time,OA Temp (C),OA RH (%),Dew Point (C)", "{d},30,50,5"), WET_BULB_C, None),
+    (hours("Time,Temp (C),Humidity g/m³,RH", "{d},30,15,50"), WET_BULB_C, None),
+    (hours("Time,Temp (C),Dew point (C),RH", "{d},30,18.4,90"), WET_BULB_C, "disagree"),
+    (hours("Time,Temp (C),Wet bulb (C),RH", "{d},30,0,50"), WET_BULB_C, "always 0"),
+    (hours("Time,Temp (C),Dew point (F),RH", "{d},30,0,50"), WET_BULB_C, "always 0"),
+    (hours("Time,Temp (C),Wet bulb (C),RH", "{d},30,3,50"), WET_BULB_C, "no air has"),
+    (hours("Time,OA Temp (C),OA Dewpoint", "{d},30,65"), 30, "no air has"),
+    (hours("Time,Point,Value,Units", "{d},OA Temp,30,C", "{d},OA RH,50,%")
+     + "2024-07-21 04:00,OA Temp,86,F\n2024-07-21 04:00,OA RH,50,%\n", WET_BULB_C, None),
+    (hours("Time,Equipment,Point,Value", "{d},Weather,Temp,30 C", "{d},Hall,Temp,20 C", "{d},Weather,RH,50 %"),
+     WET_BULB_C, None)])
+def test_moisture_is_held_against_the_rest_of_the_air(heatsoak, text, wet_bulb_C, words):
+    found = inspect(heatsoak, text)
+    assert (found["dry_bulb_mean_C"], found["wet_bulb_mean_C"]) == (pytest.approx(30), wet_bulb_C)
+    assert words in said(found) if words else found["warnings"] == []
+
+
+def test_ambient_air_may_be_indoors(heatsoak):
+    assert "`column`" in refusal(heatsoak, hours("Time,Ambient Temp (C),Dry Bulb (C)", "{d},22,30"))
+    assert_says(inspect(heatsoak, hours("Time,Ambient Temp (C),Rack Inlet Temp (C)", "{d},22,23")), "column")
+    assert_says(inspect(heatsoak, hours("Time,Ambient Temp (C)", "{d},22")), None)
+
+
+def test_rows_of_two_things_are_not_one_series_in_silence(heatsoak):
+    text = hours("station,time,temp_C", "PHX,{d:%F %H}:00,30", "FLG,{d:%F %H}:30,10")
+    assert 'take turns by "station"' in said(inspect(heatsoak, text))
+    assert inspect(heatsoak, text, "--metric-column", "none")["warnings"] == []
+
+    def compare(command, log, point):
+        return command("compare", heatsoak.write("s.cfg", "duration = 8; " + LOOP), heatsoak.write("log.csv", log),
+                       "--match", f"loop_supply_temperature={point}")
+
+    assert "take turns" in said(compare(heatsoak.json, turns("time_s,unit no,CHW (C)", "{t},1,20", "{t},2,7"), "CHW"))
+    log = turns("time_s,Equipment,Point,Value,Units", "{t},CH-1,CHW,20,C", "{t},CH-2,CHW,7,C") + "8,CH-1,CHW,68,F\n"
+    assert '"CH-1 CHW [C]", "CH-2 CHW [C]"' in compare(heatsoak.refusal, log, "CHW")
+    assert compare(heatsoak.json, log, "CH-1 CHW")["signals"][0]["rmse"] < 0.01
+
+
+AIR = "Time,OA Temp (C)"
+
+
+@pytest.mark.parametrize("text, options", [  # all at 1,600 m or 5,249 ft
+    (hours(AIR + ",Stn Press (kPa)", "{d},30,83.52"), []),
+    (hours(AIR + ",Station level pressure in hPa", "{d},30,835.2"), []),
+    (hours(AIR + ",Pressure", "{d},30,626.5"), ["--altitude", "1600 m"]),
+    (hours("Elevation,5249,ft\n" + AIR + ",RH", "{d},30,50"), []),
+    (hours("Site,Elevation\n,ft\nDenver,5249\n" + AIR + ",RH", "{d},30,50"), []),
+    (hours("Elevation (m):\t1600\n" + AIR + ",RH", "{d},30,50"), []),
+    (hours(AIR + ",Elevation (ft)", "{d},30,5249").replace("5249", "", 1), [])])
+def test_thin_air_is_noticed(heatsoak, text, options):
+    found = inspect(heatsoak, text, *options)
+    assert (found["pressure_mean_Pa"], found["warnings"]) == (pytest.approx(83520, abs=10), [])
+
+
+@pytest.mark.parametrize("text, hint", [
+    (hours(AIR + ",Roof pressure (hPa)", "{d},30,835"), "pressure_column"),
+    (hours(AIR + ",Pressure", "{d},30,760"), "altitude"),
+    (hours("Elevation,5249\n" + AIR + ",RH", "{d},30,50"), "altitude"),
+    (hours("time,T2m,WS10m", "{d:%Y%m%d:%H%M},30,2"), "time_zone"),
+    (hours("DATE|temperature|temperature_Quality_Code|station_level_pressure", "{d}|30|1|835"), "time_zone"),
+    (hours(AIR + ",Time Zone", "{d},30,UTC"), "time_zone")])
+def test_a_doubt_about_pressure_or_zone_is_a_warning(heatsoak, text, hint):
+    assert_says(inspect(heatsoak, text), hint)
+
+
+@pytest.mark.parametrize("text", [
+    hours("latitude,utc_offset_seconds\n39.7,-25200\n" + AIR, "{u},30"),
+    hours("Time zone,-7\n" + AIR + ",RH", "{u},30,50"),
+    *(hours(AIR + ",utc_offset", "{u},30," + offset) for offset in ("-7", "-0700", "-07:00", "-420", "UTC-7"))])
+def test_an_offset_that_the_file_states_is_applied(heatsoak, text):
+    found = inspect(heatsoak, text)  # Unix time 1700000000 is 22:13 UTC on 14 November
+    assert (found["first"], found["warnings"]) == ("11-14 15:13", [])
+
+
+@pytest.mark.parametrize("header, row, options", [
+    ("Year,Month,Day,Hour,Min", "{d:%Y,%m,%d,%H,%M}", []),
+    ("Date,Time", "{d:%F,%H%M}", []),
+    ("Date,Hour", "{d:%F,%-H%M}", []),
+    ("Date,Time,AM/PM", "{d:%m/%d/%Y,%I:%M,%p}", []),
+    ("Time", "{d:%y/%m/%d %H:%M}", ["--date-order", "ymd"]),
+    ("Time", "{d:%y.%m.%d %H:%M}", ["--date-order", "ymd"])])
+def test_times_in_parts_keep_their_dates(heatsoak, header, row, options):
+    found = inspect(heatsoak, table(header + ",temp_C", row + ",30", count=60, step_s=1800), *options)
+    assert (found["first"], found["last"], found["readings"], found["warnings"]) == ("07-21 00:00", "07-22 05:30", 60, [])
+
+
+def test_advice_on_times_can_be_followed(heatsoak):
+    assert '"ymd"' in refusal(heatsoak, hours("Time,temp_C", "{d:%y/%m/%d %H:%M},30", count=30))
+    assert "1 January" in said(inspect(heatsoak, hours(AIR, "{d},30"), "--interval", "1 h"))

@@ -97,6 +97,15 @@ def test_a_result_that_xarray_saved_again_is_the_same_result(heatsoak, result, e
     heatsoak("report", "again.nc")
 
 
+def test_a_result_that_was_packed_or_transposed_is_refused(heatsoak, result):
+    run = xarray.load_dataset(heatsoak.folder / result)
+    run.transpose().to_netcdf(heatsoak.folder / "turned.nc")
+    assert "transposed" in heatsoak.refusal("export", "turned.nc")
+    for encoding in {"dtype": "int16", "scale_factor": 0.01, "_FillValue": -9999}, {"_FillValue": -9999}:
+        run.to_netcdf(heatsoak.folder / "packed.nc", encoding={"loop_supply_temperature": encoding})
+        assert "`loop_supply_temperature` was saved again" in heatsoak.refusal("export", "packed.nc")
+
+
 def test_a_result_that_is_open_for_writing_is_locked_not_damaged(heatsoak, result):
     with h5py.File(heatsoak.folder / result, "a"):
         for command in "inspect", "export", "report":

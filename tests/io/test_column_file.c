@@ -58,12 +58,12 @@ TEST(each_ambiguity_names_the_option_that_settles_it) {
         const char *option;
         hs_file_hints hints;
     } files[] = {
-        {"t,a_kW,b_kW\n0,9,1.5\n3600,9,2.5\n", "`column`", {.column = "b"}},
-        {"clock,load_kW\n0,1.5\n3600,2.5\n", "`time_column`", {.time_column = "clock"}},
+        {"t_s,a_kW,b_kW\n0,9,1.5\n3600,9,2.5\n", "`column`", {.column = "b"}},
+        {"clock,load_kW\n0,1.5\n3600,2.5\n", "`time_column`", {.time_column = "clock", .time_unit = "s"}},
         {"load_kW\n1.5\n2.5\n", "`interval`", {.interval_s = 3600}},
-        {"t,load\n0,1.5\n3600,2.5\n", "`unit`", {.unit = "kW"}},
+        {"t_s,load\n0,1.5\n3600,2.5\n", "`unit`", {.unit = "kW"}},
         {"t,load_kW\n01/02/2024 23:30,1.5\n02/02/2024 0:30,2.5\n", "`date_order`", {.date_order = "dmy"}},
-        {"t;load_W\n0;1.500\n3600;2.500\n", "`decimal`", {.decimal = "comma"}},
+        {"t_s;load_W\n0;1.500\n3600;2.500\n", "`decimal`", {.decimal = "comma"}},
     };
     for (size_t i = 0; i < HS_COUNT_OF(files); i++) {
         assert_refused(files[i].text, files[i].option);
