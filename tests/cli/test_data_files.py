@@ -413,8 +413,10 @@ EVERY_GPU = {  # a file whose two GPUs draw 400 W and 600 W, and the hint that a
     "words run together": (table("TimeStampUs,Gpu0PowerW,Gpu1PowerW,MaxPowerW", "{t}000000,400,600,600"), None),
     "hosts beside their total": (table("Time,dgx01,dgx02,Total power (W)", "{d},400,600,1000"), "unit"),
     "GPUs beside their mean": (table("Time,GPU 0 (dgx01),GPU 1 (dgx01),Average power", "{d},400,600,500"), "unit"),
-    "series beside their total": (table("Series;Time;Value", "a;{d};400", "b;{d};600", "Total power;{d};1000"), "column"),
-    "one has only the mean": (table("time_s,gpu0_power_instant_W,gpu0_power_W,gpu1_power_W", "{t},400,1,600"), "column"),
+    "series beside their total": (table("Series;Time;Value", "a;{d};400", "b;{d};600", "Total power;{d};1000"),
+                                  "column"),
+    "one has only the mean": (table("time_s,gpu0_power_instant_W,gpu0_power_W,gpu1_power_W", "{t},400,1,600"),
+                              "column"),
     "one series has only the mean": (answer(({"UUID": "a"}, 0, 4, 1), ({"UUID": "a", **INSTANT}, 0, 4, 400),
                                             ({"UUID": "b"}, 0, 4, 600)), "column"),
     "two makers": (answer(({"Hostname": "a"}, 0, 4, 400),
@@ -454,7 +456,7 @@ def test_no_gpu_is_lost_or_merged(heatsoak, name):
     table("Time,dgx01,dgx02,Total power (kW)", "{d},400,600,1"),
     table("time_s,metric,gpu,value", "{t},power_draw_instant,0,400", "{t},power_draw,0,400", "{t},power_draw,1,600")])
 def test_what_might_be_a_gpu_is_not_left_out_in_silence(heatsoak, text):
-    assert_says(inspect(heatsoak, text), "column")
+    assert_says(inspect(heatsoak, text, "--as", "trace"), "column")
 
 
 def test_a_list_of_headings_overrules_the_words_in_them(heatsoak):
@@ -496,7 +498,7 @@ def test_steps_are_no_frozen_sensor(heatsoak):
     (hours("Time,Temp (C),Wet bulb (C),RH", "{d},30,0,50"), WET_BULB_C, "always 0"),
     (hours("Time,Temp (C),Dew point (F),RH", "{d},30,0,50"), WET_BULB_C, "always 0"),
     (hours("Time,Temp (C),Wet bulb (C),RH", "{d},30,3,50"), WET_BULB_C, "no air has"),
-    (hours("Time,OA Temp (C),OA Dewpoint", "{d},30,65"), 30, "no air has"),
+    (hours("Time,OA Temp (C),OA Dewpoint", "{d},30,55"), 30, "no air has"),
     (hours("Time,Point,Value,Units", "{d},OA Temp,30,C", "{d},OA RH,50,%")
      + "2024-07-21 04:00,OA Temp,86,F\n2024-07-21 04:00,OA RH,50,%\n", WET_BULB_C, None),
     (hours("Time,Equipment,Point,Value", "{d},Weather,Temp,30 C", "{d},Hall,Temp,20 C", "{d},Weather,RH,50 %"),
@@ -573,7 +575,8 @@ def test_an_offset_that_the_file_states_is_applied(heatsoak, text):
     ("Time", "{d:%y.%m.%d %H:%M}", ["--date-order", "ymd"])])
 def test_times_in_parts_keep_their_dates(heatsoak, header, row, options):
     found = inspect(heatsoak, table(header + ",temp_C", row + ",30", count=60, step_s=1800), *options)
-    assert (found["first"], found["last"], found["readings"], found["warnings"]) == ("07-21 00:00", "07-22 05:30", 60, [])
+    assert (found["first"], found["last"], found["readings"]) == ("07-21 00:00", "07-22 05:30", 60)
+    assert found["warnings"] == []
 
 
 def test_advice_on_times_can_be_followed(heatsoak):

@@ -35,27 +35,20 @@ static hs_status choose_point(hs_table *table, hs_quantity kind, hs_logged_point
     return HS_BAD_INPUT;
 }
 
-static hs_status find_earliest(hs_table *table, hs_clock clock, double *start_s, hs_error *error) {
-    HS_TRY(hs_table_next(table, error));
-    while (table->has_row) {
-        hs_moment moment;
-        if (hs_clock_read(table, &clock, 0, &moment)) {
-            *start_s = hs_min(*start_s, hs_moment_s(&moment));
-        }
+/* Where each point has a time column to its left, lowers `start_s` to the earliest time in any of them. */
+static hs_status find_start(hs_table *table, hs_clock clock, double *start_s, hs_error *error) {
+    for (bool more = hs_clock_move_right(table, (hs_clock[]){clock}); more;
+         more = hs_clock_move_right(table, &clock)) {
+        hs_clock reading = clock;
         HS_TRY(hs_table_next(table, error));
-    }
-    return hs_table_rewind(table, error);
-}
-
-/* Where each point has a time column to its left, takes that of `column`, and lowers `start_s` to the
-   earliest time in any of them. */
-static hs_status choose_clock(hs_table *table, size_t column, hs_clock *clock, double *start_s,
-                              hs_error *error) {
-    hs_clock next = *clock;
-    for (bool first = true; hs_clock_move_right(table, &next); first = false) {
-        HS_TRY(first ? find_earliest(table, *clock, start_s, error) : HS_OK);
-        HS_TRY(find_earliest(table, next, start_s, error));
-        *clock = next.columns[0] < column ? next : *clock;
+        while (table->has_row) {
+            hs_moment moment;
+            if (hs_clock_read(table, &reading, 0, &moment)) {
+                *start_s = hs_min(*start_s, hs_moment_s(&moment));
+            }
+            HS_TRY(hs_table_next(table, error));
+        }
+        HS_TRY(hs_table_rewind(table, error));
     }
     return HS_OK;
 }
@@ -112,7 +105,8 @@ static hs_status read_samples(hs_table *table, hs_quantity kind, bool bridged, h
     HS_TRY(choose_point(table, kind, &point, error));
     point->role = HS_ROLE_VALUE;
     hs_table_doubt_turns(table);
-    HS_TRY(choose_clock(table, point->column, &clock, &start_s, error));
+    HS_TRY(find_start(table, clock, &start_s, error));
+    clock = hs_clock_beside(table, clock, point->column);
     HS_TRY(hs_table_column_bind(table, point, kind, table->hints.unit, &column, error));
     HS_TRY(hs_samples_read(table, &clock, point, &column, samples, &start_s, error));
     if (samples->series.count == 0) {
