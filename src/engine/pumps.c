@@ -261,12 +261,12 @@ void hs_pumps_look_for_rest(const hs_engine *engine, size_t first_pump, size_t c
     }
 }
 
-bool hs_pumps_any_running(const hs_engine *engine, size_t first_pump, size_t count) {
-    bool found = false;
+size_t hs_pumps_running(const hs_engine *engine, size_t first_pump, size_t count) {
+    size_t running = 0;
     for (size_t i = first_pump; i < first_pump + count; i++) {
-        found = found || engine->state.pumps[i].running;
+        running += engine->state.pumps[i].running;
     }
-    return found;
+    return running;
 }
 
 void hs_pumps_commit(hs_engine *engine, size_t first_pump, size_t count) {

@@ -55,7 +55,7 @@ static inline bool hs_pumps_undisturbed(const hs_flow_step *flow) {
 void hs_pumps_look_for_rest(const hs_engine *engine, size_t first_pump, size_t count, hs_time next_change,
                             hs_flow_step *flow);
 
-bool hs_pumps_any_running(const hs_engine *engine, size_t first_pump, size_t count);
+size_t hs_pumps_running(const hs_engine *engine, size_t first_pump, size_t count);
 
 void hs_pumps_commit(hs_engine *engine, size_t first_pump, size_t count);
 

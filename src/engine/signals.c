@@ -7,6 +7,7 @@
 #include "engine/pod/circuit.h"
 #include "engine/power/loads.h"
 #include "engine/power/power.h"
+#include "engine/pumps.h"
 #include "model/places.h"
 
 /* One class of equipment, a share of the way through the latest step. */
@@ -69,6 +70,8 @@ READS(loop_fan_speed, LOOP_STEP->fan_speed)
 READS(loop_pump_power, LOOP_STEP->flow.pump_W + LOOP_STEP->primary_pump_W)
 READS(loop_water_use, LOOP_STEP->water_m3_s)
 READS(loop_tank_charge, hs_tanks_charge(at->engine, at->index, at->share))
+READS(loop_pumps_running, (double)hs_pumps_running(at->engine, at->engine->model->loops[at->index].pumps.first, at->engine->model->loops[at->index].pumps.count))
+READS(pod_pumps_running, (double)hs_pumps_running(at->engine, POD->first_pump, POD->kind->pump_count))
 READS(loop_chillers_running, (double)hs_chillers_running(at->engine, at->index))
 
 READS(pod_supply_temperature, along(at, POD_STEP->pipes.supply_lump.start_C, POD_STATE->pipes.supply_side.stirred_C))

@@ -61,6 +61,7 @@ typedef enum {
     X(loop_free_cooling, LOOP, POWER, MEAN, TOTAL, "Heat taken by economiser, dry coolers and towers") \
     X(loop_exported_heat, LOOP, POWER, MEAN, TOTAL, "Heat exported") \
     X(loop_chiller_cooling, LOOP, POWER, MEAN, TOTAL, "Heat taken by chillers") \
+    X(loop_pumps_running, LOOP, PLAIN, INSTANT, TOTAL, "Pumps running") \
     X(loop_chillers_running, LOOP, PLAIN, INSTANT, TOTAL, "Chillers running") \
     X(loop_spare_capacity, LOOP, FRACTION, INSTANT, TOTAL, "Capacity of the chillers that are able to run, beyond their load, as a share of the loop's heat") \
     X(loop_chiller_power, LOOP, POWER, MEAN, TOTAL, "Chiller power") \
@@ -88,6 +89,7 @@ typedef enum {
     X(pod_flow, POD, FLOW, INSTANT, TOTAL, "Pod flow") \
     X(pod_pressure, POD, PRESSURE, INSTANT, HIGHEST, "Pressure across the racks") \
     X(pod_pump_power, POD, POWER, MEAN, TOTAL, "CDU pump power") \
+    X(pod_pumps_running, POD, PLAIN, INSTANT, TOTAL, "CDU pumps running") \
     X(pod_pump_speed, POD, FRACTION, INSTANT, HIGHEST, "Speed of the fastest CDU pump") \
     X(pod_valve_opening, POD, FRACTION, INSTANT, HIGHEST, "Opening of the widest CDU valve") \
     X(pod_it_power, POD, POWER, MEAN, TOTAL, "Power of the pod's racks") \

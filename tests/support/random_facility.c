@@ -618,6 +618,9 @@ static unsigned long from_environment(const char *name, unsigned long otherwise)
 }
 
 seed_range random_seeds(unsigned long usual_count) {
+#ifdef __SANITIZE_ADDRESS__
+    usual_count /= 4; /* each takes that much longer */
+#endif
     const unsigned long first = from_environment("HEATSOAK_FIRST_SEED", 0);
     return (seed_range){first, first + from_environment("HEATSOAK_FACILITIES", usual_count)};
 }

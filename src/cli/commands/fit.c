@@ -14,8 +14,12 @@ static const hs_option MEASURED = {"MEASURED.csv", .takes = HS_TAKES_INPUT, .req
 static const hs_option MATCH = {
     "--match", .value = "SIGNAL=COLUMN", .repeats = true,
     .help = "A column that measures a signal; by default, each column that is named after one"};
-static const hs_option DRIVE = {"--drive", .value = "PATH=COLUMN", .repeats = true,
-                                .help = "Make a live setting follow a column"};
+static const hs_option DRIVE = {
+    "--drive", .value = "PATH=COLUMN", .repeats = true,
+    .help = "Make a live setting follow a column, or trip equipment while a column says Off"};
+static const hs_option AT = {
+    "--at", .value = "EVENT=TIME", .repeats = true,
+    .help = "Time one of the scenario's events by the log's clock, as in outage=14:32:10"};
 static const hs_option FROM = {"--from", .value = "TIME", .takes = HS_TAKES_QUANTITY, .quantity = HS_DURATION,
                                .help = "Leave out earlier readings"};
 static const hs_option TO = {"--to", .value = "TIME", .takes = HS_TAKES_QUANTITY, .quantity = HS_DURATION,
@@ -26,7 +30,7 @@ static const hs_option UNITS = {
 static const hs_option OVERLAY = {"--report", .value = "FILE.html", .takes = HS_TAKES_OUTPUT,
                                   .help = "Write a page that lays the model over the measurements"};
 
-#define LOG_OPTIONS &MATCH, &DRIVE, &FROM, &TO, &OVERLAY, &UNITS, HS_TABLE_HINT_OPTIONS
+#define LOG_OPTIONS &MATCH, &DRIVE, &AT, &FROM, &TO, &OVERLAY, &UNITS, HS_TABLE_HINT_OPTIONS
 
 static hs_status read_pairing(hs_call *call, const hs_argument *argument, hs_pairing *pairing,
                               hs_error *error) {
@@ -56,6 +60,7 @@ static hs_status read_log_options(hs_call *call, hs_trend_log_options *log, hs_e
     log->to_s = hs_call_has(call, "--to") ? hs_call_number(call, "--to") : log->to_s;
     HS_TRY(read_pairings(call, "--match", &log->matches, &log->match_count, error));
     HS_TRY(read_pairings(call, "--drive", &log->drives, &log->drive_count, error));
+    HS_TRY(read_pairings(call, "--at", &log->clock_times, &log->clock_time_count, error));
     return log->units != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
 }
 

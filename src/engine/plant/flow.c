@@ -51,7 +51,7 @@ static hs_measurement measure(const hs_engine *engine, const hs_controller *cont
                             .push = held + valve_share(engine, controller->owner),
                             .least = loop->pumps.spec->min_speed,
                             .most = 1,
-                            .held = !hs_pumps_any_running(engine, loop->pumps.first, loop->pumps.count)};
+                            .held = hs_pumps_running(engine, loop->pumps.first, loop->pumps.count) == 0};
 }
 
 static double reading_at(hs_engine *engine, const hs_controller *controller, double output) {

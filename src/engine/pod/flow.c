@@ -123,7 +123,7 @@ static hs_measurement measure(const hs_engine *engine, const hs_controller *cont
                      : circuit->kind->cdu[0]->pumps.spec->min_speed,
         .most = 1,
         .held = hs_has_fault(engine, circuit->sensor, HS_DO_SILENCE) ||
-                !hs_pumps_any_running(engine, circuit->first_pump, circuit->kind->pump_count)};
+                hs_pumps_running(engine, circuit->first_pump, circuit->kind->pump_count) == 0};
 }
 
 static double reading_at(hs_engine *engine, const hs_controller *controller, double output) {

@@ -1,6 +1,7 @@
 /* One column against time: a schedule for a setting, or a point of a trend log. */
 #include "io/data/data_files.h"
 
+#include "base/calendar.h"
 #include "base/numeric.h"
 #include "io/data/samples.h"
 #include "io/table/clock.h"
@@ -35,10 +36,9 @@ static hs_status choose_point(hs_table *table, hs_quantity kind, hs_logged_point
     return HS_BAD_INPUT;
 }
 
-/* Where each point has a time column to its left, lowers `start_s` to the earliest time in any of them. */
+/* Lowers `start_s` to the earliest time in any of the time columns, of which each point may have its own. */
 static hs_status find_start(hs_table *table, hs_clock clock, double *start_s, hs_error *error) {
-    for (bool more = hs_clock_move_right(table, (hs_clock[]){clock}); more;
-         more = hs_clock_move_right(table, &clock)) {
+    do {
         hs_clock reading = clock;
         HS_TRY(hs_table_next(table, error));
         while (table->has_row) {
@@ -49,7 +49,7 @@ static hs_status find_start(hs_table *table, hs_clock clock, double *start_s, hs
             HS_TRY(hs_table_next(table, error));
         }
         HS_TRY(hs_table_rewind(table, error));
-    }
+    } while (hs_clock_move_right(table, &clock));
     return HS_OK;
 }
 
@@ -105,7 +105,8 @@ static hs_status read_samples(hs_table *table, hs_quantity kind, bool bridged, h
     HS_TRY(choose_point(table, kind, &point, error));
     point->role = HS_ROLE_VALUE;
     hs_table_doubt_turns(table);
-    HS_TRY(find_start(table, clock, &start_s, error));
+    HS_TRY(hs_clock_move_right(table, (hs_clock[]){clock}) ? find_start(table, clock, &start_s, error)
+                                                           : HS_OK);
     clock = hs_clock_beside(table, clock, point->column);
     HS_TRY(hs_table_column_bind(table, point, kind, table->hints.unit, &column, error));
     HS_TRY(hs_samples_read(table, &clock, point, &column, samples, &start_s, error));
@@ -152,4 +153,33 @@ hs_status hs_column_read(const char *path, const hs_file_hints *hints, hs_quanti
 hs_status hs_readings_read(const char *path, const hs_file_hints *hints, hs_quantity kind, hs_series *series,
                            hs_notes *warnings, hs_error *error) {
     return read_column(path, hints, kind, false, series, warnings, error);
+}
+
+static hs_status find_time(hs_table *table, const char *text, double *time_s, hs_error *error) {
+    hs_timestamp stamp;
+    if (!hs_timestamp_parse(text, &stamp) || !stamp.has_clock || stamp.order_open || stamp.has_offset) {
+        return HS_REFUSE(
+            error, "\"%s\" is not a time such as 14:32:10 or 2025-07-21 14:32:10, on the log's own clock",
+            text);
+    }
+    hs_clock clock;
+    double start_s = INFINITY;
+    HS_TRY(hs_clock_choose(table, &clock, error));
+    HS_TRY(hs_clock_understand(table, false, &clock, error));
+    if (clock.form == HS_CLOCK_STEADY || clock.form == HS_CLOCK_ELAPSED || clock.form == HS_CLOCK_MINUTES) {
+        return HS_REFUSE(error, "%s has no times of day; give the event's `at` with --set", table->path);
+    }
+    HS_TRY(find_start(table, clock, &start_s, error));
+    const double after_s = hs_moment_s(&stamp.moment) - start_s;
+    *time_s = stamp.moment.month != 0 ? after_s : after_s - HS_DAY_S * floor(after_s / HS_DAY_S);
+    return HS_OK;
+}
+
+hs_status hs_log_time_find(const char *path, const hs_file_hints *hints, const char *text, double *time_s,
+                           hs_error *error) {
+    hs_table table;
+    HS_TRY(hs_table_open(&table, path, hints, NULL, error));
+    const hs_status status = find_time(&table, text, time_s, error);
+    hs_table_close(&table);
+    return status;
 }

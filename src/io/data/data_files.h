@@ -24,6 +24,10 @@ hs_status hs_column_read(const char *path, const hs_file_hints *hints, hs_quanti
 hs_status hs_readings_read(const char *path, const hs_file_hints *hints, hs_quantity kind, hs_series *series,
                            hs_notes *warnings, hs_error *error);
 
+/* The time from a log's start until `text`: a date and time, or a time of day within a day of the start. */
+hs_status hs_log_time_find(const char *path, const hs_file_hints *hints, const char *text, double *time_s,
+                           hs_error *error);
+
 /* The hours that a site spends at each outdoor temperature. */
 typedef struct {
     size_t count;

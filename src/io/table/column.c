@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/numeric.h"
 #include "io/table/heading.h"
 
 hs_status hs_table_column_bind(const hs_table *table, const hs_logged_point *point, hs_quantity kind,
@@ -68,6 +69,21 @@ static double decode(const char *cell) {
     return code != cell && code[0] == ',' && code[1] != '3' && code[1] != '7' ? tenths / 10 : NAN;
 }
 
+/* 1 or 0 for the words of a status point, which may be followed by a flag such as {ok}; otherwise NaN. */
+static double status_of(const char *cell) {
+    static const char *const words[][2] = {{"off", "on"},     {"stopped", "running"},
+                                           {"stop", "run"},   {"inactive", "active"},
+                                           {"false", "true"}, {"disabled", "enabled"}};
+    size_t length = strcspn(cell, "{");
+    length -= length > 0 && cell[length - 1] == ' ';
+    for (size_t i = 0; i < 2 * HS_COUNT_OF(words); i++) {
+        if (strlen(words[i / 2][i % 2]) == length && strncasecmp(cell, words[i / 2][i % 2], length) == 0) {
+            return (double)(i % 2);
+        }
+    }
+    return NAN;
+}
+
 hs_status hs_table_column_value(const hs_table *table, hs_table_column *column, double *value,
                                 hs_error *error) {
     const char *cell = hs_table_cell(table, column->index);
@@ -79,7 +95,12 @@ hs_status hs_table_column_value(const hs_table *table, hs_table_column *column, 
     const hs_number_outcome outcome = hs_number_parse(cell, table->decimal, &number);
     *value = NAN;
     if (outcome == HS_NOT_A_NUMBER || is_flagged_bad(cell)) {
-        note_unread(table, column, cell);
+        *value = (column->kind == HS_PLAIN || column->kind == HS_FRACTION) && !is_flagged_bad(cell)
+                     ? status_of(cell)
+                     : NAN;
+        if (isnan(*value)) {
+            note_unread(table, column, cell);
+        }
         return HS_OK;
     }
     if (outcome == HS_AMBIGUOUS_NUMBER) {

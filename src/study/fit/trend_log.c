@@ -7,6 +7,7 @@
 #include "io/table/heading.h"
 #include "io/table/points.h"
 #include "io/table/table.h"
+#include "study/scoped.h"
 
 /* Loggers write such numbers as -999 and 32767 for a sensor that has failed. */
 static const hs_range CREDIBLE_C = {-70, 250};
@@ -31,7 +32,48 @@ static const char *unit_for(const hs_trend_log_options *options, hs_quantity kin
     return NULL;
 }
 
+static hs_status add_stop(const reader *self, const char *target, double from_s, double to_s) {
+    const hs_origin origin = HS_SET_BY("--drive");
+    hs_group *event = NULL;
+    HS_TRY(hs_edit_add_event(self->trend->scenario, HS_DO_TRIP, target, origin, &event, self->error));
+    HS_TRY(hs_edit_number(event, "at", from_s, origin, self->error));
+    return isfinite(to_s)
+               ? hs_edit_number(event, "for", hs_max(to_s - from_s, SHORTEST_RUN_S), origin, self->error)
+               : HS_OK;
+}
+
+/* Equipment is tripped from each reading of Off until the next of On. */
+static hs_status add_stops(const reader *self, const hs_pairing *drive) {
+    hs_file_hints hints = self->options->hints;
+    hints.column = drive->value;
+    HS_SCOPED(hs_series_free) hs_series status = {0};
+    HS_TRY(hs_readings_read(self->options->path, &hints, HS_PLAIN, &status, self->warnings, self->error));
+    double off_since_s = NAN;
+    for (size_t i = 0; i < status.count; i++) {
+        if (status.value[i] != 0 && status.value[i] != 1) {
+            return HS_REFUSE(self->error,
+                             "%s: column \"%s\" drives %s, so it must be On or Off, or 1 or 0, but has %g",
+                             self->options->path, drive->value, drive->name, status.value[i]);
+        }
+        HS_TRY(status.value[i] == 1 && !isnan(off_since_s)
+                   ? add_stop(self, drive->name, off_since_s, status.time_s[i])
+                   : HS_OK);
+        off_since_s = status.value[i] == 1 ? NAN : fmin(off_since_s, status.time_s[i]);
+    }
+    return isnan(off_since_s) ? HS_OK : add_stop(self, drive->name, off_since_s, INFINITY);
+}
+
+static bool names_equipment(const reader *self, const char *path) {
+    hs_target target;
+    hs_error ignored;
+    return hs_target_parse(self->model, &self->trend->arena, path, &target, &ignored) == HS_OK &&
+           target.kind != HS_AT_SETTING;
+}
+
 static hs_status add_drive(const reader *self, const hs_pairing *drive) {
+    if (names_equipment(self, drive->name)) {
+        return add_stops(self, drive);
+    }
     const hs_origin origin = HS_SET_BY("--drive");
     const hs_file_hints *hints = &self->options->hints;
     hs_scenario *scenario = self->trend->scenario;
@@ -116,12 +158,37 @@ static hs_status add_channel(const reader *self, hs_point point, const hs_logged
     return HS_OK;
 }
 
+static double held_at(const hs_series *series, double time_s) {
+    return series->value[hs_series_find(series, time_s)];
+}
+
+/* A plant logs a status for each unit, and they add up to the number running, at the times of the first. */
+static void add_up_statuses(hs_trend_log *trend) {
+    hs_channel *last = &trend->channels[trend->channel_count - 1];
+    for (hs_channel *first = trend->channels; first < last && last->quantity == HS_PLAIN; first++) {
+        if (first->point.signal != last->point.signal || first->point.index != last->point.index) {
+            continue;
+        }
+        for (size_t i = 0; i < first->readings.count; i++) {
+            first->readings.value[i] += held_at(&last->readings, first->readings.time_s[i]);
+        }
+        const char *both = hs_arena_format(&trend->arena, "%s + %s", first->heading, last->heading);
+        first->heading = both != NULL ? both : first->heading;
+        trend->reading_count -= last->readings.count;
+        trend->channel_count--;
+        hs_series_free(&last->readings);
+        return;
+    }
+}
+
 static hs_status add_match(reader *self, const hs_pairing *match) {
     hs_point point;
     hs_logged_point *logged = NULL;
     HS_TRY(hs_point_find(self->model, match->name, &point, self->error));
     HS_TRY(hs_table_find_point(&self->table, match->value, &logged, self->error));
-    return add_channel(self, point, logged);
+    HS_TRY(add_channel(self, point, logged));
+    add_up_statuses(self->trend);
+    return HS_OK;
 }
 
 /* "loop_flow:warm (gpm)" or, where there is only one loop, "Loop flow (gpm)". */
@@ -169,19 +236,39 @@ static hs_status end_at_last_reading(const hs_trend_log *trend, hs_error *error)
     return hs_edit_path(trend->scenario, "duration", end_s, HS_SET_BY("the log's length"), error);
 }
 
+static hs_status time_event(const reader *self, const hs_pairing *event) {
+    hs_scenario *scenario = self->trend->scenario;
+    double time_s = 0;
+    HS_TRY(hs_log_time_find(self->options->path, &self->options->hints, event->value, &time_s, self->error));
+    const double duration_s = ((const hs_scenario_spec *)scenario->spec->root->values)->duration_s;
+    if (time_s < 0 || time_s > duration_s) {
+        return HS_REFUSE(self->error, "--at: %s is outside the %s that %s covers", event->value,
+                         hs_show(HS_DURATION, duration_s, HS_UNITS_SI).text, self->options->path);
+    }
+    const bool whole = strncmp(event->name, "events.", 7) == 0 || strncmp(event->name, "events[", 7) == 0;
+    const char *path = hs_arena_format(&self->trend->arena, "%s%s.at", whole ? "" : "events.", event->name);
+    return path != NULL ? hs_edit_path(scenario, path, time_s, HS_SET_BY("--at"), self->error)
+                        : HS_OUT_OF_MEMORY(self->error);
+}
+
 static hs_status tie(reader *self) {
     const hs_trend_log_options *options = self->options;
     hs_trend_log *trend = self->trend;
+    HS_TRY(hs_scenario_compile(trend->scenario, &self->model, self->error));
     for (size_t i = 0; i < options->drive_count; i++) {
         HS_TRY(add_drive(self, &options->drives[i]));
     }
-    HS_TRY(hs_scenario_compile(trend->scenario, &self->model, self->error));
+
     HS_TRY(make_room(self, options->match_count));
     for (size_t i = 0; i < options->match_count; i++) {
         HS_TRY(add_match(self, &options->matches[i]));
     }
     HS_TRY(options->match_count == 0 ? add_named_columns(self) : HS_OK);
-    return end_at_last_reading(trend, self->error);
+    HS_TRY(end_at_last_reading(trend, self->error));
+    for (size_t i = 0; i < options->clock_time_count; i++) {
+        HS_TRY(time_event(self, &options->clock_times[i]));
+    }
+    return HS_OK;
 }
 
 hs_status hs_trend_log_read(const hs_scenario *scenario, const hs_trend_log_options *options,

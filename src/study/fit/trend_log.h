@@ -14,8 +14,10 @@ typedef struct {
     const char *const *units;  /* for headings that give none, one for each kind of quantity; ends in NULL */
     const hs_pairing *matches; /* points and their columns; by default, those named after a point */
     size_t match_count;
-    const hs_pairing *drives; /* settings and their columns */
+    const hs_pairing *drives; /* settings or equipment, and their columns */
     size_t drive_count;
+    const hs_pairing *clock_times; /* events, and when they came by the log's clock */
+    size_t clock_time_count;
     double from_s; /* readings outside these times do not count */
     double to_s;
 } hs_trend_log_options;
