@@ -231,8 +231,7 @@ static hs_shown print(double number, int figures, const hs_unit *unit) {
 }
 
 /* In two units, such as "9 min 30 s", rounded to the smaller. */
-static hs_shown show_long_duration(double signed_s) {
-    const double seconds = fabs(signed_s);
+static hs_shown show_long_duration(double seconds) {
     static const struct {
         const char *large, *small;
         double small_s, small_in_large;
@@ -242,8 +241,7 @@ static hs_shown show_long_duration(double signed_s) {
     const double rest = fmod(count, steps[step].small_in_large);
     hs_shown shown;
     hs_text text = hs_text_in(shown.text, sizeof shown.text);
-    hs_text_add(&text, "%s%.15g %s", signed_s < 0 ? "-" : "", (count - rest) / steps[step].small_in_large,
-                steps[step].large);
+    hs_text_add(&text, "%.15g %s", (count - rest) / steps[step].small_in_large, steps[step].large);
     if (rest > 0) {
         hs_text_add(&text, " %.0f %s", rest, steps[step].small);
     }
@@ -279,8 +277,11 @@ hs_shown hs_show(hs_quantity kind, double value, hs_unit_system system) {
     if (!isfinite(value)) {
         return isnan(value) ? (hs_shown){"none"} : (hs_shown){"unlimited"};
     }
-    if (kind == HS_DURATION && fabs(value) >= 120) {
+    if (kind == HS_DURATION && value >= 120) {
         return show_long_duration(value);
+    }
+    if (kind == HS_DURATION && value <= -120 && value > -7200) { /* "-3 min 59 s" could be read two ways */
+        return print(value, 3, &hs_unit_table_of(kind)->units[0]);
     }
     const hs_unit *unit = unit_to_show(kind, value, system);
     const double number = from_si(unit, value);

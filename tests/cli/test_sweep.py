@@ -175,7 +175,7 @@ def test_single_failures_come_on_top_of_the_events(heatsoak):
     result = sweep(heatsoak, "--failures", 1)
     verdicts = {case["inputs"]["failure"]: case["verdict"] for case in result["cases"]}
     assert list(verdicts) == ["none", "utility", "generator", "ups", "loops.a.pump[0]", "loops.a.chiller[0]",
-                              "loops.a.tank"]
+                              "loops.a.tank", "loops.a.tank (stick)"]
     assert (verdicts["none"], verdicts["loops.a.tank"]) == ("pass", "fail")  # the tank matters only in the outage
 
 

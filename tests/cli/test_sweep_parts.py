@@ -92,9 +92,9 @@ def test_a_terminal_shows_progress_and_the_time_left(heatsoak):
 
 def test_a_disk_that_fills_at_the_end_keeps_every_case_and_the_earlier_result(heatsoak):
     heatsoak.write("a.sweep.h5", "earlier")
-    assert "35 of 35 cases are kept" in heatsoak(*SMALL, status=3, **with_room_for(50000)).stderr
+    assert "40 of 40 cases are kept" in heatsoak(*SMALL, status=3, **with_room_for(50000)).stderr
     assert contents(heatsoak, "a.sweep.h5") == b"earlier"
-    assert "Resuming: 35 of 35" in heatsoak(*SMALL).stderr
+    assert "Resuming: 40 of 40" in heatsoak(*SMALL).stderr
 
 
 def test_a_changed_sweep_is_not_mixed_in(heatsoak):
@@ -142,6 +142,6 @@ def test_merge_names_what_is_wrong(heatsoak):
 def test_a_finished_shard_is_neither_redone_nor_overwritten(heatsoak):
     first = shard(heatsoak, 0)
     before = contents(heatsoak, first)
-    assert "Resuming: 11 of 11" in heatsoak(*SMALL, "--shard", "0/3").stderr
+    assert "Resuming: 13 of 13" in heatsoak(*SMALL, "--shard", "0/3").stderr
     assert "holds shard 0" in heatsoak.refusal(*SMALL, "--shard", "1/3", "-o", first)
     assert contents(heatsoak, first) == before
