@@ -166,7 +166,8 @@ POD_DEAD_A = '{ at = 60; do = "trip"; target = "power.boards.A"; }'
 
 
 def test_like_pods_on_different_boards_fare_differently(heatsoak):
-    pod = 'count = 4; rack = { board = "B"; }; cdu = { valve = { board = "B"; }; pump = { board = ("B", "B", "A"); }; };'
+    pod = ('count = 4; rack = { board = "B"; };'
+           'cdu = { valve = { board = "B"; }; pump = { board = ("B", "B", "A"); }; };')
     result = pod_bench.run(heatsoak, pod, POD_DEAD_A, top=POD_BOARDS)
     assert list(result.whole("pod_flow")[100]) == approx([pod_bench.FLOW, pod_bench.FLOW, 0, pod_bench.FLOW], rel=0.01)
     assert result.summary["gpus_throttled"] == 16

@@ -77,7 +77,8 @@ def test_an_energyplus_record_keeps_its_part_load_ratios(heatsoak, reference_dat
                "min_unloading": record["plr_min_unload"], "max_part_load": record["plr_max"]}
     result = steady(heatsoak, {f"chiller.{key}": value for key, value in chiller.items()}
                     | {"supply": f"{x} C", "site.dry_bulb": f"{y} C", "load": f"{part_load * capacity_W} W"})
-    assert (result("chiller_cooling", 5), result("chiller_power", 5)) == approx((carried * capacity_W, power_W), rel=1e-4)
+    assert (result("chiller_cooling", 5), result("chiller_power", 5)) == approx(
+        (carried * capacity_W, power_W), rel=1e-4)
 
 
 @pytest.mark.parametrize("settings, cooling_W, power_W", [
@@ -97,7 +98,8 @@ def test_a_start_delay_holds_up_an_idle_machine_and_not_a_restart(heatsoak):
 
 
 def test_all_chillers_can_be_started_after_an_outage_and_the_spare_is_shed(heatsoak):
-    result = run(heatsoak, PAIR | {"chiller.restart": "50 s", "staging.after_outage": "all", "duration": "1 h"}, outage())
+    result = run(heatsoak, PAIR | {"chiller.restart": "50 s", "staging.after_outage": "all", "duration": "1 h"},
+                 outage())
     assert result.times("chiller_start") == [90 + 50, 90 + 200]
     assert len(result.times("chiller_stop")) == 1 and result("chillers_running", 3600) == 1
 
@@ -168,7 +170,8 @@ def test_coils_reproduce_their_rating_with_the_compressors_off(heatsoak):
 def test_the_compressors_take_what_the_coils_leave(heatsoak, settings, share):
     """At design flow a coil's heat goes with its return less the air, and a little with the air's density."""
     result = steady(heatsoak, PACKAGED | settings)
-    assert (result("free_cooling", 5), result("chiller_cooling", 5)) == approx((share * 1e6, (1 - share) * 1e6), abs=25e3)
+    assert (result("free_cooling", 5), result("chiller_cooling", 5)) == approx(
+        (share * 1e6, (1 - share) * 1e6), abs=25e3)
 
 
 def test_a_packaged_machine_trips_and_restarts_as_one(heatsoak):

@@ -37,7 +37,8 @@ def test_tanks_side_by_side_last_as_their_open_volume(heatsoak, placement, out):
 
 def test_unequal_tanks_share_the_flow_by_volume(heatsoak):
     result = run(heatsoak, {}, LOST, text=with_groups('{ volume = "15 m3"; }, { volume = "5 m3"; }'))
-    assert result.each("tank_flow", 100) == approx([0.75 * FLOW_M3_S, 0.25 * FLOW_M3_S], rel=0.005)
+    assert result.each("tank_flow", 100) == approx(
+        [0.75 * FLOW_M3_S, 0.25 * FLOW_M3_S], rel=0.005)
 
 
 @pytest.mark.parametrize("opening", [0, 0.1])
@@ -107,7 +108,8 @@ def test_a_tripped_chiller_takes_its_tank_with_it(heatsoak):
 
 
 def test_the_tank_of_a_larger_chiller_takes_more_of_the_flow(heatsoak):
-    text = with_groups('{ placement = "chiller"; volume = "10 m3"; }', '{ capacity = "0.9 MW"; }, { capacity = "0.3 MW"; }')
+    text = with_groups('{ placement = "chiller"; volume = "10 m3"; }',
+                       '{ capacity = "0.9 MW"; }, { capacity = "0.3 MW"; }')
     assert run(heatsoak, {}, text=text).each("tank_flow", 100) == approx([0.75 * FLOW_M3_S, 0.25 * FLOW_M3_S], rel=0.005)
 
 
@@ -146,8 +148,10 @@ def test_a_pass_looks_ahead_through_a_large_tank_in_the_return(heatsoak):
 
 
 # The bench's pod, with its valve held open, on a loop that takes 24 L/min.
-ON_A_LOOP = pod_bench.BENCH.replace('facility = { supply = "20 C"; flow = "24 L/min"; coolant = "round"; };', 'loop = "a";')
-LOOP = """loops = { a = { supply = "20 C"; coolant = "round"; volume = "1 L"; mixed_share = 0.01; pump = { head = "1 Pa"; };
+ON_A_LOOP = pod_bench.BENCH.replace('facility = { supply = "20 C"; flow = "24 L/min"; coolant = "round"; };',
+                                    'loop = "a";')
+LOOP = """loops = { a = { supply = "20 C"; coolant = "round"; volume = "1 L"; mixed_share = 0.01;
+                          pump = { head = "1 Pa"; };
                           chiller = { capacity = "1 MW"; }; }; };"""
 
 
@@ -171,7 +175,8 @@ def test_a_distance_needs_a_loop(heatsoak):
 def test_size_gives_the_volume_of_each_tank_of_a_group(heatsoak, tanks, path):
     heatsoak.write("a.cfg", study_bench.PLANT.replace('{ volume = "12 m3"; efficiency = 0.8; }', tanks))
     size = heatsoak.json("size", "a.cfg", "--quick")["sizes"][f"loops.a.{path}.volume"]
-    assert (size["value"], size["hand_value"], size["tanks"]) == approx((study_bench.tank_m3(270) / 4,) * 2 + (4,), rel=0.03)
+    each_m3 = study_bench.tank_m3(270) / 4
+    assert (size["value"], size["hand_value"], size["tanks"]) == approx((each_m3, each_m3, 4), rel=0.03)
     assert " in each of 4 tanks" in heatsoak("size", "a.cfg", "--quick").stdout
 
 

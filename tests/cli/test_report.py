@@ -272,3 +272,14 @@ def test_the_plant_is_drawn_in_the_order_that_the_water_passes_it(show, browser)
                                    ".map(name => [name.textContent, name.getBoundingClientRect().x])"))
     assert places["Buffer"] > places["Dry coolers"] > places["Tanks"] > places["Chillers"]
     assert "loops.cold.tank[0] × 2" in browser.text() and "loops.cold.tank[0] backs up 2" in browser.text()
+
+
+def test_a_tier_review_draws_its_matrix(show, browser):
+    """Either chiller carries the load, so only the loss of both fails."""
+    scenario = PLANT.replace("tank =", "staging = { up_delay = 0; }; tank =")
+    show("sweep", scenario, "--maintenance", 1, "--failures", 1, "--failures-of", "loops.cold.chiller")
+    rows = browser.evaluate("[...document.querySelectorAll('.matrix tr')].map(row => [...row.children]"
+                            ".map(cell => cell.querySelector('.cell')?.classList[1] ?? cell.textContent))")
+    assert rows == [["", "none", "loops.cold.chiller[1]"], ["none", "pass", "pass"],
+                    ["loops.cold.chiller[0]", "pass", "fail"]]
+    assert "Fault tolerant within loops.cold.chiller" in browser.text()

@@ -46,14 +46,14 @@ def test_a_design_with_a_spare_of_everything_holds_until_two_are_gone(heatsoak):
 
 
 def test_the_cases_that_stand_against_it_are_named(heatsoak):
-    result = review(heatsoak, *MATRIX, "--set", "loops.a.tank.count=2", "--set", "loops.a.chiller.board=A")
+    words = *MATRIX, "--set", "loops.a.tank.count=2", "--set", "loops.a.chiller.board=A"
+    result = review(heatsoak, *words)
     assert against(result, CLAIMS[0]) == [("power.boards.A", "none", 1), ("power.boards.A.generator", "none", 1),
                                           ("loops.a.tank[0]", "none", 2)]
     assert [failure for _, failure, _ in against(result, CLAIMS[1])] == [
         "power.boards.A", "power.boards.A.generator", "loops.a.tank[0]", "loops.a.tank[0] (stick)"]
     assert [result["tier"][claim]["holds"] for claim in CLAIMS[:2]] == [False, False]
-    alone = heatsoak.json("sweep", "a.cfg", *MATRIX, "--set", "loops.a.tank.count=2", "--set", "loops.a.chiller.board=A",
-                          "--case", result["tier"][CLAIMS[0]]["against"][2]["case"], status=1)
+    alone = heatsoak.json("sweep", "a.cfg", *words, "--case", result["tier"][CLAIMS[0]]["against"][2]["case"], status=1)
     assert alone["loops"]["a"]["first_over_limit_s"] == approx(60 + 200, abs=6)
 
 
@@ -147,7 +147,8 @@ def test_counting_like_units_gives_what_running_each_does(heatsoak, text, words)
 
 
 def test_another_input_has_each_unit_run(heatsoak):
-    result = review(heatsoak, "--maintenance", 1, "--failures-of", "loops.a.tank", "--vary", "loops.a.tank.volume=3m3,6m3")
+    result = review(heatsoak, "--maintenance", 1, "--failures-of", "loops.a.tank",
+                    "--vary", "loops.a.tank.volume=3m3,6m3")
     assert [(case["stands_for"], case["verdict"]) for case in result["cases"][2:]] == [(1, "fail"), (1, "pass")] * 3
 
 

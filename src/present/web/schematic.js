@@ -165,7 +165,8 @@ const Schematic = (() => {
     freeCooling(x, loop, signal) {
       const rejectionOf = each => stagesOf(each).filter(stage => stage.role === "rejection");
       const plant = this.plant.loops[loop.plant];
-      const names = [...new Set(rejectionOf(loop).map(stage => stage.label)), ...(plant ? [`Plant ${plant.name}`] : [])];
+      const labels = new Set(rejectionOf(loop).map(stage => stage.label));
+      const names = [...labels, ...(plant ? [`Plant ${plant.name}`] : [])];
       const heat_W = read => signal("loop_free_cooling")(read) + (signal("loop_exported_heat")(read) || 0);
       const sinks = [loop, plant].filter(Boolean).flatMap(each => rejectionOf(each).map(stage => stage.sink));
       const isWet = sinks.includes("wet_bulb");
@@ -185,20 +186,22 @@ const Schematic = (() => {
     /* One tank alone on its loop shows its layers. Others show their top and bottom, parted at their mean. */
     vessel([x, top, width, height], loop, tank, signal) {
       const BANDS = 20;
-      const alone = !loop.stages || loop.stages.flatMap(stage => stage.tanks || [tank]).every(one => one.index === tank.index);
+      const alone =
+        !loop.stages || loop.stages.flatMap(stage => stage.tanks || [tank]).every(one => one.index === tank.index);
       const temperature_C = (read, depth) => {
         if (alone) {
           const layers = signal("loop_tank_temperature")(read) || [];
           return layers[Math.floor(depth * layers.length)];
         }
-        const [top_C, bottom_C] = ["tank_top_temperature", "tank_outlet_temperature"].map(name => read(name, tank.index));
+        const [top_C, bottom_C] = ["top", "outlet"].map(end => read(`tank_${end}_temperature`, tank.index));
         const return_C = loop.supply_C + loop.delta_t_K;
         const mean_C = return_C - read("tank_charge", tank.index) * (return_C - tank.charge_C);
         return depth * (top_C - bottom_C) < mean_C - bottom_C ? top_C : bottom_C;
       };
+      const step = height / BANDS;
       const band = i =>
         this.live(
-          svg("rect", {x, y: top + (i * height) / BANDS, width, height: height / BANDS, "shape-rendering": "crispEdges"}),
+          svg("rect", {x, y: top + i * step, width, height: step, "shape-rendering": "crispEdges"}),
           (node, read) => {
             node.style.fill = this.colour(temperature_C(read, (i + 0.5) / BANDS));
           },

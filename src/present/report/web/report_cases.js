@@ -186,6 +186,36 @@ class Cases {
     ];
   }
 
+  /* The matrix of a Tier review, without the rows and columns in which everything passes. */
+  matrix(outcomes) {
+    const {el} = Dom;
+    const place = (out, failed) => `${out}\n${failed}`;
+    const members = new Map();
+    for (const i of this.all) {
+      const key = place(this.value("maintenance", i), this.value("failure", i));
+      members.set(key, [...(members.get(key) || []), i]);
+    }
+    const against = this.all.filter(i => this.outcomes[i] !== "pass");
+    const [rows, tops] = ["maintenance", "failure"].map(name =>
+      this.levels(name).filter(level => level === "none" || against.some(i => this.value(name, i) === level)),
+    );
+    const mark = (out, failed) => {
+      const here = members.get(place(out, failed)) || [];
+      const outcome = outcomes.find(each => here.some(i => this.outcomes[i] === each.name));
+      const title = `Case ${this.value("case", here[0])}`;
+      return el("td", {}, outcome && el("div", {class: `cell ${outcome.name}`, title}, el("b", {}, outcome.text[0])));
+    };
+    const head = el("tr", {}, ["", ...tops].map(top => el("th", {}, el("span", {}, top))));
+    const body = rows.map(out => el("tr", {}, el("td", {}, out), tops.map(failed => mark(out, failed))));
+    return [
+      Dom.note(
+        "What is out of service is down the side, and what fails along the top. Rows and columns that only pass are ",
+        "left out. An empty cell is of a unit that is out already, or like another.",
+      ),
+      el("div", {class: "map matrix scroll"}, el("table", {}, el("thead", {}, head), el("tbody", {}, body))),
+    ];
+  }
+
   /* That of two: a table with one down the side and the other along the top. */
   map(down, across, name, outcomes) {
     const {el} = Dom;

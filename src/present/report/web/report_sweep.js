@@ -16,6 +16,9 @@ const SweepCharts = (() => {
 
   function map(cases, block) {
     const outcomes = block.outcomes.map((name, i) => ({name, ...block.rows[i][0]}));
+    if (inputsOf(cases, "failure").length === 2 && !cases.columns.case.drawn) {
+      return cases.matrix(outcomes);
+    }
     const [down, across] = inputsOf(cases, "grid")
       .slice(0, 2)
       .sort((a, b) => cases.levels(b).length - cases.levels(a).length);
