@@ -33,7 +33,7 @@ static hs_status rate_rejection(const hs_compiler *compiler, hs_stage *stage, hs
 /* `group` holds the settings of a stage that rejects heat. */
 static hs_status add_stage(const hs_compiler *compiler, hs_stage stage, hs_group *group) {
     hs_model *model = compiler->model;
-    HS_TRY(stage.rejection != NULL ? rate_rejection(compiler, &stage, group) : HS_OK);
+    HS_TRY(stage.rejection != NULL && group != NULL ? rate_rejection(compiler, &stage, group) : HS_OK);
     model->stages = hs_arena_extend(&model->arena, model->stages, model->stage_count, sizeof stage);
     if (model->stages == NULL) {
         return HS_OUT_OF_MEMORY(compiler->error);

@@ -124,7 +124,7 @@ static const hs_section output_section = {"output", "What the result file holds.
 #define SPEC hs_solver_spec
 static const hs_parameter solver_parameters[] = {
     {NUMBER("max_step", max_step_s, HS_DURATION, 0.001, 86400), NEUTRAL("1 min"), .help = "The longest time step."},
-    {NUMBER("tolerance", tolerance_K, HS_DIFFERENCE, 1e-4, 10), NEUTRAL("0.1 K"), USUALLY(0, 0.5),
+    {NUMBER("tolerance", tolerance_K, HS_DIFFERENCE, 1e-4, 10), NEUTRAL("0.1 K"), USUALLY(1e-4, 0.5),
      .help = "How far a coolant temperature may move in one step. A peak may be off by as much, though it is seldom."},
     {FLAG("symmetry", symmetry), NEUTRAL("true"), .help = "Solve identical pods, racks and GPUs once. The result is the same."},
     {FLAG("average_swings", average_swings), NEUTRAL("false"),

@@ -64,7 +64,7 @@ def test_requirements_on_the_room(heatsoak):
     result = run(heatsoak, NO_MASS | {"room.limit": "30 C", "require.room_limit": "true",
                                       "require.rise_rate": "0.4 K/min"}, LOST, text=HALL, verdict="fail")
     assert result.summary["room_first_over_limit_s"] == approx(3 / RATE_K_S, abs=0.1)
-    assert "room passed its limit" in result.reasons and f"warmed at {60 * RATE_K_S:.2f} K/min" in result.reasons
+    assert "room passed its limit" in result.reasons and f"warmed at {60 * RATE_K_S:.3g} K/min" in result.reasons
     run(heatsoak, NO_MASS | {"room.limit": "40 C", "require.room_limit": "true"}, LOST, text=HALL,
         verdict="inconclusive")
 

@@ -110,7 +110,8 @@ def test_a_tripped_chiller_takes_its_tank_with_it(heatsoak):
 def test_the_tank_of_a_larger_chiller_takes_more_of_the_flow(heatsoak):
     text = with_groups('{ placement = "chiller"; volume = "10 m3"; }',
                        '{ capacity = "0.9 MW"; }, { capacity = "0.3 MW"; }')
-    assert run(heatsoak, {}, text=text).each("tank_flow", 100) == approx([0.75 * FLOW_M3_S, 0.25 * FLOW_M3_S], rel=0.005)
+    assert run(heatsoak, {}, text=text).each("tank_flow", 100) == approx(
+        [0.75 * FLOW_M3_S, 0.25 * FLOW_M3_S], rel=0.005)
 
 
 def test_a_recharge_does_not_chill_the_tanks_of_the_chillers(heatsoak):
