@@ -109,6 +109,7 @@ hs_status hs_study_check(const hs_scenario *scenario, const hs_check_options *op
     HS_TRY(hs_simulation_create(scenario, &result->simulation, error));
     HS_TRY(hs_design_review_make(result->simulation, review, error));
     hs_notes_add_all(&outcome->warnings, &review->model->warnings);
+    hs_notes_add_all(&outcome->warnings, &review->doubts);
     outcome->unmet = review->faults.count > 0;
     if (options->resolved) {
         hs_notes_add_all(&outcome->warnings, &review->faults);

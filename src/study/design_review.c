@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "physics/chiller.h"
+#include "study/redundancy.h"
 
 /* The facility water class, such as "W32", that is named for the highest supply temperature it allows. */
 static const char *water_class(double supply_C) {
@@ -186,15 +187,6 @@ static double spare_coolers(const hs_model *model, const hs_loop *loop, double l
     return fewest;
 }
 
-/* Air-cooled chillers carry a loop without its economiser. */
-static bool needs_plant(const hs_model *model, const hs_loop *loop) {
-    bool needed = loop->chiller_count == 0;
-    for (size_t i = loop->first_chiller; i < loop->first_chiller + loop->chiller_count; i++) {
-        needed = needed || model->chillers[i]->condenser == HS_WATER_COOLED;
-    }
-    return needed && loop->plant != HS_NONE;
-}
-
 static hs_loop_review review_loop(const hs_simulation *simulation, size_t index) {
     const hs_model *model = hs_simulation_model(simulation);
     const hs_loop *loop = &model->loops[index];
@@ -278,6 +270,27 @@ static size_t count_ratings(const hs_model *model) {
     return count;
 }
 
+static hs_status confirm_redundancy(const hs_simulation *simulation, hs_design_review *review,
+                                    hs_error *error) {
+    const hs_model *model = review->model;
+    bool *holds = HS_NEW(&review->arena, bool, model->loop_count);
+    for (size_t i = 0; holds != NULL && i < model->loop_count; i++) {
+        holds[i] = review->loops[i].n_plus_1;
+    }
+    HS_TRY(holds != NULL ? hs_redundancy_try(simulation, holds, error) : HS_OUT_OF_MEMORY(error));
+    for (size_t i = 0; i < model->loop_count; i++) {
+        if (review->loops[i].n_plus_1 && !holds[i]) {
+            hs_notes_add(&review->doubts,
+                         "%s has a spare unit by its ratings, but a design day without one breaks a limit, "
+                         "so it is not N+1; `sweep --maintenance 1` shows how",
+                         hs_group_path(model->loops[i].group).text);
+        }
+        review->loops[i].n_plus_1 =
+            holds[i] && !(hs_loop_needs_plant(model, &model->loops[i]) && !holds[model->loops[i].plant]);
+    }
+    return HS_OK;
+}
+
 hs_status hs_design_review_make(const hs_simulation *simulation, hs_design_review *review, hs_error *error) {
     const hs_model *model = hs_simulation_model(simulation);
     *review = (hs_design_review){.model = model,
@@ -300,11 +313,7 @@ hs_status hs_design_review_make(const hs_simulation *simulation, hs_design_revie
     for (size_t i = 0; i < model->loop_count; i++) {
         review->loops[review->loop_count++] = review_loop(simulation, i);
     }
-    for (size_t i = 0; i < model->loop_count; i++) {
-        review->loops[i].n_plus_1 =
-            review->loops[i].n_plus_1 &&
-            !(needs_plant(model, &model->loops[i]) && !review->loops[model->loops[i].plant].n_plus_1);
-    }
+    HS_TRY(confirm_redundancy(simulation, review, error));
     for (size_t i = 0; i < model->stage_count; i++) {
         HS_TRY(model->stages[i].rejection != NULL
                    ? review_cooler_ratings(review, model->stages[i].group, error)
@@ -316,5 +325,6 @@ hs_status hs_design_review_make(const hs_simulation *simulation, hs_design_revie
 
 void hs_design_review_free(hs_design_review *review) {
     hs_notes_free(&review->faults);
+    hs_notes_free(&review->doubts);
     hs_arena_free(&review->arena);
 }

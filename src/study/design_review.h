@@ -68,6 +68,7 @@ typedef struct {
     hs_arena arena;
     const hs_model *model;
     hs_notes faults; /* a sentence for each way in which the design is impossible */
+    hs_notes doubts; /* as warnings */
     double it_W;
     double facility_W;
     size_t pod_count;

@@ -64,3 +64,9 @@ double hs_round_figures(double value, int figures) {
     (void)snprintf(digits, sizeof digits, "%.*g", figures, value);
     return strtod(digits, NULL);
 }
+
+void hs_edit_remove_all(hs_scenario *scenario, const char *key) {
+    while (hs_group_child(scenario->spec->root, key) != NULL) {
+        hs_group_remove(hs_group_child(scenario->spec->root, key));
+    }
+}

@@ -18,6 +18,9 @@ hs_status hs_edit_text(hs_group *group, const char *key, const char *text, hs_or
 hs_status hs_edit_add_event(hs_scenario *scenario, hs_verb verb, const char *target, hs_origin origin,
                             hs_group **event, hs_error *error);
 
+/* Every group of a top-level key, such as "events". */
+void hs_edit_remove_all(hs_scenario *scenario, const char *key);
+
 typedef struct {
     const char *name;
     const char *value;

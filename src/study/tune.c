@@ -49,10 +49,7 @@ static hs_status prepare_group(hs_scenario *scenario, const hs_model *model, hs_
 
 /* Everything gets a controller, taken as settled, and the load's two levels take the place of the events. */
 static hs_status prepare(hs_scenario *scenario, const hs_model *given, hs_error *error) {
-    hs_group *root = scenario->spec->root;
-    while (hs_group_child(root, "events") != NULL) {
-        hs_group_remove(hs_group_child(root, "events"));
-    }
+    hs_edit_remove_all(scenario, "events");
     for (hs_group *group = given->spec->root; group != NULL; group = hs_group_walk(group)) {
         HS_TRY(prepare_group(scenario, given, group, error));
     }

@@ -157,3 +157,8 @@ def test_a_breach_is_not_dated_before_its_cause(heatsoak, tmp_path):
     (tmp_path / "a.cfg").write_text(POD % "" + block)
     done = summary(heatsoak, tmp_path / "a.cfg", "pods.p.rack.return_limit=50 C", status=1)
     assert 60 < done["pods"]["p"]["first_over_rack_limit_s"] <= 91
+
+
+def test_a_hall_whose_every_rack_is_tripped_shows_nothing(heatsoak, tmp_path):
+    (tmp_path / "a.cfg").write_text(POD % "" + 'events = ( { at = "1 min"; do = "trip"; target = "pods.p.rack"; } );')
+    assert "The IT load lost its power at 60 s." in summary(heatsoak, tmp_path / "a.cfg", status=1)["reasons"]

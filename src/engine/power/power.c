@@ -46,6 +46,7 @@ void hs_power_distribute(hs_engine *engine) {
     const hs_state *state = &engine->state;
     state->site->next_connection = HS_NEVER;
     state->site->it_unpowered = false;
+    bool any_rack_is_on = false;
     for (size_t i = 0; i < model->unit_count; i++) {
         const hs_equipment *row = &model->units[i];
         state->powered[i] = connect(engine, i);
@@ -53,10 +54,12 @@ void hs_power_distribute(hs_engine *engine) {
         if (!state->powered[i] && row->is_it_load) {
             state->site->it_unpowered = true;
         }
+        any_rack_is_on = any_rack_is_on || (row->kind == HS_AT_RACK && state->available[i]);
         if (!state->powered[i] && row->kind == HS_AT_RACK) {
             state->circuits[model->racks[row->index].circuit].slow_path = true;
         }
     }
+    state->site->it_unpowered = state->site->it_unpowered || (model->rack_count > 0 && !any_rack_is_on);
     hs_flows_expire(engine);
 }
 
