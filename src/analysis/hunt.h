@@ -6,6 +6,7 @@
 #include <stddef.h>
 
 #include "base/time.h"
+#include "schema/section.h"
 
 /* The latest time in which a reading went round and round. `period_s` is zero if there has been none. */
 typedef struct {
@@ -22,8 +23,9 @@ typedef struct {
     hs_time extreme_at;
     double trough;
     hs_time crest_at; /* the one before */
-    double least_push;
-    double most_push;
+    hs_range push;    /* these three since then */
+    hs_range output;
+    double first_output;
     size_t cycles; /* alike, one after another */
     hs_hunt streak;
 } hs_cycle_counter;
@@ -42,7 +44,7 @@ typedef struct {
 hs_hunt_detector hs_hunt_detector_at(double reading, double finest);
 
 /* `push` is the most that the load alone could have moved the reading to. */
-void hs_hunt_take(hs_hunt_detector *detector, hs_time now, double reading, double push);
+void hs_hunt_take(hs_hunt_detector *detector, hs_time now, double reading, double push, double output);
 
 static inline bool hs_hunt_goes_on(const hs_hunt *hunt, hs_time now) {
     return hs_seconds(now - hunt->last) < 2 * hunt->period_s;

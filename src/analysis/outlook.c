@@ -27,7 +27,8 @@ static const double WINDOW_S = 600;
  * been quiet for this long. */
 static const hs_time CONTROLS_QUIET = 300 * HS_SECOND;
 
-enum { MOST_STEPS = 200000 };
+/* A real controller takes a step for each scan, through every window. */
+enum { MOST_STEPS = 200000, MOST_SCANS = 1000000 };
 
 /* A trace that is averaged over a longer step would hide a stretch of high load. */
 static const double STEPS_IN_A_TRACE = 100;
@@ -322,7 +323,8 @@ static hs_status step(search *self, hs_error *error) {
  * limit. */
 static hs_status go_on(search *self, hs_outlook *outlook, hs_error *error) {
     const hs_engine *engine = &self->run->engine;
-    const size_t most_steps = MOST_STEPS + 11 * engine->state.site->steps;
+    const size_t most_steps =
+        (engine->model->controller_count > 0 ? MOST_SCANS : MOST_STEPS) + 11 * engine->state.site->steps;
     bool over = false;
     if (swings_matter(self)) {
         follow_closely(self);

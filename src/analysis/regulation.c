@@ -15,6 +15,15 @@ double hs_supply_error_K(const hs_engine *engine, size_t circuit) {
            hs_circuit_set_point_C(engine, circuit);
 }
 
+/* A controller passes on its sensor's noise, which spans some six deviations. */
+static double finest_swing(const hs_model *model, const hs_controller *controller) {
+    const hs_sensor_spec *sensor = controller->drives <= HS_DRIVES_CDU_PUMPS
+                                       ? model->circuits[controller->owner].kind->sensor
+                                       : &(hs_sensor_spec){0};
+    return hs_holds_temperature(controller) ? FINEST_K + 6 * sensor->noise_K
+                                            : FINEST_SHARE + 6 * sensor->flow_noise;
+}
+
 void hs_regulation_begin(hs_monitor *monitor) {
     const hs_engine *engine = monitor->engine;
     for (size_t i = 0; i < engine->model->circuit_count; i++) {
@@ -25,9 +34,8 @@ void hs_regulation_begin(hs_monitor *monitor) {
     for (size_t i = 0; i < engine->model->controller_count; i++) {
         const hs_measurement *seen = &engine->step.measurements[i];
         monitor->controllers[i] = (hs_controller_monitor){
-            seen->push, hs_hunt_detector_at(
-                            seen->reading,
-                            hs_holds_temperature(&engine->model->controllers[i]) ? FINEST_K : FINEST_SHARE)};
+            seen->push,
+            hs_hunt_detector_at(seen->reading, finest_swing(engine->model, &engine->model->controllers[i]))};
     }
 }
 
@@ -71,7 +79,8 @@ void hs_regulation_step_controllers(hs_monitor *monitor) {
         const double lags =
             hs_ratio(engine->step.site->step_s, engine->model->controllers[i].smoothing_s, INFINITY);
         seen->push = hs_between(measured->push, seen->push, exp(-lags));
-        hs_hunt_take(&seen->detector, hs_now(engine), measured->reading, seen->push + measured->jolt);
+        hs_hunt_take(&seen->detector, hs_now(engine), measured->reading, seen->push + measured->jolt,
+                     engine->state.controllers[i].pi.output);
     }
 }
 
@@ -154,19 +163,25 @@ void hs_regulation_note(const hs_monitor *monitor, const hs_monitor *ahead, hs_n
         const hs_hunt *hunt = hunt_of_group(ahead, i);
         if (hunt != NULL) {
             tell(reasons,
-                 hunt->first < model->duration
-                     ? "The limits hold although %s hunts, by %s either way with a period of %s."
-                     : "The limits would hold although %s, once disturbed, would hunt by %s either way with "
+                 monitor->controllers[i].detector.found.period_s > 0
+                     ? "The limits hold although %s hunts, by %s either way at its sensor, with a period of "
+                       "%s."
+                     : "The limits would hold although %s, once disturbed, would hunt by %s either way at "
+                       "its sensor, with "
                        "a period of %s.",
                  &model->controllers[i], hunt);
         }
     }
     for (size_t i = 0; i < model->circuit_count && !isnan(model->require->pod_supply_band_K); i++) {
-        if (model->circuits[i].valve_controller == HS_NONE || model->solver->settle_controllers) {
-            hs_notes_add(reasons, "The band of pods.%s was held by %s, which cannot overshoot.",
-                         model->circuits[i].kind->group->name,
-                         model->circuits[i].valve_controller == HS_NONE ? "an ideal valve, with no `gain`"
-                                                                        : "a controller taken as settled");
+        if (model->circuits[i].valve_controller == HS_NONE) {
+            hs_notes_add(
+                reasons,
+                "The band of pods.%s was held by an ideal valve, with no `gain`, which cannot overshoot.",
+                model->circuits[i].kind->group->name);
         }
+    }
+    if (model->controller_count > 0 && model->solver->settle_controllers) {
+        hs_notes_add(reasons,
+                     "The controllers were taken as settled, with no overshoot, hunting or dead band.");
     }
 }

@@ -9,6 +9,27 @@ bool hs_has_requirements(const hs_require_spec *require) {
            !isnan(require->ready_within_s) || !isnan(require->pod_supply_band_K);
 }
 
+const char *hs_requirement_key(hs_requirement requirement) {
+#define AS_KEY(key) #key,
+    static const char *const keys[] = {HS_REQUIREMENTS(AS_KEY)};
+    return keys[requirement];
+}
+
+bool hs_is_required(const hs_require_spec *require, hs_requirement requirement) {
+    const bool required[HS_REQUIREMENT_COUNT] = {[HS_REQUIRE_it_power] = hs_has_requirements(require),
+                                                 [HS_REQUIRE_supply_limit] = require->supply_limit,
+                                                 [HS_REQUIRE_room_limit] = require->room_limit,
+                                                 [HS_REQUIRE_rack_limits] = require->rack_limits,
+                                                 [HS_REQUIRE_no_throttle] = require->no_throttle,
+                                                 [HS_REQUIRE_no_shutdown] = require->no_shutdown,
+                                                 [HS_REQUIRE_gpu_limit] = !isnan(require->gpu_limit_C),
+                                                 [HS_REQUIRE_rise_rate] = !isnan(require->rise_rate_K_s),
+                                                 [HS_REQUIRE_ready_within] = !isnan(require->ready_within_s),
+                                                 [HS_REQUIRE_pod_supply_band] =
+                                                     !isnan(require->pod_supply_band_K)};
+    return required[requirement];
+}
+
 hs_shown hs_show_moment(const hs_model *model, hs_time time) {
     const hs_site *site = &model->site;
     return site->weather != NULL && hs_seconds(time) > HS_DAY_S && time <= model->duration
@@ -21,6 +42,7 @@ typedef struct {
     hs_notes *reasons;
     bool ahead; /* of the run's end */
     hs_time first;
+    unsigned broken;
 } judge;
 
 /* A sentence in both moods. It takes the path of what is judged and then the time, or the time alone. */
@@ -29,10 +51,12 @@ typedef struct {
     const char *would_happen;
 } wording;
 
-static void rule_on(judge *self, bool required, hs_time time, const hs_group *group, wording words) {
-    if (!required || time == HS_NEVER) {
+static void rule_on(judge *self, hs_requirement requirement, hs_time time, const hs_group *group,
+                    wording words) {
+    if (time == HS_NEVER || !hs_is_required(self->model->require, requirement)) {
         return;
     }
+    self->broken |= 1U << (unsigned)requirement;
     self->first = hs_earlier(self->first, time);
     const char *format = self->ahead ? words.would_happen : words.happened;
     if (self->reasons != NULL && group != NULL) {
@@ -47,6 +71,7 @@ static void rule_on(judge *self, bool required, hs_time time, const hs_group *gr
 static void rule_on_rise(judge *self, const hs_lookback *rise, const hs_group *group) {
     const hs_require_spec *require = self->model->require;
     self->first = hs_earlier(self->first, rise->first_over);
+    self->broken |= (unsigned)(rise->first_over != HS_NEVER) << (unsigned)HS_REQUIRE_rise_rate;
     if (self->reasons == NULL || rise->first_over == HS_NEVER) {
         return;
     }
@@ -61,16 +86,15 @@ static void rule_on_rise(judge *self, const hs_lookback *rise, const hs_group *g
 }
 
 static void judge_loop(judge *self, const hs_loop *loop, const hs_loop_monitor *seen) {
-    const hs_require_spec *require = self->model->require;
-    rule_on(self, require->supply_limit, seen->supply.first_over, loop->group,
+    rule_on(self, HS_REQUIRE_supply_limit, seen->supply.first_over, loop->group,
             (wording){"The supply of %s passed its limit at %s.",
                       "The supply of %s would pass its limit at %s."});
-    rule_on(self, require->supply_limit, seen->outage.starved_at, loop->group,
+    rule_on(self, HS_REQUIRE_supply_limit, seen->outage.starved_at, loop->group,
             (wording){
                 "The load of %s was starved of flow: at %s its return passed the limit plus the design rise.",
                 "The load of %s would be starved of flow at %s."});
     rule_on(
-        self, true, seen->outage.ready_too_late_at, loop->group,
+        self, HS_REQUIRE_ready_within, seen->outage.ready_too_late_at, loop->group,
         (wording){"%s was not ready for another loss of cooling at %s, when `ready_within` ran out.",
                   "%s would not be ready for another loss of cooling at %s, when `ready_within` runs out."});
     if (!loop->is_plant) {
@@ -97,45 +121,52 @@ static size_t judge_pods(judge *self, const hs_monitor *monitor, size_t first) {
         band = hs_earlier(band, monitor->circuits[i].regulation.out_of_band_at);
         fastest = monitor->pod_rises[i].rise > monitor->pod_rises[fastest].rise ? i : fastest;
     }
-    rule_on(self, model->require->rack_limits, rack, pod->group,
+    rule_on(self, HS_REQUIRE_rack_limits, rack, pod->group,
             (wording){"A rack of %s passed its supply or return limit at %s.",
                       "A rack of %s would pass its supply or return limit at %s."});
-    rule_on(self, model->require->no_throttle, throttle, pod->group,
+    rule_on(self, HS_REQUIRE_no_throttle, throttle, pod->group,
             (wording){"A die of %s passed `throttle` at %s, with its protection switched off.",
                       "A die of %s would pass `throttle` at %s, with its protection switched off."});
-    rule_on(self, model->require->no_shutdown, shutdown, pod->group,
+    rule_on(self, HS_REQUIRE_no_shutdown, shutdown, pod->group,
             (wording){"A die of %s passed `shutdown` at %s, with its protection switched off.",
                       "A die of %s would pass `shutdown` at %s, with its protection switched off."});
-    rule_on(self, true, die, pod->group,
+    rule_on(self, HS_REQUIRE_gpu_limit, die, pod->group,
             (wording){"A die of %s passed the limit on GPU temperature at %s.",
                       "A die of %s would pass the limit on GPU temperature at %s."});
     rule_on(
-        self, true, band, pod->group,
+        self, HS_REQUIRE_pod_supply_band, band, pod->group,
         (wording){"The supply of %s left its band at %s.", "The supply of %s would leave its band at %s."});
     rule_on_rise(self, &monitor->pod_rises[fastest], pod->group);
     return i;
 }
 
-hs_time hs_requirements_breach(const hs_monitor *monitor, hs_notes *reasons) {
+static judge judge_all(const hs_monitor *monitor, hs_notes *reasons) {
     const hs_model *model = monitor->engine->model;
-    const hs_require_spec *require = model->require;
     const hs_site_monitor *site = monitor->site;
-    judge self = {model, reasons, hs_now(monitor->engine) > model->duration, HS_NEVER};
+    judge self = {model, reasons, hs_now(monitor->engine) > model->duration, HS_NEVER, 0};
     /* With its load gone a plant shows nothing, whatever was required of it. */
-    rule_on(&self, hs_has_requirements(require), site->it_power_lost, NULL,
+    rule_on(&self, HS_REQUIRE_it_power, site->it_power_lost, NULL,
             (wording){"The IT load lost its power at %s.", "The IT load would lose its power at %s."});
     for (size_t i = 0; i < model->loop_count; i++) {
         judge_loop(&self, &model->loops[i], &monitor->loops[i]);
     }
-    rule_on(&self, require->no_throttle, site->first_throttle, NULL,
+    rule_on(&self, HS_REQUIRE_no_throttle, site->first_throttle, NULL,
             (wording){"GPUs throttled at %s.", "GPUs would throttle at %s."});
-    rule_on(&self, require->no_shutdown, site->first_shutdown, NULL,
+    rule_on(&self, HS_REQUIRE_no_shutdown, site->first_shutdown, NULL,
             (wording){"GPUs shut down at %s.", "GPUs would shut down at %s."});
-    rule_on(&self, require->room_limit, site->room.first_over, NULL,
+    rule_on(&self, HS_REQUIRE_room_limit, site->room.first_over, NULL,
             (wording){"The room passed its limit at %s.", "The room would pass its limit at %s."});
     rule_on_rise(&self, &site->room_rise, NULL);
     for (size_t i = 0; i < model->circuit_count;) {
         i = judge_pods(&self, monitor, i);
     }
-    return self.first;
+    return self;
+}
+
+hs_time hs_requirements_breach(const hs_monitor *monitor, hs_notes *reasons) {
+    return judge_all(monitor, reasons).first;
+}
+
+unsigned hs_requirements_broken(const hs_monitor *monitor) {
+    return judge_all(monitor, NULL).broken;
 }

@@ -36,7 +36,7 @@ hs_tuning hs_tuning_of(hs_engine *engine, const hs_controller *controller) {
                       .lag_s = controller->sensor.lag_s,
                       .delay_s = controller->sensor.dead_time_s + controller->spec->scan_s};
     const double answer_s =
-        hs_max(hs_max(2 * loop.delay_s, loop.lag_s), FASTEST_OF_STROKE * controller->stroke_s);
+        hs_max(hs_max(2 * loop.delay_s, loop.lag_s / 3), FASTEST_OF_STROKE * controller->stroke_s);
     loop.integral_s = loop.lag_s + loop.delay_s / 3;
     loop.gain = hs_ratio(loop.integral_s / (answer_s + loop.delay_s), loop.slope, NAN);
     const double frequency = hs_root_between(phase_past_reversal, &loop, 0, M_PI / loop.delay_s, 1e-12);

@@ -102,7 +102,7 @@ static hs_status judge_the_end(const hs_monitor *monitor, hs_run *ahead, hs_summ
     HS_TRY(hs_look_ahead(monitor, ahead, &outlook, reasons, error));
     summary->breach_ahead_s = hs_seconds_or_nan(outlook.breach_at);
     if (!outlook.known) {
-        hs_notes_add(reasons, "What would follow the end is known only up to %s.",
+        hs_notes_add(reasons, "What would follow the end is known only up to %s; a longer run looks further.",
                      hs_show_moment(model, outlook.until).text);
     }
     if (!model->scenario->may_end_unsettled) {

@@ -51,6 +51,13 @@ static const hs_unit warming_rate[] = {
     {{"F/min"}, 5, 9 * 60, 0, US(0)},    {{"F/h"}, 5, 9 * 3600, 0, NEVER},
 };
 
+/* A year is 8,766 h. */
+static const hs_unit frequency[] = {
+    {{"/yr", "1/yr", "/year", "/a"}, 1, 1, 0, BOTH(0)},
+    {{"/d", "1/d", "/day"}, 365.25, 1, 0, NEVER},
+    {{"/h", "1/h"}, 8766, 1, 0, NEVER},
+};
+
 static const hs_unit per_kelvin[] = {
     {{"/K", "1/K", "/C", "1/C"}, 1, 1, 0, NEVER},
     {{"%/K", "%/C"}, 1, 100, 0, SI(0)},
@@ -191,6 +198,7 @@ static const hs_unit_table tables[HS_QUANTITY_KINDS] = {
     [HS_TEMPERATURE] = {"a temperature", "degC", UNITS(temperature)},
     [HS_DIFFERENCE] = {"a temperature difference", "K", UNITS(difference)},
     [HS_WARMING_RATE] = {"a rate of warming", "K/s", UNITS(warming_rate)},
+    [HS_FREQUENCY] = {"a rate of events", "1/yr", UNITS(frequency)},
     [HS_PER_KELVIN] = {"a change per degree", "1/K", UNITS(per_kelvin)},
     [HS_PER_SECOND] = {"a rate", "1/s", UNITS(per_second)},
     [HS_POWER] = {"a power", "W", UNITS(power)},

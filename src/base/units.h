@@ -31,6 +31,7 @@ typedef enum {
     HS_SPECIFIC_HEAT, /* J/(kg K) */
     HS_VISCOSITY,     /* Pa s */
     HS_COP,           /* cooling over electric power */
+    HS_FREQUENCY,     /* 1/yr */
     HS_QUANTITY_KINDS
 } hs_quantity;
 

@@ -69,6 +69,15 @@ hs_status hs_call_answer_year(hs_call *call, const hs_year_result *result, hs_st
     return conclude(call, &result->outcome, status, error);
 }
 
+hs_status hs_call_answer_risk(hs_call *call, const hs_risk_result *result, hs_status status,
+                              hs_error *error) {
+    if (hs_call_take_outcome(call, &result->outcome) && !call->json) {
+        hs_print_sheet(&call->out, hs_describe_risk, result->outcome.title, result->outcome.json);
+        hs_call_mention_file(call, result->outcome.path);
+    }
+    return conclude(call, &result->outcome, status, error);
+}
+
 hs_status hs_call_answer_sweep(hs_call *call, hs_sweep_result *result, hs_status status, hs_error *error) {
     if (!hs_call_take_outcome(call, &result->outcome)) {
         return status;

@@ -13,6 +13,7 @@ bool hs_call_take_outcome(hs_call *call, const hs_outcome *outcome);
 hs_status hs_call_answer_run(hs_call *call, const hs_run_result *result, hs_status status, hs_error *error);
 hs_status hs_call_answer_size(hs_call *call, const hs_size_result *result, hs_status status, hs_error *error);
 hs_status hs_call_answer_year(hs_call *call, const hs_year_result *result, hs_status status, hs_error *error);
+hs_status hs_call_answer_risk(hs_call *call, const hs_risk_result *result, hs_status status, hs_error *error);
 hs_status hs_call_answer_sweep(hs_call *call, hs_sweep_result *result, hs_status status, hs_error *error);
 
 /* After a blank line. Prints nothing if `path` is NULL. */

@@ -14,6 +14,7 @@
     X(sweep) \
     X(merge) \
     X(year) \
+    X(risk) \
     X(starve) \
     X(calc) \
     X(report) \

@@ -7,7 +7,7 @@
 #include "engine/pod/circuit.h"
 #include "engine/pod/valves.h"
 
-/* What a nudge adds to a reading, and for how long. */
+/* What a nudge adds to a reading, once well clear of the dead band, and for how long. */
 static const double NUDGE_K = 0.01;
 static const double NUDGE_SHARE = 5e-4;
 static const hs_time NUDGE_TIME = 5 * HS_SECOND;
@@ -39,7 +39,8 @@ static void scan(hs_engine *engine, size_t index) {
     const hs_measurement seen = hs_actuator_law_of(controller)->measure(engine, controller);
     const double before = state->pi.output;
     if (!seen.held) {
-        const double nudge = hs_holds_temperature(controller) ? NUDGE_K : NUDGE_SHARE;
+        const double nudge =
+            2 * controller->spec->dead_band + (hs_holds_temperature(controller) ? NUDGE_K : NUDGE_SHARE);
         const double reading = hs_instrument_read(&state->sensor, controller->sensor, hs_now(engine)) +
                                seen.noise + (hs_now(engine) < state->nudged_until) * nudge;
         hs_pi_scan(&state->pi, controller->spec,

@@ -91,6 +91,12 @@ static void fit_points(const hs_rejection_design *design, const hs_cooler_point 
     for (const hs_cooler_point *point = points; point < points + count; point++) {
         fastest = point->fan_speed > fastest->fan_speed ? point : fastest;
     }
+    if (fastest->fan_speed < spec->max_speed / 2) {
+        hs_notes_add(design->warnings,
+                     "%s: no rating point has the fans over %.0f %% of their speed, so what they do flat out "
+                     "is a guess",
+                     hs_group_path(design->group).text, 100 * fastest->fan_speed);
+    }
     const double drive_K = fastest->duty.entering_C - fastest->duty.sink_C;
     const double range_K = fastest->heat_W / fastest->duty.water_W_K;
     const hs_cooler_spec guess = {.design_load_W = fastest->heat_W,

@@ -103,10 +103,10 @@ static const char *idle_controller(const hs_model *model, const hs_group *group)
 }
 
 static void survey_controller(hs_model *model, const hs_group *group) {
-    static const char *const keys[] = {"gain", "integral_time", "scan", "dead_band", "feed_forward"};
+    static const char *const keys[] = {"gain", "integral_time", "dead_band", "feed_forward"};
     const char *why = idle_controller(model, group);
     for (size_t i = 0; why != NULL && i < HS_COUNT_OF(keys); i++) {
-        if (hs_section_parameter(group->section, keys[i]) != NULL && hs_group_has(group, keys[i])) {
+        if (hs_group_number(group, keys[i], 0) > 0) {
             hs_notes_add(&model->warnings, "%s has no effect: %s", hs_group_where(group, keys[i]).text, why);
             return;
         }

@@ -62,7 +62,9 @@ static hs_status add_board(const hs_compiler *compiler, hs_group *group) {
         if (own->type != HS_TYPE_NUMBER) {
             continue;
         }
-        const bool applies = fed_from == HS_NONE || strncmp(own->key, "ups_", 4) == 0;
+        const bool applies = fed_from == HS_NONE || strncmp(own->key, "ups_", 4) == 0 ||
+                             (own->offset >= offsetof(hs_power_spec, upkeep) &&
+                              own->offset < offsetof(hs_power_spec, generator_upkeep));
         if (!applies && hs_group_has(group, own->key)) {
             return HS_REFUSE_AT(
                 compiler->error, group, own->key,

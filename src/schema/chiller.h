@@ -13,6 +13,8 @@ typedef struct {
     hs_condenser condenser;
     hs_controller_spec controller;
     hs_wiring_spec wiring;
+    hs_upkeep_spec upkeep;
+    double rapid_restart_cost;
     double cop;
     double rated_supply_C;
     double rated_condenser_C;

@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "schema/risk.h"
 #include "schema/spec.h"
 
 typedef struct {
@@ -21,8 +22,9 @@ typedef struct {
     double lag_s;
     double dead_time_s;
     double flow_lag_s;
-    double noise_K; /* these two are a pod's */
+    double noise_K; /* these three are a pod's */
     double flow_noise;
+    hs_upkeep_spec upkeep;
 } hs_sensor_spec;
 
 /* NULL if the group's equipment takes no controller. */

@@ -23,6 +23,8 @@
 #define AIR_TEMPERATURE(name, field) NUMBER(name, field, HS_TEMPERATURE, -70, 70)
 #define POWER(name, field, low) NUMBER(name, field, HS_POWER, low, 1e11)
 #define FLOW(name, field) NUMBER(name, field, HS_FLOW, 1e-7, 1e4)
+#define MONEY(name, field) NUMBER(name, field, HS_PLAIN, 0, 1e13)
+#define YEARLY(name, field) NUMBER(name, field, HS_FREQUENCY, 0, 1000)
 #define PRESSURE(name, field, low) NUMBER(name, field, HS_PRESSURE, low, 1e7)
 
 /* A default and what stands behind it. */
@@ -55,8 +57,17 @@
 #define FEED(value) {CHOICE("feed", wiring.feed, hs_feed_names), ASSUMED(value), .help = "The supply that it runs on."}
 #define TRANSFER(...) {DELAY("transfer", wiring.transfer_s), __VA_ARGS__, .help = "The break in going over to `backup`; none with dual cords."}
 #define LOAD_STEP(...) {COUNT("load_step", wiring.load_step, 1, 100), __VA_ARGS__, .help = "With which of its loads the generator takes it on; see `power.load_step_time`."}
-#define WIRING(feed) FEED(feed), BOARDS, TRANSFER(BEST_CASE("0 s", "4 s", ASSUMED)), LOAD_STEP(BEST_CASE("1", "2", ASSUMED))
-#define IT_WIRING BOARDS, TRANSFER(NEUTRAL("0 s"))
+#define TRANSFER_FAILURE {SHARE("transfer_failure", wiring.transfer_failure), UNSET, .help = "For `risk`: the chance that it does not go over to `backup` when it should."}
+#define WIRING(feed) FEED(feed), BOARDS, TRANSFER_FAILURE, TRANSFER(BEST_CASE("0 s", "4 s", ASSUMED)), LOAD_STEP(BEST_CASE("1", "2", ASSUMED))
+#define IT_WIRING BOARDS, TRANSFER_FAILURE, TRANSFER(NEUTRAL("0 s"))
+
+#define UPKEEP_OF(prefix, upkeep, unit) \
+    {YEARLY(prefix "failure_rate", upkeep.failure_rate), UNSET, .help = "For `risk`: how often " unit " fails."}, \
+    {NUMBER(prefix "repair", upkeep.repair_s, HS_DURATION, 1, 90 * 86400), UNSET, .help = "For `risk`: how long " unit " is then out."}, \
+    {NUMBER(prefix "maintenance", upkeep.maintenance_s, HS_DURATION, 0, 90 * 86400), UNSET, .help = "For `risk`: how long " unit " is taken out of service, once a year."}, \
+    {MONEY(prefix "cost", upkeep.cost), UNSET, .help = "For `risk`: the price of " unit "."}
+#define UPKEEP UPKEEP_OF("", upkeep, "one unit")
+#define COST_PER(unit) {MONEY("cost_per_" unit, upkeep.cost_per_size), UNSET, .help = "For `risk`: what its size adds to that."}
 
 #define CONTROLLER(per_error, error, no_error, most_gain, output) \
     {NUMBER("gain", controller.gain, per_error, 0, 1000), UNSET, USUALLY(0, most_gain), .help = "Gives it a real controller, in place of an ideal one: the change of " output "."}, \

@@ -27,6 +27,7 @@ static const hs_parameter valve_parameters[] = {
     TEMPERATURE_CONTROLLER("opening"),
     FEED_FORWARD,
     WIRING("ups"),
+    UPKEEP,
 };
 static const hs_section valve_section = {"valve", "The valve that holds the CDU's supply. Without power it stays where it is.", PARAMETERS(valve_parameters)};
 #undef SPEC
@@ -55,6 +56,8 @@ static const hs_parameter cdu_parameters[] = {
     {NUMBER("film_exponent", film_exponent, HS_PLAIN, 0, 1), ASSUMED("0.8"),
      .help = "Each side's heat transfer goes with its flow to this power. The sides are equal at the first rating point."},
     {POWER("fan_power", fan_power_W, 0), SIZED_AS("to air, 2 % of the rated heat; otherwise none"), .help = "A liquid-to-air CDU's fans at full speed."},
+    UPKEEP,
+    COST_PER("kw"),
 };
 static const hs_subsection cdu_parts[] = {
     {"rating", HS_SOME, &rating_section},
@@ -84,6 +87,7 @@ static const hs_parameter sensor_parameters[] = {
     FLOW_LAG,
     {NUMBER("noise", noise_K, HS_DIFFERENCE, 0, 20), BEST_CASE("0 K", "0.1 K", ASSUMED), .help = "The standard deviation of the supply temperature that policies and controllers read."},
     {SHARE("flow_noise", flow_noise), BEST_CASE("0", "0.01", ASSUMED), .help = "The same for flow, as a share of design flow."},
+    UPKEEP,
 };
 static const hs_section sensor_section = {"sensor", "The pod's supply temperature and flow sensors.", PARAMETERS(sensor_parameters)};
 #undef SPEC

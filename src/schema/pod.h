@@ -33,6 +33,7 @@ typedef struct {
     size_t redundant;
     hs_cdu_placement placement;
     hs_cdu_sink rejects_to;
+    hs_upkeep_spec upkeep;
     double supply_C;
     double dew_point_margin_K;
     double film_exponent;
@@ -61,6 +62,7 @@ typedef struct {
     double rangeability;
     hs_controller_spec controller;
     hs_wiring_spec wiring;
+    hs_upkeep_spec upkeep;
 } hs_valve_spec;
 
 typedef struct {

@@ -44,7 +44,8 @@ static const hs_section workload_section = {"workload", "The controller behind `
      .help = "The share of rated power that a running pump draws whatever its flow."}, \
     {FLAG("check_valve", check_valve), NEUTRAL("true"), .help = "Without one, coolant runs backwards through a stopped pump."}, \
     CONTROLLER(HS_FRACTION, HS_FRACTION, "0", 5, "speed for an error in flow or pressure as large as its design value"), \
-    WIRING("ups")
+    WIRING("ups"), \
+    UPKEEP
 
 static const char *const cdu_control_names[] = {"flow", "pressure", "speed", "delta-t", "workload", NULL};
 static const hs_parameter cdu_pump_parameters[] = {

@@ -32,6 +32,7 @@ typedef struct {
     bool check_valve;
     hs_controller_spec controller;
     hs_wiring_spec wiring;
+    hs_upkeep_spec upkeep;
     double delta_t_K;      /* CDUs only */
     double head_Pa;        /* loops only */
     double held_pressure;  /* loops only */

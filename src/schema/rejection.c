@@ -39,7 +39,9 @@ static const hs_section wet_rating_section = {
     {NUMBER("still_air", still_air, HS_FRACTION, 0, 0.5), NEUTRAL("0"), .help = "The share of full air flow that draught keeps moving when fans stop."}, \
     {DELAY("restart", restart_s), BEST_CASE("0 s", "20 s", ASSUMED), .help = "From the return of power until the fans turn."}, \
     {NUMBER("cycles", cycles, HS_PLAIN, 1.1, 50), ASSUMED("4"), .help = "Cycles of concentration: blowdown is evaporation / (cycles - 1)."}, \
-    WIRING("generator")
+    WIRING("generator"), \
+    UPKEEP, \
+    COST_PER("kw")
 
 static const hs_parameter free_cooling_parameters[] = {
     {NUMBER("approach", approach_K, HS_DIFFERENCE, -50, 60), ASSUMED_AS("12 K"), USUALLY(4, 30), .help = "Leaving water less dry-bulb when the coils alone carry `design_load`."},

@@ -34,6 +34,7 @@ typedef struct {
     double cycles;
     hs_controller_spec controller;
     hs_wiring_spec wiring;
+    hs_upkeep_spec upkeep;
     double air_rise_K;           /* dry coolers only */
     double adiabatic;            /* dry coolers only */
     double adiabatic_above_C;    /* dry coolers only */

@@ -11,6 +11,8 @@ static const hs_parameter air_handler_parameters[] = {
     {POWER("fan_power", fan_power_W, 0), ASSUMED_AS("5 % of `capacity`"), .size = true, .help = "One unit's fans at full speed. They slow with the room's load."},
     {DELAY("restart", restart_s), BEST_CASE("0 s", "20 s", ASSUMED), .help = "From the return of power until the fans turn."},
     WIRING("generator"),
+    UPKEEP,
+    COST_PER("kw"),
 };
 static const hs_section air_handler_section = {"air handler", "Coils with valves that hold the room's temperature.", PARAMETERS(air_handler_parameters)};
 #undef SPEC

@@ -21,6 +21,7 @@ typedef struct {
     double fan_power_W;
     double restart_s;
     hs_wiring_spec wiring;
+    hs_upkeep_spec upkeep;
 } hs_air_handler_spec;
 
 typedef struct {

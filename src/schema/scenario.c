@@ -37,6 +37,7 @@ static const hs_section site_section = {"site", "The outdoor air.", PARAMETERS(s
 
 #define SPEC hs_power_spec
 #define AS_THE_SITE .automatic = "the site's", .basis = HS_NEUTRAL
+#define POWER_UPKEEP UPKEEP_OF("", upkeep, "a switchboard"), UPKEEP_OF("generator_", generator_upkeep, "a generator"), UPKEEP_OF("ups_", ups_upkeep, "a UPS")
 static const hs_parameter board_parameters[] = {
     {TEXT("fed_from", fed_from), UNSET, .help = "An earlier board whose utility and generator it shares. It then has only its UPS, as a mechanical UPS does."},
     {DELAY("generator_start", generator_start_s), AS_THE_SITE, .help = "As under `power`, as are the rest."},
@@ -47,6 +48,7 @@ static const hs_parameter board_parameters[] = {
     {PERIOD("ups_recharge", ups_recharge_s), AS_THE_SITE, .help = "How long its UPS takes to fill."},
     {DELAY("transfer_back", transfer_back_s), AS_THE_SITE, .help = "From the utility's return until the load leaves its generator."},
     {DELAY("transfer_gap", transfer_gap_s), AS_THE_SITE, .help = "The break in supply during that transfer."},
+    POWER_UPKEEP,
 };
 static const hs_section board_section = {"board", "A switchboard, with its own utility, generator and UPS.", PARAMETERS(board_parameters)};
 
@@ -77,6 +79,12 @@ static const hs_parameter power_parameters[] = {
      .help = "Lighting, offices and the like. Their heat does not reach the plant."},
     {TEXT("loss_loop", loss_loop), DERIVED_AS("the room's air handlers, or else the coldest loop"),
      .help = "The loop that takes the heat of the electrical losses."},
+    {YEARLY("outage_rate", outage_rate), UNSET, .help = "For `risk`: how often the utility is lost, to every board at once."},
+    {NUMBER("outage_length", outage_length_s, HS_DURATION, 0.01, 7 * 86400), ASSUMED("30 min"), .help = "For `risk`: the median length of such an outage."},
+    {NUMBER("outage_spread", outage_spread, HS_PLAIN, 1, 10), ASSUMED("3"), .help = "For `risk`: the lengths are lognormal, and two in three lie within this factor of the median."},
+    {YEARLY("sag_rate", sag_rate), UNSET, .help = "For `risk`: how often the voltage sags enough to drop the chillers."},
+    {NUMBER("sag_length", sag_length_s, HS_DURATION, 0.01, 60), ASSUMED("0.2 s"), .help = "For `risk`: how long a sag lasts."},
+    POWER_UPKEEP,
 };
 static const hs_subsection power_parts[] = {{"boards", HS_NAMED, &board_section}};
 static const hs_section power_section = {"power", "The site's own utility, generator and UPS, and the electrical losses.", PARAMETERS(power_parameters), SUBSECTIONS(power_parts)};
@@ -162,6 +170,7 @@ static const hs_subsection scenario_parts[] = {
     {"output", HS_ALWAYS, &output_section},
     {"solver", HS_ALWAYS, &solver_section},
     {"sweep", HS_OPTIONAL, &hs_sweep_section},
+    {"risk", HS_OPTIONAL, &hs_risk_section},
     {"year", HS_OPTIONAL, &hs_year_section},
 };
 const hs_section hs_scenario_section = {"scenario", "The top level.", PARAMETERS(scenario_parameters), SUBSECTIONS(scenario_parts)};

@@ -3,6 +3,7 @@
 #define HS_SCHEMA_SCENARIO_H
 
 #include "schema/file_hints.h"
+#include "schema/risk.h"
 #include "schema/section.h"
 
 typedef enum { HS_FEED_UPS, HS_FEED_GENERATOR, HS_FEED_UTILITY, HS_FEEDS } hs_feed;
@@ -14,6 +15,7 @@ typedef struct {
     hs_texts board;
     hs_texts backup;
     double transfer_s;
+    double transfer_failure;
     size_t load_step;
 } hs_wiring_spec;
 
@@ -47,6 +49,9 @@ typedef struct {
     double generator_failure;
     double load_step_s;
     double ups_rating_W;
+    hs_upkeep_spec upkeep;
+    hs_upkeep_spec generator_upkeep;
+    hs_upkeep_spec ups_upkeep;
     const char *fed_from; /* a board's; the rest are the site's */
     double ups_efficiency;
     double ups_no_load_loss;
@@ -55,6 +60,11 @@ typedef struct {
     double distribution_loss;
     double fixed_load_W;
     const char *loss_loop;
+    double outage_rate;
+    double outage_length_s;
+    double outage_spread;
+    double sag_rate;
+    double sag_length_s;
 } hs_power_spec;
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "schema/declare.h"
 
-const char *const hs_study_names[] = {"run", "size", "year", NULL};
+const char *const hs_study_names[] = {"run", "size", "year", "risk", NULL};
 const char *const hs_sampling_names[] = {"sobol", "random", NULL};
 
 // clang-format off

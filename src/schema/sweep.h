@@ -5,7 +5,7 @@
 #include "base/limits.h"
 #include "schema/section.h"
 
-typedef enum { HS_STUDY_RUN, HS_STUDY_SIZE, HS_STUDY_YEAR } hs_study_kind;
+typedef enum { HS_STUDY_RUN, HS_STUDY_SIZE, HS_STUDY_YEAR, HS_STUDY_RISK } hs_study_kind;
 typedef enum { HS_SAMPLE_SOBOL, HS_SAMPLE_RANDOM } hs_sampling;
 
 typedef struct {

@@ -19,6 +19,8 @@ static const hs_parameter tank_parameters[] = {
     {DELAY("valve_time", valve_time_s), BEST_CASE("0 s", "30 s", ASSUMED), .help = "How long parallel tanks' valves take to pass the whole flow. Without power they stay where they are."},
     TEMPERATURE_CONTROLLER("a parallel tank's valve"),
     WIRING("ups"),
+    UPKEEP,
+    COST_PER("m3"),
     {NUMBER("trickle", trickle, HS_FRACTION, 0, 0.5), NEUTRAL("0"), .help = "The share of design flow that keeps a full parallel tank fresh."},
     {SHARE("recharge_flow", recharge_flow), ASSUMED("0.25"), .help = "The most that recharges the parallel tanks, as a share of design flow."},
     {LIQUID_TEMPERATURE("charge_temperature", charge_C), DERIVED_AS("the loop's supply"),

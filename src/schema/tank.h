@@ -18,6 +18,7 @@ typedef struct {
     double valve_time_s;
     hs_controller_spec controller;
     hs_wiring_spec wiring;
+    hs_upkeep_spec upkeep;
     double trickle;
     double recharge_flow;
     double charge_C;

@@ -135,25 +135,44 @@ static hs_status suggest(hs_run *run, level *lows, const hs_run_control *control
     return HS_OK;
 }
 
+static hs_status suggest_for(const hs_scenario *scenario, const hs_run_control *control, json_t *list,
+                             hs_error *error) {
+    HS_SCOPED_MODEL *model = NULL;
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
+    HS_SCOPED(hs_run_free) hs_run run = {0};
+    HS_TRY(hs_scenario_compile(scenario, &model, error));
+    level *lows = HS_NEW(&arena, level, model->controller_count);
+    HS_TRY(lows != NULL ? hs_run_create(model, &run, error) : HS_OUT_OF_MEMORY(error));
+    return suggest(&run, lows, control, list, error);
+}
+
+/* Fans have most hold in cold air, and chillers may run only in warm. */
 hs_status hs_study_tune(const hs_scenario *scenario, const hs_run_control *control, hs_tune_result *result,
                         hs_error *error) {
     *result = (hs_tune_result){0};
-    hs_outcome *outcome = &result->outcome;
     HS_SCOPED_SCENARIO *copy = NULL;
     HS_SCOPED_MODEL *given = NULL;
-    HS_SCOPED_MODEL *model = NULL;
-    HS_TRY(hs_outcome_begin(outcome, scenario, &(hs_study_output){0}, error));
+    json_auto_t *list = json_array();
+    HS_TRY(hs_outcome_begin(&result->outcome, scenario, &(hs_study_output){0}, error));
     HS_TRY(hs_scenario_compile(scenario, &given, error));
-    hs_notes_add_all(&outcome->warnings, &given->warnings);
+    hs_notes_add_all(&result->outcome.warnings, &given->warnings);
     HS_TRY(hs_scenario_copy(scenario, &copy, error));
     HS_TRY(prepare(copy, given, error));
-    HS_TRY(hs_scenario_compile(copy, &model, error));
-    level *lows = HS_NEW(&outcome->arena, level, model->controller_count);
-    json_auto_t *list = json_array();
-    HS_SCOPED(hs_run_free) hs_run run = {0};
-    HS_TRY(lows != NULL ? hs_run_create(model, &run, error) : HS_OUT_OF_MEMORY(error));
-    HS_TRY(suggest(&run, lows, control, list, error));
-    return hs_outcome_commit(outcome, NULL, json_pack("{sO}", "controllers", list), true, error);
+    HS_TRY(given->site.weather == NULL ? suggest_for(copy, control, list, error) : HS_OK);
+    for (size_t i = 0; given->site.weather != NULL && i < 2; i++) {
+        HS_TRY(hs_scenario_override(copy, "site.start", i == 0 ? "hottest" : "coldest", ORIGIN, error));
+        HS_TRY(suggest_for(copy, control, list, error));
+    }
+    bool has_fans = false;
+    for (size_t i = 0; i < given->stage_count; i++) {
+        has_fans = has_fans || (given->stages[i].role == HS_REJECTS_HEAT &&
+                                hs_controller_spec_of(given->stages[i].group) != NULL);
+    }
+    if (given->site.weather == NULL && has_fans) {
+        hs_notes_add(&result->outcome.warnings, "there is no `site.weather`, so gains for fans hold on the "
+                                                "design day only; in cold air they must be far lower");
+    }
+    return hs_outcome_commit(&result->outcome, NULL, json_pack("{sO}", "controllers", list), true, error);
 }
 
 void hs_tune_result_free(hs_tune_result *result) {

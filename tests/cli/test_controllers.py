@@ -75,8 +75,12 @@ def test_an_unstable_plant_that_nothing_disturbs_does_not_pass_in_silence(heatso
     unstable = OPEN_LOOP | {"sensor.lag": "10 s", "sensor.dead_time": "4 s", "chiller.gain": f"{110 * gain} %/K",
                             "require.supply_limit": "true"}
     assert "once disturbed, would hunt" in run(heatsoak, unstable | {"limit": "30 C"}, verdict="pass").reasons
+    masked = unstable | {"limit": "30 C", "chiller.gain": f"{300 * gain} %/K", "chiller.dead_band": "0.1 K"}
+    assert "once disturbed, would hunt" in run(heatsoak, masked, verdict="pass").reasons
     small = unstable | {"volume": "0.5 m3", "limit": "18.5 C"}
     assert "would pass its limit" in run(heatsoak, small, verdict="inconclusive").reasons
+    year = heatsoak.json("year", *plant_bench.arguments(heatsoak, small), "--set=year.duration=2 h", "--no-output", status=1)
+    assert year["verdict"] == "inconclusive" and "controllers are averaged" in year["reasons"][0]
 
 
 def test_a_plant_that_hunts_within_its_limits_passes_and_says_so(heatsoak):
@@ -89,6 +93,11 @@ def test_the_swing_of_a_training_job_is_not_hunting(heatsoak):
     swings = POD + 'jobs = { a = { on = "pods.main"; step = "40 s"; comm_power = 0.2; compute_fraction = 0.5; }; };'
     done = run(heatsoak, PI | {"pods.main.sensor.noise": "0.2 K"}, text=swings)
     assert np.ptp(done("pod_outlet_temperature")[-100:]) > 1 and not done.summary["hunting"]
+
+
+def test_nor_is_the_noise_of_a_sensor(heatsoak):
+    done = pod(heatsoak, PI | {"duration": "1 h", "pods.main.sensor.noise": "0.5 K"})
+    assert np.ptp(done("pod_outlet_temperature")) > 0.3 and not done.summary["hunting"]
 
 
 def test_nor_is_that_of_a_flow_which_follows_the_job(heatsoak):
@@ -198,6 +207,15 @@ def test_tune_finds_the_plant_and_its_gains_do_not_hunt(heatsoak):
     done = run(heatsoak, sensed | {"chiller.gain": f"{100 * tuned['gain']} %/K"}, STEP)
     assert np.abs(done("outlet_temperature")[180:] - 17).max() < 0.02 and done("outlet_temperature").min() > 16.85
     assert run(heatsoak, sensed | {"chiller.gain": f"{120 * tuned['ultimate_gain']} %/K"}, STEP).summary["hunting"]
+
+
+def test_fans_are_tuned_for_the_coldest_air(heatsoak):
+    def gain(settings):
+        words = plant_bench.arguments(heatsoak, {"supply": "42 C", "limit": "45 C", "dry_cooler.count": 1} | settings)
+        return next(one["gain"] for one in heatsoak.json("tune", *words)["controllers"] if "dry_cooler" in one["path"])
+
+    # The slope goes with entering water less air: 52 - 35 K on the design day, and over 60 K in a frost.
+    assert gain({"site.weather": "greensboro"}) < gain({}) * 17 / 60
 
 
 def test_fit_recovers_gains_from_the_closed_form_of_a_step_test(heatsoak):

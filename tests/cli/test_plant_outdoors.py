@@ -41,6 +41,10 @@ def test_one_point_is_met_exactly_and_points_that_disagree_are_named(heatsoak, k
     assert "rating[1]: the fit leaves the water 1.5 K colder" in both.warnings
 
 
+def test_points_at_low_speeds_alone_get_a_warning(heatsoak):
+    assert "flat out is a guess" in steady(heatsoak, FLAT_OUT, text=rated(point(1, 0.2))).warnings
+
+
 @pytest.mark.parametrize("warmer_K, settings, words", [
     (0, {"dry_cooler.approach": "5 K"}, "give this or `rating`"), (15, {}, "impossible rating"),
     (0, {"dry_cooler.rated_coolant": "oil"}, "oil")])

@@ -33,6 +33,7 @@ static const setting_option SETTINGS[] = {
     {"--size-between", "sweep.size_between", .is_list = true},
     {"--worst-hour", "sweep.worst_hour", .value = "true"},
     {"--year", "sweep.study", .value = "year"},
+    {"--risk", "sweep.study", .value = "risk"},
     {"--weather", .path = "site.weather"},
     {"--full", "sweep.full", .value = "true"},
     {"--record", "sweep.record", .is_list = true},
@@ -117,6 +118,9 @@ static hs_status rerun_case(hs_call *call, hs_error *error) {
     if (result.study == HS_STUDY_SIZE) {
         return hs_call_answer_size(call, &result.size, status, error);
     }
+    if (result.study == HS_STUDY_RISK) {
+        return hs_call_answer_risk(call, &result.risk, status, error);
+    }
     return result.study == HS_STUDY_YEAR ? hs_call_answer_year(call, &result.year, status, error)
                                          : hs_call_answer_run(call, &result.run, status, error);
 }
@@ -130,9 +134,11 @@ static hs_status run_sweep(hs_call *call, hs_error *error) {
         !hs_call_has(call, "--slurm")) {
         return HS_REFUSE(error, "--tasks, --tasks-at-once and --sbatch go with --slurm");
     }
-    if (hs_call_has(call, "--year") && (hs_call_has(call, "--size") || hs_call_has(call, "--size-setting"))) {
+    if (hs_call_has(call, "--year") + hs_call_has(call, "--risk") +
+            (hs_call_has(call, "--size") || hs_call_has(call, "--size-setting")) >
+        1) {
         return HS_REFUSE(error,
-                         "each case is either sized or run for a year; give --size or --year, but not both");
+                         "each case is sized, run for a year or judged for risk; give one of --size, --year and --risk");
     }
     return hs_call_has(call, "--case") ? rerun_case(call, error) : sweep_cases(call, error);
 }
@@ -190,7 +196,8 @@ const hs_command hs_command_sweep = {
         HS_OPTION("--size-setting", .value = "PATH", .help = "Find the limit of this setting in each case"),
         HS_OPTION("--size-between", .value = "A B", .help = "The ends of that search"),
         HS_FLAG("--worst-hour", "Size each case at the worst hour of its weather"),
-        HS_FLAG("--year", "Run each case for a year of weather"), &hs_option_weather,
+        HS_FLAG("--year", "Run each case for a year of weather"),
+        HS_FLAG("--risk", "Find each case's yearly loss and cost, and compare them"), &hs_option_weather,
         HS_FLAG("--full",
                 "Keep each case's events, and find its margins in seconds, which takes further runs"),
         HS_OPTION("--record", .value = "SIGNAL", .repeats = true, .help = "Keep this signal for every case"),

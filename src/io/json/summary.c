@@ -14,7 +14,7 @@ static json_t *field_json(const hs_summary_field *field, const void *item) {
     return field->type == HS_FIELD_FLAG ? json_boolean(value > 0) : json_integer(llround(value));
 }
 
-static json_t *item_json(const hs_summary_part *part, const void *item) {
+json_t *hs_summary_part_json(const hs_summary_part *part, const void *item) {
     json_t *object = json_object();
     for (size_t i = 0; i < part->field_count; i++) {
         hs_json_set(object, part->fields[i].key, field_json(&part->fields[i], item));
@@ -28,9 +28,9 @@ static json_t *part_json(const hs_summary *summary, hs_summary_part_id id) {
     const void *item = NULL;
     for (size_t i = 0; (item = hs_summary_item(summary, id, i)) != NULL; i++) {
         if (part->named) {
-            hs_json_set(items, hs_summary_item_name(item), item_json(part, item));
+            hs_json_set(items, hs_summary_item_name(item), hs_summary_part_json(part, item));
         } else {
-            (void)json_array_append_new(items, item_json(part, item));
+            (void)json_array_append_new(items, hs_summary_part_json(part, item));
         }
     }
     return items;
@@ -52,7 +52,7 @@ void hs_summary_json_add_overturnings(json_t *json, const hs_summary *summary) {
 }
 
 json_t *hs_summary_json(const hs_summary *summary) {
-    json_t *json = item_json(&hs_summary_parts[HS_PART_RUN], summary);
+    json_t *json = hs_summary_part_json(&hs_summary_parts[HS_PART_RUN], summary);
     for (hs_summary_part_id id = HS_PART_RUN + 1; id < HS_SUMMARY_PARTS; id++) {
         hs_json_set(json, hs_summary_parts[id].key, part_json(summary, id));
     }

@@ -173,7 +173,7 @@ hs_status hs_case_table_from_json(json_t *json, hs_case_table *table, hs_error *
                     &table->interval_s, "duration_s", &table->duration_s, "columns", &columns, "traces",
                     &traces) != 0 ||
         strlen(fingerprint) + 1 != sizeof table->fingerprint.text ||
-        !read_count(json, "study", HS_STUDY_YEAR + 1, &study) ||
+        !read_count(json, "study", HS_STUDY_RISK + 1, &study) ||
         !read_count(json, "total", HS_MOST_CASES + 1, &table->total) ||
         !read_count(json, "samples", table->total + 1, &table->samples) ||
         !read_count(json, "shards", table->total + 1, &table->shards) ||

@@ -9,6 +9,7 @@
 hs_describer hs_describe_run;
 hs_describer hs_describe_overlay; /* of its `runs` */
 hs_describer hs_describe_size;
+hs_describer hs_describe_risk;
 hs_describer hs_describe_tuning;
 hs_describer hs_describe_year;  /* with any `starts` of its ride-through, each like the worst */
 hs_describer hs_describe_sweep; /* with the `labels` of its columns and its first `cases`: see cases.h */
@@ -20,6 +21,9 @@ void hs_describe_lab_run(json_t *answer);
 
 /* "39.9 m3 to 41.28 m3" for one of a fit's `settings`, or why it has no interval. A JSON string. */
 json_t *hs_fitted_interval(const hs_medium *medium, const json_t *setting);
+
+/* A part of a sweep of risks. */
+hs_describer hs_describe_designs;
 
 /* Parts of a run. */
 hs_describer hs_describe_headlines;

@@ -318,10 +318,11 @@ static void add_listing(hs_sheet *sheet, json_t *facts, json_t *cases) {
 void hs_describe_sweep(hs_sheet *sheet, json_t *facts) {
     json_t *ranking = hs_fact(facts, "ranking");
     json_t *groups = hs_fact(facts, "statistics");
-    const bool plain = json_array_size(ranking) + json_array_size(groups) == 0;
+    const bool of_risks = hs_fact(facts, "designs.0") != NULL;
+    const bool plain = json_array_size(ranking) + json_array_size(groups) == 0 && !of_risks;
     const char *of_years = hs_fact_is(facts, "study", "year") ? "Sweep of years" : "Sweep";
     hs_describe_opening(sheet, facts, hs_fact_is(facts, "study", "size") ? "Sweep of sizings" : of_years);
-    add_counts(sheet, facts);
+    (of_risks ? hs_describe_designs : add_counts)(sheet, facts);
     add_cautions(sheet, facts);
     if (json_is_object(hs_fact(facts, "tier"))) {
         add_tier(sheet, hs_fact(facts, "tier"));

@@ -16,7 +16,8 @@ static const struct {
 } KINDS[] = {{"run", hs_describe_run},
              {"size", hs_describe_size},
              {"sweep", hs_describe_sweep},
-             {"year", hs_describe_year}};
+             {"year", hs_describe_year},
+             {"risk", hs_describe_risk}};
 
 static hs_describer *describer_of(const char *kind) {
     for (size_t i = 0; i < HS_COUNT_OF(KINDS); i++) {
@@ -61,7 +62,8 @@ static hs_status read_result(json_t *json, const hs_result *result, size_t shari
                          result->path, result->kind);
     }
     if (describer_of(result->kind) == NULL) {
-        return HS_REFUSE(error, "%s is the result of `%s`; a report needs that of run, size, sweep or year",
+        return HS_REFUSE(error,
+                         "%s is the result of `%s`; a report needs that of run, size, sweep, year or risk",
                          result->path, result->kind);
     }
     hs_json_set_text(json, "kind", result->kind);

@@ -103,6 +103,13 @@ static hs_distribution_kind distribution_in(const char *text) {
     return kind;
 }
 
+/* `site.start` is a text, which may be a time into the weather. */
+static const hs_parameter START = {.key = "start",
+                                   .type = HS_TYPE_NUMBER,
+                                   .quantity = HS_DURATION,
+                                   .allowed = {0, HS_MOST_DAYS * 86400.0},
+                                   .help = "Where in the weather file the run starts, from its beginning."};
+
 static hs_status read_distribution(hs_axis *axis, hs_distribution_kind kind, char *text, hs_arena *arena,
                                    hs_error *error) {
     char *inside = text + strcspn(text, "(") + 1;
@@ -110,6 +117,10 @@ static hs_status read_distribution(hs_axis *axis, hs_distribution_kind kind, cha
     axis->sampled = true;
     if (kind == HS_CHOICE) {
         return read_list(axis, inside, arena, error);
+    }
+    if (strcmp(axis->variable.identity, "site.start") == 0) {
+        axis->variable.parameter = &START;
+        axis->variable.given = (hs_value){NAN, NULL};
     }
     if (!hs_variable_is_numeric(&axis->variable)) {
         return HS_REFUSE(error, "this is not a number; draw it from choice(A,B,C)");

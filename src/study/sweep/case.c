@@ -4,6 +4,7 @@
 #include "io/json/json.h"
 #include "io/json/summary.h"
 #include "study/parallel.h"
+#include "study/risk/risk.h"
 #include "study/scoped.h"
 #include "study/simulate.h"
 #include "study/size/size.h"
@@ -173,6 +174,16 @@ static hs_status study(const hs_sweep_plan *plan, const hs_case_change *change, 
         HS_TRY(hs_study_size(scenario, &(hs_size_options){plan->question, .quick = true}, control, &sized,
                              error));
         *json = json_incref(sized.outcome.json);
+        return HS_OK;
+    }
+    if (plan->table.study == HS_STUDY_RISK) {
+        HS_SCOPED(hs_risk_result_free) hs_risk_result risk;
+        HS_TRY(hs_study_risk(scenario, &(hs_risk_options){0}, control, &risk, error));
+        *json = json_incref(risk.outcome.json);
+        hs_json_set_text(*json, "verdict", hs_verdict_name(HS_VERDICT_NONE));
+        hs_json_set(
+            *json, "worst_cause",
+            json_incref(json_object_get(json_array_get(json_object_get(*json, "causes"), 0), "cause")));
         return HS_OK;
     }
     if (plan->table.study == HS_STUDY_YEAR) {

@@ -7,6 +7,7 @@
 #include "io/json/json.h"
 #include "io/result/format.h"
 #include "model/places.h"
+#include "study/risk/json.h"
 #include "study/year/json.h"
 
 static const char *const RUN_HEADLINES =
@@ -14,6 +15,8 @@ static const char *const RUN_HEADLINES =
     "loops.over_limit_s loops.tank_charge_min loops.margin_s jobs.gpu_hours_lost jobs.money_lost ";
 static const char *const YEAR_HEADLINES =
     " pue wue_L_kWh facility_energy_kWh cost gpu_margin_K loops.chiller_hours ";
+
+static const char *const RISK_HEADLINES = " gpu_hours_lost_per_year breaches_per_year total_cost_per_year ";
 
 static hs_status add_simple(hs_case_table *table, const char *name, hs_case_role role, hs_cell_type type,
                             const char *description, hs_error *error) {
@@ -77,8 +80,10 @@ static bool is_headline(const hs_sweep_plan *plan, const hs_summary_part *part, 
     hs_text text = hs_text_in(spaced, sizeof spaced);
     hs_text_add(&text, " %s%s%s ", part->key != NULL ? part->key : "", part->key != NULL ? "." : "", key);
     const bool of_gpus = strstr(key, "gpu") != NULL || strstr(key, "throttle") != NULL;
+    const char *const headlines[] = {
+        [HS_STUDY_RUN] = RUN_HEADLINES, [HS_STUDY_YEAR] = YEAR_HEADLINES, [HS_STUDY_RISK] = RISK_HEADLINES};
     return (plan->model->pod_kind_count > 0 || !of_gpus) &&
-           strstr(plan->table.study == HS_STUDY_YEAR ? YEAR_HEADLINES : RUN_HEADLINES, spaced) != NULL;
+           strstr(headlines[plan->table.study], spaced) != NULL;
 }
 
 /* A margin that was not sought has no column, where an empty cell would read as an unlimited one. */
@@ -118,6 +123,13 @@ static hs_status add_fields(hs_sweep_plan *plan, const hs_summary_part *part, co
 }
 
 static hs_status add_summary(hs_sweep_plan *plan, hs_error *error) {
+    if (plan->table.study == HS_STUDY_RISK) {
+        HS_TRY(add_simple(&plan->table, "verdict", HS_ROLE_RESULT, HS_CELL_TEXT,
+                          "none, since a risk is not judged", error));
+        HS_TRY(add_simple(&plan->table, "worst_cause", HS_ROLE_RESULT, HS_CELL_TEXT,
+                          "The first of the causes", error));
+        return add_fields(plan, &hs_risk_part, NULL, error);
+    }
     HS_TRY(plan->table.study == HS_STUDY_YEAR ? add_fields(plan, &hs_year_part, NULL, error) : HS_OK);
     HS_TRY(add_fields(plan, &hs_summary_parts[HS_PART_RUN], NULL, error));
     for (const hs_summary_part *part = hs_summary_parts; part < hs_summary_parts + HS_SUMMARY_PARTS; part++) {

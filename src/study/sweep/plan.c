@@ -61,6 +61,10 @@ static hs_status check_keys(const hs_sweep_plan *plan, hs_error *error) {
     } keys[] = {
         {"failures", spec->failures > 0 && spec->study == HS_STUDY_YEAR,
          "a year is simulated without faults"},
+        {"failures", spec->failures > 0 && spec->study == HS_STUDY_RISK,
+         "`risk` fails the equipment itself, by its rates"},
+        {"maintenance", reviews && spec->study == HS_STUDY_RISK,
+         "`risk` goes by the equipment's own `maintenance`"},
         {"maintenance", reviews && spec->study == HS_STUDY_YEAR,
          "a year is simulated without faults; name a unit in `out_of_service` instead"},
         {"maintenance", reviews && spec->maintenance + spec->failures == 0,

@@ -8,6 +8,7 @@
 #include "io/result/sweep_file.h"
 #include "study/parallel.h"
 #include "study/scoped.h"
+#include "study/sweep/designs.h"
 #include "study/sweep/idle_inputs.h"
 #include "study/sweep/ranking.h"
 #include "study/sweep/statistics.h"
@@ -139,6 +140,9 @@ static hs_status sum_up(hs_sweep_result *result, json_t *summary, hs_notes *warn
     HS_TRY(add_counts(result, summary, warnings, error));
     HS_TRY(hs_warn_of_idle_grid(result->journal, warnings, error));
     HS_TRY(hs_sweep_judge_tier(result->journal, summary, error));
+    HS_TRY(table->study == HS_STUDY_RISK && table->shards == 1
+               ? hs_sweep_compare_designs(result->journal, summary, error)
+               : HS_OK);
     hs_json_set(summary, "ranking", ranked ? json_array() : json_null());
     hs_json_set(summary, "statistics", sampled ? json_array() : json_null());
     hs_json_set(summary, "warnings", hs_json_notes(warnings));

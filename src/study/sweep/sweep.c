@@ -135,6 +135,9 @@ hs_status hs_study_case(const hs_scenario *scenario, const hs_case_options *opti
         return hs_study_size(made, &(hs_size_options){plan.question, .output = output}, control,
                              &result->size, error);
     }
+    if (result->study == HS_STUDY_RISK) {
+        return hs_study_risk(made, &(hs_risk_options){output}, control, &result->risk, error);
+    }
     return result->study == HS_STUDY_YEAR
                ? hs_study_year(made, &(hs_year_options){.output = output}, control, &result->year, error)
                : hs_study_run(made, &(hs_run_options){.output = output}, control, &result->run, error);
@@ -145,4 +148,5 @@ void hs_case_result_free(hs_case_result *result) {
     hs_run_result_free(&result->run);
     hs_size_result_free(&result->size);
     hs_year_result_free(&result->year);
+    hs_risk_result_free(&result->risk);
 }

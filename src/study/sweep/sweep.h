@@ -2,6 +2,7 @@
 #ifndef HS_STUDY_SWEEP_SWEEP_H
 #define HS_STUDY_SWEEP_SWEEP_H
 
+#include "study/risk/risk.h"
 #include "study/run.h"
 #include "study/size/size.h"
 #include "study/sweep/result.h"
@@ -30,10 +31,11 @@ typedef struct {
 
 typedef struct {
     hs_notes warnings;   /* of the sweep as a whole */
-    hs_study_kind study; /* which of these three it fills */
+    hs_study_kind study; /* which of these it fills */
     hs_run_result run;
     hs_size_result size;
     hs_year_result year;
+    hs_risk_result risk;
 } hs_case_result;
 
 /* One case in full detail, as its own study gives it. */

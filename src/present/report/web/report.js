@@ -4,7 +4,7 @@
 
 (() => {
   const results = Page.data.runs.map(packed => new Result(packed));
-  const kinds = {run: RunCharts, size: SizeCharts, sweep: SweepCharts, year: YearCharts};
+  const kinds = {run: RunCharts, size: SizeCharts, sweep: SweepCharts, year: YearCharts, risk: {drawings: () => ({})}};
 
   /* Each scenario file once, however many of the results share it. */
   function scenarios() {
