@@ -54,11 +54,13 @@ static bool holds_slug(hs_pipe *pipe, double ahead_C, double behind_C) {
     return hs_column_warmest_C(hs_pipe_plug(pipe)) > hs_max(ahead_C, behind_C) + SLUG_K;
 }
 
-double hs_pipes_longest_step_s(hs_pipes *pipes, const hs_pipes_step *step, double step_s) {
-    return step->parcels > SLUG_PARCELS_IN_A_STEP &&
-                   (holds_slug(&pipes->supply_side, pipes->supply_side.stirred_C, step->outlet_C) ||
-                    holds_slug(&pipes->return_side, pipes->inlet_C,
-                               hs_max(pipes->return_side.stirred_C, return_end_C(step))))
+double hs_pipes_longest_step_s(hs_pipes *pipes, const hs_pipes_step *step, double step_s, bool settled) {
+    if (step->parcels <= SLUG_PARCELS_IN_A_STEP) {
+        return INFINITY;
+    }
+    const bool in_return = !settled && holds_slug(&pipes->return_side, pipes->inlet_C,
+                                                  hs_max(pipes->return_side.stirred_C, return_end_C(step)));
+    return in_return || holds_slug(&pipes->supply_side, pipes->supply_side.stirred_C, step->outlet_C)
                ? step_s * SLUG_PARCELS_IN_A_STEP / step->parcels
                : INFINITY;
 }

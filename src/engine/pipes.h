@@ -25,8 +25,9 @@ static inline hs_affine hs_pipes_return(const hs_pipes_step *step, double heat_W
 /* These need the temperatures and the heat that have been solved for. */
 double hs_pipes_change_K(const hs_pipes_step *step);
 
-/* The longest step that does not mix a warm slug with the water on both sides of it, and so hide its peak. */
-double hs_pipes_longest_step_s(hs_pipes *pipes, const hs_pipes_step *step, double step_s);
+/* The longest step that does not mix a warm slug with the water on both sides of it, and so hide its peak.
+ * While all is `settled`, the return's are only the load's ripple. */
+double hs_pipes_longest_step_s(hs_pipes *pipes, const hs_pipes_step *step, double step_s, bool settled);
 void hs_pipes_commit(hs_pipes *pipes, const hs_pipes_step *step);
 
 double hs_pipes_stored_J(hs_pipes *pipes, const hs_pipe_design *pipe);

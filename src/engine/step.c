@@ -121,15 +121,18 @@ static hs_time longest_for_pipes(const hs_engine *engine) {
     double longest_s = INFINITY;
     for (size_t i = 0; step_s > 1 && i < engine->model->circuit_count; i++) {
         longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.circuits[i].pipes,
-                                                              &engine->step.circuits[i].pipes, step_s));
+                                                              &engine->step.circuits[i].pipes, step_s,
+                                                              engine->fidelity.settled));
     }
     for (size_t i = 0; step_s > 1 && i < engine->model->pod_kind_count; i++) {
-        longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.branches[i],
-                                                              &engine->step.branches[i], step_s));
+        longest_s =
+            hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.branches[i], &engine->step.branches[i],
+                                                      step_s, engine->fidelity.settled));
     }
     for (size_t i = 0; step_s > 1 && i < engine->model->loop_count; i++) {
         longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.loops[i].pipes,
-                                                              &engine->step.loops[i].pipes, step_s));
+                                                              &engine->step.loops[i].pipes, step_s,
+                                                              engine->fidelity.settled));
     }
     return isfinite(longest_s) ? rung_under(hs_max(longest_s, 1)) : HS_NEVER;
 }

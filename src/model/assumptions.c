@@ -214,6 +214,8 @@ static const struct {
     {"tank", "charge", .holds = holds_cold},
     {"site", "dry_bulb", .holds = has_loops},
     {"site", "", .holds = has_coolers},
+    {"power", "outage_", .switched_by = "outage_rate"},
+    {"power", "sag_", .switched_by = "sag_rate"},
     {"power", "ups_capacity", .switched_by = "ups_no_load_loss"},
     {"power", "ups_efficiency", .holds = takes_losses},
     {"power", "ups_no_load_loss", .holds = takes_losses},

@@ -57,7 +57,7 @@
 #define FEED(value) {CHOICE("feed", wiring.feed, hs_feed_names), ASSUMED(value), .help = "The supply that it runs on."}
 #define TRANSFER(...) {DELAY("transfer", wiring.transfer_s), __VA_ARGS__, .help = "The break in going over to `backup`; none with dual cords."}
 #define LOAD_STEP(...) {COUNT("load_step", wiring.load_step, 1, 100), __VA_ARGS__, .help = "With which of its loads the generator takes it on; see `power.load_step_time`."}
-#define TRANSFER_FAILURE {SHARE("transfer_failure", wiring.transfer_failure), UNSET, .help = "For `risk`: the chance that it does not go over to `backup` when it should."}
+#define TRANSFER_FAILURE {SHARE("transfer_failure", wiring.transfer_failure), UNSET, .help = "For `risk`: the chance that its switch does not go over to `backup`. Dual cords, with no `transfer` time, have none."}
 #define WIRING(feed) FEED(feed), BOARDS, TRANSFER_FAILURE, TRANSFER(BEST_CASE("0 s", "4 s", ASSUMED)), LOAD_STEP(BEST_CASE("1", "2", ASSUMED))
 #define IT_WIRING BOARDS, TRANSFER_FAILURE, TRANSFER(NEUTRAL("0 s"))
 

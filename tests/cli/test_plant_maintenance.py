@@ -44,7 +44,7 @@ def test_a_generator_that_is_out_leaves_only_the_ups(heatsoak):
 def test_coolers_that_are_out_give_a_warmer_steady_supply(heatsoak):
     """The rest take three quarters of what all would, from a return 10 K over the supply."""
     coolers = {"limit": "30 C", "site.dry_bulb": "12 C", "site.wet_bulb": "8 C", "dry_cooler.count": 4,
-               "dry_cooler.approach": "6 K"}
+               "dry_cooler.approach": "6 K", "dry_cooler.viscosity_exponent": 0}
     result = run(heatsoak, coolers | without("loops.a.dry_cooler[3]"))
     assert_at_rest(result)
     assert result("supply_temperature", 0) == approx(12 + 16 / 0.75 - 10, abs=0.1)

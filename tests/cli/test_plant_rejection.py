@@ -6,7 +6,8 @@ from plant_bench import BARE, CHILLER, STREAM_W_K, arguments, change, event, out
 from pytest import approx
 
 # With a set point that cannot be reached, the fans run flat out and the supply shows the approach.
-DRY = {"dry_cooler.approach": "6 K", "supply": "30 C", "limit": "90 C"}
+# The closed forms below have a film that does not change with the water's temperature.
+DRY = {"dry_cooler.approach": "6 K", "dry_cooler.viscosity_exponent": 0, "supply": "30 C", "limit": "90 C"}
 TOWER = {"tower.approach": "4 K", "supply": "20 C", "limit": "90 C"}
 LATENT_M3_J = 1.5e-3 / 3.6e6
 
@@ -136,7 +137,7 @@ def test_wetted_pads_cool_the_air_and_use_water(heatsoak, above, cooled_K):
 
 
 def test_a_tower_evaporates_and_blows_down(heatsoak):
-    result = run(heatsoak, TOWER | {"tower.cycles": 3, "duration": "1 h"})
+    result = run(heatsoak, TOWER | {"tower.cycles": 3, "tower.latent_share": 1, "duration": "1 h"})
     assert result.loop["water_m3"] == approx(1.5 * 1.5, rel=1e-3)
 
 

@@ -270,7 +270,7 @@ def test_the_result_is_a_table_with_trajectories(heatsoak):
     (["--vary", f"{RESTART}=weibull(2s,1)", "--samples", 4], "write a distribution as"),
     (["--failures", 1, "--failures-of", "pods"], "no equipment to trip"),
     ([*GRID, "--failure-at", "1s"], "needs `failures`"),
-    ([*GRID, "--size", "--year"], "not both"),
+    ([*GRID, "--size", "--year"], "give one of"),
     ([*GRID, "--record", "gpu_temperature"], "too fine"),
     ([*GRID, "--case", 8], "from 0 to 7"),
     ([*GRID, "--shard", "4/4"], "from 0 to N - 1"),

@@ -95,7 +95,7 @@ def mean_energy_J(path, duration_s):
 
 
 def check_the_hall_on_a_trace(heatsoak, root, trace, weather):
-    summary = heatsoak.json("run", root / "scenarios" / "hall-24mw.cfg", "--no-output",
+    summary = heatsoak.json("run", root / "scenarios" / "hall-24mw.cfg", "--no-output", "--quick",
                             "--set", f"site.weather={weather}", "--set", "site.start=hottest",
                             "--set", f"jobs.train.trace={trace}", "--set", "jobs.train.trace_full_power=700 W")
     assert summary["gpus_throttled"] == 0 and summary["energy_residual"] < 1e-9

@@ -13,6 +13,9 @@ def measure(bench: Bench) -> Iterator[Row]:
     yield Row("The shipped hall: `sweep` on one core", 1 / hall_s, "cases/s", at_least=100)
     matrix = bench.heatsoak("sweep", HALL, "--maintenance", 1, "--failures", 1, "-j", 1)
     yield Row("The shipped hall: its Tier matrix on one core", matrix.seconds, "s", at_most=60)
+    risk = bench.heatsoak("risk", HALL, "-j", 2)
+    yield Row("The shipped hall: `risk` to 10 % on two cores", risk.seconds, "s", at_most=60)
+    yield Row("The shipped hall: `risk`, memory", risk.megabytes, "MB", at_most=300)
     for name, scenario in (("The shipped hall", HALL), ("The shipped plant", HALL.with_name("plant.cfg"))):
         case = bench.engine(scenario, repeats=30)
         share = case["judging_s"] / (case["seconds"] + case["judging_s"])

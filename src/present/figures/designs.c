@@ -9,7 +9,7 @@ HS_FIGURES(design_table,
     HS_FIGURE("case", "{case}"),
     HS_FIGURE("design", "{words}", HS_LEFT),
     HS_FIGURE("GPU-hours", "{gpu_hours_lost_per_year:amount}"),
-    HS_FIGURE("±", "{gpu_hours_lost_margin:.2g}"),
+    HS_FIGURE("±", "{gpu_hours_lost_margin:amount}"),
     HS_FIGURE("breaches", "{breaches_per_year:.2g}"),
     HS_FIGURE("lost", "{money_lost_per_year:count}"),
     HS_FIGURE("capital", "{capital_per_year:count}"),
@@ -53,6 +53,6 @@ void hs_describe_designs(hs_sheet *sheet, json_t *facts) {
     hs_sheet_table(sheet, NULL, shown, design_table);
     hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT | HS_WRAP, NULL,
                  "  One that is as cheap cannot be told from the cheapest; lower `risk.precision` to part "
-                 "them. No design is both cheaper and safer than one that is unbeaten. "
+                 "them. One that is unbeaten is clearly safer than all that cost less. "
                  "`--case N` gives a design's causes.");
 }

@@ -7,11 +7,12 @@
 #include "study/edit.h"
 
 enum { MOST_IN_TERMINAL = 10 };
+static const double LEAST_SHARE = 5e-4;
 
 // clang-format off
 HS_FIGURES(headlines,
-    HS_FIGURE("GPU-hours lost a year", "{gpu_hours_lost_per_year:amount}", .remark = "± {gpu_hours_lost_margin:.2g}"),
-    HS_FIGURE("Money lost a year", "{money_lost_per_year:amount}", .remark = "± {money_lost_margin:.2g}"),
+    HS_FIGURE("GPU-hours lost a year", "{gpu_hours_lost_per_year:amount}", .remark = "± {gpu_hours_lost_margin:amount}"),
+    HS_FIGURE("Money lost a year", "{money_lost_per_year:amount}", .remark = "± {money_lost_margin:amount}"),
     HS_FIGURE("GPUs throttle", "{throttlings_words}", .remark = "{throttlings_per_year?:.3g} ± {throttlings_margin:.2g} a year"),
     HS_FIGURE("GPUs shut down", "{shutdowns_words}", .remark = "{shutdowns_per_year?:.3g} ± {shutdowns_margin:.2g} a year"),
     HS_FIGURE("A requirement is broken", "{breaches_words}", .remark = "{breaches_per_year?:.3g} ± {breaches_margin:.2g} a year"));
@@ -24,7 +25,7 @@ HS_FIGURES(costs,
 HS_FIGURES(cause_table,
     HS_FIGURE("", "{rank}"),
     HS_FIGURE("GPU-hours", "{gpu_hours_lost_per_year:amount}"),
-    HS_FIGURE("±", "{gpu_hours_lost_margin:.2g}"),
+    HS_FIGURE("±", "{gpu_hours_lost_margin:amount}"),
     HS_FIGURE("share", "{share:%}", HS_BAR),
     HS_FIGURE("shutdowns", "{shutdowns_per_year:.2g}"),
     HS_FIGURE("breaches", "{breaches_per_year:.2g}"),
@@ -61,6 +62,11 @@ static void add_causes(hs_sheet *sheet, json_t *facts) {
                                     hs_fact_number(facts, "gpu_hours_lost_per_year"), NAN));
     }
     size_t unlisted = 0;
+    for (size_t i = json_array_size(causes); i-- > 0;) {
+        const json_t *cause = json_array_get(causes, i);
+        unlisted += fabs(hs_fact_number(cause, "share")) < LEAST_SHARE &&
+                    !(hs_fact_number(cause, "breaches_per_year") > 0) && json_array_remove(causes, i) == 0;
+    }
     while (!sheet->medium.for_page && json_array_remove(causes, MOST_IN_TERMINAL) == 0) {
         unlisted++;
     }

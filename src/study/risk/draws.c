@@ -62,7 +62,7 @@ static hs_incident incident_of(const hs_stratum *stratum, double start_s, double
 
 static size_t timings(const hs_stratum *stratum) {
     if (stratum->second != NULL && stratum->second->kind != HS_ON_DEMAND) {
-        return 3;
+        return 3 + (stratum->weakest_s > 0);
     }
     return stratum->first->spread > 1 ? 2 : 1;
 }
@@ -71,13 +71,13 @@ size_t hs_probe_count(const hs_calendar *calendar, const hs_stratum *stratum) {
     return calendar->trying_count * timings(stratum);
 }
 
-/* A second event comes halfway through a long first, just after a usual one has begun, and just after that
- * has ended. */
+/* A second event comes halfway through a long first, just after a usual one has begun, just after that has
+ * ended, and as its cooling comes back. */
 hs_incident hs_probe(const hs_calendar *calendar, const hs_stratum *stratum, size_t index) {
     const size_t timing = index / calendar->trying_count;
     const double length_s = hs_hazard_length_s(stratum->first, timing == 0 ? PROBED_SHARE : 0.5);
     const double delays_s[] = {length_s / 2, hs_min(LEAD_S, (length_s + stratum->recovery_s) / 2),
-                               length_s + hs_min(4 * LEAD_S, stratum->recovery_s / 2)};
+                               length_s + hs_min(4 * LEAD_S, stratum->recovery_s / 2), stratum->weakest_s};
     return incident_of(stratum, calendar->trying_s[index % calendar->trying_count],
                        LEAD_S + 0.8 * calendar->cycle_s, length_s, delays_s[timing],
                        stratum->second != NULL ? hs_hazard_length_s(stratum->second, PROBED_SHARE) : 0);

@@ -151,8 +151,9 @@ static hs_status add_unit(const lister *self, const hs_failure_mode *mode, doubl
                             "failures are not rare events");
     }
     hs_notes_add(isnan(rate) ? self->unrated : NULL, "%s", name.text);
+    /* It cannot fail while it is under repair. */
     const hs_hazard unit = {HS_BREAKDOWN, NULL,  mode->target,
-                            mode->verb,   units, rate,
+                            mode->verb,   units, rate / (1 + rate * repair_s / HS_YEAR_S),
                             repair_s,     1,     hs_describe(row->kind)->called_in_order};
     HS_TRY(add(self, unit, name.text, mode->verb == HS_DO_STICK ? "sticks" : "fails"));
     HS_TRY(add(

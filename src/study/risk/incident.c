@@ -12,6 +12,10 @@
 static const hs_time RUN_UP = 10 * HS_SECOND;
 static const hs_time LONGEST_STEP = 900 * HS_SECOND;
 
+static const hs_event_kinds FAILED_STARTS = HS_EVENT_BIT(HS_PUMP_START_FAILED) |
+                                            HS_EVENT_BIT(HS_CHILLER_START_FAILED) |
+                                            HS_EVENT_BIT(HS_GENERATOR_START_FAILED);
+
 /* Of a job: its steps and its pauses end on whole microseconds. */
 static const double ROUNDING_S = 0.01;
 
@@ -116,12 +120,12 @@ static bool has_recovered(const hs_monitor *monitor) {
     return well;
 }
 
-static bool has_news(const hs_monitor *monitor) {
-    bool found = false;
+static hs_event_kinds news_of(const hs_monitor *monitor) {
+    hs_event_kinds news = 0;
     for (size_t i = 0; i < monitor->log.count; i++) {
-        found = found || monitor->log.entries[i].event_kind != HS_JOB_CHECKPOINT;
+        news |= HS_EVENT_BIT(monitor->log.entries[i].event_kind);
     }
-    return found;
+    return news & ~HS_EVENT_BIT(HS_JOB_CHECKPOINT);
 }
 
 static hs_status take_stock(const hs_monitor *monitor, double off_gpu_s, hs_harm *harm, hs_error *error) {
@@ -169,11 +173,17 @@ static hs_status follow(hs_run *run, const hs_incident *incident, bool to_the_en
                                            hs_later(latest_news, repaired) + quiet),
                            error));
         off_gpu_s += gpus_off(engine) * hs_seconds(hs_now(engine) - now);
-        latest_news = has_news(&run->monitor) ? hs_now(engine) : latest_news;
+        const hs_event_kinds news = news_of(&run->monitor);
+        aftermath->start_failed = aftermath->start_failed || (news & FAILED_STARTS) != 0;
+        latest_news = news != 0 ? hs_now(engine) : latest_news;
         over = !to_the_end && hs_now(engine) >= repaired + quiet && has_recovered(&run->monitor);
     }
     aftermath->unrecovered = !to_the_end && !over;
     aftermath->end_s = hs_seconds(hs_now(engine));
+    for (size_t i = 0; i < engine->model->loop_count; i++) {
+        aftermath->cooling_back_s = fmax(aftermath->cooling_back_s,
+                                         hs_seconds_or_nan(run->monitor.loops[i].outage.last_deficit_ended));
+    }
     return take_stock(&run->monitor, off_gpu_s, &aftermath->harm, error);
 }
 

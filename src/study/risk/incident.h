@@ -43,9 +43,11 @@ static inline bool hs_is_harmless(const hs_harm *harm) {
 
 typedef struct {
     hs_harm harm;
-    bool struck_idle; /* a rate of running units fell on one that stood, so the incident cannot happen */
-    bool unrecovered; /* a day after the last repair */
+    bool struck_idle;  /* a rate of running units fell on one that stood, so the incident cannot happen */
+    bool start_failed; /* a unit that was to fail on demand was called on */
+    bool unrecovered;  /* a day after the last repair */
     double end_s;
+    double cooling_back_s; /* when a plant last carried its load again; 0 if none ceased to */
 } hs_aftermath;
 
 /* `base` has no events. Without an `end_s`, which is then NaN, the scenario leaves room for the longest

@@ -77,9 +77,9 @@ static void warn(const hs_risk_result *result, hs_notes *warnings) {
     }
     if (strata->unrecovered > 0) {
         hs_notes_add(warnings,
-                     "in %zu of the runs the plant had not recovered a day after the last repair, and later "
-                     "losses are not counted",
-                     strata->unrecovered);
+                     "in %zu of the runs, as when %s, the plant had not recovered a day after the last "
+                     "repair; later losses are not counted",
+                     strata->unrecovered, strata->unrecovered_from);
     }
     if (!strata->precise) {
         hs_notes_add(warnings, "`risk.precision` was not reached in %zu runs; raise `risk.most_runs`",
@@ -111,7 +111,8 @@ static hs_risk_figures sum_up(const hs_risk_result *result, double energy_cost) 
     }
     const bool applies[HS_FIRST_REQUIREMENT] = {has_gpus, priced, has_gpus, has_gpus,
                                                 hs_has_requirements(model->require)};
-    hs_risk_figures figures = {.left_out_rate = hs_strata_untried_rate(strata) + strata->triples_rate,
+    hs_risk_figures figures = {.left_out_rate =
+                                   hs_strata_untried_rate(strata) + hs_strata_triples_rate(strata),
                                .capital = hs_capital(model),
                                .energy_per_year = energy_cost,
                                .runs = strata->runs,

@@ -16,13 +16,15 @@ static const double LEFT_OF_MARGIN = 0.2;
 
 /* ---- Estimates ---- */
 
-/* The worst probe counts as one more deviation, so that harm which no sample has yet met is not taken to be
- * none. */
+/* The worst probe and no harm at all count as two more deviations, so that an outcome which no sample has yet
+ * met is not taken to be impossible. */
 hs_estimate hs_stratum_estimate(const hs_stratum *stratum, size_t measure) {
     double weights = 0;
+    double weights_squared = 0;
     double sum = 0;
     for (const hs_sample *each = stratum->samples; each < stratum->samples + stratum->count; each++) {
         weights += each->weight;
+        weights_squared += hs_square(each->weight);
         sum += each->weight * each->added.of[measure];
     }
     const double mean = hs_ratio(sum, weights, 0);
@@ -30,10 +32,10 @@ hs_estimate hs_stratum_estimate(const hs_stratum *stratum, size_t measure) {
     for (const hs_sample *each = stratum->samples; each < stratum->samples + stratum->count; each++) {
         squares += hs_square(each->weight * (each->added.of[measure] - mean));
     }
-    const double count = (double)stratum->count;
-    const double variance = count > 1 ? squares / hs_square(weights) * count / (count - 1) +
-                                            hs_square((stratum->at_worst.of[measure] - mean) / count)
-                                      : 0;
+    const double unseen = hs_square(stratum->at_worst.of[measure] - mean) + hs_square(mean);
+    const double variance = stratum->count > 0 ? squares / hs_square(weights) +
+                                                     unseen * hs_square(weights_squared / hs_square(weights))
+                                               : 0;
     return (hs_estimate){stratum->rate * mean, hs_square(stratum->rate) * variance};
 }
 
@@ -50,6 +52,14 @@ double hs_strata_untried_rate(const hs_strata *strata) {
     double rate = 0;
     for (size_t i = 0; i < strata->count; i++) {
         rate += strata->items[i].probed ? 0 : strata->items[i].rate;
+    }
+    return rate;
+}
+
+double hs_strata_triples_rate(const hs_strata *strata) {
+    double rate = 0;
+    for (const hs_stratum *each = strata->items; each < strata->items + strata->count; each++) {
+        rate += each->probed && each->occurs ? each->rate * each->third_chance : 0;
     }
     return rate;
 }
@@ -143,7 +153,9 @@ static bool is_worse(const hs_harm *one, const hs_harm *other) {
 static hs_status book(sampler *self, hs_stratum *stratum, const trial *done, hs_error *error) {
     hs_strata *strata = self->strata;
     strata->runs += done->runs;
-    strata->unrecovered += done->aftermath.unrecovered;
+    if (done->aftermath.unrecovered && strata->unrecovered++ == 0) {
+        strata->unrecovered_from = (stratum->second != NULL ? stratum->second : stratum->first)->cause;
+    }
     if (!hs_is_harmless(&done->sample.added) && is_worse(&done->aftermath.harm, &stratum->example_harm)) {
         stratum->example = done->incident;
         stratum->example_harm = done->aftermath.harm;
@@ -163,10 +175,16 @@ static hs_status book(sampler *self, hs_stratum *stratum, const trial *done, hs_
                                       ? done->sample.added.of[i]
                                       : stratum->at_worst.of[i];
     }
+    const bool waits_for_call = stratum->second != NULL && stratum->second->verb == HS_DO_FAIL_START;
+    stratum->occurs = stratum->occurs ||
+                      (!done->aftermath.struck_idle && (done->aftermath.start_failed || !waits_for_call));
     const hs_mishap *first = done->incident.mishaps;
     if (stratum->second == NULL && !done->aftermath.struck_idle) {
         stratum->recovery_s =
             hs_max(stratum->recovery_s, done->aftermath.end_s - first->at_s - first->length_s);
+        stratum->weakest_s = first->length_s <= stratum->first->length_s * (1 + 1e-9)
+                                 ? hs_max(stratum->weakest_s, done->aftermath.cooling_back_s - first->at_s)
+                                 : stratum->weakest_s;
     }
     return HS_OK;
 }
@@ -268,16 +286,18 @@ static hs_status add_pairs(sampler *self, hs_stratum single, hs_error *error) {
             (second->kind != HS_DISTURBANCE && strcmp(second->target, single.first->target) == 0)) {
             continue;
         }
-        HS_TRY(add_stratum(
-            strata,
-            (hs_stratum){
-                .first = single.first, .second = second, .rate = rate, .recovery_s = single.recovery_s},
-            error));
+        HS_TRY(add_stratum(strata,
+                           (hs_stratum){.first = single.first,
+                                        .second = second,
+                                        .rate = rate,
+                                        .recovery_s = single.recovery_s,
+                                        .weakest_s = single.weakest_s},
+                           error));
         /* Two units that fail on one demand are met twice over, once in each order. */
         for (const hs_hazard *third = seconds.items; third < seconds.items + seconds.count; third++) {
             const bool demands = second->kind == HS_ON_DEMAND && third->kind == HS_ON_DEMAND;
-            strata->triples_rate +=
-                rate * chance_of_meeting(third, exposed_s + hs_hazard_mean_length_s(second)) / (1 + demands);
+            strata->items[strata->count - 1].third_chance +=
+                chance_of_meeting(third, exposed_s + hs_hazard_mean_length_s(second)) / (1 + demands);
         }
     }
     return HS_OK;

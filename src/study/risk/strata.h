@@ -17,7 +17,11 @@ typedef struct {
     const hs_hazard *second; /* NULL for a single event */
     double rate;             /* in a year, of all the units that it stands for */
     double recovery_s;       /* after the first's end, in which the plant is still exposed */
+    double weakest_s; /* from the first's start until its cooling is back, and the tanks are lowest; 0 if it
+                         loses none */
+    double third_chance; /* a bound on that of a further event */
     bool probed;
+    bool occurs;      /* in some probe no idle unit was struck, and one that fails on demand was called on */
     hs_harm at_worst; /* the most that a probe added, either way */
     size_t count;
     hs_sample *samples;
@@ -37,8 +41,8 @@ typedef struct {
     size_t unrecovered;
     bool harm_without_faults;
     bool precise;
-    double triples_rate;    /* a bound on that of three events at once */
-    double worst_gpu_hours; /* of any incident */
+    const char *unrecovered_from; /* the first such cause */
+    double worst_gpu_hours;       /* of any incident */
     hs_notes unrated;
     hs_notes borrowed;
 } hs_strata;
@@ -59,9 +63,13 @@ hs_estimate hs_strata_estimate(const hs_strata *strata, size_t measure);
 /* The rate of the pairs that were never tried. */
 double hs_strata_untried_rate(const hs_strata *strata);
 
+/* A bound on that of three events at once. */
+double hs_strata_triples_rate(const hs_strata *strata);
+
 /* Half the width of a 95 % interval. */
 static inline double hs_estimate_margin(hs_estimate estimate) {
-    return 1.96 * sqrt(estimate.variance);
+    const double margin = 1.96 * sqrt(estimate.variance);
+    return margin < 1e-9 * fabs(estimate.mean) ? 0 : margin;
 }
 
 #endif

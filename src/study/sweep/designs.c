@@ -52,8 +52,8 @@ static hs_status enter(void *context, hs_case_row *row, hs_error *error) {
 /* The errors are taken as independent, which overstates them, since designs meet the same draws. */
 static bool beats(const design *one, const design *other) {
     const double safer = other->risk - one->risk;
-    return (one->spent <= other->spent && safer > hypot(one->risk_margin, other->risk_margin)) ||
-           (one->spent < other->spent && safer >= 0);
+    const double margin = hypot(one->risk_margin, other->risk_margin);
+    return (one->spent <= other->spent && safer > margin) || (one->spent < other->spent && safer >= -margin);
 }
 
 hs_status hs_sweep_compare_designs(const hs_journal *journal, json_t *summary, hs_error *error) {
