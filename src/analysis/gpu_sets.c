@@ -1,5 +1,8 @@
 #include "analysis/gpu_sets.h"
 
+#include <stdlib.h>
+
+#include "model/cluster/labels.h"
 #include "model/places.h"
 
 enum { MOST_AT_A_LEVEL = HS_MOST_NODES }; /* nodes in a rack, and so GPUs in a node */
@@ -98,4 +101,25 @@ const char *hs_gpu_set_label(const hs_model *model, const size_t *classes, size_
     whole = whole && write_all(&cover, &scratch, &text);
     hs_arena_free(&scratch);
     return whole ? hs_arena_text(arena, label.text) : NULL;
+}
+
+bool hs_gpu_set_hosts(const hs_model *model, const size_t *classes, size_t count, hs_arena *arena,
+                      const char **hosts) {
+    *hosts = NULL;
+    if (model->names.alias_count == 0) {
+        return true;
+    }
+    bool *chosen = calloc(model->gpu_classes.count, sizeof *chosen);
+    if (chosen == NULL) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        chosen[classes[i]] = true;
+    }
+    hs_text label = {0};
+    bool whole = true;
+    hs_label_gpu_classes(model, chosen, &label);
+    *hosts = hs_label_keep(&label, arena, &whole);
+    free(chosen);
+    return whole;
 }

@@ -8,4 +8,9 @@
    level at which all have some is left out. NULL when memory runs out. */
 const char *hs_gpu_set_label(const hs_model *model, const size_t *classes, size_t count, hs_arena *arena);
 
+/* The hosts that have any of them, as a hostlist; NULL if a map names none. Returns false when memory runs
+ * out. */
+bool hs_gpu_set_hosts(const hs_model *model, const size_t *classes, size_t count, hs_arena *arena,
+                      const char **hosts);
+
 #endif

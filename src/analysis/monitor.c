@@ -217,7 +217,8 @@ static void observe_room(hs_monitor *monitor) {
 /* How far the IT power is over the step's mean, a share of the way through it. */
 static double swing_W(const hs_engine *engine, double share) {
     double sum_W = 0;
-    for (size_t j = 0; engine->step.site->passes_swings && j < engine->model->job_count; j++) {
+    for (size_t i = 0; engine->step.site->passes_swings && i < engine->state.site->queue.active_count; i++) {
+        const size_t j = engine->state.active[i];
         const hs_job_step *job = &engine->step.jobs[j];
         sum_W += hs_swings_within_step(engine, j)
                      ? hs_ratio(job->power_W, job->mean, 0) * hs_swings_excess(engine, j, share)

@@ -5,7 +5,8 @@
 
 #include "analysis/headroom.h"
 #include "analysis/requirements.h"
-#include "engine/gpu/jobs.h"
+#include "engine/gpu/demand.h"
+#include "engine/gpu/queue.h"
 #include "engine/pipes.h"
 
 /* The longest that a run can be. A plant at rest gets there in some twenty steps. */
@@ -105,8 +106,9 @@ static void plan(search *self) {
     self->window = hs_time_from(WINDOW_S + longest_period_s(model));
     self->window_ends = hs_now(engine) + self->window;
     double swing_s = 0;
-    for (size_t j = 0; j < model->job_count; j++) {
-        const hs_job_design *job = &model->jobs[j];
+    for (size_t j = 0; j < model->row_count; j++) {
+        const hs_job_design *job = model->rows[j].design;
+        engine->state.jobs[j].ends_at_s = INFINITY;     /* and so would the rest of a log */
         engine->state.jobs[j].crash_after_s = INFINITY; /* a crash would be a further event */
         swing_s = hs_max(swing_s, job->plan.flows ? 0 : job->plan.spec->step_s);
         if (job->trace == NULL) {
@@ -167,12 +169,23 @@ static void read_plant(search *self, bool close) {
     }
 }
 
-static bool job_is_pending(const hs_engine *engine, size_t index) {
-    const hs_job *job = &engine->state.jobs[index];
-    const hs_job_design *design = &engine->model->jobs[index];
-    const bool starting =
-        (job->phase == HS_JOB_QUEUED || job->phase == HS_JOB_RESTARTING) && job->until > hs_now(engine);
-    return starting || (design->rivals != 0 && hs_job_is_running(job) && !isnan(design->plan.spec->length_s));
+/* Whether some job is to start, restart or be given spares, or to make way for another. */
+static bool jobs_are_pending(const hs_engine *engine) {
+    const hs_model *model = engine->model;
+    bool pending = engine->state.site->queue.arrived < model->row_count;
+    HS_EACH_ACTIVE (index, engine) {
+        const hs_job *job = &engine->state.jobs[*index];
+        pending = pending || job->asked_to_move ||
+                  engine->step.jobs[*index].found.spares_at > hs_now(engine) ||
+                  (job->phase == HS_JOB_RESTARTING && job->until > hs_now(engine));
+        if (hs_job_is_running(job) && !isnan(model->rows[*index].plan.spec->length_s)) {
+            pending = pending || model->rows[*index].design->spares.count > 0;
+            HS_EACH_SET (set, model, model->rows[*index].sets) {
+                pending = pending || model->sets[*set].claims.count > 1;
+            }
+        }
+    }
+    return pending;
 }
 
 static bool any_gpu_is_off(const hs_engine *engine) {
@@ -205,10 +218,7 @@ static bool anything_pending(const search *self) {
         pending = pending || hs_faults_of(engine, circuit->sensor)->drift_K.ends > now ||
                   (hs_has_fault(engine, circuit->unit, HS_DO_LEAK) && !engine->state.circuits[i].low_level);
     }
-
-    for (size_t i = 0; i < model->job_count; i++) {
-        pending = pending || job_is_pending(engine, i);
-    }
+    pending = pending || jobs_are_pending(engine);
     for (size_t i = 0; i < model->loop_count; i++) {
         pending = pending || (!isnan(model->require->ready_within_s) &&
                               self->run->monitor.loops[i].outage.unready_since != HS_NEVER);

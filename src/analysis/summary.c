@@ -174,29 +174,6 @@ static hs_loop_summary sum_up_loop(const hs_monitor *monitor, size_t index, hs_s
         .water_m3 = seen->water_m3};
 }
 
-/* Sums of steps that should cancel leave a few ulps, which are not time lost. */
-static double gpu_hours(double gpus, double seconds) {
-    return fabs(seconds) > 1e-6 ? gpus * seconds / 3600 : 0;
-}
-
-static hs_job_summary sum_up_job(const hs_job_design *design, const hs_job *job) {
-    const hs_job_spec *spec = design->plan.spec;
-    hs_job_summary sums = {
-        .gpus = design->gpus,
-        .steps = spec->kind == HS_TRAINING && spec->trace == NULL ? floor(job->done.steps + 1e-6) : NAN,
-        .started_s = hs_seconds_or_nan(job->started_at),
-        .finished_s = hs_seconds_or_nan(job->finished_at),
-        .energy_J = job->energy_J,
-        .rollbacks = job->rollbacks,
-        .gpu_hours_lost = gpu_hours(design->gpus, hs_job_lost_s(job))};
-    for (int account = HS_LOST_SLOWDOWN; account < HS_JOB_ACCOUNTS; account++) {
-        sums.gpu_hours_lost_to[account] = gpu_hours(design->gpus, job->lost_s[account]);
-    }
-    sums.energy_per_step_J = hs_ratio(job->energy_J, sums.steps, NAN);
-    sums.money_lost = sums.gpu_hours_lost * spec->price;
-    return sums;
-}
-
 static void sum_up_site(const hs_monitor *monitor, hs_summary *summary) {
     const hs_engine *engine = monitor->engine;
     const hs_model *model = engine->model;
@@ -250,8 +227,7 @@ hs_status hs_summarise_figures(const hs_monitor *monitor, hs_summary *summary, h
     sum_up_site(monitor, summary);
     summary->pods = HS_NEW(arena, hs_pod_summary, model->pod_kind_count);
     summary->loops = HS_NEW(arena, hs_loop_summary, model->loop_count);
-    summary->jobs = HS_NEW(arena, hs_job_summary, model->job_count);
-    bool whole = summary->pods != NULL && summary->loops != NULL && summary->jobs != NULL;
+    bool whole = summary->pods != NULL && summary->loops != NULL;
     for (size_t i = 0; whole && i < model->pod_kind_count; i++) {
         summary->pods[summary->pod_count++] = sum_up_pod(monitor, &model->pod_kinds[i], summary);
         whole = (summary->pods[i].name = hs_arena_text(arena, model->pod_kinds[i].group->name)) != NULL;
@@ -260,15 +236,5 @@ hs_status hs_summarise_figures(const hs_monitor *monitor, hs_summary *summary, h
         summary->loops[summary->loop_count++] = sum_up_loop(monitor, i, summary);
         whole = (summary->loops[i].name = hs_arena_text(arena, model->loops[i].group->name)) != NULL;
     }
-    for (size_t i = 0; whole && i < model->job_count; i++) {
-        summary->jobs[summary->job_count++] = sum_up_job(&model->jobs[i], &engine->state.jobs[i]);
-        const hs_job_phase phase = engine->state.jobs[i].phase;
-        if (summary->complete && (phase == HS_JOB_DOWN || phase == HS_JOB_RESTARTING)) {
-            hs_notes_add(&summary->warnings,
-                         "jobs.%s was still down at the end, so its loss is counted only up to then",
-                         model->jobs[i].group->name);
-        }
-        whole = (summary->jobs[i].name = hs_arena_text(arena, model->jobs[i].group->name)) != NULL;
-    }
-    return whole ? HS_OK : HS_OUT_OF_MEMORY(error);
+    return whole ? hs_summarise_jobs(engine, summary, error) : HS_OUT_OF_MEMORY(error);
 }

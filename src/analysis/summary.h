@@ -19,6 +19,7 @@ typedef struct {
     const char *kind;   /* "chiller_start"; for a scheduled event, its verb */
     const char *target; /* "loops.warm.chiller[2]" */
     const char *words;  /* for people: "chiller started" */
+    const char *name;   /* the target by the names of a map, or NULL */
 } hs_summary_event;
 
 /* One kind of pod: the worst of its pods, or their sum. */
@@ -75,15 +76,28 @@ typedef struct {
     double water_m3;
 } hs_loop_summary;
 
+/* One job, or the sum of a log's. */
 typedef struct {
-    const char *name;
+    const char *name; /* of a job in a log, its id */
+    const char *log;  /* these three only for such a job */
+    const char *hosts;
+    size_t line;
+    size_t jobs;
+    size_t jobs_finished;
+    size_t jobs_harmed;
     double gpus;
+    double final_gpus;
     double steps; /* whole ones; NaN for a trace or inference */
     double started_s;
     double finished_s;
+    double queued_s;
     double energy_J;
     double energy_per_step_J;
     size_t rollbacks;
+    size_t spares_taken;
+    double gpu_hours;
+    double gpu_hours_kept;
+    double goodput;
     double gpu_hours_lost;
     double gpu_hours_lost_to[HS_JOB_ACCOUNTS]; /* by hs_job_account; HS_USEFUL is unused */
     double money_lost;
@@ -92,6 +106,7 @@ typedef struct {
 /* GPUs that were held back at about the same time, for the same reason. */
 typedef struct {
     const char *target; /* names them, or the racks or pods that hold them */
+    const char *hosts;  /* a hostlist, or NULL without a map */
     double gpus;
     hs_gpu_mode worst;
     const char
@@ -108,6 +123,9 @@ typedef struct {
     const char *kind;
     const char *target;
     const char *reached; /* the racks in which GPUs were then held back; "" if none */
+    const char *name;    /* these three by the names of a map, or NULL */
+    const char *hosts_exposed;
+    const char *hosts_reached;
     double racks_exposed;
     double gpus_exposed;
     double racks_reached;
@@ -118,6 +136,7 @@ typedef struct {
 /* A GPU well above its rack's median at equal power, when the run ended. */
 typedef struct {
     const char *target;
+    const char *hosts;
     double gpus;
     double excess_K;
 } hs_gpu_outlier;
@@ -149,6 +168,7 @@ typedef struct {
     double first_shutdown_s;
     double gpus_throttled;
     double gpus_shut_down;
+    double goodput;
     double first_power_loss_s; /* when the UPS first ran out */
 
     double room_peak_C; /* these three are NaN for a room of fixed temperature */
@@ -168,6 +188,10 @@ typedef struct {
     hs_loop_summary *loops;
     size_t job_count;
     hs_job_summary *jobs;
+    size_t logged_job_count; /* none but in a full summary */
+    hs_job_summary *logged_jobs;
+    size_t costliest_job_count;
+    hs_job_summary *costliest_jobs;
     size_t event_count;
     hs_summary_event *events; /* in order of time */
     size_t episode_count;

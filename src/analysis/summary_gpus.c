@@ -7,6 +7,7 @@
 #include "analysis/summarise.h"
 #include "base/numeric.h"
 #include "engine/gpu/gpus.h"
+#include "model/cluster/labels.h"
 
 enum { MOST_EPISODES = 24, MOST_FAULTS = 100, MOST_OUTLIERS = 10 };
 
@@ -75,7 +76,8 @@ static bool add_episode(const survey *from, const ranked *ranks, size_t count) {
         episode->peak_C = hs_max(episode->peak_C, own.peak_C);
     }
     episode->target = hs_gpu_set_label(from->engine->model, from->classes, classes, &from->summary->arena);
-    return episode->target != NULL;
+    return episode->target != NULL && hs_gpu_set_hosts(from->engine->model, from->classes, classes,
+                                                       &from->summary->arena, &episode->hosts);
 }
 
 static size_t episode_end(const ranked *ranks, size_t first, size_t count, double together) {
@@ -130,8 +132,8 @@ static bool is_fed_through(const hs_model *model, const hs_target *target, size_
                  hs_target_names(target, (const size_t[]){hs_circuit_pod(circuit), rack->member,
                                                           member / per_node, member % per_node});
     for (size_t i = 0; hs_kind_is_within(target->kind, HS_AT_CDU) && i < circuit->kind->cdu_count; i++) {
-        named = named || (hs_target_has(target, HS_POD_LEVEL, hs_circuit_pod(circuit)) &&
-                          hs_target_has(target, HS_UNIT_LEVEL, hs_circuit_cdu(circuit, i)));
+        named =
+            named || hs_target_takes(target, hs_circuit_pod(circuit), hs_circuit_cdu(circuit, i), HS_NONE);
     }
     return named && circuit->kind == &model->pod_kinds[target->owner];
 }
@@ -147,6 +149,20 @@ static bool lies_downstream(const hs_model *model, const hs_target *target, size
     }
     return target->kind < HS_AT_POD ||
            (loop != HS_NONE && (loop == target->owner || model->loops[loop].plant == target->owner));
+}
+
+static bool name_fault(const survey *from, const hs_event *event, hs_fault_reach *fault) {
+    const hs_model *model = from->engine->model;
+    size_t count = 0;
+    for (size_t i = 0; model->names.alias_count > 0 && i < model->gpu_classes.count; i++) {
+        from->classes[count] = i;
+        count += lies_downstream(model, &event->target, i);
+    }
+    bool whole = hs_gpu_set_hosts(model, from->classes, count, &from->summary->arena, &fault->hosts_exposed);
+    hs_text name = {0};
+    hs_label_event(model, event, &name);
+    fault->name = hs_label_keep(&name, &from->summary->arena, &whole);
+    return whole;
 }
 
 static bool add_fault(const survey *from, const hs_event *event) {
@@ -177,7 +193,9 @@ static bool add_fault(const survey *from, const hs_event *event) {
     }
     fault->target = hs_arena_text(&from->summary->arena, event->spec->target);
     fault->reached = count > 0 ? hs_gpu_set_label(model, from->classes, count, &from->summary->arena) : "";
-    return fault->target != NULL && fault->reached != NULL;
+    return fault->target != NULL && fault->reached != NULL &&
+           hs_gpu_set_hosts(model, from->classes, count, &from->summary->arena, &fault->hosts_reached) &&
+           name_fault(from, event, fault);
 }
 
 static bool find_faults(const survey *from) {
@@ -223,7 +241,8 @@ static bool find_outliers(const survey *from) {
         }
         outlier->target =
             hs_gpu_set_label(from->engine->model, from->classes, end - first, &from->summary->arena);
-        if (outlier->target == NULL) {
+        if (outlier->target == NULL || !hs_gpu_set_hosts(from->engine->model, from->classes, end - first,
+                                                         &from->summary->arena, &outlier->hosts)) {
             return false;
         }
     }

@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "base/numeric.h"
+#include "model/cluster/labels.h"
 #include "model/equipment.h"
 #include "model/places.h"
 
@@ -27,46 +28,68 @@ hs_status hs_log_append(hs_log *log, const hs_log_entry *entries, size_t count, 
     return HS_OK;
 }
 
-static void name_class(const hs_model *model, size_t gpu_class, hs_breadth breadth, hs_text *text) {
-    const hs_node_class *node = &model->nodes[model->gpu_classes.node[gpu_class]];
-    const hs_rack_class *rack = &model->racks[node->rack];
-    if (breadth == HS_ITS_CIRCUITS) {
-        hs_circuit_label(model, rack->circuit, text);
-        return;
-    }
-    hs_rack_label(model, node->rack, text);
-    if (breadth == HS_ITS_NODES && rack->node_count > 1) {
-        hs_index_writer writer = {.text = text};
-        hs_text_add(text, ".node");
-        for (size_t i = 0; i < rack->kind->spec->nodes; i++) {
-            if (rack->node_of[i] == model->gpu_classes.node[gpu_class]) {
-                hs_index_add(&writer, i);
-            }
-        }
-        hs_index_finish(&writer);
-    }
-}
+/* A subject as a target, and by the names of any map. */
+typedef struct {
+    hs_text target;
+    hs_text name;
+} naming;
 
-static void name_rule(const hs_model *model, const hs_subject *subject, hs_text *text) {
-    const hs_rule *rule = &model->rules[subject->index];
-    hs_text_add(text, "%s", hs_group_path(rule->group).text);
-    if (rule->judged_for == HS_OF_LOOP) {
-        hs_text_add(text, " on %s", hs_group_path(model->loops[subject->part].group).text);
-    } else if (rule->judged_for == HS_OF_POD) {
-        hs_text_add(text, " on ");
-        hs_circuit_label(model, subject->part, text);
-    }
-}
-
-static void name_subject(const hs_model *model, const hs_subject *subject, hs_text *text) {
-    if (subject->kind == HS_ABOUT_EVENT) {
-        hs_text_add(text, "%s", model->events[subject->index].spec->target);
-    } else if (subject->kind == HS_ABOUT_GPUS) {
-        name_class(model, subject->index, (hs_breadth)subject->part, text);
-    } else if (subject->kind == HS_ABOUT_RULE) {
-        name_rule(model, subject, text);
+static void name_class(const hs_model *model, hs_owner owner, size_t index, naming *out) {
+    if (owner == HS_OF_POD) {
+        hs_circuit_label(model, index, &out->target);
+        hs_label_unit(model, model->circuits[index].unit, &out->name);
+    } else if (owner == HS_OF_RACK) {
+        hs_rack_label(model, index, &out->target);
+        hs_label_unit(model, model->racks[index].unit, &out->name);
     } else {
-        hs_equipment_label(model, subject->index, subject->kind == HS_ABOUT_UNIT, text);
+        hs_node_label(model, index, &out->target);
+        hs_label_node_class(model, index, &out->name);
+    }
+}
+
+static void name_gpus(const hs_model *model, size_t gpu_class, hs_breadth breadth, naming *out) {
+    const size_t node = model->gpu_classes.node[gpu_class];
+    const size_t rack = model->nodes[node].rack;
+    if (breadth == HS_ITS_CIRCUITS) {
+        name_class(model, HS_OF_POD, model->racks[rack].circuit, out);
+    } else {
+        name_class(model, breadth == HS_ITS_RACKS ? HS_OF_RACK : HS_OF_NODE,
+                   breadth == HS_ITS_RACKS ? rack : node, out);
+    }
+}
+
+static void name_rule(const hs_model *model, const hs_subject *subject, naming *out) {
+    const hs_rule *rule = &model->rules[subject->index];
+    hs_text_add(&out->target, "%s%s", hs_group_path(rule->group).text,
+                rule->judged_for != HS_OF_SITE ? " on " : "");
+    if (rule->judged_for == HS_OF_LOOP) {
+        hs_text_add(&out->target, "%s", hs_group_path(model->loops[subject->part].group).text);
+    } else if (rule->judged_for != HS_OF_SITE) {
+        hs_text_add(&out->name, "%s", out->target.data);
+        const size_t bare = out->name.length;
+        name_class(model, rule->judged_for, subject->part, out);
+        out->name.length = out->name.length > bare ? out->name.length : 0;
+    }
+}
+
+static void name_subject(const hs_model *model, const hs_subject *subject, naming *out) {
+    if (subject->kind == HS_ABOUT_EVENT) {
+        hs_text_add(&out->target, "%s", model->events[subject->index].spec->target);
+        hs_label_event(model, &model->events[subject->index], &out->name);
+    } else if (subject->kind == HS_ABOUT_GPUS) {
+        name_gpus(model, subject->index, (hs_breadth)subject->part, out);
+    } else if (subject->kind == HS_ABOUT_RULE) {
+        name_rule(model, subject, out);
+    } else if (subject->kind == HS_ABOUT_JOB) {
+        const hs_job_row *row = &model->rows[subject->index];
+        hs_equipment_label(model, row->design->unit, false, &out->target);
+        if (row->logged != NULL) {
+            hs_text_add(&out->target, "[%s]", row->logged->id);
+        }
+    } else {
+        hs_equipment_label(model, subject->index, subject->kind == HS_ABOUT_UNIT, &out->target);
+        hs_label_unit(model, subject->index, &out->name);
+        hs_label_part(model->units[subject->index].kind, out->target.data, &out->name);
     }
 }
 
@@ -90,6 +113,12 @@ static void word_entry(const hs_model *model, const hs_log_entry *entry, hs_text
         return;
     }
     hs_text_add(text, "%s", hs_event_kind_words(entry->event_kind));
+    if (entry->event_kind == HS_JOB_SPARES || entry->event_kind == HS_JOB_RESIZE) {
+        hs_text_add(text, "%s%zu%s", entry->event_kind == HS_JOB_SPARES ? ": " : " to ", entry->subject.part,
+                    entry->event_kind == HS_JOB_SPARES ? ""
+                    : entry->subject.part == 1         ? " node"
+                                                       : " nodes");
+    }
     const char *joint = ": ";
     for (unsigned i = 0; entry->event_kind == HS_POLICY_ON && hs_action_names[i] != NULL; i++) {
         if (model->rules[entry->subject.index].spec->actions & (1U << i)) {
@@ -103,7 +132,9 @@ static void word_entry(const hs_model *model, const hs_log_entry *entry, hs_text
 static bool insert_event(hs_summary *summary, hs_summary_event event) {
     event.target = hs_arena_text(&summary->arena, event.target);
     event.words = hs_arena_text(&summary->arena, event.words);
-    if (event.target == NULL || event.words == NULL) {
+    const bool named = event.name != NULL;
+    event.name = named ? hs_arena_text(&summary->arena, event.name) : NULL;
+    if (event.target == NULL || event.words == NULL || (named && event.name == NULL)) {
         return false;
     }
     size_t place = summary->event_count++;
@@ -117,15 +148,20 @@ static bool insert_event(hs_summary *summary, hs_summary_event event) {
 static bool insert_entry(const hs_model *model, const hs_log_entry *entry, hs_summary *summary) {
     hs_path target;
     hs_path words;
-    hs_text target_text = hs_text_in(target.text, sizeof target.text);
+    naming names = {.target = hs_text_in(target.text, sizeof target.text)};
     hs_text words_text = hs_text_in(words.text, sizeof words.text);
-    name_subject(model, &entry->subject, &target_text);
+    name_subject(model, &entry->subject, &names);
     word_entry(model, entry, &words_text);
     const char *kind = entry->event_kind == HS_APPLIED
                            ? hs_verb_names[model->events[entry->subject.index].spec->verb]
                            : hs_event_kind_name(entry->event_kind);
-    return insert_event(summary, (hs_summary_event){hs_seconds(entry->time), entry->event_kind, kind,
-                                                    target.text, words.text});
+    const bool whole =
+        !names.name.cut &&
+        insert_event(summary,
+                     (hs_summary_event){hs_seconds(entry->time), entry->event_kind, kind, target.text,
+                                        words.text, names.name.length > 0 ? names.name.data : NULL});
+    free(names.name.data);
+    return whole;
 }
 
 hs_status hs_summarise_timeline(const hs_model *model, const hs_log *log, hs_summary *summary,

@@ -84,10 +84,10 @@ static void note_shed_load(const hs_site_monitor *seen, const hs_site_monitor *a
 }
 
 static void note_unplayed_traces(const hs_engine *engine, hs_notes *reasons) {
-    for (size_t j = 0; j < engine->model->job_count; j++) {
-        const hs_job_design *job = &engine->model->jobs[j];
+    for (size_t j = 0; j < engine->model->row_count; j++) {
+        const hs_job_design *job = engine->model->rows[j].design;
         const double played_s = engine->state.jobs[j].running_s;
-        if (job->trace == NULL || played_s >= hs_trace_length_s(job->trace)) {
+        if (job->trace == NULL || job->log != NULL || played_s >= hs_trace_length_s(job->trace)) {
             continue;
         }
         const double from_s = fmod(job->plan.spec->trace_shift_s, hs_trace_length_s(job->trace));
@@ -98,6 +98,18 @@ static void note_unplayed_traces(const hs_engine *engine, hs_notes *reasons) {
                          "The trace of jobs.%s goes on to %s, and the run met no more than %s of it.",
                          job->group->name, hs_show(HS_POWER, later_W, HS_UNITS_SI).text,
                          hs_show(HS_POWER, met_W, HS_UNITS_SI).text);
+        }
+    }
+}
+
+static void note_busier_logs(const hs_model *model, hs_notes *reasons) {
+    for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
+        if (job->busiest_gpus > 1.02 * job->busiest_in_run) {
+            hs_notes_add(
+                reasons,
+                "The log of jobs.%s has %.0f GPUs at work at its busiest, and the run met no more than %.0f; "
+                "try log_start = \"busiest\".",
+                job->group->name, job->busiest_gpus, job->busiest_in_run);
         }
     }
 }
@@ -166,6 +178,7 @@ static hs_status judge_the_end(const hs_monitor *monitor, hs_run *ahead, hs_summ
         note_shed_load(monitor->site, ahead->monitor.site, reasons);
         note_tanks(monitor, &ahead->monitor, reasons);
         note_unplayed_traces(monitor->engine, reasons);
+        note_busier_logs(model, reasons);
     } else if (outlook.known && outlook.breach_at == HS_NEVER) {
         hs_notes_add(reasons, "No requirement would be broken later.");
     }

@@ -259,6 +259,7 @@ static hs_status fill_summary(const hs_simulation *simulation, hs_summary_depth 
     if (depth >= HS_SUMMARY_PLAIN) {
         HS_TRY(hs_summarise_timeline(engine->model, &simulation->log, summary, error));
         HS_TRY(hs_summarise_gpus(monitor, summary, error));
+        HS_TRY(hs_summarise_logged_jobs(engine, depth == HS_SUMMARY_FULL, summary, error));
     }
     HS_TRY(depth == HS_SUMMARY_FULL && summary->complete
                ? hs_margins_find(simulation->plan->scenario, monitor, &simulation->control, summary, error)

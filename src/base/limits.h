@@ -11,7 +11,8 @@ enum {
     HS_MOST_CHILLERS = 200, /* on a loop */
     HS_MOST_TANK_CELLS = 2000,
     HS_MOST_CLOCK_ROWS = 32,
-    HS_MOST_JOBS = 64,
+    HS_MOST_JOBS = 100000,      /* in a run, those of logs included */
+    HS_MOST_CLAIMS = 100000000, /* the nodes of each of those jobs, added up */
     HS_MOST_EVENTS = 10000,
     HS_MOST_REPEATS = 1000000, /* of one event */
     HS_MOST_CONDITIONS = 8,    /* of one rule */
@@ -36,6 +37,7 @@ enum {
     HS_MOST_WEATHER_ROWS = 5000000,
     HS_MOST_WEATHER_READINGS = 10000000, /* once gaps are filled */
     HS_MOST_BINS = 10000,
+    HS_MOST_LOGGED_JOBS = 2000000, /* in the file, of which a run meets some */
     HS_MOST_COLUMN_READINGS = 200000000,
     HS_MOST_TRACE_CHANNELS = 200000,
     HS_MOST_TRACE_VALUES = 250000000,

@@ -23,6 +23,10 @@ static inline size_t hs_min_size(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
+static inline size_t hs_max_size(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
 static inline double hs_clamp(double x, double low, double high) {
     return hs_min(hs_max(x, low), high);
 }

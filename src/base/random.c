@@ -28,5 +28,9 @@ double hs_random_uniform(uint64_t key) {
 }
 
 double hs_random_normal(uint64_t key) {
-    return hs_clamp(gsl_cdf_ugaussian_Pinv(hs_random_uniform(key)), -3, 3);
+    return gsl_cdf_ugaussian_Pinv(hs_random_uniform(key));
+}
+
+double hs_random_scatter(uint64_t key) {
+    return hs_clamp(hs_random_normal(key), -3, 3);
 }

@@ -11,7 +11,9 @@ uint64_t hs_key_text(uint64_t key, const char *part);
 /* Strictly between 0 and 1. */
 double hs_random_uniform(uint64_t key);
 
-/* Standard normal, held within three standard deviations. */
 double hs_random_normal(uint64_t key);
+
+/* The same held within three standard deviations, for a size or a duration, which must stay above zero. */
+double hs_random_scatter(uint64_t key);
 
 #endif

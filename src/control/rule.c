@@ -11,7 +11,10 @@ bool hs_threshold_met(const hs_threshold *threshold, double reading, bool was_me
 void hs_rule_decide(hs_rule_state *state, const hs_rule_spec *spec, bool all_met, hs_time now) {
     const hs_time at = now + hs_time_from(spec->latency_s);
     const bool held = state->acting && at < state->acting_since + hs_time_from(spec->hold_s);
-    if (!state->changing && all_met != state->acting && !held) {
+    state->met_since = state->all_met ? state->met_since : now;
+    state->all_met = all_met;
+    const bool wanted = all_met && (state->acting || now >= state->met_since + hs_time_from(spec->for_s));
+    if (!state->changing && wanted != state->acting && !held) {
         state->changing = true;
         state->change_at = at;
     }

@@ -18,8 +18,10 @@ typedef struct {
 /* All zeroes is a rule at rest. */
 typedef struct {
     bool met[HS_MOST_CONDITIONS];
+    bool all_met; /* at the latest look, and at every one from `met_since` */
     bool acting;
     bool changing;
+    hs_time met_since;
     hs_time change_at;
     hs_time acting_since;
 } hs_rule_state;
@@ -29,6 +31,11 @@ bool hs_threshold_met(const hs_threshold *threshold, double reading, bool was_me
 
 /* After a look at which all conditions were met, or not. A change that is on its way is carried through. */
 void hs_rule_decide(hs_rule_state *state, const hs_rule_spec *spec, bool all_met, hs_time now);
+
+/* Whether its conditions hold, but have yet to last for its `for`. */
+static inline bool hs_rule_is_pending(const hs_rule_state *state) {
+    return state->all_met && !state->acting && !state->changing;
+}
 
 hs_event_kinds hs_rule_act(hs_rule_state *state, hs_time now);
 

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/numeric.h"
+
 enum { ALIGNMENT = 64 };
 
 size_t hs_space_size(const hs_model *model, hs_space space) {
@@ -21,6 +23,7 @@ size_t hs_space_size(const hs_model *model, hs_space space) {
         [HS_PER_PUMP] = model->pump_count,
         [HS_PER_RACK] = model->rack_count,
         [HS_PER_NODE] = model->node_count,
+        [HS_PER_SET] = model->set_count,
         [HS_PER_BATCH] = model->batch_count,
         [HS_PER_GPU_CLASS] = model->gpu_classes.count,
         [HS_PER_LAGGING_CLASS] = dies_lag ? model->gpu_classes.count : 0,
@@ -29,10 +32,13 @@ size_t hs_space_size(const hs_model *model, hs_space space) {
         [HS_PER_CHILLER] = model->chiller_count,
         [HS_PER_TANK] = model->tank_count,
         [HS_PER_TANK_CELL] = model->tank_cell_count,
-        [HS_PER_JOB] = model->job_count,
+        [HS_PER_JOB] = model->row_count,
+        [HS_PER_JOB_DESIGN] = model->job_count,
         [HS_PER_RULE] = model->rule_instance_count,
-        [HS_PER_LOG_ENTRY] = 8 * (model->loop_count + model->job_count) + 3 * model->cohort_count +
-                             3 * (model->unit_count + model->event_count + model->rule_instance_count)};
+        [HS_PER_LOG_ENTRY] =
+            8 * (model->loop_count + hs_min_size(model->row_count, model->job_count + model->set_count)) +
+            3 * model->cohort_count +
+            3 * (model->unit_count + model->event_count + model->rule_instance_count)};
     return sizes[space];
 }
 
@@ -94,6 +100,7 @@ static void trace_rack(const origins *map, size_t index) {
              i < finer->batches[b].first_class + finer->batches[b].class_count; i++) {
             map->of[HS_PER_GPU_CLASS][i] = old->gpu_class_of[finer->gpu_classes.member[i]];
             map->of[HS_PER_BATCH][b] = map->model->gpu_classes.batch[map->of[HS_PER_GPU_CLASS][i]];
+            map->of[HS_PER_SET][finer->batches[b].set] = map->model->batches[map->of[HS_PER_BATCH][b]].set;
         }
     }
 }
@@ -124,10 +131,14 @@ static bool trace(origins *map, hs_arena *arena) {
     }
     for (size_t r = 0; r < map->finer->rule_count; r++) {
         const hs_rule *rule = &map->finer->rules[r];
+        const hs_space spaces[HS_OWNERS] = {[HS_OF_SITE] = HS_PER_SITE,
+                                            [HS_OF_LOOP] = HS_PER_LOOP,
+                                            [HS_OF_POD] = HS_PER_CIRCUIT,
+                                            [HS_OF_RACK] = HS_PER_RACK,
+                                            [HS_OF_NODE] = HS_PER_NODE};
         for (size_t i = 0; i < rule->instance_count; i++) {
             map->of[HS_PER_RULE][rule->first_instance + i] =
-                map->model->rules[r].first_instance +
-                (rule->judged_for == HS_OF_POD ? map->of[HS_PER_CIRCUIT][i] : i);
+                map->model->rules[r].first_instance + map->of[spaces[rule->judged_for]][i];
         }
     }
     map->of[HS_PER_LAGGING_CLASS] = map->of[HS_PER_GPU_CLASS];

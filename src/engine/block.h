@@ -19,6 +19,7 @@ typedef enum {
     HS_PER_PUMP,
     HS_PER_RACK,
     HS_PER_NODE,
+    HS_PER_SET,
     HS_PER_BATCH,
     HS_PER_GPU_CLASS,
     HS_PER_LAGGING_CLASS, /* the same, if any die has a heat capacity; otherwise none */
@@ -27,7 +28,8 @@ typedef enum {
     HS_PER_CHILLER,
     HS_PER_TANK,
     HS_PER_TANK_CELL,
-    HS_PER_JOB,
+    HS_PER_JOB, /* written or logged */
+    HS_PER_JOB_DESIGN,
     HS_PER_RULE,      /* and instance */
     HS_PER_LOG_ENTRY, /* that one step could make */
     HS_SPACES

@@ -13,6 +13,7 @@ typedef enum {
     HS_ABOUT_BANK,  /* the unit, and the others of its kind beside it */
     HS_ABOUT_EVENT, /* one of the scenario's */
     HS_ABOUT_GPUS,  /* a GPU class; `part` is an hs_breadth */
+    HS_ABOUT_JOB,   /* a row; `part` is any number of nodes that the event tells of */
     HS_ABOUT_RULE   /* `part` is the instance */
 } hs_subject_kind;
 

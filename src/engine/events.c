@@ -1,6 +1,7 @@
 #include "engine/events.h"
 
 #include "engine/faults.h"
+#include "engine/gpu/jobs.h"
 #include "engine/inputs.h"
 #include "engine/power/power.h"
 
@@ -73,8 +74,7 @@ static void carry_out(hs_engine *engine, size_t index, int change) {
     if (event->target.kind == HS_AT_SETTING) {
         change_setting(engine, index, change);
     } else if (event->target.kind == HS_AT_JOB) {
-        hs_job *job = &engine->state.jobs[event->target.owner];
-        *(event->spec->verb == HS_DO_CRASH ? &job->asked_to_crash : &job->asked_to_checkpoint) = true;
+        hs_jobs_ask(engine, event->target.owner, event->spec->verb);
     } else {
         hs_faults_change(engine, event, change);
     }

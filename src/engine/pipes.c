@@ -39,6 +39,10 @@ static double return_end_C(const hs_pipes_step *step) {
     return hs_lump_end_C(&step->return_lump, step->heat_W, step->supply_C);
 }
 
+double hs_pipes_supply_change_K(const hs_pipes_step *step) {
+    return fabs(supply_end_C(step) - step->supply_lump.start_C);
+}
+
 double hs_pipes_change_K(const hs_pipes_step *step) {
     /* Coolant that is far past boiling has been warned of, and need not be followed as finely. */
     const double coarseness = hs_max(1, hs_max(step->supply_lump.start_C, step->return_lump.start_C) - 120);

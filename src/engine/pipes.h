@@ -24,6 +24,7 @@ static inline hs_affine hs_pipes_return(const hs_pipes_step *step, double heat_W
 
 /* These need the temperatures and the heat that have been solved for. */
 double hs_pipes_change_K(const hs_pipes_step *step);
+double hs_pipes_supply_change_K(const hs_pipes_step *step);
 void hs_pipes_commit(hs_pipes *pipes, const hs_pipes_step *step);
 
 double hs_pipes_stored_J(hs_pipes *pipes, const hs_pipe_design *pipe);

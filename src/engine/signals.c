@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "engine/gpu/gpus.h"
+#include "engine/gpu/queue.h"
 #include "engine/inputs.h"
 #include "engine/plant/chillers.h"
 #include "engine/plant/tank.h"
@@ -24,7 +25,6 @@ typedef struct {
 #define POD_STEP (&at->engine->step.circuits[at->index])
 #define POD_STATE (&at->engine->state.circuits[at->index])
 #define SENSOR (hs_faults_of(at->engine, POD->sensor))
-#define JOB (&at->engine->state.jobs[at->index])
 
 #define READER(name) static double read_##name(const probe *at)
 #define READS(name, value)                                                                                   \
@@ -80,17 +80,55 @@ READS(pod_gpu_temperature_max, POD->batch_count > 0 ? POD_STEP->peak_die_C : NAN
 READS(pod_sensor_silent, SENSOR->count[HS_DO_SILENCE] > 0)
 READS(pod_leak, hs_has_fault(at->engine, POD->unit, HS_DO_LEAK))
 
-READS(job_power, at->engine->step.jobs[at->index].power_W)
-READS(job_step_time, JOB->latest_step_s)
-READS(job_steps, floor(JOB->done.steps + 1e-6))
-READS(job_time_lost, along(at, at->engine->step.jobs[at->index].lost_before_s, hs_job_lost_s(JOB)))
-
 READS(gpu_temperature, hs_gpu_class_die_C(at->engine, at->index, at->share))
 READS(gpu_power, hs_gpu_class_power_W(at->engine, at->index))
 READS(gpu_clock, hs_gpu_class_clock(at->engine, at->index))
 READS(gpu_held_back, hs_gpu_class_held_share(at->engine, at->index))
 READS(gpu_state, hs_gpu_class_worst_mode(at->engine, at->index))
 // clang-format on
+
+/* Over the active jobs of a member of `jobs`, which lie together in the list. */
+static double sum_jobs(const probe *at, double (*read)(const probe *at, size_t job)) {
+    const hs_slice rows = at->engine->model->jobs[at->index].rows;
+    if (rows.count == 1) {
+        return at->engine->state.listings[rows.first] == HS_LISTED ? read(at, rows.first) : 0;
+    }
+    double sum = 0;
+    HS_EACH_ACTIVE (job, at->engine) {
+        sum += *job >= rows.first && *job < rows.first + rows.count ? read(at, *job) : 0;
+    }
+    return sum;
+}
+
+static double job_W(const probe *at, size_t job) {
+    return at->engine->step.jobs[job].power_W;
+}
+
+static double job_steps(const probe *at, size_t job) {
+    return floor(at->engine->state.jobs[job].done.steps + 1e-6);
+}
+
+static double job_lost_s(const probe *at, size_t job) {
+    return along(at, at->engine->step.jobs[job].lost_before_s, hs_job_lost_s(&at->engine->state.jobs[job]));
+}
+
+// clang-format off
+READS(job_power, sum_jobs(at, job_W))
+READS(job_steps, at->engine->state.finished[at->index].steps + sum_jobs(at, job_steps))
+READS(job_time_lost, at->engine->state.finished[at->index].lost_s + sum_jobs(at, job_lost_s))
+// clang-format on
+
+READER(job_step_time) {
+    const hs_job_design *design = &at->engine->model->jobs[at->index];
+    double longest_s = design->log == NULL ? at->engine->state.jobs[design->rows.first].latest_step_s : NAN;
+    for (size_t i = 0; design->log != NULL && i < at->engine->state.site->queue.active_count; i++) {
+        const size_t job = at->engine->state.active[i];
+        longest_s = fmax(longest_s, at->engine->model->rows[job].design == design
+                                        ? at->engine->state.jobs[job].latest_step_s
+                                        : NAN);
+    }
+    return longest_s;
+}
 
 READER(ups_charge) {
     double lowest = 1;

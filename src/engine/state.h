@@ -67,10 +67,43 @@ typedef struct {
     hs_flow_request request;
     double viscosity_at_C;
     double facility_draw; /* as a share of design */
-    unsigned actions;     /* of the rules that act on it */
-    double cap;
-    bool slow_path; /* some batch is on it */
+    unsigned actions;     /* of the rules that act on all of it */
+    unsigned any_actions; /* and of those that act on any part */
+    bool slow_path;       /* some batch is on it */
 } hs_circuit_state;
+
+/* What jobs and policies have in hand for a set of GPUs. */
+typedef struct {
+    size_t holder; /* a job's row, or HS_NONE */
+    double cap;
+    unsigned actions;
+} hs_orders;
+
+static inline bool hs_orders_are_same(const hs_orders *a, const hs_orders *b) {
+    return a == b || (a->holder == b->holder && a->cap == b->cap && a->actions == b->actions);
+}
+
+typedef struct {
+    hs_orders orders;
+    uint32_t served; /* how many of its first claimants have started */
+    bool shunned;    /* it has been swapped out of a job */
+} hs_set_state;
+
+/* See gpu/queue.h. */
+typedef enum { HS_UNLISTED, HS_LISTED, HS_DROPPED } hs_listing;
+
+typedef struct {
+    size_t arrived; /* of the Model's `arrivals` */
+    size_t active_count;
+    bool untidy;
+    bool grown;
+} hs_queue;
+
+/* Of the jobs of one member of `jobs`. */
+typedef struct {
+    double steps;
+    double lost_s;
+} hs_job_totals;
 
 typedef struct {
     bool slow_path; /* some GPU is held back, off or behind its job */
@@ -123,6 +156,7 @@ typedef struct {
     bool swapped; /* the two pairs of GPU temperatures, an odd number of times */
     hs_time next_event;
     hs_time inputs_move_until;
+    hs_queue queue;
     hs_room_state room;
     hs_ledger ledger;
 } hs_site_state;
@@ -141,6 +175,7 @@ typedef struct {
     X(hs_circuit_state, circuits, CIRCUIT) \
     X(hs_pump, pumps, PUMP) \
     X(hs_factor, blockages, NODE) \
+    X(hs_set_state, sets, SET) \
     X(hs_batch_state, batches, BATCH) \
     X(double, plate_C, GPU_CLASS) \
     X(double, die_C, GPU_CLASS) \
@@ -154,6 +189,9 @@ typedef struct {
     X(hs_tank_state, tanks, TANK) \
     X(double, tank_cells, TANK_CELL) \
     X(hs_job, jobs, JOB) \
+    X(hs_listing, listings, JOB) \
+    X(uint32_t, active, JOB) \
+    X(hs_job_totals, finished, JOB_DESIGN) \
     X(hs_rule_state, rules, RULE)
 // clang-format on
 

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "engine/events.h"
+#include "engine/gpu/queue.h"
 #include "engine/ledger.h"
 #include "engine/pipes.h"
 #include "engine/plant/chillers.h"
@@ -32,7 +33,6 @@ static void begin_circuit(hs_engine *engine, size_t index) {
     hs_pipes_fill(&state->pipes, supply_C, 2 * pod->coolant.mean_C - supply_C);
     state->request.asked = 1;
     state->viscosity_at_C = pod->coolant.mean_C;
-    state->cap = INFINITY;
     for (size_t i = 0; i < pod->cdu_count; i++) {
         hs_pumps_begin(engine, &engine->model->cdus[circuit->first_cdu + i].pumps, hs_key(circuit->key, i));
     }
@@ -100,9 +100,7 @@ static void begin(hs_engine *engine) {
         engine->state.sources[i] = hs_power_healthy();
     }
     hs_power_distribute(engine);
-    for (size_t i = 0; i < model->job_count; i++) {
-        engine->state.jobs[i] = hs_job_queued(&model->jobs[i].plan);
-    }
+    hs_queue_begin(engine);
     for (size_t b = 0; b < model->batch_count; b++) {
         const hs_rack_kind *rack = model->racks[model->batches[b].rack].kind;
         engine->state.batches[b].hottest_W_K = hs_plate_conductance_W_K(

@@ -4,6 +4,7 @@
 #include "engine/events.h"
 #include "engine/gpu/gpus.h"
 #include "engine/gpu/jobs.h"
+#include "engine/gpu/rest.h"
 #include "engine/gpu/swings.h"
 #include "engine/inputs.h"
 #include "engine/ledger.h"
@@ -76,6 +77,10 @@ static double error_ratio(const hs_engine *engine) {
     for (size_t i = 0; i < model->circuit_count; i++) {
         const double outlet_K = hs_circuit_outlet_change_K(engine, i) / INLET_ALLOWANCE;
         change_K = hs_max(change_K, hs_min(outlet_K, engine->fidelity.tolerance_K * step->site->step_s));
+        if (model->circuits[i].replays && hs_circuit_coasts(engine, i)) {
+            change_K = hs_max(change_K, hs_pipes_supply_change_K(&step->circuits[i].pipes));
+            continue;
+        }
         change_K = hs_max(change_K, hs_pipes_change_K(&step->circuits[i].pipes));
         change_K = hs_max(change_K, step->circuits[i].plate_change_K / PLATE_ALLOWANCE);
     }
@@ -113,6 +118,9 @@ static hs_time find_step(hs_engine *engine, hs_time landing) {
         const hs_time missed = hs_swings_missed(engine);
         if (missed != HS_NEVER) {
             landing = missed;
+            continue;
+        }
+        if (hs_rest_was_broken(engine)) {
             continue;
         }
         const double ratio = error_ratio(engine);

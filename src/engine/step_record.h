@@ -111,6 +111,7 @@ typedef struct {
     size_t job; /* the one that holds it, or HS_NONE */
     hs_gpu_demand demand;
     bool fast_path;
+    bool rests; /* as its set does, so all this is as in the step before */
 
     double power_W; /* these three for one rack */
     double heat_W;
@@ -120,6 +121,14 @@ typedef struct {
     double plate_change_K;
     hs_held_sums held; /* only off the fast path */
 } hs_batch_step;
+
+/* See gpu/rest.h. */
+typedef struct {
+    bool settled; /* under this supply and flow */
+    bool rests;
+    double supply_C;
+    uint64_t flow_version;
+} hs_set_step;
 
 /* When in the step a GPU class went beyond throttling. It holds only for the modes that it newly reached. */
 typedef struct {
@@ -204,7 +213,26 @@ typedef struct {
     bool computing[HS_MOST_SWINGS + 1]; /* before each, and after the last */
 } hs_swings;
 
+/* How a job's GPUs stand at a step's start. */
 typedef struct {
+    bool troubled; /* a policy acts, or some GPU does not run freely, in a circuit that it uses */
+    bool short_of_gpus;
+    unsigned actions;
+    double cap;
+    double catch_up_s;
+    hs_time spares_at; /* when those that it waits for will be in it */
+} hs_job_survey;
+
+typedef struct {
+    double slowest;        /* clock, over the step */
+    double slowest_at_end; /* which the others wait for in the next */
+    double missing_gpus;   /* how many GPUs' worth of work was not done */
+} hs_job_pace;
+
+/* It holds only while the job is active. */
+typedef struct {
+    hs_job_survey found;
+    hs_job_pace pace;
     hs_swings swings;
     double mean; /* over those within the step, as a share of full power */
     double power_W;
@@ -220,10 +248,9 @@ typedef struct {
     hs_air air; /* at the middle of the step */
     double used_W[HS_END_USES];
     double heat_in_W;
-    double unrouted_W;     /* heat that no loop takes */
-    bool coarse;           /* it was as short as steps get, and still too long for the tolerance */
-    bool passes_swings;    /* it may */
-    uint64_t jobs_holding; /* their GPUs */
+    double unrouted_W;  /* heat that no loop takes */
+    bool coarse;        /* it was as short as steps get, and still too long for the tolerance */
+    bool passes_swings; /* it may */
     hs_room_step room;
 
 } hs_site_step;
@@ -238,6 +265,7 @@ typedef struct {
     X(hs_pump_step, pumps, PUMP) \
     X(hs_rack_step, racks, RACK) \
     X(double, node_openings, NODE) \
+    X(hs_set_step, sets, SET) \
     X(hs_batch_step, batches, BATCH) \
     X(double, gpu_power_W, GPU_CLASS) /* those of GPU classes hold only off the fast path */ \
     X(double, start_die_C, GPU_CLASS) /* once the step's power has taken effect */ \

@@ -16,6 +16,11 @@ static bool has_jobs(const hs_model *model, const hs_group *group) {
     return model->job_count > 0;
 }
 
+static bool has_spares(const hs_model *model, const hs_group *group) {
+    (void)model;
+    return ((const hs_job_spec *)group->values)->spares.count > 0;
+}
+
 static bool has_loops(const hs_model *model, const hs_group *group) {
     (void)group;
     return model->loop_count > 0;
@@ -185,6 +190,7 @@ static const struct {
     {"chiller", "low_flow_delay", .switched_by = "min_flow"},
     {"chiller", "primary_head", .holds = has_primary_pumps},
     {"staging", "", .holds = serves_chillers},
+    {"job", "replace_time", .holds = has_spares},
     {"job", "step", .holds = follows_pattern},
     {"job", "compute_fraction", .holds = follows_pattern},
     {"job", "checkpoint_", .switched_by = "checkpoint_every"},

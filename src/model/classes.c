@@ -1,6 +1,7 @@
 /* Putting circuits, racks and nodes that nothing tells apart into classes. */
 #include "base/numeric.h"
 #include "model/gpu_classes.h"
+#include "model/places.h"
 
 typedef struct {
     hs_compiler *compiler;
@@ -133,47 +134,11 @@ static hs_status sort_gpus(sorter *sorting) {
     return hs_compile_gpu_classes(sorting->compiler, sorting->signatures);
 }
 
-static hs_status place_job(const hs_compiler *compiler, size_t index) {
-    hs_model *model = compiler->model;
-    hs_job_design *job = &model->jobs[index];
-    for (const hs_batch *batch = model->batches; batch < model->batches + model->batch_count; batch++) {
-        const hs_rack_class *rack = &model->racks[batch->rack];
-        hs_circuit *circuit = &model->circuits[rack->circuit];
-        if ((batch->jobs >> index & 1U) == 0) {
-            continue;
-        }
-        if (!rack->kind->spec->powered) {
-            return HS_REFUSE_AT(compiler->error, job->group, "on",
-                                "this takes in racks that are not `powered`");
-        }
-        circuit->jobs |= batch->jobs;
-        job->rivals |= batch->jobs & ~(UINT64_C(1) << index);
-        job->gpus += circuit->count * rack->count * batch->gpus;
-        job->trace_least_full_W =
-            hs_min(job->trace_least_full_W, hs_trace_full_W(job->plan.spec, circuit->kind, rack->kind));
-    }
-    if (job->gpus == 0) {
-        return HS_REFUSE_AT(compiler->error, job->group, "on", "there are no GPUs there");
-    }
-    if (job->trace != NULL && job->trace_mean_W > 2 * job->trace_least_full_W) {
-        return HS_REFUSE_AT(compiler->error, job->group, "trace",
-                            "its channels average %s, but full power is %s; say what they measure with "
-                            "`trace_per` or `trace_full_power`",
-                            hs_show(HS_POWER, job->trace_mean_W, HS_UNITS_SI).text,
-                            hs_show(HS_POWER, job->trace_least_full_W, HS_UNITS_SI).text);
-    }
-    return HS_OK;
-}
-
-static hs_status place_jobs_and_rules(sorter *sorting) {
+static hs_status count_rule_instances(sorter *sorting) {
     hs_model *model = sorting->compiler->model;
-    for (size_t i = 0; i < model->job_count; i++) {
-        HS_TRY(place_job(sorting->compiler, i));
-    }
     for (hs_rule *rule = model->rules; rule < model->rules + model->rule_count; rule++) {
         rule->first_instance = model->rule_instance_count;
-        rule->instance_count =
-            rule->judged_for == HS_OF_POD ? model->circuit_count : model->physical[rule->judged_for];
+        rule->instance_count = hs_place_class_count(model, rule->judged_for);
         model->rule_instance_count += rule->instance_count;
     }
     return HS_OK;
@@ -181,7 +146,7 @@ static hs_status place_jobs_and_rules(sorter *sorting) {
 
 hs_status hs_compile_classes(hs_compiler *compiler) {
     static hs_status (*const passes[])(sorter *) = {sort_circuits, sort_racks, sort_nodes, sort_gpus,
-                                                    place_jobs_and_rules};
+                                                    count_rule_instances};
     sorter sorting = {.compiler = compiler};
     HS_ALLOCATE(compiler, sorting.signatures, compiler->model->pod_kind_count);
     hs_status status = HS_OK;

@@ -41,13 +41,13 @@ static hs_status read_top_level(hs_compiler *compiler) {
             compiler->error, root, NULL,
             "there is nothing to simulate; add `pods` or `loops`, or start from `heatsoak init`");
     }
-    if (model->loop_count > HS_MOST_LOOPS || model->job_count > HS_MOST_JOBS ||
-        model->event_count > HS_MOST_EVENTS) {
+    if (model->loop_count > HS_MOST_LOOPS || model->event_count > HS_MOST_EVENTS) {
         return HS_REFUSE_AT(compiler->error, root, NULL,
-                            "a scenario may have up to %d loops and plants, %d jobs and %d events",
-                            HS_MOST_LOOPS, HS_MOST_JOBS, HS_MOST_EVENTS);
+                            "a scenario may have up to %d loops and plants, and %d events", HS_MOST_LOOPS,
+                            HS_MOST_EVENTS);
     }
-    HS_ALLOCATE(compiler, model->files, 1 + model->job_count + model->event_count);
+    HS_ALLOCATE(compiler, model->files,
+                1 + 2 * (model->pod_kind_count + model->job_count) + model->event_count);
     return HS_OK;
 }
 
@@ -124,10 +124,11 @@ static hs_status check_requirements(hs_compiler *compiler) {
 hs_status hs_model_compile(const hs_spec *spec, const hs_file_source *files, hs_model **model,
                            hs_error *error) {
     static hs_status (*const stages[])(hs_compiler *) = {
-        read_top_level,   imply_groups,       list_inputs,          hs_compile_site,
-        hs_compile_racks, hs_compile_loads,   hs_compile_loops,     hs_compile_plant_units,
-        hs_compile_cdus,  hs_compile_jobs,    hs_compile_events,    hs_compile_rules,
-        hs_compile_caps,  hs_compile_classes, hs_compile_pod_units, check_requirements};
+        read_top_level,         imply_groups,      list_inputs,        hs_compile_site,
+        hs_compile_racks,       hs_compile_names,  hs_compile_loads,   hs_compile_loops,
+        hs_compile_plant_units, hs_compile_cdus,   hs_compile_jobs,    hs_compile_events,
+        hs_compile_rules,       hs_compile_caps,   hs_compile_classes, hs_compile_claims,
+        hs_compile_pod_units,   check_requirements};
     hs_compiler compiler = {.model = calloc(1, sizeof(hs_model)), .files = files, .error = error};
     if (compiler.model == NULL || (compiler.model->spec = hs_spec_copy(spec)) == NULL) {
         free(compiler.model);

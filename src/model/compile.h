@@ -13,6 +13,7 @@ typedef struct {
 
 hs_status hs_compile_site(hs_compiler *compiler);
 hs_status hs_compile_racks(hs_compiler *compiler);
+hs_status hs_compile_names(hs_compiler *compiler);
 hs_status hs_compile_loads(hs_compiler *compiler);
 hs_status hs_compile_loops(hs_compiler *compiler);
 hs_status hs_compile_plant_units(hs_compiler *compiler);
@@ -22,9 +23,12 @@ hs_status hs_compile_events(hs_compiler *compiler);
 hs_status hs_compile_rules(hs_compiler *compiler);
 hs_status hs_compile_caps(hs_compiler *compiler);
 hs_status hs_compile_classes(hs_compiler *compiler);
+hs_status hs_compile_claims(hs_compiler *compiler);
 hs_status hs_compile_pod_units(hs_compiler *compiler);
 
 /* Parts of those stages. */
+hs_status hs_compile_map_counts(const hs_compiler *compiler, hs_pod_kind *pod);
+hs_status hs_compile_job_log(const hs_compiler *compiler, hs_job_design *design);
 hs_status hs_compile_gpu(const hs_compiler *compiler, hs_pod_kind *pod);
 hs_status hs_compile_chillers(hs_compiler *compiler, hs_loop *loop);
 hs_status hs_compile_tank(hs_compiler *compiler, hs_loop *loop);
@@ -62,8 +66,6 @@ hs_pipe_design hs_pipe_design_for(const hs_coolant *coolant, double volume_m3, d
 hs_status hs_compile_open(const hs_compiler *compiler, hs_group *group, const char *key,
                           hs_file_request request, const hs_data_file **file);
 
-/* Reads the group's `on`, which may go down to equipment of kind `deepest`. */
-hs_status hs_compile_scope(const hs_compiler *compiler, const hs_group *group, hs_texts on, hs_kind deepest,
-                           hs_target **targets);
+hs_status hs_compile_add_row(const hs_compiler *compiler, hs_job_design *design, const hs_job_row *row);
 
 #endif

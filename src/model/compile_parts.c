@@ -139,20 +139,19 @@ hs_status hs_compile_open(const hs_compiler *compiler, hs_group *group, const ch
     return HS_OK;
 }
 
-hs_status hs_compile_scope(const hs_compiler *compiler, const hs_group *group, hs_texts on, hs_kind deepest,
-                           hs_target **targets) {
-    HS_ALLOCATE(compiler, *targets, on.count);
-    for (size_t i = 0; i < on.count; i++) {
-        if (hs_target_parse(compiler->model, &compiler->model->arena, on.items[i], &(*targets)[i],
-                            compiler->error) != HS_OK) {
-            return hs_compile_blame(compiler, group, "on");
-        }
-        const hs_kind kind = (*targets)[i].kind;
-        if (kind != HS_AT_POD && (kind < HS_AT_RACK || kind > deepest)) {
-            return HS_REFUSE_AT(compiler->error, group, "on", "%s is %s; allowed: %s", on.items[i],
-                                hs_describe(kind)->noun,
-                                deepest == HS_AT_POD ? "pods" : "pods, racks or nodes");
-        }
+hs_status hs_compile_add_row(const hs_compiler *compiler, hs_job_design *design, const hs_job_row *row) {
+    hs_model *model = compiler->model;
+    if (model->row_count == HS_MOST_JOBS) {
+        return HS_REFUSE_AT(
+            compiler->error, design->group, NULL,
+            "a run may meet up to %d jobs; shorten it, and choose a part of the log with `log_start`",
+            HS_MOST_JOBS);
     }
+    model->rows = hs_arena_extend(&model->arena, model->rows, model->row_count, sizeof *row);
+    if (model->rows == NULL) {
+        return HS_OUT_OF_MEMORY(compiler->error);
+    }
+    design->rows.first = design->rows.count++ == 0 ? model->row_count : design->rows.first;
+    model->rows[model->row_count++] = *row;
     return HS_OK;
 }

@@ -5,10 +5,18 @@
 #include "base/series.h"
 #include "schema/scenario.h"
 #include "schema/spec.h"
+#include "workload/cluster.h"
 #include "workload/trace.h"
 #include "workload/weather.h"
 
-typedef enum { HS_FILE_WEATHER, HS_FILE_TRACE, HS_FILE_COLUMN } hs_file_kind;
+typedef enum {
+    HS_FILE_WEATHER,
+    HS_FILE_TRACE,
+    HS_FILE_COLUMN,
+    HS_FILE_MAP,
+    HS_FILE_GPU,
+    HS_FILE_JOB_LOG
+} hs_file_kind;
 
 typedef struct {
     hs_file_kind kind;
@@ -23,6 +31,9 @@ typedef struct {
         hs_weather weather;
         hs_trace trace;
         hs_series column;
+        hs_host_map map;
+        hs_gpu_limits gpu;
+        hs_job_log log;
     };
 } hs_data_file;
 

@@ -1,6 +1,6 @@
 /* Compiling a pod's GPU: its thresholds, its clock and the caps that it is given. */
 #include "base/numeric.h"
-#include "model/compile.h"
+#include "model/cluster/nodes.h"
 
 /* Midway between the curves of the presets a100 and h100, and within 0.06 of the throughput measured on each.
  */
@@ -41,9 +41,41 @@ static hs_status settle_clock(const hs_compiler *compiler, hs_group *group) {
     return HS_OK;
 }
 
+/* The file outranks a preset, but not the scenario. */
+static hs_status take_reported(const hs_compiler *compiler, hs_group *group, const char *path,
+                               const char *key, double value) {
+    const hs_setting setting = {group, hs_section_parameter(group->section, key)};
+    if (isnan(value)) {
+        return HS_OK;
+    }
+    if (!hs_from_user(*hs_setting_origin(setting))) {
+        return hs_setting_set_number(setting, value, (hs_origin){.source = HS_FROM_FILE, .file = path},
+                                     compiler->error);
+    }
+    if (fabs(hs_setting_number(setting) - value) > 1e-6) {
+        hs_notes_add(&compiler->model->warnings, "%s: this holds, although %s gives %s",
+                     hs_group_where(group, key).text, path,
+                     hs_show(setting.parameter->quantity, value, HS_UNITS_SI).text);
+    }
+    return HS_OK;
+}
+
+static hs_status read_nvidia_smi(const hs_compiler *compiler, hs_group *group) {
+    const hs_data_file *file = NULL;
+    HS_TRY(hs_compile_open(compiler, group, "nvidia_smi",
+                           (hs_file_request){.kind = HS_FILE_GPU, .hints = &(hs_hint_spec){0}}, &file));
+    const hs_gpu_limits *limits = &file->gpu;
+    HS_TRY(take_reported(compiler, group, file->path, "power", limits->power_limit_W));
+    HS_TRY(take_reported(compiler, group, file->path, "min_power_limit", limits->min_power_limit_W));
+    HS_TRY(take_reported(compiler, group, file->path, "throttle", limits->throttle_C));
+    HS_TRY(take_reported(compiler, group, file->path, "slowdown", limits->slowdown_C));
+    return take_reported(compiler, group, file->path, "shutdown", limits->shutdown_C);
+}
+
 hs_status hs_compile_gpu(const hs_compiler *compiler, hs_pod_kind *pod) {
     hs_group *group = hs_group_child(pod->group, "gpu");
     hs_gpu_spec *gpu = group->values;
+    HS_TRY(gpu->nvidia_smi != NULL ? read_nvidia_smi(compiler, group) : HS_OK);
     hs_group_settle(group, &gpu->slowdown_C,
                     hs_min(gpu->throttle_C + 2, isnan(gpu->shutdown_C) ? INFINITY : gpu->shutdown_C));
     hs_group_settle(group, &gpu->shutdown_C, gpu->slowdown_C + 3);
@@ -111,7 +143,7 @@ hs_status hs_compile_caps(hs_compiler *compiler) {
     hs_model *model = compiler->model;
     for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
         for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
-            if (reaches(model, job->targets, job->target_count, pod)) {
+            if (hs_nodes_reach(job->on, pod) || hs_nodes_reach(job->spares, pod)) {
                 check_job_caps(model, pod, job);
             }
         }

@@ -3,6 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/cluster/nodes.h"
+#include "model/places.h"
+
 /* Loops, and then kinds of pod, each point to another of their island, or to themselves. */
 typedef struct {
     const hs_model *model;
@@ -22,7 +25,7 @@ static void join(const linkage *all, size_t member, size_t other) {
     }
 }
 
-/* Scatter and a trace's channels go by a GPU's place in the whole hall. */
+/* Scatter and a trace's channels go by a GPU's place in the whole hall, and a log may list any host. */
 static bool is_all_one(const hs_model *model) {
     bool tied = model->room.simulated || model->rule_count > 0;
     for (const hs_pod_kind *pod = model->pod_kinds + 1; pod < model->pod_kinds + model->pod_kind_count;
@@ -30,9 +33,13 @@ static bool is_all_one(const hs_model *model) {
         tied = tied || pod->gpu->scatter > 0 || pod->plate->scatter > 0;
     }
     for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
-        tied = tied || (job->trace != NULL && job->trace->channel_count > 1);
+        tied = tied || job->log != NULL || (job->trace != NULL && job->trace->channel_count > 1);
     }
     return tied;
+}
+
+static size_t first_pod_kind(const hs_model *model, const hs_job_design *job) {
+    return (size_t)(hs_place_kind(model, HS_OF_NODE, job->on.spans[0].first) - model->pod_kinds);
 }
 
 static void join_all(const linkage *all) {
@@ -50,8 +57,10 @@ static void join_all(const linkage *all) {
         join(all, pods + i, model->pod_kinds[i].air_loop);
     }
     for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
-        for (size_t i = 1; i < job->target_count; i++) {
-            join(all, pods + job->targets[0].owner, pods + job->targets[i].owner);
+        for (size_t i = 0; i < model->pod_kind_count; i++) {
+            const bool used = hs_nodes_reach(job->on, &model->pod_kinds[i]) ||
+                              hs_nodes_reach(job->spares, &model->pod_kinds[i]);
+            join(all, pods + first_pod_kind(model, job), used ? pods + i : HS_NONE);
         }
     }
 }
@@ -69,7 +78,7 @@ static size_t island_of_group(const linkage *all, const hs_group *group) {
     }
     for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
         if (group == job->group) {
-            return island_of(all, model->loop_count + job->targets[0].owner);
+            return island_of(all, model->loop_count + first_pod_kind(model, job));
         }
     }
     return HS_NONE;

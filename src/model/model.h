@@ -126,6 +126,7 @@ typedef struct {
     const hs_gpu_spec *gpu;
     const hs_plate_spec *plate;
     const hs_sensor_spec *sensor;
+    const hs_data_file *map;                  /* may be NULL */
     const hs_workload_control_spec *workload; /* NULL under any other flow control */
     hs_firmware firmware;
     hs_plate_stack stack;
@@ -180,8 +181,9 @@ typedef struct {
     double share; /* of its pod's liquid heat */
     double flow_m3_s;
     double gpus;
-    uint64_t jobs; /* a bit for each job that uses it */
-    size_t unit;   /* these three are units */
+    bool has_jobs;
+    bool replays; /* a job log */
+    size_t unit;  /* these three are units */
     size_t facility;
     size_t sensor;
     size_t first_cdu;
@@ -190,6 +192,8 @@ typedef struct {
     size_t rack_count;
     size_t first_batch;
     size_t batch_count;
+    size_t first_set;
+    size_t set_count;
 } hs_circuit;
 
 typedef struct {
@@ -219,22 +223,43 @@ typedef struct {
     double count; /* in one rack */
     size_t member;
     size_t rack;
+    size_t set;      /* the first, if each of its GPUs is one */
     uint64_t cohort; /* alike for nodes with the same events and jobs, whatever their scatter and place */
 } hs_node_class;
 
-/* A batch is those GPU classes of a rack that are asked for the same power at all times, and stand at the
+/* Some consecutive items of an array. */
+typedef struct {
+    size_t first;
+    size_t count;
+} hs_slice;
+
+/* A set is those GPUs of a rack that one job holds at a time, and that policies treat alike: some nodes or,
+   where jobs share a node, one GPU of it. */
+typedef struct {
+    size_t rack;
+    size_t node; /* its first class of nodes; its only one if spares, shrinking or a rule may pick nodes */
+    hs_slice batches;
+    hs_slice fellows; /* the sets of its nodes: itself, unless jobs share those */
+    hs_slice claims;  /* in the Model's `claimants` */
+    double gpus;      /* physical ones */
+    bool reserved;    /* for jobs, so it idles while none holds it */
+    bool expendable;  /* it is one physical node, which a job that shrinks may leave idle */
+} hs_gpu_set;
+
+/* A batch is those GPU classes of a set that are asked for the same power at all times, and stand at the
    same place in their series of plates. */
 typedef struct {
     size_t rack;
+    size_t set;
     size_t first_class;
     size_t class_count;
     double gpus; /* in one rack */
     double most_power_scale;
-    uint64_t jobs;
     size_t place[HS_TRACE_MEAN]; /* physical GPU, node, rack and pod of one member, which pick a trace's
                                     channel */
+    bool has_channel;            /* of a trace, which may not be that of other batches */
     bool in_series;              /* its nodes have plates in series */
-    bool asks_as_before;         /* its demand is always that of the batch before it */
+    bool asks_as_before;         /* its demand is that of the batch before it, under the same orders */
     bool follows;                /* other plates */
 } hs_batch;
 
@@ -353,15 +378,31 @@ typedef struct {
 
 /* ---- Jobs, events and rules ---- */
 
+/* Physical nodes, as rising spans that do not touch. */
+typedef struct {
+    size_t count;
+    const hs_span *spans;
+} hs_nodes;
+
+/* A member of `jobs`: one job, or the settings that the jobs of a log share. */
 typedef struct {
     hs_group *group;
     size_t unit;
     hs_job_plan plan;
-    size_t target_count;
-    hs_target *targets;
+    hs_nodes on;
+    hs_nodes spares;
+    hs_slice rows;
+    hs_slice spare_sets;         /* in the Model's `listed_sets` */
     const hs_firmware *firmware; /* of its first pod */
-    double gpus;
-    uint64_t rivals; /* a bit for each job that wants some of the same GPUs */
+    double gpus;                 /* of `on` */
+    double gpus_per_node;        /* only if it is flexible */
+    bool flexible;               /* it has spares, or may shrink */
+    bool dies_lag;               /* some of its GPUs' do */
+    const hs_job_log *log;
+    double log_start_s;    /* from the log's first start */
+    double busiest_s;      /* likewise, when the log has most GPUs at work */
+    double busiest_gpus;   /* how many */
+    double busiest_in_run; /* and the most within the run */
     const hs_trace *trace;
     double trace_mean_W;       /* of a channel */
     double trace_least_full_W; /* the smallest reading that stands for full power */
@@ -369,6 +410,17 @@ typedef struct {
     hs_input power_cap;
     hs_input power_floor;
 } hs_job_design;
+
+/* One job, written in the scenario or read from a log. */
+typedef struct {
+    const hs_job_design *design;
+    const hs_logged_job *logged; /* NULL for one that is written */
+    hs_job_plan plan;
+    hs_nodes nodes;
+    const uint64_t *shares; /* a bit for each GPU that it has of each node in turn; NULL if it has them all */
+    hs_slice sets;          /* in the Model's `listed_sets` */
+    double gpus;
+} hs_job_row;
 
 typedef struct {
     hs_group *group;
@@ -388,12 +440,28 @@ typedef struct {
     const hs_rule_spec *spec;
     size_t condition_count;
     hs_condition conditions[HS_MOST_CONDITIONS];
-    hs_owner judged_for; /* each pod circuit, each loop, or the site */
+    hs_owner judged_for; /* each node, rack, pod circuit or loop, or the site */
     size_t first_instance;
     size_t instance_count;
     size_t target_count; /* none for all pods */
     hs_target *targets;
 } hs_rule;
+
+/* A name from a pod's map. */
+typedef struct {
+    const char *name;
+    hs_kind kind; /* a CDU, a rack or a node */
+    size_t owner;
+    size_t at[HS_LEVELS];
+} hs_alias;
+
+/* Without a map the arrays are NULL, and so is the name of whatever a map leaves out. */
+typedef struct {
+    const char **of_node; /* these two by physical index */
+    const char **of_rack;
+    size_t alias_count;
+    hs_alias *aliases; /* in order of name */
+} hs_names;
 
 typedef struct hs_model {
     hs_arena arena;
@@ -429,9 +497,12 @@ typedef struct hs_model {
     size_t node_count;
     hs_node_class *nodes;
     size_t cohort_count; /* or more, in all the rack classes */
+    size_t set_count;
+    hs_gpu_set *sets;
     size_t batch_count;
     hs_batch *batches;
     hs_gpu_classes gpu_classes;
+    hs_names names;
 
     size_t loop_count; /* plants included, after the loops */
     hs_loop *loops;
@@ -447,6 +518,11 @@ typedef struct hs_model {
 
     size_t job_count;
     hs_job_design *jobs;
+    size_t row_count;
+    hs_job_row *rows;
+    uint32_t *arrivals;    /* the rows, in order of start */
+    uint32_t *listed_sets; /* of each row, and of each design's spares */
+    uint32_t *claimants;   /* for each set, the rows that are to run on it, in order of start */
     size_t event_count;
     hs_event *events;
     size_t rule_count;
@@ -484,11 +560,22 @@ static inline double hs_gpu_class_gpus(const hs_model *model, size_t gpu_class) 
     return model->circuits[rack->circuit].count * rack->count * model->gpu_classes.members[gpu_class];
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `set` is declared here, as a pointer to each index in turn */
+#define HS_EACH_SET(set, model, listed)                                                                      \
+    for (const uint32_t *set = (model)->listed_sets + (listed).first;                                        \
+         set < (model)->listed_sets + (listed).first + (listed).count; set++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* The reading of a job's trace that stands for full power in a rack of this kind. */
 double hs_trace_full_W(const hs_job_spec *job, const hs_pod_kind *pod, const hs_rack_kind *rack);
 
 /* The flow that the maker's table asks for; NaN without one. */
 double hs_rack_table_flow_m3_s(const hs_rack_spec *rack, double supply_C);
+
+/* Whether the rule is judged for single nodes. */
+static inline bool hs_rule_picks_nodes(const hs_rule *rule) {
+    return rule->judged_for >= HS_OF_NODE;
+}
 
 bool hs_rule_protects(const hs_model *model, const hs_rule *rule, const hs_circuit *circuit);
 

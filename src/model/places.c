@@ -40,6 +40,17 @@ static hs_rack_place rack_holding(const hs_model *model, hs_owner owner, size_t 
     return (hs_rack_place){pod, kind, index / per_pod, kind->first_rack + offset / per_rack};
 }
 
+const hs_rack_kind *hs_place_rack_kind(const hs_model *model, size_t node) {
+    return rack_holding(model, HS_OF_NODE, node, &(size_t){0}).kind;
+}
+
+size_t hs_place_node(const hs_model *model, hs_owner owner, size_t index) {
+    size_t within = 0;
+    const hs_rack_place rack = rack_holding(model, owner, index, &within);
+    return rack.pod->first_node + hs_rack_first_node(&rack) +
+           (owner == HS_OF_GPU ? within / rack.kind->spec->gpus_per_node : within);
+}
+
 size_t hs_place_class(const hs_model *model, hs_owner owner, size_t index) {
     if (owner == HS_OF_POD) {
         const hs_pod_kind *pod = hs_place_kind(model, owner, index);
@@ -225,4 +236,19 @@ void hs_cdu_label(const hs_model *model, size_t cdu, hs_text *text) {
 void hs_rack_label(const hs_model *model, size_t rack, hs_text *text) {
     const hs_pod_kind *pod = model->circuits[model->racks[rack].circuit].kind;
     write_units(&(unit_class){pod, model->rack_of + pod->first_rack, pod->racks, rack, "rack", 1, 0}, text);
+}
+
+void hs_node_label(const hs_model *model, size_t node, hs_text *text) {
+    const hs_rack_class *rack = &model->racks[model->nodes[node].rack];
+    hs_rack_label(model, model->nodes[node].rack, text);
+    if (rack->node_count > 1) {
+        hs_index_writer writer = {.text = text};
+        hs_text_add(text, ".node");
+        for (size_t i = 0; i < rack->kind->spec->nodes; i++) {
+            if (rack->node_of[i] == node) {
+                hs_index_add(&writer, i);
+            }
+        }
+        hs_index_finish(&writer);
+    }
 }

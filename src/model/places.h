@@ -7,6 +7,11 @@
 /* The kind of the pod that holds physical pod, rack, node or GPU `index`. */
 const hs_pod_kind *hs_place_kind(const hs_model *model, hs_owner owner, size_t index);
 
+const hs_rack_kind *hs_place_rack_kind(const hs_model *model, size_t node);
+
+/* The physical node that is, or holds, a node or a GPU. */
+size_t hs_place_node(const hs_model *model, hs_owner owner, size_t index);
+
 /* The class of a physical rack, node or GPU, or of a pod's first circuit. Any other index is its own class.
  */
 size_t hs_place_class(const hs_model *model, hs_owner owner, size_t index);
@@ -31,5 +36,6 @@ void hs_index_finish(hs_index_writer *writer);
 void hs_circuit_label(const hs_model *model, size_t circuit, hs_text *text);
 void hs_cdu_label(const hs_model *model, size_t cdu, hs_text *text);
 void hs_rack_label(const hs_model *model, size_t rack, hs_text *text);
+void hs_node_label(const hs_model *model, size_t node, hs_text *text);
 
 #endif

@@ -179,6 +179,7 @@ static hs_status compile_pod(const hs_compiler *compiler, hs_pod_kind *pod) {
     const hs_cdu_spec *cdu = cdu_group->values;
     pod->spec = spec;
     pod->sensor = hs_child_values(pod->group, "sensor");
+    HS_TRY(hs_compile_map_counts(compiler, pod));
     HS_TRY(connect(compiler, pod, cdu));
     HS_TRY(hs_compile_gpu(compiler, pod));
     const double supply_C = settle_supply_C(compiler, pod, cdu_group);

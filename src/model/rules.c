@@ -33,10 +33,12 @@ static hs_status add_condition(const hs_compiler *compiler, const hs_group *grou
         return hs_compile_blame(compiler, group, "signal");
     }
     const hs_signal *signal = &hs_signals[condition->signal];
-    if (signal->owner != HS_OF_SITE && signal->owner != HS_OF_LOOP && signal->owner != HS_OF_POD) {
+    if (signal->owner == HS_OF_LAYER || signal->owner == HS_OF_JOB ||
+        condition->signal == HS_SIGNAL_gpu_cause) {
         return HS_REFUSE_AT(compiler->error, group, "signal",
-                            "a rule reads a signal of the site, a loop or a pod, not of a %s",
-                            hs_owner_name(signal->owner));
+                            "a rule reads a signal of the site, a loop, a pod, a rack, a node or a GPU, %s%s",
+                            signal->owner == HS_OF_GPU ? "other than " : "not of a ",
+                            signal->owner == HS_OF_GPU ? signal->name : hs_owner_name(signal->owner));
     }
     if (spec->above == NULL && spec->below == NULL) {
         return HS_REFUSE_AT(compiler->error, group, "signal",
@@ -62,8 +64,30 @@ static hs_status add_condition(const hs_compiler *compiler, const hs_group *grou
         hs_notes_add(&compiler->model->warnings, "%s: the scenario has no %s, so this rule never acts",
                      hs_group_where(group, "signal").text, hs_owner_name(signal->owner));
     }
-    rule->judged_for = signal->owner > rule->judged_for ? signal->owner : rule->judged_for;
+    const hs_owner judged_for = signal->owner == HS_OF_GPU ? HS_OF_NODE : signal->owner;
+    rule->judged_for = judged_for > rule->judged_for ? judged_for : rule->judged_for;
     return HS_OK;
+}
+
+static void warn_of_idleness(hs_model *model, const hs_rule *rule) {
+    bool flexible = false;
+    for (size_t i = 0; i < model->job_count; i++) {
+        flexible = flexible || model->jobs[i].flexible;
+    }
+    if ((rule->spec->actions & HS_SWAP) != 0 && !flexible) {
+        hs_notes_add(&model->warnings, "%s: no job has `spares` or a `shrink_by`, so nothing can be swapped",
+                     hs_group_where(rule->group, "action").text);
+    }
+    if (model->solver->average_swings && model->solver->max_step_s > rule->spec->poll_s) {
+        hs_notes_add(&model->warnings,
+                     "%s: with `solver.average_swings` its rules look once in a step, which may be every %s, "
+                     "and not at "
+                     "their `poll` of %s; they act late and raise fewer false alarms, unless "
+                     "`solver.max_step` is as short",
+                     hs_group_path(rule->group->parent).text,
+                     hs_show(HS_DURATION, model->solver->max_step_s, HS_UNITS_SI).text,
+                     hs_show(HS_DURATION, rule->spec->poll_s, HS_UNITS_SI).text);
+    }
 }
 
 static hs_status compile_rule(const hs_compiler *compiler, hs_rule *rule) {
@@ -80,6 +104,31 @@ static hs_status compile_rule(const hs_compiler *compiler, hs_rule *rule) {
     HS_EACH_CHILD (group, rule->group, "and") {
         HS_TRY(add_condition(compiler, group, group->values, rule));
     }
+    warn_of_idleness(compiler->model, rule);
+    return HS_OK;
+}
+
+/* A map's name for a CDU stands for its pod. */
+static hs_status read_pods(const hs_compiler *compiler, const hs_group *policy, hs_texts on,
+                           hs_target **targets) {
+    hs_model *model = compiler->model;
+    HS_ALLOCATE(compiler, *targets, on.count);
+    for (size_t i = 0; i < on.count; i++) {
+        hs_target *target = &(*targets)[i];
+        if (hs_target_parse(model, &model->arena, on.items[i], target, compiler->error) != HS_OK) {
+            return hs_compile_blame(compiler, policy, "on");
+        }
+        if (target->kind == HS_AT_CDU && target->members != NULL &&
+            model->pod_kinds[target->owner].circuits == 1) {
+            *target = (hs_target){.kind = HS_AT_POD,
+                                  .owner = target->owner,
+                                  .level[HS_POD_LEVEL] = target->level[HS_POD_LEVEL]};
+        }
+        if (target->kind != HS_AT_POD) {
+            return HS_REFUSE_AT(compiler->error, policy, "on", "%s is %s; allowed: pods", on.items[i],
+                                hs_describe(target->kind)->noun);
+        }
+    }
     return HS_OK;
 }
 
@@ -93,7 +142,7 @@ hs_status hs_compile_rules(hs_compiler *compiler) {
     HS_EACH_CHILD (policy, compiler->root, "policies") {
         const hs_texts on = ((const hs_policy_spec *)policy->values)->on;
         hs_target *targets = NULL;
-        HS_TRY(hs_compile_scope(compiler, policy, on, HS_AT_POD, &targets));
+        HS_TRY(read_pods(compiler, policy, on, &targets));
         HS_EACH_CHILD (group, policy, "rule") {
             hs_rule *rule = &model->rules[model->rule_count++];
             *rule = (hs_rule){.group = group, .target_count = on.count, .targets = targets};

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/cluster/names.h"
 #include "model/equipment.h"
 
 bool hs_target_has(const hs_target *target, size_t level, size_t index) {
@@ -16,12 +17,38 @@ bool hs_target_has(const hs_target *target, size_t level, size_t index) {
     return indices->count == 0;
 }
 
+static int by_key(const void *left, const void *right) {
+    const uint64_t a = *(const uint64_t *)left;
+    const uint64_t b = *(const uint64_t *)right;
+    return (a > b) - (a < b);
+}
+
+static bool has_member(const hs_target *target, size_t pod, size_t unit, size_t part) {
+    const uint64_t key = hs_member_key(pod, unit, target->member_level == HS_PART_LEVEL ? part : 0);
+    return target->members == NULL ||
+           bsearch(&key, target->members, target->member_count, sizeof key, by_key) != NULL;
+}
+
+bool hs_target_takes(const hs_target *target, size_t pod, size_t unit, size_t part) {
+    return hs_target_has(target, HS_POD_LEVEL, pod) && hs_target_has(target, HS_UNIT_LEVEL, unit) &&
+           (part == SIZE_MAX || hs_target_has(target, HS_PART_LEVEL, part)) &&
+           has_member(target, pod, unit, part);
+}
+
 bool hs_target_names(const hs_target *target, const size_t at[HS_LEVELS]) {
-    bool named = true;
-    for (size_t level = 0; named && level < HS_LEVELS; level++) {
-        named = hs_target_has(target, level, at[level]);
+    return hs_target_takes(target, at[HS_POD_LEVEL], at[HS_UNIT_LEVEL], at[HS_PART_LEVEL]) &&
+           hs_target_has(target, HS_GPU_LEVEL, at[HS_GPU_LEVEL]);
+}
+
+/* Of two lists of names, only the one can be shown to lie within the other. */
+static bool members_within(const hs_target *inner, const hs_target *outer) {
+    bool within = inner->members != NULL && inner->member_level >= outer->member_level;
+    for (size_t i = 0; within && i < inner->member_count; i++) {
+        const uint64_t key =
+            outer->member_level == HS_PART_LEVEL ? inner->members[i] : inner->members[i] >> 16U << 16U;
+        within = bsearch(&key, outer->members, outer->member_count, sizeof key, by_key) != NULL;
     }
-    return named;
+    return within || outer->members == NULL;
 }
 
 static bool level_within(const hs_indices *inner, const hs_target *outer, size_t level) {
@@ -40,7 +67,7 @@ bool hs_target_within(const hs_target *inner, const hs_target *outer) {
     for (size_t level = 0; within && level < HS_LEVELS; level++) {
         within = level_within(&inner->level[level], outer, level);
     }
-    return within;
+    return within && members_within(inner, outer);
 }
 
 /* Where the racks or CDUs named are of several kinds, the most that any of them has. */
@@ -176,7 +203,9 @@ hs_status hs_target_parse(const hs_model *model, hs_arena *arena, const char *te
                           hs_error *error) {
     target_reader reader = {.model = model, .arena = arena, .rest = text, .error = error};
     *target = (hs_target){.kind = HS_AT_SITE};
-    do {
+    HS_TRY(hs_names_are_used_by(model, text) ? hs_names_read(model, arena, &reader.rest, target, error)
+                                             : HS_OK);
+    while (target->kind == HS_AT_SITE || *reader.rest != '\0') {
         read_word(&reader);
         HS_TRY(read_kind(&reader, target));
         if (target->kind == HS_AT_POD || target->kind == HS_AT_LOOP || target->kind == HS_AT_JOB) {
@@ -192,6 +221,6 @@ hs_status hs_target_parse(const hs_model *model, hs_arena *arena, const char *te
         if (*reader.rest == '[') {
             HS_TRY(read_indices(&reader, count, &target->level[hs_kind_level(target->kind)]));
         }
-    } while (*reader.rest != '\0');
+    }
     return HS_OK;
 }

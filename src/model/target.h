@@ -4,6 +4,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/arena.h"
 #include "base/error.h"
@@ -24,13 +25,25 @@ typedef struct {
     hs_kind kind;
     size_t owner; /* the kind of pod, the loop, the power source, the job or the input */
     hs_indices level[HS_LEVELS];
+
+    /* A list of a map's names need not take in all that its levels do. NULL for any other target. */
+    const uint64_t *members; /* rising values of hs_member_key */
+    size_t member_count;
+    size_t member_level; /* the deepest that they give */
 } hs_target;
+
+static inline uint64_t hs_member_key(size_t pod, size_t unit, size_t part) {
+    return (uint64_t)pod << 44U | (uint64_t)unit << 16U | part;
+}
 
 static inline bool hs_target_is_in_pod(const hs_target *target) {
     return hs_kind_is_within(target->kind, HS_AT_POD);
 }
 
 bool hs_target_has(const hs_target *target, size_t level, size_t index);
+
+/* Whether it takes in a pod's CDU or rack, and that one's pump or node; with SIZE_MAX, any pump. */
+bool hs_target_takes(const hs_target *target, size_t pod, size_t unit, size_t part);
 
 /* Whether it takes in these indices, at every level. */
 bool hs_target_names(const hs_target *target, const size_t at[HS_LEVELS]);

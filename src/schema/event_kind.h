@@ -39,6 +39,9 @@
     X(JOB_CHECKPOINT, "job_checkpoint", "checkpoint saved") \
     X(JOB_CRASH, "job_crash", "job crashed and rolled back") \
     X(JOB_DRAIN, "job_drain", "job drained") \
+    X(JOB_MOVE, "job_move", "job stopped to change its nodes") \
+    X(JOB_SPARES, "job_spares", "job took spare nodes") \
+    X(JOB_RESIZE, "job_resize", "job changed its size") \
     X(JOB_RESTART, "job_restart", "job running again") \
     X(JOB_FINISH, "job_finish", "job finished") \
     X(POLICY_ON, "policy_on", "policy acts") \

@@ -6,9 +6,10 @@
 #define SPEC hs_job_spec
 static const char *const kind_names[] = {"training", "inference", NULL};
 static const char *const trace_level_names[] = {"gpu", "node", "rack", "pod", "mean", NULL};
+static const char *const placement_names[] = {"as-logged", "first-fit", NULL};
 static const hs_parameter job_parameters[] = {
-    {FIELD("on", on, HS_TYPE_TEXTS), REQUIRED,
-     .help = "Its pods, racks or nodes, such as \"pods.main\" or (\"pods.main[0-3]\", \"pods.main[4].rack[0]\")."},
+    {FIELD("on", on, HS_TYPE_TEXTS), DERIVED_AS("with a `log`, all powered racks; otherwise required"),
+     .help = "Its pods, racks or nodes, such as \"pods.main\", (\"pods.main[0-3]\", \"pods.main[4].rack[0]\") or, with a map, \"gpu[001-064]\"."},
     {CHOICE("kind", kind, kind_names), NEUTRAL("training"), .help = "Training moves in lockstep. Inference draws `load` steadily, and each GPU works alone."},
     {DELAY("start", start_s), NEUTRAL("0 s"), .help = "When it joins the queue. It starts once no other job holds its GPUs."},
     {PERIOD("length", length_s), UNSET, .help = "The work to do, as undisturbed time without pauses. Without it the job never ends."},
@@ -28,7 +29,22 @@ static const hs_parameter job_parameters[] = {
     {PERIOD("crash_every", crash_every_s), UNSET, .help = "The mean running time between random crashes."},
     {DELAY("restart", restart_s), ASSUMED("5 min"), .help = "After a crash, shutdown or drain: from when all its GPUs are ready until it computes again."},
     {DELAY("restart_ramp", restart_ramp_s), NEUTRAL("0 s"), .help = "The last part of `restart`, over which power climbs from idle in place of jumping."},
+    {FIELD("spares", spares, HS_TYPE_TEXTS), UNSET, .help = "Nodes, named as in `on`, that take the place of those it loses. Jobs may share them."},
+    {DELAY("replace_time", replace_s), ASSUMED("5 min"), .help = "From a crash until spares are in the job. `restart` follows."},
+    {COUNT("shrink_by", shrink_by, 0, HS_MOST_GPUS), NEUTRAL("0"),
+     .help = "Short of nodes and spares, it restarts with a multiple of this many nodes fewer. With 0 it waits for them."},
+    {COUNT("min_nodes", min_nodes, 1, HS_MOST_GPUS), NEUTRAL("1"), .help = "The fewest nodes that it shrinks to."},
+    {FLAG("regrow", regrow), NEUTRAL("true"),
+     .help = "A job that has shrunk checkpoints and restarts as soon as it can be larger. Otherwise it grows only when it next restarts."},
     {NUMBER("price", price, HS_PLAIN, 0, 1e9), UNSET, .help = "The price of a GPU-hour, in any currency."},
+    {FIELD("log", log, HS_TYPE_FILE), UNSET,
+     .help = "Output of `sacct`, or a file in the Standard Workload Format. Each row is a job with these settings, and its own start, length and nodes."},
+    {TEXT("log_start", log_start), NEUTRAL("first"),
+     .help = "Where in the log the run starts: \"first\", \"busiest\", a date such as \"2026-03-02 08:00\", or a time from its first start."},
+    {CHOICE("placement", placement, placement_names), NEUTRAL("as-logged"),
+     .help = "Where a log's jobs run: on the hosts that it lists, or on the first free nodes. Without node lists or a map it is first-fit."},
+    {NUMBER("processors_per_node", processors_per_node, HS_PLAIN, 1, 1e6), DERIVED_AS("the log's MaxProcs over its MaxNodes, or 1"),
+     .help = "How many processors of the Standard Workload Format make a node."},
     {FIELD("trace", trace, HS_TYPE_FILE), UNSET, .help = "A power log that takes the place of the pattern."},
     {CHOICE("trace_per", trace_per, trace_level_names), NEUTRAL("gpu"),
      .help = "What each channel of the trace drives; the channels are dealt out in turn. \"mean\" gives every GPU their mean."},

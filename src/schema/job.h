@@ -20,6 +20,8 @@ typedef struct {
     double power;
 } hs_pause_spec;
 
+typedef enum { HS_AS_LOGGED, HS_FIRST_FIT } hs_placement;
+
 typedef struct {
     hs_texts on;
     hs_job_kind kind;
@@ -37,7 +39,16 @@ typedef struct {
     double crash_every_s;
     double restart_s;
     double restart_ramp_s;
+    hs_texts spares;
+    double replace_s;
+    size_t shrink_by;
+    size_t min_nodes;
+    bool regrow;
     double price;
+    const char *log;
+    const char *log_start;
+    hs_placement placement;
+    double processors_per_node;
     const char *trace;
     hs_trace_level trace_per;
     double trace_full_power_W;

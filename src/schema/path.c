@@ -54,7 +54,8 @@ static const char *founding_key(const hs_subsection *slot) {
 static hs_status add_member(const path_reader *reader, const hs_subsection *slot, hs_group *parent,
                             hs_group **member, hs_error *error) {
     const char *key = reader->create ? founding_key(slot) : NULL;
-    if (key == NULL || *reader->rest != '.' || strcmp(reader->rest + 1, key) != 0) {
+    const bool by_log = strcmp(slot->key, "jobs") == 0 && strcmp(reader->rest, ".log") == 0;
+    if (key == NULL || *reader->rest != '.' || (strcmp(reader->rest + 1, key) != 0 && !by_log)) {
         const hs_status status = hs_refuse_unknown_member(parent, slot->key, reader->key, error);
         if (key != NULL) {
             const hs_error unknown = *error;

@@ -78,6 +78,19 @@ static const hs_parameter sensor_parameters[] = {
 static const hs_section sensor_section = {"sensor", "The pod's supply temperature and flow sensors.", PARAMETERS(sensor_parameters)};
 #undef SPEC
 
+#define SPEC hs_map_spec
+static const hs_parameter map_parameters[] = {
+    {FIELD("file", file, HS_TYPE_FILE), REQUIRED, .help = "A table with a row for each host, and columns for its CDU, rack and name."},
+    {TEXT("hosts", hints.column), UNSET, .help = "Only these hosts: a hostlist in which * stands for anything, such as \"gpu*\" or \"dgx[001-128]\"."},
+    {TEXT("cdu_column", hints.unit), UNSET, .help = "The heading of the file's CDUs, if it is not plain."},
+    {TEXT("rack_column", hints.decimal), UNSET, .help = "The same for racks."},
+    {TEXT("host_column", hints.date_order), UNSET, .help = "And for hostnames."},
+};
+static const hs_section map_section = {
+    "map", "The names of the pods' CDUs, racks and nodes. It also gives the counts of pods, CDUs, racks and nodes that the scenario leaves out.",
+    PARAMETERS(map_parameters)};
+#undef SPEC
+
 #define SPEC hs_pod_spec
 static const hs_parameter pod_parameters[] = {
     {COUNT("count", count, 1, 100000), NEUTRAL("1"), .help = "Identical pods."},
@@ -93,6 +106,7 @@ static const hs_parameter pod_parameters[] = {
      .help = "What can leak from a circuit before its pumps trip on low level."},
 };
 static const hs_subsection pod_parts[] = {
+    {"map", HS_OPTIONAL, &map_section},
     {"facility", HS_OPTIONAL, &facility_section},
     {"cdu", HS_SOME, &cdu_section},
     {"rack", HS_SOME, &hs_rack_section},

@@ -4,6 +4,7 @@
 
 #include "schema/pump.h"
 #include "schema/rack.h"
+#include "schema/scenario.h"
 
 typedef struct {
     size_t count;
@@ -60,6 +61,11 @@ typedef struct {
     double noise_K;
     double flow_noise;
 } hs_sensor_spec;
+
+typedef struct {
+    const char *file;
+    hs_hint_spec hints;
+} hs_map_spec;
 
 extern const hs_section hs_pod_section;
 

@@ -12,7 +12,8 @@ typedef enum {
     HS_DRAIN = 8,
     HS_PAUSE_ADMISSION = 16,
     HS_HOLD_NEW_JOBS = 32,
-    HS_CUT_POWER = 64
+    HS_CUT_POWER = 64,
+    HS_SWAP = 128
 } hs_action;
 
 enum { HS_SHEDS_LOAD = HS_CAP_POWER | HS_DRAIN | HS_CUT_POWER };
@@ -30,6 +31,7 @@ typedef struct {
     hs_condition_spec condition;
     unsigned actions;
     double power_cap;
+    double for_s;
     double poll_s;
     double latency_s;
     double hold_s;

@@ -35,6 +35,8 @@ const hs_section hs_rack_section = {"rack", "Identical racks, in parallel on the
 #define DIE_TEMPERATURE(name, field) NUMBER(name, field, HS_TEMPERATURE, 0, 200)
 static const hs_parameter gpu_parameters[] = {
     PRESET,
+    {FIELD("nvidia_smi", nvidia_smi, HS_TYPE_FILE), UNSET,
+     .help = "Output of `nvidia-smi -q`, as text or XML. It gives `power`, `min_power_limit`, `throttle`, `slowdown` and `shutdown`, unless the scenario does."},
     {NUMBER("power", power_W, HS_POWER, 1, 1e5), ASSUMED("1000 W"), LIVE, USUALLY(50, 5000), .help = "One GPU at full load."},
     {NUMBER("load", load, HS_FRACTION, 0, 2), NEUTRAL("1"), LIVE, .help = "The share of `power` drawn by a GPU that belongs to no job."},
     {NUMBER("idle_power", idle_power, HS_FRACTION, 0, 0.9), ASSUMED("0.1"), .help = "The share of `power` drawn while its job is not running."},

@@ -28,6 +28,7 @@ typedef struct {
 
 typedef struct {
     const char *preset;
+    const char *nvidia_smi;
     double power_W;
     double load;
     double idle_power;

@@ -85,9 +85,9 @@ typedef enum {
     X(pod_sensor_silent, POD, PLAIN, INSTANT, HIGHEST, "1 while the pod's sensors give no readings") \
     X(pod_leak, POD, PLAIN, INSTANT, HIGHEST, "1 while the pod leaks") \
     X(job_power, JOB, POWER, MEAN, TOTAL, "Power of the job's GPUs") \
-    X(job_step_time, JOB, DURATION, INSTANT, TOTAL, "Length of the job's latest step") \
+    X(job_step_time, JOB, DURATION, INSTANT, TOTAL, "Length of the job's latest step; of a log, the longest") \
     X(job_steps, JOB, PLAIN, INSTANT, TOTAL, "Steps done and not rolled back") \
-    X(job_time_lost, JOB, DURATION, INSTANT, TOTAL, "How far the job is behind the same job undisturbed") \
+    X(job_time_lost, JOB, DURATION, INSTANT, TOTAL, "How far the job is behind the same job undisturbed; of a log, the sum over its jobs") \
     X(rack_gpu_temperature_max, RACK, TEMPERATURE, PEAK, TOTAL, "Hottest die in the rack") \
     X(rack_gpus_throttled, RACK, PLAIN, INSTANT, TOTAL, "GPUs in the rack that are throttled or slowed") \
     X(rack_gpus_shut_down, RACK, PLAIN, INSTANT, TOTAL, "GPUs in the rack that are off") \

@@ -15,8 +15,47 @@ static double time_to_crash_s(const hs_job *job, const hs_job_plan *plan) {
                                             : job->running_s - plan->spec->crash_every_s * log(draw);
 }
 
+static double pause_share(const hs_pause_spec *pause) {
+    return isnan(pause->every_s) ? 0 : pause->time_s / pause->every_s;
+}
+
+static bool has_steps(const hs_job_spec *spec) {
+    return spec->kind == HS_TRAINING && spec->trace == NULL;
+}
+
+/* The time that a second of work takes at a given clock and strength. */
+static double work_time(const hs_job_spec *spec, double clock, double strength, bool with_pauses) {
+    if (!has_steps(spec)) {
+        return 1 / clock / strength;
+    }
+    const double steps = (spec->compute_fraction / clock + 1 - spec->compute_fraction) / strength;
+    return with_pauses ? steps + pause_share(&spec->checkpoint) + pause_share(&spec->evaluation) : steps;
+}
+
+/* The same for a job while it flows. */
+static double stretch(const hs_job_plan *plan, double clock, double strength) {
+    return work_time(plan->spec, clock, strength, plan->flows);
+}
+
+/* What a job that was under way when the run began had done since its last checkpoint. */
+static double unsaved_s(const hs_job_plan *plan) {
+    const double work_s = plan->ran_s / work_time(plan->spec, 1, 1, true);
+    return isnan(plan->spec->checkpoint.every_s) ? work_s : fmod(work_s, plan->spec->checkpoint.every_s);
+}
+
 hs_job hs_job_queued(const hs_job_plan *plan) {
-    hs_job job = {.until = hs_time_from(plan->spec->start_s),
+    const hs_job_spec *spec = plan->spec;
+    const double work_s = unsaved_s(plan);
+    hs_job job = {.until = hs_time_from(plan->start_s),
+                  .done.work_s = work_s,
+                  .saved = {.steps = has_steps(spec) ? -work_s / spec->step_s : 0,
+                            .useful_s = -work_s * stretch(plan, plan->first_clock, 1)},
+                  .strength = 1,
+                  /* A log was written without the scenario's cap. */
+                  .ends_at_s = plan->logged_s > 0
+                                   ? plan->logged_s * work_time(spec, plan->first_clock, 1, true) /
+                                         work_time(spec, 1, 1, true)
+                                   : INFINITY,
                   .latest_step_s = NAN,
                   .started_at = HS_NEVER,
                   .finished_at = HS_NEVER};
@@ -40,6 +79,10 @@ double hs_job_lost_s(const hs_job *job) {
     return sum_s;
 }
 
+double hs_job_kept_s(const hs_job *job, const hs_job_plan *plan) {
+    return hs_max(job->done.work_s + job->step_done_s - unsaved_s(plan), 0);
+}
+
 static void enter(hs_job *job, hs_job_phase phase, hs_time now, double length_s) {
     job->phase = phase;
     job->until = isfinite(length_s) ? now + hs_time_from(length_s) : HS_NEVER;
@@ -49,14 +92,19 @@ static bool passed_multiple(double before_s, double after_s, double every_s) {
     return floor((after_s + ROUNDING_S) / every_s) > floor((before_s + ROUNDING_S) / every_s);
 }
 
+static hs_event_kinds finish(hs_job *job, hs_time now) {
+    job->finished_at = now;
+    enter(job, HS_JOB_DONE, now, INFINITY);
+    return HS_EVENT_BIT(HS_JOB_FINISH);
+}
+
 /* Between steps: finish, pause, or go on. */
 static hs_event_kinds go_on(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses, hs_time now) {
     const hs_job_spec *spec = plan->spec;
     if (job->done.work_s >= spec->length_s - ROUNDING_S) {
-        job->finished_at = now;
-        enter(job, HS_JOB_DONE, now, INFINITY);
-        return HS_EVENT_BIT(HS_JOB_FINISH);
+        return finish(job, now);
     }
+    job->step_clock = senses->clock;
     if (job->checkpoint_due || job->asked_to_checkpoint) {
         job->extra_checkpoint = !job->checkpoint_due;
         job->checkpoint_due = false;
@@ -68,10 +116,10 @@ static hs_event_kinds go_on(hs_job *job, const hs_job_plan *plan, const hs_job_s
         enter(job, HS_JOB_FLOWING, now, INFINITY);
     } else {
         const uint64_t key = hs_key(hs_key(plan->key, JITTER_DRAW), (uint64_t)job->done.steps);
-        job->step_work_s = spec->step_s * (spec->jitter > 0 ? 1 + spec->jitter * hs_random_normal(key) : 1);
-        job->step_clock = senses->clock;
+        job->step_work_s = spec->step_s * (spec->jitter > 0 ? 1 + spec->jitter * hs_random_scatter(key) : 1);
         job->step_began = now;
-        enter(job, HS_JOB_COMPUTING, now, job->step_work_s * spec->compute_fraction / senses->clock);
+        enter(job, HS_JOB_COMPUTING, now,
+              job->step_work_s * spec->compute_fraction / senses->clock / job->strength);
     }
     return 0;
 }
@@ -80,6 +128,7 @@ static hs_event_kinds finish_step(hs_job *job, const hs_job_plan *plan, const hs
                                   hs_time now) {
     const double before_s = job->done.work_s;
     job->done.work_s += job->step_work_s;
+    job->step_done_s = 0;
     job->done.steps++;
     job->latest_step_s = hs_seconds(now - job->step_began);
     job->done.evaluation_due = passed_multiple(before_s, job->done.work_s, plan->spec->evaluation.every_s);
@@ -95,9 +144,10 @@ static void wait_for_slowest(hs_job *job, const hs_job_plan *plan, const hs_job_
     if (senses->catch_up_s > CAUGHT_UP_S) {
         enter(job, HS_JOB_WAITING, now, senses->catch_up_s);
     } else {
-        const hs_time whole = hs_time_from(job->step_work_s);
+        const hs_time whole = hs_time_from(job->step_work_s / job->strength);
         job->phase = HS_JOB_COMMUNICATING;
-        job->until = now + whole - hs_time_from(job->step_work_s * plan->spec->compute_fraction);
+        job->until =
+            now + whole - hs_time_from(job->step_work_s * plan->spec->compute_fraction / job->strength);
     }
 }
 
@@ -108,10 +158,13 @@ static bool has_its_gpus(const hs_job_plan *plan, const hs_job_senses *senses) {
 
 static hs_event_kinds interrupt(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
                                 hs_time now) {
+    if (job->done.useful_s >= job->ends_at_s - ROUNDING_S) {
+        return finish(job, now);
+    }
     const bool unlucky = job->running_s >= job->crash_after_s - ROUNDING_S;
     const bool crashed = job->asked_to_crash || unlucky || !has_its_gpus(plan, senses);
     const bool saving = job->asked_to_checkpoint || job->phase == HS_JOB_CHECKPOINTING;
-    if (!crashed && (!senses->drained || saving)) {
+    if (!crashed && (!(senses->drained || job->asked_to_move) || saving)) {
         return 0;
     }
     if (unlucky) {
@@ -122,11 +175,14 @@ static hs_event_kinds interrupt(hs_job *job, const hs_job_plan *plan, const hs_j
         job->rollbacks += job->done.useful_s > job->saved.useful_s;
         job->lost_s[HS_LOST_ROLLBACK] += job->done.useful_s - job->saved.useful_s;
         job->done = job->saved;
+        job->step_done_s = 0;
         job->checkpoint_due = false;
     }
-    job->asked_to_checkpoint = false;
+    job->asked_to_checkpoint = job->asked_to_move = false;
+    job->stopped_at = now;
     enter(job, HS_JOB_DOWN, now, INFINITY);
-    return HS_EVENT_BIT(crashed ? HS_JOB_CRASH : HS_JOB_DRAIN);
+    const hs_event_kind orderly = senses->drained ? HS_JOB_DRAIN : HS_JOB_MOVE;
+    return HS_EVENT_BIT(crashed ? HS_JOB_CRASH : orderly);
 }
 
 static hs_event_kinds leave_queue(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
@@ -144,6 +200,7 @@ static hs_event_kinds recover(hs_job *job, const hs_job_plan *plan, const hs_job
                               hs_time now) {
     job->held_by_policy = has_its_gpus(plan, senses) && (!senses->may_restart || senses->drained);
     if (!has_its_gpus(plan, senses) || senses->drained) {
+        job->stopped_at = job->phase == HS_JOB_DOWN ? job->stopped_at : now;
         enter(job, HS_JOB_DOWN, now, INFINITY);
     } else if (job->phase == HS_JOB_DOWN && senses->may_restart) {
         enter(job, HS_JOB_RESTARTING, now, plan->spec->restart_s);
@@ -199,37 +256,24 @@ hs_event_kinds hs_job_update(hs_job *job, const hs_job_plan *plan, const hs_job_
     return happened;
 }
 
-static double pause_share(const hs_pause_spec *pause) {
-    return isnan(pause->every_s) ? 0 : pause->time_s / pause->every_s;
-}
-
-/* The time that a second of a flowing job's work takes at a given clock. */
-static double stretch(const hs_job_plan *plan, double clock) {
-    const hs_job_spec *spec = plan->spec;
-    if (spec->kind == HS_INFERENCE || spec->trace != NULL) {
-        return 1 / clock;
-    }
-    const double steps = spec->compute_fraction / clock + 1 - spec->compute_fraction;
-    return plan->flows ? steps + pause_share(&spec->checkpoint) + pause_share(&spec->evaluation) : steps;
-}
-
-double hs_job_waiting_share(const hs_job_plan *plan, double clock, double pace) {
-    return plan->spec->kind == HS_TRAINING && pace < clock ? 1 - stretch(plan, clock) / stretch(plan, pace)
-                                                           : 0;
+double hs_job_waiting_share(const hs_job *job, const hs_job_plan *plan, double clock, double pace) {
+    return plan->spec->kind == HS_TRAINING && pace < clock
+               ? 1 - stretch(plan, clock, job->strength) / stretch(plan, pace, job->strength)
+               : 0;
 }
 
 static void flow(hs_job *job, const hs_job_plan *plan, double step_s, double pace) {
     const hs_job_spec *spec = plan->spec;
-    const double work_s = hs_min(step_s / stretch(plan, pace),
+    const double work_s = hs_min(step_s / stretch(plan, pace, job->strength),
                                  isnan(spec->length_s) ? INFINITY : spec->length_s - job->done.work_s);
-    const double useful_s = work_s * stretch(plan, plan->first_clock);
+    const double useful_s = work_s * stretch(plan, plan->first_clock, 1);
     const hs_job_progress before = job->done;
-    const bool has_steps = spec->kind == HS_TRAINING && spec->trace == NULL;
-    job->done = (hs_job_progress){before.work_s + work_s, before.steps + has_steps * work_s / spec->step_s,
-                                  before.useful_s + useful_s, false};
-    job->lost_s[HS_LOST_SLOWDOWN] += work_s > 0 ? work_s * stretch(plan, pace) - useful_s : step_s;
-    job->latest_step_s =
-        has_steps ? spec->step_s * (spec->compute_fraction / pace + 1 - spec->compute_fraction) : NAN;
+    job->done =
+        (hs_job_progress){before.work_s + work_s, before.steps + has_steps(spec) * work_s / spec->step_s,
+                          before.useful_s + useful_s, false};
+    job->lost_s[HS_LOST_SLOWDOWN] += work_s > 0 ? work_s * stretch(plan, pace, 1) - useful_s : step_s;
+    job->lost_s[HS_LOST_SHRINKING] += work_s * (stretch(plan, pace, job->strength) - stretch(plan, pace, 1));
+    job->latest_step_s = has_steps(spec) ? spec->step_s * work_time(spec, pace, job->strength, false) : NAN;
     const bool checkpoint_due = passed_multiple(before.work_s, job->done.work_s, spec->checkpoint.every_s);
     if (!plan->flows) {
         job->checkpoint_due = checkpoint_due;
@@ -246,11 +290,16 @@ static void flow(hs_job *job, const hs_job_plan *plan, double step_s, double pac
 void hs_job_advance(hs_job *job, const hs_job_plan *plan, double step_s, double pace) {
     const hs_job_account waiting = job->held_by_policy ? HS_LOST_POLICY : HS_LOST_RESTART;
     job->running_s += hs_job_is_running(job) ? step_s : 0;
+    if (job->phase >= HS_JOB_COMPUTING && job->phase <= HS_JOB_COMMUNICATING) {
+        job->lost_s[HS_LOST_SHRINKING] += step_s * (1 - job->strength);
+        step_s *= job->strength;
+    }
     switch (job->phase) {
     case HS_JOB_QUEUED:
         job->lost_s[waiting] += job->overdue ? step_s : 0;
         break;
     case HS_JOB_COMPUTING:
+        job->step_done_s += step_s * job->step_clock;
         job->done.useful_s += step_s * job->step_clock / plan->first_clock;
         job->lost_s[HS_LOST_SLOWDOWN] += step_s * (1 - job->step_clock / plan->first_clock);
         break;
@@ -264,6 +313,9 @@ void hs_job_advance(hs_job *job, const hs_job_plan *plan, double step_s, double 
         *(job->extra_checkpoint ? &job->lost_s[HS_LOST_POLICY] : &job->done.useful_s) += step_s;
         break;
     case HS_JOB_COMMUNICATING:
+        job->step_done_s += step_s;
+        job->done.useful_s += step_s;
+        break;
     case HS_JOB_EVALUATING:
         job->done.useful_s += step_s;
         break;
@@ -283,7 +335,7 @@ static double next_multiple(double work_s, double every_s) {
 }
 
 /* The work at which a flowing job next finishes or pauses; NaN if it never does. */
-static double next_stop_s(const hs_job *job, const hs_job_plan *plan) {
+static double next_pause_s(const hs_job *job, const hs_job_plan *plan) {
     const hs_job_spec *spec = plan->spec;
     return plan->flows
                ? spec->length_s
@@ -291,14 +343,28 @@ static double next_stop_s(const hs_job *job, const hs_job_plan *plan) {
                                            next_multiple(job->done.work_s, spec->evaluation.every_s)));
 }
 
+hs_time hs_job_next_stop(const hs_job *job, const hs_job_plan *plan, hs_time now) {
+    const hs_time crash = now + hs_time_from(job->crash_after_s - job->running_s);
+    if (isinf(job->ends_at_s)) {
+        return crash;
+    }
+    /* The least time that a second of useful time can take in this phase. */
+    double least = job->phase == HS_JOB_COMPUTING ? plan->first_clock / job->step_clock : 1;
+    if (job->phase == HS_JOB_FLOWING) {
+        least = stretch(plan, job->step_clock, job->strength) / stretch(plan, plan->first_clock, 1);
+    }
+    return hs_earlier(crash, now + hs_time_from(hs_max((job->ends_at_s - job->done.useful_s) * least, 1e-3)));
+}
+
 hs_time hs_job_next_change(const hs_job *job, const hs_job_plan *plan, hs_time now) {
     const hs_job_spec *spec = plan->spec;
     hs_time next = hs_sooner_after(now, HS_NEVER, job->until);
-    if (hs_job_is_running(job) && isfinite(job->crash_after_s)) {
-        next = hs_sooner_after(now, next, now + hs_time_from(job->crash_after_s - job->running_s));
+    if (hs_job_is_running(job)) {
+        next = hs_sooner_after(now, next, hs_job_next_stop(job, plan, now));
     }
-    if (job->phase == HS_JOB_FLOWING && !isnan(next_stop_s(job, plan))) {
-        const double left_s = (next_stop_s(job, plan) - job->done.work_s) * stretch(plan, plan->first_clock);
+    if (job->phase == HS_JOB_FLOWING && !isnan(next_pause_s(job, plan))) {
+        const double left_s =
+            (next_pause_s(job, plan) - job->done.work_s) * stretch(plan, plan->first_clock, job->strength);
         next = hs_sooner_after(now, next, now + hs_time_from(hs_max(left_s, 1e-3)));
     }
     if (job->phase == HS_JOB_RESTARTING && spec->restart_ramp_s > 0) {
@@ -333,13 +399,13 @@ double hs_job_power(const hs_job *job, const hs_job_spec *spec, const hs_job_lev
 }
 
 double hs_job_mean_power(const hs_job_spec *spec, const hs_job_levels *levels, double clock,
-                         bool with_pauses) {
+                         double pause_weight) {
     if (spec->kind == HS_INFERENCE) {
         return bounded(levels, levels->computing);
     }
     const double shares[] = {spec->compute_fraction / clock, 1 - spec->compute_fraction,
-                             with_pauses ? pause_share(&spec->checkpoint) : 0,
-                             with_pauses ? pause_share(&spec->evaluation) : 0};
+                             pause_weight * pause_share(&spec->checkpoint),
+                             pause_weight * pause_share(&spec->evaluation)};
     const double powers[] = {levels->computing, levels->communicating, spec->checkpoint.power,
                              spec->evaluation.power};
     double energy = 0;

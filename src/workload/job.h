@@ -26,6 +26,7 @@ typedef enum {
     HS_LOST_ROLLBACK,
     HS_LOST_RESTART,
     HS_LOST_POLICY,
+    HS_LOST_SHRINKING,
     HS_JOB_ACCOUNTS
 } hs_job_account;
 
@@ -45,7 +46,10 @@ typedef struct {
     hs_job_progress saved;
     double lost_s[HS_JOB_ACCOUNTS];
     double step_work_s;
-    double step_clock; /* under the job's own cap */
+    double step_done_s; /* of that */
+    double step_clock;  /* under the job's own cap */
+    double strength; /* the share of its GPUs that it works with; the caller's to set while it does not run */
+    double ends_at_s; /* of useful time */
     double latest_step_s;
     double waiting_share; /* of a flowing job's time, in which its sound GPUs wait for the slowest */
     double running_s;
@@ -55,13 +59,16 @@ typedef struct {
     double energy_J;
     size_t crashes;
     size_t rollbacks;
-    bool smoothed; /* the caller's to set: its steps are averaged, though not its pauses */
+    size_t spares_taken; /* the caller's to count */
+    bool smoothed;       /* the caller's to set: its steps are averaged, though not its pauses */
     bool checkpoint_due;
     bool extra_checkpoint; /* the one under way is not in the undisturbed job */
     bool overdue;          /* queued, though its time has come and its GPUs are free */
     bool held_by_policy;   /* and by nothing else, from starting or restarting */
     bool asked_to_checkpoint;
     bool asked_to_crash;
+    bool asked_to_move; /* it stops, after any checkpoint, to be given other nodes */
+    hs_time stopped_at; /* when it last went down */
     hs_time started_at;
     hs_time finished_at;
 } hs_job;
@@ -71,6 +78,10 @@ typedef struct {
     uint64_t key;
     bool flows;
     double first_clock; /* under the cap that the scenario starts with */
+    double start_s;
+    double
+        logged_s; /* how long its log says that it ran from then, pauses included; 0 for a job not in one */
+    double ran_s; /* and before the run began */
 } hs_job_plan;
 
 typedef struct {
@@ -92,13 +103,19 @@ hs_event_kinds hs_job_update(hs_job *job, const hs_job_plan *plan, const hs_job_
 void hs_job_advance(hs_job *job, const hs_job_plan *plan, double step_s, double pace);
 
 /* The share of its time for which a GPU at the job's `clock` waits for one at `pace`. */
-double hs_job_waiting_share(const hs_job_plan *plan, double clock, double pace);
+double hs_job_waiting_share(const hs_job *job, const hs_job_plan *plan, double clock, double pace);
+
+/* The soonest that a running job may crash at random, or come to its logged end. */
+hs_time hs_job_next_stop(const hs_job *job, const hs_job_plan *plan, hs_time now);
 
 hs_time hs_job_next_change(const hs_job *job, const hs_job_plan *plan, hs_time now);
 
 bool hs_job_holds_gpus(const hs_job *job);
 bool hs_job_is_running(const hs_job *job);
 double hs_job_lost_s(const hs_job *job);
+
+/* The work that it has done in the run and kept, as time at full clock and strength without pauses. */
+double hs_job_kept_s(const hs_job *job, const hs_job_plan *plan);
 
 /* Shares of a GPU's full power. */
 typedef struct {
@@ -112,8 +129,9 @@ typedef struct {
 /* What the present phase draws at `time_s`. A flowing job's power comes from its trace or its mean. */
 double hs_job_power(const hs_job *job, const hs_job_spec *spec, const hs_job_levels *levels, double time_s);
 
-/* The mean of the undisturbed pattern at a given clock, with its pauses or without. */
+/* The mean of the undisturbed pattern at a given clock. Its pauses count with a weight: 0 leaves them out,
+   and otherwise it is the job's strength. */
 double hs_job_mean_power(const hs_job_spec *spec, const hs_job_levels *levels, double clock,
-                         bool with_pauses);
+                         double pause_weight);
 
 #endif

@@ -133,8 +133,15 @@ TEST(jobs_count_their_gpus_and_know_their_rivals) {
                "b = { on = \"pods.main[2].rack[0-1].node[4]\"; }; c = { on = \"pods.main[3]\"; }; };");
     assert_near(model->jobs[0].gpus, 140, 0);
     assert_near(model->jobs[1].gpus, 8, 0);
-    assert_int_equal(model->jobs[0].rivals, 2);
-    assert_int_equal(model->jobs[2].rivals, 0);
+    double contested_gpus[3] = {0};
+    for (size_t job = 0; job < 3; job++) {
+        HS_EACH_SET (set, model, model->rows[job].sets) {
+            contested_gpus[job] += model->sets[*set].claims.count > 1 ? model->sets[*set].gpus : 0;
+        }
+    }
+    assert_near(contested_gpus[0], 4, 0);
+    assert_near(contested_gpus[1], 4, 0);
+    assert_near(contested_gpus[2], 0, 0);
     hs_model_free(model);
 }
 

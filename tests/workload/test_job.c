@@ -20,7 +20,8 @@ typedef struct {
 } bench;
 
 static bench begin(const hs_job_spec *spec, bool flows) {
-    const hs_job_plan plan = {spec, 7, flows, 1};
+    const hs_job_plan plan = {
+        .spec = spec, .key = 7, .flows = flows, .first_clock = 1, .start_s = spec->start_s};
     return (bench){
         plan,
         hs_job_queued(&plan),

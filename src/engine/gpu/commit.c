@@ -4,6 +4,7 @@
 #include "base/stretch.h"
 #include "engine/gpu/gpus.h"
 #include "engine/gpu/kernel.h"
+#include "engine/gpu/rest.h"
 
 /* A GPU that has shut down starts to reboot at the moment when it has cooled enough. */
 static hs_time reboot_time(const hs_engine *engine, size_t gpu_class, const hs_gpu_spec *gpu) {
@@ -53,7 +54,7 @@ void hs_gpus_commit(hs_engine *engine, size_t circuit) {
     sums->hottest_plate_C = -INFINITY;
     for (size_t b = members->first_batch; b < members->first_batch + members->batch_count; b++) {
         hs_batch_state *state = &engine->state.batches[b];
-        if (inlet_error_K != 0) {
+        if (inlet_error_K != 0 && !engine->step.batches[b].rests) {
             hs_kernel_correct(engine, b, &members->kind->stack, inlet_error_K);
         }
         if (!engine->step.batches[b].fast_path) {
@@ -64,6 +65,9 @@ void hs_gpus_commit(hs_engine *engine, size_t circuit) {
         sums->hottest_plate_C = hs_max(sums->hottest_plate_C, state->hottest_plate_C);
     }
     engine->state.circuits[circuit].slow_path = slow_path;
+    if (hs_circuit_may_rest(engine, members)) {
+        hs_rest_note(engine, circuit);
+    }
 }
 
 /* Returns whether it has just lost its power. */
@@ -109,12 +113,12 @@ hs_time hs_gpus_control(hs_engine *engine) {
     for (size_t c = 0; c < model->circuit_count; c++) {
         const hs_circuit *circuit = &model->circuits[c];
         hs_circuit_state *state = &engine->state.circuits[c];
-        const bool cut = (state->actions & HS_CUT_POWER) != 0;
         bool lost = false;
-        state->slow_path = state->slow_path || cut;
+        state->slow_path = state->slow_path || (state->any_actions & HS_CUT_POWER) != 0;
         for (size_t b = circuit->first_batch;
              state->slow_path && b < circuit->first_batch + circuit->batch_count; b++) {
             const hs_rack_class *rack = &model->racks[model->batches[b].rack];
+            const bool cut = (engine->state.sets[model->batches[b].set].orders.actions & HS_CUT_POWER) != 0;
             const bool powered = engine->state.powered[rack->unit] && !cut;
             const hs_batch_state *batch = &engine->state.batches[b];
             if ((!powered || batch->ever_tripped || batch->off_gpus > 0) && rack->kind->spec->powered) {

@@ -1,97 +1,66 @@
 #include "engine/gpu/jobs.h"
 
 #include "base/numeric.h"
+#include "engine/gpu/demand.h"
+#include "engine/gpu/queue.h"
+#include "engine/gpu/roster.h"
 #include "engine/gpu/swings.h"
 
-/* A step ends where a trace moves by more than this share of full power; smaller changes are averaged. */
-static const double TRACE_CHANGE = 0.03;
-static const hs_time SHORTEST_TRACE_STEP = HS_SECOND / 20;
+static const hs_job_survey CALM = {.cap = INFINITY};
 
-/* A trace starts steady at the mean of this much of it: some swings, but no later change of load. */
-static const double OPENING_S = 30;
-
-static bool has_job(uint64_t jobs, size_t job) {
-    return (jobs >> job & 1U) != 0;
+static bool is_troubled(const hs_engine *engine, size_t circuit) {
+    return engine->state.circuits[circuit].slow_path || engine->state.circuits[circuit].any_actions != 0;
 }
 
-/* Masks of the jobs that are in each condition. */
-typedef struct {
-    uint64_t holding;
-    uint64_t short_of_gpus;
-    uint64_t drained;
-    uint64_t paused;
-    uint64_t held;
-    uint64_t troubled; /* its GPUs do not all run freely, or have dies that lag */
-    double catch_up_s[HS_MOST_JOBS];
-} job_survey;
+static void survey_set(const hs_engine *engine, size_t index, hs_job_survey *found) {
+    const hs_orders *orders = &engine->state.sets[index].orders;
+    const hs_slice batches = engine->model->sets[index].batches;
+    found->troubled = true;
+    found->actions |= orders->actions;
+    found->cap = hs_min(found->cap, orders->cap);
+    for (const hs_batch_state *batch = engine->state.batches + batches.first;
+         batch < engine->state.batches + batches.first + batches.count; batch++) {
+        found->short_of_gpus = found->short_of_gpus || batch->off_gpus > 0;
+        found->catch_up_s = hs_max(found->catch_up_s, batch->slow_path ? batch->catch_up_s : 0);
+    }
+}
 
-static void survey_batches(const hs_engine *engine, const hs_circuit *circuit, job_survey *found) {
+static void survey_holders(hs_engine *engine) {
+    HS_EACH_ACTIVE (job, engine) {
+        engine->step.jobs[*job].found = CALM;
+    }
+    for (size_t c = 0; c < engine->model->circuit_count; c++) {
+        const hs_circuit *circuit = &engine->model->circuits[c];
+        for (size_t s = circuit->first_set;
+             is_troubled(engine, c) && s < circuit->first_set + circuit->set_count; s++) {
+            const size_t holder = engine->state.sets[s].orders.holder;
+            if (holder != HS_NONE) {
+                survey_set(engine, s, &engine->step.jobs[holder].found);
+            }
+        }
+    }
+}
+
+/* Those of a list that have this holder. */
+static void survey_listed(const hs_engine *engine, hs_slice listed, size_t holder, hs_job_survey *found) {
     const hs_model *model = engine->model;
-    for (size_t b = circuit->first_batch; b < circuit->first_batch + circuit->batch_count; b++) {
-        const hs_batch_state *batch = &engine->state.batches[b];
-        const uint64_t holders = model->batches[b].jobs & found->holding;
-        found->short_of_gpus |= batch->off_gpus > 0 ? model->batches[b].jobs : 0;
-        if (batch->slow_path && holders != 0) {
-            double *catch_up_s = &found->catch_up_s[__builtin_ctzll(holders)];
-            *catch_up_s = hs_max(*catch_up_s, batch->catch_up_s);
+    HS_EACH_SET (set, model, listed) {
+        if (engine->state.sets[*set].orders.holder == holder &&
+            is_troubled(engine, model->racks[model->sets[*set].rack].circuit)) {
+            survey_set(engine, *set, found);
         }
     }
 }
 
-static void survey(const hs_engine *engine, job_survey *found) {
-    const hs_model *model = engine->model;
-    found->holding = found->short_of_gpus = found->drained = found->paused = found->held = found->troubled =
-        0;
-    for (size_t j = 0; j < model->job_count; j++) {
-        found->holding |= (uint64_t)hs_job_holds_gpus(&engine->state.jobs[j]) << j;
-        found->catch_up_s[j] = 0;
-    }
-    for (size_t c = 0; c < model->circuit_count; c++) {
-        const unsigned actions = engine->state.circuits[c].actions;
-        found->drained |= actions & HS_DRAIN ? model->circuits[c].jobs : 0;
-        found->paused |= actions & HS_PAUSE_ADMISSION ? model->circuits[c].jobs : 0;
-        found->held |= actions & HS_HOLD_NEW_JOBS ? model->circuits[c].jobs : 0;
-        found->troubled |=
-            engine->state.circuits[c].slow_path || actions != 0 || model->circuits[c].kind->stack.die_J_K > 0
-                ? model->circuits[c].jobs
-                : 0;
-        if (engine->state.circuits[c].slow_path) {
-            survey_batches(engine, &model->circuits[c], found);
-        }
-    }
-}
-
-/* Whether a rival holds the job's GPUs, or has been queued for longer. */
-static bool must_wait(const hs_engine *engine, size_t index, uint64_t holding) {
-    const hs_job *jobs = engine->state.jobs;
-    const uint64_t rivals = engine->model->jobs[index].rivals;
-    for (size_t j = 0; rivals != 0 && j < engine->model->job_count; j++) {
-        if (has_job(rivals, j) && jobs[j].phase == HS_JOB_QUEUED && jobs[j].until < jobs[index].until) {
-            return true;
-        }
-    }
-    return (rivals & holding) != 0;
-}
-
-/* An averaged job has no phases in which to wait for a pod that a policy caps, so all of it takes the cap. */
-static double policy_cap(const hs_engine *engine, size_t index) {
-    const hs_job_design *job = &engine->model->jobs[index];
+/* A trace's readings are capped as they come, so its level for computing is only their scale. An averaged job
+   has no phases in which to wait for GPUs that a policy caps, so all of it takes the cap. */
+static void read_levels(hs_engine *engine, size_t index) {
+    const hs_job_design *job = engine->model->rows[index].design;
+    hs_job_step *step = &engine->step.jobs[index];
     const bool averaged =
         engine->fidelity.averaged && job->trace == NULL && job->plan.spec->kind == HS_TRAINING;
-    double cap = INFINITY;
-    for (size_t c = 0; averaged && c < engine->model->circuit_count; c++) {
-        cap = has_job(engine->model->circuits[c].jobs, index) ? hs_min(cap, engine->state.circuits[c].cap)
-                                                              : cap;
-    }
-    return cap;
-}
-
-/* A trace's readings are capped as they come, so its level for computing is only their scale. */
-static void read_levels(hs_engine *engine, size_t index) {
-    const hs_job_design *job = &engine->model->jobs[index];
-    hs_job_step *step = &engine->step.jobs[index];
     const double load = hs_input_value(engine, job->load);
-    const double cap = fmin(hs_input_value(engine, job->power_cap), policy_cap(engine, index));
+    const double cap = fmin(hs_input_value(engine, job->power_cap), averaged ? step->found.cap : INFINITY);
     const double computing = job->trace == NULL ? hs_min(cap, load) : load;
     const double idle = job->firmware->spec->idle_power;
     step->share = hs_allowed_share(idle, load, computing);
@@ -100,69 +69,178 @@ static void read_levels(hs_engine *engine, size_t index) {
                                    hs_min(hs_input_value(engine, job->power_floor), cap), cap};
 }
 
-/* The part of a trace that is repeated past the end of a run which has not played it all. */
-static double replayed_s(const hs_job *job) {
-    return hs_min(job->replay_until_s, 2 * OPENING_S);
-}
-
-double hs_job_trace_position_s(const hs_engine *engine, size_t job) {
-    const hs_job *state = &engine->state.jobs[job];
-    const double position_s = engine->model->jobs[job].plan.spec->trace_shift_s + state->running_s;
-    const double until_s = state->replay_until_s;
-    return until_s > 0 ? until_s - replayed_s(state) + fmod(position_s - until_s + 1e-6, replayed_s(state))
-                       : position_s;
-}
-
-static hs_time next_trace_change(const hs_engine *engine, size_t index) {
-    const hs_job_design *job = &engine->model->jobs[index];
-    if (job->trace == NULL || engine->state.jobs[index].phase != HS_JOB_FLOWING || engine->settling ||
-        engine->fidelity.averaged) {
-        return HS_NEVER;
+static void log_job(hs_engine *engine, size_t index, hs_event_kinds happened, double gpus) {
+    /* The comings and goings of a log's jobs would bury all else. */
+    const hs_event_kinds routine =
+        HS_EVENT_BIT(HS_JOB_START) | HS_EVENT_BIT(HS_JOB_FINISH) | HS_EVENT_BIT(HS_JOB_CHECKPOINT);
+    const hs_job_row *row = &engine->model->rows[index];
+    happened &= row->logged != NULL ? ~routine : ~0ULL;
+    if (happened != 0) {
+        hs_step_log_add(
+            &engine->work.log, hs_now(engine), happened,
+            (hs_subject){HS_ABOUT_JOB, index, (size_t)hs_ratio(gpus, row->design->gpus_per_node, 0)});
     }
-    /* The running time is a sum of steps, and may fall a hair short of the edge that the last one landed on.
-     */
-    const double from_s = hs_job_trace_position_s(engine, index);
-    const double until_s = engine->state.jobs[index].replay_until_s;
-    const double horizon_s =
-        hs_min(from_s + hs_seconds(engine->state.site->proposed_step) * 2, until_s > 0 ? until_s : INFINITY);
-    const double change_s = hs_trace_next_change_s(job->trace, job->plan.spec->trace_loop, from_s + 1e-5,
-                                                   horizon_s, TRACE_CHANGE * job->trace_least_full_W);
-    return hs_now(engine) + hs_later(hs_time_from(change_s - from_s), SHORTEST_TRACE_STEP);
 }
 
-static bool update_job(hs_engine *engine, size_t index, job_survey *found) {
+/* Inference gives up only the GPUs that are drained; see hs_batch_demand. */
+static void update_phase(hs_engine *engine, size_t index, bool may_restart) {
+    const hs_job_plan *plan = &engine->model->rows[index].plan;
+    const hs_job_step *step = &engine->step.jobs[index];
     hs_job *job = &engine->state.jobs[index];
-    /* Inference gives up only the pods that are drained; see hs_batch_demand. */
-    const bool lockstep = engine->model->jobs[index].plan.spec->kind == HS_TRAINING;
-    const hs_job_senses senses = {.gpus_free = !must_wait(engine, index, found->holding),
-                                  .gpus_ready = !has_job(found->short_of_gpus, index),
-                                  .drained = lockstep && has_job(found->drained, index),
-                                  .may_start = !has_job(found->paused | found->held, index),
-                                  .may_restart = !has_job(found->paused, index),
-                                  .catch_up_s = found->catch_up_s[index],
-                                  .clock = engine->step.jobs[index].clock};
+    read_levels(engine, index);
+    const unsigned actions = step->found.actions;
+    const hs_job_senses senses = {.gpus_free = true,
+                                  .gpus_ready = !step->found.short_of_gpus,
+                                  .drained = plan->spec->kind == HS_TRAINING && (actions & HS_DRAIN) != 0,
+                                  .may_start = (actions & (HS_PAUSE_ADMISSION | HS_HOLD_NEW_JOBS)) == 0,
+                                  .may_restart = may_restart && (actions & HS_PAUSE_ADMISSION) == 0,
+                                  .catch_up_s = step->found.catch_up_s,
+                                  .clock = step->clock};
     job->smoothed = engine->fidelity.averaged;
-    const hs_event_kinds happened =
-        hs_job_update(job, &engine->model->jobs[index].plan, &senses, hs_now(engine));
-    hs_engine_log(engine, happened, engine->model->jobs[index].unit);
-    found->holding = (found->holding & ~(UINT64_C(1) << index)) | (uint64_t)hs_job_holds_gpus(job) << index;
-    return (happened & HS_EVENT_BIT(HS_JOB_FINISH)) != 0;
+    log_job(engine, index, hs_job_update(job, plan, &senses, hs_now(engine)), 0);
 }
 
-/* Returns the jobs that are troubled. */
-static uint64_t update_jobs(hs_engine *engine) {
-    const hs_model *model = engine->model;
-    job_survey found;
-    survey(engine, &found);
-    for (bool freed = true; freed;) {
-        freed = false;
-        for (size_t j = 0; j < model->job_count; j++) {
-            read_levels(engine, j);
-            freed = update_job(engine, j, &found) || freed;
+/* One that has only a part of some node cannot trade it for another. */
+static bool is_flexible(const hs_engine *engine, size_t index) {
+    const hs_job_row *row = &engine->model->rows[index];
+    return row->design->flexible && row->shares == NULL && !engine->settling;
+}
+
+static void take_roster(hs_engine *engine, const hs_roster *roster, double strength_before) {
+    const size_t index = roster->job;
+    const hs_job_row *row = &engine->model->rows[index];
+    hs_job *job = &engine->state.jobs[index];
+    hs_job_survey *found = &engine->step.jobs[index].found;
+    hs_roster_take(engine, roster);
+    job->strength = roster->gpus / row->gpus;
+    job->spares_taken += (size_t)(roster->joining_gpus / row->design->gpus_per_node);
+    log_job(engine, index, roster->joining_gpus > 0 ? HS_EVENT_BIT(HS_JOB_SPARES) : 0, roster->joining_gpus);
+    log_job(engine, index, job->strength != strength_before ? HS_EVENT_BIT(HS_JOB_RESIZE) : 0, roster->gpus);
+    *found = CALM;
+    survey_listed(engine, row->sets, index, found);
+    survey_listed(engine, row->design->spare_sets, index, found);
+}
+
+/* A job that has yet to start takes spares at once, as a scheduler would pick other nodes. */
+static void start_job(hs_engine *engine, size_t index) {
+    const hs_job_row *row = &engine->model->rows[index];
+    hs_job *job = &engine->state.jobs[index];
+    hs_job_survey *found = &engine->step.jobs[index].found;
+    if (hs_queue_blocks(engine, index)) {
+        hs_queue_drop(engine, index);
+        return;
+    }
+    *found = CALM;
+    survey_listed(engine, row->sets, HS_NONE, found);
+    const hs_roster roster =
+        is_flexible(engine, index) ? hs_roster_plan(engine, index, false) : (hs_roster){0};
+    job->strength = roster.gpus > 0 ? roster.gpus / row->gpus : 1;
+    found->short_of_gpus = found->short_of_gpus && roster.gpus == 0;
+    found->actions &= roster.gpus > 0 ? ~(unsigned)HS_DRAIN : ~0U;
+    found->catch_up_s = 0;
+    update_phase(engine, index, true);
+    if (job->phase == HS_JOB_QUEUED) {
+        return;
+    }
+    if (roster.gpus > 0) {
+        take_roster(engine, &roster, 1);
+    } else {
+        HS_EACH_SET (set, engine->model, row->sets) {
+            engine->state.sets[*set].orders.holder = index;
         }
     }
-    engine->step.site->jobs_holding = found.holding;
-    return found.troubled;
+    hs_queue_leave(engine, index);
+}
+
+static void shun_swapped(hs_engine *engine, hs_slice listed, size_t holder) {
+    HS_EACH_SET (index, engine->model, listed) {
+        hs_set_state *set = &engine->state.sets[*index];
+        set->shunned = set->shunned || (set->orders.holder == holder && (set->orders.actions & HS_SWAP) != 0);
+    }
+}
+
+/* A running job saves its work and stops, if it could then be rid of nodes that a rule wants swapped, or be
+ * larger. */
+static void consider_moving(hs_engine *engine, size_t index) {
+    const hs_job_row *row = &engine->model->rows[index];
+    hs_job *job = &engine->state.jobs[index];
+    const bool swaps = (engine->step.jobs[index].found.actions & HS_SWAP) != 0;
+    if (!hs_job_is_running(job) || job->asked_to_move ||
+        !(swaps || (job->strength < 1 && row->plan.spec->regrow))) {
+        return;
+    }
+    if (hs_roster_plan(engine, index, false).gpus / row->gpus > (swaps ? 0 : job->strength)) {
+        job->asked_to_move = job->asked_to_checkpoint = true;
+        shun_swapped(engine, row->sets, index);
+        shun_swapped(engine, row->design->spare_sets, index);
+    }
+}
+
+/* Without enough sound nodes, a job that is down waits for those that it has. */
+static void regroup(hs_engine *engine, size_t index) {
+    const hs_job *job = &engine->state.jobs[index];
+    hs_job_survey *found = &engine->step.jobs[index].found;
+    hs_roster roster = hs_roster_plan(engine, index, false);
+    roster = roster.gpus > 0 ? roster : hs_roster_plan(engine, index, true);
+    const hs_time replaced_at =
+        job->stopped_at + hs_time_from(engine->model->rows[index].plan.spec->replace_s);
+    if (roster.joining_gpus > 0 && hs_now(engine) < replaced_at) {
+        found->short_of_gpus = true;
+        found->spares_at = replaced_at;
+    } else if (roster.gpus > 0) {
+        take_roster(engine, &roster, job->strength);
+    }
+    update_phase(engine, index, true);
+}
+
+static void release_listed(hs_engine *engine, hs_slice listed, size_t holder) {
+    HS_EACH_SET (set, engine->model, listed) {
+        if (engine->state.sets[*set].orders.holder == holder) {
+            hs_queue_release(engine, *set);
+        }
+    }
+}
+
+static void retire(hs_engine *engine, size_t index) {
+    const hs_job_row *row = &engine->model->rows[index];
+    const hs_job *job = &engine->state.jobs[index];
+    hs_job_totals *totals = &engine->state.finished[row->design - engine->model->jobs];
+    totals->steps += floor(job->done.steps + 1e-6);
+    totals->lost_s += hs_job_lost_s(job);
+    release_listed(engine, row->sets, index);
+    release_listed(engine, row->design->spare_sets, index);
+    hs_queue_drop(engine, index);
+}
+
+static void update_job(hs_engine *engine, size_t index) {
+    const hs_job *job = &engine->state.jobs[index];
+    if (job->phase == HS_JOB_QUEUED) {
+        start_job(engine, index);
+    } else if (!is_flexible(engine, index)) {
+        update_phase(engine, index, true);
+    } else {
+        consider_moving(engine, index);
+        update_phase(engine, index, false);
+        if (job->phase == HS_JOB_DOWN) {
+            regroup(engine, index);
+        }
+    }
+    if (job->phase == HS_JOB_DONE) {
+        retire(engine, index);
+    }
+}
+
+/* Returns when the next job joins the queue. */
+static hs_time update_jobs(hs_engine *engine) {
+    const hs_time next = hs_queue_admit(engine);
+    (void)hs_queue_tidy(engine);
+    do {
+        survey_holders(engine);
+        for (size_t i = 0, count = engine->state.site->queue.active_count; i < count; i++) {
+            update_job(engine, engine->state.active[i]);
+        }
+    } while (hs_queue_tidy(engine));
+    return next;
 }
 
 void hs_jobs_update(hs_engine *engine) {
@@ -170,176 +248,88 @@ void hs_jobs_update(hs_engine *engine) {
 }
 
 hs_time hs_jobs_control(hs_engine *engine) {
-    const hs_model *model = engine->model;
-    const uint64_t troubled = update_jobs(engine);
+    const hs_time now = hs_now(engine);
+    hs_time next = update_jobs(engine);
     const bool many = engine->step.site->passes_swings = hs_swings_are_many(engine);
-    hs_time next = HS_NEVER;
-    for (size_t j = 0; j < model->job_count; j++) {
-        engine->step.jobs[j].swings.count = 0;
-        next = hs_earlier(
-            next, many && !has_job(troubled, j)
-                      ? hs_swings_plan(engine, j)
-                      : hs_job_next_change(&engine->state.jobs[j], &model->jobs[j].plan, hs_now(engine)));
-        next = hs_earlier(next, next_trace_change(engine, j));
+    HS_EACH_ACTIVE (job, engine) {
+        const hs_job_row *row = &engine->model->rows[*job];
+        hs_job_step *step = &engine->step.jobs[*job];
+        step->swings.count = 0;
+        next = hs_earlier(next, many && !step->found.troubled && !row->design->dies_lag
+                                    ? hs_swings_plan(engine, *job)
+                                    : hs_job_next_change(&engine->state.jobs[*job], &row->plan, now));
+        next = hs_sooner_after(now, next, step->found.spares_at);
+        next = row->design->trace != NULL ? hs_earlier(next, hs_job_next_trace_change(engine, *job)) : next;
     }
     return next;
 }
 
 void hs_jobs_try(hs_engine *engine) {
-    for (size_t j = 0; engine->step.site->passes_swings && j < engine->model->job_count; j++) {
-        engine->step.jobs[j].mean = hs_swings_mean(engine, j);
-    }
-}
-
-static double trace_share(const hs_engine *engine, size_t index, const hs_batch *batch) {
-    const hs_job_design *job = &engine->model->jobs[index];
-    const hs_job_spec *spec = job->plan.spec;
-    const hs_rack_class *rack = &engine->model->racks[batch->rack];
-    const size_t channels = job->trace->channel_count;
-    const hs_job *state = &engine->state.jobs[index];
-    const double opening_s =
-        hs_min(OPENING_S, hs_min(hs_trace_length_s(job->trace), engine->model->scenario->duration_s));
-    double from_s = hs_job_trace_position_s(engine, index);
-    double to_s = from_s + (engine->settling ? opening_s : engine->step.site->step_s);
-    if (state->replay_until_s > 0 && engine->fidelity.averaged) {
-        to_s = state->replay_until_s;
-        from_s = to_s - replayed_s(state);
-    }
-    const size_t first = spec->trace_per == HS_TRACE_MEAN ? 0 : batch->place[spec->trace_per] % channels;
-    const size_t count = spec->trace_per == HS_TRACE_MEAN ? channels : 1;
-    double mean_W = 0;
-    for (size_t channel = first; channel < first + count; channel++) {
-        mean_W += hs_trace_mean_W(job->trace, channel, spec->trace_loop, from_s, to_s) / (double)count;
-    }
-    return mean_W / hs_trace_full_W(spec, engine->model->circuits[rack->circuit].kind, rack->kind);
-}
-
-/* How far the die's peak lies above where the mean power would hold it, for each watt of full power: the
-   periodic response of one lump to a square wave. */
-static double ripple_K_W(const hs_job_spec *spec, const hs_job_step *job, const hs_plate_stack *stack,
-                         double conductance_W_K, double mean) {
-    const double high = hs_max(job->levels.computing, job->levels.floor);
-    const double low = hs_max(job->levels.communicating, job->levels.floor);
-    const double rate = conductance_W_K / (stack->plate_J_K + stack->die_J_K);
-    const double compute_s = spec->step_s * spec->compute_fraction / job->clock;
-    const double period_s = compute_s + spec->step_s * (1 - spec->compute_fraction);
-    const double crest = hs_between(
-        low, high, compute_s * hs_mean_decay(rate * compute_s) / (period_s * hs_mean_decay(rate * period_s)));
-    /* Pauses that draw more than the work itself can put the mean above the crest. */
-    return hs_max((high - mean) * stack->die_K_W + hs_ratio(crest - mean, conductance_W_K, 0), 0);
-}
-
-static void demand_of_job(hs_engine *engine, size_t index, const hs_pod_kind *pod) {
-    hs_batch_step *step = &engine->step.batches[index];
-    hs_gpu_demand *demand = &step->demand;
-    const hs_job_design *design = &engine->model->jobs[step->job];
-    const hs_job_spec *spec = design->plan.spec;
-    const hs_job *job = &engine->state.jobs[step->job];
-    const hs_job_step *job_step = &engine->step.jobs[step->job];
-    hs_job_levels levels = job_step->levels;
-    levels.idle = pod->gpu->idle_power;
-    const bool flowing = job->phase == HS_JOB_FLOWING || engine->settling;
-    if (design->trace != NULL && (flowing || job->phase == HS_JOB_RESTARTING)) {
-        levels.computing *= trace_share(engine, step->job, &engine->model->batches[index]);
-    }
-    double share =
-        hs_job_power(job, spec, &levels, hs_seconds(hs_now(engine)) + engine->step.site->step_s / 2);
-    if (flowing && design->trace != NULL) {
-        share = hs_max(levels.computing, levels.floor);
-        demand->cap_W = hs_min(demand->cap_W, levels.cap * demand->full_W);
-        demand->leakage_per_K = 0;
-    } else if (flowing) {
-        share = hs_job_mean_power(spec, &levels, job_step->clock, design->plan.flows);
-        if (engine->fidelity.averaged && spec->kind == HS_TRAINING) {
-            demand->ripple_K = demand->full_W * ripple_K_W(spec, job_step, &pod->stack,
-                                                           engine->state.batches[index].hottest_W_K, share);
+    if (engine->step.site->passes_swings) {
+        HS_EACH_ACTIVE (job, engine) {
+            engine->step.jobs[*job].mean = hs_swings_mean(engine, *job);
         }
-    } else if (hs_swings_within_step(engine, step->job)) {
-        share = job_step->mean;
-    } else if (job->phase == HS_JOB_COMPUTING || job->phase == HS_JOB_WAITING) {
-        demand->pace = job->phase == HS_JOB_COMPUTING ? HS_KEEPING_PACE : HS_CATCHING_UP;
     }
-    demand->wanted_W = share * demand->full_W;
-    demand->waiting_W = hs_max(levels.communicating, levels.floor) * demand->full_W;
-    if (flowing && !engine->settling) {
-        demand->waiting_share = job->waiting_share;
-        /* A low reading already stands for a wait. */
-        demand->waiting_W =
-            design->trace != NULL ? hs_min(demand->waiting_W, demand->wanted_W) : demand->waiting_W;
-    }
-    demand->job_share = job_step->share;
-    demand->job_clock = job_step->share < 1 && design->firmware != &pod->firmware
-                            ? hs_clock_at(&pod->firmware.curve, job_step->share)
-                            : job_step->clock;
 }
 
-static bool is_drained(const hs_engine *engine, size_t batch) {
-    const size_t circuit = engine->model->racks[engine->model->batches[batch].rack].circuit;
-    return (engine->state.circuits[circuit].actions & HS_DRAIN) != 0;
-}
-
-void hs_batch_demand(hs_engine *engine, size_t batch) {
+static void add_batch_pace(hs_engine *engine, size_t index) {
     const hs_model *model = engine->model;
-    const hs_rack_class *rack = &model->racks[model->batches[batch].rack];
-    const hs_pod_kind *pod = model->circuits[rack->circuit].kind;
-    hs_batch_step *step = &engine->step.batches[batch];
-    const uint64_t holders = model->batches[batch].jobs & engine->step.site->jobs_holding;
-    const double full_W = hs_input_value(engine, pod->gpu_power);
-    const bool drained = is_drained(engine, batch);
-    const double jobless = model->batches[batch].jobs != 0 || drained ? pod->gpu->idle_power
-                                                                      : hs_input_value(engine, pod->gpu_load);
-    step->job = holders != 0 ? (size_t)__builtin_ctzll(holders) : HS_NONE;
-
-    step->demand = (hs_gpu_demand){.full_W = full_W,
-                                   .wanted_W = rack->kind->spec->powered * jobless * full_W,
-                                   .cap_W = engine->state.circuits[rack->circuit].cap * full_W,
-                                   .job_share = 1,
-                                   .job_clock = 1,
-                                   .leakage_per_K = pod->gpu->leakage_per_K,
-                                   .may_escalate = !engine->settling};
-    if (step->job != HS_NONE && !(drained && model->jobs[step->job].plan.spec->kind == HS_INFERENCE)) {
-        demand_of_job(engine, batch, pod);
+    const hs_batch *batch = &model->batches[index];
+    const hs_batch_step *step = &engine->step.batches[index];
+    const hs_rack_class *rack = &model->racks[batch->rack];
+    hs_job_pace *pace = &engine->step.jobs[step->job].pace;
+    const bool idle = model->rows[step->job].plan.spec->kind == HS_INFERENCE &&
+                      (engine->state.sets[batch->set].orders.actions & HS_DRAIN) != 0;
+    if (idle || !step->fast_path) {
+        pace->missing_gpus += (idle ? batch->gpus : step->held.missing_work) * rack->count *
+                              model->circuits[rack->circuit].count;
+    }
+    if (!idle && !step->fast_path) {
+        pace->slowest = hs_min(pace->slowest, step->held.slowest_clock);
+        pace->slowest_at_end = hs_min(pace->slowest_at_end, step->held.slowest_end_clock);
     }
 }
 
-typedef struct {
-    double slowest;        /* clock, over the step */
-    double slowest_at_end; /* which the others wait for in the next */
-    double missing_gpus;   /* how many GPUs' worth of work was not done */
-} job_pace;
-
-static void add_batch_pace(const hs_engine *engine, size_t index, bool idle, job_pace *pace) {
-    const hs_batch *batch = &engine->model->batches[index];
-    const hs_rack_class *rack = &engine->model->racks[batch->rack];
-    const hs_held_sums *held = &engine->step.batches[index].held;
-    pace->missing_gpus += (idle ? batch->gpus : held->missing_work) * rack->count *
-                          engine->model->circuits[rack->circuit].count;
-    if (!idle) {
-        pace->slowest = hs_min(pace->slowest, held->slowest_clock);
-        pace->slowest_at_end = hs_min(pace->slowest_at_end, held->slowest_end_clock);
+/* Only a job that flows goes by its pace. */
+static void find_paces(hs_engine *engine) {
+    bool any_flows = false;
+    HS_EACH_ACTIVE (job, engine) {
+        engine->step.jobs[*job].pace = (hs_job_pace){.slowest = 1, .slowest_at_end = 1};
+        any_flows = any_flows || engine->state.jobs[*job].phase == HS_JOB_FLOWING;
+    }
+    for (size_t c = 0; any_flows && c < engine->model->circuit_count; c++) {
+        const hs_circuit *circuit = &engine->model->circuits[c];
+        const bool calm = engine->step.circuits[c].fast_path && engine->state.circuits[c].any_actions == 0;
+        for (size_t b = circuit->first_batch; !calm && b < circuit->first_batch + circuit->batch_count; b++) {
+            const size_t job = engine->step.batches[b].job;
+            if (job != HS_NONE && engine->state.jobs[job].phase == HS_JOB_FLOWING) {
+                add_batch_pace(engine, b);
+            }
+        }
     }
 }
 
 void hs_jobs_commit(hs_engine *engine) {
-    const hs_model *model = engine->model;
-    const double step_s = engine->step.site->step_s;
-    for (size_t j = 0; j < model->job_count; j++) {
-        hs_job *job = &engine->state.jobs[j];
-        hs_job_step *step = &engine->step.jobs[j];
-        const bool inference = model->jobs[j].plan.spec->kind == HS_INFERENCE;
-        job_pace found = {.slowest = 1, .slowest_at_end = 1};
-        for (size_t b = 0; job->phase == HS_JOB_FLOWING && b < model->batch_count; b++) {
-            const bool idle = inference && is_drained(engine, b);
-            if (engine->step.batches[b].job == j && (idle || !engine->step.batches[b].fast_path)) {
-                add_batch_pace(engine, b, idle, &found);
-            }
-        }
-        const double pace = inference ? 1 - found.missing_gpus / model->jobs[j].gpus : found.slowest;
-        job->waiting_share = hs_job_waiting_share(&model->jobs[j].plan, step->clock,
-                                                  hs_max(step->clock * found.slowest_at_end, 1e-9));
+    find_paces(engine);
+    HS_EACH_ACTIVE (index, engine) {
+        const hs_job_row *row = &engine->model->rows[*index];
+        hs_job *job = &engine->state.jobs[*index];
+        hs_job_step *step = &engine->step.jobs[*index];
+        const double pace = row->plan.spec->kind == HS_INFERENCE ? 1 - step->pace.missing_gpus / row->gpus
+                                                                 : step->pace.slowest;
+        job->waiting_share = hs_job_waiting_share(job, &row->plan, step->clock,
+                                                  hs_max(step->clock * step->pace.slowest_at_end, 1e-9));
         step->lost_before_s = hs_job_lost_s(job);
-        job->energy_J += step->power_W * step_s;
-        hs_job_advance(job, &model->jobs[j].plan, hs_swings_commit(engine, j),
-                       hs_max(step->clock * pace, 1e-9));
+        job->energy_J += step->power_W * engine->step.site->step_s;
+        hs_job_advance(job, &row->plan, hs_swings_commit(engine, *index), hs_max(step->clock * pace, 1e-9));
+    }
+}
+
+void hs_jobs_ask(hs_engine *engine, size_t design, hs_verb verb) {
+    HS_EACH_ACTIVE (index, engine) {
+        hs_job *job = &engine->state.jobs[*index];
+        if (engine->model->rows[*index].design == &engine->model->jobs[design]) {
+            *(verb == HS_DO_CRASH ? &job->asked_to_crash : &job->asked_to_checkpoint) = true;
+        }
     }
 }

@@ -1,4 +1,5 @@
-/* Jobs and their GPUs: what each asks of the other. */
+/* Jobs on their GPUs: starting, stopping, changing nodes and booking their progress. A `job` is the index of
+ * a row. */
 #ifndef HS_ENGINE_GPU_JOBS_H
 #define HS_ENGINE_GPU_JOBS_H
 
@@ -11,13 +12,9 @@ hs_time hs_jobs_control(hs_engine *engine);
 void hs_jobs_update(hs_engine *engine);
 
 void hs_jobs_try(hs_engine *engine);
-
-/* What the batch is asked for in the step being tried. */
-void hs_batch_demand(hs_engine *engine, size_t batch);
-
-/* How far into its trace a job has come. */
-double hs_job_trace_position_s(const hs_engine *engine, size_t job);
-
 void hs_jobs_commit(hs_engine *engine);
+
+/* Has each running job of a member of `jobs` crash, or checkpoint. */
+void hs_jobs_ask(hs_engine *engine, size_t design, hs_verb verb);
 
 #endif

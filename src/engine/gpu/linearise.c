@@ -1,8 +1,9 @@
 /* Trying a step for a circuit's GPUs: the heat that they would give the coolant, and how that hangs on the
  * supply. */
+#include "engine/gpu/demand.h"
 #include "engine/gpu/gpus.h"
-#include "engine/gpu/jobs.h"
 #include "engine/gpu/kernel.h"
+#include "engine/gpu/rest.h"
 #include "engine/gpu/swings.h"
 
 typedef struct {
@@ -110,6 +111,33 @@ static void linearise_batch(batch_view *view) {
                                : sums.change_K;
 }
 
+static void try_batch(hs_engine *engine, batch_view *view, size_t index, uint64_t flow_version) {
+    const hs_batch *batch = &engine->model->batches[index];
+    const hs_orders *orders = &engine->state.sets[batch->set].orders;
+    hs_batch_step *step = &engine->step.batches[index];
+    view->kernel.batch = batch;
+    view->kernel.demand = &step->demand;
+    view->step = step;
+    view->cache = &engine->work.batches[index];
+    view->state = &engine->state.batches[index];
+    view->first = batch->first_class;
+    view->end = view->first + batch->class_count;
+    if (view->cache->flow_version != flow_version) {
+        update_conductances(view, flow_version);
+    }
+    choose_slot(view);
+    view->kernel.responses = &engine->work.responses[view->cache->slot];
+    step->job = orders->holder;
+    step->demand =
+        batch->asks_as_before && hs_orders_are_same(orders, &engine->state.sets[batch[-1].set].orders)
+            ? step[-1].demand
+            : hs_batch_demand(engine, index);
+    if (engine->fidelity.averaged) {
+        step->demand.ripple_K = hs_batch_ripple_K(engine, index, &step->demand);
+    }
+    linearise_batch(view);
+}
+
 void hs_gpus_linearise(hs_engine *engine, size_t circuit) {
     const hs_model *model = engine->model;
     const hs_circuit *members = &model->circuits[circuit];
@@ -127,30 +155,15 @@ void hs_gpus_linearise(hs_engine *engine, size_t circuit) {
     sums->plate_change_K = 0;
     sums->sole_job = HS_NONE;
     sums->fast_path = true;
+    if (hs_circuit_may_rest(engine, members)) {
+        hs_rest_choose(engine, circuit);
+    }
     for (size_t b = members->first_batch; b < members->first_batch + members->batch_count; b++) {
-        hs_batch_step *step = &engine->step.batches[b];
-        view.kernel.batch = &model->batches[b];
-        view.kernel.demand = &step->demand;
-        view.step = step;
-        view.cache = &engine->work.batches[b];
-        view.state = &engine->state.batches[b];
-        view.first = view.kernel.batch->first_class;
-        view.end = view.first + view.kernel.batch->class_count;
-        if (view.cache->flow_version != sums->flow_version) {
-            update_conductances(&view, sums->flow_version);
+        const hs_batch_step *step = &engine->step.batches[b];
+        if (!step->rests) {
+            try_batch(engine, &view, b, sums->flow_version);
         }
-        choose_slot(&view);
-        view.kernel.responses = &engine->work.responses[view.cache->slot];
-        if (view.kernel.batch->asks_as_before &&
-            !engine->fidelity.averaged) { /* the ripple is a batch's own */
-            step->job = step[-1].job;
-            step->demand = step[-1].demand;
-
-        } else {
-            hs_batch_demand(engine, b);
-        }
-        linearise_batch(&view);
-        const double racks = model->racks[view.kernel.batch->rack].count;
+        const double racks = model->racks[model->batches[b].rack].count;
         sums->sole_job = b == members->first_batch || step->job == sums->sole_job ? step->job : HS_NONE;
         sums->fast_path = sums->fast_path && step->fast_path;
         sums->gpu_W += racks * step->power_W;

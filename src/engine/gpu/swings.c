@@ -11,8 +11,8 @@ static bool swings(const hs_job *job) {
 bool hs_swings_are_many(const hs_engine *engine) {
     hs_time seen[FEW + 1];
     size_t count = 0;
-    for (const hs_job *job = engine->state.jobs;
-         job < engine->state.jobs + engine->model->job_count && count <= FEW; job++) {
+    for (size_t k = 0; k < engine->state.site->queue.active_count && count <= FEW; k++) {
+        const hs_job *job = &engine->state.jobs[engine->state.active[k]];
         size_t i = 0;
         while (i < count && seen[i] != job->until) {
             i++;
@@ -24,7 +24,7 @@ bool hs_swings_are_many(const hs_engine *engine) {
 }
 
 static void swing(const hs_engine *engine, size_t index, hs_job *job, hs_time from) {
-    const hs_job_plan *plan = &engine->model->jobs[index].plan;
+    const hs_job_plan *plan = &engine->model->rows[index].plan;
     const hs_job_senses calm = {
         .gpus_free = true, .gpus_ready = true, .clock = engine->step.jobs[index].clock};
     const hs_time at = job->until;
@@ -37,7 +37,7 @@ hs_time hs_swings_plan(hs_engine *engine, size_t job) {
     hs_swings *found = &engine->step.jobs[job].swings;
     const hs_time now = hs_now(engine);
     const hs_time horizon =
-        hs_earlier(now + LONGEST_SPAN, now + hs_time_from(ahead.crash_after_s - ahead.running_s));
+        hs_earlier(now + LONGEST_SPAN, hs_job_next_stop(&ahead, &engine->model->rows[job].plan, now));
     found->computing[0] = ahead.phase == HS_JOB_COMPUTING;
     for (hs_time from = now; swings(&ahead) && ahead.until < horizon;) {
         const hs_time at = ahead.until;
@@ -49,7 +49,7 @@ hs_time hs_swings_plan(hs_engine *engine, size_t job) {
         found->computing[found->count] = ahead.phase == HS_JOB_COMPUTING;
     }
     return swings(&ahead) ? hs_later(horizon, now + 1)
-                          : hs_job_next_change(&ahead, &engine->model->jobs[job].plan, now);
+                          : hs_job_next_change(&ahead, &engine->model->rows[job].plan, now);
 }
 
 static double level(const hs_job_step *job, size_t stretch) {

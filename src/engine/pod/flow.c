@@ -155,20 +155,20 @@ static double coming_heat(const hs_engine *engine, size_t index) {
     const hs_circuit *circuit = &model->circuits[index];
     const hs_circuit_step *step = &engine->step.circuits[index];
     double added_W = 0;
-    for (size_t j = 0; j < model->job_count; j++) {
-        const hs_job *job = &engine->state.jobs[j];
-        const hs_time ahead = job->until - hs_now(engine);
-        if (job->phase != HS_JOB_QUEUED || ahead <= 0 ||
-            ahead > hs_time_from(circuit->kind->workload->precool_s)) {
-            continue;
-        }
-        for (size_t b = circuit->first_batch; b < circuit->first_batch + circuit->batch_count; b++) {
-            const double job_W = model->batches[b].gpus * hs_input_value(engine, model->jobs[j].load) *
-                                 hs_input_value(engine, circuit->kind->gpu_power);
-            added_W += (model->batches[b].jobs >> j & 1U)
-                           ? model->racks[model->batches[b].rack].count *
-                                 hs_max(job_W - engine->step.batches[b].power_W, 0)
-                           : 0;
+    const hs_time soon = hs_now(engine) + hs_time_from(circuit->kind->workload->precool_s);
+    for (size_t i = engine->state.site->queue.arrived;
+         i < model->row_count && engine->state.jobs[model->arrivals[i]].until <= soon; i++) {
+        const hs_job_row *row = &model->rows[model->arrivals[i]];
+        const double gpu_W =
+            hs_input_value(engine, row->design->load) * hs_input_value(engine, circuit->kind->gpu_power);
+        HS_EACH_SET (listed, model, row->sets) {
+            const hs_gpu_set *set = &model->sets[*listed];
+            const hs_rack_class *rack = &model->racks[set->rack];
+            for (size_t b = set->batches.first;
+                 rack->circuit == index && b < set->batches.first + set->batches.count; b++) {
+                added_W +=
+                    rack->count * hs_max(model->batches[b].gpus * gpu_W - engine->step.batches[b].power_W, 0);
+            }
         }
     }
     return added_W > 0

@@ -2,6 +2,7 @@
 
 #include "base/numeric.h"
 #include "engine/bank.h"
+#include "engine/gpu/queue.h"
 #include "engine/plant/rejection.h"
 #include "engine/pod/circuit.h"
 
@@ -158,7 +159,7 @@ static void meter_jobs(hs_engine *engine, size_t index) {
         return;
     }
     for (size_t b = circuit->first_batch;
-         circuit->jobs != 0 && b < circuit->first_batch + circuit->batch_count; b++) {
+         circuit->has_jobs && b < circuit->first_batch + circuit->batch_count; b++) {
         const hs_batch_step *batch = &engine->step.batches[b];
         if (batch->job != HS_NONE) {
             engine->step.jobs[batch->job].power_W +=
@@ -174,8 +175,8 @@ void hs_loads_meter(hs_engine *engine) {
         engine->step.site->used_W[HS_USE_OUTDOOR_FANS] += engine->step.loops[i].fan_W;
         engine->step.site->used_W[HS_USE_CHILLERS] += engine->step.loops[i].cooling.chiller_power_W;
     }
-    for (size_t j = 0; j < model->job_count; j++) {
-        engine->step.jobs[j].power_W = 0;
+    HS_EACH_ACTIVE (job, engine) {
+        engine->step.jobs[*job].power_W = 0;
     }
     for (size_t c = 0; c < model->circuit_count; c++) {
         meter_jobs(engine, c);

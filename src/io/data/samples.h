@@ -4,9 +4,9 @@
 
 #include <stdint.h>
 
+#include "base/line_list.h"
 #include "base/notes.h"
 #include "base/series.h"
-#include "io/table/line_list.h"
 
 typedef struct {
     hs_series series;

@@ -39,6 +39,7 @@ static const hs_summary_field run_fields[] = {
     SECONDS(first_shutdown_s, "When a GPU first shut down"),
     OF_TYPE(WHOLE, gpus_throttled, "GPUs that throttled at any time, those later shut down included"),
     OF_TYPE(WHOLE, gpus_shut_down, "GPUs that shut down at any time"),
+    SHARE(goodput, "The work that all jobs kept, over what their GPUs would do in that time with no cap, pause or fault"),
     SECONDS(first_power_loss_s, "When the UPS first ran out"),
     CELSIUS(room_peak_C, "Warmest room air, if the room is simulated"),
     SECONDS(room_first_over_limit_s, "When the room first passed its limit"),
@@ -112,20 +113,39 @@ static const hs_summary_field loop_fields[] = {
 #undef ITEM
 
 #define ITEM hs_job_summary
+#define JOB_FIELDS \
+    OF_TYPE(WHOLE, gpus, "GPUs that the job uses"), \
+    OF_TYPE(WHOLE, steps, "Whole steps done and kept; none for a trace or inference"), \
+    SECONDS(started_s, "When it started"), \
+    SECONDS(finished_s, "When it finished"), \
+    KWH("energy_kWh", energy_J, "Energy of its GPUs"), \
+    KWH("energy_per_step_kWh", energy_per_step_J, "That energy for each step kept"), \
+    OF_TYPE(COUNT, rollbacks, "Returns to a checkpoint"), \
+    GPU_HOURS("gpu_hours_lost", gpu_hours_lost, "Its GPUs times how far it is behind the same job undisturbed"), \
+    GPU_HOURS("gpu_hours_lost_to_slowdown", gpu_hours_lost_to[HS_LOST_SLOWDOWN], "Of those, lost to slower steps"), \
+    GPU_HOURS("gpu_hours_lost_to_rollback", gpu_hours_lost_to[HS_LOST_ROLLBACK], "Of those, lost as work rolled back"), \
+    GPU_HOURS("gpu_hours_lost_to_restart", gpu_hours_lost_to[HS_LOST_RESTART], "Of those, lost while down or restarting"), \
+    GPU_HOURS("gpu_hours_lost_to_policy", gpu_hours_lost_to[HS_LOST_POLICY], "Of those, lost to extra checkpoints, and while only a policy held it back"), \
+    GPU_HOURS("gpu_hours_lost_to_shrinking", gpu_hours_lost_to[HS_LOST_SHRINKING], "Of those, lost by running on fewer nodes"), \
+    OF_TYPE(REAL, money_lost, "The GPU-hours lost at the job's price, in its currency"), \
+    SHARE(goodput, "The work kept, over what its GPUs would do in that time with no cap, pause or fault"), \
+    GPU_HOURS("gpu_hours", gpu_hours, "Its GPUs times the time from when it had them to its end, or the run's"), \
+    GPU_HOURS("gpu_hours_kept", gpu_hours_kept, "The work kept, in GPU-hours at full speed"), \
+    SECONDS(queued_s, "How long after its time it started; of a log, the longest"), \
+    OF_TYPE(COUNT, spares_taken, "Spare nodes that joined it"), \
+    OF_TYPE(WHOLE, final_gpus, "GPUs that it last worked with; none for a whole log")
 static const hs_summary_field job_fields[] = {
-    OF_TYPE(WHOLE, gpus, "GPUs that the job uses"),
-    OF_TYPE(WHOLE, steps, "Whole steps done and kept; none for a trace or inference"),
-    SECONDS(started_s, "When it started"),
-    SECONDS(finished_s, "When it finished"),
-    KWH("energy_kWh", energy_J, "Energy of its GPUs"),
-    KWH("energy_per_step_kWh", energy_per_step_J, "That energy for each step kept"),
-    OF_TYPE(COUNT, rollbacks, "Returns to a checkpoint"),
-    GPU_HOURS("gpu_hours_lost", gpu_hours_lost, "Its GPUs times how far it is behind the same job undisturbed"),
-    GPU_HOURS("gpu_hours_lost_to_slowdown", gpu_hours_lost_to[HS_LOST_SLOWDOWN], "Of those, lost to slower steps"),
-    GPU_HOURS("gpu_hours_lost_to_rollback", gpu_hours_lost_to[HS_LOST_ROLLBACK], "Of those, lost as work rolled back"),
-    GPU_HOURS("gpu_hours_lost_to_restart", gpu_hours_lost_to[HS_LOST_RESTART], "Of those, lost while down or restarting"),
-    GPU_HOURS("gpu_hours_lost_to_policy", gpu_hours_lost_to[HS_LOST_POLICY], "Of those, lost to extra checkpoints, and while only a policy held it back"),
-    OF_TYPE(REAL, money_lost, "The GPU-hours lost at the job's price, in its currency"),
+    JOB_FIELDS,
+    OF_TYPE(COUNT, jobs, "1, or the jobs of its log that the run met"),
+    OF_TYPE(COUNT, jobs_finished, "Of those, the ones that finished"),
+    OF_TYPE(COUNT, jobs_harmed, "And the ones that lost any time"),
+};
+static const hs_summary_field logged_job_fields[] = {
+    FIELD("id", name, TEXT, PLAIN, "1", 1, "The job's id in its log"),
+    OF_TYPE(TEXT, log, "The member of `jobs` that names the log"),
+    OF_TYPE(COUNT, line, "Its line in that file"),
+    OF_TYPE(TEXT, hosts, "The hosts that it was placed on; none without a map"),
+    JOB_FIELDS,
 };
 #undef ITEM
 
@@ -134,6 +154,7 @@ static const hs_summary_field event_fields[] = {
     SECONDS(time_s, "When it happened"),
     OF_TYPE(TEXT, kind, "The kind of event; for a scheduled one, its verb"),
     OF_TYPE(TEXT, target, "What it happened to"),
+    OF_TYPE(TEXT, name, "The same by the names of a map, if it has any"),
     FIELD("description", words, TEXT, PLAIN, "1", 1, "The event in words, which may change between versions"),
 };
 #undef ITEM
@@ -141,6 +162,7 @@ static const hs_summary_field event_fields[] = {
 #define ITEM hs_throttle_episode
 static const hs_summary_field episode_fields[] = {
     OF_TYPE(TEXT, target, "The GPUs, or the racks or pods that hold them"),
+    OF_TYPE(TEXT, hosts, "Their hosts, as a hostlist; none without a map"),
     OF_TYPE(WHOLE, gpus, "How many GPUs"),
     OF_TYPE(GPU_MODE, worst, "The worst that befell them: throttle, slowdown or shutdown"),
     OF_TYPE(TEXT, cause, "low flow, warm supply, fouled plate, high power, power lost or power cut"),
@@ -156,18 +178,22 @@ static const hs_summary_field fault_fields[] = {
     SECONDS(time_s, "When the fault began"),
     OF_TYPE(TEXT, kind, "Its verb"),
     OF_TYPE(TEXT, target, "Its target"),
+    OF_TYPE(TEXT, name, "The same by the names of a map, if it has any"),
     OF_TYPE(WHOLE, racks_exposed, "Racks downstream of it"),
     OF_TYPE(WHOLE, gpus_exposed, "GPUs downstream of it"),
     OF_TYPE(TEXT, reached, "The racks among them in which GPUs were then held back; empty if none"),
     OF_TYPE(WHOLE, racks_reached, "How many racks those are"),
     OF_TYPE(WHOLE, gpus_throttled, "GPUs downstream that then throttled"),
     OF_TYPE(WHOLE, gpus_shut_down, "GPUs downstream that then shut down"),
+    OF_TYPE(TEXT, hosts_exposed, "The hosts downstream of it, as a hostlist; none without a map"),
+    OF_TYPE(TEXT, hosts_reached, "Those among them in which GPUs were then held back"),
 };
 #undef ITEM
 
 #define ITEM hs_gpu_outlier
 static const hs_summary_field outlier_fields[] = {
     OF_TYPE(TEXT, target, "The GPUs"),
+    OF_TYPE(TEXT, hosts, "Their hosts, as a hostlist; none without a map"),
     OF_TYPE(WHOLE, gpus, "How many GPUs"),
     KELVIN(excess_K, "Die temperature over the rack's median, at equal power"),
 };
@@ -178,7 +204,8 @@ const hs_summary_part hs_summary_parts[HS_SUMMARY_PARTS] = {
     [HS_PART_PODS] = {"pods", true, "Each kind of pod: the worst of its pods, or their sum", ROWS(pod_fields)},
     [HS_PART_LOOPS] = {"loops", true, "Each facility loop", ROWS(loop_fields)},
     [HS_PART_PLANTS] = {"plants", true, "Each rejection plant that loops share", ROWS(loop_fields)},
-    [HS_PART_JOBS] = {"jobs", true, "Each job", ROWS(job_fields)},
+    [HS_PART_JOBS] = {"jobs", true, "Each job, or the sum of a log's jobs", ROWS(job_fields)},
+    [HS_PART_COSTLIEST_JOBS] = {"costliest_jobs", false, "The ten jobs of logs that lost most. The result file has the same for every one, along `logged_job`", ROWS(logged_job_fields)},
     [HS_PART_EVENTS] = {"events", false, "What happened, in order of time", ROWS(event_fields)},
     [HS_PART_THROTTLING] = {"throttling", false, "GPUs held back at about the same time, for the same reason", ROWS(episode_fields)},
     [HS_PART_FAULTS] = {"faults", false, "What lies downstream of each scheduled fault, and what became of it", ROWS(fault_fields)},
@@ -208,6 +235,8 @@ const void *hs_summary_item(const hs_summary *summary, hs_summary_part_id part, 
         return loop_item(summary, part == HS_PART_PLANTS, index);
     case HS_PART_JOBS:
         return element(summary->jobs, summary->job_count, sizeof *summary->jobs, index);
+    case HS_PART_COSTLIEST_JOBS:
+        return element(summary->costliest_jobs, summary->costliest_job_count, sizeof *summary->jobs, index);
     case HS_PART_EVENTS:
         return element(summary->events, summary->event_count, sizeof *summary->events, index);
     case HS_PART_THROTTLING:

@@ -2,7 +2,7 @@
 #ifndef HS_IO_TABLE_CLOCK_H
 #define HS_IO_TABLE_CLOCK_H
 
-#include "io/table/line_list.h"
+#include "base/line_list.h"
 #include "io/table/table.h"
 #include "io/table/timestamp.h"
 

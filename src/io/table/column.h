@@ -2,8 +2,8 @@
 #ifndef HS_IO_TABLE_COLUMN_H
 #define HS_IO_TABLE_COLUMN_H
 
+#include "base/line_list.h"
 #include "base/units.h"
-#include "io/table/line_list.h"
 #include "io/table/table.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* The lines of a file that share a fault, gathered for one warning. `= {0}` is an empty list. */
-#ifndef HS_IO_TABLE_LINE_LIST_H
-#define HS_IO_TABLE_LINE_LIST_H
+#ifndef HS_BASE_LINE_LIST_H
+#define HS_BASE_LINE_LIST_H
 
 #include <stdbool.h>
 #include <stddef.h>

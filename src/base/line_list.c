@@ -1,4 +1,4 @@
-#include "io/table/line_list.h"
+#include "base/line_list.h"
 
 #include "base/text.h"
 

@@ -1,0 +1,114 @@
+#include "engine/gpu/queue.h"
+
+static hs_time start_of(const hs_engine *engine, size_t job) {
+    return hs_time_from(engine->model->rows[job].plan.start_s);
+}
+
+void hs_queue_begin(hs_engine *engine) {
+    for (size_t i = 0; i < engine->model->row_count; i++) {
+        engine->state.jobs[i] = hs_job_queued(&engine->model->rows[i].plan);
+    }
+    for (size_t i = 0; i < engine->model->set_count; i++) {
+        engine->state.sets[i].orders = (hs_orders){.holder = HS_NONE, .cap = INFINITY};
+    }
+}
+
+static void activate(hs_engine *engine, size_t job) {
+    hs_queue *queue = &engine->state.site->queue;
+    if (engine->state.listings[job] == HS_UNLISTED) {
+        engine->state.active[queue->active_count++] = (uint32_t)job;
+    }
+    engine->state.listings[job] = HS_LISTED;
+    queue->grown = queue->untidy = true;
+}
+
+hs_time hs_queue_admit(hs_engine *engine) {
+    hs_queue *queue = &engine->state.site->queue;
+    for (; queue->arrived < engine->model->row_count; queue->arrived++) {
+        const size_t job = engine->model->arrivals[queue->arrived];
+        if (engine->state.jobs[job].until > hs_now(engine)) {
+            return engine->state.jobs[job].until;
+        }
+        activate(engine, job);
+    }
+    return HS_NEVER;
+}
+
+/* Those of a set's claimants that come from the first which has yet to start. */
+static hs_slice waiting_for(const hs_engine *engine, size_t set) {
+    const hs_slice claims = engine->model->sets[set].claims;
+    return (hs_slice){claims.first + engine->state.sets[set].served,
+                      claims.count - engine->state.sets[set].served};
+}
+
+bool hs_queue_blocks(const hs_engine *engine, size_t job) {
+    const hs_model *model = engine->model;
+    HS_EACH_SET (set, model, model->rows[job].sets) {
+        const size_t first = model->claimants[waiting_for(engine, *set).first];
+        if (engine->state.sets[*set].orders.holder != HS_NONE ||
+            engine->state.jobs[first].until < engine->state.jobs[job].until) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void hs_queue_drop(hs_engine *engine, size_t job) {
+    engine->state.listings[job] = HS_DROPPED;
+    engine->state.site->queue.untidy = true;
+}
+
+/* Of a set that is free, those who are first in line. */
+static void call_next(hs_engine *engine, size_t set) {
+    const hs_slice waiting = waiting_for(engine, set);
+    const uint32_t *jobs = engine->model->claimants + waiting.first;
+    for (size_t i = 0; i < waiting.count &&
+                       start_of(engine, jobs[i]) <= hs_earlier(start_of(engine, jobs[0]), hs_now(engine));
+         i++) {
+        if (engine->state.jobs[jobs[i]].phase == HS_JOB_QUEUED) {
+            activate(engine, jobs[i]);
+        }
+    }
+}
+
+void hs_queue_leave(hs_engine *engine, size_t job) {
+    const hs_model *model = engine->model;
+    HS_EACH_SET (set, model, model->rows[job].sets) {
+        hs_set_state *state = &engine->state.sets[*set];
+        while (waiting_for(engine, *set).count > 0 &&
+               engine->state.jobs[model->claimants[waiting_for(engine, *set).first]].phase != HS_JOB_QUEUED) {
+            state->served++;
+        }
+        if (state->orders.holder == HS_NONE) {
+            call_next(engine, *set);
+        }
+    }
+}
+
+void hs_queue_release(hs_engine *engine, size_t set) {
+    engine->state.sets[set].orders.holder = HS_NONE;
+    call_next(engine, set);
+}
+
+bool hs_queue_tidy(hs_engine *engine) {
+    hs_queue *queue = &engine->state.site->queue;
+    const hs_queue before = *queue;
+    uint32_t *active = engine->state.active;
+    if (!before.untidy) {
+        return false;
+    }
+    *queue = (hs_queue){.arrived = before.arrived};
+    for (size_t i = 0; i < before.active_count; i++) {
+        const uint32_t job = active[i];
+        if (engine->state.listings[job] == HS_DROPPED) {
+            engine->state.listings[job] = HS_UNLISTED;
+            continue;
+        }
+        size_t place = queue->active_count++;
+        for (; place > 0 && active[place - 1] > job; place--) {
+            active[place] = active[place - 1];
+        }
+        active[place] = job;
+    }
+    return before.grown;
+}
