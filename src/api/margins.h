@@ -9,4 +9,8 @@
 hs_status hs_margins_find(const hs_scenario *scenario, const hs_monitor *monitor,
                           const hs_run_control *control, hs_summary *summary, hs_error *error);
 
+/* Whether it has thousands of distinct GPUs that have all run freely, and that together draw what they would
+ * without scatter. Leaving that out then lets symmetry make further runs cheap. */
+bool hs_can_spare_scatter(const hs_model *model, const hs_monitor *monitor);
+
 #endif

@@ -1,5 +1,6 @@
 #include "base/units.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -23,19 +24,25 @@ static const struct {
     const char *typeset;
     const char *plain;
 } typeset_forms[] = {
-    {"\u2011", "-"},  {"\u2215", "/"}, {"\u2212", "-"}, {"\u2013", "-"}, {"\u00b0", " "},
-    {"\u00ba", " "},  {"\u02da", " "}, {"\u2103", "C"}, {"\u2109", "F"}, {"\u212a", "K"},
-    {"\u00b3", "3"},  {"\u2082", "2"}, {"\u00b7", " "}, {"\u22c5", " "}, {"\u2113", "L"},
-    {"degrees", " "}, {"deg", " "},    {"Deg", " "},    {"DEG", " "},
+    {"\u2011", "-"}, {"\u2215", "/"}, {"\u2212", "-"}, {"\u2013", "-"},  {"\u00b0", " "}, {"\u00ba", " "},
+    {"\u02da", " "}, {"\u2103", "C"}, {"\u2109", "F"}, {"\u212a", "K"},  {"\u00b3", "3"}, {"\u2082", "2"},
+    {"\u00b7", " "}, {"\u22c5", " "}, {"\u2113", "L"}, {"degrees", " "}, {"degree", " "}, {"deg", " "},
 };
 
 /* False if the text is too long to be a quantity. */
 static bool make_plain(const char *typed, plain_text *plain) {
     hs_text text = hs_text_in(plain->text, sizeof plain->text);
     while (*typed != '\0' && !text.cut) {
+        /* Letters and digits are most of a heading, of which a file may have thousands. */
+        if (isalnum((unsigned char)*typed) && tolower((unsigned char)*typed) != 'd' &&
+            text.length + 1 < sizeof plain->text) {
+            plain->text[text.length++] = *typed++;
+            plain->text[text.length] = '\0';
+            continue;
+        }
         size_t form = 0;
         while (form < HS_COUNT_OF(typeset_forms) &&
-               strncmp(typed, typeset_forms[form].typeset, strlen(typeset_forms[form].typeset)) != 0) {
+               strncasecmp(typed, typeset_forms[form].typeset, strlen(typeset_forms[form].typeset)) != 0) {
             form++;
         }
         const hs_character character = hs_character_at(typed);
@@ -65,9 +72,10 @@ static plain_text squeezed(const char *unit, size_t length) {
     return result;
 }
 
-/* Case is free, except in a leading m, where it is the difference between milli and mega. */
+/* Case is free, except where milli and mega are both in use: of watts, joules and litres. */
 static bool same_unit(const char *typed, const char *known) {
-    return strcasecmp(typed, known) == 0 && ((known[0] != 'm' && known[0] != 'M') || typed[0] == known[0]);
+    const bool prefixed = (known[0] == 'm' || known[0] == 'M') && strspn(known + 1, "WJL") > 0;
+    return strcasecmp(typed, known) == 0 && (!prefixed || typed[0] == known[0]);
 }
 
 static const hs_unit *find_unit(hs_quantity kind, const char *unit, size_t length) {
@@ -76,7 +84,8 @@ static const hs_unit *find_unit(hs_quantity kind, const char *unit, size_t lengt
     for (size_t u = 0; u < table->unit_count; u++) {
         const char *const *spellings = table->units[u].spellings;
         for (size_t s = 0; s < HS_MOST_SPELLINGS && spellings[s] != NULL; s++) {
-            if (same_unit(typed.text, squeezed(spellings[s], strlen(spellings[s])).text)) {
+            if (tolower((unsigned char)typed.text[0]) == tolower((unsigned char)spellings[s][0]) &&
+                same_unit(typed.text, squeezed(spellings[s], strlen(spellings[s])).text)) {
                 return &table->units[u];
             }
         }
@@ -235,6 +244,14 @@ static hs_shown show_long_duration(double seconds) {
         hs_text_add(&text, " %.0f %s", rest, steps[step].small);
     }
     return shown;
+}
+
+double hs_without_noise(hs_quantity kind, double value) {
+    static const double least[HS_QUANTITY_KINDS] = {
+        [HS_DIFFERENCE] = 1e-4, [HS_WARMING_RATE] = 1e-6, [HS_DURATION] = 1e-6,
+        [HS_POWER] = 1e-3,      [HS_POWER_RATE] = 1e-3,   [HS_ENERGY] = 1e-3,
+        [HS_FLOW] = 1e-12,      [HS_VOLUME] = 1e-7,       [HS_PRESSURE] = 1e-3};
+    return fabs(value) < least[kind] ? 0 : value;
 }
 
 hs_shown hs_show(hs_quantity kind, double value, hs_unit_system system) {

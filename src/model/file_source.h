@@ -21,7 +21,7 @@ typedef enum {
 typedef struct {
     hs_file_kind kind;
     hs_setting name; /* the setting that names the file */
-    const hs_hint_spec *hints;
+    const hs_file_hints *hints;
     hs_quantity quantity; /* of a column */
 } hs_file_request;
 
