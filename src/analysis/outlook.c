@@ -87,7 +87,7 @@ static double longest_period_s(const hs_model *model) {
         period_s = fmax(period_s, model->chillers[i]->min_run_s + model->chillers[i]->min_off_s);
     }
     for (const hs_rule *rule = model->rules; rule < model->rules + model->rule_count; rule++) {
-        period_s = fmax(period_s, rule->spec->hold_s + rule->spec->latency_s);
+        period_s = fmax(period_s, rule->spec->for_s + rule->spec->hold_s + rule->spec->latency_s);
     }
     return period_s;
 }

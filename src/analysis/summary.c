@@ -185,14 +185,6 @@ static void sum_up_site(const hs_monitor *monitor, hs_summary *summary) {
     summary->simulated_s = hs_seconds(site->now);
     summary->steps = site->steps;
     summary->coarse_steps = seen->coarse_steps;
-    if (seen->coarse_steps > 0) {
-        hs_notes_add(
-            &summary->warnings,
-            "%zu of the steps, the first at %s, missed `solver.tolerance` even at the shortest length of "
-            "1/%d s, so peaks may be off; look for a volume or a heat capacity that is too small",
-            seen->coarse_steps, hs_show(HS_DURATION, hs_seconds(seen->first_coarse_step), HS_UNITS_SI).text,
-            (int)(HS_SECOND / HS_SHORTEST_STEP));
-    }
     summary->energy_residual = hs_ledger_residual(engine);
     summary->gpus = (double)model->physical[HS_OF_GPU];
     summary->gpu_peak_C = NAN;
@@ -220,6 +212,17 @@ static void sum_up_site(const hs_monitor *monitor, hs_summary *summary) {
     }
 }
 
+static void warn_of_coarse_steps(const hs_site_monitor *seen, hs_summary *summary) {
+    if (seen->coarse_steps > 0) {
+        hs_notes_add(
+            &summary->warnings,
+            "%zu of the steps, the first at %s, missed `solver.tolerance` even at the shortest length of "
+            "1/%d s, so peaks may be off; look for a volume or a heat capacity that is too small",
+            seen->coarse_steps, hs_show(HS_DURATION, hs_seconds(seen->first_coarse_step), HS_UNITS_SI).text,
+            (int)(HS_SECOND / HS_SHORTEST_STEP));
+    }
+}
+
 hs_status hs_summarise_figures(const hs_monitor *monitor, hs_summary *summary, hs_error *error) {
     const hs_engine *engine = monitor->engine;
     const hs_model *model = engine->model;
@@ -236,5 +239,7 @@ hs_status hs_summarise_figures(const hs_monitor *monitor, hs_summary *summary, h
         summary->loops[summary->loop_count++] = sum_up_loop(monitor, i, summary);
         whole = (summary->loops[i].name = hs_arena_text(arena, model->loops[i].group->name)) != NULL;
     }
-    return whole ? hs_summarise_jobs(engine, summary, error) : HS_OUT_OF_MEMORY(error);
+    HS_TRY(whole ? hs_summarise_jobs(engine, summary, error) : HS_OUT_OF_MEMORY(error));
+    warn_of_coarse_steps(monitor->site, summary); /* last, since a sweep shows only the first warning */
+    return HS_OK;
 }

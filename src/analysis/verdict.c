@@ -105,14 +105,17 @@ static void note_unplayed_traces(const hs_engine *engine, hs_notes *reasons) {
     }
 }
 
-static void note_busier_logs(const hs_model *model, hs_notes *reasons) {
+static void note_unplayed_logs(const hs_model *model, hs_notes *reasons) {
     for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
+        if (job->log != NULL && job->rows.count < job->log->count) {
+            hs_notes_add(reasons, "Only %zu of the %zu jobs in the log of jobs.%s were replayed.",
+                         job->rows.count, job->log->count, job->group->name);
+        }
         if (job->busiest_gpus > 1.02 * job->busiest_in_run) {
-            hs_notes_add(
-                reasons,
-                "The log of jobs.%s has %.0f GPUs at work at its busiest, and the run met no more than %.0f; "
-                "try log_start = \"busiest\".",
-                job->group->name, job->busiest_gpus, job->busiest_in_run);
+            hs_notes_add(reasons,
+                         "That log has %.0f GPUs at work at its busiest, and the run met no more than %.0f; "
+                         "try log_start = \"busiest\".",
+                         job->busiest_gpus, job->busiest_in_run);
         }
     }
 }
@@ -183,7 +186,7 @@ static hs_status judge_the_end(const hs_monitor *monitor, hs_run *ahead, hs_summ
         note_shed_load(monitor->site, ahead->monitor.site, reasons);
         note_tanks(monitor, &ahead->monitor, reasons);
         note_unplayed_traces(monitor->engine, reasons);
-        note_busier_logs(model, reasons);
+        note_unplayed_logs(model, reasons);
     } else if (outlook.known && outlook.breach_at == HS_NEVER) {
         hs_notes_add(reasons, "No requirement would be broken later.");
     }

@@ -24,7 +24,8 @@ static const double PLATE_ALLOWANCE = 20;
 static const double INLET_ALLOWANCE = 4;
 static const double REJECT_ABOVE = 1.5;
 
-/* A random crash would be a further event, and so would the end of a logged job, and the rows of a trace that have yet to be played. */
+/* A random crash would be a further event, and so would the end of a logged job, and the rows of a trace that
+ * have yet to be played. */
 static hs_time end_inputs_of_jobs(hs_engine *engine) {
     const hs_model *model = engine->model;
     for (size_t j = 0; hs_now(engine) == model->inputs_end && j < model->row_count; j++) {

@@ -63,7 +63,7 @@ static hs_status take_reported(const hs_compiler *compiler, hs_group *group, con
 static hs_status read_nvidia_smi(const hs_compiler *compiler, hs_group *group) {
     const hs_data_file *file = NULL;
     HS_TRY(hs_compile_open(compiler, group, "nvidia_smi",
-                           (hs_file_request){.kind = HS_FILE_GPU, .hints = &(hs_hint_spec){0}}, &file));
+                           (hs_file_request){.kind = HS_FILE_GPU, .hints = &(hs_file_hints){0}}, &file));
     const hs_gpu_limits *limits = &file->gpu;
     HS_TRY(take_reported(compiler, group, file->path, "power", limits->power_limit_W));
     HS_TRY(take_reported(compiler, group, file->path, "min_power_limit", limits->min_power_limit_W));

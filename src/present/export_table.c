@@ -8,10 +8,12 @@
 
 enum { LONGEST_NAME = 512 };
 
-const char *const hs_export_tables[] = {"cases", "trials", "signals", "events", "months", "starts", NULL};
+const char *const hs_export_tables[] = {"cases",  "trials", "signals", "events",
+                                        "months", "starts", "jobs",    NULL};
 
 /* The first column of each of those tables. */
-static const char *const leaders[] = {"case", "trial_path", "time", "event_time", "month", "start"};
+static const char *const leaders[] = {"case",  "trial_path", "time",      "event_time",
+                                      "month", "start",      "logged_job"};
 
 /* False if the result has no such table. */
 static bool lay_out(hs_export_table *table, size_t index) {

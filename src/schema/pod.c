@@ -81,10 +81,10 @@ static const hs_section sensor_section = {"sensor", "The pod's supply temperatur
 #define SPEC hs_map_spec
 static const hs_parameter map_parameters[] = {
     {FIELD("file", file, HS_TYPE_FILE), REQUIRED, .help = "A table with a row for each host, and columns for its CDU, rack and name."},
-    {TEXT("hosts", hints.column), UNSET, .help = "Only these hosts: a hostlist in which * stands for anything, such as \"gpu*\" or \"dgx[001-128]\"."},
-    {TEXT("cdu_column", hints.unit), UNSET, .help = "The heading of the file's CDUs, if it is not plain."},
-    {TEXT("rack_column", hints.decimal), UNSET, .help = "The same for racks."},
-    {TEXT("host_column", hints.date_order), UNSET, .help = "And for hostnames."},
+    HINT(hosts, "Only these hosts: a hostlist in which * stands for anything, such as \"gpu*\" or \"dgx[001-128]\"."),
+    HINT(cdu_column, "The heading of the file's CDUs, if it is not plain."),
+    HINT(rack_column, "The same for racks."),
+    HINT(host_column, "And for hostnames."),
 };
 static const hs_section map_section = {
     "map", "The names of the pods' CDUs, racks and nodes. It also gives the counts of pods, CDUs, racks and nodes that the scenario leaves out.",

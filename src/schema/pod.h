@@ -2,9 +2,9 @@
 #ifndef HS_SCHEMA_POD_H
 #define HS_SCHEMA_POD_H
 
+#include "schema/file_hints.h"
 #include "schema/pump.h"
 #include "schema/rack.h"
-#include "schema/scenario.h"
 
 typedef struct {
     size_t count;
@@ -64,7 +64,7 @@ typedef struct {
 
 typedef struct {
     const char *file;
-    hs_hint_spec hints;
+    hs_file_hints hints;
 } hs_map_spec;
 
 extern const hs_section hs_pod_section;

@@ -47,7 +47,6 @@ typedef struct {
 /* In order of start. */
 typedef struct {
     hs_arena arena;
-    const char *format;
     bool counts_processors;
     double processors_per_node; /* by its header, or else 1 */
     double first_start_s;       /* from 1970, by the log's own clock; NaN if it has no dates */

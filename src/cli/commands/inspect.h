@@ -7,6 +7,9 @@
 
 hs_status hs_inspect_weather(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error);
 hs_status hs_inspect_trace(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error);
+hs_status hs_inspect_map(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error);
+hs_status hs_inspect_gpu(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error);
+hs_status hs_inspect_job_log(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error);
 hs_status hs_inspect_result(hs_call *call, const char *path, const hs_file_hints *hints, hs_error *error);
 
 /* The role of each column of a data file. */

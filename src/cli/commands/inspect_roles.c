@@ -52,7 +52,7 @@ void hs_inspect_print_roles(const hs_terminal *out, const hs_file_facts *facts) 
     }
     hs_terminal_heading(out, "Columns");
     hs_grid grid = {.align = "rll"};
-    size_t counts[HS_ROLE_ALTITUDE + 1] = {0};
+    size_t counts[HS_ROLE_COUNT] = {0};
     size_t hidden = 0;
     for (const hs_point_facts *point = facts->points; point < facts->points + facts->point_count; point++) {
         if (counts[point->role]++ >= MOST_PRINTED / 2 && facts->point_count > MOST_PRINTED) {

@@ -34,6 +34,7 @@ static const setting_option SETTINGS[] = {
     {"--weather", .path = "site.weather"},
     {"--full", "sweep.full", .value = "true"},
     {"--record", "sweep.record", .is_list = true},
+    {"--show", "sweep.show", .is_list = true},
 };
 
 static hs_status apply(const hs_call *call, const setting_option *given, hs_error *error) {
@@ -187,6 +188,8 @@ const hs_command hs_command_sweep = {
         HS_FLAG("--full",
                 "Keep each case's events, and find its margins in seconds, which takes further runs"),
         HS_OPTION("--record", .value = "SIGNAL", .repeats = true, .help = "Keep this signal for every case"),
+        HS_OPTION("--show", .value = "RESULT", .repeats = true,
+                  .help = "Add this result to the table and the percentiles, such as jobs.train.steps"),
         &hs_option_result, &hs_option_report,
         HS_FLAG("--fresh", "Discard unfinished work, in place of resuming it"),
         HS_OPTION("--shard", .value = "I/N",

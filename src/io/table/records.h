@@ -28,6 +28,10 @@ hs_status hs_delimiter_find(const char *path, char *delimiter, hs_error *error);
 
 hs_status hs_records_open(const char *path, char delimiter, hs_records **records, hs_error *error);
 
+/* Cuts each further line, whatever the delimiter, into the columns that a ruler such as "---- ------" marks.
+   `ruler` must outlive the reading. */
+void hs_records_follow_ruler(hs_records *records, const char *ruler);
+
 /* The next record that holds anything, valid until the next call. */
 hs_status hs_records_next(hs_records *records, hs_record *record, hs_error *error);
 

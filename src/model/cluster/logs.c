@@ -135,7 +135,7 @@ hs_status hs_compile_job_log(const hs_compiler *compiler, hs_job_design *design)
     }
     const hs_data_file *file = NULL;
     HS_TRY(hs_compile_open(compiler, design->group, "log",
-                           (hs_file_request){.kind = HS_FILE_JOB_LOG, .hints = &spec->hints}, &file));
+                           (hs_file_request){.kind = HS_FILE_JOB_LOG, .hints = &(hs_file_hints){0}}, &file));
     design->log = &file->log;
     if (design->log->counts_processors) {
         hs_group_settle(design->group, &spec->processors_per_node, design->log->processors_per_node);

@@ -24,9 +24,6 @@ typedef struct {
    enough, routine events are left out before alarms. The timeline points into `events`. */
 hs_timeline hs_timeline_of(const hs_summary_event *events, size_t count);
 
-/* Adds "loops.warm.chiller[0-4]", or "pods.main[3].rack[1] and others" where no one target names them. */
-void hs_timeline_add_targets(const hs_timeline_line *line, hs_text *text);
-
 /* A section for the facts' `events`. Its table has a `timeline`, with the time and number of each row. */
 hs_describer hs_describe_timeline;
 

@@ -108,7 +108,7 @@ static json_t *describe(const hs_case_table *table) {
          column++) {
         if (column->role < HS_ROLE_DRAW) {
             (void)json_array_append_new(inputs, input_json(column));
-        } else if (column->role == HS_ROLE_HEADLINE) {
+        } else if (column->role >= HS_ROLE_HEADLINE) {
             (void)json_array_append_new(headlines, hs_json_text(column->name));
         }
     }
