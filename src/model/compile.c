@@ -125,11 +125,11 @@ static hs_status check_requirements(hs_compiler *compiler) {
 hs_status hs_model_compile(const hs_spec *spec, const hs_file_source *files, hs_model **model,
                            hs_error *error) {
     static hs_status (*const stages[])(hs_compiler *) = {
-        read_top_level,         imply_groups,      list_inputs,        hs_compile_site,
-        hs_compile_racks,       hs_compile_names,  hs_compile_loads,   hs_compile_loops,
-        hs_compile_plant_units, hs_compile_cdus,   hs_compile_jobs,    hs_compile_events,
-        hs_compile_rules,       hs_compile_caps,   hs_compile_classes, hs_compile_claims,
-        hs_compile_pod_units,   check_requirements};
+        read_top_level,       imply_groups,      list_inputs,        hs_compile_site,
+        hs_compile_racks,     hs_compile_loads,  hs_compile_loops,   hs_compile_plant_units,
+        hs_compile_cdus,      hs_compile_names,  hs_compile_jobs,    hs_compile_events,
+        hs_compile_rules,     hs_compile_caps,   hs_compile_classes, hs_compile_claims,
+        hs_compile_pod_units, check_requirements};
     hs_compiler compiler = {.model = calloc(1, sizeof(hs_model)), .files = files, .error = error};
     if (compiler.model == NULL || (compiler.model->spec = hs_spec_copy(spec)) == NULL) {
         free(compiler.model);

@@ -6,6 +6,7 @@ import pytest
 # Two pods of two racks of two nodes of two GPUs. At 1000 W a die is at 30 + 1000 x (0.020 + 0.012) = 62 C, and without
 # flow it gains 1000 / 480 K a second. A GPU idles at 100 W, and its power above that goes with its clock squared.
 GPUS = 16
+ACCOUNTS = ("slowdown", "rollback", "restart", "policy", "shrinking")
 HALL = """
 pods = { p = {
   count = 2; coolant = "water"; volume = "20 L";
@@ -53,7 +54,7 @@ class Run:
     def lost_s(self, name=None):
         """Return how far a job is behind, for each account that is not empty."""
         job = self.jobs[name] if name else self.job
-        hours = {key: job["gpu_hours_lost_to_" + key] for key in ("slowdown", "rollback", "restart", "policy")}
+        hours = {key: job["gpu_hours_lost_to_" + key] for key in ACCOUNTS}
         assert job["gpu_hours_lost"] == near(sum(hours.values()))
         return {key: value * 3600 / job["gpus"] for key, value in hours.items() if abs(value) > 1e-8}
 

@@ -78,7 +78,7 @@ HS_FIGURES(throttling_table,
 HS_FIGURES(fault_table,
     HS_FIGURE("", "{time_s}"),
     HS_FIGURE("", "{kind} [{name:code}|{target:code}]: {gpus_exposed:#GPU} in {racks_exposed:#rack} exposed; "
-                  "[{gpus_throttled} throttled and {gpus_shut_down} shut down, in [{hosts_reached:code}|{reached:code}]|none held back]", HS_LEFT),
+                  "[{gpus_throttled} throttled and {gpus_shut_down} shut down, in {reached:code}|none held back]", HS_LEFT),
     HS_FIGURE("", "{racks_reached?:#rack} reached", HS_PAGE_ONLY | HS_BLANK));
 
 HS_FIGURES(outlier_table,
@@ -186,6 +186,9 @@ static void add_harm(hs_sheet *sheet, json_t *facts) {
     }
     json_auto_t *faults = json_array();
     HS_EACH_FACT (fault, hs_fact_number(facts, "gpus") > 0 ? hs_fact(facts, "faults") : NULL) {
+        if (hs_fact(fault, "hosts_reached") != NULL) {
+            hs_json_set(fault, "reached", json_incref(hs_fact(fault, "hosts_reached")));
+        }
         if (sheet->medium.for_page || hs_fact_number(fault, "gpus_exposed") > 0) {
             (void)json_array_append(faults, fault);
         }

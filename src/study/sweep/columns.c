@@ -182,8 +182,7 @@ static hs_status show_result(hs_case_table *table, const char *name, hs_error *e
     }
     return guess.best != NULL
                ? HS_REFUSE(error, "the cases have no result `%s`; did you mean `%s`?", name, guess.best)
-               : HS_REFUSE(error, "the cases have no result `%s`; `heatsoak reference summary` lists them",
-                           name);
+               : HS_REFUSE(error, "the cases have no result `%s`; name it as in a run's --json", name);
 }
 
 static hs_status add_trace(hs_sweep_plan *plan, const char *name, hs_error *error) {

@@ -1,0 +1,181 @@
+"""Replaying the output of sacct and the Standard Workload Format."""
+import csv
+
+import pytest
+
+from bench import near
+from cluster_bench import AVERAGED, busy_hosts, run, texts, trip, write
+
+HEADER = "JobID|Start|End|NodeList|AllocTRES\n"
+LOG = {"j": 'log = "jobs.txt"; price = 3;'}
+
+
+def row(job, start_s, end_s, hosts, gpus):
+    start, end = (f"2026-03-02T08:{at // 60:02}:{at % 60:02}" for at in (start_s, end_s))
+    return f"{job}|{start}|{end}|{hosts}|cpu=4,gres/gpu={gpus},mem=1G\n"
+
+
+def swf(*jobs, header="; Version: 2\n"):
+    """Each job is its submit time, wait, run time and processors."""
+    return header + "".join(f"{i + 1} {' '.join(map(str, job))}{' -1' * 13}\n" for i, job in enumerate(jobs))
+
+
+THREE = HEADER + row(101, 0, 60, "n[1-2]", 4) + row(102, 10, 40, "n7", 2) + row(103, 70, 90, "n[1,3-5]", 8)
+
+
+def replay(heatsoak, log, events=(), settings=(), duration=200, **options):
+    heatsoak.write("jobs.txt", log)
+    return run(heatsoak, LOG, events, duration=duration, settings=settings, **options)
+
+
+@pytest.mark.parametrize("settings", [[], [AVERAGED], ["solver.symmetry=false"]])
+def test_jobs_run_when_and_where_the_log_says(heatsoak, settings):
+    done = replay(heatsoak, THREE, settings=settings)
+    assert [busy_hosts(done, at) for at in (5, 20, 50, 65, 80, 95)] == [[1, 2], [1, 2, 7], [1, 2], [], [1, 3, 4, 5], []]
+    gpu_s = 4 * 60 + 2 * 30 + 8 * 20
+    assert done.job["energy_kWh"] * 3600 == near(gpu_s * (0.8 + 0.2 * 0.7), 1e-3)
+    assert (done.job["jobs"], done.job["jobs_finished"], done.job["steps"]) == (3, 3, 55)
+    assert (done.job["gpu_hours"] * 3600, done.job["goodput"], done.job["gpu_hours_lost"]) == near((gpu_s, 1, 0), 1e-3)
+
+
+@pytest.mark.parametrize("settings", [[], [AVERAGED]])
+def test_a_faults_cost_is_given_by_job_and_the_next_job_waits(heatsoak, settings):
+    done = replay(heatsoak, THREE, [trip("n1", lasting=9)], settings)
+    lost_s = 31 + 9 + 20 + 10
+    (worst,) = done.summary["costliest_jobs"]
+    assert (worst["id"], worst["line"], worst["hosts"], worst["rollbacks"]) == ("101", 2, "n[1-2]", 1)
+    assert (worst["gpu_hours_lost"], worst["money_lost"]) == near((4 * lost_s / 3600, 3 * 4 * lost_s / 3600))
+    assert worst["goodput"] == near(60 / 130) and done.job["jobs_harmed"] == 1
+    assert done.targets("job_crash") == ["jobs.j[101]"] and texts(done, "logged_job") == ["101", "102", "103"]
+    table = list(csv.DictReader(heatsoak("export", done.path, "--table", "jobs").stdout.splitlines()))
+    assert [float(job["logged_job_queued_s (s)"]) for job in table] == near([0, 0, 60], 1e-3)
+    assert [float(job["logged_job_finished_s (s)"]) for job in table] == near([130, 40, 150], 1e-3)
+
+
+def test_jobs_share_a_node_by_their_gpus(heatsoak):
+    done = replay(heatsoak, HEADER + row(1, 0, 60, "n1", 1) + row(2, 10, 90, "n1", 1), [trip("n1.gpu[1]", lasting=9)],
+                  [AVERAGED])
+    assert list(done.at("gpu_power", 5)[:3]) == near([940, 100, 100], 1e-3)
+    assert [job["id"] for job in done.summary["costliest_jobs"]] == ["2"]
+
+
+def test_a_logged_job_takes_a_spare(heatsoak):
+    done = replay(heatsoak, THREE, [trip("n2")], ["jobs.j.spares=n8", "jobs.j.replace_time=7 s"])
+    assert done.job["gpu_hours_lost"] * 3600 == near(4 * (31 + 7 + 10)) and busy_hosts(done, 60) == [1, 8]
+
+
+@pytest.mark.parametrize("start, hosts, finished_s", [
+    ("20 s", [1, 2, 7], 70), ("2026-03-02 08:00:20", [1, 2, 7], 70), ("busiest", [1, 3, 4, 5], 20)])
+def test_the_run_starts_within_the_log(heatsoak, start, hosts, finished_s):
+    done = replay(heatsoak, THREE, settings=[f"jobs.j.log_start={start}"])
+    assert busy_hosts(done, 1) == hosts and done.job["finished_s"] == near(finished_s, 1e-3)
+
+
+def test_a_job_under_way_rolls_back_to_a_checkpoint_from_before_the_run(heatsoak):
+    # 50 s in, it has worked for 40 s and paused twice for 5 s. So a crash 8 s after a start at 56 s loses 14 s.
+    done = replay(heatsoak, HEADER + row(1, 0, 600, "n1", 2), ['at = 8; do = "crash"; target = "jobs.j";'],
+                  ["jobs.j.log_start=56 s", "jobs.j.checkpoint_every=20 s", "jobs.j.checkpoint_time=5 s"])
+    assert done.job["gpu_hours_lost_to_rollback"] * 3600 == near(2 * 14, 1e-3)
+
+
+def test_first_fit_takes_the_lowest_free_nodes(heatsoak):
+    done = replay(heatsoak, THREE, settings=["jobs.j.placement=first-fit"])
+    assert [busy_hosts(done, at) for at in (20, 80)] == [[1, 2, 3], [1, 2, 3, 4]]
+
+
+def test_swf_jobs_start_after_their_wait_or_once_there_is_room(heatsoak):
+    done = replay(heatsoak, swf((100, 0, 50, 6), (100, 10, 20, 1), (120, -1, 30, 4), (125, 0, 10, 9)))
+    assert [busy_hosts(done, at) for at in (5, 20, 40, 60, 85)] == [[*range(1, 7)], [*range(1, 8)], [*range(1, 7)],
+                                                                   [1, 2, 3, 4], []]
+    assert [warning.split(": ")[-1] for warning in done.summary["warnings"]] == ["line 5", "line 4"]
+
+
+@pytest.mark.parametrize("header, settings, gpus", [
+    ("; MaxNodes: 8\n; MaxProcs: 32\n", [], 4), (";\n", ["jobs.j.processors_per_node=16"], 1), (";\n", [], 16)])
+def test_processors_make_nodes(heatsoak, header, settings, gpus):
+    done = replay(heatsoak, swf((0, 0, 50, 8), header=header), settings=settings)
+    assert done.job["gpu_hours"] * 3600 == near(50 * gpus, 1e-3)
+
+
+def test_a_pass_says_what_of_the_log_it_did_not_meet(heatsoak):
+    done = replay(heatsoak, HEADER + row(1, 0, 3000, "n1", 2) + row(2, 2000, 3000, "n[2-8]", 14), duration=600,
+                  settings=[AVERAGED], more="require = { no_throttle = true; };")
+    first, second = done.summary["reasons"]
+    assert done.summary["verdict"] == "pass" and "Only 1 of the 2 jobs" in first and "16 GPUs" in second
+
+
+def test_a_job_that_a_fault_has_delayed_is_followed_past_the_end(heatsoak):
+    """Job 2 is due within the run, but waits for n1. Its other host can idle on its fouled plate, but not work."""
+    heatsoak.write("jobs.txt", HEADER + row(1, 0, 60, "n1", 2) + row(2, 70, 3000, "n[1-2]", 4))
+    events = [trip("n1", lasting=7200), 'do = "foul"; target = "n2"; factor = 6;']
+
+    def summary(duration):
+        return run(heatsoak, LOG, events, "require = { no_throttle = true; };", duration,
+                   [AVERAGED, "output.interval=10 min", "solver.max_step=10 min"], status=1).summary
+
+    early, late = summary(3600), summary(3 * 3600)
+    assert (early["verdict"], late["verdict"]) == ("inconclusive", "fail")
+
+
+def test_there_may_be_a_hundred_thousand_jobs(heatsoak):
+    heatsoak.write("jobs.txt", swf(*((i, 0, 1, 1) for i in range(100_001))))
+    path = write(heatsoak, LOG, duration=100_000)
+    assert heatsoak.json("check", path)
+    assert "100000 jobs" in heatsoak.refusal("check", path, "--set", "duration=100001")
+
+
+def test_a_long_queue_of_written_jobs_runs_in_turn(heatsoak):
+    done = run(heatsoak, {f"j{i}": 'on = "n1"; length = 2;' for i in range(100)}, duration=201)
+    assert [job["finished_s"] for job in done.jobs.values()] == near([*range(2, 202, 2)])
+
+
+RULED = """\
+       JobID    JobName               Start    Elapsed        NodeList
+------------ ---------- ------------------- ---------- ---------------
+7            a b        2026-03-02T08:00:00   01:00:00          n[1-2]
+7.batch           batch 2026-03-02T08:00:00   01:00:00              n1
+8_1                     2026-03-02T09:00:00 1-00:00:00              n3
+"""
+
+
+@pytest.mark.parametrize("text", [
+    RULED,
+    "$ sacct -p -o JobID,Start,Elapsed,NNodes\nJobID|Start|Elapsed|NNodes|\n7|1772438400|60:00|2|\n8|1772442000|86400|1|\n",
+    'JobIDRaw,Start,End,NodeList\n7,2026-03-02 08:00,2026-03-02 09:00,"n1,n2"\n8,2026-03-02 09:00,2026-03-03 09:00,n3\n',
+    "Start|End|Elapsed|AllocTRES\r\n2026-03-02T09:00:00|Unknown|1-00:00:00|node=1\r\n"
+    "2026-03-02T08:00:00|2026-03-02T09:00:00|00:30:00|cpu=8,node=2\r\n",
+    swf((0, 0, 3600, 2), (3000, 600, 86400, 1), header="")])
+def test_inspect_reads_each_form_of_the_same_two_jobs(heatsoak, text):
+    found = heatsoak.json("inspect", heatsoak.write("log", text))
+    assert (found["kind"], found["jobs"], found["duration_s"], found["warnings"]) == ("jobs", 2, 25 * 3600, [])
+    assert (found["largest_job_nodes"], found["mean_nodes"]) == (2, near(26 / 25))
+
+
+def test_rows_that_cannot_be_used_are_named_by_line(heatsoak):
+    log = (HEADER + row(1, 0, 60, "n1", 2) + "2|Unknown|Unknown|None assigned|\n" + row(3, 0, 60, "n[2-", 2)
+           + row(4, 0, 60, "n2", 2).replace("gres/gpu=2,", "") + "5|a|b\n" + row(6, 0, 60, "login1", 2)
+           + row(7, 0, 60, "n[3,9]", 4) + row(8, 0, 60, "n4", 2).replace("gpu=2", "gpu:h100=2"))
+    done = replay(heatsoak, log)
+    expected = [("readable", "lines 4, 6"), ("never run", "line 3"), ("no GPUs", "line 5"), ("no host", "line 7"),
+                ("without their hosts", "line 8")]
+    assert len(done.summary["warnings"]) == len(expected) and busy_hosts(done, 10) == [1, 3, 4]
+    for warning, (words, lines) in zip(done.summary["warnings"], expected):
+        assert words in warning and warning.endswith(lines)
+
+
+@pytest.mark.parametrize("text, words", [
+    (RULED.replace("         n[1-2]", "n[1-2,4,6,8-10+"), 'log:3: sacct has cut "n[1-2,4,6,8-10+" short'),
+    ("JobID|JobName|AllocCPUS|State|ExitCode\n1|a|4|COMPLETED|0:0\n", "log:1: a job needs a start, a length and nodes"),
+    (HEADER, "no jobs"), (HEADER + "2|None|Unknown|None assigned|\n", "never run: line 2")])
+def test_a_log_that_cannot_be_replayed_is_refused(heatsoak, text, words):
+    assert words in heatsoak.refusal("inspect", heatsoak.write("log", text))
+
+
+def test_a_published_log_is_replayed_in_full(heatsoak, root, reference_data):
+    log = reference_data / "jobs" / "lublin_256_first1000.swf"
+    rows = [line.split() for line in log.read_text().splitlines() if not line.startswith(";")]
+    job = heatsoak.json("run", root / "scenarios" / "slow-failover.cfg", "--no-output", "--quick", *(
+        word for setting in (f"jobs.train.log={log}", "events=()", "duration=14 d", AVERAGED, "solver.max_step=1 h",
+                             "output.interval=1 h") for word in ("--set", setting)))["jobs"]["train"]
+    assert job["jobs_finished"] == len(rows)
+    assert job["gpu_hours"] == pytest.approx(sum(4 * int(cells[3]) * int(cells[4]) for cells in rows) / 3600, rel=1e-6)
