@@ -171,7 +171,7 @@ static bool jobs_are_pending(const hs_engine *engine) {
     bool pending = engine->state.site->queue.arrived < model->row_count;
     HS_EACH_ACTIVE (index, engine) {
         const hs_job *job = &engine->state.jobs[*index];
-        pending = pending || job->asked_to_move ||
+        pending = pending || job->asked_to_move || (hs_job_is_running(job) && isfinite(job->ends_at_s)) ||
                   engine->step.jobs[*index].found.spares_at > hs_now(engine) ||
                   (job->phase == HS_JOB_RESTARTING && job->until > hs_now(engine));
         if (hs_job_is_running(job) && !isnan(model->rows[*index].plan.spec->length_s)) {

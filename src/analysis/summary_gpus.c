@@ -7,6 +7,7 @@
 #include "analysis/summarise.h"
 #include "base/numeric.h"
 #include "engine/gpu/gpus.h"
+#include "engine/pod/circuit.h"
 #include "model/cluster/labels.h"
 
 enum { MOST_EPISODES = 24, MOST_FAULTS = 100, MOST_OUTLIERS = 10 };
@@ -210,6 +211,31 @@ static bool find_faults(const survey *from) {
     return true;
 }
 
+static double cooling_W_K(const hs_engine *engine, size_t gpu_class) {
+    const hs_model *model = engine->model;
+    const size_t node = model->gpu_classes.node[gpu_class];
+    const size_t rack = model->nodes[node].rack;
+    return hs_plate_conductance_W_K(
+        model->gpu_classes.ua_W_K[gpu_class] / hs_factor_value(&engine->state.gpu_classes[gpu_class].fouling),
+        model->racks[rack].kind->plate_capacity_rate_W_K * hs_node_flow_share(engine, rack, node));
+}
+
+/* The jobs of a log are out of step, so a plate may stand out only because it lags behind its power. */
+static bool only_lags(const hs_engine *engine, size_t gpu_class, const hs_rack_class *rack) {
+    const hs_model *model = engine->model;
+    if (!model->circuits[rack->circuit].replays) {
+        return false;
+    }
+    const hs_batch *last = &model->batches[rack->first_batch + rack->batch_count - 1];
+    double best_W_K = 0;
+    for (size_t i = model->batches[rack->first_batch].first_class; i < last->first_class + last->class_count;
+         i++) {
+        best_W_K = hs_max(best_W_K, cooling_W_K(engine, i));
+    }
+    return hs_gpu_class_power_W(engine, gpu_class) * (1 / cooling_W_K(engine, gpu_class) - 1 / best_W_K) <
+           OUTLIER_K;
+}
+
 static size_t rank_outliers(const survey *from) {
     const hs_model *model = from->engine->model;
     size_t count = 0;
@@ -221,7 +247,7 @@ static size_t rank_outliers(const survey *from) {
             median_K_W = hs_rack_median_K_W(from->engine, rack, 1);
         }
         const double excess_K = hs_gpu_class_excess_K(from->engine, i, 1, median_K_W);
-        if (excess_K > OUTLIER_K) {
+        if (excess_K > OUTLIER_K && !only_lags(from->engine, i, &model->racks[rack])) {
             from->ranks[count++] = (ranked){0, -excess_K, i, false};
         }
     }

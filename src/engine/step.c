@@ -24,14 +24,17 @@ static const double PLATE_ALLOWANCE = 20;
 static const double INLET_ALLOWANCE = 4;
 static const double REJECT_ABOVE = 1.5;
 
-/* A random crash would be a further event, and so would the end of a logged job, and the rows of a trace that
- * have yet to be played. */
+/* A random crash would be a further event, and so would an end that a log has for later, and the rows of a
+   trace that have yet to be played. A logged job that is only late still ends, and makes way for the next. */
 static hs_time end_inputs_of_jobs(hs_engine *engine) {
     const hs_model *model = engine->model;
     for (size_t j = 0; hs_now(engine) == model->inputs_end && j < model->row_count; j++) {
         hs_job *job = &engine->state.jobs[j];
         const hs_trace *trace = model->rows[j].design->trace;
-        job->crash_after_s = job->ends_at_s = INFINITY;
+        const hs_job_plan *plan = &model->rows[j].plan;
+        job->crash_after_s = INFINITY;
+        job->ends_at_s =
+            hs_time_from(plan->start_s + plan->logged_s) < model->inputs_end ? job->ends_at_s : INFINITY;
         if (trace != NULL && job->running_s > 0 && job->running_s < hs_trace_length_s(trace)) {
             job->replay_until_s = hs_max(hs_job_trace_position_s(engine, j), 1);
         }

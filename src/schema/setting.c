@@ -43,6 +43,16 @@ static const char *skip_spaces(const char *text) {
     return text + strspn(text, " \t\n");
 }
 
+/* A bare path or hostlist may hold indices, commas and all. Returns its length up to the last bracket. */
+static size_t indexed_length(const char *word) {
+    const size_t open = strcspn(word, "[],()");
+    const size_t close = open + strcspn(word + open, "]()");
+    if (word[open] != '[') {
+        return 0;
+    }
+    return word[close] == ']' ? close + 1 + indexed_length(word + close + 1) : open + 1;
+}
+
 static hs_status split_words(hs_arena *scratch, const char *text, word_list *list, hs_error *error) {
     const size_t length = strlen(text);
     char *room = HS_NEW(scratch, char, 2 * length + 2);
@@ -60,10 +70,9 @@ static hs_status split_words(hs_arena *scratch, const char *text, word_list *lis
         } else if (*text == ',') {
             text++;
         } else {
-            /* A bare path may hold an index, so only round brackets end a word that has opened a square one.
-             */
-            const bool indexed = text[strcspn(text, "[],()")] == '[';
-            text = read_word(text, indexed ? ",()" : ",()[]", room);
+            const size_t indexed = *text == '"' ? 0 : indexed_length(text);
+            memcpy(room, text, indexed);
+            text = read_word(text + indexed, indexed > 0 ? ",()" : ",()[]", room + indexed);
             if (text == NULL) {
                 return HS_REFUSE(error, "a quote is not closed");
             }

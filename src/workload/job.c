@@ -158,7 +158,8 @@ static bool has_its_gpus(const hs_job_plan *plan, const hs_job_senses *senses) {
 
 static hs_event_kinds interrupt(hs_job *job, const hs_job_plan *plan, const hs_job_senses *senses,
                                 hs_time now) {
-    if (job->done.useful_s >= job->ends_at_s - ROUNDING_S) {
+    const bool step_is_done = job->phase == HS_JOB_COMMUNICATING && now >= job->until;
+    if (job->done.useful_s >= job->ends_at_s - ROUNDING_S && !step_is_done) {
         return finish(job, now);
     }
     const bool unlucky = job->running_s >= job->crash_after_s - ROUNDING_S;

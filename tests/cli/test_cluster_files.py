@@ -143,14 +143,14 @@ def test_of_unlike_gpus_the_worst_is_taken(heatsoak):
     other = ABSOLUTE.replace("900.00", "700.00").replace("83 C", "80 C")
     found = heatsoak.json("inspect", heatsoak.write("smi", ABSOLUTE + other))
     assert (found["gpus"], found["power_limit_W"], found["throttle_C"]) == (2, 900, 80)
-    assert "smi:23: this GPU's limits differ" in found["warnings"][0]
+    assert "smi:24: this GPU's limits differ" in found["warnings"][0]
 
 
 def test_the_file_outranks_a_preset_but_not_the_scenario(heatsoak):
     heatsoak.write("smi", RELATIVE)
     heatsoak.write("map.csv", MAP)
     path, settings = heatsoak.write("bare.cfg", BARE), ["pods.p.gpu.preset=a100", "pods.p.gpu.nvidia_smi=smi"]
-    done = Run(heatsoak, path, *settings, "pods.p.gpu.leakage=0", "output.detail=gpu")
+    done = Run(heatsoak, path, *settings, "pods.p.gpu.leakage=0 /K", "output.detail=gpu")
     assert done["gpu_power"].max() == near(900, 1e-3)
     assert done.summary["gpu_peak_C"] + done.summary["gpu_margin_K"] == near(83)
     stated = Run(heatsoak, path, *settings, "pods.p.gpu.throttle=84 C").summary

@@ -59,6 +59,12 @@ def test_jobs_share_a_node_by_their_gpus(heatsoak):
     assert [job["id"] for job in done.summary["costliest_jobs"]] == ["2"]
 
 
+def test_a_fouled_plate_is_an_outlier_and_one_that_has_just_fallen_idle_is_not(heatsoak):
+    log = HEADER + row(1, 0, 199, "n1", 1) + row(2, 0, 300, "n[2-8]", 14)
+    done = replay(heatsoak, log, ['do = "foul"; target = "n8.gpu[0]"; factor = 2;'], [AVERAGED])
+    assert done.at("gpu_excess", 200)[0] > 10 and [each["hosts"] for each in done.summary["outliers"]] == ["n8"]
+
+
 def test_a_logged_job_takes_a_spare(heatsoak):
     done = replay(heatsoak, THREE, [trip("n2")], ["jobs.j.spares=n8", "jobs.j.replace_time=7 s"])
     assert done.job["gpu_hours_lost"] * 3600 == near(4 * (31 + 7 + 10)) and busy_hosts(done, 60) == [1, 8]
@@ -72,10 +78,10 @@ def test_the_run_starts_within_the_log(heatsoak, start, hosts, finished_s):
 
 
 def test_a_job_under_way_rolls_back_to_a_checkpoint_from_before_the_run(heatsoak):
-    # 50 s in, it has worked for 40 s and paused twice for 5 s. So a crash 8 s after a start at 56 s loses 14 s.
+    # With its pauses spread evenly, it has worked for 0.8 x 56 s, which is 4.8 s past its second checkpoint.
     done = replay(heatsoak, HEADER + row(1, 0, 600, "n1", 2), ['at = 8; do = "crash"; target = "jobs.j";'],
                   ["jobs.j.log_start=56 s", "jobs.j.checkpoint_every=20 s", "jobs.j.checkpoint_time=5 s"])
-    assert done.job["gpu_hours_lost_to_rollback"] * 3600 == near(2 * 14, 1e-3)
+    assert done.job["gpu_hours_lost_to_rollback"] * 3600 == near(2 * (4.8 + 8), 1e-3)
 
 
 def test_first_fit_takes_the_lowest_free_nodes(heatsoak):

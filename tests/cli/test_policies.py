@@ -190,3 +190,30 @@ def test_two_rules_cannot_share_a_name(heatsoak):
 def test_a_rule_with_nothing_to_watch_gets_a_warning(heatsoak):
     done = run(heatsoak, more=policy('signal = "loop_margin"; below = "0 K"; action = "alarm";'))
     assert "no loop, so this rule never acts" in done.summary["warnings"][0]
+
+
+@pytest.mark.parametrize("for_s, on", [(10, [36]), (12, [41]), (25, [51]), (26, [])])
+def test_a_rule_waits_until_its_condition_has_held_at_every_look(heatsoak, for_s, on):
+    assert spells(act(heatsoak, '"alarm"', rule=f"for = {for_s};")) == (on, [56] * len(on))
+
+
+def test_a_pass_waits_for_a_rule_that_is_still_waiting(heatsoak):
+    rule = policy('signal = "pod_flow_share"; above = 0.5; for = "3 h"; action = "cut-power";', 'poll = "1 min";')
+    path = scenario(heatsoak, None, more=rule + "require = { no_shutdown = true; };")
+    summary = Run(heatsoak, path, status=1).summary
+    assert (summary["verdict"], summary["breach_ahead_s"]) == ("inconclusive", near(3 * 3600 + 1, 1))
+
+
+def test_noise_has_its_tails(heatsoak):
+    # 3.2 deviations are passed at 0.069 % of looks: 20 of these 28,800, give or take 4.4.
+    rule = policy('signal = "pod_flow_share"; below = 0.904; action = "alarm";', "poll = 1; latency = 0;")
+    path = scenario(heatsoak, None, more=rule, duration=4 * 3600)
+    settings = "pods.p.sensor.flow_noise=0.03", "output.interval=1 h"
+    assert len(Run(heatsoak, path, *settings).times("policy_on")) == near(20, 13)
+    assert Run(heatsoak, path, *settings, "policies.guard.rule.r.for=2 s").times("policy_on") == []
+
+
+def test_averaged_swings_warn_of_a_rule_that_looks_less_often_than_its_poll(heatsoak):
+    (warning,) = act(heatsoak, '"alarm"', settings=["solver.average_swings=true"]).summary["warnings"]
+    assert "every 60 s" in warning and "`poll` of 5 s" in warning
+    assert act(heatsoak, '"alarm"', settings=["solver.average_swings=true", "solver.max_step=5 s"]).summary["warnings"] == []

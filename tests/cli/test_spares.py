@@ -32,7 +32,7 @@ def test_with_too_few_spares_it_waits_for_its_own_nodes(heatsoak):
     assert done.job["spares_taken"] == 0 and done.lost_s() == near({"rollback": 31, "restart": 20 + 20 + 10})
 
 
-@pytest.mark.parametrize("lost", ["CDU-A", "CDU-A.pump[0]", "CDU-A.facility"])
+@pytest.mark.parametrize("lost", ["CDU-A", "CDU-A.pump[0]"])
 def test_a_spare_behind_the_same_failed_cdu_is_no_use(heatsoak, lost):
     def after_the_fault(spares):
         return run(heatsoak, {"j": f'on = "n[1-2]"; spares = "{spares}"; replace_time = 7;'}, [trip(lost, 10)],
@@ -42,6 +42,12 @@ def test_a_spare_behind_the_same_failed_cdu_is_no_use(heatsoak, lost):
     moved = after_the_fault("n[3-6]")
     assert moved.job["spares_taken"] == 2 and {5, 6} <= set(busy_hosts(moved, 1500))
     assert moved.times("job_restart") == near([moved.times("job_crash")[0] + 17], 1e-3)
+
+
+def test_nor_is_one_whose_cdu_has_lost_its_facility_water(heatsoak):
+    done = run(heatsoak, {"j": 'on = "n[7-8]"; spares = "n[1,6]"; replace_time = 7;'},
+               [trip("CDU-A.facility", 1), trip("n8", 41)])
+    assert busy_hosts(done, 100) == [6, 7]
 
 
 def test_jobs_that_share_a_spare_do_not_both_get_it(heatsoak):
@@ -123,13 +129,34 @@ def test_the_sites_goodput_weighs_jobs_by_their_gpu_hours(heatsoak):
     assert done.summary["goodput"] == near((6 + 2 * 0.8) / 8)
 
 
+CAPS = "--vary", "jobs.j.power_cap=0.325,1"
+COMPUTING = {"j": 'on = "pods.p"; compute_fraction = 1;'}
+
+
+def test_a_sweep_shows_the_goodput_of_a_cap_and_any_result_that_is_named(heatsoak):
+    path = write(heatsoak, COMPUTING)
+    printed = heatsoak("sweep", path, *CAPS, "--show", "jobs.j.steps", "--show", "rollbacks", "--report", "r.html").stdout
+    heads, capped, free = (line.split() for line in printed.splitlines() if line.split()[:1] in (["case"], ["0"], ["1"]))
+    assert heads[-3:] == ["goodput", "steps", "rollbacks"]
+    assert (capped[-4:], free[-4:]) == (["50.0", "%", "25", "0"], ["100.0", "%", "50", "0"])
+    assert "Rollbacks, job j" in (heatsoak.folder / "r.html").read_text()
+    assert "did you mean `jobs.j.steps`" in heatsoak.refusal("sweep", path, *CAPS, "--show", "jobs.j.stepz")
+
+
+def test_a_sweep_of_few_combinations_prints_the_percentiles_of_each(heatsoak):
+    printed = heatsoak("sweep", write(heatsoak, COMPUTING), *CAPS, "--vary", "jobs.j.price=uniform(1,2)", "--samples", 8,
+                       "--show", "steps").stdout
+    assert "Percentiles with jobs.j.power_cap = 0.325" in printed
+    assert [line.split()[2:7] for line in printed.splitlines() if "j steps" in line] == [["25"] * 5, ["50"] * 5]
+
+
 def test_a_pass_waits_for_the_spare_that_would_break_a_limit(heatsoak):
-    """Once the spare has joined, its supply is raised to where a die stands idling, but not work."""
-    warm = 'at = 80; do = "set"; target = "pods.p[1].cdu.supply"; value = "60 C"; over = 10;'
+    """Once the spare has joined, its plates are fouled to where a die stands idling, but not work."""
+    foul = 'at = 80; do = "foul"; target = "n5"; factor = 6;'
     job = {"j": 'on = "n[1-4]"; spares = "n5"; replace_time = 7;'}
 
     def verdict(duration, status):
-        return run(heatsoak, job, [trip("n2"), warm], "require = { no_throttle = true; };", duration,
+        return run(heatsoak, job, [trip("n2"), foul], "require = { no_throttle = true; };", duration,
                    [AVERAGED, "jobs.j.restart=3 h", "output.interval=10 min", "solver.max_step=10 min"], status).summary
 
     early, late = verdict(3600, 1), verdict(4 * 3600, 1)

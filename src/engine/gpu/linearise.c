@@ -128,11 +128,11 @@ static void try_batch(hs_engine *engine, batch_view *view, size_t index, uint64_
     choose_slot(view);
     view->kernel.responses = &engine->work.responses[view->cache->slot];
     step->job = orders->holder;
-    step->demand =
-        batch->asks_as_before && hs_orders_are_same(orders, &engine->state.sets[batch[-1].set].orders)
-            ? step[-1].demand
-            : hs_batch_demand(engine, index);
-    if (engine->fidelity.averaged) {
+    const bool as_before =
+        batch->asks_as_before && hs_orders_are_same(orders, &engine->state.sets[batch[-1].set].orders);
+    step->demand = as_before ? step[-1].demand : hs_batch_demand(engine, index);
+    if (engine->fidelity.averaged &&
+        !(as_before && view->state->hottest_W_K == view->state[-1].hottest_W_K)) {
         step->demand.ripple_K = hs_batch_ripple_K(engine, index, &step->demand);
     }
     linearise_batch(view);

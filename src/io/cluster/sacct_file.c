@@ -73,6 +73,10 @@ static bool has(const reader *self, size_t column) {
     return self->columns[column] != HS_NO_COLUMN;
 }
 
+static bool has_nodes(const reader *self) {
+    return has(self, HOSTS) || has(self, NODES) || has(self, RESOURCES);
+}
+
 /* Reads up to the header, which may follow the command that made it. */
 static hs_status open_reader(reader *self, const char *path, hs_error *error) {
     char delimiter = '|';
@@ -87,7 +91,7 @@ static hs_status open_reader(reader *self, const char *path, hs_error *error) {
         }
         self->width = self->header.width;
         if (strstr(hs_record_cell(&self->header, 0), "sacct") == NULL &&
-            (has(self, ID) || (has(self, START) && (has(self, HOSTS) || has(self, NODES))))) {
+            (has(self, ID) || (has(self, START) && has_nodes(self)))) {
             return HS_OK;
         }
     }
@@ -111,8 +115,7 @@ static hs_status describe_columns(const reader *self, hs_job_rows *rows, hs_erro
             points.at[self->columns[i]].role = HEADINGS[i].role;
         }
     }
-    if (!has(self, START) || !(has(self, END) || has(self, ELAPSED)) ||
-        !(has(self, HOSTS) || has(self, NODES) || has(self, RESOURCES))) {
+    if (!has(self, START) || !(has(self, END) || has(self, ELAPSED)) || !has_nodes(self)) {
         return hs_points_refuse(&points, HS_ROLE_NONE, "a job needs a start, a length and nodes, so " ADVICE,
                                 error);
     }

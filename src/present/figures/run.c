@@ -46,7 +46,7 @@ HS_FIGURES(pod_table, HS_NAME_COLUMN,
 
 HS_FIGURES(job_table, HS_NAME_COLUMN,
     HS_FIGURE("", "[{of_log:if}{jobs:#job} on ]{gpus:#GPU}"
-                  "[{started_s:if}[; {steps?:#step} of {energy_per_step_kWh}|; {energy_kWh}]|; never started]"
+                  "[{started_s:if}[{of_log:if}; {energy_kWh}|; {steps?:#step} of {energy_per_step_kWh}|; {energy_kWh}]|; never started]"
                   "[; goodput {goodput:%}][; finished at {finished_s}][; {rollbacks?:#rollback}][; {spares_taken?:#spare} taken]"
                   "[{shrunk:if}; ended on {final_gpus:#GPU}]"
                   "[; {gpu_hours_lost?:amount} GPU-hours lost[{of_log:if} by {jobs_harmed:#job}][, worth {money_lost?:amount}]"
