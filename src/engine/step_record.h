@@ -124,8 +124,10 @@ typedef struct {
 
 /* See gpu/rest.h. */
 typedef struct {
-    bool settled; /* under this supply and flow */
+    bool settled; /* under these orders, this supply and this flow */
     bool rests;
+    bool asks_as_before; /* as its first batch does */
+    hs_orders orders;
     double supply_C;
     uint64_t flow_version;
 } hs_set_step;

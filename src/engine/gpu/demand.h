@@ -16,4 +16,11 @@ double hs_job_trace_position_s(const hs_engine *engine, size_t job);
 /* When a job's trace next moves by enough to end a step. */
 hs_time hs_job_next_trace_change(const hs_engine *engine, size_t job);
 
+/* The ripple follows from the rest. */
+static inline bool hs_demands_are_same(const hs_gpu_demand *a, const hs_gpu_demand *b) {
+    return a->full_W == b->full_W && a->wanted_W == b->wanted_W && a->waiting_W == b->waiting_W &&
+           a->waiting_share == b->waiting_share && a->cap_W == b->cap_W && a->job_clock == b->job_clock &&
+           a->leakage_per_K == b->leakage_per_K && a->pace == b->pace;
+}
+
 #endif

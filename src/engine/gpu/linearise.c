@@ -127,13 +127,18 @@ static void try_batch(hs_engine *engine, batch_view *view, size_t index, uint64_
     }
     choose_slot(view);
     view->kernel.responses = &engine->work.responses[view->cache->slot];
+    const hs_gpu_demand before = step->demand;
+    const bool same_job = step->job == orders->holder;
     step->job = orders->holder;
-    const bool as_before =
-        batch->asks_as_before && hs_orders_are_same(orders, &engine->state.sets[batch[-1].set].orders);
-    step->demand = as_before ? step[-1].demand : hs_batch_demand(engine, index);
-    if (engine->fidelity.averaged &&
-        !(as_before && view->state->hottest_W_K == view->state[-1].hottest_W_K)) {
-        step->demand.ripple_K = hs_batch_ripple_K(engine, index, &step->demand);
+    step->demand =
+        batch->asks_as_before && hs_orders_are_same(orders, &engine->state.sets[batch[-1].set].orders)
+            ? step[-1].demand
+            : hs_batch_demand(engine, index);
+    if (engine->fidelity.averaged) {
+        /* The conductance that it hangs on is fixed at the end of the steady start. */
+        const bool known = before.ripple_K > 0 && same_job && engine->state.site->steps > 0 &&
+                           hs_demands_are_same(&before, &step->demand);
+        step->demand.ripple_K = known ? before.ripple_K : hs_batch_ripple_K(engine, index, &step->demand);
     }
     linearise_batch(view);
 }

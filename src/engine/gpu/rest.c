@@ -2,15 +2,12 @@
 
 #include "engine/gpu/demand.h"
 
-/* A plate that is moving slower than this has less than a microkelvin to go. */
-static const double SETTLED_K_S = 1e-9;
-static const double STILL_K = 1e-7;
+/* Longer than a plate takes to follow its power. */
+static const double SETTLING_S = 30;
 
-/* The ripple follows from the rest. */
-static bool same_demand(const hs_gpu_demand *a, const hs_gpu_demand *b) {
-    return a->full_W == b->full_W && a->wanted_W == b->wanted_W && a->waiting_W == b->waiting_W &&
-           a->waiting_share == b->waiting_share && a->cap_W == b->cap_W && a->job_clock == b->job_clock &&
-           a->leakage_per_K == b->leakage_per_K && a->pace == b->pace;
+/* Less than this counts as no change. */
+static double still_K(const hs_engine *engine) {
+    return engine->fidelity.tolerance_K / 100;
 }
 
 /* Both pairs of temperatures are made the same, since each step swaps them. */
@@ -26,9 +23,10 @@ static void lay_down(hs_engine *engine, size_t index) {
 }
 
 static void set_resting(hs_engine *engine, size_t set, bool rests) {
-    const hs_slice batches = engine->model->sets[set].batches;
+    const hs_slice *batches = &engine->model->sets[set].batches;
     hs_set_step *step = &engine->step.sets[set];
-    for (size_t b = batches.first; rests != step->rests && b < batches.first + batches.count; b++) {
+    for (size_t i = 0; rests != step->rests && i < batches->count; i++) {
+        const size_t b = batches->first + i;
         engine->step.batches[b].rests = rests;
         if (rests) {
             lay_down(engine, b);
@@ -37,30 +35,39 @@ static void set_resting(hs_engine *engine, size_t set, bool rests) {
     step->settled = step->rests = rests;
 }
 
+static bool is_asked_the_same(const hs_engine *engine, size_t set) {
+    const size_t batch = engine->model->sets[set].batches.first;
+    const hs_gpu_demand asked = hs_batch_demand(engine, batch);
+    return hs_demands_are_same(&asked, &engine->step.batches[batch].demand);
+}
+
+static bool is_held_back(const hs_engine *engine, size_t set) {
+    const hs_slice batches = engine->model->sets[set].batches;
+    bool held = false;
+    for (size_t b = batches.first; b < batches.first + batches.count; b++) {
+        held = held || engine->state.batches[b].slow_path;
+    }
+    return held;
+}
+
+/* Most sets follow one that is like them, and are decided without a look at their batches. */
 void hs_rest_choose(hs_engine *engine, size_t circuit) {
-    const hs_model *model = engine->model;
-    const hs_circuit *members = &model->circuits[circuit];
+    const hs_circuit *members = &engine->model->circuits[circuit];
     const hs_circuit_step *sums = &engine->step.circuits[circuit];
-    const hs_orders *asked_under = NULL;
-    hs_gpu_demand asked;
+    const bool slow_path = engine->state.circuits[circuit].slow_path;
+    const double most_change_K = engine->fidelity.averaged ? still_K(engine) : 0;
+    bool rests = false;
     for (size_t s = members->first_set; s < members->first_set + members->set_count; s++) {
         const hs_set_step *set = &engine->step.sets[s];
-        const hs_orders *orders = &engine->state.sets[s].orders;
-        const size_t b = model->sets[s].batches.first;
-        asked_under = model->batches[b].asks_as_before ? asked_under : NULL;
-        bool rests = set->settled && engine->fidelity.averaged && set->flow_version == sums->flow_version &&
-                     fabs(set->supply_C - sums->guessed_supply_C) < STILL_K &&
-                     engine->step.batches[b].job == orders->holder;
-        for (size_t i = b;
-             rests && engine->state.circuits[circuit].slow_path && i < b + model->sets[s].batches.count;
-             i++) {
-            rests = !engine->state.batches[i].slow_path;
+        rests = set->settled && set->flow_version == sums->flow_version &&
+                fabs(set->supply_C - sums->guessed_supply_C) < most_change_K &&
+                hs_orders_are_same(&set->orders, &engine->state.sets[s].orders) &&
+                !(slow_path && is_held_back(engine, s)) &&
+                ((rests && set->asks_as_before && hs_orders_are_same(&set->orders, &set[-1].orders)) ||
+                 is_asked_the_same(engine, s));
+        if (set->settled) {
+            set_resting(engine, s, rests);
         }
-        if (rests && (asked_under == NULL || !hs_orders_are_same(orders, asked_under))) {
-            asked = hs_batch_demand(engine, b);
-            asked_under = orders;
-        }
-        set_resting(engine, s, rests && same_demand(&asked, &engine->step.batches[b].demand));
     }
 }
 
@@ -69,7 +76,7 @@ bool hs_rest_was_broken(hs_engine *engine) {
     for (size_t c = 0; c < engine->model->circuit_count; c++) {
         const hs_circuit *circuit = &engine->model->circuits[c];
         const hs_circuit_step *step = &engine->step.circuits[c];
-        if (!circuit->replays || fabs(step->pipes.supply_C - step->guessed_supply_C) < STILL_K) {
+        if (!circuit->replays || fabs(step->pipes.supply_C - step->guessed_supply_C) < still_K(engine)) {
             continue;
         }
         for (size_t s = circuit->first_set; s < circuit->first_set + circuit->set_count; s++) {
@@ -86,7 +93,8 @@ static bool has_settled(const hs_engine *engine, const hs_gpu_set *set) {
         const hs_batch *batch = &engine->model->batches[b];
         const hs_batch_step *step = &engine->step.batches[b];
         /* Where jobs share a node, a plate may be downstream of another set's. */
-        settled = step->fast_path && step->plate_change_K < SETTLED_K_S * engine->step.site->step_s &&
+        settled = step->fast_path &&
+                  step->plate_change_K < still_K(engine) * engine->step.site->step_s / SETTLING_S &&
                   !batch->has_channel && !(batch->in_series && set->fellows.count > 1);
     }
     return settled;
@@ -96,12 +104,16 @@ void hs_rest_note(hs_engine *engine, size_t circuit) {
     const hs_circuit *members = &engine->model->circuits[circuit];
     const hs_circuit_step *sums = &engine->step.circuits[circuit];
     const bool still =
-        engine->fidelity.averaged && fabs(sums->pipes.supply_C - sums->guessed_supply_C) < STILL_K;
+        engine->fidelity.averaged && fabs(sums->pipes.supply_C - sums->guessed_supply_C) < still_K(engine);
     for (size_t s = members->first_set; still && s < members->first_set + members->set_count; s++) {
         hs_set_step *set = &engine->step.sets[s];
         if (!set->rests && has_settled(engine, &engine->model->sets[s])) {
-            *set = (hs_set_step){
-                .settled = true, .supply_C = sums->guessed_supply_C, .flow_version = sums->flow_version};
+            const hs_batch *first = &engine->model->batches[engine->model->sets[s].batches.first];
+            *set = (hs_set_step){.settled = true,
+                                 .asks_as_before = first->asks_as_before,
+                                 .orders = engine->state.sets[s].orders,
+                                 .supply_C = sums->guessed_supply_C,
+                                 .flow_version = sums->flow_version};
         }
     }
 }
@@ -112,5 +124,5 @@ bool hs_circuit_coasts(const hs_engine *engine, size_t circuit) {
     return engine->model->circuits[circuit].replays && engine->fidelity.averaged &&
            engine->fidelity.settled && !engine->model->require->rack_limits && step->fast_path &&
            step->flow.at_rest && step->pipes.capacity_rate_W_K > 0 &&
-           fabs(step->pipes.outlet_C - step->set_point_C) < STILL_K;
+           fabs(step->pipes.outlet_C - step->set_point_C) < still_K(engine);
 }
