@@ -173,7 +173,7 @@ def test_a_policy_ignores_loops_that_serve_none_of_its_pods(heatsoak):
 
 @pytest.mark.parametrize("rule, message", [
     ('signal = "pod_flow_shar"; below = 0.5;', "pod_flow_share"),
-    ('signal = "gpu_power"; above = "1 W";', "not of a gpu"),
+    ('signal = "job_power"; above = "1 W";', "not of a job"),
     ('signal = "pod_leak";', "`above` or `below`"), ('signal = "dry_bulb"; above = "3 kW";', "temperature"),
     ('signal = "dry_bulb"; above = "20 C"; below = "30 C";', "never end"),
     ('signal = "dry_bulb"; above = "20 C"; hysteresis = "-1 K";', "negative")])

@@ -47,7 +47,7 @@ def test_a_spare_behind_the_same_failed_cdu_is_no_use(heatsoak, lost):
 def test_nor_is_one_whose_cdu_has_lost_its_facility_water(heatsoak):
     done = run(heatsoak, {"j": 'on = "n[7-8]"; spares = "n[1,6]"; replace_time = 7;'},
                [trip("CDU-A.facility", 1), trip("n8", 41)])
-    assert busy_hosts(done, 100) == [6, 7]
+    assert busy_hosts(done, 100) == [2, 3, 4, 5, 6, 7]  # n2 to n5 have no job, and so are fully loaded
 
 
 def test_jobs_that_share_a_spare_do_not_both_get_it(heatsoak):

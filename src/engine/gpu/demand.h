@@ -13,6 +13,13 @@ double hs_batch_ripple_K(const hs_engine *engine, size_t batch, const hs_gpu_dem
 /* How far into its trace a job has come. */
 double hs_job_trace_position_s(const hs_engine *engine, size_t job);
 
+/* How much of a trace is repeated past the end of a run that has played it only up to `until_s`: all that
+   was played if it loops, and otherwise the last minute. */
+double hs_job_replayed_s(const hs_job_spec *spec, double until_s);
+
+/* At a run's end, the period with which the job's trace will repeat; zero unless it loops. */
+double hs_job_trace_cycle_s(const hs_engine *engine, size_t job);
+
 /* When a job's trace next moves by enough to end a step. */
 hs_time hs_job_next_trace_change(const hs_engine *engine, size_t job);
 

@@ -1,5 +1,6 @@
 /* A sweep. What it shows depends on what was varied: a grid, failures or samples. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "present/figures/cases.h"
@@ -177,14 +178,16 @@ static void add_group(hs_sheet *sheet, const json_t *facts, json_t *group, size_
     add_influences(sheet, facts, hs_fact(group, "sensitivity"));
 }
 
-/* Adds "path = value" for each of its inputs to the latest row. */
-static void name_group(hs_sheet *sheet, const json_t *facts, const json_t *group) {
-    const char *joint = "";
+/* The opening, and then "path = value" for each of its inputs. The caller frees it. */
+static char *name_group(const hs_sheet *sheet, const json_t *facts, const json_t *group,
+                        const char *opening) {
+    hs_text text = {0};
     HS_EACH_KEY (name, hs_fact(group, "inputs")) {
-        hs_sheet_put(sheet, 0, json_sprintf("%s%s = ", joint, name));
-        hs_sheet_put(sheet, 0, input_of(sheet, facts, group, name));
-        joint = ", ";
+        json_auto_t *value = input_of(sheet, facts, group, name);
+        hs_text_add(&text, "%s%s = %s", text.length > 0 ? ", " : opening, name,
+                    value != NULL ? json_string_value(value) : "-");
     }
+    return text.data;
 }
 
 static void add_choice_of_groups(hs_sheet *sheet, const json_t *facts, json_t *groups) {
@@ -192,7 +195,9 @@ static void add_choice_of_groups(hs_sheet *sheet, const json_t *facts, json_t *g
     HS_EACH_FACT (group, groups) {
         hs_sheet own = {sheet->medium, .blocks = json_array()};
         hs_sheet_say(&own, HS_HEADING, 0, NULL, "");
-        name_group(&own, facts, group);
+        char *name = name_group(sheet, facts, group, "");
+        hs_sheet_put(&own, 0, hs_json_text(name));
+        free(name);
         add_group(&own, facts, group, group_index);
         (void)json_array_append_new(hs_fact(sheet->block, "choices"), own.blocks);
     }
@@ -213,8 +218,11 @@ static void add_samples(hs_sheet *sheet, json_t *facts, json_t *groups) {
         add_choice_of_groups(sheet, facts, groups);
     } else {
         HS_EACH_FACT (group, json_array_size(groups) <= FEW_GROUPS ? groups : NULL) {
-            hs_sheet_say(sheet, HS_HEADING, 0, NULL, "Percentiles with ");
-            name_group(sheet, facts, group);
+            char *name = name_group(sheet, facts, group, "Percentiles with ");
+            hs_sheet_block(sheet, HS_HEADING);
+            hs_sheet_row(sheet);
+            hs_sheet_put(sheet, 0, hs_json_text(name));
+            free(name);
             add_percentiles(sheet, facts, hs_fact(group, "percentiles"), NULL);
         }
         hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT, facts,
