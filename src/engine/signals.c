@@ -264,11 +264,16 @@ READER(rack_gpus_shut_down) {
     return count_gpus(at, true);
 }
 
+/* The batches of a rack in which GPUs may have been held back. */
+static size_t suspect_batches(const probe *at, const hs_rack_class *rack) {
+    return at->engine->step.circuits[rack->circuit].fast_path ? 0 : rack->batch_count;
+}
+
 READER(rack_gpu_state) {
     const hs_rack_class *rack = &at->engine->model->racks[at->index];
     double worst = rack->batch_count > 0 ? HS_GPU_NORMAL : NAN;
     for (const hs_batch_step *batch = at->engine->step.batches + rack->first_batch;
-         batch < at->engine->step.batches + rack->first_batch + rack->batch_count; batch++) {
+         batch < at->engine->step.batches + rack->first_batch + suspect_batches(at, rack); batch++) {
         worst = hs_max(worst,
                        !batch->fast_path && batch->held.held_back_s > 0 ? batch->held.worst : HS_GPU_NORMAL);
     }
@@ -280,7 +285,7 @@ static double held_gpus(const probe *at, size_t index) {
     const hs_rack_class *rack = &at->engine->model->racks[index];
     double held_s = 0;
     for (const hs_batch_step *batch = at->engine->step.batches + rack->first_batch;
-         batch < at->engine->step.batches + rack->first_batch + rack->batch_count; batch++) {
+         batch < at->engine->step.batches + rack->first_batch + suspect_batches(at, rack); batch++) {
         held_s += batch->fast_path ? 0 : batch->held.held_back_s;
     }
     return held_s / SITE->step_s;

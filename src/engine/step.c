@@ -128,8 +128,10 @@ static hs_time longest_for_pipes(const hs_engine *engine) {
     const double step_s = engine->step.site->step_s;
     double longest_s = INFINITY;
     for (size_t i = 0; step_s > 1 && i < engine->model->circuit_count; i++) {
-        longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.circuits[i].pipes,
-                                                              &engine->step.circuits[i].pipes, step_s));
+        if (!hs_circuit_coasts(engine, i)) {
+            longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.circuits[i].pipes,
+                                                                  &engine->step.circuits[i].pipes, step_s));
+        }
     }
     for (size_t i = 0; step_s > 1 && i < engine->model->loop_count; i++) {
         longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.loops[i].pipes,

@@ -109,7 +109,6 @@ typedef struct {
 
 typedef struct {
     size_t job; /* the one that holds it, or HS_NONE */
-    hs_gpu_demand demand;
     bool fast_path;
     bool rests; /* as its set does, so all this is as in the step before */
 
@@ -119,6 +118,9 @@ typedef struct {
     double peak_die_C;
     double end_plate_C; /* the hottest */
     double plate_change_K;
+
+    /* These come last, since every pass over a large hall reads only the above. */
+    hs_gpu_demand demand;
     hs_held_sums held; /* only off the fast path */
 } hs_batch_step;
 

@@ -163,12 +163,16 @@ void hs_gpus_linearise(hs_engine *engine, size_t circuit) {
     if (hs_circuit_may_rest(engine, members)) {
         hs_rest_choose(engine, circuit);
     }
+    const hs_rack_class *rack = &model->racks[members->first_rack];
     for (size_t b = members->first_batch; b < members->first_batch + members->batch_count; b++) {
         const hs_batch_step *step = &engine->step.batches[b];
         if (!step->rests) {
             try_batch(engine, &view, b, sums->flow_version);
         }
-        const double racks = model->racks[model->batches[b].rack].count;
+        while (b >= rack->first_batch + rack->batch_count) {
+            rack++;
+        }
+        const double racks = rack->count;
         sums->sole_job = b == members->first_batch || step->job == sums->sole_job ? step->job : HS_NONE;
         sums->fast_path = sums->fast_path && step->fast_path;
         sums->gpu_W += racks * step->power_W;

@@ -158,12 +158,14 @@ static void meter_jobs(hs_engine *engine, size_t index) {
         engine->step.jobs[step->sole_job].power_W += circuit->count * step->gpu_W;
         return;
     }
-    for (size_t b = circuit->first_batch;
-         circuit->has_jobs && b < circuit->first_batch + circuit->batch_count; b++) {
-        const hs_batch_step *batch = &engine->step.batches[b];
-        if (batch->job != HS_NONE) {
-            engine->step.jobs[batch->job].power_W +=
-                circuit->count * model->racks[model->batches[b].rack].count * batch->power_W;
+    for (const hs_rack_class *rack = model->racks + circuit->first_rack;
+         circuit->has_jobs && rack < model->racks + circuit->first_rack + circuit->rack_count; rack++) {
+        const hs_batch_step *batches = engine->step.batches + rack->first_batch;
+        for (size_t b = 0; b < rack->batch_count; b++) {
+            if (batches[b].job != HS_NONE) {
+                engine->step.jobs[batches[b].job].power_W +=
+                    circuit->count * rack->count * batches[b].power_W;
+            }
         }
     }
 }
