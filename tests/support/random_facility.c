@@ -385,15 +385,14 @@ static void write_room(facility *site) {
 static void write_job(facility *site, int index) {
     draft *out = &site->out;
     const int kind = draft_whole(out, 0, site->pod_kinds - 1);
+    const bool flexible = draft_chance(out, 0.25);
     draft_add(out, " j%d = { on = 'pods.p%d%s.rack[<0-|><0..%d>].node%s';", index, kind,
-              some_of(site->pods[kind]).text, site->racks[kind] - 1, some_of(site->nodes[kind]).text);
-    if (draft_chance(out, 0.25)) {
-        draft_add(out,
-                  "<? shrink_by = <1..2>;><? regrow = false;><? replace_time = " DELAY ";>"
-                  "<? spares = 'pods.p%d[%d].rack[%d].node[%d]';>",
-                  kind, site->pods[kind] - 1, site->racks[kind] - 1, site->nodes[kind] - 1);
-    } else {
-        draft_add(out, "<? kind = 'inference';>");
+              flexible ? "[0]" : some_of(site->pods[kind]).text, site->racks[kind] - 1,
+              some_of(site->nodes[kind]).text);
+    draft_add(out, "%s", flexible ? "<? shrink_by = <1..2>;><? regrow = false;>" : "<? kind = 'inference';>");
+    if (flexible && site->pods[kind] > 1) {
+        draft_add(out, " spares = 'pods.p%d[1].rack[0].node%s';<? replace_time = " DELAY ";>", kind,
+                  some_of(site->nodes[kind]).text);
     }
     draft_add(
         out,
