@@ -1,5 +1,6 @@
 """Replaying the output of sacct and the Standard Workload Format."""
 import csv
+import math
 
 import pytest
 
@@ -65,6 +66,16 @@ def test_a_fouled_plate_is_an_outlier_and_one_that_has_just_fallen_idle_is_not(h
     assert done.at("gpu_excess", 200)[0] > 10 and [each["hosts"] for each in done.summary["outliers"]] == ["n8"]
 
 
+@pytest.mark.parametrize("fault, throttles_s", [
+    (trip("CDU-B.pump[0]", 900), 900 + (87 - 62) * 480 / 1000),
+    ('at = 900; do = "set"; target = "jobs.j.load"; value = 2;', 900 + 480 * 0.020 * math.log(20 / 7))])
+def test_plates_that_have_long_been_still_answer_a_change_at_once(heatsoak, fault, throttles_s):
+    """At 2000 W a die is 24 K over its plate, which has to climb from 50 C to 63 C on its way to 70 C."""
+    done = replay(heatsoak, HEADER + row(1, 0, 3000, "n[5-8]", 8), [fault], duration=1000,
+                  settings=[AVERAGED, "jobs.j.compute_fraction=1", "output.interval=100 s", "pods.p.volume=2 m3"])
+    assert done.summary["first_throttle_s"] == near(throttles_s, 0.3)
+
+
 def test_a_logged_job_takes_a_spare(heatsoak):
     done = replay(heatsoak, THREE, [trip("n2")], ["jobs.j.spares=n8", "jobs.j.replace_time=7 s"])
     assert done.job["gpu_hours_lost"] * 3600 == near(4 * (31 + 7 + 10)) and busy_hosts(done, 60) == [1, 8]
@@ -82,6 +93,12 @@ def test_a_job_under_way_rolls_back_to_a_checkpoint_from_before_the_run(heatsoak
     done = replay(heatsoak, HEADER + row(1, 0, 600, "n1", 2), ['at = 8; do = "crash"; target = "jobs.j";'],
                   ["jobs.j.log_start=56 s", "jobs.j.checkpoint_every=20 s", "jobs.j.checkpoint_time=5 s"])
     assert done.job["gpu_hours_lost_to_rollback"] * 3600 == near(2 * (4.8 + 8), 1e-3)
+
+
+def test_a_year_warns_that_it_outlasts_the_log(heatsoak):
+    heatsoak.write("jobs.txt", THREE)
+    (warning,) = heatsoak.json("year", write(heatsoak, LOG), "--no-output")["warnings"]
+    assert "its GPUs idle from then on" in warning
 
 
 def test_first_fit_takes_the_lowest_free_nodes(heatsoak):

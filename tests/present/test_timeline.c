@@ -4,7 +4,7 @@
 #include "support/check.h"
 
 static hs_summary_event event(double time_s, hs_event_kind kind, const char *target) {
-    return (hs_summary_event){time_s, kind, hs_event_kind_name(kind), target, hs_event_kind_words(kind)};
+    return (hs_summary_event){time_s, kind, hs_event_kind_name(kind), target, hs_event_kind_words(kind), ""};
 }
 
 static void assert_targets(const hs_timeline_line *line, const char *want) {

@@ -102,6 +102,12 @@ static hs_status add_rows(const hs_compiler *compiler, hs_job_design *design, co
                             hs_show(HS_DURATION, fabs(from_s), HS_UNITS_SI).text,
                             from_s < 0 ? "before" : "after");
     }
+    if (to_s > last_s + HS_DAY_S) {
+        hs_notes_add(&compiler->model->warnings,
+                     "%s: the log's last job ends %s before the run does, and its GPUs idle from then on",
+                     hs_group_where(design->group, "log").text,
+                     hs_show(HS_DURATION, to_s - last_s, HS_UNITS_SI).text);
+    }
     return HS_OK;
 }
 

@@ -199,9 +199,7 @@ static bool add_joined_names(const hs_timeline_line *line, hs_text *text) {
     return joins;
 }
 
-/* Adds "gpu[01-16]", "loops.warm.chiller[0-4]", or "pods.main[3].rack[1] and others" where no one target
- * names them. */
-static void add_targets(const hs_timeline_line *line, hs_text *text) {
+void hs_timeline_add_targets(const hs_timeline_line *line, hs_text *text) {
     const char *target = line->first->target;
     if (add_joined_names(line, text)) {
         return;
@@ -234,7 +232,7 @@ static json_t *line_json(const hs_timeline_line *line) {
     const hs_summary_event *first = line->first;
     hs_text targets = {0};
     if (strstr(first->words, first->target) != first->words) {
-        add_targets(line, &targets);
+        hs_timeline_add_targets(line, &targets);
     }
     json_t *json =
         json_pack("{sf ss sb sI so}", "time_s", first->time_s, "words", first->words, "alarm",

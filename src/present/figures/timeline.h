@@ -24,6 +24,10 @@ typedef struct {
    enough, routine events are left out before alarms. The timeline points into `events`. */
 hs_timeline hs_timeline_of(const hs_summary_event *events, size_t count);
 
+/* Adds "gpu[01-16]", "loops.warm.chiller[0-4]", or "pods.main[3].rack[1] and others" where no one target
+ * names them. A `name` may be empty, but not NULL. */
+void hs_timeline_add_targets(const hs_timeline_line *line, hs_text *text);
+
 /* A section for the facts' `events`. Its table has a `timeline`, with the time and number of each row. */
 hs_describer hs_describe_timeline;
 
