@@ -83,8 +83,10 @@ void hs_engine_restore(hs_engine *engine, const void *snapshot) {
 hs_status hs_engine_carry(hs_engine *engine, const hs_engine *original, hs_error *error) {
     HS_TRY(hs_block_carry(&engine->snapshot, engine->model, engine, original->model, original, error));
     engine->state.site->swapped = false;
-    for (size_t i = 0; i < engine->model->set_count; i++) {
-        engine->step.sets[i].settled = false; /* its sums are those of the set that it came from */
+    /* A class that has been split has the sums of the whole that it came from. */
+    const bool split = engine->model->gpu_classes.count != original->model->gpu_classes.count;
+    for (size_t i = 0; split && i < engine->model->set_count; i++) {
+        engine->step.sets[i].settled = false;
     }
     return HS_OK;
 }

@@ -84,6 +84,23 @@ TEST(an_injected_event_does_what_a_scheduled_one_does) {
     hs_simulation_free(scheduled);
 }
 
+/* The last nodes never get a job, and are one class that has long been at rest. */
+TEST(an_injected_event_wakes_the_plates_of_a_replay) {
+    hs_simulation *simulation =
+        simulation_of("duration = 1500; solver = { average_swings = true; };"
+                      "pods = { main = { rack = { nodes = 8; gpus_per_node = 2; }; }; };"
+                      "jobs = { j = { log = \"%s/tests/engine/data/jobs.swf\"; }; };",
+                      HS_SOURCE_DIR);
+    const size_t last_gpu = 15;
+    advance_to(simulation, 1100);
+    const double idle_C = hs_simulation_value(simulation, HS_SIGNAL_gpu_temperature, last_gpu);
+    inject(simulation, "do = \"block\"; target = \"pods.main[0].rack[0].node[7]\"; loss_factor = 1e6;");
+    advance_to(simulation, 1148);
+    /* 100 W for 48 s into 480 J/K, less the little that a thousandth of the flow takes away. */
+    assert_near(hs_simulation_value(simulation, HS_SIGNAL_gpu_temperature, last_gpu) - idle_C, 10, 0.2);
+    hs_simulation_free(simulation);
+}
+
 TEST(a_refused_injection_changes_nothing) {
     hs_simulation *simulation = simulation_of(SMALL_HALL, "");
     hs_simulation *untouched = simulation_of(SMALL_HALL, "");
@@ -279,6 +296,7 @@ int main(void) {
         cmocka_unit_test(steps_that_miss_the_tolerance_are_counted_and_warned_of),
         cmocka_unit_test(a_starved_plate_can_be_stepped_and_read),
         cmocka_unit_test(an_injected_event_does_what_a_scheduled_one_does),
+        cmocka_unit_test(an_injected_event_wakes_the_plates_of_a_replay),
         cmocka_unit_test(a_refused_injection_changes_nothing),
         cmocka_unit_test(a_fork_is_equal_and_outlives_its_original),
         cmocka_unit_test(threads_change_no_bit),

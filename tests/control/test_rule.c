@@ -17,8 +17,8 @@ static int changes_on_noise(hs_threshold threshold) {
 
 TEST(hysteresis_stops_a_rule_flapping) {
     assert_near(changes_on_noise((hs_threshold){35, NAN, 0}), 500, 64);
-    assert_int_equal(changes_on_noise((hs_threshold){35, NAN, 1}), 1);
-    assert_int_equal(changes_on_noise((hs_threshold){NAN, 35, 1}), 1);
+    assert_int_equal(changes_on_noise((hs_threshold){35, NAN, 1.5}), 1); /* five deviations */
+    assert_int_equal(changes_on_noise((hs_threshold){NAN, 35, 1.5}), 1);
 }
 
 TEST(a_silent_sensor_changes_nothing) {

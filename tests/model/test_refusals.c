@@ -89,7 +89,7 @@ TEST(mistakes_in_a_job_are_named) {
 TEST(mistakes_in_a_rule_are_named) {
     static const mistake mistakes[] = {
         {"signal = \"pod_lake\"; above = \"0\";", "pod_leak"},
-        {"signal = \"gpu_temperature\"; above = \"80 C\";", "the site, a loop or a pod"},
+        {"signal = \"job_power\"; above = \"1 W\";", "a node or a GPU, not of a job"},
         {"signal = \"it_power\";", "`above` or `below`"},
         {"signal = \"it_power\"; above = \"1 C\";", "above"},
         {"signal = \"dry_bulb\"; above = \"30 C\"; hysteresis = \"-1 K\";", "cannot be negative"},

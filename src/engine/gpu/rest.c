@@ -65,7 +65,7 @@ void hs_rest_choose(hs_engine *engine, size_t circuit) {
                 !(slow_path && is_held_back(engine, s)) &&
                 ((rests && set->asks_as_before && hs_orders_are_same(&set->orders, &set[-1].orders)) ||
                  is_asked_the_same(engine, s));
-        if (set->settled) {
+        if (set->settled || set->rests) {
             set_resting(engine, s, rests);
         }
     }
