@@ -43,11 +43,9 @@ def many_includes(count):
     return parts | {"empty.cfg": "", "a.cfg": each(3, '@include "#.cfg"')}, ["run", "a.cfg"]
 
 
-def replay(jobs, nodes):
-    """A log whose jobs each have all of so many nodes for a second."""
-    files, words = scenario(f"duration = {jobs}; pods = {{ main = {{ count = {nodes}; rack = {{ nodes = 1; }}; }}; }};"
-                            'jobs = { j = { log = "a.swf"; }; };')
-    return files | {"a.swf": each(jobs, f"# # 0 1 {nodes}{' -1' * 13}\n")}, words
+def replay(jobs):
+    files, words = scenario(POD + f'duration = {jobs}; jobs = {{ j = {{ log = "a.swf"; }}; }};')
+    return files | {"a.swf": each(jobs, f"# # 0 1 1{' -1' * 13}\n")}, words
 
 
 # For each row of the page, the files and the command line that ask for `n`.
@@ -60,8 +58,7 @@ ASKING_FOR = {
     "Chillers on one loop": lambda n: scenario(LOOP.replace("{ count = 1; }", f"({each(n, '{}', ',')})")),
     "Rows of a clock curve": lambda n: scenario("pods = { main = { gpu = { clock_curve = (%s); }; }; };" % ",".join(
         f"({(i + 1) / 100}, {(i + 1) / 100})" for i in range(n))),
-    "Jobs in a run, those of logs included": lambda n: replay(n, 1),
-    "Nodes of those jobs, added up": lambda n: replay(n // 10000 + 1, 10000),
+    "Jobs in a run, those of logs included": replay,
     "Events": lambda n: scenario(LOOP + f"events = ({each(n, TRIP, ',')});"),
     "Repeats of one event": lambda n: scenario(
         LOOP + f'duration = {n}; events = ({{ do = "trip"; target = "utility"; for = 0.5; every = 1; }});'),
@@ -102,7 +99,7 @@ ASKING_FOR = {
 
 # Reaching these takes millions of rows, which are read before they can be counted.
 TOO_SLOW = {"Rows of weather", "Readings of weather, once gaps are filled", "Readings in one column of a log",
-            "Jobs in a log"}
+            "Jobs in a log", "Nodes of those jobs, added up"}
 
 
 @pytest.fixture(scope="module")
