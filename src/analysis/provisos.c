@@ -1,6 +1,7 @@
 #include "analysis/provisos.h"
 
 #include "analysis/outage.h"
+#include "analysis/regulation.h"
 #include "analysis/requirements.h"
 #include "base/calendar.h"
 #include "engine/gpu/demand.h"
@@ -71,7 +72,7 @@ static void note_tanks(const hs_monitor *monitor, const hs_monitor *ahead, hs_no
             hs_notes_add(reasons, "The tank of %s starts with a charge that its plant cannot give it.",
                          path.text);
         }
-        if (model->loops[i].tank_count == 0 || monitor->loops[i].outage.unready_since == HS_NEVER ||
+        if (model->loops[i].cold_volume_m3 == 0 || monitor->loops[i].outage.unready_since == HS_NEVER ||
             hs_outage_is_recharged(monitor, i)) {
             continue;
         }
@@ -148,6 +149,7 @@ static void note_averaging(const hs_model *model, hs_notes *reasons) {
 void hs_qualify_pass(const hs_monitor *monitor, const hs_monitor *ahead, hs_notes *reasons) {
     const hs_model *model = monitor->engine->model;
     note_shed_load(monitor->site, ahead->site, reasons);
+    hs_regulation_note(monitor, ahead, reasons);
     note_tanks(monitor, ahead, reasons);
     note_unplayed_traces(monitor->engine, reasons);
     note_unplayed_logs(model, reasons);

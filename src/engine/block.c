@@ -18,6 +18,7 @@ size_t hs_space_size(const hs_model *model, hs_space space) {
         [HS_PER_EVENT] = model->event_count,
         [HS_PER_UNIT] = model->unit_count,
         [HS_PER_SOURCE] = model->source_count,
+        [HS_PER_POD_KIND] = model->pod_kind_count,
         [HS_PER_CIRCUIT] = model->circuit_count,
         [HS_PER_CDU] = model->cdu_count,
         [HS_PER_PUMP] = model->pump_count,
@@ -32,6 +33,7 @@ size_t hs_space_size(const hs_model *model, hs_space space) {
         [HS_PER_CHILLER] = model->chiller_count,
         [HS_PER_TANK] = model->tank_count,
         [HS_PER_TANK_CELL] = model->tank_cell_count,
+        [HS_PER_CONTROLLER] = model->controller_count,
         [HS_PER_JOB] = model->row_count,
         [HS_PER_JOB_DESIGN] = model->job_count,
         [HS_PER_RULE] = model->rule_instance_count,
@@ -112,6 +114,8 @@ static void trace_circuit(const origins *map, size_t index) {
     map->of[HS_PER_CIRCUIT][index] = origin;
     trace_range(map->of[HS_PER_UNIT], circuit->unit, old->unit, circuit->kind->unit_count);
     trace_range(map->of[HS_PER_CDU], circuit->first_cdu, old->first_cdu, circuit->kind->cdu_count);
+    trace_range(map->of[HS_PER_CONTROLLER], circuit->first_controller, old->first_controller,
+                circuit->controller_count);
     trace_range(map->of[HS_PER_PUMP], circuit->first_pump, old->first_pump, circuit->kind->pump_count);
     for (size_t r = circuit->first_rack; r < circuit->first_rack + circuit->rack_count; r++) {
         trace_rack(map, r);

@@ -14,6 +14,7 @@ typedef enum {
     HS_PER_EVENT,
     HS_PER_UNIT,
     HS_PER_SOURCE,
+    HS_PER_POD_KIND,
     HS_PER_CIRCUIT,
     HS_PER_CDU,
     HS_PER_PUMP,
@@ -28,6 +29,7 @@ typedef enum {
     HS_PER_CHILLER,
     HS_PER_TANK,
     HS_PER_TANK_CELL,
+    HS_PER_CONTROLLER,
     HS_PER_JOB, /* written or logged */
     HS_PER_JOB_DESIGN,
     HS_PER_RULE,      /* and instance */

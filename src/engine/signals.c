@@ -1,6 +1,5 @@
 #include "engine/signals.h"
 
-#include "base/random.h"
 #include "engine/gpu/gpus.h"
 #include "engine/gpu/queue.h"
 #include "engine/inputs.h"
@@ -8,6 +7,8 @@
 #include "engine/plant/tank.h"
 #include "engine/pod/circuit.h"
 #include "engine/power/loads.h"
+#include "engine/power/power.h"
+#include "engine/pumps.h"
 #include "model/places.h"
 
 /* One class of equipment, a share of the way through the latest step. */
@@ -18,6 +19,7 @@ typedef struct {
 } probe;
 
 #define SITE (at->engine->step.site)
+#define BOARD (at->index + 1) /* after the site's own source */
 #define LOOP (&at->engine->model->loops[at->index])
 #define LOOP_STEP (&at->engine->step.loops[at->index])
 #define LOOP_STATE (&at->engine->state.loops[at->index])
@@ -54,6 +56,7 @@ READS(room_temperature, along(at, SITE->room.before_C, at->engine->state.site->r
 
 READS(loop_supply_temperature, along(at, LOOP_STEP->pipes.supply_lump.start_C, LOOP_STATE->pipes.supply_side.stirred_C))
 READS(loop_return_temperature, along(at, LOOP_STEP->pipes.return_lump.start_C, LOOP_STATE->pipes.return_side.stirred_C))
+READS(loop_outlet_temperature, LOOP_STEP->pipes.outlet_C)
 READS(loop_set_point, LOOP_STEP->set_point_C)
 READS(loop_margin, LOOP->spec->limit_C - read_loop_supply_temperature(at))
 READS(loop_flow, flow_m3_s(at, &LOOP_STEP->flow))
@@ -63,13 +66,18 @@ READS(loop_exported_heat, LOOP_STEP->cooling.exported_W)
 READS(loop_chiller_cooling, LOOP_STEP->cooling.chiller_W)
 READS(loop_chiller_power, LOOP_STEP->cooling.chiller_power_W)
 READS(loop_fan_power, LOOP_STEP->fan_W)
+READS(loop_fan_speed, LOOP_STEP->fan_speed)
 READS(loop_pump_power, LOOP_STEP->flow.pump_W + LOOP_STEP->primary_pump_W)
 READS(loop_water_use, LOOP_STEP->water_m3_s)
 READS(loop_tank_charge, hs_tanks_charge(at->engine, at->index, at->share))
+READS(loop_pumps_running, (double)hs_pumps_running(at->engine, at->engine->model->loops[at->index].pumps.first, at->engine->model->loops[at->index].pumps.count))
+READS(pod_pumps_running, (double)hs_pumps_running(at->engine, POD->first_pump, POD->kind->pump_count))
 READS(loop_chillers_running, (double)hs_chillers_running(at->engine, at->index))
 
 READS(pod_supply_temperature, along(at, POD_STEP->pipes.supply_lump.start_C, POD_STATE->pipes.supply_side.stirred_C))
 READS(pod_return_temperature, along(at, POD_STEP->pipes.return_lump.start_C, POD_STATE->pipes.return_side.stirred_C))
+READS(pod_outlet_temperature, POD_STEP->pipes.outlet_C)
+READS(pod_set_point, hs_circuit_set_point_C(at->engine, at->index))
 READS(pod_flow, flow_m3_s(at, &POD_STEP->flow))
 READS(pod_pressure, POD_STEP->flow.pressure * POD->kind->rack_drop_Pa)
 READS(pod_pump_power, POD_STEP->flow.pump_W)
@@ -130,14 +138,32 @@ READER(job_step_time) {
     return longest_s;
 }
 
+static double ups_charge_of(const probe *at, size_t source) {
+    return along(at, at->engine->step.ups_charge_before[source],
+                 at->engine->state.sources[source].ups_charge);
+}
+
 READER(ups_charge) {
     double lowest = 1;
     for (size_t i = 0; i < at->engine->model->source_count; i++) {
-        lowest = hs_min(lowest, along(at, at->engine->step.ups_charge_before[i],
-                                      at->engine->state.sources[i].ups_charge));
+        lowest = at->engine->model->sources[i].used ? hs_min(lowest, ups_charge_of(at, i)) : lowest;
     }
     return lowest;
 }
+
+READER(board_supply) {
+    const hs_power *power = &at->engine->state.sources[BOARD];
+    if (power->live[HS_FEED_GENERATOR]) {
+        return power->generator_on ? HS_ON_GENERATOR : HS_ON_UTILITY;
+    }
+    return power->live[HS_FEED_UPS] ? HS_ON_BATTERY : HS_ON_NOTHING;
+}
+
+// clang-format off
+READS(board_power, hs_power_load_W(at->engine, BOARD, false))
+READS(board_ups_power, hs_power_load_W(at->engine, BOARD, true))
+READS(board_ups_charge, ups_charge_of(at, BOARD))
+// clang-format on
 
 READER(loop_spare_capacity) {
     double able_W = 0;
@@ -152,18 +178,42 @@ READER(loop_spare_capacity) {
     return LOOP->chiller_count > 0 ? hs_ratio(able_W - load_W, LOOP_STEP->pipes.heat_W, NAN) : NAN;
 }
 
-/* The mean over a loop's tanks, by volume. */
+/* A loop's main tanks are those that stand as its `main_tank` does. */
+static bool is_main(const hs_model *model, size_t tank) {
+    const hs_tank *design = &model->tanks[tank];
+    return design->spec->placement == model->tanks[model->loops[design->loop].main_tank].spec->placement;
+}
+
+/* The mean over those that are open, by their share of the flow; with none open, over them all. */
 static double over_tanks(const probe *at, size_t loop, double (*read)(const probe *at, size_t tank)) {
-    const hs_loop *design = &at->engine->model->loops[loop];
+    const hs_model *model = at->engine->model;
+    const hs_loop *design = &model->loops[loop];
+    bool any_open = false;
+    for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
+        any_open = any_open || (is_main(model, i) && at->engine->step.tanks[i].weight > 0);
+    }
     double mean = design->tank_count > 0 ? 0 : NAN;
     for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
-        mean += at->engine->model->tanks[i].spec->volume_m3 / design->tank_volume_m3 * read(at, i);
+        const double weight = any_open ? at->engine->step.tanks[i].weight : model->tanks[i].flow_share;
+        mean += is_main(model, i) ? weight * read(at, i) : 0;
     }
     return mean;
 }
 
 static double tank_turnovers(const probe *at, size_t tank) {
     return at->engine->step.tanks[tank].parcels / (double)at->engine->model->tanks[tank].spec->cells;
+}
+
+static double tank_flow_m3_s(const probe *at, size_t tank) {
+    return tank_turnovers(at, tank) * at->engine->model->tanks[tank].spec->volume_m3 / SITE->step_s;
+}
+
+READER(loop_tank_flow) {
+    double sum_m3_s = LOOP->tank_count > 0 ? 0 : NAN;
+    for (size_t i = LOOP->first_tank; i < LOOP->first_tank + LOOP->tank_count; i++) {
+        sum_m3_s += is_main(at->engine->model, i) ? tank_flow_m3_s(at, i) : 0;
+    }
+    return sum_m3_s;
 }
 
 static double tank_bottom_C(const probe *at, size_t tank) {
@@ -173,15 +223,21 @@ static double tank_bottom_C(const probe *at, size_t tank) {
 
 /* The column has moved on since the time asked for, so the water that was at a height is looked for
  * downstream. */
+static double tank_depth_C(const probe *at, size_t tank, double depth) {
+    return hs_column_at_C(hs_tank_column(at->engine, tank),
+                          depth + (1 - at->share) * tank_turnovers(at, tank));
+}
+
 static double tank_layer_C(const probe *at, size_t tank) {
     const size_t layers = at->engine->model->output->tank_layers;
-    return hs_column_at_C(hs_tank_column(at->engine, tank),
-                          ((double)(at->index % layers) + 0.5) / (double)layers +
-                              (1 - at->share) * tank_turnovers(at, tank));
+    return tank_depth_C(at, tank, ((double)(at->index % layers) + 0.5) / (double)layers);
 }
 
 // clang-format off
-READS(loop_tank_flow, over_tanks(at, at->index, tank_turnovers) * LOOP->tank_volume_m3 / SITE->step_s)
+READS(tank_charge, hs_tank_charge(at->engine, at->index, at->share))
+READS(tank_flow, tank_flow_m3_s(at, at->index))
+READS(tank_top_temperature, tank_depth_C(at, at->index, 0))
+READS(tank_outlet_temperature, tank_bottom_C(at, at->index))
 READS(loop_tank_usable, hs_tanks_usable(at->engine, at->index))
 READS(loop_tank_outlet_temperature, over_tanks(at, at->index, tank_bottom_C))
 READS(loop_tank_temperature, over_tanks(at, at->index / at->engine->model->output->tank_layers, tank_layer_C))
@@ -211,26 +267,24 @@ READER(pod_dew_point_margin) {
            1e-6;
 }
 
-static double sensed(const probe *at, double truth, double deviation, uint64_t purpose) {
-    const double noise =
-        deviation > 0 ? deviation * hs_random_normal(hs_key(hs_key(POD->key, purpose), (uint64_t)time_of(at)))
-                      : 0;
-    return SENSOR->count[HS_DO_SILENCE] > 0 ? NAN : truth + noise;
+static double sensed(const probe *at, double truth, bool of_temperature) {
+    return SENSOR->count[HS_DO_SILENCE] > 0 ? NAN
+                                            : truth + hs_circuit_noise(POD, of_temperature, time_of(at));
 }
 
 READER(pod_supply_excess) {
-
-    const double supply_C = hs_circuit_sensor_lag_s(at->engine, POD) > 0
+    const hs_response sensor = hs_circuit_sensor(at->engine, POD);
+    const double supply_C = sensor.lag_s + sensor.dead_time_s > 0
                                 ? along(at, POD_STEP->sensor_start_C, POD_STATE->sensor_C)
                                 : read_pod_supply_temperature(at);
     return sensed(at,
                   supply_C + hs_ramp_at(&SENSOR->drift_K, time_of(at)) -
                       hs_circuit_set_point_C(at->engine, at->index),
-                  POD->kind->sensor->noise_K, 't');
+                  true);
 }
 
 READER(pod_flow_share) {
-    return sensed(at, read_pod_flow(at) / POD->flow_m3_s, POD->kind->sensor->flow_noise, 'f');
+    return sensed(at, read_pod_flow(at) / POD->flow_m3_s, false);
 }
 
 READER(pod_flow_delivered) {

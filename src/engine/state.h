@@ -5,6 +5,7 @@
 
 #include "control/fault.h"
 #include "control/flow_control.h"
+#include "control/pi.h"
 #include "control/power.h"
 #include "control/pump_set.h"
 #include "control/staging.h"
@@ -44,6 +45,9 @@ typedef struct {
     bool running;       /* these three of a unit in a bank */
     hs_time able_since; /* HS_NEVER while it is tripped or without power */
     hs_time lateness;   /* as a chiller's */
+    bool on_backup;
+    bool transferring;
+    hs_time transfer_at;
 } hs_unit_state;
 
 typedef struct {
@@ -61,7 +65,8 @@ typedef struct {
 
 typedef struct {
     hs_pipes pipes;
-    double sensor_C; /* the supply, through the sensor's lag */
+    hs_instrument supply_sensor;
+    double sensor_C; /* its reading */
     double leaked_m3;
     bool low_level;
     hs_flow_request request;
@@ -139,6 +144,14 @@ typedef struct {
 } hs_loop_state;
 
 typedef struct {
+    hs_pi pi;
+    hs_instrument sensor;
+    hs_instrument load;
+    double pace; /* of its output at the latest scan, in strokes a second */
+    hs_time nudged_until;
+} hs_controller_state;
+
+typedef struct {
     double air_C;
     double mass_C;
 } hs_room_state;
@@ -157,6 +170,8 @@ typedef struct {
     hs_time next_event;
     hs_time inputs_move_until;
     hs_queue queue;
+    hs_time next_connection; /* of a unit, by its transfer switch or its step of a generator's load */
+    bool it_unpowered;       /* some of it */
     hs_room_state room;
     hs_ledger ledger;
 } hs_site_state;
@@ -184,10 +199,12 @@ typedef struct {
     X(hs_gpu_mode, modes, GPU_CLASS) /* these three are zero for a GPU that runs freely */ \
     X(double, behind_s, GPU_CLASS) \
     X(hs_gpu_class_state, gpu_classes, GPU_CLASS) \
+    X(hs_pipes, branches, POD_KIND) \
     X(hs_loop_state, loops, LOOP) \
     X(hs_chiller, chillers, CHILLER) \
     X(hs_tank_state, tanks, TANK) \
     X(double, tank_cells, TANK_CELL) \
+    X(hs_controller_state, controllers, CONTROLLER) \
     X(hs_job, jobs, JOB) \
     X(hs_listing, listings, JOB) \
     X(uint32_t, active, JOB) \

@@ -54,7 +54,7 @@ static bool simulates_room(const hs_model *model, const hs_group *group) {
 static bool loses_utility(const hs_model *model, const hs_group *group) {
     (void)group;
     for (size_t i = 0; i < model->event_count; i++) {
-        if (model->events[i].target.kind == HS_AT_UTILITY) {
+        if (model->events[i].target.kind == HS_AT_UTILITY || model->events[i].target.kind == HS_AT_BOARD) {
             return true;
         }
     }
@@ -91,6 +91,10 @@ static bool has_events(const hs_model *model, const hs_group *group) {
     return model->event_count > 0;
 }
 
+static bool load_may_change(const hs_model *model, const hs_group *group) {
+    return has_events(model, group) || has_jobs(model, group) || model->site.weather != NULL;
+}
+
 static bool has_rules(const hs_model *model, const hs_group *group) {
     (void)group;
     return model->rule_count > 0;
@@ -117,7 +121,7 @@ static bool has_fellows(const hs_model *model, const hs_group *group) {
 
 static bool goes_by_lift(const hs_model *model, const hs_group *group) {
     (void)model;
-    return !hs_group_has(group, "capacity_curve");
+    return !hs_group_has(group, "capacity_curve") && !hs_group_has(group, "capacity_table");
 }
 
 static bool is_air_cooled(const hs_model *model, const hs_group *group) {
@@ -139,8 +143,58 @@ static bool needs_backup(const hs_model *model, const hs_group *group) {
     return loses_utility(model, group) && (group->section != &hs_tank_section || has_a_valve(model, group));
 }
 
+static bool has_backup(const hs_model *model, const hs_group *group) {
+    return has_events(model, group) && hs_group_has(group, "backup");
+}
+
+static bool waits_for_generator(const hs_model *model, const hs_group *group) {
+    return loses_utility(model, group) && hs_group_number(group, "feed", 0) == HS_FEED_GENERATOR;
+}
+
+static bool is_stratified(const hs_model *model, const hs_group *group) {
+    (void)model;
+    const hs_tank_spec *tank = group->values;
+    return tank->volume_m3 > 0 && !tank->mixed;
+}
+
+static bool holds_cold(const hs_model *model, const hs_group *group) {
+    (void)model;
+    const hs_tank_spec *tank = group->values;
+    return tank->volume_m3 > 0 && tank->placement != HS_TANK_IN_RETURN;
+}
+
+static bool has_gain(const hs_model *model, const hs_group *group) {
+    (void)model;
+    return hs_has_controller(group);
+}
+
+static bool feeds_controller(const hs_model *model, const hs_group *sensor, bool of_temperature) {
+    bool found = false;
+    for (const hs_controller *controller = model->controllers;
+         controller < model->controllers + model->controller_count; controller++) {
+        const hs_group *owner = controller->drives <= HS_DRIVES_CDU_PUMPS
+                                    ? model->circuits[controller->owner].kind->group
+                                    : model->loops[controller->owner].group;
+        found = found || (owner == sensor->parent && hs_holds_temperature(controller) == of_temperature);
+    }
+    return found;
+}
+
+static bool controls_temperature(const hs_model *model, const hs_group *group) {
+    return feeds_controller(model, group, true);
+}
+
+static bool controls_flow(const hs_model *model, const hs_group *group) {
+    return feeds_controller(model, group, false);
+}
+
+static bool has_equal_percentage_trim(const hs_model *model, const hs_group *group) {
+    (void)model;
+    return ((const hs_valve_spec *)group->values)->characteristic == HS_TRIM_EQUAL_PERCENTAGE;
+}
+
 /* The first row that matches a setting says when it matters: under a condition, or while another setting of
-   its group is above zero. A key matches every key that starts with it, and a NULL section any. */
+   its group is above zero. A key matches every key that starts with it, and no section matches any. */
 // clang-format off
 static const struct {
     const char *section;
@@ -149,6 +203,20 @@ static const struct {
     const char *switched_by;
 } relevance[] = {
     {NULL, "feed", .holds = needs_backup},
+    {NULL, "scan", .holds = has_gain},
+    {NULL, "flow_lag", .holds = controls_flow},
+    {NULL, "dead_time", .holds = controls_temperature},
+    {"loop sensor", "lag", .holds = controls_temperature},
+    {"valve", "characteristic", .holds = has_gain},
+    {"valve", "authority", .switched_by = "characteristic"},
+    {"valve", "rangeability", .holds = has_equal_percentage_trim},
+    {"pod", "branch_volume", .switched_by = "distance"},
+    {"chiller", "start_delay", .holds = load_may_change},
+    {"chiller", "restart_limit", .holds = has_events},
+    {"chiller", "max_flow", .holds = has_variable_flow},
+    {"tank", "efficiency", .holds = is_stratified},
+    {"tank", "diffuser_", .holds = is_stratified},
+    {"tank", "charge", .holds = holds_cold},
     {"site", "dry_bulb", .holds = has_loops},
     {"site", "", .holds = has_coolers},
     {"power", "ups_capacity", .switched_by = "ups_no_load_loss"},
@@ -157,6 +225,8 @@ static const struct {
     {"power", "distribution_loss", .holds = takes_losses},
     {"power", "fixed_load", .holds = takes_losses},
     {"power", "", .holds = loses_utility},
+    {NULL, "transfer", .holds = has_backup},
+    {NULL, "load_step", .holds = waits_for_generator},
     {"filter", "loading", .switched_by = "drop"},
     {"sensor", "noise", .holds = has_rules},
     {"sensor", "flow_noise", .holds = has_rules},
@@ -220,7 +290,8 @@ static bool matters(const hs_model *model, hs_setting setting) {
 
 static bool is_assumption(const hs_model *model, hs_assumption_scope scope, hs_setting setting) {
     const hs_origin *origin = hs_setting_origin(setting);
-    return origin->source < HS_FROM_FILE && hs_setting_has_value(setting) &&
+    return origin->source < HS_FROM_FILE &&
+           (hs_setting_has_value(setting) || setting.parameter->typical != NULL) &&
            (scope == HS_ALL_ASSUMPTIONS || (origin->basis != HS_NEUTRAL && matters(model, setting)));
 }
 
@@ -246,8 +317,8 @@ double hs_setting_typical(hs_setting setting) {
         (void)hs_quantity_parse(parameter->typical_of != NULL ? HS_PLAIN : parameter->quantity,
                                 parameter->typical, &value, &impossible);
     }
-    return parameter->typical_of != NULL ? value * hs_group_number(setting.group, parameter->typical_of, NAN)
-                                         : value;
+    value *= parameter->typical_of != NULL ? hs_group_number(setting.group, parameter->typical_of, NAN) : 1;
+    return hs_setting_has_value(setting) && value == hs_setting_number(setting) ? NAN : value;
 }
 
 bool hs_setting_is_auto_sized(hs_setting setting) {

@@ -9,6 +9,7 @@
 
 #include "base/limits.h"
 #include "base/time.h"
+#include "control/instrument.h"
 #include "control/rule.h"
 #include "model/file_source.h"
 #include "model/target.h"
@@ -51,6 +52,14 @@ typedef struct {
 
 /* ---- Equipment ---- */
 
+typedef struct {
+    size_t source;
+    size_t backup; /* HS_NONE without one */
+    hs_feed feed;
+    hs_time transfer;
+    size_t later_steps; /* of a generator's load, until its own */
+} hs_wiring;
+
 /* A row of the table of equipment: one machine of the plant, or a class of a pod's parts. Nodes and GPUs,
    being so many, are reached through their rack. */
 typedef struct {
@@ -60,9 +69,11 @@ typedef struct {
     size_t parent;        /* the unit that it is a part of, or HS_NONE */
     size_t index;         /* of a pod, CDU, rack, chiller or tank, in the Model's array of those */
     hs_group *group;      /* its settings, or else those of its parent */
-    size_t source;        /* of its power */
-    hs_feed feed;
-    bool absent; /* it takes events, but is not there to fail: a tank of no volume, say */
+    hs_wiring wiring;
+    size_t controller; /* of a chiller or a tank; HS_NONE for an ideal one, here and elsewhere */
+    bool is_it_load;
+    bool draws_power; /* by its own wiring */
+    bool absent;      /* it takes events, but is not there to fail: a tank of no volume, say */
 } hs_equipment;
 
 /* Some rows of that table. */
@@ -71,10 +82,16 @@ typedef struct {
     size_t count;
 } hs_equipment_range;
 
-/* A utility with its generator and its UPS. */
+/* A board, with its utility, generator and UPS. The first is the site's own. */
 typedef struct {
+    hs_group *group;
     const hs_power_spec *spec;
-    size_t utility; /* these three are units */
+    size_t fed_from; /* HS_NONE unless it shares another's utility and generator */
+    size_t root;     /* the source that has those: itself, or the first of such a chain */
+    bool used;
+    uint64_t key;
+    size_t board; /* these four are units */
+    size_t utility;
     size_t generator;
     size_t ups;
 } hs_power_source;
@@ -160,7 +177,11 @@ typedef struct {
     double flow_m3_s;
     double facility_flow_m3_s;
     double facility_heat_J_m3_K;
-    double rack_drop_Pa; /* racks are balanced to the most resistant */
+    double rack_drop_Pa;   /* racks are balanced to the most resistant */
+    hs_pipe_design branch; /* of the loop, to all these pods; all zeroes without one */
+    double branch_share;   /* of the loop's flow */
+    size_t first_class;    /* of its circuits */
+    size_t class_count;
 
     hs_input gpu_power;
     hs_input gpu_load;
@@ -186,6 +207,10 @@ typedef struct {
     size_t unit;  /* these three are units */
     size_t facility;
     size_t sensor;
+    size_t first_controller;
+    size_t controller_count;
+    size_t valve_controller;
+    size_t pump_controller;
     size_t first_cdu;
     size_t first_pump;
     size_t first_rack;
@@ -279,17 +304,22 @@ typedef struct {
 /* What a loop's return passes on its way to the supply: units of one kind, in parallel. */
 typedef struct {
     hs_kind kind;
+    const char *label;
     hs_stage_role role;
     size_t loop;
     hs_equipment_range units;
 
+    /* Under HS_STORES: those of its units that stand so. */
+    hs_tank_placement placement;
+
     /* Under HS_REJECTS_HEAT. */
     const hs_rejection *rejection;
-    const hs_group *group;
+    hs_group *group;
     const void *rating;
     double restart_s; /* NaN if it needs no power */
     hs_input first_input;
     size_t input_count;
+    size_t controller;
 } hs_stage;
 
 /* The most room that a rejection stage's settings may take. */
@@ -299,6 +329,9 @@ typedef struct {
     const hs_tank_spec *spec;
     size_t loop;
     size_t unit;
+    size_t chiller; /* that it goes with, or HS_NONE */
+    double efficiency;
+    double flow_share; /* of its stage's, with all in service */
     double parcel_J_K;
     double dispersion;
     double conduction_per_s;
@@ -317,8 +350,12 @@ typedef struct {
     double flow_m3_s;   /* at design */
     double pumped_m3_s; /* the same at the rise that is achieved at first */
     hs_pump_set pumps;
+    size_t pump_controller;
     double plant_share; /* of its plant's flow */
     size_t unit;
+
+    size_t pod_kind_count; /* whose CDUs it cools */
+    size_t *pod_kinds;
 
     size_t first_stage;
     size_t stage_count;
@@ -328,7 +365,11 @@ typedef struct {
     uint64_t chiller_key; /* of their random draws */
     size_t first_tank;
     size_t tank_count;
+    size_t main_tank;      /* its first that is not in the return, or else its first */
     double tank_volume_m3; /* of them all; NaN without any */
+    double cold_volume_m3; /* of those that are not in the return; 0 without any */
+    bool has_coils;        /* in its chillers */
+
     const hs_reset_spec *reset;
 
     double restart_s;      /* from loss of the utility to full chiller capacity; NaN without chillers */
@@ -369,12 +410,43 @@ typedef struct {
 /* The losses between the power sources and the IT load. */
 typedef struct {
     const hs_power_spec *spec;
-    double it_W;      /* at design */
-    size_t loss_loop; /* HS_NONE if the losses go to the room or leave */
+    double generator_start_s; /* of the slowest board */
+    double it_W;              /* at design */
+    size_t loss_loop;         /* HS_NONE if the losses go to the room or leave */
     hs_input ups_efficiency;
     hs_input distribution_loss;
     hs_input fixed_load;
 } hs_electrical;
+
+/* ---- Controllers ---- */
+
+typedef enum {
+    HS_DRIVES_VALVES,
+    HS_DRIVES_CDU_PUMPS,
+    HS_DRIVES_LOOP_PUMPS,
+    HS_DRIVES_FANS,
+    HS_DRIVES_CHILLER,
+    HS_DRIVES_TANK,
+    HS_ACTUATORS
+} hs_actuator;
+
+/* One that has a gain. */
+typedef struct {
+    hs_actuator drives;
+    size_t owner; /* the circuit or the loop */
+    size_t stage;
+    size_t unit; /* of a chiller or a tank */
+    const hs_group *group;
+    const hs_controller_spec *spec;
+    hs_response sensor;
+    hs_response load;   /* of the IT power that it feeds forward */
+    double stroke_s;    /* of what it drives */
+    double smoothing_s; /* the lag with which a change of load reaches its reading */
+} hs_controller;
+
+static inline bool hs_holds_temperature(const hs_controller *controller) {
+    return controller->drives != HS_DRIVES_CDU_PUMPS && controller->drives != HS_DRIVES_LOOP_PUMPS;
+}
 
 /* ---- Jobs, events and rules ---- */
 
@@ -516,6 +588,8 @@ typedef struct hs_model {
     hs_input *chiller_recirculation;
     size_t pump_count;
     size_t tank_cell_count;
+    size_t controller_count; /* the plant's, then each circuit's */
+    hs_controller *controllers;
 
     size_t job_count;
     hs_job_design *jobs;
@@ -526,6 +600,8 @@ typedef struct hs_model {
     uint32_t *claimants;   /* for each set, the rows that are to run on it, in order of start */
     size_t event_count;
     hs_event *events;
+    size_t outage_count; /* trips from before the start */
+    hs_event *outages;
     size_t rule_count;
     hs_rule *rules;
     size_t rule_instance_count;

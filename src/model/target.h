@@ -21,6 +21,9 @@ typedef struct {
     const hs_span *spans;
 } hs_indices;
 
+/* The owner of `utility`, `generator` and `ups`, which reach every board. */
+#define HS_EVERY_SOURCE SIZE_MAX
+
 typedef struct {
     hs_kind kind;
     size_t owner; /* the kind of pod, the loop, the power source, the job or the input */
@@ -40,6 +43,10 @@ static inline bool hs_target_is_in_pod(const hs_target *target) {
     return hs_kind_is_within(target->kind, HS_AT_POD);
 }
 
+static inline bool hs_target_is_of(const hs_target *target, size_t owner) {
+    return target->owner == owner || target->owner == HS_EVERY_SOURCE;
+}
+
 bool hs_target_has(const hs_target *target, size_t level, size_t index);
 
 /* Whether it takes in a pod's CDU or rack, and that one's pump or node; with SIZE_MAX, any pump. */
@@ -48,7 +55,7 @@ bool hs_target_takes(const hs_target *target, size_t pod, size_t unit, size_t pa
 /* Whether it takes in these indices, at every level. */
 bool hs_target_names(const hs_target *target, const size_t at[HS_LEVELS]);
 
-/* Whether all that `inner` names is named by `outer`, or is a part of that. */
+/* Whether all that `inner` names is named by `outer`, or is restored with that. */
 bool hs_target_within(const hs_target *inner, const hs_target *outer);
 
 struct hs_model;

@@ -16,10 +16,17 @@ static const hs_section rating_section = {"rating", "A datasheet point of the CD
 #undef SPEC
 
 #define SPEC hs_valve_spec
+static const char *const trim_names[] = {"matched", "linear", "equal-percentage", "quick-opening", NULL};
 static const hs_parameter valve_parameters[] = {
     {DELAY("stroke", stroke_s), ASSUMED("30 s"), .help = "From shut to fully open."},
     {SHARE("opening", opening), UNSET, LIVE, .help = "Holds the valve here, in place of controlling the supply."},
-    FEED(feed, "ups"),
+    {CHOICE("characteristic", characteristic, trim_names), ASSUMED("matched"),
+     .help = "How its flow follows its opening. \"matched\" makes the CDU's duty proportional to the opening. With an `authority` the default is \"equal-percentage\"."},
+    {NUMBER("authority", authority, HS_FRACTION, 0.01, 1), ASSUMED("0.5"), .help = "The open valve's share of the pressure lost across it and the exchanger."},
+    {NUMBER("rangeability", rangeability, HS_PLAIN, 2, 1000), ASSUMED("50"), .help = "An equal-percentage valve's greatest flow over the least that it controls."},
+    TEMPERATURE_CONTROLLER("opening"),
+    FEED_FORWARD,
+    WIRING("ups"),
 };
 static const hs_section valve_section = {"valve", "The valve that holds the CDU's supply. Without power it stays where it is.", PARAMETERS(valve_parameters)};
 #undef SPEC
@@ -71,8 +78,11 @@ static const hs_section facility_section = {"facility", "Fixed facility water, i
 
 #define SPEC hs_sensor_spec
 static const hs_parameter sensor_parameters[] = {
-    {DELAY("lag", lag_s), BEST_CASE("0 s", "5 s", ASSUMED), .help = "The time constant of the supply temperature sensor."},
-    {NUMBER("noise", noise_K, HS_DIFFERENCE, 0, 20), BEST_CASE("0 K", "0.1 K", ASSUMED), .help = "The standard deviation of the supply temperature that policies read."},
+    {DELAY("lag", lag_s), ASSUMED_AS("none, or 5 s if the valve has a `gain`"), TYPICALLY("5 s", ASSUMED),
+     .help = "The time constant of the supply temperature sensor, with the exchanger's own. An ideal valve follows that much, and `dead_time`, behind."},
+    DEAD_TIME,
+    FLOW_LAG,
+    {NUMBER("noise", noise_K, HS_DIFFERENCE, 0, 20), BEST_CASE("0 K", "0.1 K", ASSUMED), .help = "The standard deviation of the supply temperature that policies and controllers read."},
     {SHARE("flow_noise", flow_noise), BEST_CASE("0", "0.01", ASSUMED), .help = "The same for flow, as a share of design flow."},
 };
 static const hs_section sensor_section = {"sensor", "The pod's supply temperature and flow sensors.", PARAMETERS(sensor_parameters)};
@@ -95,6 +105,9 @@ static const hs_section map_section = {
 static const hs_parameter pod_parameters[] = {
     {COUNT("count", count, 1, 100000), NEUTRAL("1"), .help = "Identical pods."},
     {TEXT("loop", loop), UNSET, .help = "The loop that cools the CDUs."},
+    {NUMBER("distance", distance_m, HS_LENGTH, 0, 1e4), NEUTRAL("0 m"), .help = "The pipe between these pods and where the loop's `limit` applies, one way."},
+    {NUMBER("branch_volume", branch_volume_m3, HS_VOLUME, 0, 1e5), ASSUMED_AS("`distance` there and back, at 2 m/s"), .size = true,
+     .help = "The loop's water in that pipe, for all these pods. It is not part of the loop's `volume`."},
     {TEXT("air_loop", air_loop), UNSET, .help = "The loop that takes the racks' heat to air, unless the room has its own air handlers or rear doors."},
     {TEXT("coolant", coolant), NEUTRAL("pg25"),
      .help = "\"water\"; glycol by volume, such as \"pg25\" or \"eg30\"; by mass, such as \"pg25-mass\"; or a name from `coolants`."},

@@ -15,6 +15,8 @@ typedef struct {
     double mixed_share;
     double piping_drop_Pa;
     double reservoir_m3;
+    double distance_m;
+    double branch_volume_m3;
 } hs_pod_spec;
 
 typedef struct {
@@ -45,22 +47,27 @@ typedef struct {
     double facility_flow_m3_s;
 } hs_rating_spec;
 
+typedef enum {
+    HS_TRIM_MATCHED,
+    HS_TRIM_LINEAR,
+    HS_TRIM_EQUAL_PERCENTAGE,
+    HS_TRIM_QUICK_OPENING
+} hs_valve_trim;
+
 typedef struct {
     double stroke_s;
     double opening;
-    hs_feed feed;
+    hs_valve_trim characteristic;
+    double authority;
+    double rangeability;
+    hs_controller_spec controller;
+    hs_wiring_spec wiring;
 } hs_valve_spec;
 
 typedef struct {
     double drop_Pa;
     double loading;
 } hs_filter_spec;
-
-typedef struct {
-    double lag_s;
-    double noise_K;
-    double flow_noise;
-} hs_sensor_spec;
 
 typedef struct {
     const char *file;

@@ -8,11 +8,21 @@
 typedef enum { HS_FEED_UPS, HS_FEED_GENERATOR, HS_FEED_UTILITY, HS_FEEDS } hs_feed;
 extern const char *const hs_feed_names[];
 
+/* Where a group's units get their power. */
+typedef struct {
+    hs_feed feed;
+    hs_texts board;
+    hs_texts backup;
+    double transfer_s;
+    size_t load_step;
+} hs_wiring_spec;
+
 typedef struct {
     size_t format;
     const char *title;
     double duration_s;
     size_t seed;
+    hs_texts out_of_service;
 
     /* These are no settings, but a study's. */
     double lengthened_by_s; /* for a run that is to go on under its last inputs */
@@ -34,6 +44,10 @@ typedef struct {
     double ups_recharge_s;
     double transfer_back_s;
     double transfer_gap_s;
+    double generator_failure;
+    double load_step_s;
+    double ups_rating_W;
+    const char *fed_from; /* a board's; the rest are the site's */
     double ups_efficiency;
     double ups_no_load_loss;
     double ups_capacity_W;
@@ -59,6 +73,7 @@ typedef struct {
     double rise_rate_K_s;
     double rise_window_s;
     double ready_within_s;
+    double pod_supply_band_K;
 } hs_require_spec;
 
 typedef enum { HS_DETAIL_POD, HS_DETAIL_RACK, HS_DETAIL_GPU } hs_detail;
@@ -74,6 +89,7 @@ typedef struct {
     double tolerance_K;
     bool symmetry;
     bool average_swings;
+    bool settle_controllers;
     double initial_C;
 } hs_solver_spec;
 

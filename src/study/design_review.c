@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "physics/chiller.h"
+#include "study/redundancy.h"
 
 /* The facility water class, such as "W32", that is named for the highest supply temperature it allows. */
 static const char *water_class(double supply_C) {
@@ -89,15 +90,19 @@ static int largest_first(const void *one, const void *other) {
     return (*(const double *)one < *(const double *)other) - (*(const double *)one > *(const double *)other);
 }
 
-/* A machine that trips on the design day's air is no spare. */
+/* A machine that trips on the design day's air is no spare, and none cools more water than it can pass. */
 static double design_day_capacity_W(const hs_model *model, const hs_loop *loop,
                                     const hs_chiller_spec *chiller) {
     const double condenser_C = chiller->condenser == HS_WATER_COOLED
                                    ? model->loops[loop->plant].spec->supply_C
                                    : model->site.spec->dry_bulb_C + chiller->recirculation_K;
+    const double passed_W =
+        loop->spec->pumping == HS_PRIMARY_SECONDARY
+            ? NAN
+            : chiller->max_flow * chiller->capacity_W * loop->flow_m3_s / loop->pumped_m3_s;
     return condenser_C > chiller->condenser_limit_C
                ? 0
-               : hs_chiller_rate(chiller, loop->spec->supply_C, condenser_C).capacity_W;
+               : fmin(hs_chiller_rate(chiller, loop->spec->supply_C, condenser_C).capacity_W, passed_W);
 }
 
 static void review_chillers(const hs_model *model, const hs_loop *loop, hs_loop_review *review) {
@@ -149,6 +154,7 @@ static bool coolers_carry(const hs_model *model, const hs_loop *loop, double loa
     const double set_point_C = loop->reset != NULL ? loop->reset->highest_C : loop->spec->supply_C;
     const double supply_C = isnan(loop->spec->limit_C) ? set_point_C : loop->spec->limit_C;
     hs_rejection_duty duty = {
+        .drive = 1,
         .capacity_rate_W_K = loop->flow_m3_s * loop->coolant.heat_J_m3_K,
         .air = {site->dry_bulb_C, hs_min(site->wet_bulb_C, site->dry_bulb_C), model->site.pressure_Pa},
         .plant_C = loop->plant != HS_NONE ? model->loops[loop->plant].spec->supply_C : NAN,
@@ -181,15 +187,6 @@ static double spare_coolers(const hs_model *model, const hs_loop *loop, double l
     return fewest;
 }
 
-/* Air-cooled chillers carry a loop without its economiser. */
-static bool needs_plant(const hs_model *model, const hs_loop *loop) {
-    bool needed = loop->chiller_count == 0;
-    for (size_t i = loop->first_chiller; i < loop->first_chiller + loop->chiller_count; i++) {
-        needed = needed || model->chillers[i]->condenser == HS_WATER_COOLED;
-    }
-    return needed && loop->plant != HS_NONE;
-}
-
 static hs_loop_review review_loop(const hs_simulation *simulation, size_t index) {
     const hs_model *model = hs_simulation_model(simulation);
     const hs_loop *loop = &model->loops[index];
@@ -218,7 +215,7 @@ static hs_loop_review review_loop(const hs_simulation *simulation, size_t index)
                              .hand_volume_m3 = loop->hand_volume_m3,
                              .hand_time_s = loop->hand_time_s,
                              .tank_froude =
-                                 loop->tank_count > 0 ? model->tanks[loop->first_tank].froude : NAN};
+                                 loop->tank_count > 0 ? model->tanks[loop->main_tank].froude : NAN};
 #undef NOW
     if (!loop->is_plant) {
         review.ashrae_class =
@@ -234,6 +231,14 @@ static hs_loop_review review_loop(const hs_simulation *simulation, size_t index)
     return review;
 }
 
+static hs_status add_rating(hs_design_review *review, const hs_group *group, double rated_W, double fitted_W,
+                            hs_error *error) {
+    const char *path = hs_arena_text(&review->arena, hs_group_path(group).text);
+    review->ratings[review->rating_count++] =
+        (hs_rating_review){path, rated_W, fitted_W, fitted_W / rated_W - 1};
+    return path != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
+}
+
 static hs_status review_ratings(hs_design_review *review, const hs_pod_kind *pod, const hs_cdu_kind *cdu,
                                 hs_error *error) {
     if (hs_group_count(cdu->group, "rating") < 2) {
@@ -244,24 +249,46 @@ static hs_status review_ratings(hs_design_review *review, const hs_pod_kind *pod
         const double fitted_W = hs_exchanger_capacity_W(
             &cdu->exchanger, point->approach_K, pod->coolant.heat_J_m3_K * point->flow_m3_s,
             pod->facility_heat_J_m3_K * point->facility_flow_m3_s);
-        const char *path = hs_arena_text(&review->arena, hs_group_path(group).text);
-        if (path == NULL) {
-            return HS_OUT_OF_MEMORY(error);
-        }
-        review->ratings[review->rating_count++] =
-            (hs_rating_review){path, point->capacity_W, fitted_W, fitted_W / point->capacity_W - 1};
+        HS_TRY(add_rating(review, group, point->capacity_W, fitted_W, error));
+    }
+    return HS_OK;
+}
+
+static hs_status review_cooler_ratings(hs_design_review *review, const hs_group *coolers, hs_error *error) {
+    HS_EACH_CHILD (group, coolers, "rating") {
+        const hs_cooler_rating_spec *point = group->values;
+        HS_TRY(add_rating(review, group, point->heat_W, point->fitted_W, error));
     }
     return HS_OK;
 }
 
 static size_t count_ratings(const hs_model *model) {
     size_t count = 0;
-    for (size_t i = 0; i < model->pod_kind_count; i++) {
-        HS_EACH_CHILD (cdu, model->pod_kinds[i].group, "cdu") {
-            count += hs_group_count(cdu, "rating");
-        }
+    for (const hs_group *group = model->spec->root; group != NULL; group = hs_group_walk(group)) {
+        count += hs_group_count(group, "rating");
     }
     return count;
+}
+
+static hs_status confirm_redundancy(const hs_simulation *simulation, hs_design_review *review,
+                                    hs_error *error) {
+    const hs_model *model = review->model;
+    bool *holds = HS_NEW(&review->arena, bool, model->loop_count);
+    for (size_t i = 0; holds != NULL && i < model->loop_count; i++) {
+        holds[i] = review->loops[i].n_plus_1;
+    }
+    HS_TRY(holds != NULL ? hs_redundancy_try(simulation, holds, error) : HS_OUT_OF_MEMORY(error));
+    for (size_t i = 0; i < model->loop_count; i++) {
+        if (review->loops[i].n_plus_1 && !holds[i]) {
+            hs_notes_add(&review->doubts,
+                         "%s has a spare unit by its ratings, but a design day without one breaks a limit, "
+                         "so it is not N+1; `sweep --maintenance 1` shows how",
+                         hs_group_path(model->loops[i].group).text);
+        }
+        review->loops[i].n_plus_1 =
+            holds[i] && !(hs_loop_needs_plant(model, &model->loops[i]) && !holds[model->loops[i].plant]);
+    }
+    return HS_OK;
 }
 
 hs_status hs_design_review_make(const hs_simulation *simulation, hs_design_review *review, hs_error *error) {
@@ -286,10 +313,11 @@ hs_status hs_design_review_make(const hs_simulation *simulation, hs_design_revie
     for (size_t i = 0; i < model->loop_count; i++) {
         review->loops[review->loop_count++] = review_loop(simulation, i);
     }
-    for (size_t i = 0; i < model->loop_count; i++) {
-        review->loops[i].n_plus_1 =
-            review->loops[i].n_plus_1 &&
-            !(needs_plant(model, &model->loops[i]) && !review->loops[model->loops[i].plant].n_plus_1);
+    HS_TRY(confirm_redundancy(simulation, review, error));
+    for (size_t i = 0; i < model->stage_count; i++) {
+        HS_TRY(model->stages[i].rejection != NULL
+                   ? review_cooler_ratings(review, model->stages[i].group, error)
+                   : HS_OK);
     }
     hs_simulation_design_faults(simulation, &review->faults);
     return HS_OK;
@@ -297,5 +325,6 @@ hs_status hs_design_review_make(const hs_simulation *simulation, hs_design_revie
 
 void hs_design_review_free(hs_design_review *review) {
     hs_notes_free(&review->faults);
+    hs_notes_free(&review->doubts);
     hs_arena_free(&review->arena);
 }

@@ -86,7 +86,7 @@ TEST(coolers_reproduce_their_rating_and_need_flow_and_air) {
     for (int evaporative = 0; evaporative <= 1; evaporative++) {
         hs_cooler cooler;
         assert_true(hs_cooler_rate(&spec, evaporative, 10, &cooler));
-        hs_cooler_duty duty = {1e5, 40 + 1.5 * evaporative, 25, 101325, 1};
+        hs_cooler_duty duty = {1e5, 40 + 1.5 * evaporative, 25, 101325, 1, 1};
         assert_near(rejected_W(&cooler, duty, 1), 1e6, 1e-2);
         assert_between(rejected_W(&cooler, duty, 0.5), 0.5e6, 0.8e6);
         assert_near(rejected_W(&cooler, duty, 0), 0, 0);
@@ -108,7 +108,8 @@ TEST(the_dry_cooler_agrees_with_modelica) {
     assert_true(hs_cooler_rate(&spec, false, 8, &cooler));
     for (size_t i = 0; i < count; i++) {
         const double *row = rows[i];
-        assert_near(rejected_W(&cooler, (hs_cooler_duty){row[2] * MODELICA_J_KG_K, row[1], row[0], 101325, 1},
+        assert_near(rejected_W(&cooler,
+                               (hs_cooler_duty){row[2] * MODELICA_J_KG_K, row[1], row[0], 101325, 1, 1},
                                row[3]),
                     row[5], 0.05 * fabs(row[5]));
     }
@@ -122,7 +123,8 @@ TEST(a_chiller_keeps_its_share_of_carnot_down_to_the_least_lift) {
                                   .min_lift_K = 11,
                                   .derating_per_K = 0.01,
                                   .no_load_power = 0.1,
-                                  .min_part_load = 0.2};
+                                  .min_part_load = 0.2,
+                                  .max_part_load = 1};
     /* The rated lift is from 5 C to 49 C. */
     assert_near(hs_chiller_rate(&spec, 7, 35).power_W, 1e6, 1e-6);
     assert_near(hs_chiller_rate(&spec, 7, 13).power_W, 1e6 / 2, 1e-6);
@@ -140,6 +142,7 @@ TEST(chiller_curves_agree_with_modelica) {
         .capacity_W = 2771100,
         .cop = 6.84,
         .min_part_load = 0.2,
+        .max_part_load = 1,
         .capacity_curve = {.count = 6,
                            .cells = (double[]){0.7734286, 0.04848829, -0.001859209, 0.02611971, -0.001243562,
                                                0.0007210181}},

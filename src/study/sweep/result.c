@@ -11,6 +11,7 @@
 #include "study/sweep/idle_inputs.h"
 #include "study/sweep/ranking.h"
 #include "study/sweep/statistics.h"
+#include "study/sweep/tier.h"
 
 static const char *const OUTCOMES[] = {"pass", "fail", "inconclusive", "none", "invalid", "unfinished"};
 
@@ -39,8 +40,11 @@ static bool is_news(tally *self, const char *warning, size_t length) {
 
 static void quote_warnings(tally *self, const hs_case_row *row) {
     const char *warning = hs_case_row_text(row, "warnings");
+    /* The first case of a review carries the doubts about all of it. */
+    const bool is_design =
+        row->number == 0 && hs_case_table_find(row->table, "maintenance") != HS_NO_SUCH_COLUMN;
     self->warned += warning[0] != '\0';
-    while (warning[0] != '\0' && self->kinds.count < WARNINGS_QUOTED) {
+    while (warning[0] != '\0' && (self->kinds.count < WARNINGS_QUOTED || is_design)) {
         const size_t length = strcspn(warning, "\n");
         if (is_news(self, warning, length)) {
             hs_notes_add(self->warnings, "case %zu: %.*s", row->number, (int)length, warning);
@@ -134,6 +138,7 @@ static hs_status sum_up(hs_sweep_result *result, json_t *summary, hs_notes *warn
     }
     HS_TRY(add_counts(result, summary, warnings, error));
     HS_TRY(hs_warn_of_idle_grid(result->journal, warnings, error));
+    HS_TRY(hs_sweep_judge_tier(result->journal, summary, error));
     hs_json_set(summary, "ranking", ranked ? json_array() : json_null());
     hs_json_set(summary, "statistics", sampled ? json_array() : json_null());
     hs_json_set(summary, "warnings", hs_json_notes(warnings));
