@@ -117,6 +117,13 @@ def test_a_fault_is_told_by_name_and_its_reach_as_a_hostlist(heatsoak):
     assert "n[5-6,8]" in (heatsoak.folder / "r.html").read_text()
 
 
+def test_names_narrow_a_sweep_of_failures_and_take_things_out_of_service(heatsoak):
+    cases = heatsoak.json("sweep", write(heatsoak), "--failures", 1, "--failures-of", "CDU-B")["cases"]
+    failures = {case["inputs"]["failure"] for case in cases} - {"none"}
+    assert "pods.p[1].cdu[0].pump[0]" in failures and all("pods.p[1].cdu[0]" in each for each in failures)
+    assert busy_hosts(run(heatsoak, settings=["out_of_service=n[1,4-8]"]), 10) == [2, 3]
+
+
 def test_the_timeline_joins_the_hosts_of_alike_events(heatsoak):
     printed = heatsoak("run", write(heatsoak, None, [trip(f"pods.p[0].rack[0].node[{i}]", 30 + i) for i in (0, 1)]))
     assert "n[1-2], 2 times until 31 s" in printed.stdout

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "model/cluster/names.h"
 #include "study/scoped.h"
 
 typedef struct {
@@ -21,7 +22,23 @@ typedef struct {
     double *size;  /* of the class that a mode is the first of, or else 0 */
 } choices;
 
-static bool lies_within(const char *target, const char *whole) {
+static size_t only_index(const hs_target *target, size_t level) {
+    return target->level[level].count > 0 ? target->level[level].spans[0].first : SIZE_MAX;
+}
+
+/* `whole` is the start of a target, or else the names of a map. */
+static bool lies_within(const hs_model *model, const char *target, const char *whole) {
+    if (hs_names_are_used_by(model, whole)) {
+        HS_SCOPED(hs_arena_free) hs_arena scratch = {0};
+        hs_target inner;
+        hs_target outer;
+        hs_error ignored;
+        return hs_target_parse(model, &scratch, target, &inner, &ignored) == HS_OK &&
+               hs_target_parse(model, &scratch, whole, &outer, &ignored) == HS_OK &&
+               hs_kind_is_within(inner.kind, outer.kind) && inner.owner == outer.owner &&
+               hs_target_takes(&outer, only_index(&inner, HS_POD_LEVEL), only_index(&inner, HS_UNIT_LEVEL),
+                               only_index(&inner, HS_PART_LEVEL));
+    }
     const size_t length = strlen(whole);
     return strncmp(target, whole, length) == 0 && strchr(".[", target[length]) != NULL; /* or ends there */
 }
@@ -33,7 +50,7 @@ static hs_status choose_modes(const lister *self, const hs_group *sweep) {
         bool matched = within.count == 0;
         for (size_t i = 0; i < modes.count; i++) {
             const bool is_pipework = hs_describe(self->model->units[modes.items[i].unit].kind)->is_pipework;
-            if ((within.count == 0 || lies_within(modes.items[i].target, within.items[k])) &&
+            if ((within.count == 0 || lies_within(self->model, modes.items[i].target, within.items[k])) &&
                 !(is_pipework && self->failures->is_review)) {
                 self->wanted[i] = matched = true;
             }
@@ -49,11 +66,12 @@ static hs_status choose_modes(const lister *self, const hs_group *sweep) {
     return HS_OK;
 }
 
-/* Another input could tell like units apart, and so could an index in `failures_of`. */
-static bool may_count_alike(const hs_sweep_spec *spec) {
+/* Another input could tell like units apart, and so could an index or a name in `failures_of`. */
+static bool may_count_alike(const hs_model *model, const hs_sweep_spec *spec) {
     bool indexed = false;
     for (size_t i = 0; i < spec->failures_of.count; i++) {
-        indexed = indexed || strchr(spec->failures_of.items[i], '[') != NULL;
+        indexed = indexed || strchr(spec->failures_of.items[i], '[') != NULL ||
+                  hs_names_are_used_by(model, spec->failures_of.items[i]);
     }
     return !spec->each && !indexed && spec->vary.count == 0 && spec->cases == NULL && spec->samples == 0 &&
            spec->size_setting == NULL;
@@ -153,7 +171,7 @@ hs_status hs_failures_list(const hs_scenario *scenario, const hs_model *model, c
     const lister self = {.scenario = scenario,
                          .model = model,
                          .spec = spec,
-                         .counts_alike = failures->is_review && may_count_alike(spec),
+                         .counts_alike = failures->is_review && may_count_alike(model, spec),
                          .wanted = HS_NEW(arena, bool, failures->modes.count),
                          .arena = arena,
                          .failures = failures,
