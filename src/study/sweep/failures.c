@@ -22,8 +22,9 @@ typedef struct {
     double *size;  /* of the class that a mode is the first of, or else 0 */
 } choices;
 
+/* Of a target that names one unit. Where there is only one to name, it has no span. */
 static size_t only_index(const hs_target *target, size_t level) {
-    return target->level[level].count > 0 ? target->level[level].spans[0].first : SIZE_MAX;
+    return target->level[level].count > 0 ? target->level[level].spans[0].first : 0;
 }
 
 /* `whole` is the start of a target, or else the names of a map. */
