@@ -12,6 +12,7 @@ CDUS, RACKS_ON_A_CDU, HOSTS_IN_A_RACK, GPUS = 4, 4, 8, 8
 SCHEDULED_HOSTS = 124  # the rest are spares
 FIRST_START = datetime(2026, 3, 2)
 HOURS = 24
+LONG_JOB = 48, HOURS * 60 - 1  # nodes and minutes
 
 
 def hostlist(hosts: list[int]) -> str:
@@ -35,12 +36,13 @@ def log_rows() -> list[str]:
     rows = ["JobID|Start|End|Elapsed|NodeList|AllocTRES"]
     for minute in range(0, HOURS * 60, 5):
         free = [host for host, since in free_from.items() if since <= minute]
-        nodes, minutes = (48, HOURS * 60 - 1) if minute == 0 else (draws.choice((1, 2, 4, 8, 16)), draws.randint(30, 360))
+        nodes, minutes = (draws.choice((1, 2, 4, 8, 16)), draws.randint(30, 360)) if minute else LONG_JOB
         if nodes <= len(free):
             free_from.update(dict.fromkeys(free[:nodes], minute + minutes))
             start, end = (FIRST_START + timedelta(minutes=at) for at in (minute, minute + minutes))
-            rows.append(f"{7000 + len(rows)}|{start.isoformat()}|{end.isoformat()}|{minutes // 60:02}:{minutes % 60:02}:00|"
-                        f"{hostlist(free[:nodes])}|cpu={96 * nodes},gres/gpu={GPUS * nodes},node={nodes}")
+            rows.append(f"{7000 + len(rows)}|{start.isoformat()}|{end.isoformat()}|"
+                        f"{minutes // 60:02}:{minutes % 60:02}:00|{hostlist(free[:nodes])}|"
+                        f"cpu={96 * nodes},gres/gpu={GPUS * nodes},node={nodes}")
     return rows
 
 

@@ -129,8 +129,8 @@ static bool list_row(const hs_engine *engine, size_t index, hs_arena *arena, hs_
 
 hs_status hs_summarise_logged_jobs(const hs_engine *engine, bool all, hs_summary *summary, hs_error *error) {
     const hs_model *model = engine->model;
-    size_t worst[MOST_COSTLIEST + 1];
-    double losses[MOST_COSTLIEST + 1];
+    size_t worst[MOST_COSTLIEST + 1] = {0};
+    double losses[MOST_COSTLIEST + 1] = {0};
     size_t count = 0;
     summary->logged_jobs = HS_NEW(&summary->arena, hs_job_summary, all ? model->row_count : 0);
     bool whole = summary->logged_jobs != NULL;

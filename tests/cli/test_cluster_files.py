@@ -106,7 +106,8 @@ def test_a_cdu_stands_for_its_racks_in_a_job_and_for_its_pod_in_a_policy(heatsoa
 
 
 def test_a_fault_is_told_by_name_and_its_reach_as_a_hostlist(heatsoak):
-    path = write(heatsoak, {"j": 'on = "n[1-8]";', "idle": 'on = "n7"; start = 1000;'}, [trip("pods.p[1].cdu[0].pump[0]")])
+    path = write(heatsoak, {"j": 'on = "n[1-8]";', "idle": 'on = "n7"; start = 1000;'},
+                 [trip("pods.p[1].cdu[0].pump[0]")])
     done = Run(heatsoak, path, "jobs.j.on=n[1-6,8]")
     (fault,) = done.summary["faults"]
     assert (fault["name"], fault["hosts_exposed"], fault["hosts_reached"]) == ("CDU-B.pump[0]", "n[5-8]", "n[5-6,8]")
@@ -141,7 +142,8 @@ def test_a_wrong_name_is_refused(heatsoak, target, words):
     (XML.format(tags(tlimit=44, max_tlimit_threshold=-7, slow_tlimit_threshold=-1, max_gpu_tlimit_threshold=1)), True)])
 def test_each_form_of_nvidia_smi_gives_the_same_limits(heatsoak, text, relative):
     found = heatsoak.json("inspect", heatsoak.write("smi", text))
-    assert (found["kind"], found["product"], found["relative"], found["warnings"]) == ("gpu", "Made-up 900", relative, [])
+    assert (found["kind"], found["product"], found["relative"]) == ("gpu", "Made-up 900", relative)
+    assert found["warnings"] == []
     keys = ("power_limit_W", "min_power_limit_W", "throttle_C", "slowdown_C", "shutdown_C")
     assert [found[key] for key in keys] == [900, None, 83, 85, 91]
 
@@ -161,7 +163,8 @@ def test_the_file_outranks_a_preset_but_not_the_scenario(heatsoak):
     assert done["gpu_power"].max() == near(900, 1e-3)
     assert done.summary["gpu_peak_C"] + done.summary["gpu_margin_K"] == near(83)
     stated = Run(heatsoak, path, *settings, "pods.p.gpu.throttle=84 C").summary
-    assert stated["gpu_peak_C"] + stated["gpu_margin_K"] == near(84) and "although smi gives 83 C" in stated["warnings"][0]
+    assert stated["gpu_peak_C"] + stated["gpu_margin_K"] == near(84)
+    assert "although smi gives 83 C" in stated["warnings"][0]
 
 
 @pytest.mark.parametrize("text, words", [

@@ -108,8 +108,7 @@ def test_first_fit_takes_the_lowest_free_nodes(heatsoak):
 
 def test_swf_jobs_start_after_their_wait_or_once_there_is_room(heatsoak):
     done = replay(heatsoak, swf((100, 0, 50, 6), (100, 10, 20, 1), (120, -1, 30, 4), (125, 0, 10, 9)))
-    assert [busy_hosts(done, at) for at in (5, 20, 40, 60, 85)] == [[*range(1, 7)], [*range(1, 8)], [*range(1, 7)],
-                                                                   [1, 2, 3, 4], []]
+    assert [busy_hosts(done, at) for at in (5, 20, 40, 60, 85)] == [[*range(1, n + 1)] for n in (6, 7, 6, 4, 0)]
     assert [warning.split(": ")[-1] for warning in done.summary["warnings"]] == ["line 5", "line 4"]
 
 
@@ -164,8 +163,10 @@ RULED = """\
 
 @pytest.mark.parametrize("text", [
     RULED,
-    "$ sacct -p -o JobID,Start,Elapsed,NNodes\nJobID|Start|Elapsed|NNodes|\n7|1772438400|60:00|2|\n8|1772442000|86400|1|\n",
-    'JobIDRaw,Start,End,NodeList\n7,2026-03-02 08:00,2026-03-02 09:00,"n1,n2"\n8,2026-03-02 09:00,2026-03-03 09:00,n3\n',
+    "$ sacct -p -o JobID,Start,Elapsed,NNodes\nJobID|Start|Elapsed|NNodes|\n"
+    "7|1772438400|60:00|2|\n8|1772442000|86400|1|\n",
+    'JobIDRaw,Start,End,NodeList\n7,2026-03-02 08:00,2026-03-02 09:00,"n1,n2"\n'
+    "8,2026-03-02 09:00,2026-03-03 09:00,n3\n",
     "Start|End|Elapsed|AllocTRES\r\n2026-03-02T09:00:00|Unknown|1-00:00:00|node=1\r\n"
     "2026-03-02T08:00:00|2026-03-02T09:00:00|00:30:00|cpu=8,node=2\r\n",
     swf((0, 0, 3600, 2), (3000, 600, 86400, 1), header="")])

@@ -216,4 +216,5 @@ def test_noise_has_its_tails(heatsoak):
 def test_averaged_swings_warn_of_a_rule_that_looks_less_often_than_its_poll(heatsoak):
     (warning,) = act(heatsoak, '"alarm"', settings=["solver.average_swings=true"]).summary["warnings"]
     assert "every 60 s" in warning and "`poll` of 5 s" in warning
-    assert act(heatsoak, '"alarm"', settings=["solver.average_swings=true", "solver.max_step=5 s"]).summary["warnings"] == []
+    often = act(heatsoak, '"alarm"', settings=["solver.average_swings=true", "solver.max_step=5 s"])
+    assert often.summary["warnings"] == []

@@ -78,7 +78,8 @@ def test_it_waits_rather_than_shrink_below_its_least(heatsoak, least, restarts):
 
 def test_it_saves_its_work_and_grows_again_unless_told_not_to(heatsoak):
     def shrunk(more):
-        return run(heatsoak, {"j": f'on = "pods.p"; shrink_by = 4; checkpoint_time = 5; {more}'}, [trip("n2", lasting=20)])
+        return run(heatsoak, {"j": f'on = "pods.p"; shrink_by = 4; checkpoint_time = 5; {more}'},
+                   [trip("n2", lasting=20)])
 
     # Steps of 4 s run from 41 s. The node is back at 71 s, in the step that ends at 73 s.
     grown = shrunk("")
@@ -116,7 +117,8 @@ def test_a_rule_on_a_racks_signal_acts_on_that_rack(heatsoak):
 
 
 @pytest.mark.parametrize("job, goodput", [
-    ("", 1), ("checkpoint_every = 20; checkpoint_time = 5;", 0.8), ("evaluation_every = 40; evaluation_time = 10;", 0.8),
+    ("", 1), ("checkpoint_every = 20; checkpoint_time = 5;", 0.8),
+    ("evaluation_every = 40; evaluation_time = 10;", 0.8),
     ("power_cap = 0.3; compute_fraction = 1;", clock_at(0.3)), ('kind = "inference"; power_cap = 0.3;', clock_at(0.3))])
 @pytest.mark.parametrize("settings", [[], [AVERAGED]])
 def test_goodput_counts_the_jobs_own_cap_and_pauses(heatsoak, job, goodput, settings):
@@ -135,8 +137,10 @@ COMPUTING = {"j": 'on = "pods.p"; compute_fraction = 1;'}
 
 def test_a_sweep_shows_the_goodput_of_a_cap_and_any_result_that_is_named(heatsoak):
     path = write(heatsoak, COMPUTING)
-    printed = heatsoak("sweep", path, *CAPS, "--show", "jobs.j.steps", "--show", "rollbacks", "--report", "r.html").stdout
-    heads, capped, free = (line.split() for line in printed.splitlines() if line.split()[:1] in (["case"], ["0"], ["1"]))
+    printed = heatsoak("sweep", path, *CAPS, "--show", "jobs.j.steps", "--show", "rollbacks",
+                       "--report", "r.html").stdout
+    heads, capped, free = (line.split() for line in printed.splitlines()
+                           if line.split()[:1] in (["case"], ["0"], ["1"]))
     assert heads[-3:] == ["goodput", "steps", "rollbacks"]
     assert (capped[-4:], free[-4:]) == (["50.0", "%", "25", "0"], ["100.0", "%", "50", "0"])
     assert "Rollbacks, job j" in (heatsoak.folder / "r.html").read_text()
@@ -144,8 +148,8 @@ def test_a_sweep_shows_the_goodput_of_a_cap_and_any_result_that_is_named(heatsoa
 
 
 def test_a_sweep_of_few_combinations_prints_the_percentiles_of_each(heatsoak):
-    printed = heatsoak("sweep", write(heatsoak, COMPUTING), *CAPS, "--vary", "jobs.j.price=uniform(1,2)", "--samples", 8,
-                       "--show", "steps").stdout
+    printed = heatsoak("sweep", write(heatsoak, COMPUTING), *CAPS, "--vary", "jobs.j.price=uniform(1,2)",
+                       "--samples", 8, "--show", "steps").stdout
     assert "Percentiles with jobs.j.power_cap = 0.325" in printed
     assert [line.split()[2:7] for line in printed.splitlines() if "j steps" in line] == [["25"] * 5, ["50"] * 5]
 

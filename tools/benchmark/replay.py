@@ -21,8 +21,8 @@ def write_log(bench: Bench) -> str:
 def measure(bench: Bench) -> Iterator[Row]:
     settings = (f"jobs.train.log={write_log(bench)}", "duration=7 d", "solver.average_swings=true",
                 "solver.max_step=10 min", "output.interval=10 min")
-    words = ["run", HALL, "--json", "-j", 1, *(word for setting in settings for word in ("--set", setting))]
-    quick = bench.heatsoak(*words, "--quick")
+    options = (word for setting in settings for word in ("--set", setting))
+    quick = bench.heatsoak("run", HALL, "--quick", "--json", "-j", 1, *options)
     what = f"A week of {json.loads(quick.output)['jobs']['train']['jobs']:,} jobs on the shipped hall"
     yield Row(f"{what}: `run --quick`", quick.processor_s, "s", at_most=10)
     yield Row(f"{what}: memory", quick.megabytes, "MB", at_most=300)
