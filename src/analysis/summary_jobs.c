@@ -129,8 +129,8 @@ static bool list_row(const hs_engine *engine, size_t index, hs_arena *arena, hs_
 
 hs_status hs_summarise_logged_jobs(const hs_engine *engine, bool all, hs_summary *summary, hs_error *error) {
     const hs_model *model = engine->model;
-    size_t worst[MOST_COSTLIEST + 1] = {0};
-    double losses[MOST_COSTLIEST + 1] = {0};
+    size_t worst[MOST_COSTLIEST + 1];
+    double losses[MOST_COSTLIEST + 1];
     size_t count = 0;
     summary->logged_jobs = HS_NEW(&summary->arena, hs_job_summary, all ? model->row_count : 0);
     bool whole = summary->logged_jobs != NULL;
@@ -141,14 +141,19 @@ hs_status hs_summarise_logged_jobs(const hs_engine *engine, bool all, hs_summary
         whole =
             !all || list_row(engine, i, &summary->arena, &summary->logged_jobs[summary->logged_job_count++]);
         const hs_job_summary sums = sum_up_row(engine, i);
+        if (sums.jobs_harmed == 0) {
+            continue;
+        }
         size_t place = count;
-        for (; sums.jobs_harmed > 0 && place > 0 && losses[place - 1] < sums.gpu_hours_lost; place--) {
+        for (; place > 0 && losses[place - 1] < sums.gpu_hours_lost; place--) {
             worst[place] = worst[place - 1];
             losses[place] = losses[place - 1];
         }
         worst[place] = i;
         losses[place] = sums.gpu_hours_lost;
-        count = hs_min_size(count + sums.jobs_harmed, MOST_COSTLIEST);
+        if (count < MOST_COSTLIEST) {
+            count++;
+        }
     }
     summary->costliest_jobs = HS_NEW(&summary->arena, hs_job_summary, count);
     whole = whole && summary->costliest_jobs != NULL;
