@@ -99,6 +99,19 @@ typedef struct {
     unsigned long false_warnings;
 } tally;
 
+/* A longer `duration` would meet more of a log, so with one the inputs end where they did. */
+static void lengthen(hs_scenario *scenario, double duration_s) {
+    bool replays = false;
+    HS_EACH_CHILD (job, scenario->spec->root, "jobs") {
+        replays = replays || hs_group_has(job, "log");
+    }
+    if (replays) {
+        ((hs_scenario_spec *)scenario->spec->root->values)->lengthened_by_s = LONGER_BY_S;
+    } else {
+        set(scenario, "", "duration", duration_s + LONGER_BY_S);
+    }
+}
+
 static void try_facility(unsigned long seed, tally *count) {
     char *text = random_facility(seed);
     hs_error error;
@@ -114,7 +127,7 @@ static void try_facility(unsigned long seed, tally *count) {
     const bool passed = first.verdict == HS_VERDICT_PASS;
     const bool warned = first.breach_ahead_s < first.simulated_s + LONGER_BY_S / 2;
     if (passed || warned) {
-        set(scenario, "", "duration", first.simulated_s + LONGER_BY_S);
+        lengthen(scenario, first.simulated_s);
         hs_summary longer = summary_of(scenario);
         const bool failed = longer.verdict == HS_VERDICT_FAIL;
         count->passes += passed;
