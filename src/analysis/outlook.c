@@ -6,7 +6,8 @@
 #include "analysis/headroom.h"
 #include "analysis/requirements.h"
 #include "engine/controllers.h"
-#include "engine/gpu/jobs.h"
+#include "engine/gpu/demand.h"
+#include "engine/gpu/queue.h"
 
 /* The longest that a run can be. A plant at rest gets there in some twenty steps. */
 static const hs_time HORIZON = HS_SECOND * 86400 * HS_MOST_DAYS;
@@ -96,7 +97,8 @@ static double longest_period_s(const hs_model *model) {
                                       model->chillers[i]->start_delay_s);
     }
     for (const hs_rule *rule = model->rules; rule < model->rules + model->rule_count; rule++) {
-        period_s = fmax(period_s, rule->spec->hold_s + rule->spec->latency_s + rule->spec->poll_s);
+        period_s = fmax(period_s,
+                        rule->spec->for_s + rule->spec->hold_s + rule->spec->latency_s + rule->spec->poll_s);
     }
     for (const hs_controller *each = model->controllers; each < model->controllers + model->controller_count;
          each++) {
@@ -130,15 +132,18 @@ static double common_period_s(double one_s, double other_s) {
 static double beat_s(const hs_engine *engine) {
     const hs_model *model = engine->model;
     double period_s = 0;
-    for (size_t j = 0; j < model->job_count; j++) {
-        const hs_job_spec *spec = model->jobs[j].plan.spec;
+    for (size_t j = 0; j < model->row_count; j++) {
+        if (engine->state.jobs[j].phase == HS_JOB_DONE) {
+            continue;
+        }
+        const hs_job_spec *spec = model->rows[j].plan.spec;
         const hs_job_levels *levels = &engine->step.jobs[j].levels;
         const bool peaks = hs_max(spec->evaluation.power, spec->checkpoint.power) >
                            hs_job_mean_power(spec, levels, 1, false);
         const double work_s = common_period_s(spec->checkpoint.every_s, spec->evaluation.every_s);
         const double paused_s = work_s * (fmax(spec->checkpoint.time_s / spec->checkpoint.every_s, 0) +
                                           fmax(spec->evaluation.time_s / spec->evaluation.every_s, 0));
-        const bool pauses = peaks && !model->jobs[j].plan.flows;
+        const bool pauses = peaks && !model->rows[j].plan.flows;
         period_s = common_period_s(period_s, pauses ? work_s + paused_s : hs_job_trace_cycle_s(engine, j));
     }
     for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
@@ -161,8 +166,8 @@ static void plan(search *self) {
     self->window_ends = hs_now(engine) + self->window;
     self->beat_ends = hs_now(engine) + hs_time_from(beat_s(engine));
     double swing_s = 0;
-    for (size_t j = 0; j < model->job_count; j++) {
-        const hs_job_design *job = &model->jobs[j];
+    for (size_t j = 0; j < model->row_count; j++) {
+        const hs_job_design *job = model->rows[j].design;
         swing_s = hs_max(swing_s, job->plan.flows ? 0 : job->plan.spec->step_s);
         if (job->trace == NULL) {
             continue;
@@ -221,12 +226,23 @@ static void read_plant(search *self, bool close) {
     }
 }
 
-static bool job_is_pending(const hs_engine *engine, size_t index) {
-    const hs_job *job = &engine->state.jobs[index];
-    const hs_job_design *design = &engine->model->jobs[index];
-    const bool starting =
-        (job->phase == HS_JOB_QUEUED || job->phase == HS_JOB_RESTARTING) && job->until > hs_now(engine);
-    return starting || (design->rivals != 0 && hs_job_is_running(job) && !isnan(design->plan.spec->length_s));
+/* Whether some job is to start, restart or be given spares, or to make way for another. */
+static bool jobs_are_pending(const hs_engine *engine) {
+    const hs_model *model = engine->model;
+    bool pending = engine->state.site->queue.arrived < model->row_count;
+    HS_EACH_ACTIVE (index, engine) {
+        const hs_job *job = &engine->state.jobs[*index];
+        pending = pending || job->asked_to_move || (hs_job_is_running(job) && isfinite(job->ends_at_s)) ||
+                  engine->step.jobs[*index].found.spares_at > hs_now(engine) ||
+                  (job->phase == HS_JOB_RESTARTING && job->until > hs_now(engine));
+        if (hs_job_is_running(job) && !isnan(model->rows[*index].plan.spec->length_s)) {
+            pending = pending || model->rows[*index].design->spares.count > 0;
+            HS_EACH_SET (set, model, model->rows[*index].sets) {
+                pending = pending || model->sets[*set].claims.count > 1;
+            }
+        }
+    }
+    return pending;
 }
 
 static bool any_gpu_is_off(const hs_engine *engine) {
@@ -259,10 +275,7 @@ static bool anything_pending(const search *self) {
         pending = pending || hs_faults_of(engine, circuit->sensor)->drift_K.ends > now ||
                   (hs_has_fault(engine, circuit->unit, HS_DO_LEAK) && !engine->state.circuits[i].low_level);
     }
-
-    for (size_t i = 0; i < model->job_count; i++) {
-        pending = pending || job_is_pending(engine, i);
-    }
+    pending = pending || jobs_are_pending(engine);
     for (size_t i = 0; i < model->loop_count; i++) {
         pending = pending || (!isnan(model->require->ready_within_s) &&
                               self->run->monitor.loops[i].outage.unready_since != HS_NEVER);

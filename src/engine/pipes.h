@@ -24,6 +24,7 @@ static inline hs_affine hs_pipes_return(const hs_pipes_step *step, double heat_W
 
 /* These need the temperatures and the heat that have been solved for. */
 double hs_pipes_change_K(const hs_pipes_step *step);
+double hs_pipes_supply_change_K(const hs_pipes_step *step);
 
 /* The longest step that does not mix a warm slug with the water on both sides of it, and so hide its peak.
  * While all is `settled`, the return's are only the load's ripple. */

@@ -17,6 +17,10 @@
     HINT(dew_point_column, "--dew-point-column")                                                             \
     HINT(humidity_column, "--humidity-column")                                                               \
     HINT(pressure_column, "--pressure-column")                                                               \
+    HINT(cdu_column, "--cdu-column")                                                                         \
+    HINT(rack_column, "--rack-column")                                                                       \
+    HINT(host_column, "--host-column")                                                                       \
+    HINT(hosts, "--hosts")                                                                                   \
     HINT(unit, "--unit")                                                                                     \
     HINT(time_unit, "--time-unit")                                                                           \
     HINT(time_zone, "--time-zone")                                                                           \

@@ -2,6 +2,7 @@
 #ifndef HS_SCHEMA_POD_H
 #define HS_SCHEMA_POD_H
 
+#include "schema/file_hints.h"
 #include "schema/pump.h"
 #include "schema/rack.h"
 
@@ -69,6 +70,11 @@ typedef struct {
     double drop_Pa;
     double loading;
 } hs_filter_spec;
+
+typedef struct {
+    const char *file;
+    hs_file_hints hints;
+} hs_map_spec;
 
 extern const hs_section hs_pod_section;
 

@@ -25,6 +25,7 @@ typedef struct {
     bool worst_hour;
     bool full;
     hs_texts record;
+    hs_texts show;
 } hs_sweep_spec;
 
 extern const char *const hs_study_names[];

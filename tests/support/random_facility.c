@@ -476,10 +476,21 @@ static void write_room(facility *site) {
 static void write_job(facility *site, int index) {
     draft *out = &site->out;
     const int kind = draft_whole(out, 0, site->pod_kinds - 1);
+    const bool flexible = draft_chance(out, 0.25);
+    draft_add(out, " j%d = { on = 'pods.p%d%s.rack[<0-|><0..%d>].node%s';", index, kind,
+              flexible ? "[0]" : some_of(site->pods[kind]).text, site->racks[kind] - 1,
+              some_of(site->nodes[kind]).text);
+    draft_add(out, "%s", flexible ? "<? shrink_by = <1..2>;><? regrow = false;>" : "<? kind = 'inference';>");
+    if (flexible && site->pods[kind] > 1) {
+        draft_add(out, " spares = 'pods.p%d[1].rack[0].node%s';<? replace_time = " DELAY ";>", kind,
+                  some_of(site->nodes[kind]).text);
+    }
     draft_add(
         out,
-        " j%d = { on = 'pods.p%d%s.rack[<0-|><0..%d>].node%s';<? kind = 'inference';><? start = " DELAY ";>"
-        "<? length = '<5~400> s';> step = '<2|<0.5~40>> s';<? compute_fraction = <1|<0.1~1>>;><? comm_power "
+        "<? start = " DELAY ";>"
+        "<?< length = '<5~400> s';| length = '<5~400> s';| log = '" DATA
+        "jobs.swf';<? log_start = '<0..200> s';>>> step = '<2|<0.5~40>> s';<? compute_fraction = "
+        "<1|<0.1~1>>;><? comm_power "
         "= " SHARE ";>"
         "<? jitter = <0~0.3>;><? load = <0.3~1.3>;><? power_cap = <0.05~1.2>;><? power_floor = " SHARE ";>"
         "<? checkpoint_every = '<5~200> s';><? checkpoint_time = " DELAY ";><? checkpoint_power = " SHARE ";>"
@@ -487,8 +498,7 @@ static void write_job(facility *site, int index) {
         "< restart = " DELAY ";| restart = '<20..60> s'; restart_ramp = '<0..20> s';>"
         "<?< evaluation_every = '<5~200> s'; evaluation_time = " DELAY ";| trace = '" DATA "trace.csv';"
         " trace_per = '<gpu|node|rack|pod|mean>'; trace_full_power = '700 W';<? trace_loop = false;>"
-        "<? trace_shift = " DELAY ";>>> };\n",
-        index, kind, some_of(site->pods[kind]).text, site->racks[kind] - 1, some_of(site->nodes[kind]).text);
+        "<? trace_shift = " DELAY ";>>> };\n");
     const phrase job = phrase_of("jobs.j%d", index);
     offer(site, MOMENTARY, "'<crash|checkpoint>'", job.text, "%s", "");
     offer(site, SETTING, SET("<0.05~1>"), job.text, ".<load|power_cap|power_floor>");
@@ -504,6 +514,7 @@ static void write_condition(facility *site) {
             : "signal = <'pod_flow_share'; below = <0.2~0.9>;<? hysteresis = 0.05;>|'pod_leak'; above = 0.5;|"
               "'pod_supply_excess'; above = '<0.5~8> K';|'pod_sensor_silent'; above = 0.5;|"
               "'pod_gpu_temperature_max'; above = '<55~90> C';<? hysteresis = '<0~10> K';>|"
+              "'gpu_excess'; above = '<1~20> K';|'rack_gpu_temperature_max'; above = '<55~90> C';|"
               "'ups_charge'; below = <0.5~0.99>;>");
 }
 
@@ -519,9 +530,10 @@ static void write_policy(facility *site) {
     }
     draft_add(out, " rule = (");
     for (int left = draft_whole(out, 1, 3); left > 0; left--) {
-        draft_add(out, "\n { action = <'cap-power'; power_cap = <0.05~1>|('checkpoint', 'drain')|"
-                       "'<alarm|checkpoint|drain|pause-admission|hold-new-jobs|cut-power>'>;<? hold = " DELAY
-                       ";> ");
+        draft_add(out,
+                  "\n { action = <'cap-power'; power_cap = <0.05~1>|('checkpoint', 'drain')|"
+                  "'<alarm|checkpoint|drain|pause-admission|hold-new-jobs|cut-power|swap>'>;<? hold = " DELAY
+                  ";><? for = " DELAY ";> ");
         write_condition(site);
         if (draft_chance(out, 0.2)) {
             draft_add(out, " and = { ");

@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "base/line_list.h"
 #include "base/notes.h"
 #include "base/series.h"
 #include "io/table/clock.h"

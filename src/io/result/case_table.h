@@ -31,6 +31,7 @@ typedef enum {
     HS_ROLE_DRAW, /* a sample's number or seed */
     HS_ROLE_RESULT,
     HS_ROLE_HEADLINE,
+    HS_ROLE_ASKED_FOR, /* a headline that the user named */
     HS_ROLES
 } hs_case_role;
 

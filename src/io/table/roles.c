@@ -10,9 +10,10 @@
 enum { HEADINGS_LISTED = 12 };
 
 const char *hs_role_name(hs_role role) {
-    static const char *const names[] = {NULL,       "time",     "channel",  "metric",   "value",
-                                        "unit",     "power",    "dry-bulb", "wet-bulb", "dew point",
-                                        "humidity", "pressure", "altitude"};
+    static const char *const names[HS_ROLE_COUNT] = {
+        NULL,       "time",      "channel",  "metric",   "value",    "unit",  "power", "dry-bulb",
+        "wet-bulb", "dew point", "humidity", "pressure", "altitude", "CDU",   "rack",  "host",
+        "position", "job",       "start",    "end",      "elapsed",  "nodes", "GPUs"};
     return names[role];
 }
 

@@ -82,8 +82,9 @@ static json_t *label_of(const hs_case_column *column) {
                               column->quantity == HS_FRACTION && !input ? "%" : unit, "size",
                               as_stored ? 1 : column->unit_size, "pattern", pattern_of(column));
     (void)json_object_update_new(
-        label, json_pack("{sb sb sb sb}", "input", input, "varied", column->role < HS_ROLE_DRAW, "headline",
-                         column->role == HS_ROLE_HEADLINE, "text", hs_column_is_text(column)));
+        label, json_pack("{sb sb sb sb sb}", "input", input, "asked_for", column->role == HS_ROLE_ASKED_FOR,
+                         "varied", column->role < HS_ROLE_DRAW, "headline", column->role >= HS_ROLE_HEADLINE,
+                         "text", hs_column_is_text(column)));
     return label;
 }
 
@@ -109,7 +110,7 @@ json_t *hs_case_text(const hs_sheet *sheet, const json_t *label, json_t *value) 
 }
 
 static bool is_shown(const json_t *label, json_t *cases) {
-    bool has_a_value = hs_fact_is(label, "words", "value");
+    bool has_a_value = hs_fact_is(label, "words", "value") || hs_fact_holds(label, "asked_for");
     HS_EACH_FACT (item, cases) {
         has_a_value =
             has_a_value || json_number_value(json_object_get(item, hs_fact_text(label, "name"))) != 0;

@@ -62,14 +62,26 @@ HS_FIGURES(hunting_table,
     HS_FIGURE("what", "{target}", HS_LEFT | HS_CODE));
 
 HS_FIGURES(job_table, HS_NAME_COLUMN,
-    HS_FIGURE("", "{gpus:#GPU}"
-                  "[{started_s:if}[; {steps?:#step} of {energy_per_step_kWh}|; {energy_kWh}]|; never started]"
-                  "[; finished at {finished_s}][; {rollbacks?:#rollback}]"
-                  "[; {gpu_hours_lost?:amount} GPU-hours lost[, worth {money_lost?:amount}]"
+    HS_FIGURE("", "[{of_log:if}{jobs:#job} on ]{gpus:#GPU}"
+                  "[{started_s:if}[{of_log:if}; {energy_kWh}|; {steps?:#step} of {energy_per_step_kWh}|; {energy_kWh}]|; never started]"
+                  "[; goodput {goodput:%}][; finished at {finished_s}][; {rollbacks?:#rollback}][; {spares_taken?:#spare} taken]"
+                  "[{shrunk:if}; ended on {final_gpus:#GPU}]"
+                  "[; {gpu_hours_lost?:amount} GPU-hours lost[{of_log:if} by {jobs_harmed:#job}][, worth {money_lost?:amount}]"
                   "[: [, {gpu_hours_lost_to_slowdown?:amount} to slowdown][, {gpu_hours_lost_to_rollback?:amount} to rollback]"
-                  "[, {gpu_hours_lost_to_restart?:amount} to restart][, {gpu_hours_lost_to_policy?:amount} to policy]]"
+                  "[, {gpu_hours_lost_to_restart?:amount} to restart][, {gpu_hours_lost_to_policy?:amount} to policy]"
+                  "[, {gpu_hours_lost_to_shrinking?:amount} to shrinking]]"
                   "|; nothing lost]",
               HS_LEFT));
+
+HS_FIGURES(costliest_table,
+    HS_FIGURE("job", "{id}", HS_LEFT | HS_CODE),
+    HS_FIGURE("GPUs", "{gpus}"),
+    HS_FIGURE("GPU-hours lost", "{gpu_hours_lost:amount}"),
+    HS_FIGURE("worth", "{money_lost:amount}"),
+    HS_FIGURE("goodput", "{goodput:%}"),
+    HS_FIGURE("rollbacks", "{rollbacks}", HS_NONZERO),
+    HS_FIGURE("started late by", "{queued_s}", HS_NONZERO),
+    HS_FIGURE("hosts", "{hosts}", HS_LEFT | HS_CODE));
 
 HS_FIGURES(throttling_table,
     HS_FIGURE("from", "{first_s}"),
@@ -78,18 +90,18 @@ HS_FIGURES(throttling_table,
     HS_FIGURE("worst", "{state}", HS_LEFT),
     HS_FIGURE("cause", "{cause}", HS_LEFT),
     HS_FIGURE("peak", "{peak_C}"),
-    HS_FIGURE("where", "{target}", HS_LEFT | HS_CODE));
+    HS_FIGURE("where", "{hosts}|{target}", HS_LEFT | HS_CODE));
 
 HS_FIGURES(fault_table,
     HS_FIGURE("", "{time_s}"),
-    HS_FIGURE("", "{kind} {target:code}: {gpus_exposed:#GPU} in {racks_exposed:#rack} exposed; "
+    HS_FIGURE("", "{kind} [{name:code}|{target:code}]: {gpus_exposed:#GPU} in {racks_exposed:#rack} exposed; "
                   "[{gpus_throttled} throttled and {gpus_shut_down} shut down, in {reached:code}|none held back]", HS_LEFT),
     HS_FIGURE("", "{racks_reached?:#rack} reached", HS_PAGE_ONLY | HS_BLANK));
 
 HS_FIGURES(outlier_table,
     HS_FIGURE("excess", "{excess_K}"),
     HS_FIGURE("GPUs", "{gpus}"),
-    HS_FIGURE("where", "{target}", HS_LEFT | HS_CODE));
+    HS_FIGURE("where", "{hosts}|{target}", HS_LEFT | HS_CODE));
 
 /* The few figures that decide the verdict, which head a page. */
 HS_FIGURES(time_to_spare,
@@ -108,6 +120,7 @@ HS_FIGURES(run_headlines,
               .remark = "throttles at {first_throttle_s}|{gpu_margin_K} below throttling"),
     HS_FIGURE("GPUs throttled", "{gpus_throttled}{gpus?:if}", .alarm = "{gpus_throttled?}|{gpus_shut_down?}",
               .remark = "of {gpus}; {gpus_shut_down} shut down"),
+    HS_FIGURE("Goodput", "{goodput:%}", .remark = "of the work with no cap, pause or fault"),
     HS_FIGURE("GPU-hours lost", "{gpu_hours_lost:amount}{jobs?:if}",
               .remark = "{jobs.1.name:if}in {jobs} jobs|job {jobs.0.name}"));
 // clang-format on
@@ -170,6 +183,11 @@ void hs_describe_margins(hs_sheet *sheet, json_t *facts) {
     hs_sheet_table(sheet, "Supply against its set point", regulated, regulation_table);
     hs_sheet_table(sheet, "Hunting", hs_fact(facts, "hunting"), hunting_table);
     (void)sum_losses(hs_fact(facts, "jobs"));
+    HS_EACH_FACT (job, hs_fact(facts, "jobs")) {
+        hs_json_set(job, "of_log", json_boolean(hs_fact_number(job, "jobs") > 1));
+        hs_json_set(job, "shrunk",
+                    json_boolean(hs_fact_number(job, "final_gpus") < hs_fact_number(job, "gpus")));
+    }
     hs_sheet_table(sheet, "Jobs", hs_fact(facts, "jobs"), job_table);
     hs_json_set_number(facts, "swing_in_a_second_kW", hs_fact_number(facts, "power_ramp_kW_s"));
     hs_sheet_say(sheet, HS_SENTENCE, hs_fact(facts, "jobs.0") == NULL ? HS_PAGE_ONLY : 0, facts,
@@ -194,10 +212,14 @@ static void add_harm(hs_sheet *sheet, json_t *facts) {
     }
     json_auto_t *faults = json_array();
     HS_EACH_FACT (fault, hs_fact_number(facts, "gpus") > 0 ? hs_fact(facts, "faults") : NULL) {
+        if (hs_fact(fault, "hosts_reached") != NULL) {
+            hs_json_set(fault, "reached", json_incref(hs_fact(fault, "hosts_reached")));
+        }
         if (sheet->medium.for_page || hs_fact_number(fault, "gpus_exposed") > 0) {
             (void)json_array_append(faults, fault);
         }
     }
+    add_first_rows(sheet, "The jobs that lost most", hs_fact(facts, "costliest_jobs"), costliest_table);
     add_first_rows(sheet, "Throttling", hs_fact(facts, "throttling"), throttling_table);
     add_first_rows(sheet, "Reach of each fault", faults, fault_table);
     add_first_rows(sheet, "Hotter than their rack's median, at equal power", hs_fact(facts, "outliers"),

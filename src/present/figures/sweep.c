@@ -1,5 +1,6 @@
 /* A sweep. What it shows depends on what was varied: a grid, failures or samples. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/numeric.h"
@@ -7,7 +8,14 @@
 #include "present/figures/figures.h"
 #include "present/figures/frame.h"
 
-enum { MOST_RANKED = 20, MOST_AGAINST = 12, MOST_GROUPS = 40, MOST_INFLUENCES = 3, FEW_CASES = 20 };
+enum {
+    MOST_RANKED = 20,
+    MOST_AGAINST = 12,
+    MOST_GROUPS = 40,
+    FEW_GROUPS = 8,
+    MOST_INFLUENCES = 3,
+    FEW_CASES = 20
+};
 
 // clang-format off
 #define CHANCE(label, key, when) \
@@ -215,7 +223,7 @@ static void add_probabilities(hs_sheet *sheet, const json_t *facts, json_t *grou
     }
 }
 
-static void add_percentiles(hs_sheet *sheet, const json_t *facts, json_t *percentiles) {
+static void add_percentiles(hs_sheet *sheet, const json_t *facts, json_t *percentiles, const char *heading) {
     json_auto_t *rows = json_array();
     HS_EACH_KEY (name, percentiles) {
         json_t *row = json_object_get(percentiles, name);
@@ -227,7 +235,7 @@ static void add_percentiles(hs_sheet *sheet, const json_t *facts, json_t *percen
         hs_json_set(row, "name", words_for(sheet, facts, name));
         (void)json_array_append(rows, row);
     }
-    hs_sheet_table(sheet, "Percentiles", rows, percentile_table);
+    hs_sheet_table(sheet, heading, rows, percentile_table);
 }
 
 static void add_influences(hs_sheet *sheet, const json_t *facts, json_t *sensitivity) {
@@ -250,9 +258,21 @@ static void add_influences(hs_sheet *sheet, const json_t *facts, json_t *sensiti
 static void add_group(hs_sheet *sheet, const json_t *facts, json_t *group, size_t index) {
     (void)json_object_update(group, hs_fact(group, "probability"));
     hs_sheet_list(sheet, group, chances);
-    add_percentiles(sheet, facts, hs_fact(group, "percentiles"));
+    add_percentiles(sheet, facts, hs_fact(group, "percentiles"), "Percentiles");
     hs_json_set_count(hs_sheet_drawing(sheet, "Distribution"), "group", index);
     add_influences(sheet, facts, hs_fact(group, "sensitivity"));
+}
+
+/* The opening, and then "path = value" for each of its inputs. The caller frees it. */
+static char *name_group(const hs_sheet *sheet, const json_t *facts, const json_t *group,
+                        const char *opening) {
+    hs_text text = {0};
+    HS_EACH_KEY (name, hs_fact(group, "inputs")) {
+        json_auto_t *value = input_of(sheet, facts, group, name);
+        hs_text_add(&text, "%s%s = %s", text.length > 0 ? ", " : opening, name,
+                    value != NULL ? json_string_value(value) : "-");
+    }
+    return text.data;
 }
 
 static void add_choice_of_groups(hs_sheet *sheet, const json_t *facts, json_t *groups) {
@@ -260,10 +280,9 @@ static void add_choice_of_groups(hs_sheet *sheet, const json_t *facts, json_t *g
     HS_EACH_FACT (group, groups) {
         hs_sheet own = {sheet->medium, .blocks = json_array()};
         hs_sheet_say(&own, HS_HEADING, 0, NULL, "");
-        HS_EACH_KEY (name, hs_fact(group, "inputs")) {
-            hs_sheet_put(&own, 0, json_sprintf("%s%s = ", json_array_size(own.row) > 1 ? ", " : "", name));
-            hs_sheet_put(&own, 0, input_of(sheet, facts, group, name));
-        }
+        char *name = name_group(sheet, facts, group, "");
+        hs_sheet_put(&own, 0, hs_json_text(name));
+        free(name);
         add_group(&own, facts, group, group_index);
         (void)json_array_append_new(hs_fact(sheet->block, "choices"), own.blocks);
     }
@@ -283,6 +302,14 @@ static void add_samples(hs_sheet *sheet, json_t *facts, json_t *groups) {
     } else if (for_page) {
         add_choice_of_groups(sheet, facts, groups);
     } else {
+        HS_EACH_FACT (group, json_array_size(groups) <= FEW_GROUPS ? groups : NULL) {
+            char *name = name_group(sheet, facts, group, "Percentiles with ");
+            hs_sheet_block(sheet, HS_HEADING);
+            hs_sheet_row(sheet);
+            hs_sheet_put(sheet, 0, hs_json_text(name));
+            free(name);
+            add_percentiles(sheet, facts, hs_fact(group, "percentiles"), NULL);
+        }
         hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT, facts,
                      "  --json has all {statistics:.0f} combinations, each with its percentiles and what "
                      "matters most.");

@@ -34,7 +34,7 @@ void hs_print_year(const hs_terminal *terminal, const hs_year_result *year) {
 }
 
 static hs_status list_case(void *cases, hs_case_row *row, hs_error *error) {
-    json_t *json = hs_case_cells_json(row, HS_ROLE_GRID, HS_ROLE_HEADLINE);
+    json_t *json = hs_case_cells_json(row, HS_ROLE_GRID, HS_ROLE_ASKED_FOR);
     hs_json_set_count(json, "case", row->number);
     return json_array_append_new(cases, json) == 0 ? HS_OK : HS_OUT_OF_MEMORY(error);
 }

@@ -12,7 +12,7 @@
 
 static const char *const RUN_HEADLINES =
     " gpu_peak_C first_throttle_s gpus_throttled gpus_shut_down first_power_loss_s loops.supply_peak_C "
-    "loops.over_limit_s loops.tank_charge_min loops.margin_s jobs.gpu_hours_lost jobs.money_lost ";
+    "loops.over_limit_s loops.tank_charge_min loops.margin_s goodput jobs.gpu_hours_lost jobs.money_lost ";
 static const char *const YEAR_HEADLINES =
     " pue wue_L_kWh facility_energy_kWh cost gpu_margin_K loops.chiller_hours ";
 
@@ -83,6 +83,7 @@ static bool is_headline(const hs_sweep_plan *plan, const hs_summary_part *part, 
     const char *const headlines[] = {
         [HS_STUDY_RUN] = RUN_HEADLINES, [HS_STUDY_YEAR] = YEAR_HEADLINES, [HS_STUDY_RISK] = RISK_HEADLINES};
     return (plan->model->pod_kind_count > 0 || !of_gpus) &&
+           (plan->model->job_count > 0 || strcmp(key, "goodput") != 0) &&
            strstr(headlines[plan->table.study], spaced) != NULL;
 }
 
@@ -185,6 +186,32 @@ static hs_status add_sizes(hs_case_table *table, const hs_sizing *sizing, hs_err
     return HS_OK;
 }
 
+/* By its whole name, or by the key that ends it. */
+static hs_status show_result(hs_case_table *table, const char *name, hs_error *error) {
+    const bool is_whole = hs_case_table_find(table, name) != HS_NO_SUCH_COLUMN;
+    hs_guess guess = {.word = name};
+    bool found = false;
+    for (hs_case_column *column = table->columns; column < table->columns + table->column_count; column++) {
+        if (hs_column_is_input(column) || column->type > HS_CELL_TEXT) {
+            continue;
+        }
+        if (strcmp(is_whole ? column->name : column->key, name) == 0) {
+            column->role = HS_ROLE_ASKED_FOR;
+            found = true;
+        }
+        hs_guess_offer(&guess, strchr(name, '.') != NULL ? column->name : column->key);
+    }
+    if (found) {
+        return HS_OK;
+    }
+    if (strstr(name, "margin_s") != NULL || strstr(name, "ride_through_s") != NULL) {
+        return HS_REFUSE(error, "`%s` is found only for a loop, and with `full`", name);
+    }
+    return guess.best != NULL
+               ? HS_REFUSE(error, "the cases have no result `%s`; did you mean `%s`?", name, guess.best)
+               : HS_REFUSE(error, "the cases have no result `%s`; name it as in a run's --json", name);
+}
+
 static hs_status add_trace(hs_sweep_plan *plan, const char *name, hs_error *error) {
     hs_case_table *table = &plan->table;
     hs_signal_id id = 0;
@@ -252,5 +279,10 @@ hs_status hs_sweep_add_columns(hs_sweep_plan *plan, const hs_sizing *sizing, hs_
     }
     HS_TRY(table->study == HS_STUDY_SIZE ? add_sizes(table, sizing, error) : add_summary(plan, error));
     HS_TRY(add_simple(table, "warnings", HS_ROLE_RESULT, HS_CELL_LINES, "Warnings", error));
+    for (size_t i = 0; i < plan->spec->show.count; i++) {
+        if (show_result(table, plan->spec->show.items[i], error) != HS_OK) {
+            return hs_error_prefix(error, "%s: ", hs_group_where(plan->group, "show").text);
+        }
+    }
     return plan->spec->record.count > 0 ? add_traces(plan, error) : HS_OK;
 }

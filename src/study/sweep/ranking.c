@@ -86,7 +86,7 @@ static hs_status list_case(const hs_journal *journal, size_t number, size_t alik
     hs_json_set_count(json, "alike", alike);
     hs_json_set(json, "inputs", hs_case_cells_json(&row, HS_ROLE_GRID, HS_ROLE_DRAW));
     hs_json_set_text(json, "verdict", hs_case_row_text(&row, "verdict"));
-    hs_json_set(json, "results", hs_case_cells_json(&row, HS_ROLE_HEADLINE, HS_ROLE_HEADLINE));
+    hs_json_set(json, "results", hs_case_cells_json(&row, HS_ROLE_HEADLINE, HS_ROLE_ASKED_FOR));
     (void)json_array_append_new(ranking, json);
     return HS_OK;
 }

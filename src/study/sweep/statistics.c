@@ -202,7 +202,7 @@ static hs_status sum_up_group(const group *self, const hs_case_row *last, hs_err
     HS_TRY(add_sensitivity(self, sensitivity, "fail", self->failed, error));
     for (size_t i = 0; i < self->table->column_count; i++) {
         const hs_case_column *column = &self->table->columns[i];
-        if (column->role == HS_ROLE_HEADLINE) {
+        if (column->role >= HS_ROLE_HEADLINE) {
             hs_json_set(json_object_get(json, "percentiles"), column->name,
                         percentiles_json(self, self->values[i]));
             HS_TRY(add_sensitivity(self, sensitivity, column->name, self->values[i], error));
@@ -252,7 +252,7 @@ static bool make_room(group *self, hs_arena *arena) {
     self->scratch = HS_NEW(arena, double, table->samples);
     bool made = self->values != NULL && self->failed != NULL && self->scratch != NULL;
     for (size_t i = 0; made && i < table->column_count; i++) {
-        if (table->columns[i].role == HS_ROLE_SAMPLED || table->columns[i].role == HS_ROLE_HEADLINE) {
+        if (table->columns[i].role == HS_ROLE_SAMPLED || table->columns[i].role >= HS_ROLE_HEADLINE) {
             self->values[i] = HS_NEW(arena, double, table->samples);
             made = self->values[i] != NULL;
         }
