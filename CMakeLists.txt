@@ -51,17 +51,21 @@ endfunction()
 
 # ---- The core: from a scenario's text to the C API ----
 
-# The versions are those of docs/installing.md.
-find_package(GSL 2.5 REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(CONFIG REQUIRED IMPORTED_TARGET libconfig>=1.5)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.14)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
-include_directories(SYSTEM ${CSV_INCLUDE_DIR})
-# iconv is part of glibc. FindIconv stops there, though a prefix such as conda's puts GNU libiconv's header first.
-find_library(ICONV_LIBRARY iconv)
-set(core_libraries GSL::gsl PkgConfig::CONFIG PkgConfig::JANSSON ${CSV_LIBRARY} $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}> m)
+if(HEATSOAK_WASM)
+  include(tools/cmake/wasm_libraries.cmake)
+else()
+  # The versions are those of docs/installing.md.
+  find_package(GSL 2.5 REQUIRED)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(CONFIG REQUIRED IMPORTED_TARGET libconfig>=1.5)
+  pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson>=2.14)
+  find_library(CSV_LIBRARY csv REQUIRED)
+  find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
+  include_directories(SYSTEM ${CSV_INCLUDE_DIR})
+  # iconv is part of glibc. FindIconv stops there, though a prefix such as conda's puts GNU libiconv's header first.
+  find_library(ICONV_LIBRARY iconv)
+  set(core_libraries GSL::gsl PkgConfig::CONFIG PkgConfig::JANSSON ${CSV_LIBRARY} $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}> m)
+endif()
 if(HEATSOAK_CORE_ONLY)
   add_compile_definitions(HS_NO_THREADS)
 else()
@@ -81,6 +85,12 @@ file(GLOB preset_files CONFIGURE_DEPENDS scenarios/presets/*/*.cfg)
 heatsoak_embed(heatsoak_core hs_preset_files scenarios/presets ${preset_files})
 file(GLOB weather_files CONFIGURE_DEPENDS weather/*.csv)
 heatsoak_embed(heatsoak_core hs_weather_files weather ${weather_files})
+
+file(GLOB lesson_files CONFIGURE_DEPENDS scenarios/lessons/*.cfg)
+if(HEATSOAK_WASM)
+  include(tools/cmake/wasm_lab.cmake)
+  return()
+endif()
 
 # The API, and only as much of the core as it calls. SOVERSION rises only if a program built earlier would break.
 add_library(heatsoak_shared SHARED $<TARGET_OBJECTS:heatsoak_api>)
@@ -116,7 +126,6 @@ configure_file(${CHART_JS} chart.min.js COPYONLY) # the name by which the pages 
 heatsoak_sources(present_sources present lab)
 add_library(heatsoak_present STATIC ${present_sources})
 target_link_libraries(heatsoak_present PUBLIC heatsoak_study PkgConfig::MICROHTTPD)
-file(GLOB lesson_files CONFIGURE_DEPENDS scenarios/lessons/*.cfg)
 heatsoak_embed(heatsoak_present hs_lesson_files scenarios/lessons ${lesson_files})
 file(GLOB web_files CONFIGURE_DEPENDS src/present/web/* src/present/report/web/* src/lab/web/*)
 heatsoak_embed(heatsoak_present hs_web_files src/present/web ${web_files} ${PROJECT_BINARY_DIR}/chart.min.js)

@@ -22,8 +22,9 @@ quietly() {
 # packages_for PURPOSE, a heading in tools/packages.txt
 packages_for() {
     awk -v last="[$1]" '
-        /^\[/ { if (found) exit; found = ($1 == last); next }
-        NF && $1 !~ /^#/ { print $1 }' "$ROOT/tools/packages.txt"
+        /^\[/ { if (found) exit; found = ($1 == last); alone = ($2 == "alone"); if (found && alone) list = ""; next }
+        NF && $1 !~ /^#/ && (found || !alone) { list = list $1 "\n" }
+        END { printf "%s", list }' "$ROOT/tools/packages.txt"
 }
 
 is_debian() {
@@ -69,7 +70,7 @@ is_configured() {
 configure() {
     local purpose=$1 settings=("${@:2}") first_time=()
     install_packages "$purpose"
-    [[ $purpose == build ]] || settings+=(HEATSOAK_TESTS=ON)
+    [[ $purpose == build || $purpose == wasm ]] || settings+=(HEATSOAK_TESTS=ON)
     is_configured "${settings[@]}" && return 0
     if [[ ! -f $BUILD/CMakeCache.txt ]] && command -v ninja >/dev/null; then
         first_time=(-G Ninja)
@@ -88,6 +89,6 @@ cores() {
 build() {
     local in_turn=()
     command -v flock >/dev/null && in_turn=(flock "$BUILD")
-    [[ -x $BUILD/heatsoak ]] || say "Building heatsoak in $BUILD"
+    [[ -x $BUILD/heatsoak || -f $BUILD/$1 ]] || say "Building heatsoak in $BUILD"
     quietly "${in_turn[@]}" cmake --build "$BUILD" --parallel "$(cores)" --target "$@"
 }

@@ -89,7 +89,9 @@ static void word_entry(const hs_model *model, const hs_log_entry *entry, hs_text
         word_event(model->events[entry->subject.index].spec, text);
         return;
     }
-    hs_text_add(text, "%s", hs_event_kind_words(entry->event_kind));
+    const bool outlasted = entry->event_kind == HS_UNDONE && entry->subject.part != 0;
+    hs_text_add(text, "%s",
+                outlasted ? "one event ends, but another goes on" : hs_event_kind_words(entry->event_kind));
     const char *joint = ": ";
     for (unsigned i = 0; entry->event_kind == HS_POLICY_ON && hs_action_names[i] != NULL; i++) {
         if (model->rules[entry->subject.index].spec->actions & (1U << i)) {

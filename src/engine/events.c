@@ -55,8 +55,19 @@ static void change_setting(hs_engine *engine, size_t index, int change) {
         hs_later(engine->state.site->inputs_move_until, hs_later(ramp->ends, now));
 }
 
+/* Whether some event in force is aimed at this target, a part of it, or something that it is a part of. */
+static bool is_disturbed(const hs_engine *engine, const hs_target *target) {
+    for (size_t i = 0; i < engine->model->event_count; i++) {
+        if (engine->state.events[i].stands && hs_targets_overlap(target, &engine->model->events[i].target)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void carry_out(hs_engine *engine, size_t index, int change) {
     const hs_event *event = &engine->model->events[index];
+    engine->state.events[index].stands = change > 0 && event->target.kind != HS_AT_JOB;
     if (event->target.kind == HS_AT_SETTING) {
         change_setting(engine, index, change);
     } else if (event->target.kind == HS_AT_JOB) {
@@ -66,7 +77,7 @@ static void carry_out(hs_engine *engine, size_t index, int change) {
         hs_faults_change(engine, event, change);
     }
     hs_step_log_add(&engine->work.log, hs_now(engine), HS_EVENT_BIT(change < 0 ? HS_UNDONE : HS_APPLIED),
-                    (hs_subject){HS_ABOUT_EVENT, index, 0});
+                    (hs_subject){HS_ABOUT_EVENT, index, change < 0 && is_disturbed(engine, &event->target)});
 }
 
 /* A fault that has been restored is over, so its own end must not undo a later one. */
@@ -75,6 +86,7 @@ static void forget_restored(hs_engine *engine, const hs_target *restored) {
         const hs_event *event = &engine->model->events[i];
         if (event->spec->verb != HS_DO_SAG && hs_target_within(&event->target, restored)) {
             engine->state.events[i].undo_at = HS_NEVER;
+            engine->state.events[i].stands = false;
         }
         engine->state.events[i].met_restore = true;
     }

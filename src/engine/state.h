@@ -26,6 +26,7 @@ typedef struct {
     hs_time undo_at;
     hs_time applied_at; /* the latest time; -HS_NEVER before the first */
     bool met_restore;   /* since then, one that may have ended it on some of its equipment */
+    bool stands;        /* applied, and neither ended nor wholly restored */
     hs_ramp before;     /* what a `set` replaced */
 } hs_event_state;
 

@@ -28,12 +28,6 @@ typedef struct {
     char bytes[HS_HTTP_MOST_BODY_BYTES];
 } upload;
 
-hs_http_reply hs_http_refusal(unsigned status, const char *message) {
-    hs_text text = {0};
-    hs_text_add_mended(&text, message);
-    return (hs_http_reply){.status = status, .text = text.data};
-}
-
 static const char *header(struct MHD_Connection *connection, const char *name) {
     const char *value = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
     return value != NULL ? value : "";

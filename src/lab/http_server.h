@@ -7,8 +7,10 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/text.h"
 
 enum { HS_HTTP_MOST_BODY_BYTES = 32 << 10 };
+enum { HS_HTTP_OK = 200, HS_HTTP_BAD_REQUEST = 400, HS_HTTP_NOT_FOUND = 404, HS_HTTP_SERVER_ERROR = 500 };
 
 typedef struct {
     unsigned status;
@@ -32,6 +34,10 @@ hs_status hs_http_start(hs_http_server *server, hs_error *error);
 /* Waits for the request in hand. Harmless on a server that did not start. */
 void hs_http_stop(hs_http_server *server);
 
-hs_http_reply hs_http_refusal(unsigned status, const char *message);
+static inline hs_http_reply hs_http_refusal(unsigned status, const char *message) {
+    hs_text text = {0};
+    hs_text_add_mended(&text, message);
+    return (hs_http_reply){.status = status, .text = text.data};
+}
 
 #endif

@@ -1,5 +1,6 @@
 #include "lab/lab.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/embedded.h"
@@ -8,56 +9,42 @@
 #include "io/json/summary.h"
 #include "io/scenario/writer.h"
 #include "present/figures/figures.h"
-#include "present/page.h"
 #include "study/scoped.h"
 
-enum { HTTP_OK = 200, HTTP_BAD_REQUEST = 400, HTTP_NOT_FOUND = 404, HTTP_SERVER_ERROR = 500 };
-
 extern const hs_embedded hs_lesson_files;
-
-/* Each is a file in scenarios/lessons, and has its words in web/lab_lessons.js. */
-static const char *const LESSONS[HS_LAB_LESSONS] = {"starved-plate", "pump-failover", "chiller-wait"};
-
-/* The browser decides where a scenario is saved. No file lies below this path, so each is named in full. */
-static const char SAVED_ELSEWHERE[] = "/dev/null/scenario.cfg";
 
 hs_status hs_lab_open(hs_lab *lab, const hs_scenario *own, hs_error *error) {
     HS_TRY(own != NULL ? hs_lab_scenario_open(&lab->scenarios[lab->scenario_count++], "own", own, error)
                        : HS_OK);
     for (size_t i = 0; i < HS_LAB_LESSONS; i++) {
         char file[64];
-        (void)snprintf(file, sizeof file, "%s.cfg", LESSONS[i]);
+        (void)snprintf(file, sizeof file, "%s.cfg", hs_lessons[i].name);
         HS_SCOPED_SCENARIO *lesson = NULL;
         HS_TRY(hs_scenario_from_source(file, hs_embedded_find(&hs_lesson_files, file)->text,
                                        HS_FILES_FORBIDDEN, &lesson, error));
-        HS_TRY(hs_lab_scenario_open(&lab->scenarios[lab->scenario_count++], LESSONS[i], lesson, error));
+        HS_TRY(
+            hs_lab_scenario_open(&lab->scenarios[lab->scenario_count++], hs_lessons[i].name, lesson, error));
+        lab->scenarios[lab->scenario_count - 1].lesson = &hs_lessons[i];
     }
     return HS_OK;
 }
 
 void hs_lab_close(hs_lab *lab) {
+    free(lab->page);
     for (size_t i = 0; i < lab->scenario_count; i++) {
         hs_lab_scenario_close(&lab->scenarios[i]);
     }
 }
 
-static hs_status make_page(const hs_lab *lab, hs_http_reply *reply, hs_error *error) {
-    static const char *const files[] = {"lab.css",         "lab_lessons.js", "lab_session.js",
-                                        "lab_controls.js", "lab_player.js",  "lab_racks.js",
-                                        "lab_results.js",  "lab.js",         NULL};
-    json_t *scenarios = json_array();
-    for (size_t i = 0; i < lab->scenario_count; i++) {
-        (void)json_array_append_new(scenarios, hs_lab_scenario_json(&lab->scenarios[i]));
+static hs_status run_scenario(const hs_lab *lab, const hs_lab_scenario *named, json_t *edits,
+                              hs_http_reply *reply, hs_error *error) {
+    const json_t *step = json_object_get(edits, "step");
+    if (step != NULL && (named->lesson == NULL || !json_is_integer(step) || json_integer_value(step) < 0 ||
+                         json_integer_value(step) >= HS_LESSON_STEPS)) {
+        return HS_REFUSE(error, "%s has no such step", named->name);
     }
-    const hs_page page = {"heatsoak lab", files, json_pack("{so}", "benches", scenarios), lab->units};
-    reply->type = "text/html; charset=utf-8";
-    const hs_status status = hs_page_make(&page, &reply->text, error);
-    json_decref(page.data);
-    return status;
-}
-
-static hs_status run_scenario(const hs_lab *lab, const hs_scenario *scenario, hs_http_reply *reply,
-                              hs_error *error) {
+    HS_SCOPED_SCENARIO *scenario = NULL;
+    HS_TRY(hs_lab_scenario_edit(named, edits, &scenario, error));
     HS_SCOPED_SIMULATION *simulation = NULL;
     HS_TRY(hs_simulation_create(scenario, &simulation, error));
     json_auto_t *json = NULL;
@@ -67,16 +54,21 @@ static hs_status run_scenario(const hs_lab *lab, const hs_scenario *scenario, hs
     hs_json_set_number(json, "duration_s", hs_seconds(model->duration));
     hs_json_set(json, "plant", hs_plant_json(model));
     hs_json_set(json, "summary", hs_summary_json(&summary));
+    HS_TRY(step != NULL ? hs_lesson_judge(named, (size_t)json_integer_value(step), edits, json, error)
+                        : HS_OK);
     hs_describe_lab_run(json);
-    *reply = (hs_http_reply){HTTP_OK, "application/json", hs_json_write(json, JSON_COMPACT)};
+    *reply = (hs_http_reply){HS_HTTP_OK, "application/json", hs_json_write(json, JSON_COMPACT)};
     return HS_OK;
 }
 
 /* Compiled first, so that nobody saves a file that will not run. */
-static hs_status write_scenario(const hs_scenario *scenario, hs_http_reply *reply, hs_error *error) {
+static hs_status write_scenario(const hs_lab *lab, const hs_lab_scenario *named, json_t *edits,
+                                hs_http_reply *reply, hs_error *error) {
+    HS_SCOPED_SCENARIO *scenario = NULL;
+    HS_TRY(hs_lab_scenario_edit(named, edits, &scenario, error));
     HS_SCOPED_MODEL *model = NULL;
     HS_TRY(hs_scenario_compile(scenario, &model, error));
-    return hs_spec_write(scenario->spec, HS_WRITE_GIVEN, SAVED_ELSEWHERE, &reply->text, error);
+    return hs_spec_write(scenario->spec, HS_WRITE_GIVEN, lab->saved_as, &reply->text, error);
 }
 
 static const hs_lab_scenario *scenario_at(const hs_lab *lab, const char *path, const char *prefix) {
@@ -90,25 +82,25 @@ static const hs_lab_scenario *scenario_at(const hs_lab *lab, const char *path, c
 
 static hs_status route(const hs_lab *lab, const char *path, json_t *body, hs_http_reply *reply,
                        hs_error *error) {
-    if (body == NULL && strcmp(path, "/") == 0) {
-        return make_page(lab, reply, error);
+    if (body == NULL && strcmp(path, "/") == 0 && lab->page != NULL) {
+        *reply = (hs_http_reply){HS_HTTP_OK, "text/html; charset=utf-8", strdup(lab->page)};
+        return HS_OK;
     }
     const hs_lab_scenario *to_run = scenario_at(lab, path, "/run/");
     const hs_lab_scenario *named = to_run != NULL ? to_run : scenario_at(lab, path, "/scenario/");
     if (body == NULL || named == NULL) {
-        *reply = hs_http_refusal(HTTP_NOT_FOUND, "there is nothing here; the lab is at /");
+        *reply = hs_http_refusal(HS_HTTP_NOT_FOUND, "there is nothing here; the lab is at /");
         return HS_OK;
     }
-    HS_SCOPED_SCENARIO *edited = NULL;
-    HS_TRY(hs_lab_scenario_edit(named, body, &edited, error));
-    return to_run != NULL ? run_scenario(lab, edited, reply, error) : write_scenario(edited, reply, error);
+    return (to_run != NULL ? run_scenario : write_scenario)(lab, named, body, reply, error);
 }
 
 hs_http_reply hs_lab_answer(void *context, const char *path, json_t *body) {
-    hs_http_reply reply = {.status = HTTP_OK};
+    hs_http_reply reply = {.status = HS_HTTP_OK};
     hs_error error;
     const hs_status status = route(context, path, body, &reply, &error);
-    return status == HS_OK ? reply
-                           : hs_http_refusal(status == HS_BAD_INPUT ? HTTP_BAD_REQUEST : HTTP_SERVER_ERROR,
-                                             error.message);
+    return status == HS_OK
+               ? reply
+               : hs_http_refusal(status == HS_BAD_INPUT ? HS_HTTP_BAD_REQUEST : HS_HTTP_SERVER_ERROR,
+                                 error.message);
 }

@@ -1,21 +1,21 @@
-/* The lab: one page, and the engine behind it.
+/* The lab's request handler, which is behind the server and inside the page that needs none.
 
      GET  /                the page, which carries each scenario's controls
-     POST /run/NAME        edits (see lab/scenario.h) to a run of that scenario, as JSON
-     POST /scenario/NAME   edits to the scenario with them, as text */
+     POST /run/NAME        edits (see lab/scenario.h) to a run of that scenario, as JSON. If they name a
+   `step` of its lesson, from 0, the run is judged (see lab/lesson.h) POST /scenario/NAME   edits to the
+   scenario with them, as text */
 #ifndef HS_LAB_LAB_H
 #define HS_LAB_LAB_H
 
 #include "lab/http_server.h"
+#include "lab/lesson.h"
 #include "lab/run.h"
-#include "lab/scenario.h"
-
-enum { HS_LAB_LESSONS = 3 };
 
 typedef struct {
     double most_wall_s; /* for one run */
     hs_run_control control;
-    hs_unit_system units;
+    const char *saved_as; /* as hs_spec_write's destination */
+    char *page;           /* see lab/page.h */
     size_t scenario_count;
     hs_lab_scenario scenarios[1 + HS_LAB_LESSONS];
 } hs_lab;

@@ -6,6 +6,7 @@
 #include "io/json/json.h"
 #include "physics/branch.h"
 #include "study/edit.h"
+#include "study/scoped.h"
 
 /* A slider runs from `low` to `high`, widened to take in the scenario's own value. */
 typedef struct {
@@ -175,6 +176,16 @@ static json_t *buttons_json(const hs_model *model) {
     return faults;
 }
 
+static json_t *events_json(const hs_model *model) {
+    json_t *events = json_array();
+    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+        (void)json_array_append_new(events, json_pack("{ss ss so}", "group", hs_group_path(event->group).text,
+                                                      "do", hs_verb_names[event->spec->verb], "target",
+                                                      hs_json_text(event->spec->target)));
+    }
+    return events;
+}
+
 json_t *hs_lab_scenario_json(const hs_lab_scenario *self) {
     json_t *controls = json_array();
     for (size_t i = 0; i < self->control_count; i++) {
@@ -186,6 +197,7 @@ json_t *hs_lab_scenario_json(const hs_lab_scenario *self) {
     hs_json_set_number(json, "duration_s", self->model->scenario->duration_s);
     hs_json_set(json, "controls", controls);
     hs_json_set(json, "faults", buttons_json(self->model));
+    hs_json_set(json, "events", events_json(self->model));
     return json;
 }
 
@@ -257,14 +269,37 @@ static hs_status add_fault(hs_scenario *scenario, json_t *fault, hs_error *error
                : HS_OK;
 }
 
+/* From the last, so that the paths of the others still hold. */
+static hs_status remove_events(const hs_lab_scenario *self, hs_scenario *scenario, const json_t *paths,
+                               hs_error *error) {
+    size_t removed = 0;
+    for (size_t i = self->model->event_count; i-- > 0;) {
+        const hs_path path = hs_group_path(self->model->events[i].group);
+        bool listed = false;
+        for (size_t k = 0; k < json_array_size(paths); k++) {
+            const char *text = json_string_value(json_array_get(paths, k));
+            listed = listed || (text != NULL && strcmp(text, path.text) == 0);
+        }
+        removed += listed && hs_spec_remove(scenario->spec, path.text);
+    }
+    return removed == json_array_size(paths)
+               ? HS_OK
+               : HS_REFUSE(error, "`without` lists the scenario's own events, each once");
+}
+
 hs_status hs_lab_scenario_edit(const hs_lab_scenario *self, json_t *edits, hs_scenario **edited,
                                hs_error *error) {
     HS_TRY(hs_scenario_copy(self->scenario, edited, error));
     json_t *settings = NULL;
     json_t *faults = NULL;
-    if (json_unpack(edits, "{s?os?o!}", "settings", &settings, "faults", &faults) != 0 ||
-        (settings != NULL && !json_is_object(settings)) || (faults != NULL && !json_is_array(faults))) {
-        return HS_REFUSE(error, "edits are an object of `settings` and a list of `faults`, and nothing else");
+    json_t *without = NULL;
+    if (json_unpack(edits, "{s?o s?o s?o s?i !}", "settings", &settings, "faults", &faults, "without",
+                    &without, "step", &(int){0}) != 0 ||
+        (without != NULL && !json_is_array(without)) || (settings != NULL && !json_is_object(settings)) ||
+        (faults != NULL && !json_is_array(faults))) {
+        return HS_REFUSE(
+            error,
+            "edits are an object of `settings`, lists of `faults` and `without`, a `step`, and nothing else");
     }
     if (json_array_size(faults) > HS_LAB_MOST_FAULTS) {
         return HS_REFUSE(error, "the lab takes at most %d faults at a time", HS_LAB_MOST_FAULTS);
@@ -273,8 +308,40 @@ hs_status hs_lab_scenario_edit(const hs_lab_scenario *self, json_t *edits, hs_sc
          item = json_object_iter_next(settings, item)) {
         HS_TRY(move_control(self, *edited, json_object_iter_key(item), json_object_iter_value(item), error));
     }
+    HS_TRY(remove_events(self, *edited, without, error));
     for (size_t i = 0; i < json_array_size(faults); i++) {
         HS_TRY(add_fault(*edited, json_array_get(faults, i), error));
     }
     return HS_OK;
+}
+
+static bool can_start(const hs_lab_scenario *self, const hs_lab_control *control, double value) {
+    json_auto_t *edits = json_pack("{s{sf}}", "settings", hs_setting_path(control->setting).text, value);
+    HS_SCOPED_SCENARIO *edited = NULL;
+    HS_SCOPED_SIMULATION *simulation = NULL;
+    hs_error error;
+    return hs_lab_scenario_edit(self, edits, &edited, &error) == HS_OK &&
+           hs_simulation_create(edited, &simulation, &error) == HS_OK;
+}
+
+/* By bisection, on the slider's own steps. */
+static double farthest_start(const hs_lab_scenario *self, const hs_lab_control *control, double end) {
+    double good = hs_setting_number(control->setting);
+    if (can_start(self, control, end)) {
+        return end;
+    }
+    for (double bad = end; fabs(bad - good) > 1.5 * control->step;) {
+        const double middle = control->step * round((good + bad) / 2 / control->step);
+        *(can_start(self, control, middle) ? &good : &bad) = middle;
+    }
+    return good;
+}
+
+void hs_lab_scenario_narrow(hs_lab_scenario *self) {
+    for (hs_lab_control *each = self->controls; each < self->controls + self->control_count; each++) {
+        if (each->step > 0) {
+            each->range = (hs_range){farthest_start(self, each, each->range.low),
+                                     farthest_start(self, each, each->range.high)};
+        }
+    }
 }

@@ -43,6 +43,26 @@ bool hs_target_within(const hs_target *inner, const hs_target *outer) {
     return within;
 }
 
+static bool levels_overlap(const hs_indices *one, const hs_indices *other) {
+    bool overlap = one->count == 0 || other->count == 0;
+    for (size_t i = 0; i < one->count; i++) {
+        for (size_t k = 0; k < other->count; k++) {
+            overlap = overlap || (one->spans[i].first <= other->spans[k].last &&
+                                  other->spans[k].first <= one->spans[i].last);
+        }
+    }
+    return overlap;
+}
+
+bool hs_targets_overlap(const hs_target *one, const hs_target *other) {
+    bool overlap = one->owner == other->owner &&
+                   (hs_kind_is_within(one->kind, other->kind) || hs_kind_is_within(other->kind, one->kind));
+    for (size_t level = 0; overlap && level < HS_LEVELS; level++) {
+        overlap = levels_overlap(&one->level[level], &other->level[level]);
+    }
+    return overlap;
+}
+
 /* Where the racks or CDUs named are of several kinds, the most that any of them has. */
 static size_t most_parts(const hs_pod_kind *pod, const hs_target *target) {
     size_t most = 0;

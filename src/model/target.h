@@ -38,6 +38,9 @@ bool hs_target_names(const hs_target *target, const size_t at[HS_LEVELS]);
 /* Whether all that `inner` names is named by `outer`, or is a part of that. */
 bool hs_target_within(const hs_target *inner, const hs_target *outer);
 
+/* Whether they name any equipment in common, or one names a part of something that the other does. */
+bool hs_targets_overlap(const hs_target *one, const hs_target *other);
+
 struct hs_model;
 
 /* A refusal does not say where the text stood. */

@@ -1,8 +1,8 @@
 /* One HTML page that needs no other file, put together from those in src/present/web.
 
-   Every page gets page.css, Chart.js and the shared scripts: dom, units, colours, axis, figure, charts,
-   schematic, page and sheet, each of which says at its top how it is used. A page's own script is then as
-   short as
+   Every page gets page.css, Chart.js and the shared scripts: dom, address, units, colours, axis, figure,
+   charts, schematic, page and sheet, each of which says at its top how it is used. A page's own script is
+   then as short as
 
        Page.start(() => Sheet.draw(Sheet.of(Page.data), {Charts: () => Charts.grid(...)})); */
 #ifndef HS_PRESENT_PAGE_H

@@ -5,8 +5,6 @@
 #include "fuzz/harness.h"
 #include "lab/lab.h"
 
-enum { HTTP_SERVER_ERROR = 500 };
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static hs_lab lab = {.most_wall_s = 0.02};
     hs_error error = {0};
@@ -18,7 +16,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     *rest = '\0';
     const hs_http_reply reply = hs_lab_answer(&lab, path, body);
     REQUIRE(reply.text != NULL);
-    require(reply.status != HTTP_SERVER_ERROR, reply.text);
+    require(reply.status != HS_HTTP_SERVER_ERROR, reply.text);
     free(reply.text);
     json_decref(body);
     free(path);

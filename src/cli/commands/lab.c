@@ -1,9 +1,10 @@
 /* heatsoak lab: try faults in a browser. */
 #include <time.h>
 
+#include "cli/answer.h"
 #include "cli/process.h"
 #include "cli/study_input.h"
-#include "lab/lab.h"
+#include "lab/page.h"
 
 static hs_status announce(hs_call *call, uint16_t port, hs_error *error) {
     char address[32];
@@ -21,6 +22,8 @@ static hs_status announce(hs_call *call, uint16_t port, hs_error *error) {
 static hs_status serve(hs_call *call, hs_lab *lab, hs_error *error) {
     hs_http_server server = {
         .handle = hs_lab_answer, .context = lab, .port = (uint16_t)hs_call_number(call, "--port")};
+    HS_TRY(hs_lab_make_page(lab, call->out.units, error));
+    lab->control.interrupted = hs_process_catch_interrupt();
     HS_TRY(hs_http_start(&server, error));
     const hs_status status = announce(call, server.port, error);
     /* The signal may land on the server's thread, and so cannot be waited for here. */
@@ -38,12 +41,22 @@ static hs_status run(hs_call *call, hs_error *error) {
     } else if (hs_call_has(call, "--set")) {
         return HS_REFUSE(error, "--set needs a SCENARIO to change");
     }
+    const char *output = hs_call_text(call, "--output");
+    if ((output != NULL) != hs_call_has(call, "--engine")) {
+        return HS_REFUSE(
+            error, "--output and --engine go together; tools/lab-page builds the engine, and gives both");
+    }
+    /* The browser decides where a scenario is saved. No file lies below this path, so each is named in full.
+     */
     HS_SCOPED(hs_lab_close)
-    hs_lab lab = {.most_wall_s = hs_call_number(call, "--time-limit"),
-                  .control.interrupted = hs_process_catch_interrupt(),
-                  .units = call->out.units};
+    hs_lab lab = {.most_wall_s = hs_call_number(call, "--time-limit"), .saved_as = "/dev/null/scenario.cfg"};
     HS_TRY(hs_lab_open(&lab, call->scenario, error));
-    return serve(call, &lab, error);
+    if (output == NULL) {
+        return serve(call, &lab, error);
+    }
+    HS_TRY(hs_lab_write_page(&lab, call->out.units, hs_call_text(call, "--engine"), output, error));
+    hs_call_mention_file(call, call->json ? NULL : output);
+    return hs_call_print_file_json(call, output, error);
 }
 
 const hs_command hs_command_lab = {
@@ -60,6 +73,10 @@ const hs_command hs_command_lab = {
         HS_OPTION("--time-limit", .value = "DURATION", .takes = HS_TAKES_QUANTITY, .quantity = HS_DURATION,
                   .positive = true, .most = 3600, .fallback = "10s",
                   .help = "How long the engine may work on one rerun"),
+        HS_OPTION_OUTPUT("FILE.html",
+                         "Serve nothing, but write the lab as one file that any browser can run"),
+        HS_OPTION("--engine", .value = "FILE.wasm", .takes = HS_TAKES_INPUT,
+                  .help = "For --output: the engine in WebAssembly, as tools/lab-page builds it"),
         &hs_option_set, &hs_option_json, &hs_option_units),
     .run = run,
 };

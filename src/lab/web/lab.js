@@ -1,18 +1,37 @@
 /* The lab's page: a tab for each scenario, with its lesson, its controls and its results. */
-/* global Controls, Dom, Lessons, Page, Results, Session */
+/* global Address, Controls, Dom, Guide, Page, Results, Session */
 "use strict";
 
 (() => {
   const {el} = Dom;
-  const sessions = Page.data.benches.map(scenario => new Session(scenario, answered));
-  const chosen = () => sessions.find(session => `#${session.scenario.name}` === location.hash) || sessions[0];
+  const sessions = Page.data.benches.map(scenario => new Session(scenario, answered, moved));
+  const lessons = sessions.filter(session => session.lesson);
+  const parts = {tabs: el("nav", {class: "tabs"}), guide: el("div", {"aria-live": "polite"}), workspace: el("div", {class: "workspace"})};
   let view = null;
 
-  function answered(session) {
-    if (session === view.session) {
-      view.results.show(session);
-      view.guide.replaceChildren(el("div", {}, view.lesson && guide(view)));
+  function moved(isNew) {
+    const keys = view.session.toKeys();
+    const kept = {
+      done: lessons.flatMap(({done}, i) => [...done].sort().map(step => `${i + 1}.${step + 1}`)).join(" "),
+      units: Address.read().keys.get("units"),
+    };
+    Object.entries(kept).forEach(([key, value]) => value && keys.set(key, value));
+    Address.write({place: view.session.scenario.name, keys}, isNew);
+  }
+
+  function followAddress() {
+    const {place, keys} = Address.read();
+    const session = sessions.find(({scenario}) => scenario.name === place) || sessions[0];
+    for (const [, lesson, step] of (keys.get("done") || "").matchAll(/(\d)\.([1-9])/g)) {
+      lessons[lesson - 1]?.done.add(step - 1);
     }
+    session.fromKeys(keys);
+    show(session);
+  }
+
+  function choose(session) {
+    show(session);
+    moved(true);
   }
 
   function replay() {
@@ -21,88 +40,73 @@
     }
   }
 
-  function guide({session, lesson, controls}) {
-    const step = lesson.steps[session.step];
-    const met = session.run !== null && session.problem === null && !session.stale && step.met(session.run);
-    const following = sessions[sessions.indexOf(session) + 1];
-    const goTo = index => {
-      session.step = index;
-      controls.load(lesson.steps[index].from);
-    };
-    const reveal = () => {
-      const {run} = session;
-      controls.load(step.answer);
-      session.earlier = run;
+  const actions = {
+    goTo: step => {
+      view.session.goTo(step);
+      drawWords();
+    },
+    reveal: () => {
+      view.session.remember();
+      view.session.replace(view.session.task.answer);
+      drawWords();
       replay();
+    },
+    nextLesson: () => choose(lessons[lessons.indexOf(view.session) + 1]),
+  };
+
+  function tab(session) {
+    const click = event => {
+      event.preventDefault();
+      choose(session);
     };
-    const isLast = session.step + 1 === lesson.steps.length;
-    const click = () => (isLast ? location.assign(`#${following.scenario.name}`) : goTo(session.step + 1));
-    const next = isLast ? following && "Next lesson" : "Next step";
-    const onward = next && el("button", {id: "next", class: met && "primary", click}, next);
+    const isDone = session.lesson?.steps.every((_, step) => session.done.has(step));
     return el(
-      "div",
-      {class: `guide ${met ? "met" : ""}`},
-      el(
-        "div",
-        {class: "stages"},
-        lesson.steps.map((_, i) =>
-          el(
-            "button",
-            {"aria-label": `Step ${i + 1}`, "aria-pressed": String(i === session.step), click: () => goTo(i)},
-            i + 1,
-          ),
-        ),
-      ),
-      el(
-        "div",
-        {class: "words"},
-        el("p", {class: "task"}, step.task()),
-        met && el("p", {id: "learnt"}, el("span", {class: "good"}, "✓ "), step.learnt(session.run)),
-      ),
-      el("div", {class: "onward"}, el("button", {id: "answer", click: reveal}, "Show me"), onward),
+      "a",
+      {href: `#${session.scenario.name}`, "aria-current": session === view.session && "page", click},
+      el("span", {}, session.lesson ? `Lesson ${lessons.indexOf(session) + 1}` : "Your scenario", isDone && " ✓"),
+      el("b", {}, session.scenario.title || "Untitled"),
     );
   }
 
-  function tabs(current) {
-    const lessons = sessions.filter(({scenario}) => scenario.name in Lessons);
-    return el(
-      "nav",
-      {class: "tabs"},
-      sessions.map(session =>
-        el(
-          "a",
-          {href: `#${session.scenario.name}`, "aria-current": session === current && "page"},
-          el("span", {}, lessons.includes(session) ? `Lesson ${lessons.indexOf(session) + 1}` : "Your scenario"),
-          el("b", {}, session.scenario.title || "Untitled"),
-        ),
-      ),
-    );
+  /* The controls are left alone while an answer comes, since one of them may be under the pointer. */
+  function drawWords(withControls = true) {
+    Dom.keepFocus(() => {
+      parts.tabs.replaceChildren(...sessions.map(tab));
+      parts.guide.replaceChildren(el("div", {}, view.session.lesson && Guide.draw(view.session, actions)));
+      if (withControls) {
+        view.controls.draw();
+      }
+    });
   }
 
-  function render() {
-    const session = chosen();
-    const lesson = Lessons[session.scenario.name];
-    const controls = new Controls(session, lesson, replay);
-    const results = new Results(lesson, target => controls.toggleFault("block", target));
-    if (view !== null) {
-      view.results.close();
-      results.player.time_s = view.session === session ? view.results.player.time_s : 0;
+  function answered(session) {
+    if (session === view.session) {
+      Dom.keepFocus(() => view.results.show());
+      drawWords(false);
+      moved(false);
     }
-    view = {session, lesson, controls, results, guide: el("div", {"aria-live": "polite"})};
-    /* Charts measure themselves, so they are drawn once these parts are on the page. */
-    queueMicrotask(() => answered(session));
-    if (session.run === null) {
-      session.rerun();
-    }
-    return el(
-      "div",
-      {id: "scenario"},
-      tabs(session),
-      view.guide,
-      el("div", {class: "workspace"}, controls.element, results.element),
-    );
   }
 
-  window.addEventListener("hashchange", () => document.getElementById("scenario").replaceWith(render()));
-  Page.start(render);
+  function show(session) {
+    if (session !== view?.session) {
+      const controls = new Controls(session, replay);
+      view?.results.close();
+      view = {session, controls, results: new Results(session, target => controls.toggleFault("block", target))};
+      Dom.keepFocus(() => parts.workspace.replaceChildren(controls.element, view.results.element));
+    }
+    view.results.player.pause();
+    drawWords();
+    session.rerun();
+  }
+
+  const licence = `heatsoak ${Page.data.version} is free software under the GNU GPL, version 3 or later.`;
+  Page.start(
+    () => [parts.tabs, parts.guide, el("div", {class: "glossary"}, Guide.glossary()), parts.workspace, el("footer", {}, Dom.note(licence))],
+    () => {
+      view.results.show();
+      drawWords();
+    },
+  );
+  window.addEventListener("popstate", followAddress);
+  followAddress();
 })();

@@ -4,28 +4,30 @@
 "use strict";
 
 class Controls {
-  /* `lesson` may be undefined; otherwise it picks the buttons and sliders. `broke` is called after a new fault. */
-  constructor(session, lesson, broke) {
+  /* A lesson picks the buttons and sliders. `broke` is called after a new fault. */
+  constructor(session, broke) {
     const {el} = Dom;
+    const {lesson} = session;
     Object.assign(this, {session, lesson, broke, faultList: el("div"), settingList: el("div")});
     const faults = session.scenario.faults.filter(fault => !lesson || lesson.buttons.includes(fault.label));
     const isAmbiguous = fault => faults.some(other => other !== fault && other.label === fault.label);
+    const button = fault =>
+      el(
+        "button",
+        {class: "fault", title: fault.target, click: () => this.toggleFault(fault.do, fault.target)},
+        fault.label,
+        isAmbiguous(fault) && ` (${fault.owner})`,
+      );
+    const reset = () => {
+      session.goTo(session.step);
+      this.draw();
+    };
+    this.buttons = new Map(faults.map(fault => [fault, button(fault)]));
     this.element = el(
       "aside",
       {},
       el("h2", {}, "Break something"),
-      el(
-        "div",
-        {class: "controls"},
-        faults.map(fault =>
-          el(
-            "button",
-            {class: "fault", title: fault.target, click: () => this.toggleFault(fault.do, fault.target)},
-            fault.label,
-            isAmbiguous(fault) && ` (${fault.owner})`,
-          ),
-        ),
-      ),
+      el("div", {class: "controls"}, [...this.buttons.values()]),
       this.faultList,
       el("h2", {}, "Change the design"),
       this.settingList,
@@ -33,27 +35,16 @@ class Controls {
         "div",
         {class: "controls keep"},
         el("button", {id: "save", click: () => session.save()}, "Save the scenario"),
-        el("button", {id: "reset", click: () => this.load(lesson ? lesson.steps[session.step].from : {})}, "Undo all"),
+        el("button", {id: "reset", click: reset}, "Undo all"),
       ),
     );
-    this.draw();
-  }
-
-  load(edits) {
-    this.session.earlier = null;
-    this.session.replace(edits);
-    this.draw();
   }
 
   toggleFault(verb, target) {
-    const {session} = this;
-    const others = session.edits.faults.filter(fault => fault.do !== verb || fault.target !== target);
-    const isNew = others.length === session.edits.faults.length;
     const at_s = this.lesson ? this.lesson.fault_s : Number((this.duration() / 10).toPrecision(1));
-    session.remember();
-    session.replace({...session.edits, faults: isNew ? [...others, {do: verb, target, at_s}] : others});
-    this.draw();
-    if (isNew) {
+    this.session.toggle(verb, target, at_s);
+    Dom.keepFocus(() => this.draw());
+    if (this.session.has(verb, target)) {
       this.broke();
     }
   }
@@ -64,12 +55,7 @@ class Controls {
 
   draw() {
     const {scenario, edits} = this.session;
-    this.element.querySelectorAll(".fault").forEach(button =>
-      button.setAttribute(
-        "aria-pressed",
-        edits.faults.some(fault => fault.target === button.title),
-      ),
-    );
+    this.buttons.forEach((button, fault) => button.setAttribute("aria-pressed", this.session.has(fault.do, fault.target)));
     this.faultList.replaceChildren(...edits.faults.map(fault => this.faultCard(fault)));
     const rows = this.lesson
       ? this.lesson.controls.map(path => this.setting(scenario.controls.find(control => control.path === path)))
@@ -78,11 +64,13 @@ class Controls {
   }
 
   group(name) {
-    const members = this.session.scenario.controls.filter(control => control.group === name);
+    const {scenario, edits} = this.session;
+    const members = scenario.controls.filter(control => control.group === name);
+    const event = scenario.events.find(each => each.group === name);
     return Dom.el(
       "fieldset",
-      {},
-      name && Dom.el("legend", {}, name),
+      {disabled: edits.without.includes(name) && ""},
+      name && Dom.el("legend", {}, event ? `${event.do} ${event.target}` : name),
       members.map(control => this.setting(control)),
     );
   }
@@ -100,6 +88,7 @@ class Controls {
       output.textContent = Units.show(unit, target.valueAsNumber, 4);
       target.setAttribute("aria-valuetext", output.textContent);
       set(target.valueAsNumber);
+      this.session.moved(false);
       this.session.rerun();
     };
     return el(
@@ -136,6 +125,7 @@ class Controls {
     const change = ({target}) => {
       session.remember();
       set(target.value);
+      session.moved(true);
       session.rerun();
     };
     return el(

@@ -4,10 +4,10 @@
 "use strict";
 
 class Player {
-  /* `show(time_s)` draws one moment. */
-  constructor(show) {
+  /* It keeps the session's `time_s`. `show()` draws that moment. */
+  constructor(session, show) {
     const {el} = Dom;
-    Object.assign(this, {show, time_s: 0, end_s: 1, frame: null});
+    Object.assign(this, {session, show, end_s: 1, frame: null});
     this.button = el("button", {id: "play", click: () => (this.frame === null ? this.play() : this.pause())}, "Play");
     this.scrubber = el("input", {
       id: "time",
@@ -24,14 +24,16 @@ class Player {
   load(end_s) {
     this.end_s = end_s;
     this.scrubber.max = end_s;
-    this.seek(this.time_s);
+    this.seek(this.session.time_s);
   }
 
   seek(time_s) {
-    this.time_s = Math.min(time_s, this.end_s);
-    this.scrubber.value = this.time_s;
-    this.clock.textContent = Units.show("s", Math.round(10 * this.time_s) / 10);
-    this.show(this.time_s);
+    const {session} = this;
+    this.scrubber.value = session.time_s = Math.min(time_s, this.end_s);
+    this.clock.textContent = Units.show("s", Math.round(10 * session.time_s) / 10);
+    this.scrubber.setAttribute("aria-valuetext", this.clock.textContent);
+    this.show();
+    session.moved(false);
   }
 
   stopAt(time_s) {
@@ -39,13 +41,13 @@ class Player {
     this.seek(time_s);
   }
 
-  play(from_s = this.time_s < this.end_s ? this.time_s : 0) {
+  play(from_s = this.session.time_s < this.end_s ? this.session.time_s : 0) {
     const WHOLE_RUN_MS = 15000;
     const began = performance.now();
     const advance = () => {
       this.frame = requestAnimationFrame(advance);
       this.seek(from_s + ((performance.now() - began) / WHOLE_RUN_MS) * this.end_s);
-      if (this.time_s >= this.end_s || !this.element.isConnected) {
+      if (this.session.time_s >= this.end_s || !this.element.isConnected) {
         this.pause();
       }
     };

@@ -1,14 +1,15 @@
-/* The nodes of a pod, coloured by their hottest die. Pressing one blocks it. */
+/* The nodes of a pod, coloured by their hottest die. Pressing one blocks it. They are one stop for the Tab key, and
+   the arrows move among them. */
 /* global Charts, Colours, Dom, Figure, Units */
 /* exported RackMap */
 "use strict";
 
 class RackMap {
-  constructor(run, podIndex, pressed) {
+  constructor(session, podIndex, pressed) {
     const {el} = Dom;
+    const {run} = session;
     const pod = run.plant.pods[podIndex];
     const racks = run.racks.filter(rack => rack.pod === podIndex);
-    const blocked = new Set(run.edits.faults.map(fault => fault.target));
     const [least_C] = Charts.extent(...run.signals.gpu_temperature);
     Object.assign(this, {
       run,
@@ -21,7 +22,9 @@ class RackMap {
       const button = el("button", {
         "data-target": target,
         "aria-label": `Block ${target}`,
-        "aria-pressed": String(blocked.has(target)),
+        "aria-pressed": String(session.has("block", target)),
+        tabindex: this.cells.length > 0 ? -1 : 0,
+        focus: () => this.cells.forEach(other => other.button.setAttribute("tabindex", other.button === button ? 0 : -1)),
         click: () => pressed(target),
       });
       this.cells.push({button, series, target});
@@ -42,11 +45,27 @@ class RackMap {
     });
     this.element = el(
       "div",
-      {class: `racks ${racks.length < 3 ? "few" : ""}`},
+      {class: `racks ${racks.length < 3 ? "few" : ""}`, role: "group", "aria-label": "Nodes; the arrow keys move among them", keydown: RackMap.move},
       el("h3", {}, pod.count > 1 ? `Nodes of ${pod.name}[0]` : "Nodes", el("span", {}, "press one to block it")),
       rows,
       el("div", {class: "legend"}, scale, el("span", {}, "▲\u00a0throttled\u2003×\u00a0off")),
     );
+  }
+
+  static move(event) {
+    const {key, target} = event;
+    const rack = target.parentElement;
+    const below = other => other?.matches(".rack") && other.children[Math.min([...rack.children].indexOf(target), other.children.length - 1)];
+    const moves = {
+      ArrowLeft: target.previousElementSibling,
+      ArrowRight: target.nextElementSibling,
+      ArrowUp: below(rack.previousElementSibling),
+      ArrowDown: below(rack.nextElementSibling),
+    };
+    if (key in moves) {
+      event.preventDefault();
+      (moves[key] || target).focus();
+    }
   }
 
   show(row) {

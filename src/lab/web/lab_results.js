@@ -7,80 +7,26 @@ const Results = (() => {
   const {el} = Dom;
   const notice = (tone, ...texts) => Sheet.banner({rows: texts.map(text => [{text, tone: text === texts[0] && tone}])});
 
-  /* A series for each pod or loop, named only if there are several. */
-  const each = (run, owners, signal, label, keep = () => true) =>
-    run.plant[owners].flatMap((owner, i) =>
-      !keep(owner)
-        ? []
-        : [{label: run.plant[owners].length > 1 ? `${label}, ${owner.name}` : label, y: run.signals[signal][i]}],
-    );
+  /* A line of a chart. A signal of nodes or GPUs gives the least among those on the map. */
+  function lineOf(run, {signal, owner}) {
+    const all = run.signals[signal] || [];
+    const owners = run.plant[signal.startsWith("loop_") ? "loops" : "pods"];
+    const least = () => run.time_s.map((_, row) => Math.min(...all.map(series => series[row])));
+    return all.length > 0 && {x: run.time_s, y: owner ? all[owners.findIndex(({name}) => name === owner)] : least()};
+  }
 
-  const leastNode = (run, signal, label) =>
-    run.racks.length === 0
-      ? []
-      : [{label, y: run.time_s.map((_, row) => Math.min(...run.signals[signal].map(series => series[row])))}];
-
-  const distinct = limits => [
-    ...new Map(limits.filter(limit => limit.value !== null).map(limit => [limit.value, limit])).values(),
-  ];
-
-  /* A chart with no series is left out. One that is `compared` also shows the run before the latest change. */
-  const CHARTS = {
-    "Hottest die": {
-      unit: "degC",
-      compared: true,
-      series: run => each(run, "pods", "pod_gpu_temperature_max", "Die"),
-      limits: ({pods}) =>
-        pods.flatMap(pod => [
-          {label: "throttle", value: pod.throttle_C},
-          {label: "shutdown", value: pod.shutdown_C},
-        ]),
-    },
-    "Loop supply": {
-      unit: "degC",
-      compared: true,
-      series: run => each(run, "loops", "loop_supply_temperature", "Supply"),
-      limits: ({loops}) => loops.map(loop => ({label: "limit", value: loop.limit_C})),
-    },
-    "Tank charge": {
-      unit: "%",
-      floor: 0,
-      compared: true,
-      series: run => each(run, "loops", "loop_tank_charge", "Charge", loop => loop.tank),
-    },
-    "Heat and chillers": {
-      unit: "W",
-      floor: 0,
-      series: run => [
-        ...each(run, "loops", "loop_heat", "Heat in"),
-        ...each(run, "loops", "loop_chiller_cooling", "Taken by chillers", loop => loop.chillers > 0),
-      ],
-    },
-    "Pod flow": {unit: "m3/s", floor: 0, compared: true, series: run => each(run, "pods", "pod_flow", "Flow")},
-    "Loop flow": {unit: "m3/s", floor: 0, series: run => each(run, "loops", "loop_flow", "Flow")},
-    "Pod coolant": {
-      unit: "degC",
-      series: run => [
-        ...each(run, "pods", "pod_supply_temperature", "Supply"),
-        ...each(run, "pods", "pod_return_temperature", "Return"),
-      ],
-    },
-    "GPU power": {unit: "W", floor: 0, compared: true, series: run => leastNode(run, "gpu_power", "Lowest GPU")},
-    "Node flow": {unit: "m3/s", floor: 0, series: run => leastNode(run, "node_flow", "Lowest node")},
-    "Site power": {
-      unit: "W",
-      floor: 0,
-      series: ({signals}) => [
-        {label: "IT", y: signals.it_power[0]},
-        {label: "Whole facility", y: signals.facility_power[0]},
-      ],
-    },
-  };
+  function chartOf(plan, run, earlier) {
+    const content = Charts.fromPlan(plan, line => [lineOf(run, line)]);
+    const look = ({label}) =>
+      plan.lines.length > 1 ? {label: `${label}, before`} : {label: "Before the latest change", colour: Colours.series(7)};
+    const before = Charts.fromPlan(plan, line => [plan.compared && earlier && {...lineOf(earlier, line), ...look(line), style: "dashed"}]);
+    return {...content, series: [...content.series, ...before.series]};
+  }
 
   return class {
-    constructor(lesson, blockNode) {
-      Object.assign(this, {lesson, blockNode, run: null, figures: new Map(), axis: new Axis({range: [0, 1]})});
-      this.player = new Player(time_s => this.showMoment(time_s));
+    constructor(session, blockNode) {
+      Object.assign(this, {session, blockNode, run: null, figures: new Map(), axis: new Axis({range: [0, 1]})});
+      this.player = new Player(session, () => this.showMoment());
       this.parts = {
         outcome: el("div", {id: "outcome", role: "status"}, notice("", "Simulating…")),
         plant: el("div", {class: "plant"}),
@@ -98,10 +44,11 @@ const Results = (() => {
       );
     }
 
-    show({run, earlier, problem}) {
+    show() {
+      const {run, earlier, problem} = this.session;
       this.element.classList.toggle("outdated", problem !== null);
       if (run !== null) {
-        Object.assign(this, {run, row: null});
+        Object.assign(this, {run, row: null, timeline: Sheet.of(run).flatMap(block => block.timeline || [])});
         this.drawPlant(run);
         this.drawCharts(run, earlier === run ? null : earlier);
         this.drawTables(run);
@@ -115,15 +62,10 @@ const Results = (() => {
     }
 
     drawPlant(run) {
-      const focused = document.activeElement.dataset.target;
       this.schematic = new Schematic(run.plant, {animated: true});
-      this.maps = [...new Set(run.racks.map(rack => rack.pod))].map(pod => new RackMap(run, pod, this.blockNode));
+      this.maps = [...new Set(run.racks.map(rack => rack.pod))].map(pod => new RackMap(this.session, pod, this.blockNode));
       this.parts.plant.classList.toggle("beside", run.plant.loops.length === 0 && this.maps.length === 1);
       this.parts.plant.replaceChildren(this.schematic.element, ...this.maps.map(map => map.element));
-      this.maps
-        .flatMap(map => map.cells)
-        .filter(cell => cell.target === focused)
-        .forEach(cell => cell.button.focus());
     }
 
     drawCharts(run, earlier) {
@@ -132,25 +74,11 @@ const Results = (() => {
       if (axis.range[1] !== run.duration_s) {
         axis.view = axis.range = [0, run.duration_s];
       }
-      for (const title of this.lesson ? this.lesson.charts : Object.keys(CHARTS)) {
-        const {unit, floor, compared, series, limits = () => []} = CHARTS[title];
-        const now = series(run).map((one, i) => ({...one, x: run.time_s, colour: Colours.series(i)}));
-        const before = compared && earlier && now.length === 1 ? series(earlier).slice(0, 1) : [];
-        const content = {
-          limits: distinct(limits(run.plant)),
-          series: [
-            ...now,
-            ...before.map(one => ({
-              ...one,
-              label: "Before the latest change",
-              x: earlier.time_s,
-              style: "dashed",
-              colour: "#98a3af",
-            })),
-          ],
-        };
-        if (!this.figures.has(title) && now.length > 0) {
-          const figure = Charts.lines({title, unit, floor, axis, height: 210, ...content});
+      const [, {charts}] = Sheet.of(run);
+      for (const title of this.session.lesson?.charts || charts.map(plan => plan.title)) {
+        const content = chartOf(charts.find(plan => plan.title === title), run, earlier);
+        if (!this.figures.has(title) && content.series.length > 0) {
+          const figure = Charts.lines({axis, height: 210, ...content});
           figure.chart.options.layout.padding.top = 20;
           this.figures.set(title, figure);
           this.parts.charts.append(figure.element);
@@ -164,21 +92,24 @@ const Results = (() => {
 
     /* A time in the timeline is a button that goes there. */
     drawTables(run) {
-      const [, ...blocks] = Sheet.of(run);
-      const lines = blocks.flatMap(block => block.timeline || []);
-      this.parts.tables.replaceChildren(el("div", {}, Sheet.draw(blocks)));
+      this.parts.tables.replaceChildren(el("div", {}, Sheet.draw(Sheet.of(run).slice(2))));
       this.parts.tables.querySelectorAll(".timeline td.number").forEach((cell, i) => {
-        const click = () => this.player.stopAt(lines[i].time_s);
+        const click = () => {
+          this.player.stopAt(this.timeline[i].time_s);
+          this.parts.plant.scrollIntoView();
+        };
         cell.replaceChildren(el("button", {title: "Go to this moment", click}, cell.textContent));
       });
     }
 
-    showMoment(time_s) {
+    showMoment() {
       if (this.run === null) {
         return;
       }
       const {signals, tank_layers} = this.run;
-      const row = Charts.nearest({x: this.run.time_s}, time_s);
+      const {time_s} = this.session;
+      const row = Charts.rowAt(this.run.time_s, time_s, this.timeline);
+      this.axis.resting = time_s;
       this.axis.point(time_s);
       if (row === this.row) {
         return;

@@ -26,8 +26,11 @@ hs_key_unit hs_unit_of_key(const json_t *item, const char *key) {
             return *unit;
         }
     }
+    const char *dot = strrchr(key, '.');
+    const hs_shown beside = hs_show_format("%.*sunit", dot != NULL ? (int)(dot + 1 - key) : 0, key);
+    const char *given = hs_fact(item, beside.text) != NULL ? beside.text : "unit";
     hs_quantity quantity = HS_QUANTITY_KINDS - 1;
-    while (quantity > HS_PLAIN && !hs_fact_is(item, "unit", hs_quantity_unit(quantity))) {
+    while (quantity > HS_PLAIN && !hs_fact_is(item, given, hs_quantity_unit(quantity))) {
         quantity--;
     }
     return (hs_key_unit){"", quantity, 1};

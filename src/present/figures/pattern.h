@@ -1,6 +1,6 @@
 /* Words with figures in them, such as "loop {name} peaks at {supply_peak_C}".
 
-     {key}       the item's value. A number is in the unit that ends its key, or else in the item's `unit`
+     {key}       the item's value. A number is in the unit that ends its key, or else in the `unit` beside it
      {key?}      the same, but a number that is not above zero counts as no value
      {key:form}  written another way:
                    .3f  as by printf        %       69.4 %         .2f%     69.40 %

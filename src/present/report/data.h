@@ -7,6 +7,7 @@
 
 /* Base64 of little-endian numbers, which is a third the size of their digits. NULL when memory runs out. */
 json_t *hs_pack_floats(const double *values, size_t count);
+json_t *hs_pack_bytes(const uint8_t *bytes, size_t size);
 
 /* {low, step, codes}, with 16 bits for each value: low + code x step, or NaN for the last code. */
 json_t *hs_pack_levels(const double *values, size_t count);

@@ -20,15 +20,20 @@ static void put(packing *packed, uint32_t word, size_t bytes) {
     }
 }
 
-static json_t *finish(packing *packed) {
-    const size_t length = BASE64_ENCODE_RAW_LENGTH(packed->size);
-    char *text = packed->bytes != NULL ? malloc(length + 1) : NULL;
+json_t *hs_pack_bytes(const uint8_t *bytes, size_t size) {
+    const size_t length = BASE64_ENCODE_RAW_LENGTH(size);
+    char *text = bytes != NULL ? malloc(length + 1) : NULL;
     json_t *json = NULL;
     if (text != NULL) {
-        base64_encode_raw(text, packed->size, packed->bytes);
+        base64_encode_raw(text, size, bytes);
         json = json_stringn_nocheck(text, length);
     }
     free(text);
+    return json;
+}
+
+static json_t *finish(packing *packed) {
+    json_t *json = hs_pack_bytes(packed->bytes, packed->size);
     free(packed->bytes);
     return json;
 }

@@ -11,7 +11,7 @@ class Axis {
      ticks:   (from, to, most) => [{value, label}], in place of round numbers; optional
      format:  value => text, in place of Units.show; optional */
   constructor(options) {
-    Object.assign(this, {unit: "s", marks: [], cursor: null, figures: []}, options);
+    Object.assign(this, {unit: "s", marks: [], cursor: null, resting: null, figures: []}, options);
     this.view = this.range;
   }
 
@@ -25,8 +25,8 @@ class Axis {
     this.figures.forEach(figure => figure.redraw());
   }
 
-  /* Moves the cursor; null hides it. */
-  point(value) {
+  /* Moves the cursor, or puts it back where it rests; null hides it. */
+  point(value = this.resting) {
     this.cursor = value;
     this.figures.forEach(figure => figure.placeCursor());
   }

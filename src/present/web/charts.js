@@ -54,6 +54,15 @@ const Charts = (() => {
     return x[before + 1] - value < value - x[before] ? before + 1 : before;
   }
 
+  /* The row that shows a moment. A row holds what led up to it, so one that began before an event of the timeline
+     cannot show what followed it. */
+  function rowAt(times_s, time_s, timeline) {
+    const [, event_s] = extent(timeline.map(line => line.time_s).filter(at_s => at_s <= time_s + 1e-3));
+    const before = indexAt(times_s, event_s);
+    const after = event_s < times_s[0] ? 0 : before + (times_s[before] < event_s ? 2 : 1);
+    return Math.min(Math.max(nearest({x: times_s}, time_s), after), times_s.length - 1);
+  }
+
   /* [lowest, highest] of the finite values in some lists. */
   function extent(...lists) {
     let [low, high] = [Infinity, -Infinity];
@@ -103,8 +112,8 @@ const Charts = (() => {
   }
 
   function lines(options) {
-    const plan = {limits: [], ...options};
     const hidden = new Set();
+    const plan = {limits: [], hidden, ...options};
     const colourOf = (series, i) => series.colour || Colours.series(i);
     let shown;
 
@@ -154,7 +163,7 @@ const Charts = (() => {
         off: hidden.has(series.label),
         toggle: () => {
           hidden[hidden.has(series.label) ? "delete" : "add"](series.label);
-          figure.redraw();
+          Dom.keepFocus(() => figure.redraw());
         },
       }));
       return {unit: shown.name, keys: keys.filter(key => key.label)};
@@ -189,6 +198,17 @@ const Charts = (() => {
     return figure;
   }
 
+  /* What `lines` takes, from a chart that src/present/figures/charts.h describes. `find(line)` gives a list of the
+     series that there are for one of its lines. */
+  function fromPlan(plan, find) {
+    const {title, unit, limits, stepped} = plan;
+    const isShown = ({y}) => y && (!plan.if_active || y.some(Boolean)) && (!plan.if_drawn || y.some(value => value < 0.9));
+    const series = plan.lines.flatMap(line =>
+      find(line).map(found => ({label: line.label, colour: Colours.series(line.colour), style: stepped && "steps", ...found})),
+    );
+    return {title, unit, limits, whole: stepped, floor: plan.from_zero ? 0 : undefined, series: series.filter(isShown)};
+  }
+
   /* A series of points for each verdict that some of the items have. `point(item)` gives [x, y, verdict]. */
   function byVerdict(items, point) {
     const LOOKS = {pass: ["points", 0], fail: ["crosses", 1], inconclusive: ["triangles", 4], none: ["points", 0]};
@@ -211,5 +231,5 @@ const Charts = (() => {
         .map(each => each.element),
     );
 
-  return {lines, byVerdict, grid, extent, indexAt, nearest};
+  return {lines, fromPlan, byVerdict, grid, extent, indexAt, nearest, rowAt};
 })();

@@ -38,11 +38,23 @@ const Dom = (() => {
   const section = (name, heading, ...children) =>
     el("section", {id: name?.toLowerCase().replace(/\W+/g, "-"), "data-name": name}, el("h2", {}, heading), children);
 
+  /* If `change()` takes the focused control away, the focus goes to whichever now has its place. */
+  function keepFocus(change) {
+    const controls = () => [...document.querySelectorAll("a, button, input, select, summary")];
+    const isShown = node => node.getClientRects().length > 0;
+    const focused = document.activeElement;
+    const place = controls().indexOf(focused);
+    change();
+    if (place >= 0 && !isShown(focused)) {
+      controls().slice(place).find(isShown)?.focus({preventScroll: true});
+    }
+  }
+
   function download(name, blob) {
     const address = URL.createObjectURL(blob);
     el("a", {href: address, download: name}).click();
     setTimeout(() => URL.revokeObjectURL(address), 60000);
   }
 
-  return {el, svg, note, code, details, section, download};
+  return {el, svg, note, code, details, section, keepFocus, download};
 })();

@@ -9,15 +9,15 @@ class Figure {
        read(x, y)         lines of text about the point under the pointer
        paint(chart)       draws beneath the data; optional
        annotate(chart)    draws above it; optional */
-  constructor({title, axis, wide = false, height = 220}, content) {
+  constructor({title, axis, wide = false, height = 220, hidden = new Set()}, content) {
     const {el} = Dom;
-    Object.assign(this, {title, axis, wide, height, content, keys: [], width: 0, dragFrom: null});
+    Object.assign(this, {title, axis, wide, height, hidden, content, keys: [], width: 0, dragFrom: null});
     const canvas = el("canvas", {role: "img", "aria-label": title});
     const overlay = name => el("div", {class: name, hidden: ""});
     this.overlays = {cursor: overlay("cursor"), selection: overlay("selection"), readout: overlay("readout")};
     this.unit = el("span");
     this.legend = el("div", {class: "legend"});
-    this.reset = el("button", {click: () => axis.zoom()}, "Reset zoom");
+    this.reset = el("button", {click: () => Dom.keepFocus(() => axis.zoom())}, "Reset zoom");
     this.plot = el(
       "div",
       {class: "plot", style: `--height: ${height}px`, ...this.listeners()},
@@ -126,6 +126,13 @@ class Figure {
     }
   }
 
+  /* The zoom, and the series that were hidden, of the figure that this one replaces. */
+  takeOver({axis, hidden}) {
+    hidden.forEach(label => this.hidden.add(label));
+    this.axis.view = axis.zoomed ? axis.view : this.axis.range;
+    this.redraw();
+  }
+
   /* Nothing is drawn until the figure is on the page and has a width. */
   fit(width = this.plot.clientWidth, height = this.height) {
     if (width > 0 && (width !== this.width || height !== this.chart.height)) {
@@ -222,14 +229,22 @@ class Figure {
       this.dragFrom = null;
       selection.hidden = true;
     };
+    const read = event => {
+      this.axis.point(value(pixel(event)));
+      this.showReadout(pixel(event), event.offsetY);
+    };
+    const leave = () => {
+      readout.hidden = true;
+      this.axis.point();
+    };
     return {
       pointerdown: event => {
+        read(event);
         this.dragFrom = pixel(event);
         event.currentTarget.setPointerCapture(event.pointerId);
       },
       pointermove: event => {
-        this.axis.point(value(pixel(event)));
-        this.showReadout(pixel(event), event.offsetY);
+        read(event);
         if (this.dragFrom !== null) {
           this.span(selection, this.dragFrom, pixel(event));
         }
@@ -243,10 +258,9 @@ class Figure {
         }
       },
       pointercancel: endDrag,
-      pointerleave: () => {
-        readout.hidden = true;
-        this.axis.point(null);
-      },
+      /* A finger leaves as it lifts, so what it has read stays until the next touch. */
+      pointerleave: ({pointerType}) =>
+        pointerType === "touch" ? document.addEventListener("pointerdown", leave, {capture: true, once: true}) : leave(),
       dblclick: () => this.axis.zoom(),
     };
   }

@@ -1,36 +1,63 @@
 /* The data that came with the page, and the bar across its top. */
-/* global Dom, Figure, Units */
+/* global Address, Dom, Figure, Units */
 /* exported Page */
 "use strict";
 
 const Page = (() => {
   const {el} = Dom;
   const {units, system, data} = JSON.parse(document.getElementById("page-data").textContent);
-  Units.learn(units);
-  Units.use(system);
-
+  const [main, links] = [el("main"), el("nav")];
   const header = (title, subtitle) => el("header", {}, el("h1", {}, title), el("p", {}, subtitle));
+  const unitsAsked = () => ["si", "us"].find(name => name === Address.read().keys.get("units"));
+  const all = selector => [...main.querySelectorAll(selector)];
+  Units.learn(units);
+  Units.use(unitsAsked() || system);
 
-  /* Puts what `render()` returns under the bar, and again whenever the reader changes the units. */
-  function start(render) {
-    const [main, links] = [el("main"), el("nav")];
-    const switches = ["si", "us"].map(name =>
-      el("button", {id: `units-${name}`, click: () => draw(name)}, name.toUpperCase()),
-    );
+  /* Returns a function that puts back what the reader has chosen, opened and zoomed, once the page is drawn anew.
+     Lists come first, since they bring the rest. */
+  function remember() {
+    const saved = (selector, key, event) => {
+      const values = all(selector).map(node => node[key]);
+      return () =>
+        values.forEach((value, i) => {
+          const node = all(selector)[i];
+          if (node && node[key] !== value) {
+            Object.assign(node, {[key]: value}).dispatchEvent(new Event(event));
+          }
+        });
+    };
+    const controls = [saved("select", "selectedIndex", "change"), saved("input", "value", "input"), saved("details", "open", "toggle")];
+    const figures = Figure.all(main);
+    return () => {
+      controls.forEach(restore => restore());
+      Figure.all(main).forEach((figure, i) => figures[i] && figure.takeOver(figures[i]));
+    };
+  }
 
-    function draw(name) {
-      const scrolled = window.scrollY;
-      Units.use(name);
-      switches.forEach(button => button.setAttribute("aria-pressed", button.id === `units-${name}`));
-      Figure.discard(main);
-      main.replaceChildren(el("div", {}, render()));
-      Figure.all(main).forEach(figure => figure.fit());
-      links.replaceChildren(
-        ...[...main.querySelectorAll("section[data-name]")].map(section =>
-          el("a", {href: `#${section.id}`}, section.dataset.name),
-        ),
-      );
-      window.scrollTo(0, scrolled);
+  function draw(render) {
+    const restore = remember();
+    Figure.discard(main);
+    main.replaceChildren(el("div", {}, render()));
+    restore();
+    Figure.all(main).forEach(figure => figure.fit());
+    links.replaceChildren(...all("section[data-name]").map(({id, dataset}) => el("a", {href: `#${id}`}, dataset.name)));
+  }
+
+  /* Puts what `render()` returns under the bar. When the reader changes the units it does so again, unless the page
+     can `convert()` what it shows. */
+  function start(render, convert = () => draw(render)) {
+    const switches = ["si", "us"].map(name => el("button", {id: `units-${name}`, click: () => use(name)}, name.toUpperCase()));
+    const press = () => switches.forEach(button => button.setAttribute("aria-pressed", button.id === `units-${Units.system()}`));
+
+    function use(name) {
+      if (name !== Units.system()) {
+        const scrolled = window.scrollY;
+        Units.use(name);
+        press();
+        convert();
+        window.scrollTo(0, scrolled);
+      }
+      Address.set("units", name === system ? null : name);
     }
 
     document.body.prepend(
@@ -44,7 +71,10 @@ const Page = (() => {
       ),
       main,
     );
-    draw(system);
+    press();
+    draw(render);
+    document.getElementById(Address.read().place)?.scrollIntoView();
+    window.addEventListener("hashchange", () => use(unitsAsked() || Units.system()));
   }
 
   return {data, header, start};
