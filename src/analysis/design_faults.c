@@ -13,7 +13,7 @@ static void judge_flow(const char *label, const hs_flow_step *flow, bool pinned,
     if (flow->command >= 1 && flow->flow_m3_s < 0.995 * flow->asked_m3_s) {
         hs_notes_add(faults,
                      "%s: the pumps cannot reach the flow; at full speed they give %s of the %s asked for",
-                     label, hs_show(HS_FLOW, flow->flow_m3_s, HS_UNITS_SI).text,
+                     label, hs_show(HS_FLOW, hs_without_noise(HS_FLOW, flow->flow_m3_s), HS_UNITS_SI).text,
                      hs_show(HS_FLOW, flow->asked_m3_s, HS_UNITS_SI).text);
     }
 }
@@ -24,7 +24,8 @@ static void judge_racks(const hs_engine *engine, const hs_circuit *circuit, cons
         const hs_rack_kind *kind = engine->model->racks[r].kind;
         const double supply_C = pipes->supply_side.stirred_C;
         const double return_C =
-            hs_between(supply_C, pipes->return_side.stirred_C, hs_rack_rise_share(engine, r));
+            supply_C + hs_ratio(hs_rack_plates_W(engine, r) + engine->step.racks[r].other_liquid_W,
+                                engine->step.racks[r].flow_share * hs_rack_design_W_K(engine->model, r), 0);
         if (supply_C > kind->spec->supply_limit_C + 1e-6) {
             hs_notes_add(faults, "%s: the steady supply of %.1f C is over the maker's limit of %.1f C",
                          hs_group_path(kind->group).text, supply_C, kind->spec->supply_limit_C);
@@ -65,11 +66,13 @@ static void judge_loop(const hs_engine *engine, size_t index, hs_notes *faults) 
     const hs_path label = hs_group_path(loop->group);
     judge_flow(label.text, &step->flow, step->pinned_flow, faults);
     if (step->pinned) {
-        hs_notes_add(faults,
-                     "%s: the plant can remove only %s of the %s load, so there is no steady state and the "
-                     "run starts from the set point",
-                     label.text, hs_show(HS_POWER, step->cooling.rejected_W, HS_UNITS_SI).text,
-                     hs_show(HS_POWER, step->pipes.heat_W, HS_UNITS_SI).text);
+        hs_notes_add(
+            faults,
+            "%s: the plant can remove only %s of the %s load, so there is no steady state and the "
+            "run starts from the set point",
+            label.text,
+            hs_show(HS_POWER, hs_without_noise(HS_POWER, step->cooling.rejected_W), HS_UNITS_SI).text,
+            hs_show(HS_POWER, step->pipes.heat_W, HS_UNITS_SI).text);
     } else if (step->pipes.supply_C > loop->spec->limit_C + 1e-6) {
         hs_notes_add(faults, "%s: the steady supply of %.1f C is over the limit of %.1f C, before any fault",
                      label.text, step->pipes.supply_C, loop->spec->limit_C);
@@ -97,4 +100,17 @@ void hs_design_faults_find(const hs_engine *engine, double swing_K, hs_notes *fa
         judge_loop(engine, i, faults);
     }
     judge_room(engine, faults);
+}
+
+void hs_design_doubts_find(const hs_monitor *monitor, hs_notes *warnings) {
+    const hs_engine *engine = monitor->engine;
+    for (size_t i = 0; i < engine->model->loop_count; i++) {
+        if (monitor->loops[i].charge_is_out_of_reach) {
+            hs_notes_add(warnings,
+                         "%s: the plant cannot charge the tank to %.1f C while it carries the load, so the "
+                         "tank starts colder than a real one would be; set `charge_temperature` and `supply` "
+                         "to what it can reach",
+                         hs_group_path(engine->model->loops[i].group).text, engine->step.loops[i].charge_C);
+        }
+    }
 }

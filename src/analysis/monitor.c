@@ -2,13 +2,17 @@
 
 #include "analysis/episodes.h"
 #include "analysis/outage.h"
+#include "analysis/rack_outlets.h"
+#include "engine/gpu/swings.h"
 #include "engine/pipes.h"
 #include "engine/plant/chillers.h"
-#include "engine/pod/circuit.h"
 #include "engine/power/loads.h"
 
 /* After this many time constants, where a plate started from no longer shows. */
 static const double FORGOTTEN_AFTER = 25;
+
+/* In a step that passes over them. */
+enum { SAMPLES_OF_SWINGS = 8 };
 
 /* A whole number of the slowest job's steps, so that their ripple cancels. */
 static hs_time drift_window(const hs_model *model) {
@@ -16,9 +20,10 @@ static hs_time drift_window(const hs_model *model) {
     for (size_t i = 0; i < model->job_count; i++) {
         period_s = model->jobs[i].plan.flows ? period_s : hs_max(period_s, model->jobs[i].plan.spec->step_s);
     }
-    const double least_s = model->scenario->duration_s / 50;
-    return hs_time_from(hs_min(period_s > 0 ? period_s * ceil(least_s / period_s) : least_s,
-                               model->scenario->duration_s / 10));
+    const double duration_s = hs_seconds(model->duration);
+    const double least_s = duration_s / 50;
+    return hs_time_from(
+        hs_min(period_s > 0 ? period_s * ceil(least_s / period_s) : least_s, duration_s / 10));
 }
 
 static double plate_J_K(const hs_model *model, size_t batch) {
@@ -42,19 +47,24 @@ static void begin_ripple(hs_monitor *monitor) {
         model->duration - model->duration / 5 - hs_time_from(FORGOTTEN_AFTER * slowest_s);
 }
 
+static hs_lookback rise_from(const hs_model *model, double temperature_C) {
+    return hs_lookback_at(temperature_C, model->require->rise_window_s, HS_FINE_LOOKBACK,
+                          model->require->rise_rate_K_s);
+}
+
 void hs_monitor_begin(hs_monitor *monitor) {
     const hs_engine *engine = monitor->engine;
     const hs_model *model = engine->model;
     const double air_C = engine->state.site->room.air_C;
-    *monitor->site = (hs_site_monitor){
-        .first_throttle = HS_NEVER,
-        .first_shutdown = HS_NEVER,
-        .it_power_lost = HS_NEVER,
-        .first_coarse_step = HS_NEVER,
-        .it_lowest_W = INFINITY,
-        .drift_window = drift_window(model),
-        .room = hs_limit_tracker_at(air_C),
-        .room_rise = hs_lookback_at(air_C, model->require->rise_window_s, HS_FINE_LOOKBACK)};
+    *monitor->site = (hs_site_monitor){.first_throttle = HS_NEVER,
+                                       .first_shutdown = HS_NEVER,
+                                       .it_power_lost = HS_NEVER,
+                                       .first_coarse_step = HS_NEVER,
+                                       .it_lowest_W = INFINITY,
+                                       .drift_window = drift_window(model),
+                                       .room = hs_limit_tracker_at(air_C),
+                                       .room_rise = rise_from(model, air_C),
+                                       .coldest_air_C = INFINITY};
     begin_ripple(monitor);
     for (size_t i = 0; i < model->circuit_count; i++) {
         const hs_pipes *pipes = &engine->state.circuits[i].pipes;
@@ -64,16 +74,25 @@ void hs_monitor_begin(hs_monitor *monitor) {
                                                     .supply_low_margin_K = INFINITY,
                                                     .coldest_C = INFINITY,
                                                     .flow_share_min = INFINITY,
+                                                    .rack_outlet_peak_C = -INFINITY,
                                                     .over_rack_limit_at = HS_NEVER,
+                                                    .over_gpu_limit_at = HS_NEVER,
+                                                    .over_throttle_at = HS_NEVER,
+                                                    .over_shutdown_at = HS_NEVER,
                                                     .calm_plate_C = NAN};
+        monitor->pod_rises[i] = rise_from(model, pipes->supply_side.stirred_C);
+        hs_rack_outlets_begin(monitor, i);
     }
     for (size_t i = 0; i < model->loop_count; i++) {
         const double supply_C = engine->state.loops[i].pipes.supply_side.stirred_C;
-        monitor->loops[i] = (hs_loop_monitor){
-            .supply = hs_limit_tracker_at(supply_C),
-            .rise = hs_lookback_at(supply_C, model->require->rise_window_s, HS_FINE_LOOKBACK),
-            .outage = hs_outage_begin(engine, i),
-            .coldest_C = supply_C};
+        monitor->loops[i] =
+            (hs_loop_monitor){.supply = hs_limit_tracker_at(supply_C),
+                              .rise = rise_from(model, supply_C),
+                              .flow_share_min = INFINITY,
+                              .outage = hs_outage_begin(engine, i),
+                              .coldest_C = supply_C,
+                              .charge_is_out_of_reach = hs_outage_charge_is_out_of_reach(engine, i),
+                              .hottest_C = engine->state.loops[i].pipes.return_side.stirred_C};
     }
 }
 
@@ -98,30 +117,17 @@ static void observe_plates(hs_monitor *monitor, size_t index) {
     seen->calm_plate_C = calm_C;
 }
 
-/* A rack's own return stands to the circuit's as its rise does, at its present flow. */
-static void observe_rack_limits(hs_monitor *monitor, size_t index) {
+static void observe_dies(hs_monitor *monitor, size_t index) {
     const hs_engine *engine = monitor->engine;
-    const hs_model *model = engine->model;
-    const hs_circuit *circuit = &model->circuits[index];
-    const hs_pipes_step *step = &engine->step.circuits[index].pipes;
-    const hs_circuit_state *state = &engine->state.circuits[index];
+    const hs_gpu_spec *gpu = engine->model->circuits[index].kind->gpu;
     hs_circuit_monitor *seen = &monitor->circuits[index];
-    for (size_t r = circuit->first_rack;
-         r < circuit->first_rack + circuit->rack_count && seen->over_rack_limit_at == HS_NEVER; r++) {
-        const hs_rack_kind *kind = model->racks[r].kind;
-        const hs_stretch supply =
-            hs_latest_stretch(engine, step->supply_lump.start_C, state->pipes.supply_side.stirred_C);
-        if (supply.after > kind->spec->supply_limit_C + 1e-6) {
-            seen->over_rack_limit_at = hs_stretch_crossing(&supply, kind->spec->supply_limit_C);
-        } else if (!isnan(kind->spec->return_limit_C)) {
-            const double scale = hs_rack_rise_share(engine, r);
-            const hs_stretch back =
-                hs_latest_stretch(engine, hs_between(supply.before, step->return_lump.start_C, scale),
-                                  hs_between(supply.after, state->pipes.return_side.stirred_C, scale));
-            seen->over_rack_limit_at = back.after > kind->spec->return_limit_C
-                                           ? hs_stretch_crossing(&back, kind->spec->return_limit_C)
-                                           : HS_NEVER;
-        }
+    const hs_stretch die =
+        hs_latest_stretch(engine, seen->gpu_peak_C, engine->step.circuits[index].peak_die_C);
+    if (die.after > die.before) {
+        seen->gpu_peak_C = die.after;
+        hs_note_crossing(&seen->over_gpu_limit_at, &die, engine->model->require->gpu_limit_C);
+        hs_note_crossing(&seen->over_throttle_at, &die, gpu->protection ? NAN : gpu->throttle_C);
+        hs_note_crossing(&seen->over_shutdown_at, &die, gpu->protection ? NAN : gpu->shutdown_C);
     }
 }
 
@@ -137,7 +143,7 @@ static void observe_circuit(void *context, size_t index) {
     seen->hottest_C = hs_max(seen->hottest_C, step->hottest_plate_C);
     seen->supply_peak_C = hs_max(seen->supply_peak_C, pipes->supply_side.stirred_C);
     seen->return_peak_C = hs_max(seen->return_peak_C, pipes->return_side.stirred_C);
-    seen->gpu_peak_C = hs_max(seen->gpu_peak_C, step->peak_die_C);
+
     seen->hottest_C = hs_max(seen->hottest_C, pipes->return_side.stirred_C);
     seen->coldest_C = hs_min(seen->coldest_C, step->pipes.outlet_C);
     seen->supply_low_margin_K =
@@ -157,7 +163,20 @@ static void observe_circuit(void *context, size_t index) {
     if (hs_now(engine) > monitor->site->ripple_from) {
         observe_plates(monitor, index);
     }
-    observe_rack_limits(monitor, index);
+    if (!isnan(engine->model->require->rise_rate_K_s)) {
+        const hs_stretch supply =
+            hs_latest_stretch(engine, step->pipes.supply_lump.start_C, pipes->supply_side.stirred_C);
+        hs_lookback_take(&monitor->pod_rises[index], &supply);
+    }
+    observe_dies(monitor, index);
+    hs_rack_outlets_step(monitor, index);
+}
+
+/* Past the run's end, where steps are long and this is dear, only what a requirement judges is wanted. */
+static void look_back(const hs_monitor *monitor, hs_lookback *lookback, const hs_stretch *stretch) {
+    if (stretch->from < monitor->engine->model->duration || !isnan(lookback->allowed_rise)) {
+        hs_lookback_take(lookback, stretch);
+    }
 }
 
 static void observe_loop(hs_monitor *monitor, size_t index) {
@@ -170,10 +189,12 @@ static void observe_loop(hs_monitor *monitor, size_t index) {
         hs_latest_stretch(engine, step->pipes.supply_lump.start_C, pipes->supply_side.stirred_C);
     const hs_event_kinds crossed = hs_limit_tracker_take(&seen->supply, &supply, loop->spec->limit_C);
     hs_monitor_log(monitor, seen->supply.changed_at, crossed, loop->unit);
-    hs_lookback_take(&seen->rise, &supply);
+    look_back(monitor, &seen->rise, &supply);
     hs_monitor_drift(monitor, &seen->drift, supply.before, supply.after);
     seen->coldest_C = hs_min(seen->coldest_C, step->pipes.outlet_C);
     seen->hottest_C = hs_max(seen->hottest_C, pipes->return_side.stirred_C);
+    seen->flow_share_min = hs_min(seen->flow_share_min,
+                                  hs_min(step->flow.flow_m3_s, step->flow.end_flow_m3_s) / loop->flow_m3_s);
     seen->beyond_curves = seen->beyond_curves || step->cooling.beyond_curves;
     hs_outage_step(monitor, index);
 
@@ -197,8 +218,20 @@ static void observe_room(hs_monitor *monitor) {
     const hs_event_kinds crossed =
         hs_limit_tracker_take(&seen->room, &air, engine->model->room.spec->limit_C);
     hs_monitor_log(monitor, seen->room.changed_at, crossed, engine->model->room.unit);
-    hs_lookback_take(&seen->room_rise, &air);
+    look_back(monitor, &seen->room_rise, &air);
     hs_monitor_drift(monitor, &seen->room_drift, air.before, air.after);
+}
+
+/* How far the IT power is over the step's mean, a share of the way through it. */
+static double swing_W(const hs_engine *engine, double share) {
+    double sum_W = 0;
+    for (size_t j = 0; engine->step.site->passes_swings && j < engine->model->job_count; j++) {
+        const hs_job_step *job = &engine->step.jobs[j];
+        sum_W += hs_swings_within_step(engine, j)
+                     ? hs_ratio(job->power_W, job->mean, 0) * hs_swings_excess(engine, j, share)
+                     : 0;
+    }
+    return sum_W;
 }
 
 static void observe_power(hs_monitor *monitor) {
@@ -207,15 +240,21 @@ static void observe_power(hs_monitor *monitor) {
     for (hs_end_use use = 0; use < HS_END_USES; use++) {
         seen->used_J[use] += engine->step.site->used_W[use] * engine->step.site->step_s;
     }
-    const double it_W = hs_it_power_W(engine);
-    const hs_stretch it = hs_latest_stretch(engine, it_W, it_W);
-    if (it.from == 0) {
-        seen->it_ramp = hs_lookback_at(it_W, 1, HS_COARSE_LOOKBACK);
+    const hs_time samples = engine->step.site->passes_swings ? SAMPLES_OF_SWINGS : 1;
+    const hs_time began = engine->step.site->began;
+    const hs_time length = hs_now(engine) - began;
+    for (hs_time i = 0; i < samples; i++) {
+        const double excess_W = swing_W(engine, ((double)i + 0.5) / (double)samples);
+        const double it_W = hs_it_power_W(engine) + excess_W;
+        const hs_stretch it = {began + length * i / samples, began + length * (i + 1) / samples, it_W, it_W};
+        if (it.from == 0) {
+            seen->it_ramp = hs_lookback_at(it_W, 1, HS_COARSE_LOOKBACK, NAN);
+        }
+        look_back(monitor, &seen->it_ramp, &it);
+        seen->it_lowest_W = hs_min(seen->it_lowest_W, it_W);
+        seen->it_highest_W = hs_max(seen->it_highest_W, it_W);
+        seen->facility_peak_W = hs_max(seen->facility_peak_W, hs_facility_power_W(engine) + excess_W);
     }
-    hs_lookback_take(&seen->it_ramp, &it);
-    seen->it_lowest_W = hs_min(seen->it_lowest_W, it_W);
-    seen->it_highest_W = hs_max(seen->it_highest_W, it_W);
-    seen->facility_peak_W = hs_max(seen->facility_peak_W, hs_facility_power_W(engine));
 }
 
 static void observe_entry(hs_monitor *monitor, const hs_log_entry *entry) {
@@ -232,9 +271,9 @@ static void observe_entry(hs_monitor *monitor, const hs_log_entry *entry) {
         monitor->loops[engine->model->units[entry->subject.index].owner].chiller_starts++;
         break;
     case HS_POLICY_ON:
-        for (size_t c = 0; !site->load_was_capped && c < engine->model->circuit_count; c++) {
-            site->load_was_capped = (engine->state.circuits[c].actions & (HS_CAP_POWER | HS_DRAIN)) != 0;
-        }
+        site->load_was_capped =
+            site->load_was_capped ||
+            (engine->model->rules[entry->subject.index].spec->actions & HS_SHEDS_LOAD) != 0;
         break;
     default:
         break;
@@ -253,6 +292,7 @@ void hs_monitor_step(hs_monitor *monitor) {
         monitor->site->first_coarse_step =
             hs_earlier(monitor->site->first_coarse_step, engine->step.site->began);
     }
+    monitor->site->coldest_air_C = hs_min(monitor->site->coldest_air_C, engine->step.site->air.dry_bulb_C);
     observe_power(monitor);
     hs_episodes_step(monitor);
     hs_each_circuit(engine, observe_circuit, monitor);

@@ -9,8 +9,8 @@
 #include "engine/step.h"
 
 #define HS_VIEW hs_monitor
-static const hs_array MONITOR[] = {HS_MONITOR_ARRAYS(HS_AS_ARRAY)
-                                       HS_AS_ARRAY(hs_log_entry, log.entries, LOG_ENTRY)};
+static const hs_block_array MONITOR[] = {HS_MONITOR_ARRAYS(HS_AS_ARRAY)
+                                             HS_AS_ARRAY(hs_log_entry, log.entries, LOG_ENTRY)};
 
 hs_status hs_run_create(const hs_model *model, hs_run *run, hs_error *error) {
     run->monitor = (hs_monitor){.engine = &run->engine, .log.room = hs_space_size(model, HS_PER_LOG_ENTRY)};
@@ -30,9 +30,10 @@ void hs_run_start(hs_run *run, hs_notes *faults) {
     hs_monitor_begin(&run->monitor);
 }
 
-void hs_run_copy(hs_run *run, const hs_run *original) {
-    hs_engine_restore(&run->engine, original->engine.snapshot.bytes);
-    memcpy(run->monitor.block.bytes, original->monitor.block.bytes, run->monitor.block.size);
+void hs_run_copy(hs_run *run, const hs_monitor *original) {
+    run->engine.interrupted = original->engine->interrupted;
+    hs_engine_restore(&run->engine, original->engine->snapshot.bytes);
+    memcpy(run->monitor.block.bytes, original->block.bytes, run->monitor.block.size);
 }
 
 hs_status hs_run_carry(hs_run *run, const hs_run *original, hs_error *error) {

@@ -4,6 +4,7 @@
 #include "base/numeric.h"
 #include "engine/ledger.h"
 #include "engine/step.h"
+#include "model/equipment.h"
 
 const char *hs_verdict_name(hs_verdict verdict) {
     static const char *const names[] = {"none", "pass", "fail", "inconclusive"};
@@ -50,6 +51,8 @@ static hs_pod_summary sum_up_pod(const hs_monitor *monitor, const hs_pod_kind *p
     const hs_model *model = monitor->engine->model;
     hs_pod_summary sums = {.supply_peak_C = NAN,
                            .return_peak_C = NAN,
+                           .rack_outlet_peak_C = NAN,
+                           .rise_rate_K_s = NAN,
                            .gpu_peak_C = NAN,
                            .flow_share_min = NAN,
                            .dew_point_margin_K = NAN,
@@ -64,6 +67,11 @@ static hs_pod_summary sum_up_pod(const hs_monitor *monitor, const hs_pod_kind *p
         }
         sums.supply_peak_C = fmax(sums.supply_peak_C, seen->supply_peak_C);
         sums.return_peak_C = fmax(sums.return_peak_C, seen->return_peak_C);
+        sums.rack_outlet_peak_C = fmax(sums.rack_outlet_peak_C, finite_or_nan(seen->rack_outlet_peak_C));
+        if (!isnan(model->require->rise_rate_K_s)) {
+            sums.rise_rate_K_s =
+                fmax(sums.rise_rate_K_s, monitor->pod_rises[c].rise / model->require->rise_window_s);
+        }
         sums.gpu_peak_C = fmax(sums.gpu_peak_C, finite_or_nan(seen->gpu_peak_C));
         sums.flow_share_min = fmin(sums.flow_share_min, finite_or_nan(seen->flow_share_min));
         sums.dew_point_margin_K = fmin(sums.dew_point_margin_K, finite_or_nan(seen->supply_low_margin_K));
@@ -105,6 +113,19 @@ static double tank_used_m3(const hs_model *model, const hs_loop *loop, const hs_
     return used_m3;
 }
 
+static void warn_of_frost(const hs_monitor *monitor, const hs_loop *loop, hs_summary *summary) {
+    const hs_model *model = monitor->engine->model;
+    const char *outdoors = hs_loop_outdoor_equipment(model, loop);
+    if (outdoors != NULL && monitor->site->coldest_air_C < loop->coolant.fluid.freezing_C) {
+        hs_notes_add(&summary->warnings,
+                     "%s: %s freezes at %s, and stands in %s outdoors, where the air fell to %.1f C; "
+                     "freezing is not modelled",
+                     hs_group_path(loop->group).text, loop->spec->coolant,
+                     hs_show(HS_TEMPERATURE, loop->coolant.fluid.freezing_C, HS_UNITS_SI).text, outdoors,
+                     monitor->site->coldest_air_C);
+    }
+}
+
 static hs_loop_summary sum_up_loop(const hs_monitor *monitor, size_t index, hs_summary *summary) {
     const hs_engine *engine = monitor->engine;
     const hs_loop *loop = &engine->model->loops[index];
@@ -117,35 +138,40 @@ static hs_loop_summary sum_up_loop(const hs_monitor *monitor, size_t index, hs_s
                      "loops.%s: a chiller ran outside the range of its curves, which were held at their edge",
                      loop->group->name);
     }
+    warn_of_frost(monitor, loop, summary);
     const bool lost_cooling = hs_deficit_is_notable(&outage->worst_deficit, loop);
-    return (hs_loop_summary){.is_plant = loop->is_plant,
-                             .supply_peak_C = seen->supply.peak,
-                             .limit_C = loop->spec->limit_C,
-                             .margin_K = loop->spec->limit_C - seen->supply.peak,
-                             .first_over_limit_s = hs_seconds_or_nan(seen->supply.first_over),
-                             .over_limit_s = seen->supply.over_s,
-                             .first_starved_s = hs_seconds_or_nan(outage->starved_at),
-                             .rise_rate_K_s = seen->rise.rise / engine->model->require->rise_window_s,
-                             .cooling_lost_s = lost_cooling ? hs_seconds(outage->worst_deficit.began) : NAN,
-                             .cooling_back_s =
-                                 lost_cooling ? hs_seconds_or_nan(outage->worst_deficit.ended) : NAN,
-                             .ride_through_s = NAN,
-                             .margin_s = NAN,
-                             .ready_s = lost_cooling ? hs_seconds_or_nan(outage->ready_at) : NAN,
-                             .tank_volume_m3 = loop->tank_volume_m3,
-                             .tank_charge_min = outage->charge_min,
-                             .tank_used_m3 = tank_used_m3(engine->model, loop, outage),
-                             .hand_volume_m3 = loop->hand_volume_m3,
-                             .hand_time_s = loop->hand_time_s,
-                             .chiller_starts = seen->chiller_starts,
-                             .chiller_s = seen->chiller_s,
-                             .free_cooling_s = seen->free_cooling_s,
-                             .heat_J = seen->heat_J,
-                             .chiller_energy_J = seen->chiller_J,
-                             .fan_energy_J = seen->fan_J,
-                             .pump_energy_J = seen->pump_J,
-                             .exported_J = seen->exported_J,
-                             .water_m3 = seen->water_m3};
+    const bool kept_load = monitor->site->it_power_lost == HS_NEVER;
+    return (hs_loop_summary){
+        .is_plant = loop->is_plant,
+        .supply_peak_C = seen->supply.peak,
+        .return_peak_C = seen->hottest_C,
+        .flow_share_min = finite_or_nan(seen->flow_share_min),
+        .limit_C = loop->spec->limit_C,
+        .margin_K = loop->spec->limit_C - seen->supply.peak,
+        .first_over_limit_s = hs_seconds_or_nan(seen->supply.first_over),
+        .over_limit_s = seen->supply.over_s,
+        .first_starved_s = hs_seconds_or_nan(outage->starved_at),
+        .rise_rate_K_s = seen->rise.rise / engine->model->require->rise_window_s,
+        .cooling_lost_s = lost_cooling ? hs_seconds(outage->worst_deficit.began) : NAN,
+        .cooling_back_s = lost_cooling && kept_load ? hs_seconds_or_nan(outage->worst_deficit.ended) : NAN,
+        .ride_through_s = NAN,
+        .margin_s = NAN,
+        .ready_s = lost_cooling && kept_load ? hs_seconds_or_nan(outage->ready_at) : NAN,
+        .tank_volume_m3 = loop->tank_volume_m3,
+        .tank_charge_min = outage->charge_min,
+        .tank_usable_min = outage->usable_min,
+        .tank_used_m3 = tank_used_m3(engine->model, loop, outage),
+        .hand_volume_m3 = loop->hand_volume_m3,
+        .hand_time_s = loop->hand_time_s,
+        .chiller_starts = seen->chiller_starts,
+        .chiller_s = seen->chiller_s,
+        .free_cooling_s = seen->free_cooling_s,
+        .heat_J = seen->heat_J,
+        .chiller_energy_J = seen->chiller_J,
+        .fan_energy_J = seen->fan_J,
+        .pump_energy_J = seen->pump_J,
+        .exported_J = seen->exported_J,
+        .water_m3 = seen->water_m3};
 }
 
 /* Sums of steps that should cancel leave a few ulps, which are not time lost. */
@@ -177,18 +203,11 @@ static void sum_up_site(const hs_monitor *monitor, hs_summary *summary) {
     const hs_site_state *site = engine->state.site;
     const hs_site_monitor *seen = monitor->site;
     const bool room = model->room.simulated;
+    summary->breach_ahead_s = NAN;
     summary->complete = site->now >= model->duration;
     summary->simulated_s = hs_seconds(site->now);
     summary->steps = site->steps;
     summary->coarse_steps = seen->coarse_steps;
-    if (seen->coarse_steps > 0) {
-        hs_notes_add(
-            &summary->warnings,
-            "%zu of the steps, the first at %s, missed `solver.tolerance` even at the shortest length of "
-            "1/%d s, so peaks may be off; look for a volume or a heat capacity that is too small",
-            seen->coarse_steps, hs_show(HS_DURATION, hs_seconds(seen->first_coarse_step), HS_UNITS_SI).text,
-            (int)(HS_SECOND / HS_SHORTEST_STEP));
-    }
     summary->energy_residual = hs_ledger_residual(engine);
     summary->gpus = (double)model->physical[HS_OF_GPU];
     summary->gpu_peak_C = NAN;
@@ -210,9 +229,20 @@ static void sum_up_site(const hs_monitor *monitor, hs_summary *summary) {
     for (size_t i = 0;
          hs_earlier(seen->first_throttle, seen->first_shutdown) != HS_NEVER && i < model->gpu_classes.count;
          i++) {
-        const hs_episode history = hs_gpu_class_history(&monitor->gpu_classes[i], 0);
+        const hs_episode history = hs_gpu_class_history(monitor, i, 0);
         summary->gpus_throttled += history.throttled ? hs_gpu_class_gpus(model, i) : 0;
         summary->gpus_shut_down += history.worst == HS_GPU_OFF ? hs_gpu_class_gpus(model, i) : 0;
+    }
+}
+
+static void warn_of_coarse_steps(const hs_site_monitor *seen, hs_summary *summary) {
+    if (seen->coarse_steps > 0) {
+        hs_notes_add(
+            &summary->warnings,
+            "%zu of the steps, the first at %s, missed `solver.tolerance` even at the shortest length of "
+            "1/%d s, so peaks may be off; look for a volume or a heat capacity that is too small",
+            seen->coarse_steps, hs_show(HS_DURATION, hs_seconds(seen->first_coarse_step), HS_UNITS_SI).text,
+            (int)(HS_SECOND / HS_SHORTEST_STEP));
     }
 }
 
@@ -243,5 +273,6 @@ hs_status hs_summarise_figures(const hs_monitor *monitor, hs_summary *summary, h
         }
         whole = (summary->jobs[i].name = hs_arena_text(arena, model->jobs[i].group->name)) != NULL;
     }
+    warn_of_coarse_steps(monitor->site, summary); /* last, since a sweep shows only the first warning */
     return whole ? HS_OK : HS_OUT_OF_MEMORY(error);
 }

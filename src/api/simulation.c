@@ -3,13 +3,13 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "analysis/design_faults.h"
+#include "analysis/requirements.h"
 #include "analysis/run.h"
 #include "analysis/summarise.h"
 #include "analysis/timeline.h"
+#include "api/margins.h"
 #include "base/c_locale.h"
-#include "engine/signals.h"
-#include "io/json/json.h"
-#include "io/json/summary.h"
 #include "model/places.h"
 
 /* What a simulation and its forks share. */
@@ -25,6 +25,7 @@ struct hs_simulation {
     hs_run *run;
     hs_log log;
     hs_recorder *recorder;
+    hs_run_control control;
 };
 
 static void release(blueprint *plan) {
@@ -105,6 +106,7 @@ hs_status hs_simulation_create(const hs_scenario *scenario, hs_simulation **simu
     const hs_status status = made != NULL ? build(scenario, NULL, 0, made, error) : HS_OUT_OF_MEMORY(error);
     if (status == HS_OK) {
         hs_run_start(made->run, &made->plan->design_faults);
+        hs_design_doubts_find(&made->run->monitor, &made->plan->model->warnings);
     }
     return hand_over(status, made, simulation);
 }
@@ -113,7 +115,7 @@ static hs_status copy_into(hs_simulation *fork, const hs_simulation *original, h
     atomic_fetch_add(&original->plan->users, 1);
     fork->plan = original->plan;
     HS_TRY(add_run(fork, original->run->engine.threads, error));
-    hs_run_copy(fork->run, original->run);
+    hs_run_copy(fork->run, &original->run->monitor);
     return hs_log_copy(&fork->log, &original->log, error);
 }
 
@@ -150,7 +152,8 @@ static hs_status step_until(hs_simulation *simulation, hs_time until, hs_error *
     hs_run *run = simulation->run;
     HS_TRY(hs_run_step(run, until, error));
     HS_TRY(hs_log_append(&simulation->log, run->monitor.log.entries, run->monitor.log.count, error));
-    return simulation->recorder != NULL ? hs_recorder_step(simulation->recorder, &run->engine, error) : HS_OK;
+    return simulation->recorder != NULL ? hs_recorder_step(simulation->recorder, &run->monitor, error)
+                                        : HS_OK;
 }
 
 hs_status hs_simulation_step(hs_simulation *simulation, hs_error *error) {
@@ -174,6 +177,15 @@ void hs_simulation_use_threads(hs_simulation *simulation, size_t threads) {
     hs_engine_use_threads(&simulation->run->engine, threads);
 }
 
+void hs_simulation_heed(hs_simulation *simulation, const hs_run_control *control) {
+    simulation->control = *control;
+    simulation->run->engine.interrupted = control->interrupted;
+}
+
+size_t hs_simulation_threads(const hs_simulation *simulation) {
+    return simulation->run->engine.threads;
+}
+
 double hs_simulation_time_s(const hs_simulation *simulation) {
     return hs_seconds(hs_now(&simulation->run->engine));
 }
@@ -194,19 +206,19 @@ hs_status hs_simulation_record(hs_simulation *simulation, const hs_recording *re
     if (simulation->recorder != NULL || hs_now(&simulation->run->engine) > 0) {
         return HS_REFUSE(error, "recording starts once, before the first step");
     }
-    return hs_recorder_create(&simulation->run->engine, recording, &simulation->recorder, error);
+    return hs_recorder_create(&simulation->run->monitor, recording, &simulation->recorder, error);
 }
 
-static double read_now(const void *engine, hs_signal_id signal, size_t class_index) {
-    return hs_engine_read(engine, signal, class_index, 1);
+static double read_now(const void *monitor, hs_signal_id signal, size_t class_index) {
+    return hs_monitor_read(monitor, signal, class_index, 1);
 }
 
 double hs_simulation_value(const hs_simulation *simulation, hs_signal_id signal, size_t index) {
     const hs_model *model = simulation->plan->model;
     const hs_owner owner = hs_signals[signal].owner;
     return owner == HS_OF_POD
-               ? hs_pod_combine(model, signal, index, read_now, &simulation->run->engine)
-               : read_now(&simulation->run->engine, signal, hs_place_class(model, owner, index));
+               ? hs_pod_combine(model, signal, index, read_now, &simulation->run->monitor)
+               : read_now(&simulation->run->monitor, signal, hs_place_class(model, owner, index));
 }
 
 hs_status hs_simulation_signal_count(const hs_simulation *simulation, const char *signal, size_t *count,
@@ -234,63 +246,11 @@ void hs_simulation_design_faults(const hs_simulation *simulation, hs_notes *faul
 }
 
 bool hs_simulation_has_failed(const hs_simulation *simulation) {
-    return hs_requirements_broken(&simulation->run->monitor, NULL);
+    return hs_requirements_breach(&simulation->run->monitor, NULL) != HS_NEVER;
 }
 
-static hs_status compile_without_scatter(const hs_scenario *original, hs_scenario **scenario,
-                                         hs_model **model, hs_error *error) {
-    HS_TRY(hs_scenario_copy(original, scenario, error));
-    HS_EACH_CHILD (pod, (*scenario)->spec->root, "pods") {
-        static const char *const scattered[] = {"gpu", "plate"};
-        for (size_t i = 0; i < HS_COUNT_OF(scattered); i++) {
-            hs_group *group = hs_group_child(pod, scattered[i]);
-            if (group != NULL) {
-                const hs_setting scatter = {group, hs_section_parameter(group->section, "scatter")};
-                HS_TRY(hs_setting_set_number(scatter, 0, group->origin, error));
-            }
-        }
-    }
-    return hs_scenario_compile(*scenario, model, error);
-}
-
-/* Whether each kind of pod draws what it would without scatter. A few GPUs may have a loop to themselves. */
-static bool scatter_cancels(const hs_model *model) {
-    const double tolerance = 1e-3;
-    for (size_t kind = 0; kind < model->pod_kind_count; kind++) {
-        double gpus = 0;
-        double excess = 0;
-        for (size_t i = 0; i < model->gpu_classes.count; i++) {
-            const hs_rack_class *rack = &model->racks[model->batches[model->gpu_classes.batch[i]].rack];
-            if (model->circuits[rack->circuit].kind == &model->pod_kinds[kind]) {
-                gpus += model->gpu_classes.members[i];
-                excess += model->gpu_classes.members[i] * (model->gpu_classes.power_scale[i] - 1);
-            }
-        }
-        if (fabs(excess) > tolerance * gpus) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* The search runs the outage some twenty times over. Among thousands of GPUs that all run freely, leaving out
-   the scatter lets symmetry make those runs cheap. */
-static hs_status find_margins(const hs_simulation *simulation, hs_summary *summary, hs_error *error) {
-    enum { MANY_CLASSES = 4096 };
-    const hs_engine *engine = &simulation->run->engine;
-    const hs_monitor *monitor = &simulation->run->monitor;
-    if (engine->model->gpu_classes.count <= MANY_CLASSES ||
-        hs_earlier(monitor->site->first_throttle, monitor->site->first_shutdown) != HS_NEVER ||
-        !scatter_cancels(engine->model)) {
-        return hs_summarise_margins(monitor, engine->model, summary, error);
-    }
-    blueprint smooth = {0};
-    hs_status status =
-        compile_without_scatter(simulation->plan->scenario, &smooth.scenario, &smooth.model, error);
-    status = status == HS_OK ? hs_summarise_margins(monitor, smooth.model, summary, error) : status;
-    hs_model_free(smooth.model);
-    hs_scenario_free(smooth.scenario);
-    return status;
+bool hs_simulation_can_spare_scatter(const hs_simulation *simulation) {
+    return hs_can_spare_scatter(simulation->plan->model, &simulation->run->monitor);
 }
 
 static hs_status fill_summary(const hs_simulation *simulation, hs_summary_depth depth, hs_summary *summary,
@@ -304,9 +264,10 @@ static hs_status fill_summary(const hs_simulation *simulation, hs_summary_depth 
         HS_TRY(hs_summarise_timeline(engine->model, &simulation->log, summary, error));
         HS_TRY(hs_summarise_gpus(monitor, summary, error));
     }
-    HS_TRY(depth == HS_SUMMARY_FULL && summary->complete ? find_margins(simulation, summary, error) : HS_OK);
-    hs_summarise_verdict(monitor, summary);
-    return HS_OK;
+    HS_TRY(depth == HS_SUMMARY_FULL && summary->complete
+               ? hs_margins_find(simulation->plan->scenario, monitor, &simulation->control, summary, error)
+               : HS_OK);
+    return hs_summarise_verdict(monitor, summary, error);
 }
 
 hs_status hs_simulation_summarise(const hs_simulation *simulation, hs_summary_depth depth,
@@ -317,16 +278,4 @@ hs_status hs_simulation_summarise(const hs_simulation *simulation, hs_summary_de
         hs_summary_free(summary);
     }
     return status;
-}
-
-hs_status hs_simulation_summary_json(const hs_simulation *simulation, char **json, hs_error *error) {
-    HS_USE_C_LOCALE();
-    *json = NULL;
-    hs_summary summary;
-    HS_TRY(hs_simulation_summarise(simulation, HS_SUMMARY_FULL, &summary, error));
-    json_t *document = hs_summary_json(&summary);
-    *json = document != NULL ? hs_json_write(document, JSON_INDENT(2)) : NULL;
-    json_decref(document);
-    hs_summary_free(&summary);
-    return *json != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
 }

@@ -2,14 +2,23 @@
 #ifndef HS_API_SIMULATION_H
 #define HS_API_SIMULATION_H
 
+#include <stdatomic.h>
+
 #include "analysis/recorder.h"
 #include "analysis/summary.h"
 #include "api/scenario.h"
+#include "base/run_control.h"
 
 const hs_model *hs_simulation_model(const hs_simulation *simulation);
 
 /* The scenario as it was given, with any injected events. */
 const hs_scenario *hs_simulation_scenario(const hs_simulation *simulation);
+
+size_t hs_simulation_threads(const hs_simulation *simulation);
+
+/* The further runs behind a summary show their progress. Once interrupted they stop, and it goes without what
+ * they would have found. */
+void hs_simulation_heed(hs_simulation *simulation, const hs_run_control *control);
 
 /* Before the first step. Writes the first row at once, and the others as the steps pass them. A simulation
    that is being recorded takes no injected events. */
@@ -25,6 +34,9 @@ void hs_simulation_design_faults(const hs_simulation *simulation, hs_notes *faul
 
 /* Whether a requirement has been broken already, so that a study may stop the run. */
 bool hs_simulation_has_failed(const hs_simulation *simulation);
+
+/* See hs_can_spare_scatter. */
+bool hs_simulation_can_spare_scatter(const hs_simulation *simulation);
 
 typedef enum {
     HS_SUMMARY_BRIEF, /* no events, episodes, faults or outliers, and no margins in seconds */

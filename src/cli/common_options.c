@@ -125,3 +125,8 @@ const hs_option hs_option_channels = {
     .least = 1,
     .most = HS_MOST_TRACE_CHANNELS,
     .help = "The rows that make up one reading, where no column says whose each is"};
+
+const hs_option hs_option_quick = {
+    .name = "--quick",
+    .takes = HS_TAKES_NOTHING,
+    .help = "Skip the further runs that find margins in seconds and try typical values"};

@@ -9,27 +9,37 @@
 #define AS_STEP(type, name, space) HS_AS_ARRAY(type, step.name, space)
 #define RESPONSES(slot)                                                                                      \
     HS_AS_ARRAY(double, work.responses[slot].plate.from_power_K_W, GPU_CLASS)                                \
+    HS_AS_ARRAY(double, work.inlet_slopes[slot], GPU_CLASS)                                                  \
     HS_AS_ARRAY(double, work.responses[slot].plate.from_plate, LAGGING_CLASS)                                \
     HS_AS_ARRAY(double, work.responses[slot].plate.from_die, LAGGING_CLASS)                                  \
     HS_AS_ARRAY(double, work.responses[slot].die.from_power_K_W, LAGGING_CLASS)                              \
     HS_AS_ARRAY(double, work.responses[slot].die.from_plate, LAGGING_CLASS)                                  \
     HS_AS_ARRAY(double, work.responses[slot].die.from_die, LAGGING_CLASS)
 
-static const hs_array SNAPSHOT[] = {HS_STATE_ARRAYS(AS_STATE) HS_STEP_ARRAYS(AS_STEP)};
+static const hs_block_array SNAPSHOT[] = {HS_STATE_ARRAYS(AS_STATE) HS_STEP_ARRAYS(AS_STEP)};
 
 // clang-format off
-static const hs_array WORK[] = {
+static const hs_block_array WORK[] = {
     HS_AS_ARRAY(hs_batch_cache, work.batches, BATCH)
     HS_AS_ARRAY(double, work.conductance_W_K, GPU_CLASS)
+    HS_AS_ARRAY(double, work.rise_K_W, GPU_CLASS)
+    HS_AS_ARRAY(double, work.inlet_C, GPU_CLASS)
+    HS_AS_ARRAY(double, work.outlet_C, GPU_CLASS)
     RESPONSES(0) RESPONSES(1) RESPONSES(2) RESPONSES(3)
     HS_AS_ARRAY(hs_log_entry, work.log.entries, LOG_ENTRY)
 };
 // clang-format on
 _Static_assert(HS_CACHED_STEPS == 4, "each cached step has its RESPONSES");
 
+hs_fidelity hs_fidelity_of(const hs_model *model) {
+    return (hs_fidelity){model->solver->tolerance_K, hs_time_from(model->solver->max_step_s),
+                         model->solver->average_swings, model->solver->average_swings};
+}
+
 hs_status hs_engine_create(const hs_model *model, hs_engine *engine, hs_error *error) {
-    *engine = (hs_engine){
-        .model = model, .work.log.room = hs_space_size(model, HS_PER_LOG_ENTRY), .what_if.loop = HS_NONE};
+    *engine = (hs_engine){.model = model,
+                          .work.log.room = hs_space_size(model, HS_PER_LOG_ENTRY),
+                          .fidelity = hs_fidelity_of(model)};
     HS_TRY(hs_block_create(model, SNAPSHOT, HS_COUNT_OF(SNAPSHOT), engine, &engine->snapshot, error));
     return hs_block_create(model, WORK, HS_COUNT_OF(WORK), engine, &engine->work_block, error);
 }

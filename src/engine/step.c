@@ -4,6 +4,7 @@
 #include "engine/events.h"
 #include "engine/gpu/gpus.h"
 #include "engine/gpu/jobs.h"
+#include "engine/gpu/swings.h"
 #include "engine/inputs.h"
 #include "engine/ledger.h"
 #include "engine/pipes.h"
@@ -21,9 +22,24 @@ static const double PLATE_ALLOWANCE = 20;
 static const double INLET_ALLOWANCE = 4;
 static const double REJECT_ABOVE = 1.5;
 
+/* A random crash would be a further event, and so would the rows of a trace that have yet to be played. */
+static hs_time end_inputs_of_jobs(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    for (size_t j = 0; hs_now(engine) == model->inputs_end && j < model->job_count; j++) {
+        hs_job *job = &engine->state.jobs[j];
+        const hs_trace *trace = model->jobs[j].trace;
+        job->crash_after_s = INFINITY;
+        if (trace != NULL && job->running_s > 0 && job->running_s < hs_trace_length_s(trace)) {
+            job->replay_until_s = hs_max(hs_job_trace_position_s(engine, j), 1);
+        }
+    }
+    return hs_now(engine) < model->inputs_end ? model->inputs_end : HS_NEVER;
+}
+
 hs_time hs_step_control(hs_engine *engine) {
     const hs_model *model = engine->model;
-    hs_time next = engine->settling ? HS_NEVER : hs_events_apply(engine);
+    hs_time next =
+        engine->settling ? HS_NEVER : hs_earlier(end_inputs_of_jobs(engine), hs_events_apply(engine));
     hs_inputs_read(engine, hs_now(engine));
     next = hs_earlier(next, hs_inputs_next_change(engine));
     next = hs_earlier(next, hs_power_control(engine));
@@ -56,6 +72,7 @@ void hs_step_try(hs_engine *engine, double step_s) {
     for (size_t i = 0; i < model->loop_count; i++) {
         hs_loop_flow(engine, i);
     }
+    hs_jobs_try(engine);
     hs_each_circuit(engine, try_circuit, engine);
     hs_loads_gather(engine);
     for (size_t i = 0; i < model->loop_count; i++) {
@@ -73,7 +90,7 @@ static double error_ratio(const hs_engine *engine) {
         model->room.simulated ? fabs(step->site->room.end_C - engine->state.site->room.air_C) : 0;
     for (size_t i = 0; i < model->circuit_count; i++) {
         const double outlet_K = hs_circuit_outlet_change_K(engine, i) / INLET_ALLOWANCE;
-        change_K = hs_max(change_K, hs_min(outlet_K, model->solver->tolerance_K * step->site->step_s));
+        change_K = hs_max(change_K, hs_min(outlet_K, engine->fidelity.tolerance_K * step->site->step_s));
         change_K = hs_max(change_K, hs_pipes_change_K(&step->circuits[i].pipes));
         change_K = hs_max(change_K, step->circuits[i].plate_change_K / PLATE_ALLOWANCE);
     }
@@ -81,18 +98,18 @@ static double error_ratio(const hs_engine *engine) {
         const double inlet_K =
             fabs(step->loops[i].pipes.inlet_C - engine->state.loops[i].pipes.inlet_C) / INLET_ALLOWANCE;
         change_K = hs_max(change_K, hs_pipes_change_K(&step->loops[i].pipes));
-        change_K = hs_max(change_K, hs_min(inlet_K, model->solver->tolerance_K * step->site->step_s));
+        change_K = hs_max(change_K, hs_min(inlet_K, engine->fidelity.tolerance_K * step->site->step_s));
         change_K = hs_max(change_K, hs_stages_change_K(engine, i));
         if (!step->loops[i].converged) {
             return 4 * REJECT_ABOVE;
         }
     }
-    return change_K / model->solver->tolerance_K;
+    return change_K / engine->fidelity.tolerance_K;
 }
 
 /* Step lengths come from a ladder of powers of two, so that cached coefficients are used again. */
 static hs_time rung_under(double step_s) {
-    return step_s > hs_seconds(HS_SHORTEST_STEP) ? hs_time_from(ldexp(1, ilogb(hs_min(step_s, 1e6))))
+    return step_s > hs_seconds(HS_SHORTEST_STEP) ? hs_time_from(ldexp(1, ilogb(hs_min(step_s, 1e9))))
                                                  : HS_SHORTEST_STEP;
 }
 
@@ -104,10 +121,15 @@ static hs_time step_towards(hs_time distance, hs_time longest) {
 
 static hs_time find_step(hs_engine *engine, hs_time landing) {
     hs_site_state *site = engine->state.site;
-    const hs_time longest = hs_time_from(engine->model->solver->max_step_s);
+    const hs_time longest = engine->fidelity.max_step;
     for (;;) {
         const hs_time step = step_towards(landing - site->now, hs_earlier(site->proposed_step, longest));
         hs_step_try(engine, hs_seconds(step));
+        const hs_time missed = hs_swings_missed(engine);
+        if (missed != HS_NEVER) {
+            landing = missed;
+            continue;
+        }
         const double ratio = error_ratio(engine);
         const hs_time fitting = rung_under(hs_seconds(step) * hs_ratio(1.1, ratio, INFINITY));
         if (ratio <= REJECT_ABOVE || step <= HS_SHORTEST_STEP || isnan(ratio)) {
@@ -149,7 +171,7 @@ hs_status hs_engine_step(hs_engine *engine, hs_time until, hs_error *error) {
     hs_ledger_commit(engine);
 
     if (site->now == engine->model->duration) {
-        (void)hs_jobs_control(engine); /* a training step that ends with the run is done */
+        hs_jobs_update(engine); /* a training step that ends with the run is done */
     }
     if (!isfinite(site->ledger.in_J + site->ledger.out_J)) {
         return HS_FAIL(error, "the solution is no longer finite at %g s", hs_seconds(site->now));

@@ -31,7 +31,8 @@ static hs_status read_top_level(hs_compiler *compiler) {
     model->require = hs_child_values(root, "require");
     model->output = hs_child_values(root, "output");
     model->solver = hs_child_values(root, "solver");
-    model->duration = hs_time_from(model->scenario->duration_s);
+    model->inputs_end = hs_time_from(model->scenario->duration_s);
+    model->duration = model->inputs_end + hs_time_from(model->scenario->lengthened_by_s);
     model->pod_kind_count = hs_group_count(root, "pods");
     model->loop_count = hs_group_count(root, "loops") + hs_group_count(root, "plants");
     model->job_count = hs_group_count(root, "jobs");
@@ -77,9 +78,10 @@ static hs_status check_something_is_judged(hs_compiler *compiler, const hs_group
     hs_model *model = compiler->model;
     const hs_require_spec *require = model->require;
     const bool of_gpus = require->no_throttle || !isnan(require->gpu_limit_C);
-    const bool of_loops = require->supply_limit || !isnan(require->rise_rate_K_s);
+    const bool of_loops = require->supply_limit || !isnan(require->ready_within_s);
     const bool judged = (of_gpus && model->physical[HS_OF_GPU] > 0) || (of_loops && model->loop_count > 0) ||
-                        require->no_shutdown || require->room_limit || require->rack_limits;
+                        require->no_shutdown || !isnan(require->rise_rate_K_s) || require->room_limit ||
+                        require->rack_limits;
     if ((of_gpus || of_loops) && !judged) {
         return HS_REFUSE_AT(compiler->error, group, NULL,
                             "nothing could fail, because the scenario has no %s", of_gpus ? "GPUs" : "loops");
@@ -123,10 +125,10 @@ static hs_status check_requirements(hs_compiler *compiler) {
 hs_status hs_model_compile(const hs_spec *spec, const hs_file_source *files, hs_model **model,
                            hs_error *error) {
     static hs_status (*const stages[])(hs_compiler *) = {
-        read_top_level,     imply_groups,         list_inputs,       hs_compile_site,
-        hs_compile_racks,   hs_compile_loads,     hs_compile_loops,  hs_compile_plant_units,
-        hs_compile_cdus,    hs_compile_jobs,      hs_compile_events, hs_compile_rules,
-        hs_compile_classes, hs_compile_pod_units, check_requirements};
+        read_top_level,   imply_groups,       list_inputs,          hs_compile_site,
+        hs_compile_racks, hs_compile_loads,   hs_compile_loops,     hs_compile_plant_units,
+        hs_compile_cdus,  hs_compile_jobs,    hs_compile_events,    hs_compile_rules,
+        hs_compile_caps,  hs_compile_classes, hs_compile_pod_units, check_requirements};
     hs_compiler compiler = {.model = calloc(1, sizeof(hs_model)), .files = files, .error = error};
     if (compiler.model == NULL || (compiler.model->spec = hs_spec_copy(spec)) == NULL) {
         free(compiler.model);

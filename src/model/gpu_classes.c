@@ -72,14 +72,14 @@ static void open_batch(const rack_layout *layout, const candidate *first) {
     *batch = (hs_batch){.rack = (size_t)(layout->rack - model->racks),
                         .first_class = model->gpu_classes.count,
                         .jobs = jobs_of(layout, first->gpu),
-                        .in_parallel = layout->rack->kind->spec->plates_in_series == 1,
+                        .in_series = layout->rack->kind->spec->plates_in_series > 1,
                         .follows = first->stage > 0};
     hs_rack_locate(&layout->place, first->gpu, batch->place);
-    /* A trace's channel and an averaged load's ripple belong to the batch itself. */
+    /* A trace's channel belongs to the batch itself. */
     const hs_rack_class *before = batch > model->batches ? &model->racks[batch[-1].rack] : NULL;
     batch->asks_as_before = before != NULL && before->circuit == layout->rack->circuit &&
                             before->kind == layout->rack->kind && batch[-1].jobs == batch->jobs &&
-                            first->demand_signature == batch->jobs && !model->solver->average_swings;
+                            first->demand_signature == batch->jobs;
 }
 
 static void add_class(const rack_layout *layout, const candidate *gpu_class) {
@@ -107,8 +107,10 @@ static void add_class(const rack_layout *layout, const candidate *gpu_class) {
     classes->upstream[i] =
         gpu_class->stage > 0 ? layout->rack->gpu_class_of[gpu_class->gpu - 1] : (uint32_t)i;
     layout->rack->gpu_class_of[gpu_class->gpu] = (uint32_t)i;
-    model->batches[model->batch_count - 1].class_count++;
-    model->batches[model->batch_count - 1].gpus += classes->members[i];
+    hs_batch *batch = &model->batches[model->batch_count - 1];
+    batch->class_count++;
+    batch->gpus += classes->members[i];
+    batch->most_power_scale = hs_max(batch->most_power_scale, classes->power_scale[i]);
 }
 
 static hs_status lay_out_rack(const rack_layout *layout, candidate *candidates) {

@@ -14,7 +14,7 @@
 #include "model/target.h"
 #include "physics/exchanger.h"
 #include "physics/fluid.h"
-#include "physics/plate.h"
+#include "physics/gpu.h"
 #include "physics/pump.h"
 #include "schema/chiller.h"
 #include "schema/event.h"
@@ -26,6 +26,7 @@
 #include "workload/job.h"
 
 #define HS_NONE SIZE_MAX
+#define HS_PRIMARY_PUMP_EFFICIENCY 0.75
 #define HS_ROOM_AIR_J_M3_K 1180.0 /* near 27 C */
 
 /* A setting that may change during a run: an index into the values that State keeps. */
@@ -113,6 +114,7 @@ typedef struct {
     const hs_valve_spec *valve;
     hs_exchanger exchanger;
     hs_pump_set pumps;
+    double design_rise_Pa; /* of its pumps */
     double filter_Pa_s_m3;
     hs_input filter_loading;
     hs_input valve_opening;
@@ -125,6 +127,7 @@ typedef struct {
     const hs_plate_spec *plate;
     const hs_sensor_spec *sensor;
     const hs_workload_control_spec *workload; /* NULL under any other flow control */
+    hs_firmware firmware;
     hs_plate_stack stack;
     hs_coolant coolant;
     hs_pipe_design pipe;
@@ -216,6 +219,7 @@ typedef struct {
     double count; /* in one rack */
     size_t member;
     size_t rack;
+    uint64_t cohort; /* alike for nodes with the same events and jobs, whatever their scatter and place */
 } hs_node_class;
 
 /* A batch is those GPU classes of a rack that are asked for the same power at all times, and stand at the
@@ -225,10 +229,11 @@ typedef struct {
     size_t first_class;
     size_t class_count;
     double gpus; /* in one rack */
+    double most_power_scale;
     uint64_t jobs;
     size_t place[HS_TRACE_MEAN]; /* physical GPU, node, rack and pod of one member, which pick a trace's
                                     channel */
-    bool in_parallel;            /* its nodes have no plates in series */
+    bool in_series;              /* its nodes have plates in series */
     bool asks_as_before;         /* its demand is always that of the batch before it */
     bool follows;                /* other plates */
 } hs_batch;
@@ -354,7 +359,7 @@ typedef struct {
     hs_job_plan plan;
     size_t target_count;
     hs_target *targets;
-    const hs_gpu_spec *gpu; /* of its first pod */
+    const hs_firmware *firmware; /* of its first pod */
     double gpus;
     uint64_t rivals; /* a bit for each job that wants some of the same GPUs */
     const hs_trace *trace;
@@ -399,6 +404,7 @@ typedef struct hs_model {
     const hs_output_spec *output;
     const hs_solver_spec *solver;
     hs_time duration;
+    hs_time inputs_end; /* from then on no event begins, and weather and data files stay as they were */
 
     hs_site site;
     hs_electrical electrical;
@@ -423,6 +429,7 @@ typedef struct hs_model {
     hs_rack_class *racks;
     size_t node_count;
     hs_node_class *nodes;
+    size_t cohort_count; /* or more, in all the rack classes */
     size_t batch_count;
     hs_batch *batches;
     hs_gpu_classes gpu_classes;

@@ -32,6 +32,11 @@
 #define DERIVED_AS(how) .automatic = (how), .basis = HS_DERIVED
 #define ASSUMED_AS(how) .automatic = (how), .basis = HS_ASSUMED
 #define SIZED_AS(how) .automatic = (how), .basis = HS_DERIVED, .size = true
+/* A default that no real plant reaches. A pass is tried again with the typical value. */
+#define TYPICALLY(value, basis) .typical = (value), .typical_basis = HS_##basis
+#define BEST_CASE(value, typical, basis) ASSUMED(value), TYPICALLY(typical, basis)
+#define OF(key) .typical_of = (key)
+
 #define UNSET .basis = HS_NEUTRAL
 #define REQUIRED .required = true, .basis = HS_NEUTRAL
 #define LIVE .live = true
@@ -43,7 +48,7 @@
 #define LONGEST_RUN_S (HS_MOST_DAYS * 86400.0)
 
 #define FEED(field, value)                                                                                   \
-    { CHOICE("feed", field, hs_feed_names), NEUTRAL(value), .help = "The supply that it runs on." }
+    { CHOICE("feed", field, hs_feed_names), ASSUMED(value), .help = "The supply that it runs on." }
 
 #define PRESET                                                                                               \
     { TEXT("preset", preset), UNSET, .help = "A preset that fills in whatever is not given here." }

@@ -1,5 +1,7 @@
 #include "support/random_facility.h"
 
+#include <stdlib.h>
+
 #include "base/random.h"
 #include "support/draft.h"
 
@@ -198,7 +200,7 @@ static int write_racks(facility *site, int index, const char *pods, const char *
         "<? resistance = '<0|<0.003~0.03>> K/W';><? heat_capacity = '<2~200> J/K';><?<| protection = false;>>"
         "<?< throttle = '<60~95> C';| throttle = '70 C'; slowdown = '<71~80> C'; shutdown = '<81~110> C';"
         " recover = '<30~69> C';| preset = '<h100|gb200>';>><? reboot = " DELAY ";><? min_power = " SHARE
-        ";><? clock_exponent = <1~4>;>"
+        ";><?< clock_exponent = <1~4>;| clock_curve = ((<0.1~0.4>, <0.05~0.5>), (<0.5~0.9>, <0.5~1>));>>"
         "<? leakage = '<0~1> %%/K';><? leakage_from = '<40~80> C';><?<| scatter = <0~0.2>;>> };"
         "\n   plate = {<? heat_capacity = '<50~3000> J/K';><?<| scatter = <0~0.2>;>> };"
         "\n   sensor = {<? lag = " DELAY ";><? noise = '<0~1> K';><? flow_noise = <0~0.1>;> };");
@@ -499,4 +501,14 @@ char *random_facility(uint64_t seed) {
                   : "");
     write_events(&site);
     return out->text.data;
+}
+
+static unsigned long from_environment(const char *name, unsigned long otherwise) {
+    const char *value = getenv(name);
+    return value != NULL ? strtoul(value, NULL, 10) : otherwise;
+}
+
+seed_range random_seeds(unsigned long usual_count) {
+    const unsigned long first = from_environment("HEATSOAK_FIRST_SEED", 0);
+    return (seed_range){first, first + from_environment("HEATSOAK_FACILITIES", usual_count)};
 }

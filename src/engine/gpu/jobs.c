@@ -1,10 +1,14 @@
 #include "engine/gpu/jobs.h"
 
 #include "base/numeric.h"
+#include "engine/gpu/swings.h"
 
 /* A step ends where a trace moves by more than this share of full power; smaller changes are averaged. */
 static const double TRACE_CHANGE = 0.03;
 static const hs_time SHORTEST_TRACE_STEP = HS_SECOND / 20;
+
+/* A trace starts steady at the mean of this much of it: some swings, but no later change of load. */
+static const double OPENING_S = 30;
 
 static bool has_job(uint64_t jobs, size_t job) {
     return (jobs >> job & 1U) != 0;
@@ -17,6 +21,7 @@ typedef struct {
     uint64_t drained;
     uint64_t paused;
     uint64_t held;
+    uint64_t troubled; /* its GPUs do not all run freely, or have dies that lag */
     double catch_up_s[HS_MOST_JOBS];
 } job_survey;
 
@@ -35,7 +40,8 @@ static void survey_batches(const hs_engine *engine, const hs_circuit *circuit, j
 
 static void survey(const hs_engine *engine, job_survey *found) {
     const hs_model *model = engine->model;
-    found->holding = found->short_of_gpus = found->drained = found->paused = found->held = 0;
+    found->holding = found->short_of_gpus = found->drained = found->paused = found->held = found->troubled =
+        0;
     for (size_t j = 0; j < model->job_count; j++) {
         found->holding |= (uint64_t)hs_job_holds_gpus(&engine->state.jobs[j]) << j;
         found->catch_up_s[j] = 0;
@@ -45,6 +51,10 @@ static void survey(const hs_engine *engine, job_survey *found) {
         found->drained |= actions & HS_DRAIN ? model->circuits[c].jobs : 0;
         found->paused |= actions & HS_PAUSE_ADMISSION ? model->circuits[c].jobs : 0;
         found->held |= actions & HS_HOLD_NEW_JOBS ? model->circuits[c].jobs : 0;
+        found->troubled |=
+            engine->state.circuits[c].slow_path || actions != 0 || model->circuits[c].kind->stack.die_J_K > 0
+                ? model->circuits[c].jobs
+                : 0;
         if (engine->state.circuits[c].slow_path) {
             survey_batches(engine, &model->circuits[c], found);
         }
@@ -66,7 +76,8 @@ static bool must_wait(const hs_engine *engine, size_t index, uint64_t holding) {
 /* An averaged job has no phases in which to wait for a pod that a policy caps, so all of it takes the cap. */
 static double policy_cap(const hs_engine *engine, size_t index) {
     const hs_job_design *job = &engine->model->jobs[index];
-    const bool averaged = job->plan.flows && job->trace == NULL && job->plan.spec->kind == HS_TRAINING;
+    const bool averaged =
+        engine->fidelity.averaged && job->trace == NULL && job->plan.spec->kind == HS_TRAINING;
     double cap = INFINITY;
     for (size_t c = 0; averaged && c < engine->model->circuit_count; c++) {
         cap = has_job(engine->model->circuits[c].jobs, index) ? hs_min(cap, engine->state.circuits[c].cap)
@@ -82,26 +93,38 @@ static void read_levels(hs_engine *engine, size_t index) {
     const double load = hs_input_value(engine, job->load);
     const double cap = fmin(hs_input_value(engine, job->power_cap), policy_cap(engine, index));
     const double computing = job->trace == NULL ? hs_min(cap, load) : load;
-    step->clock = hs_gpu_clock(job->gpu, job->gpu->idle_power, load, computing);
-    step->levels =
-        (hs_job_levels){computing, hs_min(job->plan.spec->comm_power, computing), job->gpu->idle_power,
-                        hs_min(hs_input_value(engine, job->power_floor), cap), cap};
+    const double idle = job->firmware->spec->idle_power;
+    step->share = hs_allowed_share(idle, load, computing);
+    step->clock = step->share < 1 ? hs_clock_at(&job->firmware->curve, step->share) : 1;
+    step->levels = (hs_job_levels){computing, hs_min(job->plan.spec->comm_power, computing), idle,
+                                   hs_min(hs_input_value(engine, job->power_floor), cap), cap};
 }
 
-static double trace_position_s(const hs_engine *engine, size_t job) {
-    return engine->model->jobs[job].plan.spec->trace_shift_s + engine->state.jobs[job].running_s;
+/* The part of a trace that is repeated past the end of a run which has not played it all. */
+static double replayed_s(const hs_job *job) {
+    return hs_min(job->replay_until_s, 2 * OPENING_S);
+}
+
+double hs_job_trace_position_s(const hs_engine *engine, size_t job) {
+    const hs_job *state = &engine->state.jobs[job];
+    const double position_s = engine->model->jobs[job].plan.spec->trace_shift_s + state->running_s;
+    const double until_s = state->replay_until_s;
+    return until_s > 0 ? until_s - replayed_s(state) + fmod(position_s - until_s + 1e-6, replayed_s(state))
+                       : position_s;
 }
 
 static hs_time next_trace_change(const hs_engine *engine, size_t index) {
     const hs_job_design *job = &engine->model->jobs[index];
-    if (job->trace == NULL || engine->state.jobs[index].phase != HS_JOB_FLOWING ||
-        hs_controls_settled(engine)) {
+    if (job->trace == NULL || engine->state.jobs[index].phase != HS_JOB_FLOWING || engine->settling ||
+        engine->fidelity.averaged) {
         return HS_NEVER;
     }
     /* The running time is a sum of steps, and may fall a hair short of the edge that the last one landed on.
      */
-    const double from_s = trace_position_s(engine, index);
-    const double horizon_s = from_s + hs_seconds(engine->state.site->proposed_step) * 2;
+    const double from_s = hs_job_trace_position_s(engine, index);
+    const double until_s = engine->state.jobs[index].replay_until_s;
+    const double horizon_s =
+        hs_min(from_s + hs_seconds(engine->state.site->proposed_step) * 2, until_s > 0 ? until_s : INFINITY);
     const double change_s = hs_trace_next_change_s(job->trace, job->plan.spec->trace_loop, from_s + 1e-5,
                                                    horizon_s, TRACE_CHANGE * job->trace_least_full_W);
     return hs_now(engine) + hs_later(hs_time_from(change_s - from_s), SHORTEST_TRACE_STEP);
@@ -109,7 +132,7 @@ static hs_time next_trace_change(const hs_engine *engine, size_t index) {
 
 static bool update_job(hs_engine *engine, size_t index, job_survey *found) {
     hs_job *job = &engine->state.jobs[index];
-    /* Inference gives up only the pods that are drained; see hs_block_demand. */
+    /* Inference gives up only the pods that are drained; see hs_batch_demand. */
     const bool lockstep = engine->model->jobs[index].plan.spec->kind == HS_TRAINING;
     const hs_job_senses senses = {.gpus_free = !must_wait(engine, index, found->holding),
                                   .gpus_ready = !has_job(found->short_of_gpus, index),
@@ -118,6 +141,7 @@ static bool update_job(hs_engine *engine, size_t index, job_survey *found) {
                                   .may_restart = !has_job(found->paused, index),
                                   .catch_up_s = found->catch_up_s[index],
                                   .clock = engine->step.jobs[index].clock};
+    job->smoothed = engine->fidelity.averaged;
     const hs_event_kinds happened =
         hs_job_update(job, &engine->model->jobs[index].plan, &senses, hs_now(engine));
     hs_engine_log(engine, happened, engine->model->jobs[index].unit);
@@ -125,7 +149,8 @@ static bool update_job(hs_engine *engine, size_t index, job_survey *found) {
     return (happened & HS_EVENT_BIT(HS_JOB_FINISH)) != 0;
 }
 
-hs_time hs_jobs_control(hs_engine *engine) {
+/* Returns the jobs that are troubled. */
+static uint64_t update_jobs(hs_engine *engine) {
     const hs_model *model = engine->model;
     job_survey found;
     survey(engine, &found);
@@ -137,13 +162,33 @@ hs_time hs_jobs_control(hs_engine *engine) {
         }
     }
     engine->step.site->jobs_holding = found.holding;
+    return found.troubled;
+}
+
+void hs_jobs_update(hs_engine *engine) {
+    (void)update_jobs(engine);
+}
+
+hs_time hs_jobs_control(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    const uint64_t troubled = update_jobs(engine);
+    const bool many = engine->step.site->passes_swings = hs_swings_are_many(engine);
     hs_time next = HS_NEVER;
     for (size_t j = 0; j < model->job_count; j++) {
-        next = hs_earlier(next,
-                          hs_job_next_change(&engine->state.jobs[j], &model->jobs[j].plan, hs_now(engine)));
+        engine->step.jobs[j].swings.count = 0;
+        next = hs_earlier(
+            next, many && !has_job(troubled, j)
+                      ? hs_swings_plan(engine, j)
+                      : hs_job_next_change(&engine->state.jobs[j], &model->jobs[j].plan, hs_now(engine)));
         next = hs_earlier(next, next_trace_change(engine, j));
     }
     return next;
+}
+
+void hs_jobs_try(hs_engine *engine) {
+    for (size_t j = 0; engine->step.site->passes_swings && j < engine->model->job_count; j++) {
+        engine->step.jobs[j].mean = hs_swings_mean(engine, j);
+    }
 }
 
 static double trace_share(const hs_engine *engine, size_t index, const hs_batch *batch) {
@@ -151,9 +196,15 @@ static double trace_share(const hs_engine *engine, size_t index, const hs_batch 
     const hs_job_spec *spec = job->plan.spec;
     const hs_rack_class *rack = &engine->model->racks[batch->rack];
     const size_t channels = job->trace->channel_count;
-    const double from_s = engine->settling ? 0 : trace_position_s(engine, index);
-    const double to_s =
-        from_s + (engine->settling ? hs_trace_length_s(job->trace) : engine->step.site->step_s);
+    const hs_job *state = &engine->state.jobs[index];
+    const double opening_s =
+        hs_min(OPENING_S, hs_min(hs_trace_length_s(job->trace), engine->model->scenario->duration_s));
+    double from_s = hs_job_trace_position_s(engine, index);
+    double to_s = from_s + (engine->settling ? opening_s : engine->step.site->step_s);
+    if (state->replay_until_s > 0 && engine->fidelity.averaged) {
+        to_s = state->replay_until_s;
+        from_s = to_s - replayed_s(state);
+    }
     const size_t first = spec->trace_per == HS_TRACE_MEAN ? 0 : batch->place[spec->trace_per] % channels;
     const size_t count = spec->trace_per == HS_TRACE_MEAN ? channels : 1;
     double mean_W = 0;
@@ -199,10 +250,12 @@ static void demand_of_job(hs_engine *engine, size_t index, const hs_pod_kind *po
         demand->leakage_per_K = 0;
     } else if (flowing) {
         share = hs_job_mean_power(spec, &levels, job_step->clock, design->plan.flows);
-        if (design->plan.flows && spec->kind == HS_TRAINING) {
+        if (engine->fidelity.averaged && spec->kind == HS_TRAINING) {
             demand->ripple_K = demand->full_W * ripple_K_W(spec, job_step, &pod->stack,
                                                            engine->state.batches[index].hottest_W_K, share);
         }
+    } else if (hs_swings_within_step(engine, step->job)) {
+        share = job_step->mean;
     } else if (job->phase == HS_JOB_COMPUTING || job->phase == HS_JOB_WAITING) {
         demand->pace = job->phase == HS_JOB_COMPUTING ? HS_KEEPING_PACE : HS_CATCHING_UP;
     }
@@ -214,7 +267,10 @@ static void demand_of_job(hs_engine *engine, size_t index, const hs_pod_kind *po
         demand->waiting_W =
             design->trace != NULL ? hs_min(demand->waiting_W, demand->wanted_W) : demand->waiting_W;
     }
-    step->job_clock = job_step->clock;
+    demand->job_share = job_step->share;
+    demand->job_clock = job_step->share < 1 && design->firmware != &pod->firmware
+                            ? hs_clock_at(&pod->firmware.curve, job_step->share)
+                            : job_step->clock;
 }
 
 static bool is_drained(const hs_engine *engine, size_t batch) {
@@ -233,10 +289,12 @@ void hs_batch_demand(hs_engine *engine, size_t batch) {
     const double jobless = model->batches[batch].jobs != 0 || drained ? pod->gpu->idle_power
                                                                       : hs_input_value(engine, pod->gpu_load);
     step->job = holders != 0 ? (size_t)__builtin_ctzll(holders) : HS_NONE;
-    step->job_clock = rack->kind->spec->powered;
+
     step->demand = (hs_gpu_demand){.full_W = full_W,
                                    .wanted_W = rack->kind->spec->powered * jobless * full_W,
                                    .cap_W = engine->state.circuits[rack->circuit].cap * full_W,
+                                   .job_share = 1,
+                                   .job_clock = 1,
                                    .leakage_per_K = pod->gpu->leakage_per_K,
                                    .may_escalate = !engine->settling};
     if (step->job != HS_NONE && !(drained && model->jobs[step->job].plan.spec->kind == HS_INFERENCE)) {
@@ -253,12 +311,12 @@ typedef struct {
 static void add_batch_pace(const hs_engine *engine, size_t index, bool idle, job_pace *pace) {
     const hs_batch *batch = &engine->model->batches[index];
     const hs_rack_class *rack = &engine->model->racks[batch->rack];
-    for (size_t i = batch->first_class; i < batch->first_class + batch->class_count; i++) {
-        const double clock = idle ? 0 : engine->step.gpu_classes[i].gpu.mean_clock;
-        pace->slowest = hs_min(pace->slowest, clock);
-        pace->slowest_at_end = hs_min(pace->slowest_at_end, engine->step.gpu_classes[i].gpu.end_clock);
-        pace->missing_gpus += (1 - clock) * engine->model->gpu_classes.members[i] * rack->count *
-                              engine->model->circuits[rack->circuit].count;
+    const hs_held_sums *held = &engine->step.batches[index].held;
+    pace->missing_gpus += (idle ? batch->gpus : held->missing_work) * rack->count *
+                          engine->model->circuits[rack->circuit].count;
+    if (!idle) {
+        pace->slowest = hs_min(pace->slowest, held->slowest_clock);
+        pace->slowest_at_end = hs_min(pace->slowest_at_end, held->slowest_end_clock);
     }
 }
 
@@ -277,10 +335,11 @@ void hs_jobs_commit(hs_engine *engine) {
             }
         }
         const double pace = inference ? 1 - found.missing_gpus / model->jobs[j].gpus : found.slowest;
-        job->waiting_share = hs_job_waiting_share(model->jobs[j].plan.spec, step->clock,
+        job->waiting_share = hs_job_waiting_share(&model->jobs[j].plan, step->clock,
                                                   hs_max(step->clock * found.slowest_at_end, 1e-9));
         step->lost_before_s = hs_job_lost_s(job);
         job->energy_J += step->power_W * step_s;
-        hs_job_advance(job, &model->jobs[j].plan, step_s, hs_max(step->clock * pace, 1e-9));
+        hs_job_advance(job, &model->jobs[j].plan, hs_swings_commit(engine, j),
+                       hs_max(step->clock * pace, 1e-9));
     }
 }

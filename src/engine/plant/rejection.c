@@ -6,11 +6,9 @@
 #include "engine/bank.h"
 
 hs_time hs_rejection_control(hs_engine *engine, const hs_stage *stage) {
-    const bool needs_power = !isnan(stage->restart_s);
-    if (needs_power) {
-        const hs_time lateness = hs_what_if_delays_fans(engine, stage->loop) ? engine->what_if.lateness : 0;
-        return hs_bank_control(engine, &(hs_bank){stage->units, stage->restart_s, lateness,
-                                                  stage->rejection->stop, stage->rejection->start});
+    if (!isnan(stage->restart_s)) {
+        return hs_bank_control(engine, &(hs_bank){stage->units, stage->restart_s, stage->rejection->stop,
+                                                  stage->rejection->start});
     }
     for (size_t i = stage->units.first; i < stage->units.first + stage->units.count; i++) {
         engine->state.units[i].running = !hs_has_fault(engine, i, HS_DO_TRIP);
@@ -67,7 +65,7 @@ void hs_rejection_solve(hs_passage *at, const hs_stage *stage) {
     const hs_sink sink = stage->rejection->sink;
     const double most_W = stage->rejection->most_W(&duty);
     step->heat_W = take(at, sink == HS_TO_TAKER ? hs_min(most_W, at->need_W) : most_W);
-    step->flat_out = step->heat_W >= most_W;
+    step->most_W = most_W;
     *(sink == HS_TO_TAKER ? &at->cooling->exported_W : &at->cooling->free_W) += step->heat_W;
     at->cooling->to_plant_W += sink == HS_TO_PLANT ? step->heat_W : 0;
     at->cooling->rejected_W += step->heat_W;
@@ -85,7 +83,8 @@ void hs_rejection_meter(hs_engine *engine, size_t loop) {
         if (step->heat_W > 0 && stage->rejection->use != NULL) {
             spec_room spec;
             const hs_rejection_duty duty = duty_of(engine, stage, step->entering_C, &spec);
-            const hs_rejection_use use = stage->rejection->use(&duty, step->heat_W, step->flat_out);
+            const hs_rejection_use use =
+                stage->rejection->use(&duty, step->heat_W, step->heat_W >= step->most_W);
             sums->fan_W += use.power_W;
             sums->water_m3_s += use.water_m3_s;
         }

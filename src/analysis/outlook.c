@@ -1,0 +1,329 @@
+#include "analysis/outlook.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/headroom.h"
+#include "analysis/requirements.h"
+#include "engine/pipes.h"
+
+/* The longest that a run can be. A plant at rest gets there in some twenty steps. */
+static const hs_time HORIZON = HS_SECOND * 86400 * HS_MOST_DAYS;
+static const double LOOSE_TOLERANCE_K = 0.5;
+
+/* More than a job's swing adds to any temperature that is judged, or a loose step takes from it. */
+static const double NEAR_K = 4;
+static const double SLIGHT_K = 0.01;
+static const double SWINGS_SETTLE_S = 30;
+
+/* A plant that goes round a cycle never comes to rest. It is done with once nothing has got worse for this
+ * many steps and windows, and nothing has moved the same way through those. A window is this much
+ * longer than the longest period. */
+enum { QUIET_STEPS = 60, WINDOWS = 3 };
+static const double WINDOW_S = 600;
+
+/* A controller may lag, overshoot or hunt. It is taken to have settled only once all has
+ * been quiet for this long. */
+static const hs_time CONTROLS_QUIET = 300 * HS_SECOND;
+
+enum { MOST_STEPS = 200000 };
+
+/* A trace that is averaged over a longer step would hide a stretch of high load. */
+static const double STEPS_IN_A_TRACE = 100;
+static const double SHORTEST_TRACE_STEP_S = 30;
+
+/* A long step would mix a warm slug in a pipe with the water on both sides of it. */
+static const double SLUG_K = 0.1;
+static const double SLUG_PARCELS_IN_A_STEP = 2;
+
+/* The worst of one reading so far. Averaged values and those with swings cannot be compared. */
+typedef struct {
+    double headroom_K[2]; /* by whether they are followed closely */
+    double value_K;
+    double crests_K[WINDOWS]; /* the highest value in each window, the latest first */
+} worst;
+
+typedef struct {
+    hs_run *run;
+    hs_fidelity close;
+    hs_fidelity averaged; /* until all is quiet */
+    hs_fidelity loose;
+
+    hs_time quiet_since;
+    hs_time close_for; /* long enough to see the swings at their height */
+    hs_time close_until;
+    hs_time window;
+    hs_time window_ends;
+    size_t still_windows;
+    hs_time worsened_at;
+    size_t worsened_step;
+    size_t count;
+    hs_reading *readings;
+    worst *worsts;
+} search;
+
+static double longest_period_s(const hs_model *model) {
+    double period_s = 0;
+    for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
+        const hs_job_spec *spec = job->plan.spec;
+        period_s = fmax(period_s, fmax(spec->checkpoint.every_s + spec->checkpoint.time_s,
+                                       spec->evaluation.every_s + spec->evaluation.time_s));
+        period_s =
+            fmax(period_s,
+                 job->trace != NULL ? hs_min(hs_trace_length_s(job->trace), model->scenario->duration_s) : 0);
+    }
+    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+        period_s = fmax(period_s, event->target.kind == HS_AT_SETTING ? event->spec->every_s : 0);
+    }
+    for (const hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
+        period_s = fmax(
+            period_s, loop->chiller_count > 0 ? loop->staging->up_delay_s + loop->staging->down_delay_s : 0);
+    }
+    for (size_t i = 0; i < model->pod_kind_count; i++) {
+        period_s = fmax(period_s, model->pod_kinds[i].gpu->reboot_s);
+    }
+    for (size_t i = 0; i < model->chiller_count; i++) {
+        period_s = fmax(period_s, model->chillers[i]->min_run_s + model->chillers[i]->min_off_s);
+    }
+    for (const hs_rule *rule = model->rules; rule < model->rules + model->rule_count; rule++) {
+        period_s = fmax(period_s, rule->spec->hold_s + rule->spec->latency_s);
+    }
+    return period_s;
+}
+
+static void plan(search *self) {
+    hs_engine *engine = &self->run->engine;
+    const hs_model *model = engine->model;
+    self->close = hs_fidelity_of(model);
+    /* A rate of rise is a small difference, and has no headroom in kelvin to go by. */
+    self->loose = (hs_fidelity){isnan(model->require->rise_rate_K_s)
+                                    ? hs_max(self->close.tolerance_K, LOOSE_TOLERANCE_K)
+                                    : self->close.tolerance_K,
+                                HORIZON, true, true};
+    self->averaged = (hs_fidelity){self->close.tolerance_K, HORIZON, true, self->close.settled};
+    self->window = hs_time_from(WINDOW_S + longest_period_s(model));
+    self->window_ends = hs_now(engine) + self->window;
+    double swing_s = 0;
+    for (size_t j = 0; j < model->job_count; j++) {
+        const hs_job_design *job = &model->jobs[j];
+        swing_s = hs_max(swing_s, job->plan.flows ? 0 : job->plan.spec->step_s);
+        if (job->trace == NULL) {
+            continue;
+        }
+        const double length_s = hs_trace_length_s(job->trace);
+        const double played_s = engine->state.jobs[j].running_s;
+        if (played_s == 0 || (played_s >= length_s && job->plan.spec->trace_loop)) {
+            self->loose.max_step =
+                hs_earlier(self->loose.max_step,
+                           hs_time_from(hs_max(length_s / STEPS_IN_A_TRACE, SHORTEST_TRACE_STEP_S)));
+        }
+        swing_s = hs_max(swing_s, SHORTEST_TRACE_STEP_S);
+    }
+    self->close_for = hs_time_from(SWINGS_SETTLE_S + 2 * swing_s);
+    self->worsened_at = hs_now(engine);
+    self->worsened_step = engine->state.site->steps;
+    hs_readings_take(&self->run->monitor, self->readings);
+    for (size_t i = 0; i < self->count; i++) {
+        const hs_reading *reading = &self->readings[i];
+        self->worsts[i] =
+            (worst){{reading->headroom_K, reading->headroom_K}, reading->value_K, {-INFINITY, NAN, NAN}};
+    }
+}
+
+/* Whether averaging could be hiding a breach at this moment. */
+static bool swings_matter(const search *self) {
+    const hs_model *model = self->run->engine.model;
+    bool near = !isnan(model->require->rise_rate_K_s);
+    for (size_t i = 0; i < self->count; i++) {
+        near = near || self->readings[i].headroom_K < NEAR_K;
+    }
+    return near && model->circuit_count > 0 && !self->close.averaged;
+}
+
+static void follow_closely(search *self) {
+    self->close_until = hs_later(self->close_until, hs_now(&self->run->engine) + self->close_for);
+}
+
+/* The nearer a reading is to its limit, the less it takes to be looked at closely again. */
+static void read_plant(search *self, bool close) {
+    const hs_engine *engine = &self->run->engine;
+    hs_readings_take(&self->run->monitor, self->readings);
+    for (size_t i = 0; i < self->count; i++) {
+        const hs_reading *reading = &self->readings[i];
+        double *least_K = &self->worsts[i].headroom_K[close];
+        if (reading->headroom_K < hs_min(NEAR_K, hs_min(*least_K * 7 / 8, *least_K - SLIGHT_K))) {
+            *least_K = reading->headroom_K;
+            follow_closely(self);
+        }
+        self->worsts[i].crests_K[0] = hs_max(self->worsts[i].crests_K[0], reading->value_K);
+        if (reading->value_K > self->worsts[i].value_K + SLIGHT_K) {
+            self->worsts[i].value_K = reading->value_K;
+            self->worsened_at = hs_now(engine);
+            self->worsened_step = engine->state.site->steps;
+        }
+    }
+}
+
+static bool job_is_pending(const hs_engine *engine, size_t index) {
+    const hs_job *job = &engine->state.jobs[index];
+    const hs_job_design *design = &engine->model->jobs[index];
+    const bool starting =
+        (job->phase == HS_JOB_QUEUED || job->phase == HS_JOB_RESTARTING) && job->until > hs_now(engine);
+    return starting || (design->rivals != 0 && hs_job_is_running(job) && !isnan(design->plan.spec->length_s));
+}
+
+static bool any_gpu_is_off(const hs_engine *engine) {
+    bool found = false;
+    for (size_t i = 0; i < engine->model->batch_count; i++) {
+        found = found || engine->state.batches[i].off_gpus > 0;
+    }
+    return found;
+}
+
+/* Whether something is still to come that happens only once. */
+static bool anything_pending(const search *self) {
+    const hs_engine *engine = &self->run->engine;
+    const hs_model *model = engine->model;
+    const hs_time now = hs_now(engine);
+    bool pending = false;
+    for (size_t i = 0; i < model->input_count; i++) {
+        pending = pending || (engine->state.inputs[i].ends > now && engine->state.inputs[i].follows == 0);
+    }
+    for (size_t i = 0; i < model->event_count; i++) {
+        pending = pending || (engine->state.events[i].undo_at != HS_NEVER &&
+                              engine->state.events[i].next_at == HS_NEVER);
+    }
+    for (size_t i = 0; i < model->source_count; i++) {
+        pending = pending ||
+                  hs_power_next_change(&engine->state.sources[i], model->sources[i].spec, now) != HS_NEVER;
+    }
+    for (size_t i = 0; i < model->circuit_count; i++) {
+        const hs_circuit *circuit = &model->circuits[i];
+        pending = pending || hs_faults_of(engine, circuit->sensor)->drift_K.ends > now ||
+                  (hs_has_fault(engine, circuit->unit, HS_DO_LEAK) && !engine->state.circuits[i].low_level);
+    }
+
+    for (size_t i = 0; i < model->job_count; i++) {
+        pending = pending || job_is_pending(engine, i);
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        pending = pending || (!isnan(model->require->ready_within_s) &&
+                              self->run->monitor.loops[i].outage.unready_since != HS_NEVER);
+    }
+    return pending;
+}
+
+/* Begins the next window. Returns whether some reading was lately on its way up or down: it
+ * may be far under its worst so far, and pass it in the end. */
+static bool turn_window(search *self) {
+    bool moving = false;
+    for (size_t i = 0; i < self->count; i++) {
+        double *crests_K = self->worsts[i].crests_K;
+        const double later_K = crests_K[0] - crests_K[1];
+        const double earlier_K = crests_K[1] - crests_K[2];
+        moving = moving || hs_min(later_K, earlier_K) > SLIGHT_K || hs_max(later_K, earlier_K) < -SLIGHT_K;
+        memmove(crests_K + 1, crests_K, (WINDOWS - 1) * sizeof *crests_K);
+        crests_K[0] = -INFINITY;
+    }
+    self->window_ends = hs_now(&self->run->engine) + self->window;
+    self->still_windows = moving ? 0 : self->still_windows + 1;
+    return self->still_windows < WINDOWS; /* a turning point looks still for a while */
+}
+
+static bool is_over(search *self) {
+    const hs_engine *engine = &self->run->engine;
+    const hs_time now = hs_now(engine);
+    if (now >= engine->model->duration + HORIZON) {
+        return true;
+    }
+    if (now < self->window_ends || turn_window(self) ||
+        engine->state.site->steps < self->worsened_step + QUIET_STEPS ||
+        now < self->worsened_at + WINDOWS * self->window) {
+        return false;
+    }
+    /* What is pending needs its own time to show, once it has come. */
+    self->worsened_at = anything_pending(self) ? now : self->worsened_at;
+    return self->worsened_at != now;
+}
+
+static bool holds_slug(hs_pipe *pipe) {
+    return hs_column_warmest_C(hs_pipe_plug(pipe)) >
+           hs_max(pipe->plug[0], pipe->plug[HS_PIPE_PARCELS]) + SLUG_K;
+}
+
+static double slug_step_s(hs_pipes *pipes, const hs_pipes_step *step, const hs_pipe_design *pipe) {
+    return pipe->parcel_J_K > 0 && (holds_slug(&pipes->supply_side) || holds_slug(&pipes->return_side))
+               ? hs_ratio(SLUG_PARCELS_IN_A_STEP * pipe->parcel_J_K, step->capacity_rate_W_K, INFINITY)
+               : INFINITY;
+}
+
+static hs_time step_for_slugs(const hs_engine *engine) {
+    const hs_model *model = engine->model;
+    double step_s = hs_seconds(HORIZON);
+    for (size_t i = 0; i < model->circuit_count; i++) {
+        step_s = hs_min(step_s, slug_step_s(&engine->state.circuits[i].pipes, &engine->step.circuits[i].pipes,
+                                            &model->circuits[i].kind->pipe));
+    }
+    for (size_t i = 0; i < model->loop_count; i++) {
+        step_s = hs_min(step_s, slug_step_s(&engine->state.loops[i].pipes, &engine->step.loops[i].pipes,
+                                            &model->loops[i].pipe));
+    }
+    return hs_later(hs_time_from(step_s), HS_SECOND);
+}
+
+static hs_status step(search *self, hs_error *error) {
+    hs_engine *engine = &self->run->engine;
+    const bool close = hs_now(engine) < self->close_until;
+    const bool stirring = anything_pending(self) || any_gpu_is_off(engine);
+    self->quiet_since = hs_later(self->quiet_since, stirring ? hs_now(engine) : self->worsened_at);
+    const bool quiet = hs_now(engine) >= self->quiet_since + CONTROLS_QUIET;
+    engine->fidelity = close ? self->close : *(quiet ? &self->loose : &self->averaged);
+    engine->fidelity.max_step =
+        hs_earlier(hs_earlier(engine->fidelity.max_step, self->loose.max_step), step_for_slugs(engine));
+    HS_TRY(hs_run_step(self->run, HS_NEVER, error));
+    read_plant(self, close);
+    return HS_OK;
+}
+
+/* It begins and ends with a close look, since a mean that has hardly moved may have lifted a crest over its
+ * limit. */
+static hs_status go_on(search *self, hs_outlook *outlook, hs_error *error) {
+    const hs_engine *engine = &self->run->engine;
+    const size_t most_steps = MOST_STEPS + 11 * engine->state.site->steps;
+    bool over = false;
+    if (swings_matter(self)) {
+        follow_closely(self);
+    }
+    while (!over || hs_now(engine) < self->close_until) {
+        HS_TRY(step(self, error));
+        outlook->breach_at = hs_requirements_breach(&self->run->monitor, NULL);
+        if (outlook->breach_at != HS_NEVER || engine->state.site->steps >= most_steps ||
+            hs_engine_is_interrupted(engine)) {
+            break;
+        }
+        if (!over && is_over(self)) {
+            over = true;
+            self->close_until = swings_matter(self) ? hs_now(engine) + self->close_for : 0;
+        }
+    }
+    outlook->known = (over && hs_now(engine) >= self->close_until) || outlook->breach_at != HS_NEVER;
+    outlook->until = hs_now(engine);
+    return HS_OK;
+}
+
+hs_status hs_look_ahead(const hs_monitor *ended, hs_run *ahead, hs_outlook *outlook, hs_notes *reasons,
+                        hs_error *error) {
+    hs_run_copy(ahead, ended);
+    search self = {.run = ahead, .count = hs_reading_count(ahead->engine.model)};
+    self.readings = calloc(self.count, sizeof *self.readings);
+    self.worsts = calloc(self.count, sizeof *self.worsts);
+    hs_status status = self.readings != NULL && self.worsts != NULL ? HS_OK : HS_OUT_OF_MEMORY(error);
+    if (status == HS_OK) {
+        plan(&self);
+        status = go_on(&self, outlook, error);
+        (void)hs_requirements_breach(&ahead->monitor, reasons);
+    }
+    free(self.readings);
+    free(self.worsts);
+    return status;
+}
