@@ -13,6 +13,7 @@
 #define METRE_OF_WATER_PA (1000 * GRAVITY_M_S2)
 #define TON_HOUR_J (12000 * BTU_J)
 
+/* Power is shown in watts in both systems, and so heat in joules: otherwise no sum would multiply out. */
 #define NEVER 0, 0
 #define SI(from) HS_SHOWN_SI, from
 #define US(from) HS_SHOWN_US, from
@@ -139,7 +140,8 @@ static const hs_unit pressure[] = {
 static const hs_unit heat_capacity[] = {
     {{"J/K", "J/C"}, 1, 1, 0, SI(0)},       {{"kJ/K", "kJ/C"}, 1e3, 1, 0, SI(2e3)},
     {{"MJ/K", "MJ/C"}, 1e6, 1, 0, SI(2e6)}, {{"kWh/K"}, 3.6e6, 1, 0, NEVER},
-    {{"Btu/F"}, 9 * BTU_J, 5, 0, US(0)},
+    {{"J/F"}, 9, 5, 0, US(0)}, {{"kJ/F"}, 9e3, 5, 0, US(3.6e3)},
+    {{"MJ/F"}, 9e6, 5, 0, US(3.6e6)}, {{"Btu/F"}, 9 * BTU_J, 5, 0, NEVER},
 };
 
 static const hs_unit resistance[] = {
@@ -153,20 +155,24 @@ static const hs_unit conductance[] = {
     {{"W/K", "W/C"}, 1, 1, 0, SI(0)},
     {{"kW/K", "kW/C"}, 1e3, 1, 0, SI(2e3)},
     {{"MW/K", "MW/C"}, 1e6, 1, 0, SI(2e6)},
-    {{"Btu/(h F)", "Btu/h/F", "Btu/(hr F)"}, 9 * BTU_J, 5 * 3600, 0, US(0)},
+    {{"W/F"}, 9, 5, 0, US(0)},
+    {{"kW/F"}, 9e3, 5, 0, US(3.6e3)},
+    {{"MW/F"}, 9e6, 5, 0, US(3.6e6)},
+    {{"Btu/(h F)", "Btu/h/F", "Btu/(hr F)"}, 9 * BTU_J, 5 * 3600, 0, NEVER},
 };
 
 static const hs_unit density[] = {
     {{"kg/m3"}, 1, 1, 0, SI(0)},
     {{"kg/L", "g/cm3", "g/mL"}, 1000, 1, 0, NEVER},
-    {{"lb/ft3"}, POUND_KG, CUBIC_FOOT_M3, 0, US(0)},
-    {{"lb/gal"}, POUND_KG, GALLON_M3, 0, NEVER},
+    {{"lb/ft3"}, POUND_KG, CUBIC_FOOT_M3, 0, NEVER},
+    {{"lb/gal"}, POUND_KG, GALLON_M3, 0, US(0)},
 };
 
 static const hs_unit specific_heat[] = {
     {{"J/(kg K)", "J/kg/K", "J/(kg C)"}, 1, 1, 0, SI(0)},
     {{"kJ/(kg K)", "kJ/kg/K", "kJ/(kg C)", "J/(g K)"}, 1000, 1, 0, NEVER},
-    {{"Btu/(lb F)", "Btu/lb/F"}, 9 * BTU_J, 5 * POUND_KG, 0, US(0)},
+    {{"J/(lb F)", "J/lb/F"}, 9, 5 * POUND_KG, 0, US(0)},
+    {{"Btu/(lb F)", "Btu/lb/F"}, 9 * BTU_J, 5 * POUND_KG, 0, NEVER},
 };
 
 static const hs_unit viscosity[] = {

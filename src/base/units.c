@@ -312,6 +312,49 @@ hs_shown hs_show_exactly(hs_quantity kind, double value) {
     return shown;
 }
 
+static bool is_word_letter(char letter) {
+    return letter != '\0' && (isalnum((unsigned char)letter) || strchr("/_", letter) != NULL);
+}
+
+/* If `words` start with a unit that only SI shows, converts `number` and returns the unit's length. */
+static size_t convert_written(double number, const char *words, hs_unit_system system, hs_shown *shown) {
+    for (hs_quantity kind = 0; kind < HS_QUANTITY_KINDS; kind++) {
+        const hs_unit_table *table = hs_unit_table_of(kind);
+        for (const hs_unit *unit = table->units; unit < table->units + table->unit_count; unit++) {
+            const size_t length = strlen(unit->spellings[0]);
+            if (unit->shown == HS_SHOWN_SI && strncmp(words, unit->spellings[0], length) == 0 &&
+                !is_word_letter(words[length])) {
+                *shown = hs_show(kind, to_si(unit, number), system);
+                return length;
+            }
+        }
+    }
+    return 0;
+}
+
+void hs_text_add_in_units(hs_text *text, const char *message, hs_unit_system system) {
+    bool quoted = false;
+    hs_text_add(text, "%s", "");
+    for (const char *at = message; *at != '\0';) {
+        const bool starts_word = at == message || strchr(" (", at[-1]) != NULL;
+        const char *unit = at;
+        double number = 0;
+        hs_shown shown;
+        const bool is_figure = system != HS_UNITS_SI && !quoted && starts_word && *at != ' ' &&
+                               take_number(&unit, &number) && unit[-1] == ' ';
+        const size_t length = is_figure ? convert_written(number, unit, system, &shown) : 0;
+        if (length > 0) {
+            hs_text_add(text, "%s", shown.text);
+            at = unit + length;
+        } else {
+            const size_t bytes = hs_character_at(at).bytes;
+            quoted ^= *at == '"' || *at == '`';
+            hs_text_add(text, "%.*s", (int)bytes, at);
+            at += bytes;
+        }
+    }
+}
+
 const char *hs_quantity_unit(hs_quantity kind) {
     return hs_unit_table_of(kind)->stored;
 }

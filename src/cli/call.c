@@ -144,7 +144,11 @@ hs_status hs_call_print_file_json(const hs_call *call, const char *path, hs_erro
 
 void hs_call_print_warnings(hs_call *call) {
     while (call->warnings_printed < call->warnings.count) {
-        print_message(call, HS_CAUTION, "warning", call->warnings.lines[call->warnings_printed++]);
+        const char *warning = call->warnings.lines[call->warnings_printed++];
+        hs_text shown = {0};
+        hs_text_add_in_units(&shown, warning, call->err.units);
+        print_message(call, HS_CAUTION, "warning", shown.cut ? warning : shown.data);
+        free(shown.data);
     }
 }
 

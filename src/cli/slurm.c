@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/numeric.h"
+#include "cli/shell.h"
 #include "io/json/json.h"
 #include "io/output_file.h"
 #include "present/figures/pattern.h"
@@ -156,64 +157,34 @@ static void list_tasks(submission *self) {
     }
 }
 
-/* Adds a space, and then `option`, any equals sign and `value` as one word that a POSIX shell takes as it is.
- */
-static void add_word(hs_text *script, const char *option, const char *value) {
-    hs_text_add(script, " '%s%s", option != NULL ? option : "", option != NULL ? "=" : "");
-    for (; *value != '\0'; value++) {
-        hs_text_add(script, *value == '\'' ? "'\\'%c" : "%c", *value);
-    }
-    hs_text_add(script, "'");
-}
-
-static bool is_among(const char *name, const char *const *names) {
-    while (*names != NULL && strcmp(*names, name) != 0) {
-        names++;
-    }
-    return *names != NULL;
-}
-
-/* Adds those of the call's options that `names` lists, in the order typed. */
-static void pass_on(hs_text *script, const hs_call *call, const char *const *names) {
-    for (size_t i = 0; i < call->argument_count; i++) {
-        const hs_argument *argument = &call->arguments[i];
-        const hs_option *option = argument->option;
-        const bool continues = i > 0 && argument[-1].option == option && !option->repeats; /* B of "A B" */
-        if (argument->given && is_among(option->name, names)) {
-            add_word(script, option->takes == HS_TAKES_NOTHING || continues ? NULL : option->name,
-                     argument->text);
-        }
-    }
-}
-
 static hs_text begin_script(const submission *self, const char *command) {
     hs_text script = {0};
     hs_text_add(&script, "#!/bin/sh\ncd");
-    add_word(&script, NULL, self->working_folder);
+    hs_shell_add_word(&script, NULL, self->working_folder);
     hs_text_add(&script, " || exit 3\nexec");
-    add_word(&script, NULL, self->program);
+    hs_shell_add_word(&script, NULL, self->program);
     hs_text_add(&script, " %s --threads \"${SLURM_CPUS_PER_TASK:-1}\"", command);
     return script;
 }
 
 static hs_text shard_script(const submission *self) {
     hs_text script = begin_script(self, "sweep");
-    pass_on(&script, self->call, HS_WORDS("--set"));
-    pass_on(&script, self->call, self->passed_on);
+    hs_shell_pass_on(&script, self->call, HS_WORDS("--set"));
+    hs_shell_pass_on(&script, self->call, self->passed_on);
     hs_text_add(&script, " --fingerprint %s --shard \"$SLURM_ARRAY_TASK_ID/%zu\" --output",
                 self->table.fingerprint.text, self->table.shards);
-    add_word(&script, NULL, self->folder);
+    hs_shell_add_word(&script, NULL, self->folder);
     hs_text_add(&script, "/\"$SLURM_ARRAY_TASK_ID\"of%zu.h5 --", self->table.shards);
-    add_word(&script, NULL, hs_call_text(self->call, hs_option_scenario.name));
+    hs_shell_add_word(&script, NULL, hs_call_text(self->call, hs_option_scenario.name));
     hs_text_add(&script, "\n");
     return script;
 }
 
 static hs_text merge_script(const submission *self) {
     hs_text script = begin_script(self, "merge");
-    add_word(&script, "--output", self->output);
-    pass_on(&script, self->call, HS_WORDS("--report", "--units"));
-    add_word(&script, NULL, self->folder);
+    hs_shell_add_word(&script, "--output", self->output);
+    hs_shell_pass_on(&script, self->call, HS_WORDS("--report", "--units"));
+    hs_shell_add_word(&script, NULL, self->folder);
     hs_text_add(&script, "/*of%zu.h5\n", self->table.shards);
     return script;
 }

@@ -1,9 +1,10 @@
 /* The lab's request handler, which is behind the server and inside the page that needs none.
 
      GET  /                the page, which carries each scenario's controls
-     POST /run/NAME        edits (see lab/scenario.h) to a run of that scenario, as JSON. If they name a
-   `step` of its lesson, from 0, the run is judged (see lab/lesson.h) POST /scenario/NAME   edits to the
-   scenario with them, as text */
+     POST /scenario/NAME   from edits (see lab/scenario.h) to the scenario with them, as text
+     POST /run/NAME        from edits to a run, as JSON
+
+   If the edits name a `step` of the scenario's lesson, from 0, the run is judged: see lab/lesson.h. */
 #ifndef HS_LAB_LAB_H
 #define HS_LAB_LAB_H
 

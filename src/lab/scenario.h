@@ -35,16 +35,17 @@ void hs_lab_scenario_close(hs_lab_scenario *self);
 /* Draws in the ends of each slider until the scenario can start there, with the others left as they are. */
 void hs_lab_scenario_narrow(hs_lab_scenario *self);
 
-/* Its "name", "title", "duration_s", "controls", the "faults" that it has buttons for, and its own "events".
- */
+/* Its "name", "title", "duration_s", "controls", buttons for "faults", and its own "events". */
 json_t *hs_lab_scenario_json(const hs_lab_scenario *self);
 
 /* A copy of the scenario with `edits`, to be freed either way. Each member is optional, and `without` takes
    out events of its own:
 
-     {"settings": {"pods.main.gpu.power": 1200, "loops.cold.pump.feed": "generator"}, "without":
-   ["events[0]"], "faults": [{"do": "block", "target": "pods.main[0].rack[0].node[3]", "at_s": 5,
-   "flow_share": 0.1}]} */
+     "settings": {"pods.main.gpu.power": 1200, "loops.cold.pump.feed": "generator"}
+     "faults":   [{"do": "block", "target": "pods.main[0].rack[0].node[3]", "at_s": 5, "flow_share": 0.1}]
+     "without":  ["events[0]"]
+
+   It takes no notice of a "step". */
 hs_status hs_lab_scenario_edit(const hs_lab_scenario *self, json_t *edits, hs_scenario **edited,
                                hs_error *error);
 

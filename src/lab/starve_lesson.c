@@ -10,6 +10,7 @@ static const double WATER_KG = 0.06;
 static const double WATER_J_KG_K = 4150;
 static const double COPPER_KG = 0.6;
 static const double COPPER_J_KG_K = 385;
+static const double POUND_KG = 0.45359237;
 
 typedef struct {
     const hs_starve_study *study;
@@ -73,6 +74,10 @@ static sentence per_second(const author *self, double rate_K_s) {
     return words("%s/s", SHOW(DIFFERENCE, rate_K_s));
 }
 
+static sentence mass(const author *self, double mass_kg) {
+    return self->units == HS_UNITS_US ? words("%.4g lb", mass_kg / POUND_KG) : words("%.4g kg", mass_kg);
+}
+
 static void pose_question(const author *self) {
     const hs_starved_plate *plate = self->plate;
     SAY("text",
@@ -92,18 +97,19 @@ static void weigh_plate(author *self) {
     SAY("heading", "What can soak up the heat");
     if (fabs(self->plate->heat_capacity_J_K - water_J_K - copper_J_K) > 0.5) {
         SAY("text",
-            "Only the plate, and the coolant that stands in it. Their heat capacity C is %s here; 60 mL of "
-            "water in 0.6 kg of copper would make %s.",
-            SHOW(HEAT_CAPACITY, self->plate->heat_capacity_J_K), SHOW(HEAT_CAPACITY, water_J_K + copper_J_K));
+            "Only the plate, and the coolant that stands in it. Their heat capacity C is %s here; %s of "
+            "water in %s of copper would make %s.",
+            SHOW(HEAT_CAPACITY, self->plate->heat_capacity_J_K), mass(self, WATER_KG).text,
+            mass(self, COPPER_KG).text, SHOW(HEAT_CAPACITY, water_J_K + copper_J_K));
         return;
     }
     SAY("text", "Only the plate, and the coolant that stands in it. These sizes are assumed, not measured.");
     begin_rows(self, "steps");
-    ROW("60 mL of water", words("%g kg × %g J/(kg K)", WATER_KG, WATER_J_KG_K).text,
-        words("%g J/K", water_J_K).text);
-    ROW("Copper", words("%g kg × %g J/(kg K)", COPPER_KG, COPPER_J_KG_K).text,
-        words("%g J/K", copper_J_K).text);
-    ROW("Heat capacity C", words("%g J/K + %g J/K", water_J_K, copper_J_K).text,
+    ROW("Water", words("%s × %s", mass(self, WATER_KG).text, SHOW(SPECIFIC_HEAT, WATER_J_KG_K)).text,
+        SHOW(HEAT_CAPACITY, water_J_K));
+    ROW("Copper", words("%s × %s", mass(self, COPPER_KG).text, SHOW(SPECIFIC_HEAT, COPPER_J_KG_K)).text,
+        SHOW(HEAT_CAPACITY, copper_J_K));
+    ROW("Heat capacity C", words("%s + %s", SHOW(HEAT_CAPACITY, water_J_K), SHOW(HEAT_CAPACITY, copper_J_K)).text,
         SHOW(HEAT_CAPACITY, water_J_K + copper_J_K));
 }
 
@@ -285,10 +291,10 @@ json_t *hs_starve_exercises(const hs_starve_study *study, hs_unit_system units) 
               when(capped_margin_K * plate->heat_capacity_J_K / capped_W).text));
     ask(self,
         words("An operator needs five minutes to answer an alarm. How much copper would buy that time?"),
-        words("It takes %s × %g s ÷ %s = %s, which is %.3g kg of copper on every GPU.",
+        words("It takes %s × %g s ÷ %s = %s, which is %s of copper on every GPU.",
               SHOW(POWER, plate->power_W), operator_s, SHOW(DIFFERENCE, stopped->margin_K),
               SHOW(HEAT_CAPACITY, plate->power_W * operator_s / stopped->margin_K),
-              plate->power_W * operator_s / stopped->margin_K / COPPER_J_KG_K));
+              mass(self, plate->power_W * operator_s / stopped->margin_K / COPPER_J_KG_K).text));
     ask(self,
         words("One of a pod's 144 nodes is shut off. What does the pod's flow meter show, and what would you "
               "watch instead?"),

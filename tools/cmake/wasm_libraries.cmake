@@ -4,9 +4,9 @@ set(from ${PROJECT_BINARY_DIR}/sources)
 set(gsl_files
     blas/blas block/init cblas/daxpy cblas/dcopy cblas/ddot cblas/dgemv cblas/dger cblas/dnrm2 cblas/dscal
     cblas/dasum cblas/xerbla cdf/gaussinv err/error err/stream fit/linear interpolation/inline linalg/balance
-    linalg/bidiag linalg/householder linalg/svd matrix/copy matrix/init matrix/rowcol matrix/submatrix matrix/swap
-    matrix/view multifit/multilinear multifit/work specfunc/erfc statistics/select sys/coerce sys/infnan vector/copy
-    vector/init vector/oper vector/subvector vector/swap vector/view)
+    linalg/bidiag linalg/householder linalg/svd matrix/copy matrix/init matrix/matrix matrix/rowcol matrix/submatrix
+    matrix/swap matrix/view multifit/multilinear multifit/work specfunc/erfc statistics/select sys/coerce sys/infnan
+    vector/copy vector/init vector/minmax vector/oper vector/subvector vector/swap vector/view)
 list(TRANSFORM gsl_files REPLACE "(.+)" "${from}/gsl/\\1.c")
 file(GLOB other_files ${from}/jansson/src/*.c ${from}/libconfig/lib/*.c ${from}/libcsv/libcsv.c)
 
@@ -19,6 +19,8 @@ file(CONFIGURE OUTPUT ${headers}/config.h CONTENT "#define RETURN_IF_NULL(x) if 
 #define DISCARD_POINTER(p) (void)(p)
 #define GSL_COERCE_DBL(x) (x)
 ")
+
+file(CONFIGURE OUTPUT ${headers}/jansson_private_config.h CONTENT "")
 
 add_library(wasm_libraries STATIC ${gsl_files} ${other_files})
 target_include_directories(wasm_libraries SYSTEM PUBLIC ${headers} PRIVATE ${from}/gsl)

@@ -76,11 +76,13 @@ static hs_status read_bounds(hs_call *call, const hs_argument *argument, hs_fit_
 }
 
 /* `calibration` is NULL for a comparison. */
-static hs_status answer(const hs_call *call, const hs_outcome *outcome, const hs_comparison *comparison,
+static hs_status answer(hs_call *call, const hs_outcome *outcome, const hs_comparison *comparison,
                         const hs_calibration *calibration, hs_error *error) {
     const char *page = hs_call_text(call, OVERLAY.name);
     const hs_overlay overlay = {hs_call_text(call, "SCENARIO"),
                                 hs_call_text(call, MEASURED.name),
+                                call->scenario,
+                                hs_call_texts(call, "--set"),
                                 comparison,
                                 calibration,
                                 outcome->json,

@@ -46,8 +46,7 @@ static hs_status run(hs_call *call, hs_error *error) {
         return HS_REFUSE(
             error, "--output and --engine go together; tools/lab-page builds the engine, and gives both");
     }
-    /* The browser decides where a scenario is saved. No file lies below this path, so each is named in full.
-     */
+    /* A browser may save a scenario anywhere. No file lies below this path, so all are named in full. */
     HS_SCOPED(hs_lab_close)
     hs_lab lab = {.most_wall_s = hs_call_number(call, "--time-limit"), .saved_as = "/dev/null/scenario.cfg"};
     HS_TRY(hs_lab_open(&lab, call->scenario, error));

@@ -2,10 +2,13 @@
 #include <ctype.h>
 #include <stdlib.h>
 
+#include "base/file_path.h"
 #include "base/numeric.h"
 #include "cli/answer.h"
+#include "cli/shell.h"
 #include "cli/slurm.h"
 #include "cli/study_input.h"
+#include "present/report/report.h"
 #include "study/sweep/shards.h"
 
 /* An option that stands for a setting of the scenario, and takes its place. */
@@ -77,18 +80,36 @@ static hs_status read_shard(const char *typed, hs_sweep_options *options, hs_err
     return HS_OK;
 }
 
-static hs_status submit(hs_call *call, const hs_sweep_result *planned, hs_error *error) {
-    const char *passed_on[HS_COUNT_OF(SETTINGS) + 1] = {NULL};
+typedef struct {
+    const char *names[HS_COUNT_OF(SETTINGS) + 1];
+} option_list;
+
+static option_list setting_options(void) {
+    option_list list = {{NULL}};
     for (size_t i = 0; i < HS_COUNT_OF(SETTINGS); i++) {
-        passed_on[i] = SETTINGS[i].option;
+        list.names[i] = SETTINGS[i].option;
     }
-    return hs_slurm_submit(call, &planned->plan.table, passed_on, planned->outcome.path, error);
+    return list;
+}
+
+/* All of the call that decides its cases. NULL when memory runs out. */
+static const char *command_of(hs_call *call) {
+    const option_list options = setting_options();
+    hs_text command = {0};
+    hs_text_add(&command, "%s", call->name);
+    hs_shell_add_word(&command, NULL, hs_call_text(call, "SCENARIO"));
+    hs_shell_pass_on(&command, call, HS_WORDS("--set"));
+    hs_shell_pass_on(&command, call, options.names);
+    const char *kept = command.cut ? NULL : hs_arena_mended(&call->arena, command.data);
+    free(command.data);
+    return kept;
 }
 
 static hs_status sweep_cases(hs_call *call, hs_error *error) {
     hs_sweep_options options = {.fresh = hs_call_has(call, "--fresh"),
                                 .plan_only = hs_call_has(call, "--slurm"),
-                                .fingerprint = hs_call_text(call, "--fingerprint")};
+                                .fingerprint = hs_call_text(call, "--fingerprint"),
+                                .command = command_of(call)};
     HS_TRY(hs_call_has(call, "--shard") ? read_shard(hs_call_text(call, "--shard"), &options, error) : HS_OK);
     char ending[64] = ".sweep.h5";
     if (options.shards > 1) {
@@ -99,7 +120,10 @@ static hs_status sweep_cases(hs_call *call, hs_error *error) {
     HS_SCOPED(hs_sweep_result_free) hs_sweep_result result;
     const hs_status status = hs_study_sweep(call->scenario, &options, &control, &result, error);
     HS_TRY(hs_call_answer_sweep(call, &result, status, error));
-    return options.plan_only ? submit(call, &result, error) : HS_OK;
+    const option_list passed_on = setting_options();
+    return options.plan_only
+               ? hs_slurm_submit(call, &result.plan.table, passed_on.names, result.outcome.path, error)
+               : HS_OK;
 }
 
 static hs_status rerun_case(hs_call *call, hs_error *error) {
@@ -108,6 +132,11 @@ static hs_status rerun_case(hs_call *call, hs_error *error) {
     char ending[64];
     (void)snprintf(ending, sizeof ending, ".case%zu.h5", options.number);
     HS_TRY(prepare(call, ending, &options.output, error));
+    const char *page = options.output.report;
+    if (page != NULL && hs_report_is_of_sweep(page)) {
+        options.output.report =
+            hs_arena_format(&call->arena, "%.*s.case%zu.html", (int)hs_stem_length(page), page, options.number);
+    }
     const hs_run_control control = hs_call_run_control(call);
     HS_SCOPED(hs_case_result_free) hs_case_result result;
     const hs_status status = hs_study_case(call->scenario, &options, &control, &result, error);

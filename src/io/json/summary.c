@@ -11,7 +11,7 @@ static json_t *field_json(const hs_summary_field *field, const void *item) {
     if (field->type == HS_FIELD_REAL || !isfinite(value)) {
         return hs_json_number(value);
     }
-    return field->type == HS_FIELD_FLAG ? json_boolean(value > 0) : json_integer(llround(value));
+    return hs_summary_field_is_flag(field) ? json_boolean(value > 0) : json_integer(llround(value));
 }
 
 static json_t *item_json(const hs_summary_part *part, const void *item) {

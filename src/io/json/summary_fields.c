@@ -92,6 +92,8 @@ static const hs_summary_field loop_fields[] = {
     SECONDS(cooling_back_s, "When it ended"),
     SECONDS(ride_through_s, "From its start to the limit, had nothing come back; none if that is never"),
     SECONDS(margin_s, "How much longer the chillers, or fans, could have taken to restart; none if that is unlimited"),
+    FIELD("ride_through_unlimited", ride_through_s, UNLIMITED, PLAIN, "1", 1, "Whether the loop would never have reached its limit"),
+    FIELD("margin_unlimited", margin_s, UNLIMITED, PLAIN, "1", 1, "Whether any restart would have been soon enough"),
     SECONDS(ready_s, "When the supply was at its set point and the tank 95 % charged again"),
     VOLUME(tank_volume_m3, "Volume of the tank"),
     SHARE(tank_charge_min, "Lowest charge of the tank"),
@@ -241,6 +243,8 @@ double hs_summary_field_number(const hs_summary_field *field, const void *item) 
         return *(const double *)value / field->unit_size;
     case HS_FIELD_COUNT:
         return (double)*(const size_t *)value;
+    case HS_FIELD_UNLIMITED:
+        return isinf(*(const double *)value) != 0;
     case HS_FIELD_FLAG:
         return *(const bool *)value;
     case HS_FIELD_VERDICT:

@@ -11,6 +11,7 @@ typedef enum {
     HS_FIELD_WHOLE, /* a double that counts things */
     HS_FIELD_COUNT, /* size_t */
     HS_FIELD_FLAG,
+    HS_FIELD_UNLIMITED, /* whether a double is infinite, which JSON cannot tell from having no value */
     HS_FIELD_TEXT,
     HS_FIELD_VERDICT,
     HS_FIELD_GPU_MODE
@@ -62,5 +63,9 @@ double hs_summary_field_number(const hs_summary_field *field, const void *item);
 
 /* NULL for a number, and for text that does not apply. */
 const char *hs_summary_field_text(const hs_summary_field *field, const void *item);
+
+static inline bool hs_summary_field_is_flag(const hs_summary_field *field) {
+    return field->type == HS_FIELD_FLAG || field->type == HS_FIELD_UNLIMITED;
+}
 
 #endif

@@ -48,6 +48,43 @@ hs_status hs_result_file_check(const char *path, const hs_provenance *provenance
     return HS_OK;
 }
 
+/* It stays empty for a pipe, which cannot be read again. */
+static hs_status digest_of(const char *path, hs_digest *digest, hs_error *error) {
+    struct stat input;
+    *digest = (hs_digest){""};
+    return hs_shipped_weather_file(path) != NULL || (stat(path, &input) == 0 && S_ISREG(input.st_mode))
+               ? hs_file_digest(path, digest, error)
+               : HS_OK;
+}
+
+static const char *input_text(const hs_provenance *provenance, size_t index) {
+    return index < provenance->sources->count ? provenance->sources->files[index].text : NULL;
+}
+
+static json_t *overrides_json(const hs_provenance *provenance) {
+    json_t *overrides = json_array();
+    for (const char *const *each = provenance->overrides; each != NULL && *each != NULL; each++) {
+        (void)json_array_append_new(overrides, hs_json_text(*each));
+    }
+    return overrides;
+}
+
+hs_status hs_provenance_describe(const hs_provenance *provenance, json_t *json, hs_error *error) {
+    hs_json_set_text(json, "version", HS_VERSION);
+    hs_json_set(json, "overrides", overrides_json(provenance));
+    hs_json_set(json, "assumptions", hs_assumptions_json(provenance->model, HS_ASSUMPTIONS_THAT_MATTER));
+    hs_json_set(json, "files", json_array());
+    for (size_t i = 0; input_path(provenance, i) != NULL; i++) {
+        hs_digest digest;
+        HS_TRY(digest_of(input_path(provenance, i), &digest, error));
+        (void)json_array_append_new(json_object_get(json, "files"),
+                                    json_pack("{so ss so}", "input_path", hs_json_text(input_path(provenance, i)),
+                                              "input_sha256", digest.text, "input_text",
+                                              hs_json_text(input_text(provenance, i))));
+    }
+    return HS_OK;
+}
+
 static hs_array *add_input_column(hs_array_file *file, const char *name, const char *long_name) {
     return hs_array_add(file, &(hs_array_spec){name, NULL, long_name, HS_STORE_TEXT, {"input"}});
 }
@@ -60,16 +97,11 @@ static hs_status add_inputs(hs_array_file *file, const hs_provenance *provenance
     hs_array *texts = add_input_column(file, "input_text", "Text of the input, if it is a scenario file");
     for (size_t i = 0; i < count; i++) {
         const char *path = input_path(provenance, i);
-        hs_digest digest = {""};
-        struct stat input;
-        /* A pipe cannot be read again. */
-        if (hs_shipped_weather_file(path) != NULL || (stat(path, &input) == 0 && S_ISREG(input.st_mode))) {
-            HS_TRY(hs_file_digest(path, &digest, error));
-        }
+        hs_digest digest;
+        HS_TRY(digest_of(path, &digest, error));
         hs_array_append_text(paths, path);
         hs_array_append_text(digests, digest.text);
-        hs_array_append_text(texts,
-                             i < provenance->sources->count ? provenance->sources->files[i].text : NULL);
+        hs_array_append_text(texts, input_text(provenance, i));
     }
     return HS_OK;
 }
@@ -88,10 +120,7 @@ static hs_status add_scenario(hs_array_file *file, const hs_provenance *provenan
     const hs_sources *sources = provenance->sources;
     hs_array_file_set_text(file, "scenario", sources->count > 0 ? sources->files[0].text : NULL);
 
-    json_auto_t *overrides = json_array();
-    for (const char *const *each = provenance->overrides; each != NULL && *each != NULL; each++) {
-        (void)json_array_append_new(overrides, hs_json_text(*each));
-    }
+    json_auto_t *overrides = overrides_json(provenance);
     json_auto_t *plant = hs_plant_json(provenance->model);
     json_auto_t *assumptions = hs_assumptions_json(provenance->model, HS_ASSUMPTIONS_THAT_MATTER);
     HS_TRY(set_json(file, "overrides", overrides, error));

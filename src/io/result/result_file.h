@@ -19,6 +19,10 @@ typedef struct {
 /* Refuses an output path that is one of the inputs. */
 hs_status hs_provenance_protect(const hs_provenance *provenance, const char *path, hs_error *error);
 
+/* For a page that is made from no result file: gives `json` its "version", "overrides", "assumptions" and
+   "files", as a report reads them from one. */
+hs_status hs_provenance_describe(const hs_provenance *provenance, json_t *json, hs_error *error);
+
 /* Finds out before long work whether its result could be saved, and leaves nothing behind. */
 hs_status hs_result_file_check(const char *path, const hs_provenance *provenance, hs_error *error);
 

@@ -226,5 +226,6 @@ hs_status hs_sweep_file_begin_like(const char *path, const hs_result *shard, hs_
         hs_array_file_set_text(*file, attributes[i], hs_result_text(shard, attributes[i]));
     }
     copy_inputs(*file, shard);
+    hs_array_file_set_text(*file, "command", hs_result_text(shard, "command"));
     return HS_OK;
 }

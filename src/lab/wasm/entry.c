@@ -20,8 +20,7 @@ static hs_http_reply reply;
 /* Keeps both pointers. */
 void hs_wasm_carry(const char *name, char *bytes, size_t size);
 
-/* These return an HTTP status, and leave their answer to hs_wasm_text. `name` is empty for the lessons alone.
- */
+/* These return an HTTP status, and leave the answer to hs_wasm_text. No `name` opens the lessons alone. */
 unsigned hs_wasm_open(const char *name, const char *text, double most_wall_s);
 unsigned hs_wasm_answer(const char *path, const char *body);
 const char *hs_wasm_text(void);

@@ -15,12 +15,16 @@ const Results = (() => {
     return all.length > 0 && {x: run.time_s, y: owner ? all[owners.findIndex(({name}) => name === owner)] : least()};
   }
 
-  function chartOf(plan, run, earlier) {
-    const content = Charts.fromPlan(plan, line => [lineOf(run, line)]);
-    const look = ({label}) =>
-      plan.lines.length > 1 ? {label: `${label}, before`} : {label: "Before the latest change", colour: Colours.series(7)};
-    const before = Charts.fromPlan(plan, line => [plan.compared && earlier && {...lineOf(earlier, line), ...look(line), style: "dashed"}]);
-    return {...content, series: [...content.series, ...before.series]};
+  /* What Charts.lines takes, from a chart that src/present/figures/charts.h describes. */
+  function chartOf({title, unit, limits, lines, from_zero, compared}, run, earlier) {
+    const before = ({label, colour}) =>
+      lines.length > 1 ? {label: `${label}, before`, colour} : {label: "Before the latest change", colour: Colours.series(7)};
+    const drawn = lines.map(line => ({...line, colour: Colours.series(line.colour)}));
+    const series = [
+      ...drawn.map(line => ({...line, ...lineOf(run, line)})),
+      ...(compared && earlier ? drawn.map(line => ({...before(line), ...lineOf(earlier, line), style: "dashed"})) : []),
+    ];
+    return {title, unit, limits, floor: from_zero ? 0 : undefined, series: series.filter(({y}) => y)};
   }
 
   return class {
@@ -98,7 +102,7 @@ const Results = (() => {
           this.player.stopAt(this.timeline[i].time_s);
           this.parts.plant.scrollIntoView();
         };
-        cell.replaceChildren(el("button", {title: "Go to this moment", click}, cell.textContent));
+        cell.replaceChildren(el("button", {class: "link", title: "Go to this moment", click}, cell.textContent));
       });
     }
 

@@ -100,7 +100,10 @@
     JSON.parse(JSON.stringify(wording), (key, value) =>
       typeof value !== "string"
         ? value
-        : value.replace(/(\d) ([CF])\b/g, "$1\u00a0°$2").replace(/(\d) (?=(%|s|K|k?W|k?J|L|kg|mL)(\W|$))/g, "$1\u00a0"),
+        : value
+            .replace(/(\d) ([CF])\b/g, "$1\u00a0°$2")
+            .replace(/([JW]\/|lb )F\b/g, "$1°F")
+            .replace(/(\d) (?=(%|s|K|k?W|k?J|L|kg|lb|gpm)(\W|$))/g, "$1\u00a0"),
     );
 
   Page.start(() => {

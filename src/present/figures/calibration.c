@@ -102,4 +102,5 @@ void hs_describe_calibration(hs_sheet *sheet, json_t *facts) {
     hs_sheet_table(sheet, NULL, hs_fact(facts, "signals"), error_table);
     hs_sheet_drawn_section(sheet, "Overlay", "Model and measurement");
     hs_describe_warnings(sheet, facts);
+    hs_describe_ending(sheet, facts);
 }

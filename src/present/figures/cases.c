@@ -50,6 +50,7 @@ static json_t *result_label(const hs_case_column *column, const char *owner) {
     hs_shown loop = hs_show_format("%s", owner);
     const bool of_tank = cut_ending(loop.text, ".tank.volume");
     const char *name = strcmp(column->key, "hand_value") == 0 ? "By the hand formula" : words.text;
+    name = strcmp(column->key, "given_value") == 0 ? "The scenario has" : name;
     name = strcmp(column->key, "value") == 0 ? "Limit" : name;
     return of_tank ? json_sprintf("%s, loop %s", strcmp(name, "Limit") == 0 ? "Tank needed" : name, loop.text)
                    : json_sprintf("%s, %s", name, column->member);
@@ -111,15 +112,16 @@ json_t *hs_case_text(const hs_sheet *sheet, const json_t *label, json_t *value) 
 static bool is_shown(const json_t *label, json_t *cases) {
     bool has_a_value = hs_fact_is(label, "words", "value");
     HS_EACH_FACT (item, cases) {
-        has_a_value =
-            has_a_value || json_number_value(json_object_get(item, hs_fact_text(label, "name"))) != 0;
+        has_a_value = has_a_value || hs_is_unlimited(item, hs_fact_text(label, "name")) ||
+                      json_number_value(json_object_get(item, hs_fact_text(label, "name"))) != 0;
     }
     return hs_fact_holds(label, "varied") || (hs_fact_holds(label, "headline") && has_a_value);
 }
 
-static void add_headings(hs_sheet *sheet, json_t *columns, bool named, const char *pattern) {
-    hs_sheet_say(sheet, NULL, HS_AS_FAINT, NULL, named ? "case" : "");
-    hs_sheet_add(sheet, HS_AS_FAINT | HS_LEFT, NULL, named ? "verdict" : "");
+/* `verdict` is empty for a row of owners. */
+static void add_headings(hs_sheet *sheet, json_t *columns, const char *verdict, const char *pattern) {
+    hs_sheet_say(sheet, NULL, HS_AS_FAINT, NULL, *verdict != '\0' ? "case" : "");
+    hs_sheet_add(sheet, HS_AS_FAINT | HS_LEFT, NULL, verdict);
     HS_EACH_FACT (label, columns) {
         const bool is_path = sheet->medium.for_page && strchr(hs_fact_text(label, "label"), '.') != NULL &&
                              hs_fact_holds(label, "input");
@@ -136,6 +138,10 @@ void hs_describe_cases(hs_sheet *sheet, json_t *labels, json_t *cases, size_t mo
     const bool led = for_page && hs_fact(cases, "0.alike") != NULL;
     json_auto_t *columns = json_array();
     bool has_owners = false;
+    bool as_given = false;
+    HS_EACH_FACT (item, cases) {
+        as_given = as_given || hs_look_of(hs_fact_text(item, "given_verdict"))->tone != 0;
+    }
     HS_EACH_FACT (label, labels) {
         if (json_array_size(columns) < MOST_SHOWN && is_shown(label, cases) &&
             !(led && hs_fact_is(label, "name", "failure"))) {
@@ -145,22 +151,26 @@ void hs_describe_cases(hs_sheet *sheet, json_t *labels, json_t *cases, size_t mo
     }
     hs_sheet_block(sheet, HS_TABLE);
     if (has_owners && !for_page) {
-        add_headings(sheet, columns, false, "{owner}|");
+        add_headings(sheet, columns, "", "{owner}|");
     }
-    add_headings(sheet, columns, true, for_page ? "{label}|" : "{words}|");
+    add_headings(sheet, columns, as_given ? "as given" : "verdict", for_page ? "{label}|" : "{words}|");
     for (size_t i = 0; i < hs_min_size(json_array_size(cases), most); i++) {
         json_t *item = json_array_get(cases, i);
         if (led) { /* the words get a row of their own, since the figures can fill a page's width */
             hs_json_set_count(item, "place", i + 1);
             hs_sheet_say(sheet, NULL, HS_LEAD, item, "{place}. [{failure:code}][ and {alike?} alike]");
             hs_sheet_add(sheet, HS_AS_FAINT, item,
-                         "The IT load lost its power at {first_power_loss_s}.|{why}");
+                         "The IT load lost its power at {first_power_loss_s}.|{reasons.0}");
         }
-        hs_sheet_say(sheet, NULL, HS_AS_FAINT, item, "{case:.0f}|");
-        hs_sheet_add(sheet, HS_LEFT | HS_OUTCOME, item, "{verdict}|{status}|none");
+        hs_sheet_row(sheet);
+        hs_json_set(hs_sheet_add(sheet, HS_AS_FAINT, item, "{case:.0f}|"), "opens", json_true());
+        hs_sheet_add(sheet, HS_LEFT | HS_OUTCOME, item,
+                     as_given ? "{given_verdict}|{status}|none" : "{verdict}|{status}|none");
         HS_EACH_FACT (label, columns) {
+            const char *name = hs_fact_text(label, "name");
             hs_sheet_put(sheet, hs_fact_holds(label, "text") ? HS_LEFT | HS_CODE : 0,
-                         hs_case_text(sheet, label, json_object_get(item, hs_fact_text(label, "name"))));
+                         hs_is_unlimited(item, name) ? json_string("unlimited")
+                                                     : hs_case_text(sheet, label, json_object_get(item, name)));
         }
         hs_sheet_add(sheet, HS_AS_FAINT | (for_page ? HS_LEFT : 0), item,
                      for_page ? "{reason}|" : "+{alike?} alike|");

@@ -5,7 +5,8 @@
 #include "io/result/case_table.h"
 #include "present/figures/sheet.h"
 
-enum { HS_MOST_CASES_LISTED = 64 };
+/* The terminal lists no more cases than this. A page lists more, but folded away and worst first. */
+enum { HS_MOST_CASES_IN_ORDER = 64 };
 
 /* How to name and show each column, which has its `name`. A stored value times `size` is in `unit`. Its
    `label` is "Supply peak, loop cold" for loops.cold.supply_peak_C, or where room is short, its `owner`

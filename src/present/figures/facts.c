@@ -78,3 +78,25 @@ json_t *hs_facts_of(const json_t *result) {
     }
     return facts;
 }
+
+static void convert(json_t *item, bool is_message, hs_unit_system units) {
+    if (is_message && json_is_string(item)) {
+        hs_text text = {0};
+        hs_text_add_in_units(&text, json_string_value(item), units);
+        (void)json_string_set(item, text.cut ? NULL : text.data);
+        free(text.data);
+    }
+    HS_EACH_FACT (member, item) {
+        convert(member, is_message, units);
+    }
+    HS_EACH_KEY (key, item) {
+        convert(json_object_get(item, key),
+                strstr(key, "reason") != NULL || strcmp(key, "warnings") == 0 ||
+                    strcmp(key, "overturned_together") == 0,
+                units);
+    }
+}
+
+void hs_facts_convert_messages(json_t *facts, hs_unit_system units) {
+    convert(units != HS_UNITS_SI ? facts : NULL, false, units);
+}

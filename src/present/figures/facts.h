@@ -5,11 +5,15 @@
 
 #include <stdbool.h>
 
+#include "base/units.h"
 #include "io/json/json.h"
 
 /* A copy of `result` with the keys of its `summary` at the top. The named parts of the summary become lists
    whose items have a `name`, plants join `loops`, and each loop and pod also has its keys from `plant`. */
 json_t *hs_facts_of(const json_t *result);
+
+/* Rewrites every reason and warning among the facts in these units. */
+void hs_facts_convert_messages(json_t *facts, hs_unit_system units);
 
 json_t *hs_fact(const json_t *item, const char *path);          /* NULL for no value */
 double hs_fact_number(const json_t *item, const char *path);    /* NaN; of a list, its length */

@@ -155,7 +155,7 @@ static void add_origin(hs_sheet *sheet, json_t *facts) {
     HS_FIGURES(files, HS_FIGURE("input", "{input_path}", HS_LEFT | HS_CODE),
                HS_FIGURE("SHA-256", "{input_sha256}", HS_LEFT | HS_CODE));
     hs_sheet_say(sheet, HS_SENTENCE, HS_CODE, facts, "{file}|");
-    hs_sheet_add(sheet, 0, facts, " was computed by heatsoak {version}.");
+    hs_sheet_add(sheet, 0, facts, "[{file:if} was|This was] computed by heatsoak {version}.");
     if (hs_sheet_add(sheet, 0, facts,
                      " " HS_SOLVER_WORK
                      "| The largest energy residual is {columns.energy_residual.most:.0e}")) {

@@ -36,7 +36,7 @@ HS_FIGURES(time_to_throttle, HS_NAME_COLUMN,
     HS_FIGURE("resistance", "{gpu_resistance_K_W}"),
     HS_FIGURE("die by hand", "{die_C}", HS_AS_STRONG),
     HS_FIGURE("at the run's start", "{first_die_C}"),
-    HS_FIGURE("heat capacity", "{gpu_heat_capacity}\u00a0J/{degree}"),
+    HS_FIGURE("heat capacity", "{gpu_heat_capacity_J_K}"),
     HS_FIGURE("throttle", "{throttle_C}"),
     HS_FIGURE("time to throttle", "{time_to_throttle_s}", HS_AS_STRONG));
 
@@ -62,8 +62,8 @@ static const struct {
 
 #define GIVEN(key) hs_fact_number(item, key)
 
-/* Heat stays in joules, as power stays in watts, so that the factors multiply out in US units too. */
-static void add_heat_capacities(json_t *item, hs_unit_system units) {
+/* For each unit of volume. */
+static void add_heat_capacity(json_t *item, hs_unit_system units) {
     const bool us = units == HS_UNITS_US;
     hs_conversion volume = {1, 0};
     hs_conversion degree = {1, 0};
@@ -73,7 +73,6 @@ static void add_heat_capacities(json_t *item, hs_unit_system units) {
     hs_json_set_text(item, "degree", us ? "°F" : "K");
     hs_json_set_number(item, "heat_capacity",
                        GIVEN("heat_capacity_J_m3_K") / 1e3 * volume.scale * degree.scale);
-    hs_json_set_number(item, "gpu_heat_capacity", GIVEN("gpu_heat_capacity_J_K") * degree.scale);
 }
 
 static void work_out_loop(json_t *item) {
@@ -117,7 +116,7 @@ void hs_describe_hand_check(hs_sheet *sheet, json_t *facts) {
     for (size_t i = 0; i < HS_COUNT_OF(SUMS); i++) {
         json_auto_t *items = json_array();
         HS_EACH_FACT (item, hs_fact(facts, SUMS[i].part)) {
-            add_heat_capacities(item, sheet->medium.units);
+            add_heat_capacity(item, sheet->medium.units);
             (void)json_array_append(items, isnan(GIVEN(SUMS[i].key)) ? NULL : item);
         }
         if (json_array_size(items) > 0) {

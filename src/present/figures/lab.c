@@ -9,7 +9,8 @@
 // clang-format off
 #define WHOSE "[, {name}{several:if}]"
 HS_CHARTS(charts,
-    HS_CHART("Hottest die", HS_COMPARED, {HS_LINE("Die" WHOSE, pod_gpu_temperature_max)}, HS_DIE_LIMITS),
+    HS_CHART("Hottest die", HS_COMPARED, {HS_LINE("Die" WHOSE, pod_gpu_temperature_max)},
+             .limits = {{"required", "require.gpu_limit_C"}, {"throttle", "throttle_C"}, {"shutdown", "shutdown_C"}}),
     HS_CHART("Loop supply", HS_COMPARED, {HS_LINE("Supply" WHOSE, loop_supply_temperature)}, .limits = {{"limit", "limit_C"}}),
     HS_CHART("Tank charge", HS_FROM_ZERO | HS_COMPARED, {HS_LINE("{has_tank:if}Charge" WHOSE, loop_tank_charge)}),
     HS_CHART("Heat and chillers", HS_FROM_ZERO,

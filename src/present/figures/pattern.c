@@ -133,6 +133,8 @@ static void add_typeset(hs_text *text, const char *figure) {
         if (*at == ' ') {
             const bool degrees = (at[1] == 'C' || at[1] == 'F') && !isalpha((unsigned char)at[2]);
             hs_text_add(text, "\u00a0%s", degrees ? "°" : "");
+        } else if (*at == '/' && at[1] == 'F' && at[2] == '\0') {
+            hs_text_add(text, "/°");
         } else if (*at == '-' || (*at == '3' && at > figure && isalpha((unsigned char)at[-1]))) {
             hs_text_add(text, *at == '-' ? "−" : "³");
         } else {
@@ -162,13 +164,22 @@ hs_shown hs_pattern_key(const char *pattern) {
     return piece(key, strcspn(key, "?:}"));
 }
 
+bool hs_is_unlimited(const json_t *item, const char *key) {
+    const size_t stem = strlen(key) - strlen(hs_unit_of_key(NULL, key).ending);
+    char flag[HS_MESSAGE_SIZE];
+    (void)snprintf(flag, sizeof flag, "%.*s_unlimited", (int)stem, key);
+    const json_t *found = json_object_get(item, flag);
+    return json_is_true(found) || json_number_value(found) > 0;
+}
+
 /* `field` starts at its brace. Returns whether it has a value. */
 static bool add_field(hs_text *text, const hs_medium *medium, const json_t *item, const char *field) {
     const hs_shown key = hs_pattern_key(field);
     const bool positive = field[1 + strlen(key.text)] == '?';
     const char *after = field + strcspn(field, ":}");
     const hs_shown form = piece(after + 1, *after == ':' ? strcspn(after + 1, "}") : 0);
-    const char *words = hs_fact_text(item, key.text);
+    const bool unlimited = json_is_null(hs_fact(item, key.text)) && hs_is_unlimited(item, key.text);
+    const char *words = unlimited ? "unlimited" : hs_fact_text(item, key.text);
     const double number = positive ? hs_figure_number(item, key.text) : hs_fact_number(item, key.text);
     const bool present = *words != '\0' || (positive ? number > 0 : !isnan(number));
     if (!present || strcmp(form.text, "if") == 0) {

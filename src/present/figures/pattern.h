@@ -40,6 +40,9 @@ typedef struct {
 hs_key_unit hs_unit_of_key(const json_t *item, const char *key); /* `item` may be NULL */
 hs_key_unit hs_usual_key_unit(hs_quantity quantity);
 
+/* Whether the item's margin_s, say, has no value because its margin_unlimited holds. */
+bool hs_is_unlimited(const json_t *item, const char *key);
+
 /* In SI, and without rounding noise. */
 double hs_figure_number(const json_t *item, const char *key);
 

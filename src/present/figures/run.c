@@ -75,8 +75,13 @@ HS_FIGURES(outlier_table,
     HS_FIGURE("where", "{target}", HS_LEFT | HS_CODE));
 
 /* The few figures that decide the verdict, which head a page. */
+HS_FIGURES(worst_news,
+    HS_FIGURE("GPUs shut down", "{gpus_shut_down?}", HS_AS_BAD, "of {gpus}[; the first at {first_shutdown_s}]"),
+    HS_FIGURE("IT power lost at", "{first_power_loss_s}", HS_AS_BAD));
+HS_FIGURES(starved_loop,
+    HS_FIGURE("Starved of flow at", "{first_starved_s}", HS_AS_BAD, "loop {name}"));
 HS_FIGURES(time_to_spare,
-    HS_FIGURE("Time to spare", "{margin_s}", HS_MARGIN, "loop {name} lasts {ride_through_s}|loop {name}"));
+    HS_FIGURE("Time to spare", "{margin_s}", HS_MARGIN, "{ride_through_unlimited:if}loop {name} never reaches its limit|loop {name} lasts {ride_through_s}|loop {name}"));
 HS_FIGURES(no_time_to_spare,
     HS_FIGURE("Time to spare", "{first_over_limit_s:if}None", HS_AS_BAD, "loop {name} passes its limit at {first_over_limit_s}"));
 HS_FIGURES(loop_headlines,
@@ -89,8 +94,8 @@ HS_FIGURES(run_headlines,
               .remark = "{room_excess_K?} over its limit|{room_margin_K} below its limit"),
     HS_FIGURE("Hottest die", "{gpu_peak_C}", .alarm = "{gpus_throttled?}",
               .remark = "throttles at {first_throttle_s}|{gpu_margin_K} below throttling"),
-    HS_FIGURE("GPUs throttled", "{gpus_throttled}{gpus?:if}", .alarm = "{gpus_throttled?}|{gpus_shut_down?}",
-              .remark = "of {gpus}; {gpus_shut_down} shut down"),
+    HS_FIGURE("GPUs throttled", "{gpus_throttled}{throttling_matters:if}", .alarm = "{gpus_throttled?}",
+              .remark = "of {gpus}[{gpus_shut_down?:if}|; none shut down]"),
     HS_FIGURE("GPU-hours lost", "{gpu_hours_lost:amount}{jobs?:if}",
               .remark = "{jobs.1.name:if}in {jobs} jobs|job {jobs.0.name}"));
 // clang-format on
@@ -110,6 +115,21 @@ static double sum_losses(json_t *jobs) {
     return sum;
 }
 
+/* One loop's time in hand is no headline for a run that has failed in another way. */
+static void add_time_to_spare(hs_sheet *sheet, const json_t *facts, json_t *loops) {
+    json_t *least = hs_fact_least(loops, "margin_s");
+    HS_EACH_FACT (loop, least == NULL ? loops : NULL) {
+        least = hs_is_unlimited(loop, "margin_s") ? loop : least;
+    }
+    if (hs_fact_number(least, "margin_s") < 0) {
+        hs_sheet_list(sheet, least, time_to_spare);
+    } else if (hs_fact_least(loops, "first_over_limit_s") != NULL) {
+        hs_sheet_list(sheet, loops, no_time_to_spare);
+    } else if (!hs_fact_is(facts, "verdict", "fail")) {
+        hs_sheet_list(sheet, least, time_to_spare);
+    }
+}
+
 void hs_describe_headlines(hs_sheet *sheet, json_t *facts) {
     json_t *loops = hs_fact(facts, "loops");
     const double room_margin_K =
@@ -117,9 +137,12 @@ void hs_describe_headlines(hs_sheet *sheet, json_t *facts) {
     hs_json_set_number(facts, "gpu_hours_lost", sum_losses(hs_fact(facts, "jobs")));
     hs_json_set_number(facts, "room_margin_K", room_margin_K);
     hs_json_set_number(facts, "room_excess_K", -room_margin_K);
-    const bool short_of_time = hs_fact_number(hs_fact_least(loops, "margin_s"), "margin_s") < 0;
-    const bool breached = hs_fact_least(loops, "first_over_limit_s") != NULL;
-    hs_sheet_list(sheet, loops, breached && !short_of_time ? no_time_to_spare : time_to_spare);
+    hs_json_set(facts, "throttling_matters",
+                json_boolean(hs_fact_number(facts, "gpus_throttled") > 0 ||
+                             (hs_fact_number(facts, "gpus") > 0 && hs_fact_number(facts, "gpus_shut_down") == 0)));
+    hs_sheet_list(sheet, facts, worst_news);
+    hs_sheet_list(sheet, loops, starved_loop);
+    add_time_to_spare(sheet, facts, loops);
     hs_sheet_list(sheet, loops, loop_headlines);
     hs_sheet_list(sheet, json_array_size(loops) == 0 ? hs_fact(facts, "pods") : NULL, pod_headlines);
     hs_sheet_list(sheet, facts, run_headlines);

@@ -10,6 +10,7 @@ enum { MOST_COLUMNS = 31 };
 json_t *hs_sheet_make(hs_describer *describe, const json_t *result, hs_medium medium) {
     hs_sheet sheet = {.medium = medium, .blocks = json_array()};
     json_auto_t *facts = hs_facts_of(result);
+    hs_facts_convert_messages(facts, medium.units);
     describe(&sheet, facts);
     return sheet.blocks;
 }

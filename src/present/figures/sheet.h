@@ -2,7 +2,7 @@
    system of units. terminal/layout.c and web/sheet.js only lay it out.
 
    It is a JSON list of blocks. Each has a `kind` and `rows` of cells, and a cell has its `text`, a `tone`,
-   and perhaps `left`, `code`, `wrap`, `minor` or `lead`. */
+   and perhaps `left`, `code`, `wrap`, `minor` or `lead`. One that `opens` is the number of a case. */
 #ifndef HS_PRESENT_FIGURES_SHEET_H
 #define HS_PRESENT_FIGURES_SHEET_H
 

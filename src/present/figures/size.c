@@ -9,7 +9,7 @@ HS_FIGURES(evidence,
     HS_FIGURE("By the hand formula", "{hand_value}", HS_PAGE_ONLY, "{hand_load_kW:cooling} for {hand_time_s}"),
     HS_FIGURE("Passes at", "{passes_at:exact}{fails_at:if}", HS_MINOR,
               "Simulated for {pass.simulated_s}.[ Ready for another outage at {ready_s}.]"),
-    HS_FIGURE("{failed:if}Fails at|Inconclusive at", "{fails_at:exact}", HS_MINOR,
+    HS_FIGURE("{failed:if}Fails at|Inconclusive at", "{fails_at:exact}", HS_MINOR | HS_TERMINAL_ONLY,
               "[{failed:if}|Simulated for {failure.simulated_s}. ][{reason}]"),
     HS_FIGURE("Worst hour", "{start:date}{fails_at:if}", HS_MINOR),
     HS_FIGURE("The scenario has", "{given_value}", .alarm = "{falls_short:if}",
@@ -28,6 +28,16 @@ HS_FIGURES(trial_table,
     HS_FIGURE("lasted", "{simulated_s}"),
     HS_FIGURE("verdict", "{verdict}", HS_LEFT | HS_OUTCOME),
     HS_FIGURE("why", "{reason}", HS_LEFT | HS_BLANK));
+
+/* Each is said of every item in a part of the plant, if its requirement applies. */
+static const struct {
+    const char *required, *part, *words;
+} LIMITS[] = {
+    {"supply_limit", "loops", " The limit of loop {name} is {limit_C}."},
+    {"rack_limits", "pods", "[ Pod {name} takes a supply of up to {supply_limit_C}.][ Pod {name} may return {return_limit_C}.]"},
+    {"no_throttle", "pods", "{gpus?:if} Pod {name} throttles at {throttle_C}."},
+    {"no_shutdown", "pods", "{gpus?:if} Pod {name} shuts down at {shutdown_C}."},
+    {"room_limit", "room", " The room's limit is {limit_C}."}};
 // clang-format on
 
 #define GIVEN(key) hs_fact_number(size, key)
@@ -91,6 +101,17 @@ static void add_typical_answer(hs_sheet *sheet, json_t *size) {
         "{answer:if}With typical values in place of all best-case defaults: {words}.[ {typical_reason}]");
 }
 
+/* The figures behind the requirements, as the scenario has them. */
+static void add_limits(hs_sheet *sheet, const json_t *plant) {
+    for (size_t i = 0; i < HS_COUNT_OF(LIMITS); i++) {
+        json_t *part = hs_fact(plant, LIMITS[i].part);
+        json_auto_t *owners = json_is_array(part) ? json_incref(part) : json_pack("[O*]", part);
+        HS_EACH_FACT (owner, hs_fact_holds(hs_fact(plant, "require"), LIMITS[i].required) ? owners : NULL) {
+            hs_sheet_add(sheet, HS_PAGE_ONLY | HS_AS_FAINT, owner, LIMITS[i].words);
+        }
+    }
+}
+
 static void add_answer(hs_sheet *sheet, json_t *facts, json_t *size) {
     const bool none = hs_fact_is(size, "answer", "none");
     const bool any = hs_fact_is(size, "answer", "any");
@@ -104,9 +125,11 @@ static void add_answer(hs_sheet *sheet, json_t *facts, json_t *size) {
     hs_sheet_add(sheet, HS_TERMINAL_ONLY | tone, size, answer);
     hs_sheet_say(sheet, HS_BANNER, HS_PAGE_ONLY | (none || any ? tone : 0), size, answer);
     hs_sheet_say(sheet, NULL, HS_PAGE_ONLY, size,
-                 "{has_limit:if}The {answer} `{name}` that passes; {fails_at:exact} does not.|For `{name}`.");
+                 "{has_limit:if}The {answer} `{name}` that passes.|For `{name}`.");
+    hs_sheet_say(sheet, NULL, HS_PAGE_ONLY, size, "[{failed:if}It fails|It is inconclusive] at {fails_at:exact}.[ {reason}]");
     add_typical_answer(sheet, size);
     hs_describe_requirements(sheet, facts);
+    add_limits(sheet, hs_fact(facts, "plant"));
     if (hs_fact(facts, "sizes.1") == NULL && hs_describe_overturnings(sheet, facts, false)) {
         hs_sheet_block(sheet, HS_GAP);
     }

@@ -6,7 +6,7 @@
 #include "present/figures/figures.h"
 #include "present/figures/frame.h"
 
-enum { MOST_RANKED = 20, MOST_GROUPS = 40, MOST_INFLUENCES = 3, FEW_CASES = 20 };
+enum { MOST_RANKED = 20, MOST_GROUPS = 40, MOST_INFLUENCES = 3 };
 
 // clang-format off
 #define CHANCE(label, key, when) \
@@ -52,25 +52,42 @@ static json_t *words_for(const hs_sheet *sheet, const json_t *facts, const char 
                            sheet->medium.for_page ? "{label}|Failing" : "[{owner} ]{words}|failing");
 }
 
+static bool has_verdicts(const json_t *counts) {
+    return hs_fact_number(counts, "pass") + hs_fact_number(counts, "fail") +
+               hs_fact_number(counts, "inconclusive") >
+           0;
+}
+
+/* That a sizing has an answer is no good news. What counts is whether the scenario has that much. */
 static void add_counts(hs_sheet *sheet, json_t *facts) {
-    json_t *counts = hs_fact(facts, "counts");
+    const bool as_given = has_verdicts(hs_fact(facts, "given_counts"));
+    const bool only_sized = hs_fact_is(facts, "study", "size") && !as_given;
+    hs_json_set(facts, "counts", json_incref(hs_fact(facts, as_given ? "given_counts" : "counts")));
+    const json_t *counts = hs_fact(facts, "counts");
     const double total = hs_fact_number(facts, "case_count");
-    const double passed = hs_fact_number(counts, "pass");
-    const bool judged = passed + hs_fact_number(counts, "fail") + hs_fact_number(counts, "inconclusive") > 0;
     unsigned tone = hs_fact_number(counts, "none") == total ? 0 : HS_AS_UNSURE;
     tone = hs_fact_number(counts, "fail") > 0 ? HS_AS_BAD : tone;
-    hs_sheet_say(sheet, HS_BANNER, HS_PAGE_ONLY | (passed == total ? HS_AS_GOOD : tone), facts,
-                 judged ? "{counts.pass} of {case_count}" : "{counts.none} of {case_count}");
-    const char *met = hs_fact_is(facts, "study", "size") ? "cases have a value that meets every requirement."
-                                                         : "cases meet every requirement.";
-    hs_sheet_say(sheet, NULL, HS_PAGE_ONLY, NULL,
-                 judged ? met : "cases ran, with no requirement to pass or fail.");
+    if (hs_fact_number(counts, "pass") == total) {
+        tone = only_sized ? 0 : HS_AS_GOOD;
+    }
+    hs_json_set(facts, "judged", json_boolean(has_verdicts(counts)));
+    hs_json_set(facts, "as_given", json_boolean(as_given));
+    hs_json_set(facts, "only_sized", json_boolean(only_sized));
+    hs_json_set(facts, "of_years", json_boolean(hs_fact_is(facts, "study", "year")));
     hs_json_set(facts, "sharded", json_boolean(hs_fact_number(facts, "shards") > 1));
+    hs_sheet_say(sheet, HS_BANNER, HS_PAGE_ONLY | tone, facts,
+                 "[{judged:if}{counts.pass}|{counts.none}] of {case_count}");
+    hs_sheet_say(sheet, NULL, HS_PAGE_ONLY, facts,
+                 "{only_sized:if}cases have some value that meets every requirement.|"
+                 "{judged:if}cases meet every requirement[{as_given:if} with the value that the scenario has].|"
+                 "cases ran, with no requirement to pass or fail.");
     hs_sheet_say(sheet, sheet->medium.for_page ? NULL : HS_SENTENCE, 0, facts,
-                 "[Shard {shard:.0f}/{shards:.0f}, {sharded:if}]{case_count:#case}[: [, {counts.pass?} pass]"
-                 "[, {counts.fail?} fail][, {counts.inconclusive?} inconclusive]"
+                 "[Shard {shard:.0f}/{shards:.0f}, {sharded:if}]{case_count:#case}[{as_given:if}, as given]"
+                 "[: [, {counts.pass?} pass][, {counts.fail?} fail][, {counts.inconclusive?} inconclusive]"
                  "[, {counts.none?} without requirements][, {counts.invalid?} invalid]"
                  "[, {counts.unfinished?} unfinished]]");
+    hs_sheet_say(sheet, sheet->medium.for_page ? NULL : HS_SENTENCE, HS_AS_UNSURE | HS_WRAP, facts,
+                 "{of_years:if}These years leave out every fault, so they say nothing of riding through one.");
     hs_describe_requirements(sheet, facts);
 }
 
@@ -100,7 +117,8 @@ static void add_ranking(hs_sheet *sheet, json_t *facts, json_t *ranking) {
     hs_sheet_section(sheet, "Failures", NULL,
                      json_array_size(ranking) > most ? "The worst, by harm" : "By harm");
     hs_sheet_note(sheet,
-                  "Harm to the IT load ranks first, whatever the verdict. Cases of equal harm share a row.");
+                  "Harm to the IT load ranks first, whatever the verdict. Cases of equal harm share a row. "
+"Press a case's number to open it.");
     hs_describe_cases(sheet, hs_fact(facts, "labels"), ranking, most);
 }
 
@@ -232,9 +250,10 @@ static void add_listing(hs_sheet *sheet, json_t *facts, json_t *cases) {
     hs_sheet_section(sheet, "Cases", NULL, "The cases");
     hs_sheet_table(sheet, NULL, hs_fact(facts, "inputs"), input_table);
     hs_describe_cases(sheet, hs_fact(facts, "labels"), cases, SIZE_MAX);
-    hs_json_set_text(sheet->block, "folded", json_array_size(cases) > FEW_CASES ? "The list of cases" : NULL);
-    hs_sheet_say(sheet, HS_NOTE, 0, hs_fact_number(facts, "case_count") > HS_MOST_CASES_LISTED ? facts : NULL,
-                 "The list has the first {cases}. `heatsoak export` writes them all, with every result.");
+    hs_json_set_text(sheet->block, "folded", json_array_size(cases) > HS_MOST_CASES_IN_ORDER ? "The list of cases, worst first" : NULL);
+    hs_sheet_say(sheet, HS_NOTE, 0,
+                 hs_fact_number(facts, "case_count") > hs_fact_number(facts, "cases") ? facts : NULL,
+                 "The list has the {cases} worst. `heatsoak export` writes them all, with every result.");
 }
 
 void hs_describe_sweep(hs_sheet *sheet, json_t *facts) {

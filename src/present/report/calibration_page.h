@@ -9,6 +9,8 @@
 typedef struct {
     const char *scenario_path;
     const char *log_path;
+    const hs_scenario *scenario;  /* as it was given */
+    const char *const *overrides; /* ends in NULL */
     const hs_comparison *comparison;
     const hs_calibration *calibration; /* the fit that the comparison comes from, or NULL */
     json_t *summary;                   /* of the comparison or the fit */

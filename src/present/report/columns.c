@@ -12,7 +12,7 @@ static bool is_wanted(const hs_result_variable *variable, const json_t *labels) 
     const json_t *label = hs_fact_find(labels, "name", variable->name);
     const hs_shown spaced = hs_show_format(" %s ", variable->name);
     return variable->rank == 1 &&
-           (strstr(" loop job case status verdict energy_residual ", spaced.text) != NULL ||
+           (strstr(" loop job case status verdict given_verdict energy_residual ", spaced.text) != NULL ||
             hs_result_runs_over(variable, 0, "start") || hs_fact_holds(label, "varied") ||
             hs_fact_holds(label, "headline") ||
             (label != NULL && variable->count <= MOST_CASES_IN_FULL && variable->texts == NULL));
@@ -105,13 +105,14 @@ static const char *key_of(const hs_result_variable *variable) {
 }
 
 static hs_status fill_rows(json_t *rows, const hs_result *result, const hs_result_variable *variable,
-                           size_t count, hs_error *error) {
+                           hs_error *error) {
+    const size_t count = variable->count;
     HS_SCOPED(hs_arena_free) hs_arena arena = {0};
     double *values = HS_NEW(&arena, double, count);
     if (values == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    HS_TRY(variable->texts == NULL ? hs_result_read(result, variable, &(size_t){0}, &count, values, error)
+    HS_TRY(variable->texts == NULL ? hs_result_read(result, variable, NULL, NULL, values, error)
                                    : HS_OK);
     for (size_t i = 0; i < count; i++) {
         (void)json_array_append_new(i == json_array_size(rows) ? rows : NULL, json_object());
@@ -122,13 +123,13 @@ static hs_status fill_rows(json_t *rows, const hs_result *result, const hs_resul
 }
 
 hs_status hs_report_add_rows(json_t *json, const char *key, const hs_result *result, const char *dimension,
-                             size_t most, hs_error *error) {
+                             hs_error *error) {
     hs_json_set(json, key, json_array());
     for (const hs_result_variable *each = result->variables;
          each < result->variables + result->variable_count; each++) {
         if (each->rank == 1 && each->count > 0 && hs_result_runs_over(each, 0, dimension)) {
             HS_TRY(
-                fill_rows(json_object_get(json, key), result, each, hs_min_size(each->count, most), error));
+                fill_rows(json_object_get(json, key), result, each, error));
         }
     }
     return HS_OK;

@@ -67,3 +67,21 @@ json_t *hs_pack_levels(const double *values, size_t count) {
     }
     return json_pack("{s:f, s:f, s:o}", "low", low, "step", step, "codes", finish(&packed));
 }
+
+json_t *hs_pack_line(const hs_thinning *thinning, bool with_times) {
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
+    const size_t room = 2 * thinning->span_count + 2;
+    hs_sample *kept = HS_NEW(&arena, hs_sample, room);
+    double *times_s = HS_NEW(&arena, double, room);
+    double *values = HS_NEW(&arena, double, room);
+    if (kept == NULL || times_s == NULL || values == NULL) {
+        return NULL;
+    }
+    const size_t count = hs_thinning_finish(thinning, kept);
+    for (size_t i = 0; i < count; i++) {
+        times_s[i] = kept[i].time_s;
+        values[i] = kept[i].value;
+    }
+    return json_pack("{so so*}", "values", hs_pack_floats(values, count), "time",
+                     with_times ? hs_pack_floats(times_s, count) : NULL);
+}

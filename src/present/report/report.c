@@ -1,11 +1,12 @@
 #include "present/report/report.h"
 
+#include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "base/file_path.h"
 #include "base/numeric.h"
-#include "io/result/sweep_file.h"
-#include "present/figures/cases.h"
+#include "io/text_file.h"
 #include "present/figures/figures.h"
 #include "present/page.h"
 #include "present/report/data.h"
@@ -40,21 +41,6 @@ static hs_status add_json_attributes(json_t *json, const hs_result *result, hs_e
     return HS_OK;
 }
 
-/* The labels of the columns, the first cases, and `why` each ranked case has its verdict. */
-static hs_status add_sweep(json_t *json, const hs_result *result, hs_error *error) {
-    HS_SCOPED(hs_case_table_free) hs_case_table table;
-    HS_TRY(hs_sweep_file_table(result, &table, error));
-    hs_json_set(json, "labels", hs_case_labels(&table));
-    const hs_result_variable *reasons = hs_result_find(result, "reasons");
-    HS_EACH_FACT (item,
-                  reasons != NULL && reasons->texts != NULL ? hs_fact(result->summary, "ranking") : NULL) {
-        const size_t number = (size_t)json_integer_value(hs_fact(item, "case"));
-        const char *text = number < reasons->count ? reasons->texts[number] : "";
-        hs_json_set(item, "why", json_stringn(text, strcspn(text, "\n")));
-    }
-    return hs_report_add_rows(json, "cases", result, "case", HS_MOST_CASES_LISTED, error);
-}
-
 static hs_status read_result(json_t *json, const hs_result *result, size_t sharing, hs_error *error) {
     if (sharing > 1 && strcmp(result->kind, "run") != 0) {
         return HS_REFUSE(error, "%s is the result of `%s`, and only runs can be overlaid; report it alone",
@@ -70,9 +56,9 @@ static hs_status read_result(json_t *json, const hs_result *result, size_t shari
     hs_json_set(json, "complete", json_boolean(result->complete));
     hs_json_set(json, "summary", json_incref(result->summary));
     HS_TRY(add_json_attributes(json, result, error));
-    HS_TRY(strcmp(result->kind, "sweep") == 0 ? add_sweep(json, result, error) : HS_OK);
-    HS_TRY(hs_report_add_rows(json, "files", result, "input", SIZE_MAX, error));
-    HS_TRY(hs_report_add_rows(json, "starts", result, "start", SIZE_MAX, error));
+    HS_TRY(strcmp(result->kind, "sweep") == 0 ? hs_report_add_cases(json, result, error) : HS_OK);
+    HS_TRY(hs_report_add_rows(json, "files", result, "input", error));
+    HS_TRY(hs_report_add_rows(json, "starts", result, "start", error));
     HS_TRY(hs_report_add_columns(json, result, error));
     HS_TRY(hs_report_add_series(json, result, sharing, error));
     return sharing == 1 ? hs_report_add_maps(json, result, error) : HS_OK;
@@ -114,12 +100,14 @@ static hs_status add_results(json_t *list, const char *const *paths, hs_error *e
 static hs_status write_page(json_t *list, const char *path, hs_unit_system units, hs_error *error) {
     static const char *const files[] = {"report.css",
                                         "result.js",
+"sources.js",
                                         "maps.js",
                                         "report_run.js",
                                         "report_overlay.js",
                                         "report_size.js",
                                         "report_cases.js",
-                                        "report_sweep.js",
+                                        "report_case.js",
+"report_sweep.js",
                                         "report_year.js",
                                         "report.js",
                                         NULL};
@@ -133,6 +121,7 @@ static hs_status write_page(json_t *list, const char *path, hs_unit_system units
     HS_EACH_FACT (result, list) {
         (void)json_object_del(hs_fact(result, "summary"), "events");
         (void)json_object_del(result, "assumptions");
+        (void)json_object_del(hs_fact(result, "summary"), "ranking");
         (void)json_object_del(result, "starts");
         (void)json_object_del(result, "cases");
     }
@@ -146,4 +135,15 @@ hs_status hs_report_write(const char *const *results, const char *path, hs_unit_
     json_auto_t *list = json_array();
     HS_TRY(add_results(list, results, error));
     return write_page(list, path, units, error);
+}
+
+bool hs_report_is_of_sweep(const char *path) {
+    enum { LARGEST_PAGE = 256 << 20 };
+    struct stat file;
+    char *html = NULL;
+    const bool found = stat(path, &file) == 0 && S_ISREG(file.st_mode) &&
+                       hs_text_file_read(path, LARGEST_PAGE, &html, &(hs_error){0}) == HS_OK &&
+                       strstr(html, "\"kind\":\"sweep\"") != NULL;
+    free(html);
+    return found;
 }

@@ -12,4 +12,7 @@
 hs_status hs_report_write(const char *const *results, const char *path, hs_unit_system units,
                           hs_error *error);
 
+/* Whether the report of a sweep is at this path. */
+bool hs_report_is_of_sweep(const char *path);
+
 #endif

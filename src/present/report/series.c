@@ -6,8 +6,7 @@
 #include "present/report/data.h"
 #include "present/report/thinning.h"
 
-/* A span costs 21 bytes of the page. */
-enum { SPANS_OF_A_PAGE = 75000, FEWEST_SPANS = 20, MOST_SPANS = 2200 };
+enum { FEWEST_SPANS = 20, MOST_SPANS = 2200 };
 
 /* One line of a chart, made from some neighbouring values of each row. */
 typedef struct {
@@ -91,27 +90,6 @@ static hs_status read_lines(source *from, hs_row_cache *cache, line *lines, size
     return HS_OK;
 }
 
-/* A line that keeps every row has no times of its own. */
-static json_t *line_json(const hs_thinning *thinning, hs_arena *arena) {
-    const size_t room = 2 * thinning->span_count + 2;
-    hs_sample *kept = HS_NEW(arena, hs_sample, room);
-    double *times_s = HS_NEW(arena, double, room);
-    double *values = HS_NEW(arena, double, room);
-    if (kept == NULL || times_s == NULL || values == NULL) {
-        return NULL;
-    }
-    const size_t count = hs_thinning_finish(thinning, kept);
-    for (size_t i = 0; i < count; i++) {
-        times_s[i] = kept[i].time_s;
-        values[i] = kept[i].value;
-    }
-    json_t *json = json_pack("{s:o}", "values", hs_pack_floats(values, count));
-    if (thinning->span_count < thinning->rows) {
-        hs_json_set(json, "time", hs_pack_floats(times_s, count));
-    }
-    return json;
-}
-
 static hs_status add_signal(json_t *series, source *from, const hs_result_variable *variable,
                             hs_error *error) {
     HS_SCOPED(hs_arena_free) hs_arena arena = {0};
@@ -133,7 +111,8 @@ static hs_status add_signal(json_t *series, source *from, const hs_result_variab
                   "owner", variable->rank > 1 ? variable->dimensions[1] : "site", "lines", "lowest");
     hs_json_set(series, variable->name, json_incref(json));
     for (const line *each = lines; each < lines + count; each++) {
-        json_t *packed = line_json(&each->thinning, &arena);
+        /* A line that keeps every row has no times of its own. */
+        json_t *packed = hs_pack_line(&each->thinning, from->spans < from->rows);
         hs_json_set_number(packed, "first", each->opening);
         if (json_array_append_new(json_object_get(json, each->list), packed) != 0) {
             return HS_OUT_OF_MEMORY(error);
@@ -148,7 +127,7 @@ static size_t spans_of_a_line(const source *from, size_t sharing) {
     for (size_t i = 0; i < from->result->variable_count; i++) {
         lines += line_count(from, &from->result->variables[i]);
     }
-    const size_t spans = hs_min_size(SPANS_OF_A_PAGE / (lines * sharing) + FEWEST_SPANS, MOST_SPANS);
+    const size_t spans = hs_min_size(HS_SPANS_OF_A_PAGE / (lines * sharing) + FEWEST_SPANS, MOST_SPANS);
     return from->rows <= 4 * spans ? from->rows : spans;
 }
 

@@ -8,14 +8,7 @@
 enum { WIDEST_RUN = 100 };
 
 void hs_print_run(const hs_terminal *terminal, const hs_run_result *run) {
-    json_auto_t *json = json_deep_copy(run->outcome.json);
-    /* JSON has the same null for a time without limit as for one that does not apply. */
-    for (size_t i = 0; i < run->summary.loop_count; i++) {
-        const hs_loop_summary *loop = &run->summary.loops[i];
-        json_t *item = json_object_get(hs_fact(json, loop->is_plant ? "plants" : "loops"), loop->name);
-        hs_json_set_text(isinf(loop->ride_through_s) ? item : NULL, "ride_through_s", "unlimited");
-        hs_json_set_text(isinf(loop->margin_s) ? item : NULL, "margin_s", "unlimited");
-    }
+    json_auto_t *json = json_copy(run->outcome.json);
     hs_json_set(json, "plant", hs_plant_json(hs_simulation_model(run->simulation)));
     hs_terminal page = *terminal;
     page.columns = hs_min_size(page.columns, WIDEST_RUN);
@@ -44,7 +37,7 @@ hs_status hs_print_sweep(const hs_terminal *terminal, const hs_sweep_result *swe
     json_auto_t *json = json_copy(sweep->outcome.json);
     hs_json_set(json, "labels", hs_case_labels(table));
     hs_json_set(json, "cases", json_array());
-    if (hs_case_table_count(table) <= HS_MOST_CASES_LISTED) {
+    if (hs_case_table_count(table) <= HS_MOST_CASES_IN_ORDER) {
         HS_TRY(hs_journal_visit(sweep->journal, list_case, hs_fact(json, "cases"), error));
     }
     hs_print_sheet(terminal, hs_describe_sweep, sweep->outcome.title, json);

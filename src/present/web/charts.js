@@ -198,17 +198,6 @@ const Charts = (() => {
     return figure;
   }
 
-  /* What `lines` takes, from a chart that src/present/figures/charts.h describes. `find(line)` gives a list of the
-     series that there are for one of its lines. */
-  function fromPlan(plan, find) {
-    const {title, unit, limits, stepped} = plan;
-    const isShown = ({y}) => y && (!plan.if_active || y.some(Boolean)) && (!plan.if_drawn || y.some(value => value < 0.9));
-    const series = plan.lines.flatMap(line =>
-      find(line).map(found => ({label: line.label, colour: Colours.series(line.colour), style: stepped && "steps", ...found})),
-    );
-    return {title, unit, limits, whole: stepped, floor: plan.from_zero ? 0 : undefined, series: series.filter(isShown)};
-  }
-
   /* A series of points for each verdict that some of the items have. `point(item)` gives [x, y, verdict]. */
   function byVerdict(items, point) {
     const LOOKS = {pass: ["points", 0], fail: ["crosses", 1], inconclusive: ["triangles", 4], none: ["points", 0]};
@@ -231,5 +220,5 @@ const Charts = (() => {
         .map(each => each.element),
     );
 
-  return {lines, fromPlan, byVerdict, grid, extent, indexAt, nearest, rowAt};
+  return {lines, byVerdict, grid, extent, indexAt, nearest, rowAt};
 })();

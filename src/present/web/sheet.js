@@ -15,7 +15,10 @@ const Sheet = (() => {
   }
 
   /* The program puts `names` in backquotes. */
-  function words({text, tone, code, flag, series, notes, bar: ends}) {
+  function words({text, tone, code, flag, series, notes, bar: ends, opens}) {
+    if (opens) {
+      return el("button", {class: "link", "data-case": text, "aria-label": `Open case ${text}`}, text);
+    }
     if (notes || ends) {
       return ends ? bar(ends) : notes.map(note => el("div", {}, words(note)));
     }

@@ -65,8 +65,10 @@ const Units = (() => {
       return duration(value);
     }
     const {name, convert} = pick(unit, value);
-    const text =
-      unit === "degC" || unit === "K" ? convert(value).toFixed(1).replace("-", "−") : number(convert(value), figures);
+    /* A difference that is small keeps its figures, so that a near miss does not read as −0.0 K. */
+    const inTenths = unit === "degC" || (unit === "K" && !(Math.abs(value) >= 1e-4 && Math.abs(value) < 1));
+    const tenths = (Math.round(10 * convert(value)) / 10 + 0).toFixed(1).replace("-", "−");
+    const text = inTenths ? tenths : number(convert(value), unit === "K" ? 2 : figures);
     return name ? text + SPACE + name : text;
   }
 

@@ -43,6 +43,32 @@ static void add_answer(json_t *json, const hs_size *size, const hs_size *typical
                      typical != NULL && typical->failure != NULL ? typical->failure->reason : NULL);
 }
 
+/* Of the scenario's own value, by the side of the answer that it is on. Where every value tried passes, one
+   beyond them all is not vouched for. */
+static hs_verdict judge_given(const hs_size *size) {
+    const double given = size->variable.given.number;
+    if (isnan(given)) {
+        return HS_VERDICT_NONE;
+    }
+    if (size->answer == HS_ANSWER_ANY) {
+        return size->loop != HS_NONE || (given >= size->low && given <= size->high) ? HS_VERDICT_PASS
+                                                                                    : HS_VERDICT_INCONCLUSIVE;
+    }
+    return (size->answer == HS_ANSWER_SMALLEST && given >= size->value) ||
+                   (size->answer == HS_ANSWER_LARGEST && given <= size->value)
+               ? HS_VERDICT_PASS
+               : HS_VERDICT_FAIL;
+}
+
+static hs_verdict judge_all_given(const hs_sizing *sizing) {
+    hs_verdict worst = HS_VERDICT_PASS;
+    for (size_t i = 0; i < sizing->count && worst != HS_VERDICT_FAIL; i++) {
+        const hs_verdict own = judge_given(&sizing->sizes[i]);
+        worst = own != HS_VERDICT_PASS ? own : worst;
+    }
+    return worst;
+}
+
 static json_t *size_json(const hs_size *size, const hs_size *typical) {
     json_t *json = json_object();
     add_answer(json, size, typical);
@@ -65,6 +91,7 @@ json_t *hs_sizing_json(const hs_sizing *sizing, const hs_typical_sizing *typical
     json_t *sizes = json_object();
     hs_json_set_text(json, "verdict",
                      hs_verdict_name(hs_sizing_passes(sizing) ? HS_VERDICT_PASS : HS_VERDICT_FAIL));
+    hs_json_set_text(json, "given_verdict", hs_verdict_name(judge_all_given(sizing)));
     add_answer(json, sizing->sizes, again);
     for (size_t i = 0; i < sizing->count; i++) {
         hs_json_set(sizes, sizing->sizes[i].variable.path,

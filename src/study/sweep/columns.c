@@ -68,7 +68,7 @@ static bool is_headline(const hs_sweep_plan *plan, const hs_summary_part *part, 
 
 /* A margin that was not sought has no column, where an empty cell would read as an unlimited one. */
 static bool is_found(const hs_sweep_plan *plan, const char *key) {
-    return plan->spec->full || (strcmp(key, "margin_s") != 0 && strcmp(key, "ride_through_s") != 0);
+    return plan->spec->full || (strcmp(key, "margin_s") != 0 && strcmp(key, "ride_through_s") != 0 && strstr(key, "_unlimited") == NULL);
 }
 
 static hs_cell_type cell_type(const hs_summary_field *field) {
@@ -76,7 +76,7 @@ static hs_cell_type cell_type(const hs_summary_field *field) {
         return HS_CELL_TEXT;
     }
     const hs_cell_type number = field->type == HS_FIELD_REAL ? HS_CELL_REAL : HS_CELL_WHOLE;
-    return field->type == HS_FIELD_FLAG ? HS_CELL_FLAG : number;
+    return hs_summary_field_is_flag(field) ? HS_CELL_FLAG : number;
 }
 
 /* `member` is NULL for the summary's top level. */
@@ -123,6 +123,7 @@ static hs_status add_size(hs_case_table *table, const hs_size *size, hs_error *e
     const hs_case_column columns[] = {
         {"value", "The limit at which the scenario still passes", HS_ROLE_HEADLINE, HS_CELL_REAL,
          .quantity = quantity},
+        {"given_value", "The value that the case has", HS_ROLE_HEADLINE, HS_CELL_REAL, .quantity = quantity},
         {"answer", "smallest, largest, any or none", HS_ROLE_RESULT, .type = HS_CELL_TEXT},
         {"fails_at", "The nearest value that did not pass", HS_ROLE_RESULT, HS_CELL_REAL,
          .quantity = quantity},
@@ -148,6 +149,8 @@ static hs_status add_sizes(hs_case_table *table, const hs_sizing *sizing, hs_err
                                   .quantity = sizing->sizes->variable.parameter->quantity};
     HS_TRY(add_simple(table, "verdict", HS_ROLE_RESULT, HS_CELL_TEXT,
                       "pass if every setting has a value that passes", error));
+    HS_TRY(add_simple(table, "given_verdict", HS_ROLE_RESULT, HS_CELL_TEXT,
+                      "pass if the values that the case has are within those limits", error));
     HS_TRY(
         add_simple(table, "path", HS_ROLE_RESULT, HS_CELL_TEXT, "The first setting that was sized", error));
     HS_TRY(hs_case_table_add(table, value, error));

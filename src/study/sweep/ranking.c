@@ -6,11 +6,12 @@
 
 #include "base/numeric.h"
 #include "io/json/json.h"
+#include "io/result/sweep_file.h"
 #include "study/scoped.h"
 
 /* The first measure that differs decides. Each is a sum over the results with its key. */
 static const char *const MEASURES[] = {"gpus_shut_down", "first_power_loss_s", "gpus_throttled",
-                                       "verdict",        "breach_ahead_s",     "gpu_hours_lost",
+                                       "verdict", "given_verdict", "breach_ahead_s",     "gpu_hours_lost",
                                        "over_limit_s",   "gpu_peak_C",         "supply_peak_C"};
 
 enum { MEASURE_COUNT = HS_COUNT_OF(MEASURES), MOST_LISTED = 100 };
@@ -23,11 +24,12 @@ typedef struct {
 typedef struct {
     harm *harms;
     size_t count;
+    size_t most; /* that are wanted, if there is room for only twice as many */
 } harm_list;
 
 static double amount(const hs_case_row *row, size_t column) {
     const char *key = row->table->columns[column].key;
-    if (strcmp(key, "verdict") == 0) {
+    if (strstr(key, "verdict") != NULL) {
         return 2 * (strcmp(row->texts[column], "fail") == 0) +
                (strcmp(row->texts[column], "inconclusive") == 0);
     }
@@ -39,22 +41,25 @@ static double amount(const hs_case_row *row, size_t column) {
                : row->numbers[column];
 }
 
-static hs_status weigh(void *context, hs_case_row *row, hs_error *error) {
-    (void)error;
-    harm_list *list = context;
-    if (!hs_case_row_is_done(row)) {
-        return HS_OK;
-    }
-    harm *weighed = &list->harms[list->count++];
-    weighed->number = (uint32_t)row->number;
-    for (size_t m = 0; m < MEASURE_COUNT; m++) {
+/* A case that did not run to its end may hide anything. */
+static harm harm_of(const hs_case_row *row) {
+    harm weighed = {{hs_case_row_is_done(row) ? 0 : INFINITY}, (uint32_t)row->number};
+    for (size_t m = 0; hs_case_row_is_done(row) && m < MEASURE_COUNT; m++) {
         double sum = 0;
         for (size_t i = 0; i < row->table->column_count; i++) {
             const hs_case_column *column = &row->table->columns[i];
             sum += !hs_column_is_input(column) && strcmp(column->key, MEASURES[m]) == 0 ? amount(row, i) : 0;
         }
-        weighed->measures[m] =
-            (float)round(100 * sum); /* so that rounding does not part identical equipment */
+        weighed.measures[m] = (float)round(100 * sum); /* so that rounding does not part identical equipment */
+    }
+    return weighed;
+}
+
+static hs_status weigh(void *context, hs_case_row *row, hs_error *error) {
+    (void)error;
+    harm_list *list = context;
+    if (hs_case_row_is_done(row)) {
+        list->harms[list->count++] = harm_of(row);
     }
     return HS_OK;
 }
@@ -101,6 +106,33 @@ hs_status hs_sweep_rank(const hs_journal *journal, uint32_t *ranks, json_t *rank
         HS_TRY(json_array_size(ranking) < MOST_LISTED
                    ? list_case(journal, list.harms[first].number, end - first - 1, ranking, error)
                    : HS_OK);
+    }
+    return HS_OK;
+}
+
+static void keep_worst(harm_list *list) {
+    qsort(list->harms, list->count, sizeof(harm), worst_first);
+    list->count = hs_min_size(list->count, list->most);
+}
+
+static hs_status sift(void *context, hs_case_row *row, hs_error *error) {
+    (void)error;
+    harm_list *list = context;
+    list->harms[list->count++] = harm_of(row);
+    if (list->count == 2 * list->most) {
+        keep_worst(list);
+    }
+    return HS_OK;
+}
+
+hs_status hs_sweep_find_worst(const hs_result *result, const hs_case_table *table, size_t most,
+                              json_t *numbers, hs_error *error) {
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
+    harm_list list = {.harms = HS_NEW(&arena, harm, 2 * most), .most = most};
+    HS_TRY(list.harms != NULL ? hs_sweep_file_visit(result, table, sift, &list, error) : HS_OUT_OF_MEMORY(error));
+    keep_worst(&list);
+    for (size_t i = 0; i < list.count; i++) {
+        (void)json_array_append_new(numbers, json_integer(list.harms[i].number));
     }
     return HS_OK;
 }

@@ -20,6 +20,7 @@ typedef struct {
     hs_notes *warnings;
     size_t setbacks; /* cases that are invalid or unfinished */
     size_t counts[HS_COUNT_OF(OUTCOMES)];
+    size_t given_counts[HS_COUNT_OF(OUTCOMES)]; /* of sizings, by the values that they have */
     size_t warned;
     hs_notes kinds; /* of the warnings quoted so far */
 } tally;
@@ -55,6 +56,8 @@ static hs_status count_row(void *context, hs_case_row *row, hs_error *error) {
     const char *outcome = hs_case_row_outcome(row);
     for (size_t i = 0; i < HS_COUNT_OF(OUTCOMES); i++) {
         self->counts[i] += strcmp(outcome, OUTCOMES[i]) == 0;
+        self->given_counts[i] +=
+            strcmp(hs_case_row_is_done(row) ? hs_case_row_text(row, "given_verdict") : outcome, OUTCOMES[i]) == 0;
     }
     if (!hs_case_row_is_done(row) && self->setbacks++ < SETBACKS_QUOTED) {
         hs_notes_add(self->warnings, "case %zu is %s: %s", row->number, outcome,
@@ -64,15 +67,22 @@ static hs_status count_row(void *context, hs_case_row *row, hs_error *error) {
     return HS_OK;
 }
 
+static json_t *counts_json(const size_t *counts) {
+    json_t *json = json_object();
+    for (size_t i = 0; i < HS_COUNT_OF(OUTCOMES); i++) {
+        hs_json_set_count(json, OUTCOMES[i], counts[i]);
+    }
+    return json;
+}
+
 static hs_status add_counts(hs_sweep_result *result, json_t *summary, hs_notes *warnings, hs_error *error) {
     tally self = {.warnings = warnings};
     const hs_status status = hs_journal_visit(result->journal, count_row, &self, error);
     hs_notes_free(&self.kinds);
-    json_t *counts = json_object();
-    for (size_t i = 0; i < HS_COUNT_OF(OUTCOMES); i++) {
-        hs_json_set_count(counts, OUTCOMES[i], self.counts[i]);
+    hs_json_set(summary, "counts", counts_json(self.counts));
+    if (hs_case_table_find(&result->plan.table, "given_verdict") != HS_NO_SUCH_COLUMN) {
+        hs_json_set(summary, "given_counts", counts_json(self.given_counts));
     }
-    hs_json_set(summary, "counts", counts);
     if (self.setbacks > SETBACKS_QUOTED) {
         hs_notes_add(warnings, "%zu cases did not run to their end; the `reason` column says why",
                      self.setbacks);

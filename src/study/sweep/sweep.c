@@ -38,7 +38,7 @@ static hs_status choose_shard(const hs_sweep_options *options, hs_case_table *ta
                : HS_REFUSE(error, "--shard: %zu cases cannot make %zu shards", table->total, table->shards);
 }
 
-static hs_status work_and_save(const hs_provenance *provenance, const hs_run_control *control,
+static hs_status work_and_save(const hs_provenance *provenance, const char *command, const hs_run_control *control,
                                hs_sweep_result *result, hs_error *error) {
     hs_begin_phase(control,
                    (hs_phase){"Sweeping", &result->outcome.warnings, hs_journal_count(result->journal),
@@ -47,6 +47,7 @@ static hs_status work_and_save(const hs_provenance *provenance, const hs_run_con
     HS_TRY(hs_sweep_work(&result->plan, result->journal, control, error));
     HS_TRY(hs_warn_of_idle_draws(&result->plan, result->journal, control, &result->outcome.warnings, error));
     HS_TRY(hs_result_file_begin(result->outcome.path, "sweep", provenance, &file, error));
+    hs_array_file_set_text(file, "command", command);
     return hs_sweep_result_commit(result, file, error);
 }
 
@@ -71,7 +72,7 @@ hs_status hs_study_sweep(const hs_scenario *scenario, const hs_sweep_options *op
     HS_TRY(hs_journal_open(outcome->path, &plan->table, options->fresh, &result->journal, error));
     HS_TRY(plan->table.shards > 1 && !options->fresh ? hs_shard_take_up(outcome->path, result->journal, error)
                                                      : HS_OK);
-    const hs_status status = work_and_save(&provenance, control, result, error);
+    const hs_status status = work_and_save(&provenance, options->command, control, result, error);
     if (status == HS_OK || hs_journal_count(result->journal) == 0) {
         return status;
     }

@@ -13,6 +13,7 @@ typedef struct {
     bool fresh;     /* discard unfinished work, in place of resuming it */
     bool plan_only; /* stop once all is checked and the result has its `plan`, which gives no answer */
     const char *fingerprint; /* refuse a sweep that has another; may be NULL */
+    const char *command;     /* that asked for it, which its report offers for a rerun; may be NULL */
     hs_study_output output;  /* must have a path, beside which the journal is kept */
 } hs_sweep_options;
 

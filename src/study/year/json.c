@@ -140,6 +140,7 @@ json_t *hs_rides_json(const hs_rides *rides, const hs_year *year) {
     hs_json_set_text(worst, "limiting_loop",
                      ride->loop != HS_NONE ? year->summary.loops[ride->loop].name : NULL);
     hs_json_set_number(worst, "margin_s", ride->margin_s);
+    hs_json_set(worst, "margin_unlimited", json_boolean(ride->margin_unlimited > 0));
     hs_json_set_number(worst, "margin_K", ride->margin_K);
     hs_json_set_number(worst, "tank_charge_min", ride->tank_charge_min);
     hs_json_set_number(worst, "gpu_margin_K", ride->gpu_margin_K);

@@ -25,7 +25,7 @@ static void note_outcome(const hs_summary *summary, hs_ride *ride) {
     ride->margin_s = ride->margin_K = ride->tank_charge_min = NAN;
     for (size_t i = 0; i < summary->loop_count; i++) {
         const hs_loop_summary *loop = &summary->loops[i];
-        ride->margin_s = fmin(ride->margin_s, isfinite(loop->margin_s) ? loop->margin_s : NAN);
+        ride->margin_s = fmin(ride->margin_s, loop->margin_s);
         ride->cut_short = ride->cut_short || (isnan(loop->cooling_back_s) && isfinite(loop->ride_through_s));
         ride->margin_K = fmin(ride->margin_K, loop->margin_K);
         ride->tank_charge_min = fmin(ride->tank_charge_min, loop->tank_charge_min);
@@ -33,6 +33,8 @@ static void note_outcome(const hs_summary *summary, hs_ride *ride) {
             ride->loop = i;
         }
     }
+    ride->margin_unlimited = isinf(ride->margin_s) && ride->verdict != HS_VERDICT_FAIL;
+    ride->margin_s = isinf(ride->margin_s) ? NAN : ride->margin_s;
 }
 
 static hs_status ride_once(void *context, size_t index, void *unused, hs_error *error) {

@@ -91,6 +91,7 @@ static void add_rides(hs_array_file *file, const hs_year *year, const hs_rides *
         {"start_dry_bulb", "degC", "Outdoor dry-bulb at the start", offsetof(hs_ride, air.dry_bulb_C)},
         {"start_wet_bulb", "degC", "Outdoor wet-bulb at the start", offsetof(hs_ride, air.wet_bulb_C)},
         {"start_margin_time", "s", "Least time to spare of any loop", offsetof(hs_ride, margin_s)},
+        {"start_margin_unlimited", "1", "1 if that time is unlimited", offsetof(hs_ride, margin_unlimited)},
         {"start_margin_temperature", "K", "Least margin of any loop to its limit",
          offsetof(hs_ride, margin_K)},
         {"start_tank_charge_min", "1", "Lowest charge of any tank", offsetof(hs_ride, tank_charge_min)},

@@ -1,5 +1,5 @@
 /* The charts of `compare` and `fit`: each measured signal with the model laid over it, beside their difference. */
-/* global Axis, Charts, Colours, Dom, Page, Sheet */
+/* global Axis, Charts, Colours, Dom, Page, Sheet, Sources */
 "use strict";
 
 Page.start(() => {
@@ -29,5 +29,6 @@ Page.start(() => {
       Dom.note("Differences that scatter round zero are noise. A pattern in them is something that the model lacks."),
       Charts.grid(channels.map(overlay)),
     ],
+    Scenarios: () => Sources.draw(Page.data.files),
   });
 });

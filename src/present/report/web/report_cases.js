@@ -4,8 +4,10 @@
 "use strict";
 
 class Cases {
-  constructor(result) {
-    const {inputs, headlines} = result.summary;
+  /* `looks` are those of the outcomes, worst first: {name, text, tone}. */
+  constructor(result, looks) {
+    Object.assign(this, {result, looks});
+    const {inputs, headlines, given_counts: given} = result.summary;
     const has = name => name in result.columns;
     this.columns = result.columns;
     this.labels = Object.fromEntries(result.labels.map(label => [label.name, label]));
@@ -16,9 +18,18 @@ class Cases {
     this.headlines = headlines.filter(
       name => has(name) && !this.columns[name].words && result.values(name).some(Number.isFinite),
     );
-    this.outcomes = result
-      .values("status")
-      .map((status, i) => (status === "done" ? result.values("verdict")[i] || "none" : status));
+    this.verdict = given?.pass + given?.fail + given?.inconclusive > 0 ? "given_verdict" : "verdict";
+    this.outcomes = result.values("status").map((status, i) => this.outcomeOf({status, [this.verdict]: result.values(this.verdict)[i]}));
+  }
+
+  outcomeOf(values) {
+    return values.status === "done" ? values[this.verdict] || "none" : values.status;
+  }
+
+  /* All that the page has of the case with this number, by column; false if that is nothing. */
+  values(number) {
+    const i = this.result.values("case").indexOf(number);
+    return this.result.opened[number] || (i >= 0 && Object.fromEntries(Object.keys(this.columns).map(name => [name, this.value(name, i)])));
   }
 
   value(name, i) {
@@ -34,10 +45,12 @@ class Cases {
     const {loops, pods, room} = this.plant;
     const of = (owners, kind, key) => owners.filter(owner => name === `${kind(owner)}.${owner.name}.${key}`);
     const dies = name === "gpu_peak_C" ? pods : of(pods, () => "pods", "gpu_peak_C");
+    const given = name.replace(/\.value$/, ".given_value");
     const limits = [
       ...of(loops, loop => (loop.is_plant ? "plants" : "loops"), "supply_peak_C").map(loop => ["limit", loop.limit_C]),
       ...(name === "room_peak_C" ? [["limit", room.limit_C]] : []),
       ...[...new Set(dies.map(pod => pod.throttle_C))].map(value => ["throttle", value]),
+      ...(given !== name && given in this.columns && this.levels(given).length === 1 ? [["the scenario has", this.levels(given)[0]]] : []),
     ];
     return limits
       .filter(
@@ -47,13 +60,20 @@ class Cases {
       .map(([label, value]) => ({label, value}));
   }
 
+  signalLimits(signal) {
+    const ofLoops = this.plant.loops.map(loop => `${loop.is_plant ? "plants" : "loops"}.${loop.name}.supply_peak_C`);
+    const peaks = {loop_supply_temperature: ofLoops, pod_gpu_temperature_max: ["gpu_peak_C"], room_temperature: ["room_peak_C"]};
+    return (peaks[signal] || []).flatMap(name => this.limits(name));
+  }
+
   format(name, value) {
     const {unit, size} = this.labels[name];
-    return typeof value === "string" ? value : Units.show(unit, size * value, unit === "%" ? 3 : 4);
+    return typeof value === "string" ? value : Units.show(unit, size * (value ?? NaN), unit === "%" ? 3 : 4);
   }
 
   show(name, i) {
-    return this.format(name, this.value(name, i));
+    const flag = name.replace(/_s$/, "_unlimited");
+    return flag !== name && this.columns[flag]?.values[i] ? "unlimited" : this.format(name, this.value(name, i));
   }
 
   /* A column's different values: numbers rising, and texts as they come. */
@@ -157,41 +177,48 @@ class Cases {
     });
   }
 
-  /* The worst outcome among some cases, with the value of `name` if there is one case, or else how many pass.
-     `outcomes` has their looks, worst first. */
-  cell(members, name, outcomes) {
-    const outcome = outcomes.find(each => members.some(i => this.outcomes[i] === each.name));
+  /* The worst outcome among some cases, with the value of `name` if there is one case, or else how many pass. It
+     opens a case with that outcome. */
+  cell(members, name) {
+    const outcome = this.looks.find(each => members.some(i => this.outcomes[i] === each.name));
     if (!outcome) {
       return "";
     }
     const [sign, word] = outcome.text.split("\u00a0");
     const passes = members.filter(i => this.outcomes[i] === "pass").length;
     const text = members.length > 1 ? `${passes} of ${members.length} pass` : name ? this.show(name, members[0]) : word;
-    return Dom.el("div", {class: `cell ${outcome.name}`, title: word}, Dom.el("b", {}, sign), ` ${text}`);
+    const numbers = members.filter(i => this.outcomes[i] === outcome.name).map(i => this.value("case", i));
+    const number = numbers.find(each => each in this.result.opened) ?? numbers[0];
+    const attributes = {class: `cell ${outcome.name}`, title: `Case ${number}: ${word}`, "data-case": number};
+    return Dom.el("button", attributes, Dom.el("b", {}, sign), ` ${text}`);
+  }
+
+  static hint() {
+    return Dom.el("span", {class: "screen-only"}, "Press a cell to open its case.");
   }
 
   /* The pass/fail map of one input: a cell for each of its values. */
-  strip(along, name, outcomes) {
+  strip(along, name) {
     const {el} = Dom;
     const cell = level =>
       el(
         "div",
         {},
         el("div", {class: "note"}, this.format(along, level)),
-        this.cell(this.all.filter(i => this.value(along, i) === level), name, outcomes),
+        this.cell(this.all.filter(i => this.value(along, i) === level), name),
       );
     return [
-      Dom.note("By ", Dom.code(along), ". ", name && `In each cell: ${this.label(name)}.`),
+      Dom.note("By ", Dom.code(along), ". ", name && `In each cell: ${this.label(name)}. `, Cases.hint()),
       el("div", {class: "strip"}, this.levels(along).map(cell)),
     ];
   }
 
   /* That of two: a table with one down the side and the other along the top. */
-  map(down, across, name, outcomes) {
+  map(down, across, name) {
     const {el} = Dom;
     const row = level => {
       const members = this.all.filter(i => this.value(down, i) === level);
-      const cell = top => this.cell(members.filter(i => this.value(across, i) === top), name, outcomes);
+      const cell = top => this.cell(members.filter(i => this.value(across, i) === top), name);
       return el("tr", {}, [this.format(down, level), ...this.levels(across).map(cell)].map(each => el("td", {}, each)));
     };
     const tops = ["", ...this.levels(across).map(top => this.format(across, top))];
@@ -199,7 +226,7 @@ class Cases {
     return [
       Dom.note(
         [Dom.code(across), " along the top, and ", Dom.code(down), " down the side. "],
-        name && `In each cell: ${this.label(name)}.`,
+        name && `In each cell: ${this.label(name)}. `, Cases.hint(),
       ),
       el("div", {class: "map scroll"}, el("table", {}, head, el("tbody", {}, this.levels(down).map(row)))),
     ];

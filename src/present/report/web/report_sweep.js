@@ -1,5 +1,5 @@
 /* The maps and charts of a sweep. */
-/* global Cases, Charts, Colours, Dom, Sheet */
+/* global Cases, CaseView, Charts, Colours, Dom, Sheet */
 /* exported SweepCharts */
 "use strict";
 
@@ -14,8 +14,7 @@ const SweepCharts = (() => {
       .filter(name => cases.levels(name).length > 1);
   const isNumeric = cases => name => !cases.columns[name].words;
 
-  function map(cases, block) {
-    const outcomes = block.outcomes.map((name, i) => ({name, ...block.rows[i][0]}));
+  function map(cases) {
     const [down, across] = inputsOf(cases, "grid")
       .slice(0, 2)
       .sort((a, b) => cases.levels(b).length - cases.levels(a).length);
@@ -27,7 +26,7 @@ const SweepCharts = (() => {
     const results = isSingle ? cases.results() : [];
     return fits
       ? Sheet.chooser("Show", results.length > 0 ? choices(cases, results) : [{value: null}], name =>
-          across ? cases.map(down, across, name, outcomes) : cases.strip(down, name, outcomes),
+          across ? cases.map(down, across, name) : cases.strip(down, name),
         )
       : across &&
         [down, across].every(isNumeric(cases)) &&
@@ -67,7 +66,7 @@ const SweepCharts = (() => {
     const inputs = inputsOf(cases, "grid", "list")
       .filter(isNumeric(cases))
       .sort((a, b) => cases.levels(b).length - cases.levels(a).length);
-    const varying = cases.results().filter(name => !name.endsWith(".hand_value"));
+    const varying = cases.results().filter(name => !/\.(hand|given)_value$/.test(name));
     const names = varying.filter(name => cases.headlines.includes(name)).slice(0, MOST_CHARTS);
     return (
       names.length > 0 &&
@@ -105,11 +104,13 @@ const SweepCharts = (() => {
     );
   }
 
-  function drawings(result) {
+  function drawings(result, blocks) {
     const {study, statistics} = result.summary;
-    const cases = new Cases(result);
+    const {outcomes, rows} = blocks.find(block => block.outcomes);
+    const cases = new Cases(result, outcomes.map((name, i) => ({name, ...rows[i][0]})));
+    CaseView.start(cases);
     return {
-      Map: block => study === "run" && map(cases, block),
+      Map: () => (study === "run" || cases.verdict === "given_verdict") && map(cases),
       Trends: () => trends(cases),
       Distribution: ({group}) => distribution(cases, statistics[group], statistics[group + 1]),
     };
