@@ -24,7 +24,7 @@ file(CONFIGURE OUTPUT ${headers}/jansson_private_config.h CONTENT "")
 
 add_library(wasm_libraries STATIC ${gsl_files} ${other_files})
 target_include_directories(wasm_libraries SYSTEM PUBLIC ${headers} PRIVATE ${from}/gsl)
-target_compile_definitions(wasm_libraries PRIVATE HAVE_INLINE HAVE_STDINT_H HAVE_NEWLOCALE HAVE_USELOCALE
-                           HAVE_FREELOCALE HAVE_DECL_ISINF HAVE_DECL_ISNAN HAVE_DECL_ISFINITE)
+target_compile_definitions(wasm_libraries PRIVATE GSL_RANGE_CHECK=0 HAVE_INLINE HAVE_STDINT_H HAVE_NEWLOCALE
+                           HAVE_USELOCALE HAVE_FREELOCALE HAVE_DECL_ISINF HAVE_DECL_ISNAN HAVE_DECL_ISFINITE)
 target_compile_options(wasm_libraries PRIVATE -w)
 set(core_libraries wasm_libraries)
