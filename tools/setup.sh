@@ -32,16 +32,16 @@ is_debian() {
 }
 
 missing_packages() {
-    local installed
+    local installed purpose
     installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p')
-    packages_for "$1" | grep --invert-match --line-regexp --fixed-strings --regexp="$installed" || true
+    for purpose in "$@"; do packages_for "$purpose"; done | grep --invert-match --line-regexp --fixed-strings --regexp="$installed" || true
 }
 
-# install_packages PURPOSE: does nothing on other systems, where `configure` names what is needed.
+# install_packages PURPOSE...: does nothing on other systems, where `configure` names what is needed.
 install_packages() {
     is_debian || return 0
     local missing as_root=()
-    mapfile -t missing < <(missing_packages "$1")
+    mapfile -t missing < <(missing_packages "$@")
     ((${#missing[@]} > 0)) || return 0
     say "Installing ${missing[*]}"
     if ((EUID != 0)); then

@@ -1,6 +1,7 @@
 """Headless Chromium, for tests of pages. Ask for the `browser` fixture."""
 import os
 import shutil
+import time
 
 import pytest
 
@@ -13,6 +14,18 @@ PIXELS = """({canvas, currentDevicePixelRatio: scale}, x, y, width) => {
   copy.drawImage(canvas, -Math.round(scale * x), -Math.round(scale * y));
   return [...copy.getImageData(0, 0, scale * width, 1).data];
 }"""
+
+
+def wait_for(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def settle(browser):
+    """Wait for the lab's latest answer."""
+    wait_for(lambda: browser.evaluate('document.body.getAttribute("aria-busy")') == "false")
 
 
 class Browser:

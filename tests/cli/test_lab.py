@@ -4,10 +4,10 @@ import http.client
 import json
 import re
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
+from browser import settle, wait_for
 from conftest import PROGRAM
 
 NODE = "pods.bench[0].rack[0].node[3]"
@@ -62,7 +62,8 @@ def lab(tmp_path_factory, root):
         duration = "5 min"; site = { weather = "day.csv"; };
         pods = { main = { count = 2; loop = "warm"; rack = { count = 2; nodes = 3; gpus_per_node = 2; }; }; };
         loops = { warm = { supply = "25 C"; limit = "30 C"; chiller = ({ count = 1; }, { count = 1; }); tank = {}; }; };
-        events = ({ at = "4 min"; do = "trip"; target = "loops.warm.chiller[1]"; for = "10 s"; });""")
+        events = ({ at = "4 min"; do = "trip"; target = "loops.warm.chiller[1]"; for = "10 s"; });
+        require = { no_throttle = true; };""")
     with started(folder / "own.cfg", "--set", f"title={MARKUP}") as running:
         yield running
 
@@ -168,17 +169,6 @@ def test_trouble_at_the_start(lab, heatsoak):
 
 # ---- The page ----
 
-def wait_for(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-def settle(browser):
-    wait_for(lambda: browser.evaluate('document.body.getAttribute("aria-busy")') == "false")
-
-
 def visit(browser, lab, bench, width=1280, motion="reduce"):
     browser.driver.execute_cdp_cmd("Emulation.setEmulatedMedia",
                                    {"features": [{"name": "prefers-reduced-motion", "value": motion}]})
@@ -217,7 +207,7 @@ def test_pressing_sliding_scrubbing_and_saving(lab, browser, heatsoak):
     assert die_at(browser, 11) == pytest.approx(62, abs=0.01)
     press(browser, f'[data-target="{NODE}"]')
     assert die_at(browser, 11) == pytest.approx(62 + 6 * 1000 / 480, abs=STEP_K)
-    assert "1 GPU throttled 12 s after the fault" in browser.text("#outcome")
+    assert "1 GPU throttled in all, the first 12 s after the fault" in browser.text("#outcome")
     wait_for(lambda: float(browser.find("#time").get_attribute("value")) > 0)
 
     slide(browser, f'[name="{POWER}"]', 600)
@@ -245,10 +235,15 @@ def test_every_step_of_every_lesson_starts_unmet_and_can_be_met(lab, browser):
         wait_for(lambda: browser.evaluate('document.querySelector("[aria-current]").hash') == f"#{lesson}")
         for step in range(4):
             settle(browser)
-            assert "✓" not in browser.text(".guide"), (lesson, step)
+            assert "✓" not in browser.text(".guide .words"), (lesson, step)
             press(browser, "#answer")
             assert not re.search("–|undefined|NaN", browser.text("#learnt")), (lesson, step)
-            browser.evaluate('document.getElementById("next")?.click()')
+            assert browser.text(".stages").count("✓") == step + 1
+            browser.evaluate('document.getElementById("next").click()')
+    assert "time = heat capacity × margin ÷ power" in browser.text("#ending")
+    assert browser.text(".tabs").count("✓") == 3
+    browser.find(".glossary summary").click()
+    assert {"Die", "Throttle", "CDU", "UPS"} <= set(browser.text(".glossary").splitlines())
 
 
 def test_own_scenario_on_a_phone(lab, browser):
@@ -261,3 +256,136 @@ def test_own_scenario_on_a_phone(lab, browser):
     browser.evaluate('document.getElementById("reset").scrollIntoView({block: "center"})')
     press(browser, "#reset")
     assert browser.plotted("Heat and chillers")["Taken by chillers"][1][times.index(40)] > 0
+
+
+TANK = "loops.cold.tank.volume"
+OUTAGE = "fault=trip+utility+60"
+
+
+def state(browser):
+    return browser.evaluate("""[document.querySelector(".stages [aria-pressed=true]").ariaLabel.slice(0, 6),
+        ...[...document.querySelectorAll("aside output, .player output")].map(each => each.textContent)]""")
+
+
+def test_the_address_keeps_the_students_place(lab, browser):
+    visit(browser, lab, "chiller-wait")
+    press(browser, "#next")
+    begun = state(browser)
+    slide(browser, f'[name="{TANK}"]', 30)
+    slide(browser, "#time", 200)
+    press(browser, "#units-us")
+    left = state(browser)
+    assert left[0] == "Step 2" and "7,925\xa0gal" in left and left[-1] == "3\xa0min\xa020\xa0s"
+    wait_for(lambda: "units=us" in browser.driver.current_url)
+    press(browser, "#next")
+    assert state(browser)[0] == "Step 3"
+    browser.driver.back()
+    wait_for(lambda: state(browser) == left)
+    visit(browser, lab, browser.driver.current_url.split("#")[1])
+    assert state(browser) == left != begun
+
+
+def test_a_change_of_units_keeps_zoom_playback_and_scroll(lab, browser):
+    visit(browser, lab, f"chiller-wait?{OUTAGE}")
+    press(browser, "#play")
+    browser.evaluate("[Figure.all()[0].axis.zoom([100, 300]), scrollTo(0, 400)]")
+    browser.evaluate('document.getElementById("units-us").click()')
+    assert browser.evaluate("(({x, y}) => [x.min, x.max, y.min > 50, scrollY])(Figure.all()[0].chart.scales)") == [
+        100, 300, True, 400]
+    assert browser.text("#play") == "Pause"
+
+
+def test_a_line_of_the_timeline_shows_the_plant_after_it(lab, browser):
+    visit(browser, lab, f"chiller-wait?{OUTAGE}")
+    assert re.search(r"[1-3] of 3", browser.text(".circuit"))
+    browser.driver.find_element("xpath", "//tr[contains(., 'chiller') and contains(., 'tripped')]//button").click()
+    assert "0 of 3" in browser.text(".circuit")
+    assert browser.evaluate("""(({top, bottom}) => document.querySelector(".player").getBoundingClientRect().bottom <= top
+        && bottom < innerHeight)(document.querySelector(".circuit").getBoundingClientRect())""")
+
+
+@pytest.mark.parametrize("address, hint", [
+    (f"chiller-wait?step=2&fault=trip+utility+1100&{TANK}=1", "the fault happens at 60 s"),
+    (f"chiller-wait?step=2&{OUTAGE}&{TANK}=34&loops.cold.load=2000000", "set “IT load” to 4.2 MW"),
+    (f"chiller-wait?step=2&{OUTAGE}&{TANK}=80", "so would a smaller tank"),
+    ("starved-plate?step=4&fault=block+pods.bench[0].rack[0].node[0]+5&pods.bench.plate.heat_capacity=1900",
+     "less metal would do"),
+])
+def test_a_wrong_answer_gets_a_hint_and_no_tick(lab, browser, address, hint):
+    visit(browser, lab, address)
+    assert hint in browser.text("#hint") and "✓" not in browser.text(".guide")
+
+
+def test_a_lessons_figures_are_those_of_the_run(lab):
+    for capacity in 1200, 1280:
+        guide = lab.run("starved-plate", step=3, faults=[BLOCK],
+                        settings={"pods.bench.plate.heat_capacity": capacity})["guide"]
+        assert guide["met"] and f"{(capacity - 480) / 385:.1f}\xa0kg more copper" in guide["words"]["si"].replace(" kg", "\xa0kg")
+
+
+def test_the_banner_gives_the_engines_reasons(lab, browser):
+    edits = {"settings": {"loops.warm.pump.feed": "utility"}, "faults": [{"do": "trip", "target": "utility", "at_s": 20}]}
+    summary = lab.run("own", **edits)["summary"]
+    visit(browser, lab, "own?fault=trip+utility+20&loops.warm.pump.feed=utility")
+    banner = browser.text("#outcome")
+    assert summary["gpus_throttled"] > 0 and f"{summary['gpus_throttled']} GPUs throttled in all, the first" in banner
+    assert "Loop warm was starved of flow" in banner
+    assert summary["reasons"] and all(reason in banner for reason in summary["reasons"])
+
+
+def test_the_hall(root, browser):
+    with started(root / "scenarios" / "hall-24mw.cfg") as hall:
+        visit(browser, hall, "own")
+        assert browser.find('.fault[title="utility"]').get_attribute("aria-pressed") == "true"
+        press(browser, '.fault[title="utility"]')
+        assert "utility" not in browser.text(".results")
+        press(browser, '.fault[title="utility"]')
+        assert len(re.findall(r"tripped\s+utility", browser.text(".timeline"))) == 1
+        assert {"Supply, warm, before", "Supply, cold, before"} < set(browser.plotted("Loop supply"))
+        power = '[name="pods.main.gpu.power"]'
+        slide(browser, power, browser.find(power).get_attribute("max"))
+        assert "Cannot run" not in browser.text("#outcome")
+
+
+def test_the_timeline_does_not_call_a_fault_over_while_another_holds(heatsoak):
+    heatsoak.write("twice.cfg", """duration = "5 min"; loops = { cold = { supply = "18 C"; load = "1 MW"; chiller = {}; }; };
+        events = ({ at = "10 s"; do = "trip"; target = "utility"; for = "50 s"; },
+                  { at = "20 s"; do = "trip"; target = "utility"; for = "80 s"; });""")
+    ends = re.findall(r"(\d+) s +(back to normal|one event ends)", heatsoak("run", "twice.cfg", "--no-output").stdout)
+    assert ends == [("60", "one event ends"), ("100", "back to normal")]
+
+
+def test_by_keyboard(lab, browser):
+    from selenium.webdriver import ActionChains, Keys
+    visit(browser, lab, "pump-failover")
+    browser.find("#next").send_keys(Keys.ENTER)
+    settle(browser)
+    assert browser.evaluate("document.activeElement.id") == "next"
+
+    assert browser.evaluate('[...document.querySelectorAll(".rack button")].map(node => node.tabIndex)') == [0] + 143 * [-1]
+    browser.find(".rack button").send_keys(Keys.ARROW_DOWN, Keys.ARROW_RIGHT)
+    assert browser.evaluate("document.activeElement.dataset.target") == "pods.main[0].rack[1].node[1]"
+
+    browser.evaluate('[...document.querySelectorAll(".timeline button")].pop().focus()')
+    for _ in range(60):
+        ActionChains(browser.driver, duration=0).key_down(Keys.SHIFT).send_keys(Keys.TAB).key_up(Keys.SHIFT).perform()
+        assert browser.evaluate("""(node => (({x, y, width, height}) => node.contains(
+            document.elementFromPoint(x + width / 2, y + height / 2)))(node.getBoundingClientRect()))(document.activeElement)""")
+        if browser.evaluate("document.activeElement.id") == "next":
+            return
+    pytest.fail("the way back to the lesson takes too many keys")
+
+
+def test_on_a_phone_a_tap_reads_a_chart_and_the_drawing_is_legible(lab, browser):
+    visit(browser, lab, f"chiller-wait?{OUTAGE}", width=390)
+    assert browser.evaluate("""Math.min(...[...document.querySelectorAll(".circuit text")].map(
+        text => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a))""") >= 11
+    box = browser.evaluate("""(plot => [plot.scrollIntoView({block: "center"}), plot.getBoundingClientRect()][1])(
+        document.querySelector(".plot"))""")
+    for kind, points in ("touchStart", [{"x": box["x"] + 200, "y": box["y"] + 100}]), ("touchEnd", []):
+        browser.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    assert re.search(r"Supply: [\d.]+ °C", browser.text(".readout"))
+
+
+def test_the_file_needs_its_engine(heatsoak):
+    assert "tools/lab-page" in heatsoak.refusal("lab", "-o", "lab.html")

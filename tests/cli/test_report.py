@@ -2,12 +2,13 @@
 import calendar
 import hashlib
 import re
+import shlex
 import struct
-import time
 
 import h5py
 import numpy as np
 import pytest
+from browser import wait_for
 from pytest import approx
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
@@ -143,11 +144,14 @@ def test_a_tank_zoomed_saved_and_printed(show, browser, heatsoak):
     views = browser.evaluate("Figure.all().map(({chart}) => [chart.scales.x.min, chart.scales.x.max])")
     assert all(view == views[0] for view in views) and 500 < views[0][0] < 600 < views[0][1] < 900
 
+    scrolled = browser.evaluate("scrollY")
+    browser.evaluate('document.getElementById("units-us").click()')
+    assert browser.evaluate("[Figure.all()[0].axis.view, scrollY]") == [views[0], scrolled]
+    assert browser.driver.current_url.endswith("units=us")
+
     of_figure(browser, "Power", "figure.element.querySelector('[title]')").click()
-    saved, deadline = browser.downloads / "power.png", time.monotonic() + 30
-    while not (saved.exists() and saved.stat().st_size > 0):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+    saved = browser.downloads / "power.png"
+    wait_for(lambda: saved.exists() and saved.stat().st_size > 0)
     assert saved.read_bytes()[1:4] == b"PNG" and struct.unpack(">I", saved.read_bytes()[16:20])[0] > 1000
 
     browser.evaluate('window.dispatchEvent(new Event("beforeprint"))')
@@ -161,6 +165,48 @@ def test_thinning_keeps_a_peak_of_one_row(show, browser, heatsoak):
     times, powers = browser.plotted("Power")["IT"]
     assert len(times) < len(stored(heatsoak, "time")) / 4
     assert (times[np.argmax(powers)], max(powers)) == (12346, approx(3))
+
+
+def test_the_worst_news_comes_first(show, browser):
+    show("run", STARVED, "--set", "power.ups_runtime=2 s", "--set", "events[0].do=trip", "--set", "events[0].target=utility",
+         "--set", "require.no_shutdown=true", status=1)
+    assert re.match(r"GPUs shut down\s+16\s+of 16; the first at 7 s\s+IT power lost at\s+7 s", browser.text(".tiles"))
+    assert not re.search("Time to spare|GPUs throttled", browser.text(".tiles"))
+
+
+def test_a_spent_tank_beside_a_warmer_loop(show, browser):
+    warm = 'warm = { load = "1 MW"; supply = "45 C"; chiller = { }; };'
+    show("run", PLANT.replace("loops = {", f"loops = {{ {warm}"), "--set", f"{VOLUME}=2 m3", status=1)
+    browser.evaluate('Object.assign(arguments[0], {value: 300}).dispatchEvent(new Event("input"))', browser.find("#plant input"))
+    assert re.search(r"−[\d.]+ % charged", browser.text("#plant")) and re.search(r"charge\s+−", browser.text(".tiles"))
+    fills = browser.evaluate('[...document.querySelectorAll("#plant rect[shape-rendering]")].map(band => band.style.fill)')
+    assert fills and all(red > blue for red, _, blue in (map(int, re.findall(r"\d+", fill)) for fill in fills))
+
+
+def test_a_near_miss_keeps_its_figures(show, browser, heatsoak):
+    peak = heatsoak.json("run", heatsoak.write("s.cfg", PLANT), "--no-output")["loops"]["cold"]["supply_peak_C"]
+    show("sweep", PLANT, "--vary", f"loops.cold.limit={peak - 0.004}C,30C")
+    from selenium.webdriver.support.select import Select
+    Select(browser.find("#map select")).select_by_visible_text("Margin, loop cold")
+    assert "✕ −0.004 K" in browser.text("#map")
+
+
+def test_an_unlimited_time_is_a_word(show, browser):
+    free = ["--set", "loops.cold.dry_cooler={approach = \"3 K\"; feed = \"ups\";}", "--set", "site.dry_bulb=16 C",
+            "--set", "loops.cold.limit=25 C"]
+    show("run", PLANT, *free)
+    assert re.match(r"Time to spare\s+unlimited", browser.text(".tiles")) and rows(browser, "main")[0].count("unlimited") == 2
+    show("sweep", PLANT, *free, "--vary", f"{RESTART}=1min,2min", "--full")
+    assert browser.text("#cases").count("unlimited") == 2
+
+
+def test_messages_follow_the_units(show, browser, heatsoak):
+    """The steady supply is 18 C, or 64.4 F, and 0.1 K/min is 0.18 F/min."""
+    words = ["--set", "require.rise_rate=0.1 K/min", "--set", f"{VOLUME}=1 m3", "--set", "loops.cold.delta_t=50 K", "--units", "us"]
+    show("run", PLANT, *words, status=1)
+    printed = heatsoak("run", "s.cfg", *words, "--no-output", status=1)
+    for text in browser.text("main").split("Loops")[0], printed.stdout + printed.stderr:
+        assert "0.18 F/min is allowed" in text and "90 F is unusual" in text and not re.search(r"\d K/min is|K is unusual", text)
 
 
 def test_runs_overlaid(heatsoak, browser):
@@ -181,6 +227,7 @@ def test_a_sizing(show, browser):
     show("size", PLANT)
     answer = float(re.match(r"At least ([\d.]+) m³", browser.text(".banner"))[1])
     assert 300 * FLOW_M3_S - 1 < answer < 300 * FLOW_M3_S / 0.8
+    assert re.search("passed its limit.*The limit of loop cold is 19 °C", browser.text(".banner"), re.S)
     trials = browser.plotted("How long each trial lasted")
     assert max(trials["fail"][0]) < min(trials["pass"][0]) == approx(answer, rel=1e-3)
     volumes = [row[1].replace("−", "-").split() for row in rows(browser, "#search > .scroll")]
@@ -193,6 +240,65 @@ def test_volume_against_restart_time(show, browser, heatsoak):
     lines = browser.plotted("Tank needed, loop cold")
     assert lines["by hand"] == ([90, 270], approx([120 * FLOW_M3_S / 0.8, 300 * FLOW_M3_S / 0.8], rel=1e-3))
     assert lines["simulated"][1] == approx(stored(heatsoak, f"sizes.{VOLUME}.value"), rel=1e-6)
+
+
+def test_sizings_are_judged_against_the_tank_that_is_there(show, browser):
+    """Ten minutes take 14.4 m3 of water."""
+    show("sweep", PLANT, "--vary", f"{RESTART}=90s,570s", "--size")
+    assert browser.text(".banner.bad").startswith("1 of 2")
+    assert [row[1] for row in rows(browser, "#cases")[-2:]] == ["✓ Pass", "✕ Fail"]
+    assert [cell.text[0] for cell in browser.driver.find_elements("css selector", ".cell")] == ["✓", "✕"]
+    across = [browser.colour("Tank needed, loop cold", restart, 12) for restart in range(100, 160, 2)]
+    assert any(red > 2 * blue + 20 for red, _, blue in across), "a line marks the tank's size"
+
+
+def test_a_sweep_of_years_says_that_it_has_no_faults(show, browser):
+    show("sweep", PLANT, "--vary", "loops.cold.load=0.5MW,1MW", "--year", "--weather", "hot-dry-day")
+    assert "leave out every fault" in browser.text(".banner")
+
+
+def test_a_cell_opens_its_case_and_the_command_reruns_it(show, browser, heatsoak):
+    show("sweep", PLANT, "--vary", f"{RESTART}=90s,270s", "--vary", f"{VOLUME}=1 m3,5 m3", "--record", "loop_tank_charge")
+    browser.find('.cell[data-case="3"]').click()
+    assert re.search(r"Case 3.*Fail\s+The supply of loops.cold passed its limit.*4 min 30 s.*5 m³", browser.text("#case"), re.S)
+    assert value_at(browser.plotted("loop_tank_charge")["cold"], 160) == approx(100 - 1e4 * FLOW_M3_S / 5, abs=2)
+    browser.driver.refresh()
+    command = shlex.split(browser.text("#case pre"))
+    assert heatsoak(*command[1:], status=1).stdout.startswith(f"Case 3: {RESTART} = 4 min 30 s, {VOLUME} = 5 m3")
+    browser.driver.back()
+    wait_for(lambda: not browser.find("#case").is_displayed())
+
+    page = (heatsoak.folder / "r.html").read_bytes()
+    heatsoak(*command[1:], "r.html", status=1)
+    assert (heatsoak.folder / "r.html").read_bytes() == page and (heatsoak.folder / "r.case3.html").exists()
+
+
+def test_the_list_of_a_long_sweep_has_the_worst_cases(show, browser):
+    show("sweep", PLANT, "--set", "duration=8 min", "--vary", f"{VOLUME}=12m3:1m3:1100")
+    listed = rows(browser, "#cases details")
+    assert len(listed) == 1000 and listed[0][1] == "✕ Fail" and {"1096", "1097", "1098", "1099"} <= {row[0] for row in listed[:20]}
+
+
+def test_a_fit_gives_its_sources(heatsoak, browser, root):
+    log = root / "scenarios/logs/full-load.csv"
+    heatsoak("fit", root / "scenarios/plant.cfg", log, "--set", f"{RESTART}=9 min", "--match",
+             "loop_supply_temperature=CHW supply", "--vary", "loops.cold.volume=10 m3:100 m3", "--report", "fit.html")
+    browser.open(heatsoak.folder / "fit.html")
+    assert f"With {RESTART}=9 min" in browser.text() and "auto-sized" in browser.text("#assumptions")
+    for path in log, root / "scenarios/plant.cfg":
+        assert hashlib.sha256(path.read_bytes()).hexdigest() in browser.text("#source")
+
+
+@pytest.mark.parametrize("units", ["si", "us"])
+def test_the_handouts_sums_check_on_a_calculator(heatsoak, browser, units):
+    heatsoak("starve", "--units", units, "-o", "handout.html")
+    browser.open(heatsoak.folder / "handout.html")
+    steps = browser.evaluate('[...document.querySelectorAll(".steps > div")].map(row => [...row.children].map(cell => cell.textContent))')
+    assert len(steps) == 7
+    for _, working, result in steps:
+        bare = re.sub(r"[^\d.()*/+-]", "", re.sub(r"/\(.*?\)|/", "", working).translate(str.maketrans("×÷−", "*/-")))
+        assert eval(bare) == approx(float(re.search(r"[\d.]+", result)[0]), rel=3e-3), working
+    assert units == "si" or not re.search(r"\d\s(K|°C|kg|mL|L/min)\b|/K\b", browser.text())
 
 
 def test_the_map_of_passes(show, browser):
@@ -222,6 +328,8 @@ def test_ranked_failures(show, browser):
                 for [lead], figures in zip(table[::2], table[1::2])}
     assert list(verdicts)[0] == "ups" and "lost its power at 60 s" in verdicts.pop("ups")
     assert "passed its limit" in verdicts["loops.cold.tank"]
+    browser.find("#failures [data-case]").click()
+    assert re.match(rf"Case {table[1][0]}\b.*lost its power at 60 s.*failure\s+ups", browser.text("#case"), re.S)
     assert "".join(verdict[0] for verdict in verdicts.values()).lstrip("✕") == "✓" * sum(
         "Pass" in verdict for verdict in verdicts.values()) != ""
 

@@ -6,12 +6,13 @@
 const Engine = (() => {
   /* The worker's whole script. It calls src/lab/wasm/entry.c. */
   function work() {
-    const [OK, NOT_SUPPORTED] = [0, 52];
+    const [OK, NO_SUCH_DESCRIPTOR, NOT_SUPPORTED] = [0, 8, 52];
     let [wasm, opened] = [null, null];
     const memory = () => new DataView(wasm.memory.buffer);
     const system = {
       environ_sizes_get: (...places) => places.forEach(place => memory().setUint32(place, 0, true)) || OK,
       environ_get: () => OK,
+      fd_prestat_get: () => NO_SUCH_DESCRIPTOR,
       clock_time_get: (clock, precision, place) =>
         memory().setBigUint64(place, BigInt(Math.round(1e6 * performance.now())), true) || OK,
     };

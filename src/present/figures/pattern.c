@@ -28,7 +28,7 @@ hs_key_unit hs_unit_of_key(const json_t *item, const char *key) {
     }
     const char *dot = strrchr(key, '.');
     const hs_shown beside = hs_show_format("%.*sunit", dot != NULL ? (int)(dot + 1 - key) : 0, key);
-    const char *given = hs_fact(item, beside.text) != NULL ? beside.text : "unit";
+    const char *given = json_is_string(hs_fact(item, beside.text)) ? beside.text : "unit";
     hs_quantity quantity = HS_QUANTITY_KINDS - 1;
     while (quantity > HS_PLAIN && !hs_fact_is(item, given, hs_quantity_unit(quantity))) {
         quantity--;

@@ -76,7 +76,7 @@ class Figure {
           .map(({value, label}) => ({value, text: label}));
       },
       afterFit: scale => {
-        scale.paddingRight = 20;
+        scale.paddingRight = 25;
       },
     };
     const y = {

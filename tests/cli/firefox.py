@@ -1,0 +1,46 @@
+"""Headless Firefox, offline. Debian has no WebDriver for it, so this speaks its own protocol, Marionette."""
+import json
+import socket
+import subprocess
+
+from browser import wait_for
+
+
+class Firefox:
+    def __init__(self, profile):
+        (profile / "user.js").write_text('user_pref("marionette.port", 0);\n')
+        self.process = subprocess.Popen(
+            ["firefox-esr", "--headless", "--offline", "--marionette", "--no-remote", "--profile", profile],
+            stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        self.port = profile / "MarionetteActivePort"
+
+    def connect(self):
+        wait_for(lambda: self.port.exists() and self.port.read_text())
+        self.stream = socket.create_connection(("127.0.0.1", int(self.port.read_text())), timeout=60).makefile("rwb")
+        self.receive()
+        self.ask("WebDriver:NewSession")
+
+    def receive(self):
+        length = b"".join(iter(lambda: self.stream.read(1) or b":", b":"))
+        return json.loads(self.stream.read(int(length)))
+
+    def ask(self, command, **parameters):
+        message = json.dumps([0, 1, command, parameters]).encode()
+        self.stream.write(b"%d:%s" % (len(message), message))
+        self.stream.flush()
+        _, _, error, result = self.receive()
+        assert error is None, error
+        return result
+
+    def open(self, address):
+        self.ask("WebDriver:Navigate", url=address)
+
+    def evaluate(self, expression, *arguments):
+        """The page's own `eval` sees its top-level names, which Marionette's sandbox does not."""
+        script = f"(async function () {{ return JSON.stringify(await ({expression}) ?? null); }})(...{json.dumps(arguments)})"
+        return json.loads(self.ask("WebDriver:ExecuteScript", script="return window.eval(arguments[0])",
+                                   args=[script])["value"])
+
+    def quit(self):
+        self.process.terminate()
+        self.process.wait(timeout=30)
