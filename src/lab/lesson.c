@@ -65,6 +65,7 @@ static json_t *knob_values(const exercise *self, const json_t *edits) {
 static json_t *facts_of(const exercise *self, const json_t *edits, const json_t *result, json_t *start) {
     json_t *facts = hs_facts_of(result);
     json_t *lowered = json_object();
+    hs_json_set_number(facts, "fault_s", hs_fact_number(edits, "faults.0.at_s"));
     hs_json_set(facts, "now", knob_values(self, edits));
     hs_json_set(facts, "was", json_incref(hs_fact(start, "now")));
     hs_json_set(facts, "start", json_incref(start));

@@ -8,7 +8,7 @@ static const double POUND_KG = 0.45359237;
 #define GIVEN(path) hs_fact_number(facts, path)
 
 static void time_the_throttling(json_t *facts) {
-    hs_json_set_number(facts, "lasted_s", GIVEN("first_throttle_s") - GIVEN("faults.0.time_s"));
+    hs_json_set_number(facts, "lasted_s", GIVEN("first_throttle_s") - GIVEN("fault_s"));
 }
 
 static void work_out_plate(json_t *facts) {
@@ -21,7 +21,7 @@ static void work_out_plate(json_t *facts) {
 }
 
 static void work_out_tank(json_t *facts) {
-    hs_json_set_number(facts, "lasted_s", GIVEN("loops.0.first_over_limit_s") - GIVEN("faults.0.time_s"));
+    hs_json_set_number(facts, "lasted_s", GIVEN("loops.0.first_over_limit_s") - GIVEN("fault_s"));
     hs_json_set_number(facts, "each_minute_m3",
                        60 * GIVEN("loops.0.hand_volume_m3") / GIVEN("loops.0.hand_time_s"));
 }

@@ -3,6 +3,7 @@
    Words are patterns (present/figures/pattern.h). Their facts are the run's summary, and:
      now.KEY, was.KEY   a knob's value in this run, and as the step began
      lowered.KEY        its value, if the student has lowered it
+     fault_s            when the fault happens
      start              the facts of the run with which the step began
      us                 whether the units are US customary
    and whatever the lesson's `work_out` adds. */

@@ -154,6 +154,14 @@ TEST(what_is_shown_reads_back) {
     }
 }
 
+TEST(a_message_changes_its_units_but_not_the_users_words) {
+    char buffer[200];
+    hs_text text = hs_text_in(buffer, sizeof buffer);
+    hs_text_add_in_units(&text, "rack3 C.csv: \"at 20 C\" is -40 C (5 K), by 10 K/min for 2 min with 3 CDUs of 100 C.",
+                         HS_UNITS_US);
+    assert_string_equal(buffer, "rack3 C.csv: \"at 20 C\" is -40 F (9 F), by 18 F/min for 2 min with 3 CDUs of 212 F.");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(converts_us_units),
@@ -166,6 +174,7 @@ int main(void) {
         cmocka_unit_test(no_spelling_is_shadowed_by_another),
         cmocka_unit_test(shows_values_for_people),
         cmocka_unit_test(what_is_shown_reads_back),
+        cmocka_unit_test(a_message_changes_its_units_but_not_the_users_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -36,10 +36,12 @@ class Firefox:
         self.ask("WebDriver:Navigate", url=address)
 
     def evaluate(self, expression, *arguments):
-        """The page's own `eval` sees its top-level names, which Marionette's sandbox does not."""
-        script = f"(async function () {{ return JSON.stringify(await ({expression}) ?? null); }})(...{json.dumps(arguments)})"
-        return json.loads(self.ask("WebDriver:ExecuteScript", script="return window.eval(arguments[0])",
-                                   args=[script])["value"])
+        """As a script of the page, since Marionette's own scripts do not see the page's top-level names."""
+        function = f"async function () {{ return JSON.stringify(await ({expression}) ?? null); }}"
+        script = """document.head.appendChild(document.createElement("script")).text = arguments[0];
+                    return window.answer;"""
+        return json.loads(self.ask("WebDriver:ExecuteScript", script=script,
+                                   args=[f"window.answer = ({function})(...{json.dumps(arguments)})"])["value"])
 
     def quit(self):
         self.process.terminate()

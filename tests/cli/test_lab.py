@@ -62,8 +62,7 @@ def lab(tmp_path_factory, root):
         duration = "5 min"; site = { weather = "day.csv"; };
         pods = { main = { count = 2; loop = "warm"; rack = { count = 2; nodes = 3; gpus_per_node = 2; }; }; };
         loops = { warm = { supply = "25 C"; limit = "30 C"; chiller = ({ count = 1; }, { count = 1; }); tank = {}; }; };
-        events = ({ at = "4 min"; do = "trip"; target = "loops.warm.chiller[1]"; for = "10 s"; });
-        require = { no_throttle = true; };""")
+        events = ({ at = "4 min"; do = "trip"; target = "loops.warm.chiller[1]"; for = "10 s"; });""")
     with started(folder / "own.cfg", "--set", f"title={MARKUP}") as running:
         yield running
 
@@ -207,7 +206,7 @@ def test_pressing_sliding_scrubbing_and_saving(lab, browser, heatsoak):
     assert die_at(browser, 11) == pytest.approx(62, abs=0.01)
     press(browser, f'[data-target="{NODE}"]')
     assert die_at(browser, 11) == pytest.approx(62 + 6 * 1000 / 480, abs=STEP_K)
-    assert "1 GPU throttled in all, the first 12 s after the fault" in browser.text("#outcome")
+    assert "1 GPU throttled 12 s after the fault" in browser.text("#outcome")
     wait_for(lambda: float(browser.find("#time").get_attribute("value")) > 0)
 
     slide(browser, f'[name="{POWER}"]', 600)
@@ -320,17 +319,22 @@ def test_a_lessons_figures_are_those_of_the_run(lab):
     for capacity in 1200, 1280:
         guide = lab.run("starved-plate", step=3, faults=[BLOCK],
                         settings={"pods.bench.plate.heat_capacity": capacity})["guide"]
-        assert guide["met"] and f"{(capacity - 480) / 385:.1f}\xa0kg more copper" in guide["words"]["si"].replace(" kg", "\xa0kg")
+        assert guide["met"] and f"{(capacity - 480) / 385:.1f} kg more copper" in guide["words"]["si"]
 
 
-def test_the_banner_gives_the_engines_reasons(lab, browser):
-    edits = {"settings": {"loops.warm.pump.feed": "utility"}, "faults": [{"do": "trip", "target": "utility", "at_s": 20}]}
-    summary = lab.run("own", **edits)["summary"]
-    visit(browser, lab, "own?fault=trip+utility+20&loops.warm.pump.feed=utility")
-    banner = browser.text("#outcome")
-    assert summary["gpus_throttled"] > 0 and f"{summary['gpus_throttled']} GPUs throttled in all, the first" in banner
-    assert "Loop warm was starved of flow" in banner
-    assert summary["reasons"] and all(reason in banner for reason in summary["reasons"])
+def test_the_banner_gives_the_engines_reasons(heatsoak, browser):
+    """One node throttles at once, and the others when the loop has stood still for minutes."""
+    scenario = heatsoak.write("both.cfg", """duration = "10 min"; require = { supply_limit = true; no_throttle = true; };
+        pods = { main = { loop = "warm"; rack = { count = 2; nodes = 3; gpus_per_node = 2; }; }; };
+        loops = { warm = { supply = "25 C"; limit = "26 C"; load = "50 kW"; chiller = {}; }; };
+        events = ({ at = "5 s"; do = "block"; target = "pods.main[0].rack[0].node[0]"; },
+                  { at = "60 s"; do = "trip"; target = "loops.warm.pump"; });""")
+    reasons = heatsoak.json("run", scenario, "--no-output", status=1)["reasons"]
+    with started(scenario) as both:
+        visit(browser, both, "own")
+        banner = browser.text("#outcome")
+    assert re.search(r"12 GPUs throttled in all, the first at [\d.]+ s.*Loop warm was starved of flow", banner)
+    assert len(reasons) > 1 and all(reason in banner for reason in reasons)
 
 
 def test_the_hall(root, browser):
@@ -340,7 +344,7 @@ def test_the_hall(root, browser):
         press(browser, '.fault[title="utility"]')
         assert "utility" not in browser.text(".results")
         press(browser, '.fault[title="utility"]')
-        assert len(re.findall(r"tripped\s+utility", browser.text(".timeline"))) == 1
+        assert re.findall("utility.*", browser.text(".timeline")) == ["utility lost", "utility back"]
         assert {"Supply, warm, before", "Supply, cold, before"} < set(browser.plotted("Loop supply"))
         power = '[name="pods.main.gpu.power"]'
         slide(browser, power, browser.find(power).get_attribute("max"))
@@ -351,8 +355,8 @@ def test_the_timeline_does_not_call_a_fault_over_while_another_holds(heatsoak):
     heatsoak.write("twice.cfg", """duration = "5 min"; loops = { cold = { supply = "18 C"; load = "1 MW"; chiller = {}; }; };
         events = ({ at = "10 s"; do = "trip"; target = "utility"; for = "50 s"; },
                   { at = "20 s"; do = "trip"; target = "utility"; for = "80 s"; });""")
-    ends = re.findall(r"(\d+) s +(back to normal|one event ends)", heatsoak("run", "twice.cfg", "--no-output").stdout)
-    assert ends == [("60", "one event ends"), ("100", "back to normal")]
+    ends = re.findall(r"(\d+) s +(back to normal|utility back|one event ends)", heatsoak("run", "twice.cfg", "--no-output").stdout)
+    assert ends == [("60", "one event ends"), ("100", "utility back")]
 
 
 def test_by_keyboard(lab, browser):

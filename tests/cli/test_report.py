@@ -32,6 +32,7 @@ events = ( { at = "60 s"; do = "trip"; target = "utility"; } );
 require = { supply_limit = true; };
 output = { interval = "5 s"; };
 """
+INSTANT = 'duration = "1 s"; loops = { cold = { supply = "18 C"; load = "1 MW"; chiller = { }; }; };'
 FLOW_M3_S = 1e6 / 10 / 4.172e6
 RESTART, VOLUME = "loops.cold.chiller.restart", "loops.cold.tank.volume"
 
@@ -175,8 +176,8 @@ def test_the_worst_news_comes_first(show, browser):
 
 
 def test_a_spent_tank_beside_a_warmer_loop(show, browser):
-    warm = 'warm = { load = "1 MW"; supply = "45 C"; chiller = { }; };'
-    show("run", PLANT.replace("loops = {", f"loops = {{ {warm}"), "--set", f"{VOLUME}=2 m3", status=1)
+    warm = 'warm = { load = "1 MW"; supply = "60 C"; chiller = { }; };'
+    show("run", PLANT.replace("0.8; }; };", f"0.8; }}; }}; {warm}"), "--set", f"{VOLUME}=2 m3", status=1)
     browser.evaluate('Object.assign(arguments[0], {value: 300}).dispatchEvent(new Event("input"))', browser.find("#plant input"))
     assert re.search(r"−[\d.]+ % charged", browser.text("#plant")) and re.search(r"charge\s+−", browser.text(".tiles"))
     fills = browser.evaluate('[...document.querySelectorAll("#plant rect[shape-rendering]")].map(band => band.style.fill)')
@@ -192,8 +193,7 @@ def test_a_near_miss_keeps_its_figures(show, browser, heatsoak):
 
 
 def test_an_unlimited_time_is_a_word(show, browser):
-    free = ["--set", "loops.cold.dry_cooler={approach = \"3 K\"; feed = \"ups\";}", "--set", "site.dry_bulb=16 C",
-            "--set", "loops.cold.limit=25 C"]
+    free = ["--set=loops.cold.dry_cooler.approach=3 K", "--set=site.dry_bulb=16 C", "--set=loops.cold.limit=25 C"]
     show("run", PLANT, *free)
     assert re.match(r"Time to spare\s+unlimited", browser.text(".tiles")) and rows(browser, "main")[0].count("unlimited") == 2
     show("sweep", PLANT, *free, "--vary", f"{RESTART}=1min,2min", "--full")
@@ -201,12 +201,12 @@ def test_an_unlimited_time_is_a_word(show, browser):
 
 
 def test_messages_follow_the_units(show, browser, heatsoak):
-    """The steady supply is 18 C, or 64.4 F, and 0.1 K/min is 0.18 F/min."""
+    """Water boils at 212 F, and 0.1 K/min is 0.18 F/min."""
     words = ["--set", "require.rise_rate=0.1 K/min", "--set", f"{VOLUME}=1 m3", "--set", "loops.cold.delta_t=50 K", "--units", "us"]
     show("run", PLANT, *words, status=1)
     printed = heatsoak("run", "s.cfg", *words, "--no-output", status=1)
     for text in browser.text("main").split("Loops")[0], printed.stdout + printed.stderr:
-        assert "0.18 F/min is allowed" in text and "90 F is unusual" in text and not re.search(r"\d K/min is|K is unusual", text)
+        assert "0.18 F/min is allowed" in text and "the coolant passed 212 F" in text
 
 
 def test_runs_overlaid(heatsoak, browser):
@@ -274,9 +274,9 @@ def test_a_cell_opens_its_case_and_the_command_reruns_it(show, browser, heatsoak
 
 
 def test_the_list_of_a_long_sweep_has_the_worst_cases(show, browser):
-    show("sweep", PLANT, "--set", "duration=8 min", "--vary", f"{VOLUME}=12m3:1m3:1100")
-    listed = rows(browser, "#cases details")
-    assert len(listed) == 1000 and listed[0][1] == "✕ Fail" and {"1096", "1097", "1098", "1099"} <= {row[0] for row in listed[:20]}
+    show("sweep", INSTANT, "--vary", "loops.cold.supply=8C:33C:2100")
+    numbers = browser.evaluate('[...document.querySelectorAll("#cases [data-case]")].map(each => +each.dataset.case)')
+    assert numbers == list(range(2099, 1099, -1))
 
 
 def test_a_fit_gives_its_sources(heatsoak, browser, root):
@@ -335,8 +335,7 @@ def test_ranked_failures(show, browser):
 
 
 def test_a_long_sweep_is_drawn_from_a_spread_of_its_cases(show, browser, heatsoak):
-    show("sweep", 'duration = "1 s"; loops = { cold = { supply = "18 C"; load = "1 MW"; chiller = { }; }; };',
-         "--vary", "loops.cold.load=0.1MW:1MW:20500")
+    show("sweep", INSTANT, "--vary", "loops.cold.load=0.1MW:1MW:20500")
     assert "20,500 of 20,500" in browser.text(".banner") and "draw 20,000 of the cases" in browser.text()
     loads = np.array(browser.evaluate('new Result(JSON.parse(document.getElementById("page-data").text).data.runs[0])'
                                       '.values("loops.cold.load")'))

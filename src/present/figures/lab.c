@@ -5,6 +5,7 @@
 #include "present/figures/figures.h"
 #include "present/figures/frame.h"
 #include "present/figures/timeline.h"
+#include "schema/event.h"
 
 // clang-format off
 #define WHOSE "[, {name}{several:if}]"
@@ -23,11 +24,24 @@ HS_CHARTS(charts,
     HS_CHART("Site power", HS_FROM_ZERO, {HS_LINE("IT", it_power), HS_LINE("Whole facility", facility_power)}));
 // clang-format on
 
+/* NaN unless the run has exactly one. */
+static double only_fault_s(const json_t *facts) {
+    size_t count = 0;
+    double time_s = NAN;
+    HS_EACH_FACT (event, hs_fact(facts, "events")) {
+        for (const char *const *verb = hs_verb_names; *verb != NULL; verb++) {
+            const bool is_scheduled = hs_fact_is(event, "kind", *verb);
+            count += is_scheduled;
+            time_s = is_scheduled ? hs_fact_number(event, "time_s") : time_s;
+        }
+    }
+    return count == 1 ? time_s : NAN;
+}
+
 /* Timed from the fault, if that is the only thing that can have caused it. Returns whether it happened. */
 static bool add_trouble(hs_sheet *sheet, const json_t *facts, json_t *item, const char *key,
                         const char *words) {
-    const double fault_s =
-        hs_fact(facts, "faults.1") == NULL ? hs_fact_number(facts, "faults.0.time_s") : NAN;
+    const double fault_s = only_fault_s(facts);
     const double time_s = hs_fact_number(item, key);
     hs_json_set_number(item, "at_s", time_s);
     hs_json_set_number(item, "after_s", time_s >= fault_s ? time_s - fault_s : NAN);
@@ -49,10 +63,10 @@ static void add_outcome(hs_sheet *sheet, json_t *facts) {
     }
     hs_sheet_row(sheet);
     bool troubled = add_trouble(sheet, facts, facts, "first_throttle_s",
-                                "{gpus_throttled:#GPU} throttled in all, the first");
+                                hs_fact_number(facts, "gpus_throttled") == 1 ? "1 GPU throttled" : "{gpus_throttled:#GPU} throttled in all, the first");
     troubled |= add_trouble(sheet, facts, facts, "first_shutdown_s",
-                            "{gpus_shut_down:#GPU} shut down in all, the first");
-    troubled |= add_trouble(sheet, facts, facts, "first_power_loss_s", "The UPS ran out");
+                            hs_fact_number(facts, "gpus_shut_down") == 1 ? "1 GPU shut down" : "{gpus_shut_down:#GPU} shut down in all, the first");
+    troubled |= add_trouble(sheet, facts, facts, "first_power_loss_s", "The IT load lost its power");
     troubled |= add_trouble(sheet, facts, facts, "room_first_over_limit_s", "The room passed its limit");
     HS_EACH_FACT (loop, hs_fact(facts, "loops")) {
         troubled |= add_trouble(sheet, facts, loop, "first_over_limit_s", "Loop {name} passed its limit");

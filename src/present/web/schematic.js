@@ -31,12 +31,7 @@ const Schematic = (() => {
 
   return class {
     constructor(plant, {animated = false} = {}) {
-      const designs = [
-        ...plant.loops.flatMap(loop => [loop.supply_C, loop.supply_C + loop.delta_t_K]),
-        ...plant.pods.flatMap(pod => [pod.supply_C, pod.supply_C + 10]),
-      ].filter(Number.isFinite);
       this.plant = plant;
-      this.range_C = [Math.min(...designs), Math.max(...designs) + 2];
       this.updates = [];
       const alone = plant.pods.filter(pod => pod.loop === null);
       this.element = el(
@@ -53,9 +48,9 @@ const Schematic = (() => {
 
     /* ---- Parts. One that changes takes a function of `read`. ---- */
 
-    colour(value_C) {
-      const [low, high] = this.range_C;
-      return Number.isFinite(value_C) ? Colours.water((value_C - low) / (high - low)) : Colours.absent;
+    /* The parts made after this are blue at this supply, and red at its return. */
+    paintFor(supply_C, rise_K) {
+      this.colour = value_C => (Number.isFinite(value_C) ? Colours.water((value_C - supply_C) / (rise_K + 2)) : Colours.absent);
     }
 
     live(node, update) {
@@ -87,9 +82,10 @@ const Schematic = (() => {
 
     /* `path` runs the way that the water does. */
     pipe(path, value_C, flow) {
+      const {colour} = this;
       return [
         this.live(svg("path", {d: path, class: "pipe"}), (node, read) => {
-          node.style.stroke = this.colour(value_C(read));
+          node.style.stroke = colour(value_C(read));
         }),
         this.live(svg("path", {d: path, class: "stream"}), (node, read) =>
           node.classList.toggle("running", flow(read) > 1e-6),
@@ -166,6 +162,7 @@ const Schematic = (() => {
       const [x, width, height, bands] = [266, 44, 60, 20];
       const top = (placement === "series" ? SUPPLY_Y - 14 : MIDDLE_Y) - height / 2;
       const layers = read => signal("loop_tank_temperature")(read) || [];
+      const {colour} = this;
       const band = i =>
         this.live(
           svg("rect", {
@@ -176,7 +173,7 @@ const Schematic = (() => {
             "shape-rendering": "crispEdges",
           }),
           (node, read) => {
-            node.style.fill = this.colour(layers(read)[Math.floor(((i + 0.5) / bands) * layers(read).length)]);
+            node.style.fill = colour(layers(read)[Math.floor(((i + 0.5) / bands) * layers(read).length)]);
           },
         );
       const label = (line, kind, content) =>
@@ -193,13 +190,14 @@ const Schematic = (() => {
         svg("rect", {x, y: top, width, height, rx: 2, fill: "none", class: "vessel"}),
         label(0, "name", "Tank"),
         label(1, "detail", Units.show("m3", volume_m3)),
-        label(2, "", read => `${Units.show("%", Math.max(0, signal("loop_tank_charge")(read)), 2)} charged`),
+        label(2, "", read => `${Units.show("%", signal("loop_tank_charge")(read), 2)} charged`),
       ];
     }
 
     /* ---- Loads. Each is drawn in a row of its own, to the right of the loop's headers. ---- */
 
     pod(pod) {
+      this.paintFor(pod.supply_C, 10);
       const signal = name => read => read(name, this.plant.pods.indexOf(pod));
       const [supply, back, flow] = ["pod_supply_temperature", "pod_return_temperature", "pod_flow"].map(signal);
       const ofMany = text => (pod.count > 1 ? text : "");
@@ -272,6 +270,7 @@ const Schematic = (() => {
         ...this.plant.pods.filter(pod => pod.loop === index).map(pod => this.pod(pod)),
         this.otherLoads(loop, index),
       ].filter(Boolean);
+      this.paintFor(loop.supply_C, loop.delta_t_K);
       const cooling = [
         this.pipe(`M${WIDTH + 1} ${RETURN_Y}H56V${MIDDLE_Y}`, back, flow),
         this.pipe(`M56 ${MIDDLE_Y}V${SUPPLY_Y}H${WIDTH + 1}`, supply, flow),
@@ -303,6 +302,7 @@ const Schematic = (() => {
     }
 
     podAlone(pod) {
+      this.paintFor(pod.supply_C, 10);
       const water = !pod.to_air && [
         this.pipe(
           `M0 ${SUPPLY_Y}H60`,
