@@ -138,10 +138,14 @@ static const hs_unit pressure[] = {
 };
 
 static const hs_unit heat_capacity[] = {
-    {{"J/K", "J/C"}, 1, 1, 0, SI(0)},       {{"kJ/K", "kJ/C"}, 1e3, 1, 0, SI(2e3)},
-    {{"MJ/K", "MJ/C"}, 1e6, 1, 0, SI(2e6)}, {{"kWh/K"}, 3.6e6, 1, 0, NEVER},
-    {{"J/F"}, 9, 5, 0, US(0)}, {{"kJ/F"}, 9e3, 5, 0, US(3.6e3)},
-    {{"MJ/F"}, 9e6, 5, 0, US(3.6e6)}, {{"Btu/F"}, 9 * BTU_J, 5, 0, NEVER},
+    {{"J/K", "J/C"}, 1, 1, 0, SI(0)},
+    {{"kJ/K", "kJ/C"}, 1e3, 1, 0, SI(2e3)},
+    {{"MJ/K", "MJ/C"}, 1e6, 1, 0, SI(2e6)},
+    {{"kWh/K"}, 3.6e6, 1, 0, NEVER},
+    {{"J/F"}, 9, 5, 0, US(0)},
+    {{"kJ/F"}, 9e3, 5, 0, US(3.6e3)},
+    {{"MJ/F"}, 9e6, 5, 0, US(3.6e6)},
+    {{"Btu/F"}, 9 * BTU_J, 5, 0, NEVER},
 };
 
 static const hs_unit resistance[] = {

@@ -66,8 +66,8 @@ hs_shown hs_show_cooling(double power_W, hs_unit_system system);
 /* The same, with as many more figures as it takes to read back within `tolerance`. */
 hs_shown hs_show_within(hs_quantity kind, double value, double tolerance, hs_unit_system system);
 
-/* Adds a message of the library's, which gives its quantities in SI, with them in `system`. Whatever stands in
-   quotes is the user's own, and stays. */
+/* Adds a message of the library's, which gives its quantities in SI, with them in `system`. Whatever stands
+   in quotes is the user's own, and stays. */
 void hs_text_add_in_units(hs_text *text, const char *message, hs_unit_system system);
 
 /* For files: text that hs_quantity_parse reads back to the same bits. */

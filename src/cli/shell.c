@@ -26,7 +26,7 @@ void hs_shell_pass_on(hs_text *command, const hs_call *call, const char *const *
         const bool continues = i > 0 && argument[-1].option == option && !option->repeats; /* B of "A B" */
         if (argument->given && is_among(option->name, names)) {
             hs_shell_add_word(command, option->takes == HS_TAKES_NOTHING || continues ? NULL : option->name,
-                     argument->text);
+                              argument->text);
         }
     }
 }

@@ -109,7 +109,8 @@ static void weigh_plate(author *self) {
         SHOW(HEAT_CAPACITY, water_J_K));
     ROW("Copper", words("%s × %s", mass(self, COPPER_KG).text, SHOW(SPECIFIC_HEAT, COPPER_J_KG_K)).text,
         SHOW(HEAT_CAPACITY, copper_J_K));
-    ROW("Heat capacity C", words("%s + %s", SHOW(HEAT_CAPACITY, water_J_K), SHOW(HEAT_CAPACITY, copper_J_K)).text,
+    ROW("Heat capacity C",
+        words("%s + %s", SHOW(HEAT_CAPACITY, water_J_K), SHOW(HEAT_CAPACITY, copper_J_K)).text,
         SHOW(HEAT_CAPACITY, water_J_K + copper_J_K));
 }
 

@@ -157,9 +157,11 @@ TEST(what_is_shown_reads_back) {
 TEST(a_message_changes_its_units_but_not_the_users_words) {
     char buffer[200];
     hs_text text = hs_text_in(buffer, sizeof buffer);
-    hs_text_add_in_units(&text, "rack3 C.csv: \"at 20 C\" is -40 C (5 K), by 10 K/min for 2 min with 3 CDUs of 100 C.",
-                         HS_UNITS_US);
-    assert_string_equal(buffer, "rack3 C.csv: \"at 20 C\" is -40 F (9 F), by 18 F/min for 2 min with 3 CDUs of 212 F.");
+    hs_text_add_in_units(
+        &text, "rack3 C.csv: \"at 20 C\" is -40 C (5 K), by 10 K/min for 2 min with 3 CDUs of 100 C.",
+        HS_UNITS_US);
+    assert_string_equal(
+        buffer, "rack3 C.csv: \"at 20 C\" is -40 F (9 F), by 18 F/min for 2 min with 3 CDUs of 212 F.");
 }
 
 int main(void) {

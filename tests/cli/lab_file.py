@@ -69,7 +69,8 @@ def test_a_student_blocks_a_node(each_browser):
     settle(each_browser)
     each_browser.evaluate('document.getElementById("play").click()')
     assert "It throttled after 12\xa0s." in each_browser.evaluate('document.getElementById("learnt").textContent')
-    assert each_browser.evaluate("Figure.all().map(({chart}) => chart.data.datasets[0].data.length > 100)") == 4 * [True]
+    points = each_browser.evaluate("Figure.all().map(({chart}) => chart.data.datasets[0].data.length)")
+    assert len(points) == 4 and min(points) > 100
 
 
 def test_every_step_has_the_programs_answer(each_browser):

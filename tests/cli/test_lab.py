@@ -299,8 +299,9 @@ def test_a_line_of_the_timeline_shows_the_plant_after_it(lab, browser):
     assert re.search(r"[1-3] of 3", browser.text(".circuit"))
     browser.driver.find_element("xpath", "//tr[contains(., 'chiller') and contains(., 'tripped')]//button").click()
     assert "0 of 3" in browser.text(".circuit")
-    assert browser.evaluate("""(({top, bottom}) => document.querySelector(".player").getBoundingClientRect().bottom <= top
-        && bottom < innerHeight)(document.querySelector(".circuit").getBoundingClientRect())""")
+    player, drawing = (browser.evaluate("arguments[0].getBoundingClientRect()", browser.find(selector))
+                       for selector in (".player", ".circuit"))
+    assert player["bottom"] <= drawing["top"] < drawing["bottom"] < 900
 
 
 @pytest.mark.parametrize("address, hint", [
@@ -324,7 +325,8 @@ def test_a_lessons_figures_are_those_of_the_run(lab):
 
 def test_the_banner_gives_the_engines_reasons(heatsoak, browser):
     """One node throttles at once, and the others when the loop has stood still for minutes."""
-    scenario = heatsoak.write("both.cfg", """duration = "10 min"; require = { supply_limit = true; no_throttle = true; };
+    scenario = heatsoak.write("both.cfg", """duration = "10 min";
+        require = { supply_limit = true; no_throttle = true; };
         pods = { main = { loop = "warm"; rack = { count = 2; nodes = 3; gpus_per_node = 2; }; }; };
         loops = { warm = { supply = "25 C"; limit = "26 C"; load = "50 kW"; chiller = {}; }; };
         events = ({ at = "5 s"; do = "block"; target = "pods.main[0].rack[0].node[0]"; },
@@ -352,10 +354,12 @@ def test_the_hall(root, browser):
 
 
 def test_the_timeline_does_not_call_a_fault_over_while_another_holds(heatsoak):
-    heatsoak.write("twice.cfg", """duration = "5 min"; loops = { cold = { supply = "18 C"; load = "1 MW"; chiller = {}; }; };
+    heatsoak.write("twice.cfg", """duration = "5 min";
+        loops = { cold = { supply = "18 C"; load = "1 MW"; chiller = {}; }; };
         events = ({ at = "10 s"; do = "trip"; target = "utility"; for = "50 s"; },
                   { at = "20 s"; do = "trip"; target = "utility"; for = "80 s"; });""")
-    ends = re.findall(r"(\d+) s +(back to normal|utility back|one event ends)", heatsoak("run", "twice.cfg", "--no-output").stdout)
+    printed = heatsoak("run", "twice.cfg", "--no-output").stdout
+    ends = re.findall(r"(\d+) s +(back to normal|utility back|one event ends)", printed)
     assert ends == [("60", "one event ends"), ("100", "utility back")]
 
 
@@ -366,15 +370,17 @@ def test_by_keyboard(lab, browser):
     settle(browser)
     assert browser.evaluate("document.activeElement.id") == "next"
 
-    assert browser.evaluate('[...document.querySelectorAll(".rack button")].map(node => node.tabIndex)') == [0] + 143 * [-1]
+    stops = browser.evaluate('[...document.querySelectorAll(".rack button")].map(node => node.tabIndex)')
+    assert stops == [0] + 143 * [-1]
     browser.find(".rack button").send_keys(Keys.ARROW_DOWN, Keys.ARROW_RIGHT)
     assert browser.evaluate("document.activeElement.dataset.target") == "pods.main[0].rack[1].node[1]"
 
     browser.evaluate('[...document.querySelectorAll(".timeline button")].pop().focus()')
     for _ in range(60):
         ActionChains(browser.driver, duration=0).key_down(Keys.SHIFT).send_keys(Keys.TAB).key_up(Keys.SHIFT).perform()
-        assert browser.evaluate("""(node => (({x, y, width, height}) => node.contains(
-            document.elementFromPoint(x + width / 2, y + height / 2)))(node.getBoundingClientRect()))(document.activeElement)""")
+        assert browser.evaluate("""(({x, y, width, height}) => document.activeElement.contains(
+            document.elementFromPoint(x + width / 2, y + height / 2)))(arguments[0].getBoundingClientRect())""",
+                                browser.driver.switch_to.active_element), "something hides the focused control"
         if browser.evaluate("document.activeElement.id") == "next":
             return
     pytest.fail("the way back to the lesson takes too many keys")

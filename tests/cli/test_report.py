@@ -169,8 +169,8 @@ def test_thinning_keeps_a_peak_of_one_row(show, browser, heatsoak):
 
 
 def test_the_worst_news_comes_first(show, browser):
-    show("run", STARVED, "--set", "power.ups_runtime=2 s", "--set", "events[0].do=trip", "--set", "events[0].target=utility",
-         "--set", "require.no_shutdown=true", status=1)
+    show("run", STARVED, "--set=power.ups_runtime=2 s", "--set=events[0].do=trip", "--set=events[0].target=utility",
+         "--set=require.no_shutdown=true", status=1)
     assert re.match(r"GPUs shut down\s+16\s+of 16; the first at 7 s\s+IT power lost at\s+7 s", browser.text(".tiles"))
     assert not re.search("Time to spare|GPUs throttled", browser.text(".tiles"))
 
@@ -178,16 +178,17 @@ def test_the_worst_news_comes_first(show, browser):
 def test_a_spent_tank_beside_a_warmer_loop(show, browser):
     warm = 'warm = { load = "1 MW"; supply = "60 C"; chiller = { }; };'
     show("run", PLANT.replace("0.8; }; };", f"0.8; }}; }}; {warm}"), "--set", f"{VOLUME}=2 m3", status=1)
-    browser.evaluate('Object.assign(arguments[0], {value: 300}).dispatchEvent(new Event("input"))', browser.find("#plant input"))
+    browser.evaluate('Object.assign(arguments[0], {value: 300}).dispatchEvent(new Event("input"))',
+                     browser.find("#plant input"))
     assert re.search(r"−[\d.]+ % charged", browser.text("#plant")) and re.search(r"charge\s+−", browser.text(".tiles"))
-    fills = browser.evaluate('[...document.querySelectorAll("#plant rect[shape-rendering]")].map(band => band.style.fill)')
+    fills = browser.evaluate('[...document.querySelectorAll("[shape-rendering]")].map(band => band.style.fill)')
     assert fills and all(red > blue for red, _, blue in (map(int, re.findall(r"\d+", fill)) for fill in fills))
 
 
 def test_a_near_miss_keeps_its_figures(show, browser, heatsoak):
+    from selenium.webdriver.support.select import Select
     peak = heatsoak.json("run", heatsoak.write("s.cfg", PLANT), "--no-output")["loops"]["cold"]["supply_peak_C"]
     show("sweep", PLANT, "--vary", f"loops.cold.limit={peak - 0.004}C,30C")
-    from selenium.webdriver.support.select import Select
     Select(browser.find("#map select")).select_by_visible_text("Margin, loop cold")
     assert "✕ −0.004 K" in browser.text("#map")
 
@@ -195,14 +196,15 @@ def test_a_near_miss_keeps_its_figures(show, browser, heatsoak):
 def test_an_unlimited_time_is_a_word(show, browser):
     free = ["--set=loops.cold.dry_cooler.approach=3 K", "--set=site.dry_bulb=16 C", "--set=loops.cold.limit=25 C"]
     show("run", PLANT, *free)
-    assert re.match(r"Time to spare\s+unlimited", browser.text(".tiles")) and rows(browser, "main")[0].count("unlimited") == 2
+    assert re.match(r"Time to spare\s+unlimited", browser.text(".tiles"))
+    assert rows(browser, "main")[0].count("unlimited") == 2
     show("sweep", PLANT, *free, "--vary", f"{RESTART}=1min,2min", "--full")
     assert browser.text("#cases").count("unlimited") == 2
 
 
 def test_messages_follow_the_units(show, browser, heatsoak):
     """Water boils at 212 F, and 0.1 K/min is 0.18 F/min."""
-    words = ["--set", "require.rise_rate=0.1 K/min", "--set", f"{VOLUME}=1 m3", "--set", "loops.cold.delta_t=50 K", "--units", "us"]
+    words = ["--set=require.rise_rate=0.1 K/min", f"--set={VOLUME}=1 m3", "--set=loops.cold.delta_t=50 K", "--units=us"]
     show("run", PLANT, *words, status=1)
     printed = heatsoak("run", "s.cfg", *words, "--no-output", status=1)
     for text in browser.text("main").split("Loops")[0], printed.stdout + printed.stderr:
@@ -258,9 +260,11 @@ def test_a_sweep_of_years_says_that_it_has_no_faults(show, browser):
 
 
 def test_a_cell_opens_its_case_and_the_command_reruns_it(show, browser, heatsoak):
-    show("sweep", PLANT, "--vary", f"{RESTART}=90s,270s", "--vary", f"{VOLUME}=1 m3,5 m3", "--record", "loop_tank_charge")
+    show("sweep", PLANT, "--vary", f"{RESTART}=90s,270s", "--vary", f"{VOLUME}=1 m3,5 m3",
+         "--record", "loop_tank_charge")
     browser.find('.cell[data-case="3"]').click()
-    assert re.search(r"Case 3.*Fail\s+The supply of loops.cold passed its limit.*4 min 30 s.*5 m³", browser.text("#case"), re.S)
+    assert re.search(r"Case 3.*Fail\s+The supply of loops.cold passed its limit.*4 min 30 s.*5 m³",
+                     browser.text("#case"), re.S)
     assert value_at(browser.plotted("loop_tank_charge")["cold"], 160) == approx(100 - 1e4 * FLOW_M3_S / 5, abs=2)
     browser.driver.refresh()
     command = shlex.split(browser.text("#case pre"))
@@ -293,7 +297,8 @@ def test_a_fit_gives_its_sources(heatsoak, browser, root):
 def test_the_handouts_sums_check_on_a_calculator(heatsoak, browser, units):
     heatsoak("starve", "--units", units, "-o", "handout.html")
     browser.open(heatsoak.folder / "handout.html")
-    steps = browser.evaluate('[...document.querySelectorAll(".steps > div")].map(row => [...row.children].map(cell => cell.textContent))')
+    steps = browser.evaluate('[...document.querySelectorAll(".steps > div")]'
+                             ".map(row => [...row.children].map(cell => cell.textContent))")
     assert len(steps) == 7
     for _, working, result in steps:
         bare = re.sub(r"[^\d.()*/+-]", "", re.sub(r"/\(.*?\)|/", "", working).translate(str.maketrans("×÷−", "*/-")))

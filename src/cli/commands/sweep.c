@@ -134,8 +134,8 @@ static hs_status rerun_case(hs_call *call, hs_error *error) {
     HS_TRY(prepare(call, ending, &options.output, error));
     const char *page = options.output.report;
     if (page != NULL && hs_report_is_of_sweep(page)) {
-        options.output.report =
-            hs_arena_format(&call->arena, "%.*s.case%zu.html", (int)hs_stem_length(page), page, options.number);
+        options.output.report = hs_arena_format(&call->arena, "%.*s.case%zu.html", (int)hs_stem_length(page),
+                                                page, options.number);
     }
     const hs_run_control control = hs_call_run_control(call);
     HS_SCOPED(hs_case_result_free) hs_case_result result;

@@ -77,10 +77,10 @@ hs_status hs_provenance_describe(const hs_provenance *provenance, json_t *json, 
     for (size_t i = 0; input_path(provenance, i) != NULL; i++) {
         hs_digest digest;
         HS_TRY(digest_of(input_path(provenance, i), &digest, error));
-        (void)json_array_append_new(json_object_get(json, "files"),
-                                    json_pack("{so ss so}", "input_path", hs_json_text(input_path(provenance, i)),
-                                              "input_sha256", digest.text, "input_text",
-                                              hs_json_text(input_text(provenance, i))));
+        (void)json_array_append_new(
+            json_object_get(json, "files"),
+            json_pack("{so ss so}", "input_path", hs_json_text(input_path(provenance, i)), "input_sha256",
+                      digest.text, "input_text", hs_json_text(input_text(provenance, i))));
     }
     return HS_OK;
 }

@@ -9,23 +9,25 @@
 typedef struct carried_file {
     struct carried_file *next;
     const char *name;
-    char *bytes;
+    void *bytes;
     size_t size;
 } carried_file;
 
+/* NOLINTBEGIN(cppcoreguidelines-avoid-non-const-global-variables): each worker has a module of its own */
 static carried_file *files;
 static hs_lab lab;
 static hs_http_reply reply;
+/* NOLINTEND(cppcoreguidelines-avoid-non-const-global-variables) */
 
 /* Keeps both pointers. */
-void hs_wasm_carry(const char *name, char *bytes, size_t size);
+void hs_wasm_carry(const char *name, void *bytes, size_t size);
 
 /* These return an HTTP status, and leave the answer to hs_wasm_text. No `name` opens the lessons alone. */
 unsigned hs_wasm_open(const char *name, const char *text, double most_wall_s);
 unsigned hs_wasm_answer(const char *path, const char *body);
 const char *hs_wasm_text(void);
 
-void hs_wasm_carry(const char *name, char *bytes, size_t size) {
+void hs_wasm_carry(const char *name, void *bytes, size_t size) {
     carried_file *file = malloc(sizeof *file);
     if (file != NULL) {
         *file = (carried_file){files, name, bytes, size};

@@ -6,7 +6,12 @@
   const {el} = Dom;
   const sessions = Page.data.benches.map(scenario => new Session(scenario, answered, moved));
   const lessons = sessions.filter(session => session.lesson);
-  const parts = {tabs: el("nav", {class: "tabs"}), guide: el("div", {"aria-live": "polite"}), workspace: el("div", {class: "workspace"})};
+  const parts = {
+    tabs: el("nav", {class: "tabs"}),
+    guide: el("div", {"aria-live": "polite"}),
+    glossary: el("div", {class: "glossary"}, Guide.glossary()),
+    workspace: el("div", {class: "workspace"}),
+  };
   let view = null;
 
   function moved(isNew) {
@@ -101,7 +106,7 @@
 
   const licence = `heatsoak ${Page.data.version} is free software under the GNU GPL, version 3 or later.`;
   Page.start(
-    () => [parts.tabs, parts.guide, el("div", {class: "glossary"}, Guide.glossary()), parts.workspace, el("footer", {}, Dom.note(licence))],
+    () => [...Object.values(parts), el("footer", {}, Dom.note(licence))],
     () => {
       view.results.show();
       drawWords();

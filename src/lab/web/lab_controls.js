@@ -55,7 +55,9 @@ class Controls {
 
   draw() {
     const {scenario, edits} = this.session;
-    this.buttons.forEach((button, fault) => button.setAttribute("aria-pressed", this.session.has(fault.do, fault.target)));
+    for (const [fault, button] of this.buttons) {
+      button.setAttribute("aria-pressed", this.session.has(fault.do, fault.target));
+    }
     this.faultList.replaceChildren(...edits.faults.map(fault => this.faultCard(fault)));
     const rows = this.lesson
       ? this.lesson.controls.map(path => this.setting(scenario.controls.find(control => control.path === path)))

@@ -14,12 +14,13 @@ const Engine = (() => {
       environ_get: () => OK,
       fd_prestat_get: () => NO_SUCH_DESCRIPTOR,
       clock_time_get: (clock, precision, place) =>
-        memory().setBigUint64(place, BigInt(Math.round(1e6 * performance.now())), true) || OK,
+        memory().setBigUint64(place, self.BigInt(Math.round(1e6 * performance.now())), true) || OK,
     };
 
     async function unpack(base64) {
       const packed = new Blob([Uint8Array.from(atob(base64), letter => letter.charCodeAt(0))]);
-      return new Uint8Array(await new Response(packed.stream().pipeThrough(new self.DecompressionStream("gzip"))).arrayBuffer());
+      const stream = packed.stream().pipeThrough(new self.DecompressionStream("gzip"));
+      return new Uint8Array(await new Response(stream).arrayBuffer());
     }
 
     function copyIn(content) {
@@ -50,14 +51,15 @@ const Engine = (() => {
 
     /* The first message is the engine. After a trap its memory cannot be trusted, so it is opened afresh. */
     self.onmessage = ({data: engine}) => {
-      self.onmessage = async ({data: request, ports: [port]}) => {
-        try {
-          const opening = await (opened = opened || open(engine));
-          port.postMessage(opening.ok ? call("hs_wasm_answer", request) : opening);
-        } catch (error) {
-          opened = null;
-          port.postMessage({ok: false, text: `The engine could not run in this browser: ${error.message}`});
-        }
+      self.onmessage = ({data: request, ports: [port]}) => {
+        opened = opened || open(engine);
+        opened
+          .then(opening => (opening.ok ? call("hs_wasm_answer", request) : opening))
+          .catch(error => {
+            opened = null;
+            return {ok: false, text: `The engine could not run in this browser: ${error.message}`};
+          })
+          .then(answer => port.postMessage(answer));
       };
     };
   }

@@ -8,7 +8,7 @@ const Guide = (() => {
   const TERMS = {
     Die: "The GPU’s silicon chip, which is its hottest part. A cold plate on top passes its heat to the coolant.",
     Throttle: "A GPU whose die is too hot slows down to make less heat. If that is not enough, it shuts down.",
-    "Node, rack, pod": "A node is one computer, and a rack a cabinet of them. A pod is the racks that share their coolant.",
+    "Node, rack, pod": "A node is one computer, a rack a cabinet of them, and a pod the racks that share coolant.",
     CDU: "Coolant distribution unit: the pumps and heat exchanger that pass a pod’s heat to the building’s water.",
     Chiller: "A large refrigerator that cools the building’s water. After a power cut it takes minutes to restart.",
     Utility: "The public electricity supply.",
@@ -23,10 +23,10 @@ const Guide = (() => {
 
   function stage(session, index, goTo) {
     const done = session.done.has(index);
-    const label = `Step ${index + 1}${done ? ", done" : ""}`;
+    const [label, current] = [`Step ${index + 1}${done ? ", done" : ""}`, String(index === session.step)];
     return el(
       "button",
-      {class: done && "done", "aria-label": label, "aria-pressed": String(index === session.step), click: () => goTo(index)},
+      {class: done && "done", "aria-label": label, "aria-pressed": current, click: () => goTo(index)},
       done ? "✓" : index + 1,
     );
   }
@@ -36,9 +36,12 @@ const Guide = (() => {
     const {lesson, task, step, run, problem} = session;
     const judged = problem === null && run?.edits.step === step && run.guide;
     const said = judged?.words?.[Units.system()];
+    const isHinted = said && !judged.met && !session.isUntouched;
     const isLast = step + 1 === lesson.steps.length;
     const [onward, click] =
-      isLast && !lesson.ending ? ["Next lesson", actions.nextLesson] : [isLast ? "Finish" : "Next step", () => actions.goTo(step + 1)];
+      isLast && !lesson.ending
+        ? ["Next lesson", actions.nextLesson]
+        : [isLast ? "Finish" : "Next step", () => actions.goTo(step + 1)];
     return el(
       "div",
       {class: "guide"},
@@ -49,7 +52,7 @@ const Guide = (() => {
         el("p", {class: "task"}, task ? task.task[Units.system()] : "The end of the lessons"),
         !task && el("p", {id: "ending"}, lesson.ending),
         judged?.met && el("p", {id: "learnt"}, el("span", {class: "good"}, "✓ "), said),
-        said && !judged.met && !session.isUntouched && el("p", {id: "hint"}, el("span", {class: "unsure"}, "Not yet. "), said),
+        isHinted && el("p", {id: "hint"}, el("span", {class: "unsure"}, "Not yet. "), said),
       ),
       task &&
         el(

@@ -24,7 +24,7 @@ class RackMap {
         "aria-label": `Block ${target}`,
         "aria-pressed": String(session.has("block", target)),
         tabindex: this.cells.length > 0 ? -1 : 0,
-        focus: () => this.cells.forEach(other => other.button.setAttribute("tabindex", other.button === button ? 0 : -1)),
+        focus: () => this.cells.forEach(each => each.button.setAttribute("tabindex", each.button === button ? 0 : -1)),
         click: () => pressed(target),
       });
       this.cells.push({button, series, target});
@@ -45,7 +45,12 @@ class RackMap {
     });
     this.element = el(
       "div",
-      {class: `racks ${racks.length < 3 ? "few" : ""}`, role: "group", "aria-label": "Nodes; the arrow keys move among them", keydown: RackMap.move},
+      {
+        class: `racks ${racks.length < 3 ? "few" : ""}`,
+        role: "group",
+        "aria-label": "Nodes; the arrow keys move among them",
+        keydown: RackMap.move,
+      },
       el("h3", {}, pod.count > 1 ? `Nodes of ${pod.name}[0]` : "Nodes", el("span", {}, "press one to block it")),
       rows,
       el("div", {class: "legend"}, scale, el("span", {}, "▲\u00a0throttled\u2003×\u00a0off")),
@@ -55,12 +60,13 @@ class RackMap {
   static move(event) {
     const {key, target} = event;
     const rack = target.parentElement;
-    const below = other => other?.matches(".rack") && other.children[Math.min([...rack.children].indexOf(target), other.children.length - 1)];
+    const place = [...rack.children].indexOf(target);
+    const inLine = other => other?.matches(".rack") && (other.children[place] || other.lastChild);
     const moves = {
       ArrowLeft: target.previousElementSibling,
       ArrowRight: target.nextElementSibling,
-      ArrowUp: below(rack.previousElementSibling),
-      ArrowDown: below(rack.nextElementSibling),
+      ArrowUp: inLine(rack.previousElementSibling),
+      ArrowDown: inLine(rack.nextElementSibling),
     };
     if (key in moves) {
       event.preventDefault();

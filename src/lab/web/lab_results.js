@@ -18,7 +18,9 @@ const Results = (() => {
   /* What Charts.lines takes, from a chart that src/present/figures/charts.h describes. */
   function chartOf({title, unit, limits, lines, from_zero, compared}, run, earlier) {
     const before = ({label, colour}) =>
-      lines.length > 1 ? {label: `${label}, before`, colour} : {label: "Before the latest change", colour: Colours.series(7)};
+      lines.length > 1
+        ? {label: `${label}, before`, colour}
+        : {label: "Before the latest change", colour: Colours.series(7)};
     const drawn = lines.map(line => ({...line, colour: Colours.series(line.colour)}));
     const series = [
       ...drawn.map(line => ({...line, ...lineOf(run, line)})),
@@ -67,7 +69,8 @@ const Results = (() => {
 
     drawPlant(run) {
       this.schematic = new Schematic(run.plant, {animated: true});
-      this.maps = [...new Set(run.racks.map(rack => rack.pod))].map(pod => new RackMap(this.session, pod, this.blockNode));
+      const pods = [...new Set(run.racks.map(rack => rack.pod))];
+      this.maps = pods.map(pod => new RackMap(this.session, pod, this.blockNode));
       this.parts.plant.classList.toggle("beside", run.plant.loops.length === 0 && this.maps.length === 1);
       this.parts.plant.replaceChildren(this.schematic.element, ...this.maps.map(map => map.element));
     }

@@ -51,13 +51,13 @@ class Session {
   /* The engine judges the values, as it does those of the controls. */
   fromKeys(keys) {
     const steps = this.lesson ? this.lesson.steps.length + Boolean(this.lesson.ending) : 1;
-    const fault = ([verb, target, at_s, share = 0]) => ({do: verb, target, at_s: Number(at_s), flow_share: Number(share)});
+    const fault = ([verb, target, at_s, share = 0]) => ({do: verb, target, at_s: +at_s, flow_share: +share});
     const given = this.scenario.controls.filter(({path}) => keys.has(path));
     this.step = Math.min(Math.max(parseInt(keys.get("step")) || 1, 1), steps) - 1;
     this.time_s = Math.max(Number(keys.get("t")) || 0, 0);
     this.earlier = null;
     this.edits = {
-      settings: Object.fromEntries(given.map(({path, choices}) => [path, choices ? keys.get(path) : Number(keys.get(path))])),
+      settings: Object.fromEntries(given.map(({path, choices}) => [path, choices ? keys.get(path) : +keys.get(path)])),
       faults: keys.getAll("fault").map(text => fault(text.split(" "))),
       without: keys.getAll("without"),
     };

@@ -169,8 +169,9 @@ void hs_describe_cases(hs_sheet *sheet, json_t *labels, json_t *cases, size_t mo
         HS_EACH_FACT (label, columns) {
             const char *name = hs_fact_text(label, "name");
             hs_sheet_put(sheet, hs_fact_holds(label, "text") ? HS_LEFT | HS_CODE : 0,
-                         hs_is_unlimited(item, name) ? json_string("unlimited")
-                                                     : hs_case_text(sheet, label, json_object_get(item, name)));
+                         hs_is_unlimited(item, name)
+                             ? json_string("unlimited")
+                             : hs_case_text(sheet, label, json_object_get(item, name)));
         }
         hs_sheet_add(sheet, HS_AS_FAINT | (for_page ? HS_LEFT : 0), item,
                      for_page ? "{reason}|" : "+{alike?} alike|");

@@ -21,9 +21,10 @@ static void add_lines(const hs_sheet *sheet, json_t *lines, const hs_chart *char
     const size_t count = chart->lines[1].label != NULL ? 2 : 1;
     for (size_t i = 0; i < count; i++) {
         (void)json_array_append_new(
-            lines, json_pack("{so ss ss si}", "label", hs_pattern_fill(&sheet->medium, owner, chart->lines[i].label),
-                             "signal", hs_signals[chart->lines[i].signal].name, "owner",
-                             hs_fact_text(owner, "name"), "colour", (int)(place * count + i)));
+            lines,
+            json_pack("{so ss ss si}", "label", hs_pattern_fill(&sheet->medium, owner, chart->lines[i].label),
+                      "signal", hs_signals[chart->lines[i].signal].name, "owner", hs_fact_text(owner, "name"),
+                      "colour", (int)(place * count + i)));
     }
 }
 
@@ -37,8 +38,9 @@ static void add_limits(const hs_sheet *sheet, json_t *limits, const hs_chart *ch
         }
         if (wanted) {
             (void)json_array_append_new(
-                limits, json_pack("{so sf}", "label", hs_pattern_fill(&sheet->medium, owner, chart->limits[i].label),
-                                  "value", value));
+                limits,
+                json_pack("{so sf}", "label", hs_pattern_fill(&sheet->medium, owner, chart->limits[i].label),
+                          "value", value));
         }
     }
 }
@@ -49,8 +51,8 @@ void hs_sheet_charts(const hs_sheet *sheet, json_t *drawing, const json_t *facts
         const hs_quantity quantity = hs_signals[chart->lines[0].signal].quantity;
         json_t *json = json_pack("{ss ss sb sb s[] s[]}", "title", chart->title, "unit",
                                  quantity == HS_FRACTION ? "%" : hs_quantity_unit(quantity), "from_zero",
-                                 (chart->flags & HS_FROM_ZERO) != 0, "compared", (chart->flags & HS_COMPARED) != 0,
-                                 "lines", "limits");
+                                 (chart->flags & HS_FROM_ZERO) != 0, "compared",
+                                 (chart->flags & HS_COMPARED) != 0, "lines", "limits");
         json_auto_t *owners = owners_of(facts, chart->lines[0].signal);
         HS_EACH_FACT (owner, owners) {
             add_lines(sheet, hs_fact(json, "lines"), chart, owner, owner_index);

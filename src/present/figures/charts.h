@@ -22,9 +22,11 @@ typedef struct {
     } limits[3];
 } hs_chart;
 
-#define HS_CHART(name, flag_set, ...) {name, flag_set, .lines = __VA_ARGS__}
+#define HS_CHART(name, flag_set, ...)                                                                        \
+    { name, flag_set, .lines = __VA_ARGS__ }
 #define HS_CHARTS(name, ...) static const hs_chart name[] = {__VA_ARGS__, {0}}
-#define HS_LINE(label, name) {label, HS_SIGNAL_##name}
+#define HS_LINE(label, name)                                                                                 \
+    { label, HS_SIGNAL_##name }
 
 /* Gives a drawing its `charts`, for the `plant` of the facts. */
 void hs_sheet_charts(const hs_sheet *sheet, json_t *drawing, const json_t *facts, const hs_chart *charts);

@@ -9,8 +9,8 @@
 hs_describer hs_describe_run;
 hs_describer hs_describe_overlay; /* of its `runs` */
 hs_describer hs_describe_size;
-hs_describer hs_describe_year;  /* with any `starts` of its ride-through, each like the worst */
-hs_describer hs_describe_sweep; /* with the `labels` of its columns and some `cases`: see cases.h */
+hs_describer hs_describe_year;        /* with any `starts` of its ride-through, each like the worst */
+hs_describer hs_describe_sweep;       /* with the `labels` of its columns and some `cases`: see cases.h */
 hs_describer hs_describe_calibration; /* a fit, or a comparison */
 
 /* Gives the lab's answer its `sheets`: a banner, and then what goes under the charts. They stand for the

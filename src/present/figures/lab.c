@@ -63,9 +63,13 @@ static void add_outcome(hs_sheet *sheet, json_t *facts) {
     }
     hs_sheet_row(sheet);
     bool troubled = add_trouble(sheet, facts, facts, "first_throttle_s",
-                                hs_fact_number(facts, "gpus_throttled") == 1 ? "1 GPU throttled" : "{gpus_throttled:#GPU} throttled in all, the first");
+                                hs_fact_number(facts, "gpus_throttled") == 1
+                                    ? "1 GPU throttled"
+                                    : "{gpus_throttled:#GPU} throttled in all, the first");
     troubled |= add_trouble(sheet, facts, facts, "first_shutdown_s",
-                            hs_fact_number(facts, "gpus_shut_down") == 1 ? "1 GPU shut down" : "{gpus_shut_down:#GPU} shut down in all, the first");
+                            hs_fact_number(facts, "gpus_shut_down") == 1
+                                ? "1 GPU shut down"
+                                : "{gpus_shut_down:#GPU} shut down in all, the first");
     troubled |= add_trouble(sheet, facts, facts, "first_power_loss_s", "The IT load lost its power");
     troubled |= add_trouble(sheet, facts, facts, "room_first_over_limit_s", "The room passed its limit");
     HS_EACH_FACT (loop, hs_fact(facts, "loops")) {

@@ -121,11 +121,10 @@ static void add_time_to_spare(hs_sheet *sheet, const json_t *facts, json_t *loop
     HS_EACH_FACT (loop, least == NULL ? loops : NULL) {
         least = hs_is_unlimited(loop, "margin_s") ? loop : least;
     }
-    if (hs_fact_number(least, "margin_s") < 0) {
-        hs_sheet_list(sheet, least, time_to_spare);
-    } else if (hs_fact_least(loops, "first_over_limit_s") != NULL) {
+    const bool short_of_time = hs_fact_number(least, "margin_s") < 0;
+    if (!short_of_time && hs_fact_least(loops, "first_over_limit_s") != NULL) {
         hs_sheet_list(sheet, loops, no_time_to_spare);
-    } else if (!hs_fact_is(facts, "verdict", "fail")) {
+    } else if (short_of_time || !hs_fact_is(facts, "verdict", "fail")) {
         hs_sheet_list(sheet, least, time_to_spare);
     }
 }
@@ -137,9 +136,10 @@ void hs_describe_headlines(hs_sheet *sheet, json_t *facts) {
     hs_json_set_number(facts, "gpu_hours_lost", sum_losses(hs_fact(facts, "jobs")));
     hs_json_set_number(facts, "room_margin_K", room_margin_K);
     hs_json_set_number(facts, "room_excess_K", -room_margin_K);
-    hs_json_set(facts, "throttling_matters",
-                json_boolean(hs_fact_number(facts, "gpus_throttled") > 0 ||
-                             (hs_fact_number(facts, "gpus") > 0 && hs_fact_number(facts, "gpus_shut_down") == 0)));
+    hs_json_set(
+        facts, "throttling_matters",
+        json_boolean(hs_fact_number(facts, "gpus_throttled") > 0 ||
+                     (hs_fact_number(facts, "gpus") > 0 && hs_fact_number(facts, "gpus_shut_down") == 0)));
     hs_sheet_list(sheet, facts, worst_news);
     hs_sheet_list(sheet, loops, starved_loop);
     add_time_to_spare(sheet, facts, loops);

@@ -126,7 +126,8 @@ static void add_answer(hs_sheet *sheet, json_t *facts, json_t *size) {
     hs_sheet_say(sheet, HS_BANNER, HS_PAGE_ONLY | (none || any ? tone : 0), size, answer);
     hs_sheet_say(sheet, NULL, HS_PAGE_ONLY, size,
                  "{has_limit:if}The {answer} `{name}` that passes.|For `{name}`.");
-    hs_sheet_say(sheet, NULL, HS_PAGE_ONLY, size, "[{failed:if}It fails|It is inconclusive] at {fails_at:exact}.[ {reason}]");
+    hs_sheet_say(sheet, NULL, HS_PAGE_ONLY, size,
+                 "[{failed:if}It fails|It is inconclusive] at {fails_at:exact}.[ {reason}]");
     add_typical_answer(sheet, size);
     hs_describe_requirements(sheet, facts);
     add_limits(sheet, hs_fact(facts, "plant"));

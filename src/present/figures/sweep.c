@@ -77,17 +77,19 @@ static void add_counts(hs_sheet *sheet, json_t *facts) {
     hs_json_set(facts, "sharded", json_boolean(hs_fact_number(facts, "shards") > 1));
     hs_sheet_say(sheet, HS_BANNER, HS_PAGE_ONLY | tone, facts,
                  "[{judged:if}{counts.pass}|{counts.none}] of {case_count}");
-    hs_sheet_say(sheet, NULL, HS_PAGE_ONLY, facts,
-                 "{only_sized:if}cases have some value that meets every requirement.|"
-                 "{judged:if}cases meet every requirement[{as_given:if} with the value that the scenario has].|"
-                 "cases ran, with no requirement to pass or fail.");
+    hs_sheet_say(
+        sheet, NULL, HS_PAGE_ONLY, facts,
+        "{only_sized:if}cases have some value that meets every requirement.|"
+        "{judged:if}cases meet every requirement[{as_given:if} with the value that the scenario has].|"
+        "cases ran, with no requirement to pass or fail.");
     hs_sheet_say(sheet, sheet->medium.for_page ? NULL : HS_SENTENCE, 0, facts,
                  "[Shard {shard:.0f}/{shards:.0f}, {sharded:if}]{case_count:#case}[{as_given:if}, as given]"
                  "[: [, {counts.pass?} pass][, {counts.fail?} fail][, {counts.inconclusive?} inconclusive]"
                  "[, {counts.none?} without requirements][, {counts.invalid?} invalid]"
                  "[, {counts.unfinished?} unfinished]]");
-    hs_sheet_say(sheet, sheet->medium.for_page ? NULL : HS_SENTENCE, HS_AS_UNSURE | HS_WRAP, facts,
-                 "{of_years:if}These years leave out every fault, so they say nothing of riding through one.");
+    hs_sheet_say(
+        sheet, sheet->medium.for_page ? NULL : HS_SENTENCE, HS_AS_UNSURE | HS_WRAP, facts,
+        "{of_years:if}These years leave out every fault, so they say nothing of riding through one.");
     hs_describe_requirements(sheet, facts);
 }
 
@@ -118,7 +120,7 @@ static void add_ranking(hs_sheet *sheet, json_t *facts, json_t *ranking) {
                      json_array_size(ranking) > most ? "The worst, by harm" : "By harm");
     hs_sheet_note(sheet,
                   "Harm to the IT load ranks first, whatever the verdict. Cases of equal harm share a row. "
-"Press a case's number to open it.");
+                  "Press a case's number to open it.");
     hs_describe_cases(sheet, hs_fact(facts, "labels"), ranking, most);
 }
 
@@ -250,7 +252,9 @@ static void add_listing(hs_sheet *sheet, json_t *facts, json_t *cases) {
     hs_sheet_section(sheet, "Cases", NULL, "The cases");
     hs_sheet_table(sheet, NULL, hs_fact(facts, "inputs"), input_table);
     hs_describe_cases(sheet, hs_fact(facts, "labels"), cases, SIZE_MAX);
-    hs_json_set_text(sheet->block, "folded", json_array_size(cases) > HS_MOST_CASES_IN_ORDER ? "The list of cases, worst first" : NULL);
+    hs_json_set_text(sheet->block, "folded",
+                     json_array_size(cases) > HS_MOST_CASES_IN_ORDER ? "The list of cases, worst first"
+                                                                     : NULL);
     hs_sheet_say(sheet, HS_NOTE, 0,
                  hs_fact_number(facts, "case_count") > hs_fact_number(facts, "cases") ? facts : NULL,
                  "The list has the {cases} worst. `heatsoak export` writes them all, with every result.");

@@ -67,11 +67,12 @@ hs_status hs_overlay_write(const hs_overlay *overlay, const hs_notes *warnings, 
     hs_json_set_text(result, "log", overlay->log_path);
     hs_json_set(result, "warnings", hs_json_notes(warnings));
     HS_TRY(add_sources(overlay, result, error));
-    json_auto_t *data = json_pack("{sO sO so}", "channels", channels, "files", hs_fact(result, "files"), "sheets",
-                                  hs_sheets_for_page(hs_describe_calibration, result));
+    json_auto_t *data = json_pack("{sO sO so}", "channels", channels, "files", hs_fact(result, "files"),
+                                  "sheets", hs_sheets_for_page(hs_describe_calibration, result));
     if (data == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    const hs_page page = {title, (const char *const[]){"report.css", "sources.js", "calibration.js", NULL}, data, overlay->units};
+    const hs_page page = {title, (const char *const[]){"report.css", "sources.js", "calibration.js", NULL},
+                          data, overlay->units};
     return hs_page_write(&page, path, error);
 }

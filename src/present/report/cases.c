@@ -54,8 +54,8 @@ static json_t *line_json(const hs_case_row *row, const hs_case_trace *trace, siz
 
 static json_t *traces_json(const hs_case_row *row, size_t spans) {
     json_t *traces = json_array();
-    for (const hs_case_trace *trace = row->table->traces; trace < row->table->traces + row->table->trace_count;
-         trace++) {
+    for (const hs_case_trace *trace = row->table->traces;
+         trace < row->table->traces + row->table->trace_count; trace++) {
         json_t *lines = json_array();
         for (size_t i = 0; i < line_count(trace); i++) {
             (void)json_array_append_new(lines, line_json(row, trace, i, spans));
@@ -85,7 +85,8 @@ static hs_status gather(void *context, hs_case_row *row, hs_error *error) {
     if ((size_t)json_integer_value(place) < self->traced) {
         hs_json_set(json, "traces", traces_json(row, self->spans));
     }
-    return json_object_set_new(self->cases, key_of(row->number).text, json) == 0 ? HS_OK : HS_OUT_OF_MEMORY(error);
+    return json_object_set_new(self->cases, key_of(row->number).text, json) == 0 ? HS_OK
+                                                                                 : HS_OUT_OF_MEMORY(error);
 }
 
 static void give_place(const gatherer *self, const json_t *number) {
@@ -101,7 +102,8 @@ static void share_out_room(gatherer *self, const hs_case_table *table, json_t *s
         (void)json_array_append_new(signals, signal_json(table, &table->traces[i]));
     }
     if (lines > 0 && json_object_size(self->places) > 0) {
-        self->traced = hs_min_size(json_object_size(self->places), HS_SPANS_OF_A_PAGE / (lines * FEWEST_SPANS) + 1);
+        self->traced =
+            hs_min_size(json_object_size(self->places), HS_SPANS_OF_A_PAGE / (lines * FEWEST_SPANS) + 1);
         self->spans = hs_min_size(hs_min_size(HS_SPANS_OF_A_PAGE / (lines * self->traced) + 1, MOST_SPANS),
                                   table->time_count);
     }
@@ -128,7 +130,8 @@ static json_t *list_of(const gatherer *self, json_t *worst) {
 static void add_us_reasons(json_t *item) {
     json_t *converted = json_object();
     HS_EACH_KEY (key, item) {
-        hs_json_set(strstr(key, "reason") != NULL ? converted : NULL, key, json_deep_copy(json_object_get(item, key)));
+        hs_json_set(strstr(key, "reason") != NULL ? converted : NULL, key,
+                    json_deep_copy(json_object_get(item, key)));
     }
     hs_facts_convert_messages(converted, HS_UNITS_US);
     hs_json_set(item, "us", converted);

@@ -112,8 +112,7 @@ static hs_status fill_rows(json_t *rows, const hs_result *result, const hs_resul
     if (values == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    HS_TRY(variable->texts == NULL ? hs_result_read(result, variable, NULL, NULL, values, error)
-                                   : HS_OK);
+    HS_TRY(variable->texts == NULL ? hs_result_read(result, variable, NULL, NULL, values, error) : HS_OK);
     for (size_t i = 0; i < count; i++) {
         (void)json_array_append_new(i == json_array_size(rows) ? rows : NULL, json_object());
         hs_json_set(json_array_get(rows, i), key_of(variable),
@@ -128,8 +127,7 @@ hs_status hs_report_add_rows(json_t *json, const char *key, const hs_result *res
     for (const hs_result_variable *each = result->variables;
          each < result->variables + result->variable_count; each++) {
         if (each->rank == 1 && each->count > 0 && hs_result_runs_over(each, 0, dimension)) {
-            HS_TRY(
-                fill_rows(json_object_get(json, key), result, each, error));
+            HS_TRY(fill_rows(json_object_get(json, key), result, each, error));
         }
     }
     return HS_OK;

@@ -100,14 +100,14 @@ static hs_status add_results(json_t *list, const char *const *paths, hs_error *e
 static hs_status write_page(json_t *list, const char *path, hs_unit_system units, hs_error *error) {
     static const char *const files[] = {"report.css",
                                         "result.js",
-"sources.js",
+                                        "sources.js",
                                         "maps.js",
                                         "report_run.js",
                                         "report_overlay.js",
                                         "report_size.js",
                                         "report_cases.js",
                                         "report_case.js",
-"report_sweep.js",
+                                        "report_sweep.js",
                                         "report_year.js",
                                         "report.js",
                                         NULL};

@@ -260,7 +260,9 @@ class Figure {
       pointercancel: endDrag,
       /* A finger leaves as it lifts, so what it has read stays until the next touch. */
       pointerleave: ({pointerType}) =>
-        pointerType === "touch" ? document.addEventListener("pointerdown", leave, {capture: true, once: true}) : leave(),
+        pointerType === "touch"
+          ? document.addEventListener("pointerdown", leave, {capture: true, once: true})
+          : leave(),
       dblclick: () => this.axis.zoom(),
     };
   }

@@ -26,7 +26,11 @@ const Page = (() => {
           }
         });
     };
-    const controls = [saved("select", "selectedIndex", "change"), saved("input", "value", "input"), saved("details", "open", "toggle")];
+    const controls = [
+      saved("select", "selectedIndex", "change"),
+      saved("input", "value", "input"),
+      saved("details", "open", "toggle"),
+    ];
     const figures = Figure.all(main);
     return () => {
       controls.forEach(restore => restore());
@@ -46,8 +50,10 @@ const Page = (() => {
   /* Puts what `render()` returns under the bar. When the reader changes the units it does so again, unless the page
      can `convert()` what it shows. */
   function start(render, convert = () => draw(render)) {
-    const switches = ["si", "us"].map(name => el("button", {id: `units-${name}`, click: () => use(name)}, name.toUpperCase()));
-    const press = () => switches.forEach(button => button.setAttribute("aria-pressed", button.id === `units-${Units.system()}`));
+    const button = name => el("button", {id: `units-${name}`, click: () => use(name)}, name.toUpperCase());
+    const switches = ["si", "us"].map(button);
+    const press = () =>
+      switches.forEach(each => each.setAttribute("aria-pressed", each.id === `units-${Units.system()}`));
 
     function use(name) {
       if (name !== Units.system()) {

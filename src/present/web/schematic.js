@@ -50,7 +50,8 @@ const Schematic = (() => {
 
     /* The parts made after this are blue at this supply, and red at its return. */
     paintFor(supply_C, rise_K) {
-      this.colour = value_C => (Number.isFinite(value_C) ? Colours.water((value_C - supply_C) / (rise_K + 2)) : Colours.absent);
+      this.colour = value_C =>
+        Number.isFinite(value_C) ? Colours.water((value_C - supply_C) / (rise_K + 2)) : Colours.absent;
     }
 
     live(node, update) {

@@ -73,10 +73,11 @@ static void keep_those_that_count(const reader *self, hs_channel *channel) {
     }
     readings->count = kept;
     if (incredible > 0) {
-        hs_notes_add(self->warnings,
-                     "%s: column \"%s\" is outside %g C to %g C in %zu of its readings, which are taken for a "
-                     "failed sensor and left out",
-                     self->options->path, channel->heading, CREDIBLE_C.low, CREDIBLE_C.high, incredible);
+        hs_notes_add(
+            self->warnings,
+            "%s: column \"%s\" is outside %g C to %g C in %zu of its readings, which are taken for a "
+            "failed sensor and left out",
+            self->options->path, channel->heading, CREDIBLE_C.low, CREDIBLE_C.high, incredible);
     }
 }
 

@@ -68,7 +68,8 @@ static bool is_headline(const hs_sweep_plan *plan, const hs_summary_part *part, 
 
 /* A margin that was not sought has no column, where an empty cell would read as an unlimited one. */
 static bool is_found(const hs_sweep_plan *plan, const char *key) {
-    return plan->spec->full || (strcmp(key, "margin_s") != 0 && strcmp(key, "ride_through_s") != 0 && strstr(key, "_unlimited") == NULL);
+    return plan->spec->full || (strcmp(key, "margin_s") != 0 && strcmp(key, "ride_through_s") != 0 &&
+                                strstr(key, "_unlimited") == NULL);
 }
 
 static hs_cell_type cell_type(const hs_summary_field *field) {

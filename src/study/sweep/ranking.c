@@ -10,9 +10,9 @@
 #include "study/scoped.h"
 
 /* The first measure that differs decides. Each is a sum over the results with its key. */
-static const char *const MEASURES[] = {"gpus_shut_down", "first_power_loss_s", "gpus_throttled",
-                                       "verdict", "given_verdict", "breach_ahead_s",     "gpu_hours_lost",
-                                       "over_limit_s",   "gpu_peak_C",         "supply_peak_C"};
+static const char *const MEASURES[] = {
+    "gpus_shut_down", "first_power_loss_s", "gpus_throttled", "verdict",    "given_verdict",
+    "breach_ahead_s", "gpu_hours_lost",     "over_limit_s",   "gpu_peak_C", "supply_peak_C"};
 
 enum { MEASURE_COUNT = HS_COUNT_OF(MEASURES), MOST_LISTED = 100 };
 
@@ -50,7 +50,8 @@ static harm harm_of(const hs_case_row *row) {
             const hs_case_column *column = &row->table->columns[i];
             sum += !hs_column_is_input(column) && strcmp(column->key, MEASURES[m]) == 0 ? amount(row, i) : 0;
         }
-        weighed.measures[m] = (float)round(100 * sum); /* so that rounding does not part identical equipment */
+        weighed.measures[m] =
+            (float)round(100 * sum); /* so that rounding does not part identical equipment */
     }
     return weighed;
 }
@@ -129,7 +130,8 @@ hs_status hs_sweep_find_worst(const hs_result *result, const hs_case_table *tabl
                               json_t *numbers, hs_error *error) {
     HS_SCOPED(hs_arena_free) hs_arena arena = {0};
     harm_list list = {.harms = HS_NEW(&arena, harm, 2 * most), .most = most};
-    HS_TRY(list.harms != NULL ? hs_sweep_file_visit(result, table, sift, &list, error) : HS_OUT_OF_MEMORY(error));
+    HS_TRY(list.harms != NULL ? hs_sweep_file_visit(result, table, sift, &list, error)
+                              : HS_OUT_OF_MEMORY(error));
     keep_worst(&list);
     for (size_t i = 0; i < list.count; i++) {
         (void)json_array_append_new(numbers, json_integer(list.harms[i].number));

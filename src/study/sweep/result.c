@@ -57,7 +57,8 @@ static hs_status count_row(void *context, hs_case_row *row, hs_error *error) {
     for (size_t i = 0; i < HS_COUNT_OF(OUTCOMES); i++) {
         self->counts[i] += strcmp(outcome, OUTCOMES[i]) == 0;
         self->given_counts[i] +=
-            strcmp(hs_case_row_is_done(row) ? hs_case_row_text(row, "given_verdict") : outcome, OUTCOMES[i]) == 0;
+            strcmp(hs_case_row_is_done(row) ? hs_case_row_text(row, "given_verdict") : outcome,
+                   OUTCOMES[i]) == 0;
     }
     if (!hs_case_row_is_done(row) && self->setbacks++ < SETBACKS_QUOTED) {
         hs_notes_add(self->warnings, "case %zu is %s: %s", row->number, outcome,

@@ -38,8 +38,8 @@ static hs_status choose_shard(const hs_sweep_options *options, hs_case_table *ta
                : HS_REFUSE(error, "--shard: %zu cases cannot make %zu shards", table->total, table->shards);
 }
 
-static hs_status work_and_save(const hs_provenance *provenance, const char *command, const hs_run_control *control,
-                               hs_sweep_result *result, hs_error *error) {
+static hs_status work_and_save(const hs_provenance *provenance, const char *command,
+                               const hs_run_control *control, hs_sweep_result *result, hs_error *error) {
     hs_begin_phase(control,
                    (hs_phase){"Sweeping", &result->outcome.warnings, hs_journal_count(result->journal),
                               hs_case_table_count(&result->plan.table)});

@@ -11,10 +11,10 @@ typedef struct {
     hs_shown start; /* as `site.start` takes it */
     hs_air air;
     hs_verdict verdict;
-    bool doomed;     /* a requirement was broken, or would be after its end */
-    bool cut_short;  /* it ended with a loop still on its way to its limit */
-    size_t loop;     /* the limiting one, or HS_NONE */
-    double margin_s; /* also NaN for a loop that would never reach its limit */
+    bool doomed;             /* a requirement was broken, or would be after its end */
+    bool cut_short;          /* it ended with a loop still on its way to its limit */
+    size_t loop;             /* the limiting one, or HS_NONE */
+    double margin_s;         /* also NaN for a loop that would never reach its limit */
     double margin_unlimited; /* 1 if it is NaN for that reason, and otherwise 0 */
     double margin_K;
     double tank_charge_min;

@@ -25,7 +25,8 @@ const CaseView = (() => {
           : ["The sweep kept no signals, as ", Dom.code("--record SIGNAL"), " would have."],
       );
     }
-    const lines = traces.map(trace => trace.map(({time, values}) => ({x: Result.floats(time), y: Result.floats(values)})));
+    const unpack = ({time, values}) => ({x: Result.floats(time), y: Result.floats(values)});
+    const lines = traces.map(trace => trace.map(unpack));
     const axis = new Axis({range: [0, Charts.extent(lines[0][0].x)[1] || 1]});
     return Charts.grid(
       recorded.map(({name, unit, labels}, i) =>
@@ -43,6 +44,7 @@ const CaseView = (() => {
 
   function content(number, values) {
     const {result} = cases;
+    const {headlines} = result.summary;
     const inputs = Object.keys(cases.labels).filter(name => cases.labels[name].input && name in values);
     const {text, tone} = cases.looks.find(({name}) => name === cases.outcomeOf(values)) || {text: ""};
     const reasons = Object.keys(values.us || {}).flatMap(key => {
@@ -50,10 +52,10 @@ const CaseView = (() => {
       return said && key.startsWith("sizes.") ? `Just beyond the limit: ${said}` : said || [];
     });
     return [
-      el("form", {method: "dialog"}, el("h2", {id: "case-title"}, `Case ${number}`), el("button", {class: "screen-only"}, "Close")),
+      el("form", {method: "dialog"}, el("h2", {id: "case-title"}, `Case ${number}`), el("button", {}, "Close")),
       Sheet.banner({rows: [[{text, tone}], ...reasons.map(reason => [{text: reason}])]}),
       trajectories(result, values),
-      el("div", {class: "charts"}, figures("Inputs", inputs, values), figures("Results", result.summary.headlines, values)),
+      el("div", {class: "charts"}, figures("Inputs", inputs, values), figures("Results", headlines, values)),
       el("h3", {}, "To rerun it in full, with a report of its own"),
       !result.command && Dom.note("Add this to the sweep’s command:"),
       el("pre", {}, `${result.command || ""} --case ${number} --report`.trim()),

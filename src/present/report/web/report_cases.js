@@ -19,7 +19,9 @@ class Cases {
       name => has(name) && !this.columns[name].words && result.values(name).some(Number.isFinite),
     );
     this.verdict = given?.pass + given?.fail + given?.inconclusive > 0 ? "given_verdict" : "verdict";
-    this.outcomes = result.values("status").map((status, i) => this.outcomeOf({status, [this.verdict]: result.values(this.verdict)[i]}));
+    this.outcomes = result
+      .values("status")
+      .map((status, i) => this.outcomeOf({status, [this.verdict]: result.values(this.verdict)[i]}));
   }
 
   outcomeOf(values) {
@@ -29,7 +31,8 @@ class Cases {
   /* All that the page has of the case with this number, by column; false if that is nothing. */
   values(number) {
     const i = this.result.values("case").indexOf(number);
-    return this.result.opened[number] || (i >= 0 && Object.fromEntries(Object.keys(this.columns).map(name => [name, this.value(name, i)])));
+    const drawn = i >= 0 && Object.fromEntries(Object.keys(this.columns).map(name => [name, this.value(name, i)]));
+    return this.result.opened[number] || drawn;
   }
 
   value(name, i) {
@@ -46,11 +49,12 @@ class Cases {
     const of = (owners, kind, key) => owners.filter(owner => name === `${kind(owner)}.${owner.name}.${key}`);
     const dies = name === "gpu_peak_C" ? pods : of(pods, () => "pods", "gpu_peak_C");
     const given = name.replace(/\.value$/, ".given_value");
+    const installed = given !== name && given in this.columns ? this.levels(given) : [];
     const limits = [
       ...of(loops, loop => (loop.is_plant ? "plants" : "loops"), "supply_peak_C").map(loop => ["limit", loop.limit_C]),
       ...(name === "room_peak_C" ? [["limit", room.limit_C]] : []),
       ...[...new Set(dies.map(pod => pod.throttle_C))].map(value => ["throttle", value]),
-      ...(given !== name && given in this.columns && this.levels(given).length === 1 ? [["the scenario has", this.levels(given)[0]]] : []),
+      ...(installed.length === 1 ? [["the scenario has", installed[0]]] : []),
     ];
     return limits
       .filter(
@@ -62,7 +66,11 @@ class Cases {
 
   signalLimits(signal) {
     const ofLoops = this.plant.loops.map(loop => `${loop.is_plant ? "plants" : "loops"}.${loop.name}.supply_peak_C`);
-    const peaks = {loop_supply_temperature: ofLoops, pod_gpu_temperature_max: ["gpu_peak_C"], room_temperature: ["room_peak_C"]};
+    const peaks = {
+      loop_supply_temperature: ofLoops,
+      pod_gpu_temperature_max: ["gpu_peak_C"],
+      room_temperature: ["room_peak_C"],
+    };
     return (peaks[signal] || []).flatMap(name => this.limits(name));
   }
 
