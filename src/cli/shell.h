@@ -4,8 +4,7 @@
 
 #include "cli/call.h"
 
-/* Adds a space, and then any `option`, its equals sign and `value` as one word that a shell takes as it is.
- */
+/* Adds a space, and then `value` as one word that a shell takes as it is. Any `option` and "=" go first. */
 void hs_shell_add_word(hs_text *command, const char *option, const char *value);
 
 /* Adds those of the call's options that `names` lists, in the order typed. */

@@ -22,7 +22,7 @@ typedef struct {
 } hs_lab;
 
 /* With the first three members filled in, opens the lessons' scenarios. `own`, which may be NULL, is copied
- * and is named "own". Call hs_lab_close whatever the status. */
+   and is named "own". Call hs_lab_close whatever the status. */
 hs_status hs_lab_open(hs_lab *lab, const hs_scenario *own, hs_error *error);
 void hs_lab_close(hs_lab *lab);
 

@@ -9,8 +9,7 @@
    "ending", and "steps", each with a "task" and the edits of its "start" and an "answer". */
 hs_status hs_lesson_describe(const hs_lab_scenario *scenario, json_t *json, hs_error *error);
 
-/* Gives the answer to some edits its "guide": whether it has "met" the step, and "words" that explain or
- * hint. */
+/* Gives the answer to some edits its "guide": whether it "met" the step, and "words" to explain or hint. */
 hs_status hs_lesson_judge(const hs_lab_scenario *scenario, size_t step, json_t *edits, json_t *answer,
                           hs_error *error);
 

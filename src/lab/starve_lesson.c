@@ -74,8 +74,9 @@ static sentence per_second(const author *self, double rate_K_s) {
     return words("%s/s", SHOW(DIFFERENCE, rate_K_s));
 }
 
-static sentence mass(const author *self, double mass_kg) {
-    return self->units == HS_UNITS_US ? words("%.4g lb", mass_kg / POUND_KG) : words("%.4g kg", mass_kg);
+static sentence mass(const author *self, double mass_kg, int figures) {
+    const bool us = self->units == HS_UNITS_US;
+    return words("%.*g %s", figures, us ? mass_kg / POUND_KG : mass_kg, us ? "lb" : "kg");
 }
 
 static void pose_question(const author *self) {
@@ -99,15 +100,15 @@ static void weigh_plate(author *self) {
         SAY("text",
             "Only the plate, and the coolant that stands in it. Their heat capacity C is %s here; %s of "
             "water in %s of copper would make %s.",
-            SHOW(HEAT_CAPACITY, self->plate->heat_capacity_J_K), mass(self, WATER_KG).text,
-            mass(self, COPPER_KG).text, SHOW(HEAT_CAPACITY, water_J_K + copper_J_K));
+            SHOW(HEAT_CAPACITY, self->plate->heat_capacity_J_K), mass(self, WATER_KG, 4).text,
+            mass(self, COPPER_KG, 4).text, SHOW(HEAT_CAPACITY, water_J_K + copper_J_K));
         return;
     }
     SAY("text", "Only the plate, and the coolant that stands in it. These sizes are assumed, not measured.");
     begin_rows(self, "steps");
-    ROW("Water", words("%s × %s", mass(self, WATER_KG).text, SHOW(SPECIFIC_HEAT, WATER_J_KG_K)).text,
+    ROW("Water", words("%s × %s", mass(self, WATER_KG, 4).text, SHOW(SPECIFIC_HEAT, WATER_J_KG_K)).text,
         SHOW(HEAT_CAPACITY, water_J_K));
-    ROW("Copper", words("%s × %s", mass(self, COPPER_KG).text, SHOW(SPECIFIC_HEAT, COPPER_J_KG_K)).text,
+    ROW("Copper", words("%s × %s", mass(self, COPPER_KG, 4).text, SHOW(SPECIFIC_HEAT, COPPER_J_KG_K)).text,
         SHOW(HEAT_CAPACITY, copper_J_K));
     ROW("Heat capacity C",
         words("%s + %s", SHOW(HEAT_CAPACITY, water_J_K), SHOW(HEAT_CAPACITY, copper_J_K)).text,
@@ -295,7 +296,7 @@ json_t *hs_starve_exercises(const hs_starve_study *study, hs_unit_system units) 
         words("It takes %s × %g s ÷ %s = %s, which is %s of copper on every GPU.",
               SHOW(POWER, plate->power_W), operator_s, SHOW(DIFFERENCE, stopped->margin_K),
               SHOW(HEAT_CAPACITY, plate->power_W * operator_s / stopped->margin_K),
-              mass(self, plate->power_W * operator_s / stopped->margin_K / COPPER_J_KG_K).text));
+              mass(self, plate->power_W * operator_s / stopped->margin_K / COPPER_J_KG_K, 3).text));
     ask(self,
         words("One of a pod's 144 nodes is shut off. What does the pod's flow meter show, and what would you "
               "watch instead?"),

@@ -200,6 +200,9 @@ def test_an_unlimited_time_is_a_word(show, browser):
     assert rows(browser, "main")[0].count("unlimited") == 2
     show("sweep", PLANT, *free, "--vary", f"{RESTART}=1min,2min", "--full")
     assert browser.text("#cases").count("unlimited") == 2
+    show("year", PLANT, "--set=loops.cold.dry_cooler.approach=3 K", "--set=loops.cold.limit=60 C",
+         "--weather=hot-dry-day", "--at=hottest")
+    assert "unlimited" in browser.text("#ride-through")
 
 
 def test_messages_follow_the_units(show, browser, heatsoak):

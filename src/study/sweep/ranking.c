@@ -24,7 +24,8 @@ typedef struct {
 typedef struct {
     harm *harms;
     size_t count;
-    size_t most; /* that are wanted, if there is room for only twice as many */
+    size_t *measure_of; /* each column; MEASURE_COUNT for none */
+    size_t most;        /* that are wanted, if there is room for only twice as many */
 } harm_list;
 
 static double amount(const hs_case_row *row, size_t column) {
@@ -41,26 +42,41 @@ static double amount(const hs_case_row *row, size_t column) {
                : row->numbers[column];
 }
 
-/* A case that did not run to its end may hide anything. */
-static harm harm_of(const hs_case_row *row) {
-    harm weighed = {{hs_case_row_is_done(row) ? 0 : INFINITY}, (uint32_t)row->number};
-    for (size_t m = 0; hs_case_row_is_done(row) && m < MEASURE_COUNT; m++) {
-        double sum = 0;
-        for (size_t i = 0; i < row->table->column_count; i++) {
-            const hs_case_column *column = &row->table->columns[i];
-            sum += !hs_column_is_input(column) && strcmp(column->key, MEASURES[m]) == 0 ? amount(row, i) : 0;
+/* False when memory runs out. */
+static bool begin_list(harm_list *list, const hs_case_table *table, size_t room, hs_arena *arena) {
+    list->harms = HS_NEW(arena, harm, room);
+    list->measure_of = HS_NEW(arena, size_t, table->column_count);
+    for (size_t i = 0; list->measure_of != NULL && i < table->column_count; i++) {
+        size_t m = hs_column_is_input(&table->columns[i]) ? MEASURE_COUNT : 0;
+        while (m < MEASURE_COUNT && strcmp(table->columns[i].key, MEASURES[m]) != 0) {
+            m++;
         }
-        weighed.measures[m] =
-            (float)round(100 * sum); /* so that rounding does not part identical equipment */
+        list->measure_of[i] = m;
     }
-    return weighed;
+    return list->harms != NULL && list->measure_of != NULL;
+}
+
+/* A case that did not run to its end may hide anything. */
+static void add_harm(harm_list *list, const hs_case_row *row) {
+    double sums[MEASURE_COUNT] = {hs_case_row_is_done(row) ? 0 : INFINITY};
+    for (size_t i = 0; i < row->table->column_count; i++) {
+        if (list->measure_of[i] < MEASURE_COUNT) {
+            sums[list->measure_of[i]] += amount(row, i);
+        }
+    }
+    harm *weighed = &list->harms[list->count++];
+    weighed->number = (uint32_t)row->number;
+    for (size_t m = 0; m < MEASURE_COUNT; m++) {
+        /* So that rounding does not part identical equipment. */
+        weighed->measures[m] = (float)round(100 * sums[m]);
+    }
 }
 
 static hs_status weigh(void *context, hs_case_row *row, hs_error *error) {
     (void)error;
     harm_list *list = context;
     if (hs_case_row_is_done(row)) {
-        list->harms[list->count++] = harm_of(row);
+        add_harm(list, row);
     }
     return HS_OK;
 }
@@ -97,8 +113,10 @@ static hs_status list_case(const hs_journal *journal, size_t number, size_t alik
 
 hs_status hs_sweep_rank(const hs_journal *journal, uint32_t *ranks, json_t *ranking, hs_error *error) {
     HS_SCOPED(hs_arena_free) hs_arena arena = {0};
-    harm_list list = {.harms = HS_NEW(&arena, harm, hs_journal_table(journal)->total)};
-    HS_TRY(list.harms != NULL ? hs_journal_visit(journal, weigh, &list, error) : HS_OUT_OF_MEMORY(error));
+    const hs_case_table *table = hs_journal_table(journal);
+    harm_list list = {0};
+    HS_TRY(begin_list(&list, table, table->total, &arena) ? hs_journal_visit(journal, weigh, &list, error)
+                                                          : HS_OUT_OF_MEMORY(error));
     qsort(list.harms, list.count, sizeof(harm), worst_first);
     for (size_t first = 0, end = 0; first < list.count; first = end) {
         for (; end < list.count && compare_harm(&list.harms[first], &list.harms[end]) == 0; end++) {
@@ -119,7 +137,7 @@ static void keep_worst(harm_list *list) {
 static hs_status sift(void *context, hs_case_row *row, hs_error *error) {
     (void)error;
     harm_list *list = context;
-    list->harms[list->count++] = harm_of(row);
+    add_harm(list, row);
     if (list->count == 2 * list->most) {
         keep_worst(list);
     }
@@ -129,9 +147,9 @@ static hs_status sift(void *context, hs_case_row *row, hs_error *error) {
 hs_status hs_sweep_find_worst(const hs_result *result, const hs_case_table *table, size_t most,
                               json_t *numbers, hs_error *error) {
     HS_SCOPED(hs_arena_free) hs_arena arena = {0};
-    harm_list list = {.harms = HS_NEW(&arena, harm, 2 * most), .most = most};
-    HS_TRY(list.harms != NULL ? hs_sweep_file_visit(result, table, sift, &list, error)
-                              : HS_OUT_OF_MEMORY(error));
+    harm_list list = {.most = most};
+    HS_TRY(begin_list(&list, table, 2 * most, &arena) ? hs_sweep_file_visit(result, table, sift, &list, error)
+                                                      : HS_OUT_OF_MEMORY(error));
     keep_worst(&list);
     for (size_t i = 0; i < list.count; i++) {
         (void)json_array_append_new(numbers, json_integer(list.harms[i].number));
