@@ -323,6 +323,15 @@ def test_a_lessons_figures_are_those_of_the_run(lab):
         assert guide["met"] and f"{(capacity - 480) / 385:.1f} kg more copper" in guide["words"]["si"]
 
 
+def test_the_last_lessons_challenge_can_be_met(lab):
+    [bench] = [bench for bench in lab.benches() if bench["name"] == "chiller-wait"]
+    least = {control["path"]: control.get("least") for control in bench["controls"]}
+    paths = TANK, "loops.cold.chiller.restart", "power.generator_start", "loops.cold.load"
+    run = lab.run("chiller-wait", settings={path: least[path] for path in paths},
+                  faults=[{"do": "trip", "target": "utility", "at_s": 60}])
+    assert least[TANK] == 0 and run["summary"]["verdict"] == "pass"
+
+
 def test_the_banner_gives_the_engines_reasons(heatsoak, browser):
     """One node throttles at once, and the others when the loop has stood still for minutes."""
     scenario = heatsoak.write("both.cfg", """duration = "10 min";
@@ -336,7 +345,7 @@ def test_the_banner_gives_the_engines_reasons(heatsoak, browser):
         visit(browser, both, "own")
         banner = browser.text("#outcome")
     assert re.search(r"12 GPUs throttled in all, the first at [\d.]+ s.*Loop warm was starved of flow", banner)
-    assert len(reasons) > 1 and all(reason in banner for reason in reasons)
+    assert len(reasons) > 1 and all(banner.count(reason) == 1 for reason in reasons)
 
 
 def test_the_hall(root, browser):

@@ -80,9 +80,6 @@ static void add_outcome(hs_sheet *sheet, json_t *facts) {
     HS_EACH_FACT (loop, troubled ? NULL : hs_fact(facts, "loops")) {
         hs_sheet_add(sheet, HS_AS_FAINT, loop, "Loop {name} peaked at {supply_peak_C}. ");
     }
-    HS_EACH_FACT (qualifier, look->tone == HS_AS_GOOD ? hs_fact(facts, "reasons") : NULL) {
-        hs_sheet_put(sheet, 0, json_sprintf("%s ", json_string_value(qualifier)));
-    }
     sheet->row = answer;
     if (!complete || look->tone != 0) {
         hs_sheet_add(sheet, complete ? look->tone : HS_AS_UNSURE, NULL, complete ? look->word : "Cut short");

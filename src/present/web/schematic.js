@@ -198,7 +198,6 @@ const Schematic = (() => {
     /* ---- Loads. Each is drawn in a row of its own, to the right of the loop's headers. ---- */
 
     pod(pod) {
-      this.paintFor(pod.supply_C, 10);
       const signal = name => read => read(name, this.plant.pods.indexOf(pod));
       const [supply, back, flow] = ["pod_supply_temperature", "pod_return_temperature", "pod_flow"].map(signal);
       const ofMany = text => (pod.count > 1 ? text : "");
@@ -265,13 +264,13 @@ const Schematic = (() => {
     }
 
     loop(loop, index) {
+      this.paintFor(loop.supply_C, loop.delta_t_K);
       const signal = name => read => read(name, index);
       const [supply, back, flow] = ["loop_supply_temperature", "loop_return_temperature", "loop_flow"].map(signal);
       const loads = [
         ...this.plant.pods.filter(pod => pod.loop === index).map(pod => this.pod(pod)),
         this.otherLoads(loop, index),
       ].filter(Boolean);
-      this.paintFor(loop.supply_C, loop.delta_t_K);
       const cooling = [
         this.pipe(`M${WIDTH + 1} ${RETURN_Y}H56V${MIDDLE_Y}`, back, flow),
         this.pipe(`M56 ${MIDDLE_Y}V${SUPPLY_Y}H${WIDTH + 1}`, supply, flow),

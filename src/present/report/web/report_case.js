@@ -42,19 +42,26 @@ const CaseView = (() => {
     );
   }
 
+  /* A sizing's reason is that of the trial just beyond its limit. */
+  function reasonsOf(values) {
+    return Object.keys(values.us || {}).flatMap(key => {
+      const said = (Units.system() === "us" ? values.us : values)[key];
+      const limit = key.replace(/\.reason$/, ".value");
+      const isSized = limit !== key && Number.isFinite(values[limit]);
+      const opening = isSized && `The limit is ${cases.format(limit, values[limit])}. Just beyond it: `;
+      return said && opening ? opening + said : said || [];
+    });
+  }
+
   function content(number, values) {
     const {result} = cases;
-    const {headlines} = result.summary;
+    const {headlines, study} = result.summary;
     const inputs = Object.keys(cases.labels).filter(name => cases.labels[name].input && name in values);
     const {text, tone} = cases.looks.find(({name}) => name === cases.outcomeOf(values)) || {text: ""};
-    const reasons = Object.keys(values.us || {}).flatMap(key => {
-      const said = (Units.system() === "us" ? values.us : values)[key];
-      return said && key.startsWith("sizes.") ? `Just beyond the limit: ${said}` : said || [];
-    });
     return [
       el("form", {method: "dialog"}, el("h2", {id: "case-title"}, `Case ${number}`), el("button", {}, "Close")),
-      Sheet.banner({rows: [[{text, tone}], ...reasons.map(reason => [{text: reason}])]}),
-      trajectories(result, values),
+      Sheet.banner({rows: [[{text, tone}], ...reasonsOf(values).map(reason => [{text: reason}])]}),
+      study === "run" && trajectories(result, values),
       el("div", {class: "charts"}, figures("Inputs", inputs, values), figures("Results", headlines, values)),
       el("h3", {}, "To rerun it in full, with a report of its own"),
       !result.command && Dom.note("Add this to the sweep’s command:"),
