@@ -5,6 +5,7 @@
 
 #include "analysis/headroom.h"
 #include "analysis/requirements.h"
+#include "engine/controllers.h"
 #include "engine/gpu/jobs.h"
 
 /* The longest that a run can be. A plant at rest gets there in some twenty steps. */
@@ -79,15 +80,30 @@ static double longest_period_s(const hs_model *model) {
         period_s = fmax(
             period_s, loop->chiller_count > 0 ? loop->staging->up_delay_s + loop->staging->down_delay_s : 0);
     }
-    for (size_t i = 0; i < model->pod_kind_count; i++) {
-        period_s = fmax(period_s, model->pod_kinds[i].gpu->reboot_s);
+    /* No reading shows what is on its way along a branch, or through a tank in the return. */
+    for (const hs_pod_kind *pod = model->pod_kinds; pod < model->pod_kinds + model->pod_kind_count; pod++) {
+        period_s = fmax(period_s, pod->gpu->reboot_s);
+        period_s = fmax(period_s, pod->loop != HS_NONE ? pod->spec->branch_volume_m3 / pod->branch_share /
+                                                             model->loops[pod->loop].flow_m3_s
+                                                       : 0);
+    }
+    for (const hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
+        period_s = fmax(period_s, (loop->tank_volume_m3 - loop->cold_volume_m3) / loop->flow_m3_s);
     }
     for (size_t i = 0; i < model->chiller_count; i++) {
-        period_s = fmax(period_s, model->chillers[i]->min_run_s + model->chillers[i]->min_off_s);
+        period_s = fmax(period_s, model->chillers[i]->min_run_s + model->chillers[i]->min_off_s +
+                                      model->chillers[i]->start_delay_s);
     }
     for (const hs_rule *rule = model->rules; rule < model->rules + model->rule_count; rule++) {
         period_s = fmax(period_s, rule->spec->hold_s + rule->spec->latency_s + rule->spec->poll_s);
     }
+    for (const hs_controller *each = model->controllers; each < model->controllers + model->controller_count;
+         each++) {
+        const double delay_s =
+            each->spec->scan_s + each->sensor.lag_s + each->sensor.dead_time_s + each->stroke_s;
+        period_s = fmax(period_s, fmax(4 * delay_s, 2 * each->spec->integral_s));
+    }
+
     return period_s;
 }
 
@@ -225,7 +241,7 @@ static bool anything_pending(const search *self) {
     const hs_engine *engine = &self->run->engine;
     const hs_model *model = engine->model;
     const hs_time now = hs_now(engine);
-    bool pending = false;
+    bool pending = engine->state.site->next_connection != HS_NEVER;
     for (size_t i = 0; i < model->input_count; i++) {
         pending = pending || (engine->state.inputs[i].ends > now && engine->state.inputs[i].follows == 0);
     }
@@ -331,6 +347,7 @@ static hs_status go_on(search *self, hs_outlook *outlook, hs_error *error) {
 hs_status hs_look_ahead(const hs_monitor *ended, hs_run *ahead, hs_outlook *outlook, hs_notes *reasons,
                         hs_error *error) {
     hs_run_copy(ahead, ended);
+    hs_controllers_nudge(&ahead->engine);
     search self = {.run = ahead, .count = hs_reading_count(ahead->engine.model)};
     self.readings = calloc(self.count, sizeof *self.readings);
     self.worsts = calloc(self.count, sizeof *self.worsts);

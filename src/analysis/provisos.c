@@ -5,6 +5,7 @@
 #include "base/calendar.h"
 #include "engine/gpu/jobs.h"
 #include "engine/plant/tank.h"
+#include "analysis/regulation.h"
 
 /* Air this much warmer would be another test. */
 static const double WARMER_K = 2;
@@ -56,7 +57,7 @@ static void note_tanks(const hs_monitor *monitor, const hs_monitor *ahead, hs_no
             hs_notes_add(reasons, "The tank of %s starts with a charge that its plant cannot give it.",
                          path.text);
         }
-        if (model->loops[i].tank_count == 0 || monitor->loops[i].outage.unready_since == HS_NEVER ||
+        if (model->loops[i].cold_volume_m3 == 0 || monitor->loops[i].outage.unready_since == HS_NEVER ||
             hs_outage_is_recharged(monitor, i)) {
             continue;
         }
@@ -133,6 +134,7 @@ static void note_averaging(const hs_model *model, hs_notes *reasons) {
 void hs_qualify_pass(const hs_monitor *monitor, const hs_monitor *ahead, hs_notes *reasons) {
     const hs_model *model = monitor->engine->model;
     note_shed_load(monitor->site, ahead->site, reasons);
+    hs_regulation_note(monitor, ahead, reasons);
     note_tanks(monitor, ahead, reasons);
     note_unplayed_traces(monitor->engine, reasons);
     note_unmet_weather(model, reasons);

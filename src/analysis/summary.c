@@ -1,5 +1,6 @@
 /* The summary's figures, from the peaks and totals that the monitor has kept. */
 #include "analysis/episodes.h"
+#include "analysis/regulation.h"
 #include "analysis/summarise.h"
 #include "base/numeric.h"
 #include "engine/ledger.h"
@@ -56,7 +57,9 @@ static hs_pod_summary sum_up_pod(const hs_monitor *monitor, const hs_pod_kind *p
                            .gpu_peak_C = NAN,
                            .flow_share_min = NAN,
                            .dew_point_margin_K = NAN,
-                           .first_over_rack_limit_s = NAN};
+                           .first_over_rack_limit_s = NAN,
+                           .supply_min_C = NAN,
+                           .first_out_of_band_s = NAN};
     double captured_J = 0;
     double it_J = 0;
     double past_run_out_s = 0;
@@ -77,6 +80,7 @@ static hs_pod_summary sum_up_pod(const hs_monitor *monitor, const hs_pod_kind *p
         sums.dew_point_margin_K = fmin(sums.dew_point_margin_K, finite_or_nan(seen->supply_low_margin_K));
         sums.first_over_rack_limit_s =
             fmin(sums.first_over_rack_limit_s, hs_seconds_or_nan(seen->over_rack_limit_at));
+        hs_regulation_sum_up(monitor, c, &sums);
         sums.pump_energy_J += model->circuits[c].count * seen->pump_J;
         captured_J += model->circuits[c].count * seen->captured_J;
         it_J += model->circuits[c].count * seen->it_J;
@@ -102,12 +106,13 @@ static hs_pod_summary sum_up_pod(const hs_monitor *monitor, const hs_pod_kind *p
 
 /* The hand formula, for the cooling that was drawn and the return that the loop really had. */
 static double tank_used_m3(const hs_model *model, const hs_loop *loop, const hs_outage_monitor *outage) {
-    double used_m3 = loop->tank_count > 0 ? 0 : NAN;
+    double used_m3 = loop->cold_volume_m3 > 0 ? 0 : NAN;
     for (size_t i = loop->first_tank; i < loop->first_tank + loop->tank_count; i++) {
         const hs_tank_spec *tank = model->tanks[i].spec;
         const double design_rise_K = loop->spec->supply_C + loop->spec->delta_t_K - tank->charge_C;
         const double rise_K = outage->first_return_C - tank->charge_C;
-        used_m3 += (outage->first_charge - outage->charge_min) * tank->volume_m3 / tank->efficiency *
+        used_m3 += (tank->placement != HS_TANK_IN_RETURN) * (outage->first_charge - outage->charge_min) *
+                   tank->volume_m3 / model->tanks[i].efficiency *
                    (rise_K > 0.1 * design_rise_K ? design_rise_K / rise_K : 1);
     }
     return used_m3;
@@ -134,9 +139,11 @@ static hs_loop_summary sum_up_loop(const hs_monitor *monitor, size_t index, hs_s
 
     warn_of_extremes(loop->group, &loop->coolant, seen->coldest_C, seen->hottest_C, summary);
     if (seen->beyond_curves) {
-        hs_notes_add(&summary->warnings,
-                     "loops.%s: a chiller ran outside the range of its curves, which were held at their edge",
-                     loop->group->name);
+        hs_notes_add(
+            &summary->warnings,
+            "%s: a chiller ran outside the range of its curves, which were held at their edge, or of "
+            "its capacity table",
+            hs_group_path(loop->group).text);
     }
     warn_of_frost(monitor, loop, summary);
     const bool lost_cooling = hs_deficit_is_notable(&outage->worst_deficit, loop);
@@ -166,6 +173,7 @@ static hs_loop_summary sum_up_loop(const hs_monitor *monitor, size_t index, hs_s
         .chiller_starts = seen->chiller_starts,
         .chiller_s = seen->chiller_s,
         .free_cooling_s = seen->free_cooling_s,
+        .frost_s = hs_loop_outdoor_equipment(engine->model, loop) != NULL ? seen->frost_s : NAN,
         .heat_J = seen->heat_J,
         .chiller_energy_J = seen->chiller_J,
         .fan_energy_J = seen->fan_J,
@@ -273,6 +281,7 @@ hs_status hs_summarise_figures(const hs_monitor *monitor, hs_summary *summary, h
         }
         whole = (summary->jobs[i].name = hs_arena_text(arena, model->jobs[i].group->name)) != NULL;
     }
+    HS_TRY(whole ? hs_summarise_hunts(monitor, summary, error) : HS_OUT_OF_MEMORY(error));
     warn_of_coarse_steps(monitor->site, summary); /* last, since a sweep shows only the first warning */
-    return whole ? HS_OK : HS_OUT_OF_MEMORY(error);
+    return HS_OK;
 }

@@ -123,9 +123,9 @@ static double speed_surplus(double command, void *context) {
     return -shortage(at->head, at) + hs_min(highest_head(at) - at->head, 0);
 }
 
-double hs_network_speed_for(const hs_network *network, double head) {
+static operating_point commanded(const hs_network *network) {
     const hs_engine *engine = network->engine;
-    operating_point at = {.network = network, .speeds = AT_COMMAND, .head = head};
+    operating_point at = {.network = network, .speeds = AT_COMMAND};
     for (const hs_pump_branch *branch = network->branches; branch < network->branches + network->branch_count;
          branch++) {
         for (size_t i = branch->pumps->first; i < branch->pumps->first + branch->pumps->count; i++) {
@@ -134,7 +134,19 @@ double hs_network_speed_for(const hs_network *network, double head) {
                                                                                   hs_now(engine), 0) == 1);
         }
     }
+    return at;
+}
+
+double hs_network_speed_for(const hs_network *network, double head) {
+    operating_point at = commanded(network);
+    at.head = head;
     return hs_root_between(speed_surplus, &at, 0, 1, TOLERANCE);
+}
+
+double hs_network_head_at(const hs_network *network, double speed) {
+    operating_point at = commanded(network);
+    at.command = speed;
+    return hs_root_between(shortage, &at, 0, highest_head(&at), TOLERANCE);
 }
 
 bool hs_pumps_move(hs_engine *engine, const hs_pump_set *set, double command) {
@@ -207,21 +219,27 @@ void hs_network_flow(hs_network *network, hs_flow_step *flow) {
     flow->flow_fresh = true;
 }
 
-void hs_pumps_begin(hs_engine *engine, const hs_pump_set *set, uint64_t key) {
-    hs_pump_set_begin(engine->state.pumps + set->first, set->spec);
-    for (size_t i = 0; i < set->count; i++) {
-        engine->state.units[set->first_unit + i].faults.count[HS_DO_FAIL_START] =
-            hs_pump_is_doomed(set->spec, key, i);
-    }
-}
-
-void hs_pumps_sequence(hs_engine *engine, const hs_pump_set *set, bool enabled, hs_flow_step *flow) {
+static void read_faults(hs_engine *engine, const hs_pump_set *set, bool enabled) {
     hs_pump *pumps = engine->state.pumps + set->first;
     for (size_t i = 0; i < set->count; i++) {
         pumps[i].tripped = hs_has_fault(engine, set->first_unit + i, HS_DO_TRIP);
         pumps[i].jammed = hs_has_fault(engine, set->first_unit + i, HS_DO_FAIL_START);
         pumps[i].powered = enabled && engine->state.powered[set->first_unit + i];
     }
+}
+
+void hs_pumps_begin(hs_engine *engine, const hs_pump_set *set, bool enabled, uint64_t key) {
+    for (size_t i = 0; i < set->count; i++) {
+        engine->state.units[set->first_unit + i].faults.count[HS_DO_FAIL_START] =
+            hs_pump_is_doomed(set->spec, key, i);
+    }
+    read_faults(engine, set, enabled);
+    hs_pump_set_begin(engine->state.pumps + set->first, set->spec);
+}
+
+void hs_pumps_sequence(hs_engine *engine, const hs_pump_set *set, bool enabled, hs_flow_step *flow) {
+    hs_pump *pumps = engine->state.pumps + set->first;
+    read_faults(engine, set, enabled);
     bool changing = hs_pump_set_sequence(pumps, set->spec, hs_now(engine)) != 0;
     for (size_t i = 0; i < set->count; i++) {
         hs_engine_log(engine, pumps[i].happened, set->first_unit + i);
@@ -241,6 +259,14 @@ void hs_pumps_look_for_rest(const hs_engine *engine, size_t first_pump, size_t c
     for (size_t i = first_pump; i < first_pump + count; i++) {
         flow->at_rest = flow->at_rest && engine->step.pumps[i].mean_speed == engine->state.pumps[i].speed;
     }
+}
+
+size_t hs_pumps_running(const hs_engine *engine, size_t first_pump, size_t count) {
+    size_t running = 0;
+    for (size_t i = first_pump; i < first_pump + count; i++) {
+        running += engine->state.pumps[i].running;
+    }
+    return running;
 }
 
 void hs_pumps_commit(hs_engine *engine, size_t first_pump, size_t count) {

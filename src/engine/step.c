@@ -1,6 +1,7 @@
 #include "engine/step.h"
 
 #include "base/numeric.h"
+#include "engine/controllers.h"
 #include "engine/events.h"
 #include "engine/gpu/gpus.h"
 #include "engine/gpu/jobs.h"
@@ -46,6 +47,7 @@ hs_time hs_step_control(hs_engine *engine) {
     next = hs_earlier(next, hs_policies_control(engine));
     next = hs_earlier(next, hs_gpus_control(engine));
     next = hs_earlier(next, hs_jobs_control(engine));
+    next = hs_earlier(next, hs_controllers_scan(engine));
     for (size_t i = 0; i < model->circuit_count; i++) {
         next = hs_earlier(next, hs_circuit_control(engine, i));
     }
@@ -104,7 +106,7 @@ static double error_ratio(const hs_engine *engine) {
             return 4 * REJECT_ABOVE;
         }
     }
-    return change_K / engine->fidelity.tolerance_K;
+    return hs_max(change_K, hs_branches_change_K(engine)) / engine->fidelity.tolerance_K;
 }
 
 /* Step lengths come from a ladder of powers of two, so that cached coefficients are used again. */
@@ -120,6 +122,10 @@ static hs_time longest_for_pipes(const hs_engine *engine) {
     for (size_t i = 0; step_s > 1 && i < engine->model->circuit_count; i++) {
         longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.circuits[i].pipes,
                                                               &engine->step.circuits[i].pipes, step_s));
+    }
+    for (size_t i = 0; step_s > 1 && i < engine->model->pod_kind_count; i++) {
+        longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.branches[i],
+                                                              &engine->step.branches[i], step_s));
     }
     for (size_t i = 0; step_s > 1 && i < engine->model->loop_count; i++) {
         longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.loops[i].pipes,
@@ -188,6 +194,7 @@ hs_status hs_engine_step(hs_engine *engine, hs_time until, hs_error *error) {
     hs_power_commit(engine);
     site->now += step;
     site->steps++;
+    hs_controllers_sense(engine);
     hs_ledger_commit(engine);
 
     if (site->now == engine->model->duration) {

@@ -74,6 +74,7 @@ typedef struct {
     hs_affine round_trip; /* from the CDUs' outlet to their inlet */
     double recirculation; /* how far backflow through idle CDUs weakens the others */
     double set_point_C;
+    double sink_C;
     double cdu_W;
     double valve_travel_K; /* what the valves' movement in the step does to the outlet */
     double sensor_start_C;
@@ -92,7 +93,8 @@ typedef struct {
     double least_opening; /* of those that are not shut */
     double drive;
     double flow_share;     /* of design */
-    double other_liquid_W; /* of one rack */
+    double other_liquid_W; /* these two of one rack */
+    double air_W;
 } hs_rack_step;
 
 /* What was done to the GPUs of a batch in one rack. */
@@ -127,18 +129,23 @@ typedef struct {
     double off_s;
 } hs_escalation;
 
-/* A rejection stage. */
 typedef struct {
     double entering_C;
     double most_W;
     double heat_W;
+    double
+        wanted_W; /* to hold the set point and recharge the tanks; less than none if the water is too cold */
+    double through_W_K; /* the capacity rate that passes it */
+    double power_W;
 } hs_stage_step;
 
 typedef struct {
+    double weight;   /* its share of the flow that the open tanks of its stage take */
     double wanted_W; /* the cooling that it would take at its full recharge flow */
     double share;    /* of the loop's flow, that a parallel tank is asked to take */
     bool valve_lags;
-    double parcels; /* downwards */
+    double uncooled; /* the share of the loop's flow that the plant does not bring to the set point */
+    double parcels;  /* downwards */
     double inlet_C;
     double mean_before_C;
     double bottom_before_C;
@@ -149,16 +156,19 @@ typedef struct {
     double outlet_C;
     double need_W; /* to reach the set point */
     double exported_W;
-    double free_W;     /* by the other rejection stages */
-    double to_plant_W; /* the part of that which the loop's plant takes */
-    double precooled_C;
+    double free_W;      /* by the other rejection stages */
+    double to_plant_W;  /* the part of that which the loop's plant takes */
+    double precooled_C; /* ahead of the chillers */
     double chiller_W;
     double chiller_power_W;
     double condenser_W;    /* sent to the plant */
     double water_cooled_W; /* the chiller cooling that is part of it */
     bool beyond_curves;
-    double rejected_W; /* by all of those */
-    double tank_W;     /* into the tanks; negative while they are recharged */
+    double rejected_W;   /* by all of those */
+    double withheld_W;   /* that they could have taken, had their controllers asked */
+    double overcooled_W; /* taken by fans beyond any need */
+    double tank_W;       /* into the tanks; negative while they are recharged */
+    double buffered_W;   /* the part of that which goes into those in the return */
 } hs_cooling;
 
 typedef struct {
@@ -174,6 +184,7 @@ typedef struct {
     double plant_C;
     hs_cooling cooling;
     double fan_W;
+    double fan_speed;
     double water_m3_s;
     bool converged;
 
@@ -193,7 +204,22 @@ typedef struct {
     double mean_C;
     double end_C;
     double before_C;
+    double fans_W;
 } hs_room_step;
+
+/* What a controller would see with a perfect sensor. A pump's reading and target are negative, so that every
+ * output rises with the reading. */
+typedef struct {
+    double reading;
+    double target;
+    double noise; /* that the sensor adds at this moment */
+    double load;  /* IT power, as a share of design */
+    double push;  /* what moves the reading from outside, before the pipes smooth it */
+    double jolt;  /* and what does so at once: a change of flow. Only its changes count */
+    double least; /* the outputs between which the equipment answers */
+    double most;
+    bool held; /* it cannot see, or cannot act, and waits */
+} hs_measurement;
 
 enum { HS_MOST_SWINGS = 8 };
 
@@ -249,10 +275,13 @@ typedef struct {
     X(hs_gpu_mode, other_modes, GPU_CLASS) /* at the end of a step that is tried, and the start of one committed */ \
     X(hs_gpu_mode, worst_modes, GPU_CLASS) \
     X(hs_escalation, escalations, GPU_CLASS) \
+    X(hs_pipes_step, branches, POD_KIND) \
     X(hs_loop_step, loops, LOOP) \
     X(hs_stage_step, stages, STAGE) \
     X(double, chiller_capacity_W, CHILLER) \
+    X(double, chiller_loads, CHILLER) /* as a share of what each has available */ \
     X(hs_tank_step, tanks, TANK) \
+    X(hs_measurement, measurements, CONTROLLER) \
     X(hs_job_step, jobs, JOB)
 // clang-format on
 

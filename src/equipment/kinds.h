@@ -13,6 +13,7 @@
 /* A part follows the kind that it is within, and equipment is listed in this order. */
 typedef enum {
     HS_AT_SITE,
+    HS_AT_BOARD,
     HS_AT_UTILITY,
     HS_AT_GENERATOR,
     HS_AT_UPS,
@@ -51,10 +52,12 @@ typedef struct {
     const char *noun;  /* in messages: "a dry cooler" */
     const char *label; /* of a stage, in the drawing: "Dry coolers" */
     hs_kind within;
-    bool indexed;   /* a target may pick some of them, as in chiller[2] */
-    unsigned verbs; /* the events that it takes, besides `restore` */
-    bool fails;     /* `sweep --failures` trips it */
-    hs_feed feed;   /* unless its settings have a `feed` */
+    bool indexed;         /* a target may pick some of them, as in chiller[2] */
+    unsigned verbs;       /* the events that it takes, besides `restore` */
+    bool fails;           /* `sweep --failures` trips, sticks or silences it, as far as it takes those */
+    bool is_pipework;     /* which the model cannot double, so a Tier review leaves it out */
+    bool called_in_order; /* of their indices, so that like units may have different duties */
+    hs_feed feed;         /* unless its settings have a `feed` */
     hs_stage_role role;
     const hs_rejection *rejection; /* under HS_REJECTS_HEAT */
 } hs_kind_descriptor;
@@ -72,6 +75,9 @@ const hs_rejection *hs_rejection_of(const hs_group *group);
 
 /* Whether `inner` is `outer`, or a part of it. */
 bool hs_kind_is_within(hs_kind inner, hs_kind outer);
+
+/* A `restore` reaches its target's parts, but mending a board does not end an outage of its utility. */
+bool hs_kind_is_restored_with(hs_kind kind, hs_kind restored);
 
 /* Of an indexed kind. */
 hs_level hs_kind_level(hs_kind kind);

@@ -35,6 +35,7 @@
 /* A default that no real plant reaches. A pass is tried again with the typical value. */
 #define TYPICALLY(value, basis) .typical = (value), .typical_basis = HS_##basis
 #define BEST_CASE(value, typical, basis) ASSUMED(value), TYPICALLY(typical, basis)
+#define NO_LIMIT(typical, its_basis) .basis = HS_ASSUMED, TYPICALLY(typical, its_basis)
 #define OF(key) .typical_of = (key)
 
 #define UNSET .basis = HS_NEUTRAL
@@ -47,8 +48,29 @@
 
 #define LONGEST_RUN_S (HS_MOST_DAYS * 86400.0)
 
-#define FEED(field, value)                                                                                   \
-    { CHOICE("feed", field, hs_feed_names), ASSUMED(value), .help = "The supply that it runs on." }
+// clang-format off
+#define BOARDS \
+    {FIELD("board", wiring.board, HS_TYPE_TEXTS), UNSET, .help = "The board that it is on, or several that its units take in turn. Without one it is on the site's own source."}, \
+    {FIELD("backup", wiring.backup, HS_TYPE_TEXTS), UNSET, .help = "Likewise, a board that it goes over to when its own is dead."}
+#define FEED(value) {CHOICE("feed", wiring.feed, hs_feed_names), ASSUMED(value), .help = "The supply that it runs on."}
+#define TRANSFER(...) {DELAY("transfer", wiring.transfer_s), __VA_ARGS__, .help = "The break in going over to `backup`; none with dual cords."}
+#define LOAD_STEP(...) {COUNT("load_step", wiring.load_step, 1, 100), __VA_ARGS__, .help = "With which of its loads the generator takes it on; see `power.load_step_time`."}
+#define WIRING(feed) FEED(feed), BOARDS, TRANSFER(BEST_CASE("0 s", "4 s", ASSUMED)), LOAD_STEP(BEST_CASE("1", "2", ASSUMED))
+#define IT_WIRING BOARDS, TRANSFER(NEUTRAL("0 s"))
+
+#define CONTROLLER(per_error, error, no_error, most_gain, output) \
+    {NUMBER("gain", controller.gain, per_error, 0, 1000), UNSET, USUALLY(0, most_gain), .help = "Gives it a real controller, in place of an ideal one: the change of " output "."}, \
+    {PERIOD("integral_time", controller.integral_s), UNSET, .help = "In this time a steady error adds as much again. Without it the controller is proportional, and droops."}, \
+    {NUMBER("scan", controller.scan_s, HS_DURATION, 0.01, 3600), ASSUMED("1 s"), .help = "The time between the controller's decisions."}, \
+    {NUMBER("dead_band", controller.dead_band, error, 0, 20), NEUTRAL(no_error), .help = "The error, either way, that the controller ignores."}
+#define TEMPERATURE_CONTROLLER(output) CONTROLLER(HS_PER_KELVIN, HS_DIFFERENCE, "0 K", 0.99, output " for each degree too warm")
+#define FEED_FORWARD \
+    {NUMBER("feed_forward", controller.feed_forward, HS_FRACTION, 0, 10), NEUTRAL("0"), .help = "What the controller adds to its output when IT power rises by its whole design value."}, \
+    {DELAY("feed_forward_delay", controller.feed_forward_delay_s), DERIVED_AS("the time that heat takes through the pipes"), .help = "How long it waits to do so."}, \
+    {DELAY("feed_forward_lag", controller.feed_forward_lag_s), DERIVED_AS("that of the plates and stirred volumes on the way"), .help = "The time constant with which it then does so."}
+#define FLOW_LAG {DELAY("flow_lag", flow_lag_s), ASSUMED("1 s"), .help = "The time constant of the flow or pressure that a pump's controller reads."}
+#define DEAD_TIME {DELAY("dead_time", dead_time_s), BEST_CASE("0 s", "2 s", ASSUMED), .help = "The delay before a change of temperature reaches the sensor, and its reading the controller."}
+// clang-format on
 
 #define PRESET                                                                                               \
     { TEXT("preset", preset), UNSET, .help = "A preset that fills in whatever is not given here." }
@@ -64,7 +86,7 @@
     HINT(unit, "The unit of the file's values, if their heading gives none."), \
     HINT(time_unit, "The unit of the file's times, such as \"ms\", \"mm:ss\", \"hh:mm\" or \"date\" for a spreadsheet's days."), \
     {PERIOD("interval", hints.interval_s), UNSET, .help = "The time between the file's readings, if it has no times."}, \
-    HINT(date_order, "\"dmy\" or \"mdy\", if the file's dates could be either."), \
+    HINT(date_order, "\"dmy\", \"mdy\" or \"ymd\", if the file's dates do not show it."), \
     HINT(decimal, "\"point\" or \"comma\", if the file's numbers could be either.")
 // clang-format on
 

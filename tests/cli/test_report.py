@@ -280,6 +280,12 @@ def test_a_cell_opens_its_case_and_the_command_reruns_it(show, browser, heatsoak
     assert (heatsoak.folder / "r.html").read_bytes() == page and (heatsoak.folder / "r.case3.html").exists()
 
 
+def test_the_matrix_of_a_tier_review_opens_its_cases(show, browser):
+    show("sweep", PLANT, "--maintenance", 1, "--failures", 1, "--failures-of", "loops.cold.chiller")
+    browser.find(".matrix .cell.fail").click()
+    assert re.search(r"Fail.*maintenance\s+loops.cold.chiller.*--maintenance=1", browser.text("#case"), re.S)
+
+
 def test_the_list_of_a_long_sweep_has_the_worst_cases(show, browser):
     show("sweep", INSTANT, "--vary", "loops.cold.supply=8C:33C:2100")
     numbers = browser.evaluate('[...document.querySelectorAll("#cases [data-case]")].map(each => +each.dataset.case)')
@@ -373,3 +379,28 @@ def test_a_year(show, browser, heatsoak):
     [(_, spare)] = browser.plotted("Time to spare, by date").values()
     assert spare == approx(stored(heatsoak, "start_margin_time"))
     assert {row[0] for row in rows(browser, "#ride-through")} == {"5 Jan 04:00", "9 Jul 15:00"}
+
+
+def test_the_plant_is_drawn_in_the_order_that_the_water_passes_it(show, browser):
+    """The return runs from right to left."""
+    wired = ' board = "A"; backup = "B"; }'
+    scenario = PLANT.replace('ups_runtime = "1 h";', "boards = { A = { }; B = { }; };").replace(
+        'tank = { volume = "12 m3"; efficiency = 0.8; };',
+        f'dry_cooler = {{ rated_dry_bulb = "10 C";{wired}; tank = ( {{ count = 2; volume = "6 m3";{wired},'
+        ' { placement = "return"; mixed = true; volume = "1 m3"; } );')
+    show("run", scenario, "--quick")
+    places = dict(browser.evaluate("[...document.querySelectorAll('.circuit text.name')]"
+                                   ".map(name => [name.textContent, name.getBoundingClientRect().x])"))
+    assert places["Buffer"] > places["Dry coolers"] > places["Tanks"] > places["Chillers"]
+    assert "loops.cold.tank[0] × 2" in browser.text() and "loops.cold.tank[0] backs up 2" in browser.text()
+
+
+def test_a_tier_review_draws_its_matrix(show, browser):
+    """Either chiller carries the load, so only the loss of both fails."""
+    scenario = PLANT.replace("tank =", "staging = { up_delay = 0; }; tank =")
+    show("sweep", scenario, "--maintenance", 1, "--failures", 1, "--failures-of", "loops.cold.chiller")
+    rows = browser.evaluate("[...document.querySelectorAll('.matrix tr')].map(row => [...row.children]"
+                            ".map(cell => cell.querySelector('.cell')?.classList[1] ?? cell.textContent))")
+    assert rows == [["", "none", "loops.cold.chiller[1]"], ["none", "pass", "pass"],
+                    ["loops.cold.chiller[0]", "pass", "fail"]]
+    assert "Fault tolerant within loops.cold.chiller" in browser.text()

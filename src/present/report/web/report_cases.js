@@ -187,7 +187,7 @@ class Cases {
 
   /* The worst outcome among some cases, with the value of `name` if there is one case, or else how many pass. It
      opens a case with that outcome. */
-  cell(members, name) {
+  cell(members, name, signAlone) {
     const outcome = this.looks.find(each => members.some(i => this.outcomes[i] === each.name));
     if (!outcome) {
       return "";
@@ -198,7 +198,7 @@ class Cases {
     const numbers = members.filter(i => this.outcomes[i] === outcome.name).map(i => this.value("case", i));
     const number = numbers.find(each => each in this.result.opened) ?? numbers[0];
     const attributes = {class: `cell ${outcome.name}`, title: `Case ${number}: ${word}`, "data-case": number};
-    return Dom.el("button", attributes, Dom.el("b", {}, sign), ` ${text}`);
+    return Dom.el("button", attributes, Dom.el("b", {}, sign), !signAlone && ` ${text}`);
   }
 
   static hint() {
@@ -218,6 +218,32 @@ class Cases {
     return [
       Dom.note("By ", Dom.code(along), ". ", name && `In each cell: ${this.label(name)}. `, Cases.hint()),
       el("div", {class: "strip"}, this.levels(along).map(cell)),
+    ];
+  }
+
+  /* The matrix of a Tier review, without the rows and columns in which everything passes. */
+  matrix() {
+    const {el} = Dom;
+    const place = (out, failed) => `${out}\n${failed}`;
+    const members = new Map();
+    for (const i of this.all) {
+      const key = place(this.value("maintenance", i), this.value("failure", i));
+      members.set(key, [...(members.get(key) || []), i]);
+    }
+    const against = this.all.filter(i => this.outcomes[i] !== "pass");
+    const [rows, tops] = ["maintenance", "failure"].map(name =>
+      this.levels(name).filter(level => level === "none" || against.some(i => this.value(name, i) === level)),
+    );
+    const mark = (out, failed) => el("td", {}, this.cell(members.get(place(out, failed)) || [], null, true));
+    const head = el("tr", {}, ["", ...tops].map(top => el("th", {}, el("span", {}, top))));
+    const body = rows.map(out => el("tr", {}, el("td", {}, out), tops.map(failed => mark(out, failed))));
+    return [
+      Dom.note(
+        "What is out of service is down the side, and what fails along the top. Rows and columns that only pass are ",
+        "left out. An empty cell is of a unit that is out already, or like another. ",
+        Cases.hint(),
+      ),
+      el("div", {class: "map matrix scroll"}, el("table", {}, el("thead", {}, head), el("tbody", {}, body))),
     ];
   }
 

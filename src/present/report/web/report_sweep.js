@@ -15,6 +15,9 @@ const SweepCharts = (() => {
   const isNumeric = cases => name => !cases.columns[name].words;
 
   function map(cases) {
+    if (inputsOf(cases, "failure").length === 2 && !cases.columns.case.drawn) {
+      return cases.matrix();
+    }
     const [down, across] = inputsOf(cases, "grid")
       .slice(0, 2)
       .sort((a, b) => cases.levels(b).length - cases.levels(a).length);
