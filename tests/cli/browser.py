@@ -51,6 +51,10 @@ class Browser:
                                     dict(width=width, height=900, deviceScaleFactor=1, mobile=False))
         self.driver.get(page if isinstance(page, str) else page.as_uri())
 
+    def set_motion(self, preference):
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia",
+                                    {"features": [{"name": "prefers-reduced-motion", "value": preference}]})
+
     def evaluate(self, expression, *arguments):
         return self.driver.execute_script(f"return {expression}", *arguments)
 

@@ -5,16 +5,25 @@ import subprocess
 
 from browser import wait_for
 
+# It picks a free port. The rest spare the processor.
+PREFERENCES = {"marionette.port": 0, "ui.prefersReducedMotion": 1, "layout.frame_rate": 5, "fission.autostart": False,
+               "dom.ipc.processPrelaunch.enabled": False, "browser.newtabpage.enabled": False,
+               "browser.preonboarding.enabled": False, "browser.aboutwelcome.enabled": False}
+
 
 class Firefox:
     def __init__(self, profile):
-        (profile / "user.js").write_text('user_pref("marionette.port", 0);\n')
+        (profile / "user.js").write_text(
+            "".join(f'user_pref("{name}", {json.dumps(value)});\n' for name, value in PREFERENCES.items()))
         self.process = subprocess.Popen(
-            ["firefox-esr", "--headless", "--offline", "--marionette", "--no-remote", "--profile", profile],
+            ["firefox-esr", "--headless", "--offline", "--marionette", "--no-remote", "--profile", profile,
+             "about:blank"],
             stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-        self.port = profile / "MarionetteActivePort"
+        self.port, self.stream = profile / "MarionetteActivePort", None
 
     def connect(self):
+        if self.stream:
+            return
         wait_for(lambda: self.port.exists() and self.port.read_text())
         self.stream = socket.create_connection(("127.0.0.1", int(self.port.read_text())), timeout=60).makefile("rwb")
         self.receive()

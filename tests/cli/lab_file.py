@@ -14,22 +14,27 @@ from compare_runs import differences  # noqa: E402
 PAGE, ENGINE = PROGRAM.with_name("lab.html"), PROGRAM.parent / "wasm" / "lab.wasm"
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="module", autouse=True)
 def firefox(tmp_path_factory):
+    """It starts while Chromium is at work."""
     launched = Firefox(tmp_path_factory.mktemp("profile"))
-    try:
-        launched.connect()
-        yield launched
-    finally:
-        launched.quit()
+    yield launched
+    launched.quit()
 
 
-@pytest.fixture(params=["browser", "firefox"], ids=["chromium", "firefox"])
-def each_browser(request):
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def each_browser(request, firefox):
+    if request.param == "firefox":
+        firefox.connect()
+        yield firefox
+        return
     try:
-        return request.getfixturevalue(request.param)
+        chromium = request.getfixturevalue("chromium")
     except pytest.skip.Exception as absent:
         pytest.fail(str(absent))
+    chromium.set_motion("reduce")
+    yield chromium
+    assert chromium.complaints() == []
 
 
 @pytest.fixture(scope="module")
@@ -67,7 +72,6 @@ def test_a_student_blocks_a_node(each_browser):
     visit(each_browser, PAGE)
     each_browser.evaluate('document.querySelector(".fault").click()')
     settle(each_browser)
-    each_browser.evaluate('document.getElementById("play").click()')
     assert "It throttled after 12\xa0s." in each_browser.evaluate('document.getElementById("learnt").textContent')
     points = each_browser.evaluate("Figure.all().map(({chart}) => chart.data.datasets[0].data.length)")
     assert len(points) == 4 and min(points) > 100

@@ -169,8 +169,7 @@ def test_trouble_at_the_start(lab, heatsoak):
 # ---- The page ----
 
 def visit(browser, lab, bench, width=1280, motion="reduce"):
-    browser.driver.execute_cdp_cmd("Emulation.setEmulatedMedia",
-                                   {"features": [{"name": "prefers-reduced-motion", "value": motion}]})
+    browser.set_motion(motion)
     browser.open("about:blank")
     browser.open(f"{lab.url}#{bench}", width)
     settle(browser)
