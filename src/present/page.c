@@ -12,8 +12,8 @@
 extern const hs_embedded hs_web_files;
 
 static const char *const shared_files[] = {
-    "page.css",  "chart.min.js", "dom.js",       "address.js", "units.js", "colours.js", "axis.js",
-    "figure.js", "charts.js",    "boards.js", "schematic.js", "page.js",    "sheet.js", NULL};
+    "page.css",  "chart.min.js", "dom.js",    "address.js",   "units.js", "colours.js", "axis.js",
+    "figure.js", "charts.js",    "boards.js", "schematic.js", "page.js",  "sheet.js",   NULL};
 
 static const char *web_file(const char *name) {
     const hs_embedded_file *file = hs_embedded_find(&hs_web_files, name);

@@ -8,6 +8,7 @@
 #include "schema/event.h"
 
 // clang-format off
+#define LOOP "[{is_plant:if}Plant|Loop] {name}"
 #define WHOSE "[, {name}{several:if}]"
 HS_CHARTS(charts,
     HS_CHART("Hottest die", HS_COMPARED, {HS_LINE("Die" WHOSE, pod_gpu_temperature_max)},
@@ -73,12 +74,12 @@ static void add_outcome(hs_sheet *sheet, json_t *facts) {
     troubled |= add_trouble(sheet, facts, facts, "first_power_loss_s", "The IT load lost its power");
     troubled |= add_trouble(sheet, facts, facts, "room_first_over_limit_s", "The room passed its limit");
     HS_EACH_FACT (loop, hs_fact(facts, "loops")) {
-        troubled |= add_trouble(sheet, facts, loop, "first_over_limit_s", "Loop {name} passed its limit");
-        troubled |= add_trouble(sheet, facts, loop, "first_starved_s", "Loop {name} was starved of flow");
+        troubled |= add_trouble(sheet, facts, loop, "first_over_limit_s", LOOP " passed its limit");
+        troubled |= add_trouble(sheet, facts, loop, "first_starved_s", LOOP " was starved of flow");
     }
     hs_sheet_add(sheet, HS_AS_FAINT, troubled ? NULL : facts, "The hottest die reached {gpu_peak_C}. ");
     HS_EACH_FACT (loop, troubled ? NULL : hs_fact(facts, "loops")) {
-        hs_sheet_add(sheet, HS_AS_FAINT, loop, "Loop {name} peaked at {supply_peak_C}. ");
+        hs_sheet_add(sheet, HS_AS_FAINT, loop, LOOP " peaked at {supply_peak_C}. ");
     }
     sheet->row = answer;
     if (!complete || look->tone != 0) {
