@@ -22,8 +22,9 @@ quietly() {
 # packages_for PURPOSE, a heading in tools/packages.txt
 packages_for() {
     awk -v last="[$1]" '
-        /^\[/ { if (found) exit; found = ($1 == last); next }
-        NF && $1 !~ /^#/ { print $1 }' "$ROOT/tools/packages.txt"
+        /^\[/ { if (found) exit; found = ($1 == last); alone = ($2 == "alone"); if (found && alone) list = ""; next }
+        NF && $1 !~ /^#/ && (found || !alone) { list = list $1 "\n" }
+        END { printf "%s", list }' "$ROOT/tools/packages.txt"
 }
 
 is_debian() {
@@ -31,16 +32,16 @@ is_debian() {
 }
 
 missing_packages() {
-    local installed
+    local installed purpose
     installed=$(dpkg-query --show --showformat='${db:Status-Status} ${Package}\n' | sed -n 's/^installed //p')
-    packages_for "$1" | grep --invert-match --line-regexp --fixed-strings --regexp="$installed" || true
+    for purpose in "$@"; do packages_for "$purpose"; done | grep --invert-match --line-regexp --fixed-strings --regexp="$installed" || true
 }
 
-# install_packages PURPOSE: does nothing on other systems, where `configure` names what is needed.
+# install_packages PURPOSE...: does nothing on other systems, where `configure` names what is needed.
 install_packages() {
     is_debian || return 0
     local missing as_root=()
-    mapfile -t missing < <(missing_packages "$1")
+    mapfile -t missing < <(missing_packages "$@")
     ((${#missing[@]} > 0)) || return 0
     say "Installing ${missing[*]}"
     if ((EUID != 0)); then
@@ -69,7 +70,7 @@ is_configured() {
 configure() {
     local purpose=$1 settings=("${@:2}") first_time=()
     install_packages "$purpose"
-    [[ $purpose == build ]] || settings+=(HEATSOAK_TESTS=ON)
+    [[ $purpose == build || $purpose == wasm ]] || settings+=(HEATSOAK_TESTS=ON)
     is_configured "${settings[@]}" && return 0
     if [[ ! -f $BUILD/CMakeCache.txt ]] && command -v ninja >/dev/null; then
         first_time=(-G Ninja)
@@ -88,6 +89,6 @@ cores() {
 build() {
     local in_turn=()
     command -v flock >/dev/null && in_turn=(flock "$BUILD")
-    [[ -x $BUILD/heatsoak ]] || say "Building heatsoak in $BUILD"
+    [[ -x $BUILD/heatsoak || -f $BUILD/$1 ]] || say "Building heatsoak in $BUILD"
     quietly "${in_turn[@]}" cmake --build "$BUILD" --parallel "$(cores)" --target "$@"
 }

@@ -120,7 +120,9 @@ static void word_entry(const hs_model *model, const hs_log_entry *entry, hs_text
         word_event(model->events[entry->subject.index].spec, text);
         return;
     }
-    hs_text_add(text, "%s", hs_event_kind_words(entry->event_kind));
+    const bool outlasted = entry->event_kind == HS_UNDONE && entry->subject.part != 0;
+    hs_text_add(text, "%s",
+                outlasted ? "one event ends, but another goes on" : hs_event_kind_words(entry->event_kind));
     if (entry->event_kind == HS_JOB_SPARES || entry->event_kind == HS_JOB_RESIZE) {
         hs_text_add(text, "%s%zu%s", entry->event_kind == HS_JOB_SPARES ? ": " : " to ", entry->subject.part,
                     entry->event_kind == HS_JOB_SPARES ? ""

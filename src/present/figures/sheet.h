@@ -2,7 +2,7 @@
    system of units. terminal/layout.c and web/sheet.js only lay it out.
 
    It is a JSON list of blocks. Each has a `kind` and `rows` of cells, and a cell has its `text`, a `tone`,
-   and perhaps `left`, `code`, `wrap`, `minor` or `lead`. */
+   and perhaps `left`, `code`, `wrap`, `minor`, `lead` or `opens`. */
 #ifndef HS_PRESENT_FIGURES_SHEET_H
 #define HS_PRESENT_FIGURES_SHEET_H
 
@@ -45,6 +45,7 @@ enum {
         1 << 15, /* no dash for no value; a column of zeros is empty, and the terminal keeps its place */
     HS_PAGE_ONLY = 1 << 16,
     HS_TERMINAL_ONLY = 1 << 17,
+    HS_OPENS = 1 << 18, /* the number of a case, which a page opens when it is pressed */
 };
 
 /* A column of a table, or a row of a list. All its texts are patterns. */

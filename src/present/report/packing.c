@@ -20,15 +20,20 @@ static void put(packing *packed, uint32_t word, size_t bytes) {
     }
 }
 
-static json_t *finish(packing *packed) {
-    const size_t length = BASE64_ENCODE_RAW_LENGTH(packed->size);
-    char *text = packed->bytes != NULL ? malloc(length + 1) : NULL;
+json_t *hs_pack_bytes(const uint8_t *bytes, size_t size) {
+    const size_t length = BASE64_ENCODE_RAW_LENGTH(size);
+    char *text = bytes != NULL ? malloc(length + 1) : NULL;
     json_t *json = NULL;
     if (text != NULL) {
-        base64_encode_raw(text, packed->size, packed->bytes);
+        base64_encode_raw(text, size, bytes);
         json = json_stringn_nocheck(text, length);
     }
     free(text);
+    return json;
+}
+
+static json_t *finish(packing *packed) {
+    json_t *json = hs_pack_bytes(packed->bytes, packed->size);
     free(packed->bytes);
     return json;
 }
@@ -61,4 +66,22 @@ json_t *hs_pack_levels(const double *values, size_t count) {
         put(&packed, (uint32_t)lround(level), sizeof(uint16_t));
     }
     return json_pack("{s:f, s:f, s:o}", "low", low, "step", step, "codes", finish(&packed));
+}
+
+json_t *hs_pack_line(const hs_thinning *thinning, bool with_times) {
+    HS_SCOPED(hs_arena_free) hs_arena arena = {0};
+    const size_t room = 2 * thinning->span_count + 2;
+    hs_sample *kept = HS_NEW(&arena, hs_sample, room);
+    double *times_s = HS_NEW(&arena, double, room);
+    double *values = HS_NEW(&arena, double, room);
+    if (kept == NULL || times_s == NULL || values == NULL) {
+        return NULL;
+    }
+    const size_t count = hs_thinning_finish(thinning, kept);
+    for (size_t i = 0; i < count; i++) {
+        times_s[i] = kept[i].time_s;
+        values[i] = kept[i].value;
+    }
+    return json_pack("{so so*}", "values", hs_pack_floats(values, count), "time",
+                     with_times ? hs_pack_floats(times_s, count) : NULL);
 }
