@@ -209,6 +209,7 @@ static json_t *require_json(const hs_require_spec *require) {
     hs_json_set_number(json, "gpu_limit_C", require->gpu_limit_C);
     hs_json_set_number(json, "rise_rate_K_s", require->rise_rate_K_s);
     hs_json_set_number(json, "ready_within_s", require->ready_within_s);
+    hs_json_set_number(json, "pod_supply_band_K", require->pod_supply_band_K);
     return json;
 }
 

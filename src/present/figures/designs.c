@@ -40,7 +40,7 @@ static void name_design(const hs_sheet *sheet, json_t *labels, json_t *design) {
 
 void hs_describe_designs(hs_sheet *sheet, json_t *facts) {
     json_auto_t *shown = json_array();
-    const bool many = json_array_size(hs_fact(facts, "designs")) > HS_MOST_CASES_LISTED;
+    const bool many = json_array_size(hs_fact(facts, "designs")) > HS_MOST_CASES_IN_ORDER;
     HS_EACH_FACT (design, hs_fact(facts, "designs")) {
         if (!many || json_is_true(hs_fact(design, "unbeaten")) || json_is_true(hs_fact(design, "cheapest"))) {
             name_design(sheet, hs_fact(facts, "labels"), design);

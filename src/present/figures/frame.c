@@ -90,7 +90,8 @@ void hs_describe_requirements(hs_sheet *sheet, json_t *facts) {
                  "[; {rack_limits:if}each rack's coolant stays within its limits]"
                  "[; {no_throttle:if}no GPU throttles][; {no_shutdown:if}no GPU shuts down]"
                  "[; no die passes {gpu_limit_C}][; no supply or room warms faster than {rise_rate_K_s}]"
-                 "[; each loop is ready for another loss of cooling within {ready_within_s}].");
+                 "[; each loop is ready for another loss of cooling within {ready_within_s}]"
+                 "[; each pod's supply stays within {pod_supply_band_K} of its set point].");
 }
 
 void hs_describe_warnings(hs_sheet *sheet, json_t *facts) {
