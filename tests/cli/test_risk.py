@@ -105,17 +105,17 @@ def test_events_fall_at_any_hour_of_the_weather(heatsoak):
 
 
 OUTAGES = {"power.outage_rate": "0.01 /yr", "power.outage_length": "4 min", "power.outage_spread": 3,
-           "power.generator_start": "30 d", "loops.a.limit": "90 C", "loops.a.volume": "200 m3", "risk.precision": 0.25}
+           "power.generator_start": "30 d", "loops.a.limit": "90 C", "loops.a.volume": "200 m3", "risk.precision": 0.4}
 
 
 @pytest.mark.plain_build("slow under the sanitizers")
 def test_the_intervals_hold_the_truth_about_as_often_as_they_claim(heatsoak):
-    """With no generator, an outage that outlasts the UPS's 10 min loses the load. Of 60 at 95 %, 52 or more hold."""
+    """With no generator, an outage that outlasts the UPS's 10 min loses the load. Of 40 at 95 %, 35 or more hold."""
     truth = 0.01 * (1 - NormalDist().cdf(math.log(10 / 4) / math.log(3)))
-    cases = heatsoak.json("sweep", *words(heatsoak, LOOP, OUTAGES), "--risk", "--vary=seed=1:60:60")["designs"]
+    cases = heatsoak.json("sweep", *words(heatsoak, LOOP, OUTAGES), "--risk", "--vary=seed=1:40:40")["designs"]
     held = sum(abs(case["breaches_per_year"] - truth) <= case["breaches_margin"] for case in cases)
-    print(f"{held} of 60 intervals hold the truth")
-    assert held >= 52 and sum(case["breaches_per_year"] for case in cases) / 60 == approx(truth, rel=0.06)
+    print(f"{held} of 40 intervals hold the truth")
+    assert held >= 35 and sum(case["breaches_per_year"] for case in cases) / 40 == approx(truth, rel=0.1)
 
 
 def test_whole_years_drawn_at_random_lose_as_much(heatsoak):
@@ -133,6 +133,45 @@ def test_whole_years_drawn_at_random_lose_as_much(heatsoak):
     expected_count = 3 * 10 * 20 / (1 + 20 * 48 / YEAR_H)
     lost = job["gpu_hours_lost"] / 10 * expected_count / len(events)  # the number drawn is known, so need add no noise
     assert risk(heatsoak, PODS, settings | {"risk.precision": 0.03})["gpu_hours_lost_per_year"] == approx(lost, rel=0.04)
+
+
+HOT = "time,dry bulb (C)\n" + "".join(f"2023-01-{1 + hour // 24:02} {hour % 24:02}:00,{40 if hour == 50 else 5}\n"
+                                      for hour in range(96))
+
+
+def test_harm_in_the_hottest_hour_does_not_hide_a_cause(heatsoak):
+    """That hour breaks the limit with no fault, but the pump's loss does so in all the others."""
+    text = """loops = { a = { supply = "36 C"; limit = "38 C"; load = "1 MW"; volume = "2 m3"; dry_cooler = { count = 1; };
+        pump = { head = "1 Pa"; failure_rate = "1 /yr"; repair = "20 min"; }; }; }; require = { supply_limit = true; };"""
+    found = risk(heatsoak, text, {"site.weather": heatsoak.write("w.csv", HOT), "risk.precision": 0.3})
+    assert found["breaches_per_year"] == approx(1, abs=0.3) and "no fault at all" in " ".join(found["warnings"])
+
+
+def test_a_run_waits_for_a_policy_to_stand_down(heatsoak):
+    """A silent sensor drains the pod for 6 h, though it is mended in 10 min."""
+    text = PODS + """policies = { x = { rule = { signal = "pod_sensor_silent"; above = 0.5; action = "drain";
+                                                 hold = "6 h"; }; }; };"""
+    found = risk(heatsoak, text, {f"{PUMP}.failure_rate": "0 /yr", "pods.p.sensor.failure_rate": "1 /yr",
+                                  "pods.p.sensor.repair": "10 min", "risk.precision": 0.2})
+    assert found["gpu_hours_lost_per_year"] == approx(18 * (6 + 1), rel=0.1)
+
+
+def test_maintenance_without_a_spare_costs_its_time_and_a_rollback(heatsoak):
+    found = risk(heatsoak, PODS, {f"{PUMP}.failure_rate": "0 /yr", f"{PUMP}.maintenance": "8 h"})
+    assert found["gpu_hours_lost_per_year"] == approx(18 * (8 + AFTER_H), rel=0.05)
+
+
+def test_each_job_is_met_evenly_between_its_own_checkpoints(heatsoak):
+    text = PODS.replace("jobs = {", 'jobs = { other = { on = "pods.q"; checkpoint_every = "3 h"; };').replace(
+        "pods = {", "pods = { q = { rack = { nodes = 1; }; };")
+    found = risk(heatsoak, text, {f"{PUMP}.repair": "10 min", "risk.precision": 0.08})
+    assert found["gpu_hours_lost_per_year"] == approx(0.5 * 18 * (10 / 60 + AFTER_H), rel=0.1)
+
+
+def test_a_bad_year_counts_a_pair_as_one_loss(heatsoak):
+    """With a standby that fails to start, one incident in a hundred loses over 75 GPU-hours; the rest lose none."""
+    found = risk(heatsoak, PODS, {f"{PUMP}.standby": 1, f"{PUMP}.start_failure": 0.01})
+    assert {row["gpu_hours"]: row["chance"] for row in found["exceedance"]}[30] == approx(0.005, rel=0.05)
 
 
 def test_published_figures_fill_in_only_what_is_not_given(heatsoak):

@@ -45,7 +45,11 @@ const hs_command hs_command_risk = {
     .examples = HS_WORDS("risk hall.cfg", "risk hall.cfg --set risk.rates=published --weather miami",
                          "risk hall.cfg --cause 1 --report"),
     .options = HS_OPTIONS(
-        &hs_option_scenario, &hs_option_weather,
+        &hs_option_scenario,
+        HS_OPTION(
+            "--weather", .value = "FILE", .takes = HS_TAKES_INPUT,
+            .help =
+                "A weather file, or one that is built in; by default the scenario's, or else its design day"),
         HS_OPTION("--cause", .value = "RANK", .takes = HS_TAKES_COUNT, .least = 1,
                   .help = "Run the worst case that was met of this cause, in full"),
         HS_OPTION_OUTPUT("FILE.h5", "The result file; by default SCENARIO.risk.h5, in the working folder"),

@@ -10,6 +10,7 @@ HS_FIGURES(design_table,
     HS_FIGURE("design", "{words}", HS_LEFT),
     HS_FIGURE("GPU-hours", "{gpu_hours_lost_per_year:amount}"),
     HS_FIGURE("±", "{gpu_hours_lost_margin:amount}"),
+    HS_FIGURE("left out", "{left_out_gpu_hours:amount}"),
     HS_FIGURE("breaches", "{breaches_per_year:.2g}"),
     HS_FIGURE("lost", "{money_lost_per_year:count}"),
     HS_FIGURE("capital", "{capital_per_year:count}"),
@@ -52,7 +53,7 @@ void hs_describe_designs(hs_sheet *sheet, json_t *facts) {
                           : "Cost against risk, in a year");
     hs_sheet_table(sheet, NULL, shown, design_table);
     hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT | HS_WRAP, NULL,
-                 "  One that is as cheap cannot be told from the cheapest; lower `risk.precision` to part "
-                 "them. One that is unbeaten is clearly safer than all that cost less. "
+                 "  One that is as cheap cannot be told from the cheapest, by their intervals and the bound "
+                 "on what was left out. One that is unbeaten is clearly safer than all that cost less. "
                  "`--case N` gives a design's causes.");
 }

@@ -27,7 +27,7 @@ static const char *words_for(hs_arena *arena, const hs_stratum *stratum) {
 hs_status hs_causes_rank(hs_strata *strata, hs_risk_causes *causes, hs_error *error) {
     *causes = (hs_risk_causes){0};
     for (const hs_stratum *stratum = strata->items; stratum < strata->items + strata->count; stratum++) {
-        if (stratum->count == 0) {
+        if (hs_is_harmless(&stratum->example_harm)) {
             continue;
         }
         const char *words = words_for(&strata->arena, stratum);

@@ -7,8 +7,14 @@
 
 /* Half the draws come from this top share. */
 static const double TAIL = 0.05;
-static const double PROBED_SHARE = 0.999;
+
 static const double LEAD_S = 30;
+
+/* Over this many of the longest cycle, every other job's is met evenly to within 2 % of its length. */
+static const double CYCLES = 6;
+
+/* A slow plant is hottest some hours after it has lost a unit. */
+static const double SLOWEST_S = 6 * 3600;
 
 enum { HOUR_DRAW, PHASE_DRAW, FIRST_LENGTH_DRAW, SECOND_LENGTH_DRAW, DELAY_DRAW };
 
@@ -20,6 +26,7 @@ static hs_status order_hours(const hs_model *model, hs_arena *arena, hs_calendar
         return HS_OUT_OF_MEMORY(error);
     }
     calendar->hour_count = weather->count;
+    calendar->record_s = weather->whole_year ? (double)weather->count * weather->interval_s : 0;
     for (size_t i = 0; i < weather->count; i++) {
         calendar->hours_s[i] = (double)i * weather->interval_s;
         dry_bulb_C[i] = hs_weather_at(weather, calendar->hours_s[i]).dry_bulb_C;
@@ -38,24 +45,37 @@ static hs_status order_hours(const hs_model *model, hs_arena *arena, hs_calendar
 hs_status hs_calendar_make(const hs_model *model, hs_arena *arena, hs_calendar *calendar, hs_error *error) {
     *calendar =
         (hs_calendar){.key = hs_key(model->scenario->seed, 'r'), .trying_count = 1, .trying_s = {NAN, NAN}};
+    bool is_simple = true;
     for (size_t i = 0; i < model->job_count; i++) {
-        const hs_pause_spec *checkpoint = &model->jobs[i].plan.spec->checkpoint;
-        calendar->cycle_s = fmax(calendar->cycle_s, checkpoint->every_s + checkpoint->time_s);
+        const hs_job_plan *plan = &model->jobs[i].plan;
+        const hs_job_spec *spec = plan->spec;
+        const double computing = spec->trace != NULL ? 1 : spec->compute_fraction;
+        const double stretch = computing / plan->first_clock + 1 - computing +
+                               fmax(spec->evaluation.time_s / spec->evaluation.every_s, 0);
+        calendar->cycle_s =
+            fmax(calendar->cycle_s, stretch * spec->checkpoint.every_s + spec->checkpoint.time_s);
+        is_simple = is_simple && i == 0 && isnan(spec->evaluation.every_s);
     }
+    calendar->lead_s = (is_simple ? 1 : CYCLES) * calendar->cycle_s;
     return model->site.weather != NULL ? order_hours(model, arena, calendar, error) : HS_OK;
 }
 
-/* A unit that is to fail on demand is so from the start, and its repair begins with the event that calls on
- * it. */
-static hs_incident incident_of(const hs_stratum *stratum, double start_s, double at_s, double length_s,
-                               double delay_s, double second_length_s) {
-    const double first_s = stratum->first->kind == HS_MAINTENANCE ? 0 : at_s;
-    hs_incident incident = {start_s, 1, {{stratum->first, first_s, length_s}}};
+/* The latest event falls at `hour_s` of the weather. A unit that is to fail on demand is so from the start,
+ * and its repair begins with the event that calls on it. */
+static hs_incident incident_of(const hs_calendar *calendar, const hs_stratum *stratum, double hour_s,
+                               double at_s, double length_s, double delay_s, double second_length_s) {
+    hs_incident incident = {NAN, 1, {{stratum->first, at_s, length_s}}};
+    const bool comes_later = stratum->second != NULL && stratum->second->kind != HS_ON_DEMAND;
     if (stratum->second != NULL) {
         incident.mishaps[incident.count++] =
-            stratum->second->kind == HS_ON_DEMAND
-                ? (hs_mishap){stratum->second, 0, first_s + second_length_s}
-                : (hs_mishap){stratum->second, first_s + delay_s, second_length_s};
+            comes_later ? (hs_mishap){stratum->second, at_s + delay_s, second_length_s}
+                        : (hs_mishap){stratum->second, 0, at_s + second_length_s};
+    }
+    if (!isnan(hour_s)) {
+        const double start_s = hour_s - at_s - comes_later * delay_s;
+        incident.start_s = calendar->record_s > 0
+                               ? start_s - calendar->record_s * floor(start_s / calendar->record_s)
+                               : hs_max(start_s, 0);
     }
     return incident;
 }
@@ -68,19 +88,23 @@ static size_t timings(const hs_stratum *stratum) {
 }
 
 size_t hs_probe_count(const hs_calendar *calendar, const hs_stratum *stratum) {
-    return calendar->trying_count * timings(stratum);
+    const bool also_earlier = calendar->hour_count > 0 && stratum->second == NULL;
+    return calendar->trying_count * (timings(stratum) + also_earlier);
 }
 
 /* A second event comes halfway through a long first, just after a usual one has begun, just after that has
  * ended, and as its cooling comes back. */
 hs_incident hs_probe(const hs_calendar *calendar, const hs_stratum *stratum, size_t index) {
-    const size_t timing = index / calendar->trying_count;
-    const double length_s = hs_hazard_length_s(stratum->first, timing == 0 ? PROBED_SHARE : 0.5);
+    const bool earlier = index / calendar->trying_count == timings(stratum);
+    const size_t timing = earlier ? 0 : index / calendar->trying_count;
+    const double length_s = hs_hazard_length_s(stratum->first, timing == 0 ? HS_PROBED_SHARE : 0.5);
     const double delays_s[] = {length_s / 2, hs_min(LEAD_S, (length_s + stratum->recovery_s) / 2),
                                length_s + hs_min(4 * LEAD_S, stratum->recovery_s / 2), stratum->weakest_s};
-    return incident_of(stratum, calendar->trying_s[index % calendar->trying_count],
+    return incident_of(calendar, stratum,
+                       calendar->trying_s[index % calendar->trying_count] -
+                           earlier * hs_min(0.75 * length_s, SLOWEST_S),
                        LEAD_S + 0.8 * calendar->cycle_s, length_s, delays_s[timing],
-                       stratum->second != NULL ? hs_hazard_length_s(stratum->second, PROBED_SHARE) : 0);
+                       stratum->second != NULL ? hs_hazard_length_s(stratum->second, HS_PROBED_SHARE) : 0);
 }
 
 static double favouring_the_top(uint64_t key, double *weight) {
@@ -117,7 +141,7 @@ hs_incident hs_draw(const hs_calendar *calendar, const hs_stratum *stratum, size
                        ? exposed_s / (hs_hazard_mean_length_s(stratum->first) + stratum->recovery_s)
                        : 1;
     }
-    return incident_of(stratum, start_s,
-                       LEAD_S + calendar->cycle_s * hs_random_uniform(hs_key(key, PHASE_DRAW)), length_s,
+    return incident_of(calendar, stratum, start_s,
+                       LEAD_S + calendar->lead_s * hs_random_uniform(hs_key(key, PHASE_DRAW)), length_s,
                        exposed_s * hs_random_uniform(hs_key(key, DELAY_DRAW)), second_length_s);
 }

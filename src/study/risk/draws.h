@@ -7,7 +7,9 @@
 
 typedef struct {
     uint64_t key;
-    double cycle_s; /* the longest from one checkpoint to the next */
+    double cycle_s;  /* the longest from one checkpoint to the next */
+    double lead_s;   /* within which the first event falls */
+    double record_s; /* of weather that comes round again; otherwise 0 */
     size_t hour_count;
     double *hours_s; /* the weather's readings, from the coldest; NULL without weather */
     size_t trying_count;
@@ -15,6 +17,9 @@ typedef struct {
 } hs_calendar;
 
 hs_status hs_calendar_make(const hs_model *model, hs_arena *arena, hs_calendar *calendar, hs_error *error);
+
+/* The share of outages that are no longer than the one probed. */
+#define HS_PROBED_SHARE 0.99999
 
 /* The incidents that are taken for a stratum's worst. */
 size_t hs_probe_count(const hs_calendar *calendar, const hs_stratum *stratum);

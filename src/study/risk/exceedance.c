@@ -13,8 +13,8 @@ static void add_loss(double rates[BINS + 2], double bins, double rate) {
     rates[below + (above > 0)] += rate * above;
 }
 
-/* Incidents come at random, so their sum is compound Poisson, and Panjer's recursion gives it. What a pair
- * adds is taken for a loss of its own. */
+/* Incidents come at random, so their sum is compound Poisson, and Panjer's recursion gives it. A pair takes
+ * the place of its two events alone. */
 double hs_exceedance_chance(const hs_strata *strata, double gpu_hours) {
     double rates[BINS + 2] = {0};
     for (const hs_stratum *stratum = strata->items; stratum < strata->items + strata->count; stratum++) {
@@ -23,8 +23,11 @@ double hs_exceedance_chance(const hs_strata *strata, double gpu_hours) {
             weights += stratum->samples[i].weight;
         }
         for (const hs_sample *each = stratum->samples; each < stratum->samples + stratum->count; each++) {
-            add_loss(rates, BINS * hs_max(each->added.of[HS_GPU_HOURS], 0) / gpu_hours,
-                     stratum->rate * each->weight / weights);
+            const double rate = stratum->rate * each->weight / weights;
+            const double alone = each->gpu_hours_alone[0] + each->gpu_hours_alone[1];
+            add_loss(rates, BINS * hs_max(each->added.of[HS_GPU_HOURS] + alone, 0) / gpu_hours, rate);
+            add_loss(rates, BINS * each->gpu_hours_alone[0] / gpu_hours, -rate);
+            add_loss(rates, BINS * each->gpu_hours_alone[1] / gpu_hours, -rate);
         }
     }
     double rate = 0;

@@ -119,9 +119,10 @@ static hs_status add_switch(const lister *self, const hs_failure_mode *mode, dou
     const hs_path name = name_of(mode, row);
     const double chance =
         or_published(self, name.text, given_chance(self, row, "transfer_failure"), PUBLISHED_SWITCH.chance);
+    hs_notes_add(isnan(chance) ? self->unrated : NULL, "the switch of %s", name.text);
     return add(self,
                (hs_hazard){HS_ON_DEMAND, NULL, mode->target, mode->verb, units, chance,
-                           PUBLISHED_SWITCH.repair_h * HS_HOUR_S, 1, false},
+                           PUBLISHED_SWITCH.repair_h * HS_HOUR_S, 1, false, false},
                name.text, "fails to transfer");
 }
 
@@ -154,28 +155,37 @@ static hs_status add_unit(const lister *self, const hs_failure_mode *mode, doubl
     /* It cannot fail while it is under repair. */
     const hs_hazard unit = {HS_BREAKDOWN, NULL,  mode->target,
                             mode->verb,   units, rate / (1 + rate * repair_s / HS_YEAR_S),
-                            repair_s,     1,     hs_describe(row->kind)->called_in_order};
+                            repair_s,     1,     hs_describe(row->kind)->called_in_order,
+                            false};
     HS_TRY(add(self, unit, name.text, mode->verb == HS_DO_STICK ? "sticks" : "fails"));
-    HS_TRY(add(
-        self,
-        (hs_hazard){HS_ON_DEMAND, NULL, mode->target, HS_DO_FAIL_START, units, chance, repair_s, 1, false},
-        name.text, "fails to start"));
+    HS_TRY(add(self,
+               (hs_hazard){HS_ON_DEMAND, NULL, mode->target, HS_DO_FAIL_START, units, chance, repair_s, 1,
+                           false, false},
+               name.text, "fails to start"));
     return add(self,
                (hs_hazard){HS_MAINTENANCE, NULL, mode->target, mode->verb, units, 1,
-                           hs_upkeep_number(model, row, "maintenance"), 1, false},
+                           hs_upkeep_number(model, row, "maintenance"), 1, false, mode->verb == HS_DO_TRIP},
                name.text, "is maintained");
 }
 
 static hs_status add_utility(const lister *self) {
     const hs_power_spec *power = self->model->sources[0].spec;
     hs_notes_add(isnan(power->outage_rate) ? self->unrated : NULL, "utility");
+    hs_notes_add(isnan(power->sag_rate) && self->model->chiller_count > 0 ? self->unrated : NULL,
+                 "the utility's voltage");
+    if (self->model->source_count == 1 &&
+        (power->upkeep.failure_rate > 0 || power->upkeep.maintenance_s > 0 || power->upkeep.cost > 0)) {
+        return HS_REFUSE_AT(self->error, self->model->sources[0].group, NULL,
+                            "`failure_rate`, `maintenance` and `cost` here are those of each of the "
+                            "`boards`, and there are none");
+    }
     HS_TRY(add(self,
                (hs_hazard){HS_DISTURBANCE, NULL, "utility", HS_DO_TRIP, 1, power->outage_rate,
-                           power->outage_length_s, power->outage_spread, false},
+                           power->outage_length_s, power->outage_spread, false, false},
                "utility", "is lost"));
     return add(self,
                (hs_hazard){HS_DISTURBANCE, NULL, "utility", HS_DO_SAG, 1, power->sag_rate,
-                           power->sag_length_s, 1, false},
+                           power->sag_length_s, 1, false, false},
                "utility", "sags");
 }
 

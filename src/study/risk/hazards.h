@@ -25,6 +25,7 @@ typedef struct {
     double length_s;   /* the median */
     double spread;     /* the lognormal factor; 1 for a fixed length */
     bool only_running; /* the rate is that of a unit which runs */
+    bool seamless; /* of maintenance: the plant can be steady without the unit, so there is no changeover */
 } hs_hazard;
 
 typedef struct {

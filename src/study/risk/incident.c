@@ -29,14 +29,18 @@ static double last_change_s(const hs_incident *incident, bool of_demands) {
     return last_s;
 }
 
-/* Maintenance is planned, so the plant is steady without the unit. */
+static hs_status add_restore(hs_scenario *scenario, const hs_mishap *mishap, hs_error *error) {
+    hs_group *event = NULL;
+    HS_TRY(hs_edit_add_event(scenario, HS_DO_RESTORE, mishap->hazard->target, HS_RISK_ORIGIN, &event, error));
+    return hs_edit_number(event, "at", mishap->at_s + mishap->length_s, HS_RISK_ORIGIN, error);
+}
+
 static hs_status add_mishap(hs_scenario *scenario, const hs_mishap *mishap, hs_error *error) {
     const hs_hazard *hazard = mishap->hazard;
     hs_group *event = NULL;
-    if (hazard->kind == HS_MAINTENANCE && hazard->verb == HS_DO_TRIP) {
+    if (hazard->seamless) {
         HS_TRY(hs_failure_mode_take_out(&(hs_failure_mode){.target = hazard->target}, scenario, error));
-        HS_TRY(hs_edit_add_event(scenario, HS_DO_RESTORE, hazard->target, HS_RISK_ORIGIN, &event, error));
-        return hs_edit_number(event, "at", mishap->at_s + mishap->length_s, HS_RISK_ORIGIN, error);
+        return add_restore(scenario, mishap, error);
     }
     HS_TRY(hs_edit_add_event(scenario, hazard->verb, hazard->target, HS_RISK_ORIGIN, &event, error));
     HS_TRY(hs_edit_number(event, "at", mishap->at_s, HS_RISK_ORIGIN, error));
@@ -48,6 +52,10 @@ hs_status hs_incident_write(const hs_scenario *base, const hs_incident *incident
     HS_TRY(hs_scenario_copy(base, scenario, error));
     for (size_t i = 0; i < incident->count; i++) {
         HS_TRY(add_mishap(*scenario, &incident->mishaps[i], error));
+    }
+    /* The repair of a chiller that would not start also clears its lock-out. */
+    for (const hs_mishap *each = incident->mishaps; each < incident->mishaps + incident->count; each++) {
+        HS_TRY(each->hazard->verb == HS_DO_FAIL_START ? add_restore(*scenario, each, error) : HS_OK);
     }
     if (!isnan(incident->start_s)) {
         HS_TRY(hs_scenario_override(*scenario, "site.start",
@@ -78,7 +86,7 @@ static bool stands_idle(const hs_engine *engine, const hs_target *target) {
     return false;
 }
 
-/* Each mishap has one event, in order. */
+/* The first events are those of the mishaps, in order. */
 static bool strikes_idle(const hs_engine *engine, const hs_incident *incident) {
     bool found = false;
     for (size_t i = 0; i < incident->count; i++) {
@@ -99,7 +107,7 @@ static double gpus_off(const hs_engine *engine) {
     return count;
 }
 
-static bool has_recovered(const hs_monitor *monitor) {
+static bool has_recovered(const hs_monitor *monitor, hs_time began) {
     const hs_engine *engine = monitor->engine;
     const hs_model *model = engine->model;
     bool well = gpus_off(engine) == 0;
@@ -116,6 +124,12 @@ static bool has_recovered(const hs_monitor *monitor) {
     }
     for (size_t i = 0; i < model->circuit_count; i++) {
         well = well && !monitor->circuits[i].held_back;
+    }
+    for (const hs_rule *rule = model->rules; rule < model->rules + model->rule_count; rule++) {
+        for (size_t i = rule->first_instance; i < rule->first_instance + rule->instance_count; i++) {
+            const hs_rule_state *state = &engine->state.rules[i];
+            well = well && !state->changing && !(state->acting && state->acting_since >= began);
+        }
     }
     return well;
 }
@@ -176,7 +190,8 @@ static hs_status follow(hs_run *run, const hs_incident *incident, bool to_the_en
         const hs_event_kinds news = news_of(&run->monitor);
         aftermath->start_failed = aftermath->start_failed || (news & FAILED_STARTS) != 0;
         latest_news = news != 0 ? hs_now(engine) : latest_news;
-        over = !to_the_end && hs_now(engine) >= repaired + quiet && has_recovered(&run->monitor);
+        over = !to_the_end && hs_now(engine) >= repaired + quiet &&
+               has_recovered(&run->monitor, hs_time_from(incident->mishaps[0].at_s));
     }
     aftermath->unrecovered = !to_the_end && !over;
     aftermath->end_s = hs_seconds(hs_now(engine));

@@ -43,7 +43,8 @@ static inline bool hs_is_harmless(const hs_harm *harm) {
 
 typedef struct {
     hs_harm harm;
-    bool struck_idle;  /* a rate of running units fell on one that stood, so the incident cannot happen */
+    bool struck_idle;  /* a rate of running units fell on one that stood, or a demand never came, so the
+                          incident cannot happen */
     bool start_failed; /* a unit that was to fail on demand was called on */
     bool unrecovered;  /* a day after the last repair */
     double end_s;

@@ -13,6 +13,7 @@ typedef struct {
     double margin[HS_FIRST_REQUIREMENT];
     double left_out_rate;
     double left_out_gpu_hours;
+    double left_out_money;
     double capital;
     double capital_per_year;
     double energy_per_year;

@@ -36,6 +36,13 @@ static void warn_of_jobs(const hs_model *model, hs_notes *warnings) {
         hs_notes_add(warnings,
                      "there are no `jobs`, so only the hours for which GPUs are shut down count as lost");
     }
+    double jobless = (double)model->physical[HS_OF_GPU];
+    for (size_t i = 0; i < model->job_count; i++) {
+        jobless -= model->jobs[i].gpus;
+    }
+    if (model->job_count > 0 && jobless > 0) {
+        hs_notes_add(warnings, "%.0f GPUs have no job, and what befalls them counts as no loss", jobless);
+    }
     for (size_t i = 0; i < model->job_count; i++) {
         const hs_job_spec *spec = model->jobs[i].plan.spec;
         const char *name = model->jobs[i].group->name;
@@ -67,6 +74,9 @@ static void warn(const hs_risk_result *result, hs_notes *warnings) {
     warn_of_jobs(result->model, warnings);
     if (result->model->site.weather == NULL && result->model->loop_count > 0) {
         hs_notes_add(warnings, "there is no `site.weather`, so every event falls on the design day");
+    }
+    if (result->model->site.weather != NULL && !result->model->site.weather->whole_year) {
+        hs_notes_add(warnings, "the weather is not that of a whole year, and is taken to stand for one");
     }
     if (has_scatter(result->given)) {
         hs_notes_add(warnings, "`scatter` is left out, so the hottest GPUs would throttle a little sooner");
@@ -105,14 +115,15 @@ static hs_risk_figures sum_up(const hs_risk_result *result, double energy_cost) 
     const hs_model *model = result->model;
     const hs_strata *strata = &result->strata;
     const bool has_gpus = model->physical[HS_OF_GPU] > 0;
-    bool priced = false;
+    double price = NAN;
     for (size_t i = 0; i < model->job_count; i++) {
-        priced = priced || !isnan(model->jobs[i].plan.spec->price);
+        price = fmax(price, model->jobs[i].plan.spec->price);
     }
+    const bool priced = !isnan(price);
     const bool applies[HS_FIRST_REQUIREMENT] = {has_gpus, priced, has_gpus, has_gpus,
                                                 hs_has_requirements(model->require)};
     hs_risk_figures figures = {.left_out_rate =
-                                   hs_strata_untried_rate(strata) + hs_strata_triples_rate(strata),
+                                   hs_strata_untried_rate(strata) + hs_strata_unlisted_rate(strata),
                                .capital = hs_capital(model),
                                .energy_per_year = energy_cost,
                                .runs = strata->runs,
@@ -123,6 +134,7 @@ static hs_risk_figures sum_up(const hs_risk_result *result, double energy_cost) 
         figures.margin[i] = applies[i] ? hs_estimate_margin(estimate) : NAN;
     }
     figures.left_out_gpu_hours = has_gpus ? figures.left_out_rate * strata->worst_gpu_hours : NAN;
+    figures.left_out_money = figures.left_out_gpu_hours * price;
     figures.capital_per_year =
         figures.capital * hs_annuity(hs_group_child(model->spec->root, "risk")->values);
     figures.total_per_year =

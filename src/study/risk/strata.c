@@ -56,10 +56,11 @@ double hs_strata_untried_rate(const hs_strata *strata) {
     return rate;
 }
 
-double hs_strata_triples_rate(const hs_strata *strata) {
+double hs_strata_unlisted_rate(const hs_strata *strata) {
     double rate = 0;
     for (const hs_stratum *each = strata->items; each < strata->items + strata->count; each++) {
         rate += each->probed && each->occurs ? each->rate * each->third_chance : 0;
+        rate += each->second == NULL && each->first->spread > 1 ? each->rate * (1 - HS_PROBED_SHARE) : 0;
     }
     return rate;
 }
@@ -115,7 +116,9 @@ static hs_status take_away_parts(const sampler *self, trial *done, hs_error *err
     double of_nothing = -1;
     for (size_t i = 0; whole->count == 2 && i < 2; i++) {
         if (may_harm_alone(self, whole->mishaps[i].hazard)) {
+            const double before = done->sample.added.of[HS_GPU_HOURS];
             HS_TRY(add_part(self, &(hs_incident){whole->start_s, 1, {whole->mishaps[i]}}, -1, done, error));
+            done->sample.gpu_hours_alone[i] = before - done->sample.added.of[HS_GPU_HOURS];
             of_nothing++;
         }
     }
@@ -141,7 +144,12 @@ static hs_status try_one(const sampler *self, size_t index, trial *done, hs_erro
         return hs_is_interrupted(self->control) ? error->status
                                                 : hs_error_prefix(error, "when %s: ", stratum->first->cause);
     }
+    if (stratum->second != NULL && stratum->second->verb == HS_DO_FAIL_START &&
+        !done->aftermath.start_failed) {
+        done->aftermath = (hs_aftermath){.struck_idle = true};
+    }
     done->sample.added = done->aftermath.harm;
+
     return hs_is_harmless(&done->sample.added) ? HS_OK : take_away_parts(self, done, error);
 }
 
@@ -171,13 +179,10 @@ static hs_status book(sampler *self, hs_stratum *stratum, const trial *done, hs_
         return HS_OK;
     }
     for (size_t i = 0; i < HS_MEASURES; i++) {
-        stratum->at_worst.of[i] = fabs(done->sample.added.of[i]) > fabs(stratum->at_worst.of[i])
-                                      ? done->sample.added.of[i]
-                                      : stratum->at_worst.of[i];
+        stratum->at_worst.of[i] = hs_max(stratum->at_worst.of[i],
+                                         hs_max(fabs(done->sample.added.of[i]), done->aftermath.harm.of[i]));
     }
-    const bool waits_for_call = stratum->second != NULL && stratum->second->verb == HS_DO_FAIL_START;
-    stratum->occurs = stratum->occurs ||
-                      (!done->aftermath.struck_idle && (done->aftermath.start_failed || !waits_for_call));
+    stratum->occurs = stratum->occurs || !done->aftermath.struck_idle;
     const hs_mishap *first = done->incident.mishaps;
     if (stratum->second == NULL && !done->aftermath.struck_idle) {
         stratum->recovery_s =
@@ -333,12 +338,22 @@ static hs_status look_without_faults(sampler *self, hs_error *error) {
     return HS_OK;
 }
 
+/* Where there is no spare, maintenance stops the unit as a failure would. */
+static hs_status look_for_spare(const sampler *self, hs_hazard *hazard, hs_error *error) {
+    hs_aftermath aftermath;
+    const hs_incident brief = {self->calendar.trying_s[0], 1, {{hazard, 0, HS_QUIET_S}}};
+    HS_TRY(hs_incident_run(self->strata->base, &brief, HS_QUIET_S, self->control, &aftermath, error));
+    hazard->seamless = hs_is_harmless(&aftermath.harm);
+    return HS_OK;
+}
+
 static hs_status list_strata(sampler *self, hs_error *error) {
     hs_strata *strata = self->strata;
     hs_hazards hazards;
     HS_TRY(hs_hazards_list(strata->given, strata->model, &strata->arena, &hazards, &strata->unrated,
                            &strata->borrowed, error));
-    for (const hs_hazard *each = hazards.items; each < hazards.items + hazards.count; each++) {
+    for (hs_hazard *each = hazards.items; each < hazards.items + hazards.count; each++) {
+        HS_TRY(each->seamless ? look_for_spare(self, each, error) : HS_OK);
         HS_TRY(each->kind != HS_ON_DEMAND
                    ? add_stratum(strata, (hs_stratum){.first = each, .rate = each->units * each->rate}, error)
                    : HS_OK);

@@ -10,6 +10,8 @@
 typedef struct {
     double weight;
     hs_harm added;
+
+    double gpu_hours_alone[2]; /* of each of a pair */
 } hs_sample;
 
 typedef struct {
@@ -21,8 +23,9 @@ typedef struct {
                          loses none */
     double third_chance; /* a bound on that of a further event */
     bool probed;
-    bool occurs;      /* in some probe no idle unit was struck, and one that fails on demand was called on */
-    hs_harm at_worst; /* the most that a probe added, either way */
+    bool occurs; /* in some probe no idle unit was struck, and one that fails on demand was called on */
+    hs_harm
+        at_worst; /* the most that a probe did or added, which in the worst hour may be less than in others */
     size_t count;
     hs_sample *samples;
     hs_incident example; /* the one that did most harm, of those that added some */
@@ -63,8 +66,8 @@ hs_estimate hs_strata_estimate(const hs_strata *strata, size_t measure);
 /* The rate of the pairs that were never tried. */
 double hs_strata_untried_rate(const hs_strata *strata);
 
-/* A bound on that of three events at once. */
-double hs_strata_triples_rate(const hs_strata *strata);
+/* A bound on that of three events at once, and of outages longer than any probed. */
+double hs_strata_unlisted_rate(const hs_strata *strata);
 
 /* Half the width of a 95 % interval. */
 static inline double hs_estimate_margin(hs_estimate estimate) {

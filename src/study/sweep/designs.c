@@ -10,6 +10,8 @@ typedef struct {
     double risk_margin;
     double total;
     double total_margin;
+    double risk_left_out; /* these two are bounds */
+    double money_left_out;
 } design;
 
 typedef struct {
@@ -22,7 +24,8 @@ typedef struct {
 static hs_status enter(void *context, hs_case_row *row, hs_error *error) {
     static const char *const shown[] = {
         "gpu_hours_lost_per_year", "gpu_hours_lost_margin", "breaches_per_year",    "breaches_margin",
-        "money_lost_per_year",     "capital_per_year",      "energy_cost_per_year", "total_cost_per_year"};
+        "money_lost_per_year",     "capital_per_year",      "energy_cost_per_year", "total_cost_per_year",
+        "left_out_gpu_hours",      "left_out_per_year"};
     field *all = context;
     if (!hs_case_row_is_done(row)) {
         return HS_OK;
@@ -32,13 +35,16 @@ static hs_status enter(void *context, hs_case_row *row, hs_error *error) {
         return HS_OUT_OF_MEMORY(error);
     }
     const size_t risk = isnan(hs_case_row_number(row, shown[0])) ? 2 : 0;
-    all->designs[all->count++] = (design){row->number,
-                                          fmax(hs_case_row_number(row, "capital_per_year"), 0) +
-                                              fmax(hs_case_row_number(row, "energy_cost_per_year"), 0),
-                                          hs_case_row_number(row, shown[risk]),
-                                          hs_case_row_number(row, shown[risk + 1]),
-                                          hs_case_row_number(row, "total_cost_per_year"),
-                                          fmax(hs_case_row_number(row, "money_lost_margin"), 0)};
+    all->designs[all->count++] =
+        (design){row->number,
+                 fmax(hs_case_row_number(row, "capital_per_year"), 0) +
+                     fmax(hs_case_row_number(row, "energy_cost_per_year"), 0),
+                 hs_case_row_number(row, shown[risk]),
+                 hs_case_row_number(row, shown[risk + 1]),
+                 hs_case_row_number(row, "total_cost_per_year"),
+                 fmax(hs_case_row_number(row, "money_lost_margin"), 0),
+                 hs_case_row_number(row, risk == 0 ? "left_out_gpu_hours" : "left_out_per_year"),
+                 fmax(hs_case_row_number(row, "left_out_money"), 0)};
     json_t *json = json_object();
     hs_json_set_count(json, "case", row->number);
     hs_json_set(json, "inputs", hs_case_cells_json(row, HS_ROLE_GRID, HS_ROLE_SAMPLED));
@@ -49,9 +55,10 @@ static hs_status enter(void *context, hs_case_row *row, hs_error *error) {
     return json_array_append_new(all->list, json) == 0 ? HS_OK : HS_OUT_OF_MEMORY(error);
 }
 
-/* The errors are taken as independent, which overstates them, since designs meet the same draws. */
+/* The errors are taken as independent, which overstates them, since designs meet the same draws. A design
+ * gets no credit for what was left out of it, beyond what was left out of the other. */
 static bool beats(const design *one, const design *other) {
-    const double safer = other->risk - one->risk;
+    const double safer = other->risk - one->risk - hs_max(one->risk_left_out - other->risk_left_out, 0);
     const double margin = hypot(one->risk_margin, other->risk_margin);
     return (one->spent <= other->spent && safer > margin) || (one->spent < other->spent && safer >= -margin);
 }
@@ -75,7 +82,8 @@ hs_status hs_sweep_compare_designs(const hs_journal *journal, json_t *summary, h
         hs_json_set(
             json, "as_cheap",
             json_boolean(cheapest != NULL && one != cheapest &&
-                         one->total - cheapest->total <= hypot(one->total_margin, cheapest->total_margin)));
+                         one->total - cheapest->total <=
+                             hypot(one->total_margin, cheapest->total_margin) + cheapest->money_left_out));
         hs_json_set(json, "unbeaten", json_boolean(!beaten));
     }
     hs_json_set(summary, "designs", all.list);

@@ -44,12 +44,7 @@ static hs_status work_and_save(const hs_provenance *provenance, const char *comm
                    (hs_phase){"Sweeping", &result->outcome.warnings, hs_journal_count(result->journal),
                               hs_case_table_count(&result->plan.table)});
     hs_array_file *file = NULL;
-    if (hs_sweep_work(&result->plan, result->journal, control, error) != HS_OK) {
-        return hs_is_interrupted(control)
-                   ? HS_FAIL(error, "interrupted with %zu of %zu cases done; the same command resumes",
-                             hs_journal_count(result->journal), hs_case_table_count(&result->plan.table))
-                   : error->status;
-    }
+    HS_TRY(hs_sweep_work(&result->plan, result->journal, control, error));
     HS_TRY(hs_warn_of_idle_draws(&result->plan, result->journal, control, &result->outcome.warnings, error));
     HS_TRY(hs_result_file_begin(result->outcome.path, "sweep", provenance, &file, error));
     hs_array_file_set_text(file, "command", command);
