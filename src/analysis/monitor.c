@@ -8,6 +8,7 @@
 #include "engine/pipes.h"
 #include "engine/plant/chillers.h"
 #include "engine/power/loads.h"
+#include "engine/power/power.h"
 
 /* After this many time constants, where a plate started from no longer shows. */
 static const double FORGOTTEN_AFTER = 25;
@@ -61,6 +62,7 @@ void hs_monitor_begin(hs_monitor *monitor) {
                                        .first_shutdown = HS_NEVER,
                                        .it_power_lost = HS_NEVER,
                                        .first_coarse_step = HS_NEVER,
+                                       .ups_load_peak = NAN,
                                        .it_lowest_W = INFINITY,
                                        .drift_window = drift_window(model),
                                        .room = hs_limit_tracker_at(air_C),
@@ -261,6 +263,21 @@ static void observe_power(hs_monitor *monitor) {
     }
 }
 
+/* One that has failed is bypassed, and carries nothing. */
+static void observe_ups(hs_monitor *monitor, size_t source) {
+    const hs_engine *engine = monitor->engine;
+    const double rating_W = engine->model->sources[source].spec->ups_rating_W;
+    if (isnan(rating_W) || !engine->model->sources[source].used ||
+        engine->state.sources[source].ups_tripped) {
+        return;
+    }
+    const double load = hs_power_load_W(engine, source, true) / rating_W;
+    if (!(load <= monitor->site->ups_load_peak)) {
+        monitor->site->ups_load_peak = load;
+        monitor->site->fullest_ups = source;
+    }
+}
+
 static void observe_entry(hs_monitor *monitor, const hs_log_entry *entry) {
     const hs_engine *engine = monitor->engine;
     hs_site_monitor *site = monitor->site;
@@ -304,7 +321,15 @@ void hs_monitor_step(hs_monitor *monitor) {
             hs_earlier(monitor->site->first_coarse_step, engine->step.site->began);
     }
     monitor->site->coldest_air_C = hs_min(monitor->site->coldest_air_C, engine->step.site->air.dry_bulb_C);
+    for (const hs_job *job = engine->state.jobs; job < engine->state.jobs + engine->model->job_count; job++) {
+        monitor->site->job_was_held = monitor->site->job_was_held ||
+                                      (job->held_by_policy && (job->overdue || job->phase != HS_JOB_QUEUED));
+    }
     observe_power(monitor);
+    for (size_t i = 0; engine->step.site->began < engine->model->duration && i < engine->model->source_count;
+         i++) {
+        observe_ups(monitor, i);
+    }
     hs_episodes_step(monitor);
     hs_each_circuit(engine, observe_circuit, monitor);
     hs_regulation_step_controllers(monitor);

@@ -131,11 +131,14 @@ typedef struct {
     hs_time it_power_lost;
     hs_time latest_upset; /* a scheduled event, or a job's start or end */
     bool load_was_capped; /* or drained, by a policy */
+    bool job_was_held;    /* from starting, by one */
     size_t coarse_steps;
     hs_time first_coarse_step;
     double used_J[HS_END_USES];
     double coldest_air_C;
     double facility_peak_W;
+    double ups_load_peak; /* as a share of the rating; NaN if no UPS has one */
+    size_t fullest_ups;   /* its source */
     double it_lowest_W;
     double it_highest_W;
     hs_lookback it_ramp;
@@ -171,6 +174,11 @@ typedef struct {
     hs_step_log log; /* of the latest step: the engine's entries, and its own */
     hs_block block;
 } hs_monitor;
+
+static inline bool hs_load_was_shed(const hs_site_monitor *seen) {
+    return seen->load_was_capped || seen->job_was_held ||
+           hs_earlier(seen->first_throttle, seen->first_shutdown) != HS_NEVER;
+}
 
 static inline hs_stretch hs_latest_stretch(const hs_engine *engine, double before, double after) {
     return (hs_stretch){engine->step.site->began, hs_now(engine), before, after};

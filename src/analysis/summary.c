@@ -223,6 +223,8 @@ static void sum_up_site(const hs_monitor *monitor, hs_summary *summary) {
     summary->first_throttle_s = hs_seconds_or_nan(seen->first_throttle);
     summary->first_shutdown_s = hs_seconds_or_nan(seen->first_shutdown);
     summary->first_power_loss_s = hs_seconds_or_nan(seen->it_power_lost);
+    summary->load_shed = hs_load_was_shed(seen);
+    summary->ups_load_peak = seen->ups_load_peak;
     summary->room_peak_C = room ? seen->room.peak : NAN;
     summary->room_first_over_limit_s = hs_seconds_or_nan(seen->room.first_over);
     summary->room_rise_rate_K_s = room ? seen->room_rise.rise / model->require->rise_window_s : NAN;
@@ -243,6 +245,14 @@ static void sum_up_site(const hs_monitor *monitor, hs_summary *summary) {
     }
 }
 
+static void warn_of_full_ups(const hs_monitor *monitor, hs_summary *summary) {
+    if (summary->ups_load_peak > 1) {
+        hs_notes_add(&summary->warnings, "%s: the UPS carried %.1f %% of its `ups_rating`",
+                     hs_group_path(monitor->engine->model->sources[monitor->site->fullest_ups].group).text,
+                     100 * summary->ups_load_peak);
+    }
+}
+
 static void warn_of_coarse_steps(const hs_site_monitor *seen, hs_summary *summary) {
     if (seen->coarse_steps > 0) {
         hs_notes_add(
@@ -259,6 +269,7 @@ hs_status hs_summarise_figures(const hs_monitor *monitor, hs_summary *summary, h
     const hs_model *model = engine->model;
     hs_arena *arena = &summary->arena;
     sum_up_site(monitor, summary);
+    warn_of_full_ups(monitor, summary);
     summary->pods = HS_NEW(arena, hs_pod_summary, model->pod_kind_count);
     summary->loops = HS_NEW(arena, hs_loop_summary, model->loop_count);
     summary->jobs = HS_NEW(arena, hs_job_summary, model->job_count);

@@ -174,6 +174,8 @@ typedef struct {
     double gpus_throttled;
     double gpus_shut_down;
     double first_power_loss_s; /* when the UPS first ran out */
+    bool load_shed;            /* by the GPUs or a policy, within the run or past its end */
+    double ups_load_peak;      /* as a share of the rating; NaN if no UPS has one */
 
     double room_peak_C; /* these three are NaN for a room of fixed temperature */
     double room_first_over_limit_s;

@@ -101,6 +101,7 @@ static hs_status judge_the_end(const hs_monitor *monitor, hs_run *ahead, hs_summ
     hs_engine_use_threads(&ahead->engine, monitor->engine->threads);
     HS_TRY(hs_look_ahead(monitor, ahead, &outlook, reasons, error));
     summary->breach_ahead_s = hs_seconds_or_nan(outlook.breach_at);
+    summary->load_shed = summary->load_shed || hs_load_was_shed(ahead->monitor.site);
     if (!outlook.known) {
         hs_notes_add(reasons, "What would follow the end is known only up to %s.",
                      hs_show_moment(model, outlook.until).text);

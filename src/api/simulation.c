@@ -194,6 +194,10 @@ bool hs_simulation_is_done(const hs_simulation *simulation) {
     return hs_now(&simulation->run->engine) >= simulation->plan->model->duration;
 }
 
+const hs_engine *hs_simulation_engine(const hs_simulation *simulation) {
+    return &simulation->run->engine;
+}
+
 const hs_model *hs_simulation_model(const hs_simulation *simulation) {
     return simulation->plan->model;
 }

@@ -10,6 +10,7 @@
 #include "base/run_control.h"
 
 const hs_model *hs_simulation_model(const hs_simulation *simulation);
+const hs_engine *hs_simulation_engine(const hs_simulation *simulation);
 
 /* The scenario as it was given, with any injected events. */
 const hs_scenario *hs_simulation_scenario(const hs_simulation *simulation);

@@ -9,7 +9,7 @@
 typedef struct {
     bool tripped;  /* these three are the caller's to set */
     bool jammed;   /* it will not restart */
-    bool stranded; /* without power, while a chiller on another board has some */
+    bool stranded; /* without power, while a chiller on another board or feed has some */
     bool called;   /* by staging */
     bool too_warm; /* its water has kept it from starting */
     bool running;

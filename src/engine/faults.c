@@ -49,7 +49,14 @@ static double loss_factor(const hs_event_spec *event) {
     return isnan(event->loss_factor) ? INFINITY : event->loss_factor;
 }
 
-static void change_unit(const action *act, hs_unit_state *unit) {
+/* A tank's valve is reckoned in shares of the loop's flow, of which it has its own part. */
+static double full_opening(const hs_model *model, size_t unit) {
+    const hs_equipment *row = &model->units[unit];
+    return row->kind == HS_AT_TANK && !row->absent ? model->tanks[row->index].flow_share : 1;
+}
+
+static void change_unit(const action *act, size_t index) {
+    hs_unit_state *unit = &act->engine->state.units[index];
     const hs_event_spec *event = act->event->spec;
     const hs_time now = hs_now(act->engine);
     const int change = act->change;
@@ -80,7 +87,9 @@ static void change_unit(const action *act, hs_unit_state *unit) {
                                     now + (change > 0 ? hs_time_from(event->over_s) : 0), 0};
         break;
     case HS_DO_STICK:
-        unit->opening = change > 0 && !isnan(event->opening) ? event->opening : unit->opening;
+        unit->opening = change > 0 && !isnan(event->opening)
+                            ? event->opening * full_opening(act->engine->model, index)
+                            : unit->opening;
         break;
     default:
         break;
@@ -112,7 +121,7 @@ static void change_leak(const action *act, const hs_equipment *row) {
         }
     }
     if (named) {
-        change_unit(act, &act->engine->state.units[circuit->unit]);
+        change_unit(act, circuit->unit);
     }
     if (!hs_has_fault(act->engine, circuit->unit, HS_DO_LEAK)) {
         act->engine->state.circuits[row->index].leaked_m3 = 0;
@@ -178,7 +187,7 @@ void hs_faults_change(hs_engine *engine, const hs_event *event, int change) {
         if (row->kind == HS_AT_POD && of_leaks) {
             change_leak(&act, row);
         } else if (act.verb != HS_DO_LEAK && reaches(&act, row->kind) && changes(&act, row->kind, row->at)) {
-            change_unit(&act, &engine->state.units[i]);
+            change_unit(&act, i);
             if (row->kind == HS_AT_CHILLER) {
                 tell_chiller(&act, i);
             }

@@ -150,13 +150,13 @@ static bool is_main(const hs_model *model, size_t tank) {
 static double over_tanks(const probe *at, size_t loop, double (*read)(const probe *at, size_t tank)) {
     const hs_model *model = at->engine->model;
     const hs_loop *design = &model->loops[loop];
-    bool any_open = false;
+    double open = 0;
     for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
-        any_open = any_open || (is_main(model, i) && at->engine->step.tanks[i].weight > 0);
+        open += is_main(model, i) ? at->engine->step.tanks[i].weight : 0;
     }
     double mean = design->tank_count > 0 ? 0 : NAN;
     for (size_t i = design->first_tank; i < design->first_tank + design->tank_count; i++) {
-        const double weight = any_open ? at->engine->step.tanks[i].weight : model->tanks[i].flow_share;
+        const double weight = hs_ratio(at->engine->step.tanks[i].weight, open, model->tanks[i].flow_share);
         mean += is_main(model, i) ? weight * read(at, i) : 0;
     }
     return mean;

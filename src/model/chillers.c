@@ -2,6 +2,7 @@
 #include "base/numeric.h"
 #include "base/random.h"
 #include "model/compile.h"
+#include "model/wiring.h"
 #include "physics/chiller.h"
 
 static hs_status check_curves(const hs_compiler *compiler, const hs_group *group) {
@@ -87,15 +88,19 @@ static double restart_s(const hs_model *model, const hs_loop *loop) {
     double slowest_s = NAN;
     double capacity_W = 0;
     double queue_s = 0;
-    for (size_t i = 0; i < loop->chiller_count && capacity_W < loop->spec->design_load_W; i++) {
-        const hs_chiller_spec *spec = model->chillers[loop->first_chiller + i];
-        const double outage_s = model->electrical.generator_start_s +
-                                (double)(spec->wiring.load_step - 1) * model->electrical.spec->load_step_s;
-        const bool rapid = !isnan(spec->rapid_restart_s) && outage_s <= spec->rapid_within_s;
-        queue_s += i > 0 ? spec->stagger_s : 0;
-        slowest_s = fmax(slowest_s, outage_s + (rapid ? spec->rapid_restart_s : spec->restart_s) + queue_s +
-                                        spec->ramp_s);
-        capacity_W += spec->capacity_W;
+    HS_EACH_CHILD (group, loop->group, "chiller") {
+        const hs_chiller_spec *spec = group->values;
+        for (size_t i = 0; i < spec->count && capacity_W < loop->spec->design_load_W; i++) {
+            const hs_wiring wiring = hs_wiring_of(model, group, i);
+            const hs_power_spec *generator = model->sources[model->sources[wiring.source].root].spec;
+            const double outage_s =
+                model->electrical.generator_start_s + (double)wiring.later_steps * generator->load_step_s;
+            const bool rapid = !isnan(spec->rapid_restart_s) && outage_s <= spec->rapid_within_s;
+            queue_s += capacity_W > 0 ? spec->stagger_s : 0;
+            slowest_s = fmax(slowest_s, outage_s + (rapid ? spec->rapid_restart_s : spec->restart_s) +
+                                            queue_s + spec->ramp_s);
+            capacity_W += spec->capacity_W;
+        }
     }
     return slowest_s;
 }

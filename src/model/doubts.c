@@ -65,13 +65,30 @@ static void survey_sources(hs_model *model) {
     }
 }
 
+static bool is_aimed_at(const hs_target *target, const hs_equipment *row) {
+    return hs_target_is_of(target, row->owner) && hs_target_names(target, row->at);
+}
+
+static bool stays_out(const hs_model *model, const hs_equipment *row) {
+    bool out = false;
+    for (const hs_event *outage = model->outages; outage < model->outages + model->outage_count; outage++) {
+        out = out || (outage->target.kind == row->kind && is_aimed_at(&outage->target, row));
+    }
+    for (const hs_event *event = model->events; out && event < model->events + model->event_count; event++) {
+        out = event->spec->verb != HS_DO_RESTORE ||
+              !hs_kind_is_restored_with(row->kind, event->target.kind) || !is_aimed_at(&event->target, row);
+    }
+    return out;
+}
+
 static void survey_event(hs_model *model, const hs_event *event) {
     const hs_target *target = &event->target;
     const char *why = NULL;
     for (const hs_equipment *row = model->units; row < model->units + model->unit_count; row++) {
-        if (row->kind == target->kind && hs_target_is_of(target, row->owner) &&
-            hs_target_names(target, row->at)) {
-            why = hs_equipment_idleness(model, row, event->spec->verb);
+        if (row->kind == target->kind && is_aimed_at(target, row)) {
+            why = event->spec->verb == HS_DO_TRIP && stays_out(model, row)
+                      ? "it is `out_of_service` already"
+                      : hs_equipment_idleness(model, row, event->spec->verb);
             if (why == NULL) {
                 return;
             }

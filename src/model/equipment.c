@@ -81,6 +81,17 @@ const char *hs_loop_outdoor_equipment(const hs_model *model, const hs_loop *loop
     return NULL;
 }
 
+static bool feeds_a_chiller(const hs_model *model, size_t source) {
+    bool found = false;
+    for (const hs_equipment *row = model->units; row < model->units + plant_unit_count(model); row++) {
+        const hs_wiring *wiring = &row->wiring;
+        found = found || (row->kind == HS_AT_CHILLER &&
+                          (model->sources[wiring->source].root == source ||
+                           (wiring->backup != HS_NONE && model->sources[wiring->backup].root == source)));
+    }
+    return found;
+}
+
 const char *hs_equipment_idleness(const hs_model *model, const hs_equipment *row, hs_verb verb) {
     if (verb == HS_DO_FAIL_TRANSFER && (row->wiring.backup == HS_NONE || row->wiring.transfer == 0)) {
         return "it has no transfer switch, which takes a `backup` and a `transfer` time";
@@ -88,16 +99,19 @@ const char *hs_equipment_idleness(const hs_model *model, const hs_equipment *row
     if (row->kind == HS_AT_TANK && row->absent) {
         return "the tank has no volume";
     }
-    if (verb == HS_DO_STICK && row->kind == HS_AT_TANK &&
+    if ((verb == HS_DO_STICK || verb == HS_DO_FAIL_TRANSFER) && row->kind == HS_AT_TANK &&
         model->tanks[row->index].spec->placement != HS_TANK_PARALLEL) {
-        return "only a parallel tank has a valve to stick; `trip` isolates any tank";
+        return verb == HS_DO_STICK ? "only a parallel tank has a valve to stick; `trip` isolates any tank"
+                                   : "only a parallel tank has a valve to power";
     }
-    if (row->kind != HS_AT_BOARD && hs_kind_is_within(row->kind, HS_AT_BOARD) && row->absent) {
+    if ((row->kind != HS_AT_BOARD || row->owner > 0) && hs_kind_is_within(row->kind, HS_AT_BOARD) &&
+        row->absent) {
         return model->sources[row->owner].used ? "the board has none of its own"
                                                : "nothing is on that source";
     }
-    return verb == HS_DO_SAG && model->chiller_count == 0 ? "a sag stops only chillers, and there are none"
-                                                          : NULL;
+    return verb == HS_DO_SAG && !feeds_a_chiller(model, row->owner)
+               ? "a sag stops only chillers, and there are none on it"
+               : NULL;
 }
 
 /* A pod with in-rack CDUs is several circuits, of which the first speaks for what they share. */

@@ -18,6 +18,23 @@ void hs_equipment_label(const hs_model *model, size_t unit, bool indexed, hs_tex
  * none. */
 const char *hs_loop_outdoor_equipment(const hs_model *model, const hs_loop *loop);
 
+static inline bool hs_stage_is_coils(const hs_stage *stage) {
+    return stage->kind == HS_AT_CHILLER && stage->role == HS_REJECTS_HEAT;
+}
+
+/* How many stages, from this one on, stand side by side; 0 if it stands beside an earlier one. Only the coils
+   of a loop's groups of chillers do, and the chillers' own stage always follows those. */
+static inline size_t hs_stages_abreast(const hs_model *model, const hs_stage *stage) {
+    if (!hs_stage_is_coils(stage)) {
+        return 1;
+    }
+    size_t count = 1;
+    while (hs_stage_is_coils(stage + count)) {
+        count++;
+    }
+    return stage > model->stages && hs_stage_is_coils(stage - 1) ? 0 : count;
+}
+
 /* Why the verb does nothing to the unit; NULL if it may do something. */
 const char *hs_equipment_idleness(const hs_model *model, const hs_equipment *row, hs_verb verb);
 

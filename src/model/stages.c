@@ -89,7 +89,8 @@ static hs_status add_tanks(const hs_compiler *compiler, size_t index, hs_tank_pl
     return HS_OK;
 }
 
-/* A group's free-cooling coils are dry coolers whose units are its chillers. */
+/* A group's free-cooling coils are dry coolers whose units are its chillers. Those of all the groups stand
+ * abreast. */
 static hs_status add_chillers(const hs_compiler *compiler, size_t index) {
     hs_loop *loop = &compiler->model->loops[index];
     const hs_stage chillers = stage_of(compiler->model, HS_AT_CHILLER, index);

@@ -49,7 +49,7 @@ const char *hs_basis_name(hs_basis basis) {
 
 static void write_number(hs_quantity kind, double value, bool exact, hs_unit_system system, hs_text *text) {
     const bool bare = kind == HS_PLAIN || kind == HS_FRACTION;
-    if (bare && !exact) {
+    if (bare && !exact && !isnan(value)) {
         hs_text_add(text, "%.4g", value);
     } else {
         hs_text_add(text, bare ? "%s" : "\"%s\"",

@@ -104,6 +104,27 @@ def test_all_chillers_can_be_started_after_an_outage_and_the_spare_is_shed(heats
     assert len(result.times("chiller_stop")) == 1 and result("chillers_running", 3600) == 1
 
 
+def test_they_are_all_started_although_the_one_in_use_trips_with_the_outage(heatsoak):
+    settings = PAIR | {"chiller.restart": "50 s", "staging.after_outage": "all", "staging.up_delay": "10 min"}
+    result = run(heatsoak, settings, outage(), event(60, "trip", "loops.a.chiller[0]"))
+    assert result.times("chiller_start") == [90 + 200]
+
+
+def test_a_chiller_on_the_utility_gives_way_to_one_on_the_generator(heatsoak):
+    text = with_chillers('{ capacity = "1.5 MW"; feed = "utility"; }, { capacity = "1.5 MW"; restart = "10 s"; }')
+    assert run(heatsoak, LONG, outage(), text=text).times("chiller_start", "chiller[1]") == approx([90 + 60], abs=0.02)
+
+
+def test_the_hand_formula_goes_by_the_boards_own_steps_of_load(heatsoak):
+    text = BARE + 'power = { boards = { A = { load_step_time = "120 s"; }; }; };'
+    loop = steady(heatsoak, TANK | {"chiller.board": "A", "chiller.load_step": 3}, text=text).loop
+    assert loop["hand_time_s"] == 30 + 2 * 120 + 240
+
+
+def test_a_limit_that_is_not_set_reads_as_none(heatsoak):
+    assert "max_flow none (1.5)" in " ".join(heatsoak("check", *arguments(heatsoak, CHILLER, outage())).stdout.split())
+
+
 def test_flow_beyond_a_chillers_maximum_goes_by_uncooled_and_calls_another(heatsoak):
     """One machine could carry the load, but passes only 0.8 of the flow."""
     pair = CHILLER | LONG | {"chiller.count": 2, "chiller.capacity": "0.8 MW", "chiller.max_flow": 1,
@@ -175,9 +196,22 @@ def test_the_compressors_take_what_the_coils_leave(heatsoak, settings, share):
 
 
 def test_a_packaged_machine_trips_and_restarts_as_one(heatsoak):
+    """While it is isolated, the other's coil has all the water. While it restarts, half goes by uncooled."""
     result = run(heatsoak, PACKAGED, event(60, "trip", "loops.a.chiller[0]", 300))
-    assert [result("free_cooling", t) for t in (100, 590, 620)] == approx([0.5e6, 0.5e6, 1e6], rel=1e-3)
+    one = steady(heatsoak, PACKAGED | {"chiller.count": 1, "chiller.free_cooling.design_load": "0.5 MW"})
+    assert one("free_cooling", 5) > 0.55e6
+    assert [result("free_cooling", t) for t in (100, 590, 620)] == approx([one("free_cooling", 5), 0.5e6, 1e6], rel=1e-3)
     assert result.times("fan_stop") == [60] and result.times("fan_start") == [360 + 240]
+
+
+@pytest.mark.parametrize("air_C, out", [(0, "()"), (17, "()"), (17, "loops.a.chiller[1]")])
+def test_machines_written_one_by_one_have_their_coils_side_by_side(heatsoak, air_C, out):
+    machine = '{{ count = {}; capacity = "0.4 MW"; free_cooling = {{ approach = "12 K"; }}; }}'
+    settings = {"site.dry_bulb": f"{air_C} C", "site.wet_bulb": "-1 C", "out_of_service": out}
+    whole, apart = (steady(heatsoak, settings, text=with_chillers(", ".join(map(machine.format, counts))))
+                    for counts in ([4], [1, 2, 1]))
+    for signal in "free_cooling", "fan_power":
+        assert apart(signal, 5) == approx(whole(signal, 5), rel=1e-6) and whole(signal, 5) > 0
 
 
 def test_an_outage_in_winter_is_ridden_until_the_machines_restart(heatsoak):

@@ -41,10 +41,11 @@ def test_unequal_tanks_share_the_flow_by_volume(heatsoak):
         [0.75 * FLOW_M3_S, 0.25 * FLOW_M3_S], rel=0.005)
 
 
-@pytest.mark.parametrize("opening", [0, 0.1])
+@pytest.mark.parametrize("opening", [0, 0.4])
 def test_what_a_stuck_valve_does_not_pass_goes_to_the_others(heatsoak, opening):
     result = run(heatsoak, FOUR, event(0, "stick", "loops.a.tank[0]", opening=opening), LOST)
-    assert result.each("tank_flow", 100) == approx(FLOW_M3_S * np.array([opening] + 3 * [(1 - opening) / 3]), rel=0.005)
+    share = opening / 4
+    assert result.each("tank_flow", 100) == approx(FLOW_M3_S * np.array([share] + 3 * [(1 - share) / 3]), rel=0.005)
 
 
 def test_a_cold_tank_behind_a_shut_valve_is_no_help_in_blending(heatsoak):
@@ -105,6 +106,13 @@ def test_a_tripped_chiller_takes_its_tank_with_it(heatsoak):
     result = run(heatsoak, EACH_CHILLER, event(0, "trip", "loops.a.chiller[0]"))
     assert result.each("tank_flow", 60) == approx([0, FLOW_M3_S, 0], rel=0.005)
     assert result.each("tank_flow", 300) == approx([0, FLOW_M3_S / 2, FLOW_M3_S / 2], rel=0.005)
+
+
+def test_a_chillers_water_goes_round_its_isolated_tank(heatsoak):
+    result = run(heatsoak, EACH_CHILLER | {"out_of_service": "loops.a.tank[0]"}, SAG)
+    assert result.each("tank_flow", 100) == approx([0, FLOW_M3_S / 2, 0], rel=0.005)
+    assert result("tank_outlet_temperature", 100) == approx(18, abs=0.01)
+    assert result("tank_charge", 100) == approx(1 - 100 / 2 / turnover_s(30), abs=0.002)
 
 
 def test_the_tank_of_a_larger_chiller_takes_more_of_the_flow(heatsoak):

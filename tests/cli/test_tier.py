@@ -33,7 +33,8 @@ def test_a_design_with_a_spare_of_everything_holds_until_two_are_gone(heatsoak):
     result = review(heatsoak, *MATRIX)
     assert [result["tier"][claim]["holds"] for claim in CLAIMS] == [True, True, False]
     # Two boards of four parts, two pumps, two chillers and three tanks, whose valves can also stick.
-    assert [result["tier"][claim]["cases"] for claim in CLAIMS[:2]] == [1 + 15, 1 + 15 + 3]
+    # Each failure comes with the outage, and alone.
+    assert [result["tier"][claim]["cases"] for claim in CLAIMS[:2]] == [1 + 15, 1 + 2 * (15 + 3)]
     assert ("loops.a.tank[0]", "loops.a.tank[1]", 3 * 2) in against(result, "combinations")
     assert ("power.boards.A", "loops.a.chiller[1]", 1) in against(result, "combinations")
     assert ("power.boards.A", "loops.a.chiller[0]", 1) not in against(result, "combinations")
@@ -51,7 +52,8 @@ def test_the_cases_that_stand_against_it_are_named(heatsoak):
     assert against(result, CLAIMS[0]) == [("power.boards.A", "none", 1), ("power.boards.A.generator", "none", 1),
                                           ("loops.a.tank[0]", "none", 2)]
     assert [failure for _, failure, _ in against(result, CLAIMS[1])] == [
-        "power.boards.A", "power.boards.A.generator", "loops.a.tank[0]", "loops.a.tank[0] (stick)"]
+        "power.boards.A", "power.boards.A.generator", "loops.a.tank[0]", "loops.a.tank[0] (stick)",
+        "power.boards.A alone"]
     assert [result["tier"][claim]["holds"] for claim in CLAIMS[:2]] == [False, False]
     alone = heatsoak.json("sweep", "a.cfg", *words, "--case", result["tier"][CLAIMS[0]]["against"][2]["case"], status=1)
     assert alone["loops"]["a"]["first_over_limit_s"] == approx(60 + 200, abs=6)
@@ -83,6 +85,82 @@ def test_a_pass_that_shuts_gpus_down_is_no_tolerance(heatsoak):
                     "--set", "pods.a.cdu.pump.changeover=1 min", "--set", "duration=1 h", text=text)
     assert result["counts"]["pass"] == 3 and result["tier"][CLAIMS[1]]["holds"] is False
     assert "never loses the utility" in " ".join(result["warnings"])
+
+
+SHEDDING = POD[:POD.index("events")] + 'require = { no_shutdown = true; };'
+RULE = 'policies = {{ p = {{ rule = {{ signal = "pod_flow_share"; below = 2; action = "{}"; }}; }}; }};'
+LATE_JOB = 'jobs = { j = { on = "pods.a"; start = "10 s"; }; };'
+
+
+@pytest.mark.parametrize("more, words, reason", [
+    (RULE.format("alarm"), (), None), (RULE.format("cap-power"), (), "Load was shed"),
+    (RULE.format("hold-new-jobs") + LATE_JOB, (), "Load was shed"),
+    ("", ("--set", "pods.a.gpu.throttle=40 C"), "GPUs throttled")])
+def test_a_pass_that_sheds_load_stands_against_the_claim(heatsoak, more, words, reason):
+    result = review(heatsoak, "--maintenance", 1, "--failures-of", "pods.a[0].cdu[0].pump", *words, text=SHEDDING + more)
+    claim = result["tier"][CLAIMS[0]]
+    assert result["counts"]["pass"] == 3 and claim["holds"] == (reason is None)
+    assert all(case["reason"].startswith(reason) for case in claim["against"])
+
+
+def test_a_failure_that_the_outage_hides_is_found_alone(heatsoak):
+    """The outage starts the standby. Without one it is called after 10 min, and the tanks last for just that."""
+    words = ("--maintenance", 0, "--failures", 1, "--failures-of", "loops.a.chiller",
+             "--set", "loops.a.staging.after_outage=all", "--set", "loops.a.staging.up_delay=11 min")
+    assert against(review(heatsoak, *words), CLAIMS[1]) == [("none", "loops.a.chiller[0] alone", 1)]
+    assert "Each also comes alone" in heatsoak("sweep", "a.cfg", *words).stdout
+
+
+def with_events(events):
+    return HALL.replace('{ at = "60 s"; do = "trip"; target = "utility"; }', events)
+
+
+@pytest.mark.parametrize("restore", ['at = "2 min"; target = "loops.a.chiller";',
+                                     'at = "10 s"; every = "70 s"; target = "loops.a";'])
+def test_a_restore_does_not_end_the_reviews_own_faults(heatsoak, restore):
+    result = review(heatsoak, *MATRIX, "--failures-of", "loops.a.chiller", "--set", "loops.a.chiller.count=1",
+                    "--failure-at", 60, text=with_events(f'{{ do = "restore"; {restore} }}'))
+    assert against(result, CLAIMS[0]) == [("loops.a.chiller[0]", "none", 1)]
+    assert against(result, CLAIMS[1])[0] == ("none", "loops.a.chiller[0]", 1)
+
+
+LOSS = '{{ at = "60 s"; do = "trip"; target = "{}"; {} }}'
+
+
+@pytest.mark.parametrize("events, rating, board", [
+    (LOSS.format("utility", 'for = "11 min";'), (), None), (LOSS.format("utility", 'for = "9 min";'), (), "A"),
+    (LOSS.format("utility", 'for = "11 min";'), ("--set", "power.boards.B.ups_rating=0.6 MW"), "B"),
+    (LOSS.format("power.boards.A.utility", ""), (), "B"), (LOSS.format("utility", "").replace("60 s", "2 h"), (), "A"),
+    (LOSS.format("utility", "") + ', { at = "5 min"; do = "restore"; target = "power.boards.B.utility"; }', (), "B")])
+def test_every_board_must_lose_its_utility_for_longer_than_its_ups_lasts(heatsoak, events, rating, board):
+    """A UPS lasts for 10 min, or 12 min with 0.5 MW on a rating of 0.6 MW."""
+    result = review(heatsoak, "--maintenance", 1, "--failures-of", "loops.a.tank", *rating, text=with_events(events))
+    named = [warning.split()[2] for warning in result["warnings"] if "never loses the utility" in warning]
+    assert named == ([f"power.boards.{board}"] if board else [])
+
+
+@pytest.mark.parametrize("rating_MW", [0.9, 1.1])
+def test_a_ups_over_its_rating_stands_against_the_claim(heatsoak, rating_MW):
+    """With one board out, the other's has the whole megawatt."""
+    result = review(heatsoak, "--maintenance", 1, "--failures-of", "power", "--set", f"power.ups_rating={rating_MW} MW",
+                    text=with_events(""))
+    assert result["cases"][1]["ups_load_peak"] == approx(1 / rating_MW) and result["cases"][1]["verdict"] == "pass"
+    assert against(result, CLAIMS[0]) == [(f"power.boards.{board}", "none", 1) for board in "AB" if rating_MW < 1]
+    assert ("power.boards.B: the UPS carried 111.1 %" in " ".join(result["warnings"])) == (rating_MW < 1)
+
+
+@pytest.mark.parametrize("events, why", [
+    ('do = "fail-transfer"; target = "loops.a.tank";', "only a parallel tank"),
+    ('do = "trip"; target = "loops.a.pump[1]";', "`out_of_service` already"),
+    ('do = "trip"; target = "loops.a.pump[1]"; }, { do = "restore"; target = "loops.a";', None),
+    ('do = "sag"; for = 1; target = "power.boards.B.utility";', "none on it"),
+    ('do = "sag"; for = 1; target = "utility";', None)])
+def test_events_without_effect_are_named(heatsoak, events, why):
+    settings = "tank.placement=return", "tank.transfer=4 s", "chiller.board=A"
+    warnings = heatsoak.json("check", heatsoak.write("a.cfg", with_events(f"{{ {events} }}")),
+                             "--set", "out_of_service=loops.a.pump[1]",
+                             *(word for setting in settings for word in ("--set", f"loops.a.{setting}")))["warnings"]
+    assert [why in warning for warning in warnings if "no effect" in warning] == ([True] if why else [])
 
 
 def test_the_list_covers_switches_valves_and_sensors(heatsoak):

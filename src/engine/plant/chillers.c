@@ -207,24 +207,30 @@ void hs_chillers_settle(hs_engine *engine, size_t loop) {
     }
 }
 
-/* Returns whether power has just come back to one that staging had called. */
+static bool share_a_supply(const hs_engine *engine, size_t unit, size_t other) {
+    return hs_power_source_of(engine, unit) == hs_power_source_of(engine, other) &&
+           engine->model->units[unit].wiring.feed == engine->model->units[other].wiring.feed;
+}
+
+/* Returns whether power has just come back to one of them, while one that staging had called is down. */
 static bool read_power(hs_engine *engine, const hs_stage *stage, const hs_chiller_bank *bank) {
     const size_t first = stage->units.first;
     const bool *powered = engine->state.powered + first;
     bool returned = false;
+    bool missed = false;
     for (size_t i = 0; i < bank->count; i++) {
         hs_chiller *chiller = &bank->chillers[i];
         chiller->stranded = false;
         for (size_t j = 0; !powered[i] && !engine->state.units[first + i].transferring && j < bank->count;
              j++) {
             chiller->stranded =
-                chiller->stranded || (powered[j] && hs_power_source_of(engine, first + j) !=
-                                                        hs_power_source_of(engine, first + i));
+                chiller->stranded || (powered[j] && !share_a_supply(engine, first + i, first + j));
         }
-        returned = returned || (chiller->called && chiller->wait_began == HS_NEVER && !chiller->was_tripped &&
+        returned = returned || (chiller->wait_began == HS_NEVER && !chiller->was_tripped &&
                                 hs_power_is_steady(engine, first + i));
+        missed = missed || (chiller->called && !chiller->running);
     }
-    return returned;
+    return returned && missed;
 }
 
 /* A packaged machine's coil works whenever its compressor could. */

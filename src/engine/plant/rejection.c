@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "engine/bank.h"
+#include "model/equipment.h"
 
 hs_time hs_rejection_control(hs_engine *engine, const hs_stage *stage) {
     if (!isnan(stage->restart_s)) {
@@ -23,6 +24,23 @@ typedef union {
     char bytes[HS_MOST_STAGE_SPEC_BYTES];
 } spec_room;
 
+/* Packaged chillers that are not isolated share the water by their capacity. A stage's law is of all its
+   units, so this is the share that they would pass if each had as much as an open one. */
+static double coils_flow_share(const hs_engine *engine, const hs_stage *own) {
+    const hs_model *model = engine->model;
+    double own_W = 0;
+    double open_W = 0;
+    for (const hs_stage *stage = model->stages + model->loops[own->loop].first_stage;
+         stage->role != HS_CHILLS; stage++) {
+        for (size_t i = 0; hs_stage_is_coils(stage) && i < stage->units.count; i++) {
+            const size_t chiller = model->units[stage->units.first + i].index;
+            own_W += stage == own ? model->chillers[chiller]->capacity_W : 0;
+            open_W += engine->state.chillers[chiller].tripped ? 0 : model->chillers[chiller]->capacity_W;
+        }
+    }
+    return hs_ratio(own_W, open_W, 1);
+}
+
 static hs_rejection_duty duty_of(const hs_engine *engine, const hs_stage *stage, double entering_C,
                                  spec_room *spec) {
     const hs_model *model = engine->model;
@@ -32,16 +50,17 @@ static hs_rejection_duty duty_of(const hs_engine *engine, const hs_stage *stage,
     for (hs_input i = stage->first_input; i < stage->first_input + stage->input_count; i++) {
         memcpy(spec->bytes + model->inputs[i].parameter->offset, &engine->step.inputs[i], sizeof(double));
     }
-    return (hs_rejection_duty){.spec = spec->bytes,
-                               .rating = stage->rating,
-                               .running = hs_bank_running_share(engine, stage->units),
-                               .drive = 1,
-                               .entering_C = entering_C,
-                               .capacity_rate_W_K = loop->pipes.capacity_rate_W_K,
-                               .air = engine->step.site->air,
-                               .plant_C = loop->plant_C,
-                               .plant_flow_share =
-                                   plant != HS_NONE ? engine->step.loops[plant].availability : 0};
+    return (hs_rejection_duty){
+        .spec = spec->bytes,
+        .rating = stage->rating,
+        .running = hs_bank_running_share(engine, stage->units),
+        .drive = 1,
+        .entering_C = entering_C,
+        .capacity_rate_W_K =
+            loop->pipes.capacity_rate_W_K * (hs_stage_is_coils(stage) ? coils_flow_share(engine, stage) : 1),
+        .air = engine->step.site->air,
+        .plant_C = loop->plant_C,
+        .plant_flow_share = plant != HS_NONE ? engine->step.loops[plant].availability : 0};
 }
 
 static hs_measurement measure(const hs_engine *engine, const hs_controller *controller) {
@@ -75,18 +94,24 @@ static double help_for_tanks_W(const hs_passage *at, double most_W) {
     return hs_clamp(most_W - at->need_W - below_W, 0, at->charge_W);
 }
 
+/* Stages that stand abreast are solved with the first, and share its heat by what each could take. */
 void hs_rejection_solve(hs_passage *at, const hs_stage *stage) {
     const size_t index = (size_t)(stage - at->engine->model->stages);
     hs_stage_step *step = &at->engine->step.stages[index];
     hs_cooling *cooling = at->cooling;
-    *step = (hs_stage_step){.entering_C = at->water_C, .through_W_K = at->capacity_rate_W_K};
-    if (at->capacity_rate_W_K <= 0) {
+    const size_t abreast = hs_stages_abreast(at->engine->model, stage);
+    double most_W = 0;
+    for (size_t i = 0; i < abreast; i++) {
+        step[i] = (hs_stage_step){.entering_C = at->water_C, .through_W_K = at->capacity_rate_W_K};
+        step[i].most_W = at->capacity_rate_W_K > 0 ? heat_at_W(at->engine, index + i, 1) : 0;
+        most_W += step[i].most_W;
+    }
+    if (abreast == 0 || at->capacity_rate_W_K <= 0) {
         return;
     }
     const hs_sink sink = stage->rejection->sink;
-    step->most_W = heat_at_W(at->engine, index, 1);
-    double needed_W = hs_clamp(step->most_W, 0, at->need_W);
-    double spare_W = sink == HS_TO_TAKER ? 0 : help_for_tanks_W(at, step->most_W);
+    double needed_W = hs_clamp(most_W, 0, at->need_W);
+    double spare_W = sink == HS_TO_TAKER ? 0 : help_for_tanks_W(at, most_W);
     double overcooled_W = 0;
     step->wanted_W = at->capacity_rate_W_K * (at->water_C - at->step->set_point_C) + spare_W;
     const double output = hs_controller_output(at->engine, stage->controller, &hs_fans_law);
@@ -106,6 +131,10 @@ void hs_rejection_solve(hs_passage *at, const hs_stage *stage) {
     cooling->overcooled_W += overcooled_W;
     cooling->rejected_W += step->heat_W;
     cooling->precooled_C = at->water_C;
+    const double used = hs_ratio(step->heat_W, most_W, 0);
+    for (size_t i = 0; abreast > 1 && i < abreast; i++) {
+        step[i].heat_W = used * step[i].most_W;
+    }
 }
 
 void hs_rejection_meter(hs_engine *engine, size_t loop) {

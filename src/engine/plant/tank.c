@@ -240,7 +240,8 @@ bool hs_tank_goes_with_called_chiller(const hs_engine *engine, size_t tank) {
 }
 
 /* Tanks side by side share the flow by their volume, and those of chillers as the chillers do. With none of
- * their chillers called, those that are not tripped are left open. */
+ * their chillers called, those that are not tripped are left open. A chiller's water goes round
+ * its own tank if that is isolated, since it cannot reach another's. */
 static void weigh(hs_engine *engine, const hs_stage *stage) {
     bool any_called = false;
     EACH_TANK (i, engine, stage) {
@@ -255,7 +256,7 @@ static void weigh(hs_engine *engine, const hs_stage *stage) {
         const double size =
             tank.spec->volume_m3 * (chiller != HS_NONE ? engine->model->chillers[chiller]->capacity_W : 1);
         tank.step->weight = open && in_service(&tank) ? size : 0;
-        total += tank.step->weight;
+        total += open && chiller != HS_NONE ? size : tank.step->weight;
     }
     EACH_TANK (i, engine, stage) {
         engine->step.tanks[i].weight = hs_ratio(engine->step.tanks[i].weight, total, 0);

@@ -54,10 +54,13 @@ static json_t *stage_json(const hs_model *model, const hs_stage *stage) {
                                         [HS_TO_PLANT] = "plant",
                                         [HS_TO_TAKER] = "taker"};
     const hs_kind_descriptor *kind = hs_describe(stage->kind);
-    json_t *json =
-        json_pack("{s:s, s:s, s:s, s:s?, s:I}", "kind", kind->key, "label", stage->label, "role",
-                  roles[stage->role], "sink", stage->rejection != NULL ? sinks[stage->rejection->sink] : NULL,
-                  "count", (json_int_t)stage->units.count);
+    size_t count = 0;
+    for (size_t i = 0; i < hs_stages_abreast(model, stage); i++) {
+        count += stage[i].units.count;
+    }
+    json_t *json = json_pack(
+        "{s:s, s:s, s:s, s:s?, s:I}", "kind", kind->key, "label", stage->label, "role", roles[stage->role],
+        "sink", stage->rejection != NULL ? sinks[stage->rejection->sink] : NULL, "count", (json_int_t)count);
     if (stage->role == HS_STORES) {
         add_tanks(json, model, stage);
     }
@@ -67,7 +70,8 @@ static json_t *stage_json(const hs_model *model, const hs_stage *stage) {
 static void add_stages(json_t *json, const hs_model *model, size_t index) {
     const hs_loop *loop = &model->loops[index];
     json_t *stages = json_array();
-    for (size_t i = loop->first_stage; i < loop->first_stage + loop->stage_count; i++) {
+    for (size_t i = loop->first_stage; i < loop->first_stage + loop->stage_count;
+         i += hs_stages_abreast(model, &model->stages[i])) {
         (void)json_array_append_new(stages, stage_json(model, &model->stages[i]));
     }
     double capacity_W = 0;

@@ -40,6 +40,8 @@ static const hs_summary_field run_fields[] = {
     OF_TYPE(WHOLE, gpus_throttled, "GPUs that throttled at any time, those later shut down included"),
     OF_TYPE(WHOLE, gpus_shut_down, "GPUs that shut down at any time"),
     SECONDS(first_power_loss_s, "When the UPS first ran out"),
+    OF_TYPE(FLAG, load_shed, "Whether GPUs throttled or shut down, or a policy cut the load or held back a job; with requirements, also past the end"),
+    OF_TYPE(REAL, ups_load_peak, "Highest load on a UPS, as a share of its `ups_rating`"),
     CELSIUS(room_peak_C, "Warmest room air, if the room is simulated"),
     SECONDS(room_first_over_limit_s, "When the room first passed its limit"),
     WARMING(room_rise_rate_K_s, "Fastest rise of the room's temperature"),

@@ -78,8 +78,10 @@ static void add_counts(hs_sheet *sheet, json_t *facts) {
                  "[, {counts.fail?} fail][, {counts.inconclusive?} inconclusive]"
                  "[, {counts.none?} without requirements][, {counts.invalid?} invalid]"
                  "[, {counts.unfinished?} unfinished]]");
+    hs_json_set(facts, "reviewed", json_boolean(json_is_object(hs_fact(facts, "tier"))));
     hs_sheet_say(sheet, sheet->medium.for_page ? NULL : HS_SENTENCE, 0, facts,
-                 "The failures come at {failure_at_s}, on top of the scenario's events.");
+                 "The failures come at {failure_at_s}, on top of the scenario's events."
+                 "[ Each also comes alone, without them.{reviewed:if}]");
     hs_describe_requirements(sheet, facts);
 }
 

@@ -156,7 +156,7 @@ static hs_status run_case(const hs_sweep_plan *plan, const hs_scenario *scenario
     HS_SCOPED(hs_summary_free) hs_summary summary = {0};
     HS_TRY(hs_simulate(simulation, &stepping, control, &summary, error));
     if (plan->failures.is_review && row->number == 0) { /* so that the file and its report have them */
-        hs_tier_warn(self.model, &summary.warnings);
+        hs_tier_warn(hs_simulation_engine(simulation), &summary.warnings);
     }
     *json = hs_summary_json(&summary);
     return HS_OK;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "study/edit.h"
 #include "study/scoped.h"
 
 typedef struct {
@@ -142,10 +143,20 @@ static hs_status extend(const lister *self, hs_contingency base, hs_onset onset,
     return HS_OK;
 }
 
+static hs_status add_each_alone(const lister *self) {
+    for (size_t i = 0, count = self->failures->count; i < count; i++) {
+        hs_contingency one = self->failures->combinations[i];
+        one.alone = one.count[HS_BEFORE_START] == 0 && one.count[HS_DURING_RUN] == 1;
+        HS_TRY(one.alone ? add(self, one) : HS_OK);
+    }
+    return HS_OK;
+}
+
 hs_status hs_failures_list(const hs_scenario *scenario, const hs_model *model, const hs_group *sweep,
                            hs_arena *arena, hs_failures *failures, hs_error *error) {
     const hs_sweep_spec *spec = sweep->values;
-    *failures = (hs_failures){.is_review = hs_group_has(sweep, "maintenance"), .at_s = spec->failure_at_s};
+    *failures = (hs_failures){
+        .is_review = hs_group_has(sweep, "maintenance"), .model = model, .at_s = spec->failure_at_s};
     if (spec->failure_at_s >= model->scenario->duration_s) {
         return HS_REFUSE_AT(error, sweep, "failure_at", "the run ends before this");
     }
@@ -164,7 +175,7 @@ hs_status hs_failures_list(const hs_scenario *scenario, const hs_model *model, c
     for (size_t i = 0, maintained = failures->count; i < maintained; i++) {
         HS_TRY(extend(&self, failures->combinations[i], HS_DURING_RUN, spec->failures));
     }
-    return HS_OK;
+    return failures->is_review && model->event_count > 0 ? add_each_alone(&self) : HS_OK;
 }
 
 void hs_failures_name(const hs_failures *failures, size_t combination, hs_onset onset, hs_text *text) {
@@ -174,6 +185,7 @@ void hs_failures_name(const hs_failures *failures, size_t combination, hs_onset 
         hs_text_add(text, "%s", i > 0 ? " + " : "");
         hs_failure_mode_name(&failures->modes.items[named->modes[onset][i]], text);
     }
+    hs_text_add(text, "%s", named->alone && onset == HS_DURING_RUN ? " alone" : "");
 }
 
 double hs_failures_time_s(const hs_failures *failures, const hs_scenario *scenario) {
@@ -187,15 +199,60 @@ double hs_failures_time_s(const hs_failures *failures, const hs_scenario *scenar
     return isnan(failures->at_s) ? otherwise_s : failures->at_s;
 }
 
+double hs_event_due_s(const hs_event_spec *event, double from_s) {
+    const hs_time late = hs_time_from(from_s) - hs_time_from(event->at_s);
+    if (late <= 0 || isnan(event->every_s)) {
+        return late <= 0 ? event->at_s : INFINITY;
+    }
+    const hs_time every = hs_time_from(event->every_s);
+    return hs_seconds(hs_time_from(event->at_s) + (late + every - 1) / every * every);
+}
+
+/* A target that the scenario as written lacks is taken to reach it. */
+static bool reaches(const hs_model *model, const char *restored, const char *failed) {
+    HS_SCOPED(hs_arena_free) hs_arena scratch = {0};
+    hs_target outer;
+    hs_target inner;
+    hs_error unknown = {0};
+    return hs_target_parse(model, &scratch, restored, &outer, &unknown) != HS_OK ||
+           hs_target_parse(model, &scratch, failed, &inner, &unknown) != HS_OK ||
+           hs_target_within(&inner, &outer);
+}
+
+/* Follows each `restore` that would end the failure with the failure again. Events of one moment act in the
+   order written, and as one. */
+static hs_status outlast_restores(const hs_model *model, const hs_failure_mode *mode, double from_s,
+                                  hs_scenario *scenario, hs_error *error) {
+    const hs_origin origin = HS_SET_BY("failure");
+    HS_EACH_CHILD (group, scenario->spec->root, "events") {
+        const hs_event_spec *event = group->values;
+        const double due_s = hs_event_due_s(event, from_s);
+        if (event->verb != HS_DO_RESTORE || event->target == NULL || isinf(due_s) ||
+            !reaches(model, event->target, mode->target)) {
+            continue;
+        }
+        hs_group *again = NULL;
+        HS_TRY(hs_edit_add_event(scenario, mode->verb, mode->target, origin, &again, error));
+        HS_TRY(hs_edit_number(again, "at", due_s, origin, error));
+        HS_TRY(isnan(event->every_s) ? HS_OK : hs_edit_number(again, "every", event->every_s, origin, error));
+    }
+    return HS_OK;
+}
+
 hs_status hs_failures_apply(const hs_failures *failures, const hs_contingency *combination,
                             hs_scenario *scenario, hs_error *error) {
-    const hs_failure_mode *modes = failures->modes.items;
     const double at_s = hs_failures_time_s(failures, scenario);
-    for (size_t i = 0; i < combination->count[HS_BEFORE_START]; i++) {
-        HS_TRY(hs_failure_mode_take_out(&modes[combination->modes[HS_BEFORE_START][i]], scenario, error));
+    if (combination->alone) {
+        hs_edit_remove_all(scenario, "events");
     }
-    for (size_t i = 0; i < combination->count[HS_DURING_RUN]; i++) {
-        HS_TRY(hs_failure_mode_schedule(&modes[combination->modes[HS_DURING_RUN][i]], at_s, scenario, error));
+    for (hs_onset onset = HS_BEFORE_START; onset <= HS_DURING_RUN; onset++) {
+        for (size_t i = 0; i < combination->count[onset]; i++) {
+            const hs_failure_mode *mode = &failures->modes.items[combination->modes[onset][i]];
+            HS_TRY(onset == HS_BEFORE_START ? hs_failure_mode_take_out(mode, scenario, error)
+                                            : hs_failure_mode_schedule(mode, at_s, scenario, error));
+            HS_TRY(outlast_restores(failures->model, mode, onset == HS_BEFORE_START ? 0 : at_s, scenario,
+                                    error));
+        }
     }
     return HS_OK;
 }

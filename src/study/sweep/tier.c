@@ -2,8 +2,10 @@
 
 #include <string.h>
 
+#include "engine/power/power.h"
 #include "io/json/json.h"
 #include "model/assumptions.h"
+#include "study/sweep/failures.h"
 
 enum { MOST_LISTED = 100 };
 
@@ -30,19 +32,32 @@ static size_t units_in(const char *names) {
     return strcmp(names, "none") == 0 ? 0 : 1 + (strstr(names, " + ") != NULL);
 }
 
+/* What counts against a case whatever the requirements; NULL if nothing does. */
+static const char *objection(const hs_case_row *row) {
+    if (hs_case_row_number(row, "gpus_shut_down") > 0) {
+        return "GPUs shut down, although no requirement forbids that.";
+    }
+    if (hs_case_row_number(row, "gpus_throttled") > 0) {
+        return "GPUs throttled, although no requirement forbids that.";
+    }
+    if (hs_case_row_number(row, "load_shed") > 0) {
+        return "Load was shed, or would be past the end, although no requirement forbids that.";
+    }
+    return hs_case_row_number(row, "ups_load_peak") > 1 ? "A UPS carried more than its rating." : NULL;
+}
+
 static json_t *why(const hs_case_row *row) {
     const char *reason = hs_case_row_text(row, hs_case_row_is_done(row) ? "reasons" : "reason");
-    if (hs_case_row_number(row, "gpus_shut_down") > 0 && strcmp(hs_case_row_outcome(row), "fail") != 0) {
-        reason = "GPUs shut down, although no requirement forbids that.";
+    if (objection(row) != NULL && strcmp(hs_case_row_outcome(row), "fail") != 0) {
+        reason = objection(row);
     }
     return json_stringn(reason, strcspn(reason, "\n"));
 }
 
-/* A pass that costs GPUs does not count, whatever the requirements. */
 static void weigh(evidence *self, const hs_case_row *row) {
     const double count = hs_case_row_number(row, "stands_for");
     const char *outcome = hs_case_row_outcome(row);
-    const bool broken = strcmp(outcome, "fail") == 0 || hs_case_row_number(row, "gpus_shut_down") > 0 ||
+    const bool broken = strcmp(outcome, "fail") == 0 || objection(row) != NULL ||
                         !isnan(hs_case_row_number(row, "breach_ahead_s"));
     self->cases += count;
     if (!broken && strcmp(outcome, "pass") == 0) {
@@ -122,17 +137,62 @@ hs_status hs_sweep_judge_tier(const hs_journal *journal, json_t *summary, hs_err
     return status;
 }
 
-void hs_tier_warn(const hs_model *model, hs_notes *warnings) {
-    bool loses_utility = false;
+static bool acts_on_utility(const hs_event *event, hs_verb verb, size_t source) {
+    return event->spec->verb == verb && event->target.kind == HS_AT_UTILITY &&
+           hs_target_is_of(&event->target, source);
+}
+
+/* How much of the run a source is without its utility for, by one event; 0 if that is no such loss. */
+static double loss_s(const hs_model *model, const hs_event *loss, size_t source, double for_s) {
+    const double from_s = loss->spec->at_s;
+    double until_s = fmin(model->scenario->duration_s, from_s + for_s);
     for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
-        loses_utility =
-            loses_utility || (event->target.kind == HS_AT_UTILITY && event->spec->verb == HS_DO_TRIP);
+        if (acts_on_utility(event, HS_DO_RESTORE, source)) {
+            until_s = fmin(until_s, hs_event_due_s(event->spec, from_s));
+        }
     }
-    if (!loses_utility) {
-        hs_notes_add(warnings,
-                     "the scenario never loses the utility, so no single failure tries a generator or a "
-                     "UPS; a Tier review takes an outage as given");
+    return acts_on_utility(loss, HS_DO_TRIP, source) ? fmax(until_s - from_s, 0) : 0;
+}
+
+static double longest_loss_s(const hs_model *model, size_t source) {
+    double longest_s = 0;
+    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+        longest_s = fmax(longest_s, loss_s(model, event, source, event->spec->for_s));
     }
+    for (const hs_event *event = model->outages; event < model->outages + model->outage_count; event++) {
+        longest_s = fmax(longest_s, loss_s(model, event, source, NAN));
+    }
+    return longest_s;
+}
+
+/* At its present load; 0 without any. */
+static double battery_s(const hs_engine *engine, size_t source) {
+    const hs_power_spec *spec = engine->model->sources[source].spec;
+    const double load_W = hs_power_load_W(engine, source, true);
+    return load_W > 0 ? spec->ups_runtime_s * (isnan(spec->ups_rating_W) ? 1 : spec->ups_rating_W / load_W)
+                      : 0;
+}
+
+/* A battery that outlasts the outage hides the failure of a generator. */
+static void warn_of_untried_generators(const hs_engine *engine, hs_notes *warnings) {
+    const hs_model *model = engine->model;
+    for (size_t i = 0; i < model->source_count; i++) {
+        const hs_power_source *source = &model->sources[i];
+        if (source->used && longest_loss_s(model, source->root) <= battery_s(engine, i)) {
+            hs_notes_add(warnings,
+                         "%s never loses the utility, within the run, for longer than its UPS lasts (%s), so "
+                         "no case shows what its generator is needed for; a Tier review takes a long outage "
+                         "as given",
+                         i > 0 ? hs_group_path(source->group).text : "the site",
+                         hs_show(HS_DURATION, battery_s(engine, i), HS_UNITS_SI).text);
+            return;
+        }
+    }
+}
+
+void hs_tier_warn(const hs_engine *engine, hs_notes *warnings) {
+    const hs_model *model = engine->model;
+    warn_of_untried_generators(engine, warnings);
     size_t best_cases = 0;
     for (hs_setting setting = {0}; hs_assumption_next(model, HS_ASSUMPTIONS_THAT_MATTER, &setting);) {
         best_cases += isnan(hs_setting_typical(setting)) ? 0 : 1;

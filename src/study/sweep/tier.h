@@ -2,13 +2,14 @@
 #ifndef HS_STUDY_SWEEP_TIER_H
 #define HS_STUDY_SWEEP_TIER_H
 
+#include "engine/engine.h"
 #include "io/result/journal.h"
-#include "model/model.h"
 
 /* Sets the summary's `failure_at_s` and `tier`. Each is null where the sweep has nothing to say of it. */
 hs_status hs_sweep_judge_tier(const hs_journal *journal, json_t *summary, hs_error *error);
 
-/* Of what would make a review of this scenario look better than the design is. */
-void hs_tier_warn(const hs_model *model, hs_notes *warnings);
+/* Of what would make a review of this scenario look better than the design is. `engine` has run it as it is.
+ */
+void hs_tier_warn(const hs_engine *engine, hs_notes *warnings);
 
 #endif

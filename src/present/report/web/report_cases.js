@@ -210,7 +210,7 @@ class Cases {
     return [
       Dom.note(
         "What is out of service is down the side, and what fails along the top. Rows and columns that only pass are ",
-        "left out. An empty cell is of a unit that is out already, or like another.",
+        "left out. An empty cell is of a unit that is out already or like another, or of a failure that comes alone.",
       ),
       el("div", {class: "map matrix scroll"}, el("table", {}, el("thead", {}, head), el("tbody", {}, body))),
     ];
