@@ -116,7 +116,7 @@ def with_events(events):
 
 
 @pytest.mark.parametrize("restore", ['at = "2 min"; target = "loops.a.chiller";',
-                                     'at = "10 s"; every = "70 s"; target = "loops.a";'])
+                                     'at = "10 s"; every = "70 s"; target = "loops.a.chiller[0]";'])
 def test_a_restore_does_not_end_the_reviews_own_faults(heatsoak, restore):
     result = review(heatsoak, *MATRIX, "--failures-of", "loops.a.chiller", "--set", "loops.a.chiller.count=1",
                     "--failure-at", 60, text=with_events(f'{{ do = "restore"; {restore} }}'))
@@ -152,7 +152,7 @@ def test_a_ups_over_its_rating_stands_against_the_claim(heatsoak, rating_MW):
 @pytest.mark.parametrize("events, why", [
     ('do = "fail-transfer"; target = "loops.a.tank";', "only a parallel tank"),
     ('do = "trip"; target = "loops.a.pump[1]";', "`out_of_service` already"),
-    ('do = "trip"; target = "loops.a.pump[1]"; }, { do = "restore"; target = "loops.a";', None),
+    ('do = "trip"; target = "loops.a.pump[1]"; }, { do = "restore"; target = "loops.a.pump";', None),
     ('do = "sag"; for = 1; target = "power.boards.B.utility";', "none on it"),
     ('do = "sag"; for = 1; target = "utility";', None)])
 def test_events_without_effect_are_named(heatsoak, events, why):
