@@ -69,7 +69,10 @@ static bool is_aimed_at(const hs_target *target, const hs_equipment *row) {
     return hs_target_is_of(target, row->owner) && hs_target_names(target, row->at);
 }
 
+/* A study takes each unit out in turn, so only what the scenario itself says is doubted. */
 static bool stays_out(const hs_model *model, const hs_equipment *row) {
+    hs_group *root = model->spec->root;
+    const hs_setting list = {root, hs_section_parameter(root->section, "out_of_service")};
     bool out = false;
     for (const hs_event *outage = model->outages; outage < model->outages + model->outage_count; outage++) {
         out = out || (outage->target.kind == row->kind && is_aimed_at(&outage->target, row));
@@ -78,7 +81,7 @@ static bool stays_out(const hs_model *model, const hs_equipment *row) {
         out = event->spec->verb != HS_DO_RESTORE ||
               !hs_kind_is_restored_with(row->kind, event->target.kind) || !is_aimed_at(&event->target, row);
     }
-    return out;
+    return out && hs_setting_origin(list)->source != HS_FROM_OVERRIDE;
 }
 
 static void survey_event(hs_model *model, const hs_event *event) {

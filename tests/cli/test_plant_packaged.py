@@ -200,7 +200,8 @@ def test_a_packaged_machine_trips_and_restarts_as_one(heatsoak):
     result = run(heatsoak, PACKAGED, event(60, "trip", "loops.a.chiller[0]", 300))
     one = steady(heatsoak, PACKAGED | {"chiller.count": 1, "chiller.free_cooling.design_load": "0.5 MW"})
     assert one("free_cooling", 5) > 0.55e6
-    assert [result("free_cooling", t) for t in (100, 590, 620)] == approx([one("free_cooling", 5), 0.5e6, 1e6], rel=1e-3)
+    assert [result("free_cooling", t) for t in (100, 590, 620)] == approx(
+        [one("free_cooling", 5), 0.5e6, 1e6], rel=1e-3)
     assert result.times("fan_stop") == [60] and result.times("fan_start") == [360 + 240]
 
 

@@ -97,7 +97,8 @@ LATE_JOB = 'jobs = { j = { on = "pods.a"; start = "10 s"; }; };'
     (RULE.format("hold-new-jobs") + LATE_JOB, (), "Load was shed"),
     ("", ("--set", "pods.a.gpu.throttle=40 C"), "GPUs throttled")])
 def test_a_pass_that_sheds_load_stands_against_the_claim(heatsoak, more, words, reason):
-    result = review(heatsoak, "--maintenance", 1, "--failures-of", "pods.a[0].cdu[0].pump", *words, text=SHEDDING + more)
+    result = review(heatsoak, "--maintenance", 1, "--failures-of", "pods.a[0].cdu[0].pump", *words,
+                    text=SHEDDING + more)
     claim = result["tier"][CLAIMS[0]]
     assert result["counts"]["pass"] == 3 and claim["holds"] == (reason is None)
     assert all(case["reason"].startswith(reason) for case in claim["against"])
@@ -157,8 +158,8 @@ def test_a_ups_over_its_rating_stands_against_the_claim(heatsoak, rating_MW):
     ('do = "sag"; for = 1; target = "utility";', None)])
 def test_events_without_effect_are_named(heatsoak, events, why):
     settings = "tank.placement=return", "tank.transfer=4 s", "chiller.board=A"
-    warnings = heatsoak.json("check", heatsoak.write("a.cfg", with_events(f"{{ {events} }}")),
-                             "--set", "out_of_service=loops.a.pump[1]",
+    text = with_events(f"{{ {events} }}") + 'out_of_service = "loops.a.pump[1]";'
+    warnings = heatsoak.json("check", heatsoak.write("a.cfg", text),
                              *(word for setting in settings for word in ("--set", f"loops.a.{setting}")))["warnings"]
     assert [why in warning for warning in warnings if "no effect" in warning] == ([True] if why else [])
 
