@@ -231,7 +231,8 @@ static void observe_room(hs_monitor *monitor) {
 /* How far the IT power is over the step's mean, a share of the way through it. */
 static double swing_W(const hs_engine *engine, double share) {
     double sum_W = 0;
-    for (size_t j = 0; engine->step.site->passes_swings && j < engine->model->job_count; j++) {
+    for (size_t i = 0; engine->step.site->passes_swings && i < engine->state.site->queue.active_count; i++) {
+        const size_t j = engine->state.active[i];
         const hs_job_step *job = &engine->step.jobs[j];
         sum_W += hs_swings_within_step(engine, j)
                      ? hs_ratio(job->power_W, job->mean, 0) * hs_swings_excess(engine, j, share)
@@ -278,6 +279,21 @@ static void observe_ups(hs_monitor *monitor, size_t source) {
     }
 }
 
+/* A log may have very many jobs, so they are looked at only while a policy bars the way. */
+static bool holds_a_job(const hs_engine *engine) {
+    bool barred = false;
+    for (size_t c = 0; engine->model->rule_count > 0 && c < engine->model->circuit_count; c++) {
+        barred = barred || (engine->state.circuits[c].actions & (HS_PAUSE_ADMISSION | HS_HOLD_NEW_JOBS)) != 0;
+    }
+    for (size_t j = 0; barred && j < engine->model->job_count; j++) {
+        const hs_job *job = &engine->state.jobs[j];
+        if (job->held_by_policy && (job->overdue || job->phase != HS_JOB_QUEUED)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void observe_entry(hs_monitor *monitor, const hs_log_entry *entry) {
     const hs_engine *engine = monitor->engine;
     hs_site_monitor *site = monitor->site;
@@ -321,10 +337,7 @@ void hs_monitor_step(hs_monitor *monitor) {
             hs_earlier(monitor->site->first_coarse_step, engine->step.site->began);
     }
     monitor->site->coldest_air_C = hs_min(monitor->site->coldest_air_C, engine->step.site->air.dry_bulb_C);
-    for (const hs_job *job = engine->state.jobs; job < engine->state.jobs + engine->model->job_count; job++) {
-        monitor->site->job_was_held = monitor->site->job_was_held ||
-                                      (job->held_by_policy && (job->overdue || job->phase != HS_JOB_QUEUED));
-    }
+    monitor->site->job_was_held = monitor->site->job_was_held || holds_a_job(engine);
     observe_power(monitor);
     for (size_t i = 0; engine->step.site->began < engine->model->duration && i < engine->model->source_count;
          i++) {

@@ -1,11 +1,11 @@
 #include "analysis/provisos.h"
 
 #include "analysis/outage.h"
+#include "analysis/regulation.h"
 #include "analysis/requirements.h"
 #include "base/calendar.h"
-#include "engine/gpu/jobs.h"
+#include "engine/gpu/demand.h"
 #include "engine/plant/tank.h"
-#include "analysis/regulation.h"
 
 /* Air this much warmer would be another test. */
 static const double WARMER_K = 2;
@@ -28,11 +28,11 @@ static void note_shed_load(const hs_site_monitor *seen, const hs_site_monitor *a
 static void note_unplayed_traces(const hs_engine *engine, hs_notes *reasons) {
     for (size_t j = 0; j < engine->model->job_count; j++) {
         const hs_job_design *job = &engine->model->jobs[j];
-        const hs_job *state = &engine->state.jobs[j];
+        const hs_job *state = &engine->state.jobs[job->rows.first];
         const double played_s = state->replay_until_s > 0
                                     ? state->replay_until_s - job->plan.spec->trace_shift_s
                                     : state->running_s;
-        if (job->trace == NULL || played_s >= hs_trace_length_s(job->trace)) {
+        if (job->trace == NULL || job->log != NULL || played_s >= hs_trace_length_s(job->trace)) {
             continue;
         }
         const double from_s = fmod(job->plan.spec->trace_shift_s, hs_trace_length_s(job->trace));
@@ -45,6 +45,21 @@ static void note_unplayed_traces(const hs_engine *engine, hs_notes *reasons) {
                          "The trace of jobs.%s goes on to %s, and was taken to go on at no more than %s.",
                          job->group->name, hs_show(HS_POWER, later_W, HS_UNITS_SI).text,
                          hs_show(HS_POWER, met_W, HS_UNITS_SI).text);
+        }
+    }
+}
+
+static void note_unplayed_logs(const hs_model *model, hs_notes *reasons) {
+    for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
+        if (job->log != NULL && job->rows.count < job->log->count) {
+            hs_notes_add(reasons, "Only %zu of the %zu jobs in the log of jobs.%s were replayed.",
+                         job->rows.count, job->log->count, job->group->name);
+        }
+        if (job->busiest_gpus > 1.02 * job->busiest_in_run) {
+            hs_notes_add(reasons,
+                         "That log has %.0f GPUs at work at its busiest, and the run met no more than %.0f; "
+                         "try log_start = \"busiest\".",
+                         job->busiest_gpus, job->busiest_in_run);
         }
     }
 }
@@ -137,6 +152,7 @@ void hs_qualify_pass(const hs_monitor *monitor, const hs_monitor *ahead, hs_note
     hs_regulation_note(monitor, ahead, reasons);
     note_tanks(monitor, ahead, reasons);
     note_unplayed_traces(monitor->engine, reasons);
+    note_unplayed_logs(model, reasons);
     note_unmet_weather(model, reasons);
     note_fixed_sinks(model, reasons);
     note_averaging(model, reasons);

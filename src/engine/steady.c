@@ -4,6 +4,7 @@
 #include "engine/controllers.h"
 #include "engine/events.h"
 #include "engine/faults.h"
+#include "engine/gpu/queue.h"
 #include "engine/ledger.h"
 #include "engine/pipes.h"
 #include "engine/plant/chillers.h"
@@ -35,7 +36,6 @@ static void begin_circuit(hs_engine *engine, size_t index) {
     hs_pipes_fill(&state->pipes, supply_C, 2 * pod->coolant.mean_C - supply_C);
     state->request.asked = 1;
     state->viscosity_at_C = pod->coolant.mean_C;
-    state->cap = INFINITY;
     hs_pipes_fill(&engine->state.branches[pod - engine->model->pod_kinds], supply_C, supply_C);
     for (size_t i = 0; i < pod->cdu_count; i++) {
         const hs_cdu *cdu = &engine->model->cdus[circuit->first_cdu + i];
@@ -112,9 +112,7 @@ static void begin(hs_engine *engine) {
     for (size_t i = 0; i < model->loop_count; i++) {
         begin_loop(engine, i);
     }
-    for (size_t i = 0; i < model->job_count; i++) {
-        engine->state.jobs[i] = hs_job_queued(&model->jobs[i].plan);
-    }
+    hs_queue_begin(engine);
     for (size_t b = 0; b < model->batch_count; b++) {
         const hs_rack_kind *rack = model->racks[model->batches[b].rack].kind;
         engine->state.batches[b].hottest_W_K = hs_plate_conductance_W_K(

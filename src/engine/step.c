@@ -3,8 +3,10 @@
 #include "base/numeric.h"
 #include "engine/controllers.h"
 #include "engine/events.h"
+#include "engine/gpu/demand.h"
 #include "engine/gpu/gpus.h"
 #include "engine/gpu/jobs.h"
+#include "engine/gpu/rest.h"
 #include "engine/gpu/swings.h"
 #include "engine/inputs.h"
 #include "engine/ledger.h"
@@ -23,13 +25,17 @@ static const double PLATE_ALLOWANCE = 20;
 static const double INLET_ALLOWANCE = 4;
 static const double REJECT_ABOVE = 1.5;
 
-/* A random crash would be a further event, and so would the rows of a trace that have yet to be played. */
+/* A random crash would be a further event, and so would an end that a log has for later, and the rows of a
+   trace that have yet to be played. A logged job that is only late still ends, and makes way for the next. */
 static hs_time end_inputs_of_jobs(hs_engine *engine) {
     const hs_model *model = engine->model;
-    for (size_t j = 0; hs_now(engine) == model->inputs_end && j < model->job_count; j++) {
+    for (size_t j = 0; hs_now(engine) == model->inputs_end && j < model->row_count; j++) {
         hs_job *job = &engine->state.jobs[j];
-        const hs_trace *trace = model->jobs[j].trace;
+        const hs_trace *trace = model->rows[j].design->trace;
+        const hs_job_plan *plan = &model->rows[j].plan;
         job->crash_after_s = INFINITY;
+        job->ends_at_s =
+            hs_time_from(plan->start_s + plan->logged_s) < model->inputs_end ? job->ends_at_s : INFINITY;
         if (trace != NULL && job->running_s > 0 && job->running_s < hs_trace_length_s(trace)) {
             job->replay_until_s = hs_max(hs_job_trace_position_s(engine, j), 1);
         }
@@ -93,6 +99,10 @@ static double error_ratio(const hs_engine *engine) {
     for (size_t i = 0; i < model->circuit_count; i++) {
         const double outlet_K = hs_circuit_outlet_change_K(engine, i) / INLET_ALLOWANCE;
         change_K = hs_max(change_K, hs_min(outlet_K, engine->fidelity.tolerance_K * step->site->step_s));
+        if (model->circuits[i].replays && hs_circuit_coasts(engine, i)) {
+            change_K = hs_max(change_K, hs_pipes_supply_change_K(&step->circuits[i].pipes));
+            continue;
+        }
         change_K = hs_max(change_K, hs_pipes_change_K(&step->circuits[i].pipes));
         change_K = hs_max(change_K, step->circuits[i].plate_change_K / PLATE_ALLOWANCE);
     }
@@ -120,16 +130,20 @@ static hs_time longest_for_pipes(const hs_engine *engine) {
     const double step_s = engine->step.site->step_s;
     double longest_s = INFINITY;
     for (size_t i = 0; step_s > 1 && i < engine->model->circuit_count; i++) {
-        longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.circuits[i].pipes,
-                                                              &engine->step.circuits[i].pipes, step_s));
+        if (!hs_circuit_coasts(engine, i)) {
+            longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.circuits[i].pipes,
+                                                                  &engine->step.circuits[i].pipes, step_s, engine->fidelity.settled));
+        }
     }
     for (size_t i = 0; step_s > 1 && i < engine->model->pod_kind_count; i++) {
-        longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.branches[i],
-                                                              &engine->step.branches[i], step_s));
+        longest_s =
+            hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.branches[i], &engine->step.branches[i],
+                                                      step_s, engine->fidelity.settled));
     }
     for (size_t i = 0; step_s > 1 && i < engine->model->loop_count; i++) {
         longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.loops[i].pipes,
-                                                              &engine->step.loops[i].pipes, step_s));
+                                                              &engine->step.loops[i].pipes, step_s,
+                                                              engine->fidelity.settled));
     }
     return isfinite(longest_s) ? rung_under(hs_max(longest_s, 1)) : HS_NEVER;
 }
@@ -149,6 +163,9 @@ static hs_time find_step(hs_engine *engine, hs_time landing) {
         const hs_time missed = hs_swings_missed(engine);
         if (missed != HS_NEVER) {
             landing = missed;
+            continue;
+        }
+        if (hs_rest_was_broken(engine)) {
             continue;
         }
         const hs_time for_pipes = longest_for_pipes(engine);

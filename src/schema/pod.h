@@ -2,6 +2,7 @@
 #ifndef HS_SCHEMA_POD_H
 #define HS_SCHEMA_POD_H
 
+#include "schema/file_hints.h"
 #include "schema/pump.h"
 #include "schema/rack.h"
 
@@ -33,6 +34,7 @@ typedef struct {
     size_t redundant;
     hs_cdu_placement placement;
     hs_cdu_sink rejects_to;
+    hs_upkeep_spec upkeep;
     double supply_C;
     double dew_point_margin_K;
     double film_exponent;
@@ -61,12 +63,18 @@ typedef struct {
     double rangeability;
     hs_controller_spec controller;
     hs_wiring_spec wiring;
+    hs_upkeep_spec upkeep;
 } hs_valve_spec;
 
 typedef struct {
     double drop_Pa;
     double loading;
 } hs_filter_spec;
+
+typedef struct {
+    const char *file;
+    hs_file_hints hints;
+} hs_map_spec;
 
 extern const hs_section hs_pod_section;
 

@@ -2,7 +2,7 @@
 
 #include "schema/declare.h"
 
-const char *const hs_study_names[] = {"run", "size", "year", NULL};
+const char *const hs_study_names[] = {"run", "size", "year", "risk", NULL};
 const char *const hs_sampling_names[] = {"sobol", "random", NULL};
 
 // clang-format off
@@ -27,6 +27,8 @@ static const hs_parameter sweep_parameters[] = {
     {FLAG("worst_hour", worst_hour), NEUTRAL("false"), .help = "For size: start each case at the worst hour of its weather file."},
     {FLAG("full", full), NEUTRAL("false"), .help = "For run: keep each case's events and throttling, and find its margins in seconds, which takes further runs."},
     {FIELD("record", record, HS_TYPE_TEXTS), UNSET, .help = "For run: signals to keep for every case, at `output.interval`."},
+    {FIELD("show", show, HS_TYPE_TEXTS), UNSET,
+     .help = "Results to add to the table and the percentiles, such as \"jobs.train.steps\", or \"steps\" for every job's."},
 };
 const hs_section hs_sweep_section = {"sweep", "The cases that the `sweep` command goes through. Other commands pass over it.", PARAMETERS(sweep_parameters)};
 // clang-format on

@@ -1,6 +1,10 @@
 #include "io/result/run_file.h"
 
+#include <stdlib.h>
+
 #include "io/json/summary.h"
+#include "io/json/summary_fields.h"
+#include "model/cluster/labels.h"
 #include "model/places.h"
 
 static hs_storage storage_of(hs_owner owner) {
@@ -34,6 +38,22 @@ static bool is_recorded(const hs_recording *recording, hs_owner owner) {
     return false;
 }
 
+static void add_mapped_names(hs_array_file *file, const hs_model *model, hs_owner owner) {
+    static const hs_array_spec specs[HS_OWNERS] = {
+        [HS_OF_POD] = {"pod_name", NULL, "The pod's CDUs in the map", HS_STORE_TEXT, {"pod"}},
+        [HS_OF_RACK] = {"rack_name", NULL, "The rack's name in the map", HS_STORE_TEXT, {"rack"}},
+        [HS_OF_NODE] = {"node_name", NULL, "The node's hostname", HS_STORE_TEXT, {"node"}},
+        [HS_OF_GPU] = {"gpu_host", NULL, "The hostname of the GPU's node", HS_STORE_TEXT, {"gpu"}}};
+    hs_array *names =
+        model->names.alias_count > 0 && specs[owner].name != NULL ? hs_array_add(file, &specs[owner]) : NULL;
+    for (size_t i = 0; names != NULL && i < model->physical[owner]; i++) {
+        hs_text name = {0};
+        hs_label_place(model, owner, i, &name);
+        hs_array_append_text(names, name.data);
+        free(name.data);
+    }
+}
+
 void hs_run_file_add_names(hs_array_file *file, const hs_model *model, hs_owner owner,
                            const char *long_name) {
     const char *name = hs_owner_name(owner);
@@ -43,6 +63,7 @@ void hs_run_file_add_names(hs_array_file *file, const hs_model *model, hs_owner 
         for (size_t i = 0; i < model->physical[owner]; i++) {
             hs_array_append_text(names, hs_place_name(model, owner, i).text);
         }
+        add_mapped_names(file, model, owner);
     }
 }
 
@@ -160,20 +181,56 @@ static void add_events(hs_array_file *file, const hs_summary *summary) {
     static const hs_array_spec kind = {"event_kind", NULL, "Kind of event", HS_STORE_TEXT, {"event"}};
     static const hs_array_spec target = {
         "event_target", NULL, "What it happened to", HS_STORE_TEXT, {"event"}};
+    static const hs_array_spec name = {
+        "event_name", NULL, "The same by the names of a map", HS_STORE_TEXT, {"event"}};
+    bool named = false;
+    for (size_t i = 0; i < summary->event_count; i++) {
+        named = named || summary->events[i].name != NULL;
+    }
     hs_array_file_add_dimension(file, "event", summary->event_count);
     hs_array *times = hs_array_add(file, &time);
     hs_array *kinds = hs_array_add(file, &kind);
     hs_array *targets = hs_array_add(file, &target);
+    hs_array *names = named ? hs_array_add(file, &name) : NULL;
     for (size_t i = 0; i < summary->event_count; i++) {
         hs_array_append(times, &summary->events[i].time_s, 1);
         hs_array_append_text(kinds, summary->events[i].kind);
         hs_array_append_text(targets, summary->events[i].target);
+        hs_array_append_text(names, summary->events[i].name);
+    }
+}
+
+/* The first field, the id, is the coordinate. */
+static void add_logged_jobs(hs_array_file *file, const hs_summary *summary) {
+    const hs_summary_part *part = &hs_summary_parts[HS_PART_COSTLIEST_JOBS];
+    hs_array_file_add_dimension(file, "logged_job", summary->logged_job_count);
+    for (const hs_summary_field *field = part->fields; field < part->fields + part->field_count; field++) {
+        const bool is_text = hs_summary_field_is_text(field);
+        hs_path name;
+        hs_text text = hs_text_in(name.text, sizeof name.text);
+        hs_text_add(&text, field == part->fields ? "logged_job" : "logged_job_%s", field->key);
+        hs_array *array = hs_array_add(file, &(hs_array_spec){name.text,
+                                                              field->unit,
+                                                              field->description,
+                                                              is_text ? HS_STORE_TEXT : HS_STORE_DOUBLE,
+                                                              {"logged_job"}});
+        for (const hs_job_summary *job = summary->logged_jobs;
+             job < summary->logged_jobs + summary->logged_job_count; job++) {
+            if (is_text) {
+                hs_array_append_text(array, hs_summary_field_text(field, job));
+            } else {
+                hs_array_append(array, &(double){hs_summary_field_number(field, job)}, 1);
+            }
+        }
     }
 }
 
 hs_status hs_run_file_commit(hs_run_file *run, const hs_summary *summary, hs_error *error) {
     hs_array_file_cut_dimension(run->file, "time", run->rows);
     add_events(run->file, summary);
+    if (summary->logged_job_count > 0) {
+        add_logged_jobs(run->file, summary);
+    }
     json_t *json = hs_summary_json(summary);
     const hs_status status = hs_result_file_commit(run->file, json, summary->complete, error);
     json_decref(json);

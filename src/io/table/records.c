@@ -14,6 +14,7 @@ enum { MOST_LINES_IN_A_RECORD = 20 };
 struct hs_records {
     const char *path;
     char delimiter;
+    const char *ruler;
     hs_text_stream *stream;
     struct csv_parser parser;
     size_t line;
@@ -117,6 +118,20 @@ static void split_at_spaces(hs_records *records, char *line) {
     }
 }
 
+void hs_records_follow_ruler(hs_records *records, const char *ruler) {
+    records->ruler = ruler;
+}
+
+/* The ruler counts bytes, as printf does. */
+static void split_by_ruler(hs_records *records, char *line) {
+    const size_t length = strlen(line);
+    for (size_t at = 0; at < length && records->ruler[at] != '\0';) {
+        const size_t width = strcspn(records->ruler + at, " ");
+        add_cell(line + at, hs_min_size(width, length - at), records);
+        at += width + strspn(records->ruler + at + width, " ");
+    }
+}
+
 static void parse(hs_records *records, const char *text) {
     const size_t length = strlen(text);
     records->out_of_memory |=
@@ -156,7 +171,9 @@ static hs_status split(hs_records *records, char *line, hs_record *record, hs_er
     *record = (hs_record){.line = records->line, .cells = records->cells, .comment = is_comment(line)};
     records->count = 0;
     records->length = 0;
-    if (records->delimiter == ' ') {
+    if (records->ruler != NULL) {
+        split_by_ruler(records, line);
+    } else if (records->delimiter == ' ') {
         char *stamped =
             strstr(line, " #Entity "); /* dcgmi's header, behind a time that was added to each line */
         if (stamped != NULL || record->comment) {

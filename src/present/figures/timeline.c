@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/hostlist.h"
 #include "model/places.h"
 #include "present/figures/frame.h"
 
@@ -149,8 +150,60 @@ static bool add_joined(const hs_timeline_line *line, const char *bracket, hs_tex
     return true;
 }
 
+typedef struct {
+    hs_arena arena;
+    size_t count;
+    const char **names;
+} name_list;
+
+static hs_status keep_name(void *context, const char *name, hs_error *error) {
+    name_list *list = context;
+    list->names =
+        (const char **)hs_arena_extend(&list->arena, (void *)list->names, list->count, sizeof *list->names);
+    const char *kept = hs_arena_text(&list->arena, name);
+    if (list->names == NULL || kept == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    list->names[list->count++] = kept;
+    return HS_OK;
+}
+
+/* A name is a hostlist, which may follow "RULE on " and end in a part such as ".pump[0]". Works if the names
+   differ only in that list. */
+static bool add_joined_names(const hs_timeline_line *line, hs_text *text) {
+    const char *name = line->first->name;
+    const char *on = strstr(line->first->target, " on ");
+    const size_t head = on != NULL ? (size_t)(on - line->first->target) + strlen(" on ") : 0;
+    const char *part = strrchr(line->first->target, '.');
+    const char *tail =
+        part != NULL && strrchr(name, '.') != NULL && strcmp(strrchr(name, '.'), part) == 0 ? part : "";
+    name_list list = {0};
+    hs_error ignored;
+    bool joins = true;
+    for (const hs_summary_event *event = line->first; joins && event <= line->last; event++) {
+        if (are_alike(line->first, event)) {
+            const size_t end = strlen(event->name) - strlen(tail);
+            joins = strlen(event->name) > head + strlen(tail) && strncmp(event->name, name, head) == 0 &&
+                    strcmp(event->name + end, tail) == 0;
+            const char *hosts =
+                joins ? hs_arena_format(&list.arena, "%.*s", (int)(end - head), event->name + head) : NULL;
+            joins = hosts != NULL && hs_hostlist_each(hosts, keep_name, &list, &ignored) == HS_OK;
+        }
+    }
+    if (joins) {
+        hs_text_add(text, "%.*s", (int)head, name);
+        hs_hostlist_write(list.names, list.count, text);
+        hs_text_add(text, "%s", tail);
+    }
+    hs_arena_free(&list.arena);
+    return joins;
+}
+
 void hs_timeline_add_targets(const hs_timeline_line *line, hs_text *text) {
     const char *target = line->first->target;
+    if (add_joined_names(line, text)) {
+        return;
+    }
     for (const char *bracket = strchr(target, '['); bracket != NULL; bracket = strchr(bracket + 1, '[')) {
         if (add_joined(line, bracket, text)) {
             return;
@@ -167,7 +220,8 @@ static hs_summary_event event_from(const json_t *json) {
     hs_summary_event event = {.time_s = json_number_value(hs_fact(json, "time_s")),
                               .event_kind = HS_APPLIED,
                               .target = hs_fact_text(json, "target"),
-                              .words = hs_fact_text(json, "description")};
+                              .words = hs_fact_text(json, "description"),
+                              .name = hs_fact_text(json, "name")};
     for (hs_event_kind kind = 0; kind < HS_EVENT_KIND_COUNT; kind++) {
         event.event_kind = hs_fact_is(json, "kind", hs_event_kind_name(kind)) ? kind : event.event_kind;
     }

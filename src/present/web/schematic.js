@@ -49,12 +49,7 @@ const Schematic = (() => {
 
   return class {
     constructor(plant, {animated = false} = {}) {
-      const designs = [
-        ...plant.loops.flatMap(loop => [loop.supply_C, loop.supply_C + loop.delta_t_K]),
-        ...plant.pods.flatMap(pod => [pod.supply_C, pod.supply_C + 10]),
-      ].filter(Number.isFinite);
       this.plant = plant;
-      this.range_C = [Math.min(...designs), Math.max(...designs) + 2];
       this.updates = [];
       const alone = plant.pods.filter(pod => pod.loop === null);
       const boards = plant.boards?.length > 0 && Boards.draw(plant.boards);
@@ -73,9 +68,10 @@ const Schematic = (() => {
 
     /* ---- Parts. One that changes takes a function of `read`. ---- */
 
-    colour(value_C) {
-      const [low, high] = this.range_C;
-      return Number.isFinite(value_C) ? Colours.water((value_C - low) / (high - low)) : Colours.absent;
+    /* The parts made after this are blue at this supply, and red at its return. */
+    paintFor(supply_C, rise_K) {
+      this.colour = value_C =>
+        Number.isFinite(value_C) ? Colours.water((value_C - supply_C) / (rise_K + 2)) : Colours.absent;
     }
 
     live(node, update) {
@@ -107,9 +103,10 @@ const Schematic = (() => {
 
     /* `path` runs the way that the water does. */
     pipe(path, value_C, flow) {
+      const {colour} = this;
       return [
         this.live(svg("path", {d: path, class: "pipe"}), (node, read) => {
-          node.style.stroke = this.colour(value_C(read));
+          node.style.stroke = colour(value_C(read));
         }),
         this.live(svg("path", {d: path, class: "stream"}), (node, read) =>
           node.classList.toggle("running", flow(read) > 1e-6),
@@ -199,11 +196,12 @@ const Schematic = (() => {
         return depth * (top_C - bottom_C) < mean_C - bottom_C ? top_C : bottom_C;
       };
       const step = height / BANDS;
+      const {colour} = this;
       const band = i =>
         this.live(
           svg("rect", {x, y: top + i * step, width, height: step, "shape-rendering": "crispEdges"}),
           (node, read) => {
-            node.style.fill = this.colour(temperature_C(read, (i + 0.5) / BANDS));
+            node.style.fill = colour(temperature_C(read, (i + 0.5) / BANDS));
           },
         );
       return [
@@ -229,7 +227,7 @@ const Schematic = (() => {
         lines: [
           ["name", placement === "chiller" ? "With chillers" : noun + (tanks.length > 1 ? "s" : "")],
           ["detail", volumes(tanks)],
-          placement !== "return" && ["", read => `${Units.show("%", Math.max(0, charge(read)), 2)} charged`],
+          placement !== "return" && ["", read => `${Units.show("%", charge(read), 2)} charged`],
         ].filter(Boolean),
       };
     }
@@ -345,7 +343,11 @@ const Schematic = (() => {
         {class: "circuit"},
         el("h3", {}, name, el("span", {}, detail)),
         drawings.map(([width, rows, ...parts]) =>
-          svg("svg", {viewBox: `0 0 ${width} ${rows * HEIGHT}`, role: "img", "aria-label": name}, parts),
+          svg(
+            "svg",
+            {viewBox: `0 0 ${width} ${rows * HEIGHT}`, style: `--width: ${width}px`, role: "img", "aria-label": name},
+            parts,
+          ),
         ),
       );
       element.style.setProperty("--first", `${drawings[0][0] / WIDTH}fr`);
@@ -353,6 +355,7 @@ const Schematic = (() => {
     }
 
     loop(loop, index) {
+      this.paintFor(loop.supply_C, loop.delta_t_K);
       const signal = name => read => read(name, index);
       const [supply, back, flow] = ["loop_supply_temperature", "loop_return_temperature", "loop_flow"].map(signal);
       const loads = [
@@ -390,6 +393,7 @@ const Schematic = (() => {
     }
 
     podAlone(pod) {
+      this.paintFor(pod.supply_C, 10);
       const water = !pod.to_air && [
         this.pipe(
           `M0 ${SUPPLY_Y}H60`,
