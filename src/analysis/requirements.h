@@ -13,10 +13,11 @@ hs_time hs_requirements_breach(const hs_monitor *monitor, hs_notes *reasons);
 hs_shown hs_show_moment(const hs_model *model, hs_time time);
 
 /* By their keys, but for the first: that the IT load keep its power goes with any. */
-#define HS_REQUIREMENTS(X)                                                                                   \
-    X(it_power)                                                                                              \
-    X(supply_limit) X(room_limit) X(rack_limits) X(no_throttle) X(no_shutdown) X(gpu_limit) X(rise_rate)     \
-        X(ready_within) X(pod_supply_band)
+// clang-format off
+#define HS_REQUIREMENTS(X) \
+    X(it_power) X(supply_limit) X(room_limit) X(rack_limits) X(no_throttle) X(no_shutdown) X(gpu_limit) \
+    X(rise_rate) X(ready_within) X(pod_supply_band)
+// clang-format on
 #define HS_AS_REQUIREMENT(key) HS_REQUIRE_##key,
 typedef enum { HS_REQUIREMENTS(HS_AS_REQUIREMENT) HS_REQUIREMENT_COUNT } hs_requirement;
 

@@ -132,7 +132,8 @@ static hs_time longest_for_pipes(const hs_engine *engine) {
     for (size_t i = 0; step_s > 1 && i < engine->model->circuit_count; i++) {
         if (!hs_circuit_coasts(engine, i)) {
             longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.circuits[i].pipes,
-                                                                  &engine->step.circuits[i].pipes, step_s, engine->fidelity.settled));
+                                                                  &engine->step.circuits[i].pipes, step_s,
+                                                                  engine->fidelity.settled));
         }
     }
     for (size_t i = 0; step_s > 1 && i < engine->model->pod_kind_count; i++) {

@@ -61,11 +61,13 @@
 #define WIRING(feed) FEED(feed), BOARDS, TRANSFER_FAILURE, TRANSFER(BEST_CASE("0 s", "4 s", ASSUMED)), LOAD_STEP(BEST_CASE("1", "2", ASSUMED))
 #define IT_WIRING BOARDS, TRANSFER_FAILURE, TRANSFER(NEUTRAL("0 s"))
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `upkeep` names a member, for offsetof
 #define UPKEEP_OF(prefix, upkeep, unit) \
     {YEARLY(prefix "failure_rate", upkeep.failure_rate), UNSET, .help = "For `risk`: how often " unit " fails."}, \
     {NUMBER(prefix "repair", upkeep.repair_s, HS_DURATION, 1, 90 * 86400), UNSET, .help = "For `risk`: how long " unit " is then out."}, \
     {NUMBER(prefix "maintenance", upkeep.maintenance_s, HS_DURATION, 0, 90 * 86400), UNSET, .help = "For `risk`: how long " unit " is taken out of service, once a year."}, \
     {MONEY(prefix "cost", upkeep.cost), UNSET, .help = "For `risk`: the price of " unit "."}
+// NOLINTEND(bugprone-macro-parentheses)
 #define UPKEEP UPKEEP_OF("", upkeep, "one unit")
 #define COST_PER(unit) {MONEY("cost_per_" unit, upkeep.cost_per_size), UNSET, .help = "For `risk`: what its size adds to that."}
 

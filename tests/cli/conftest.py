@@ -14,12 +14,16 @@ SKIPPED_STATUS = 77  # as in tests/CMakeLists.txt
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "plain_build(reason): left out of the build with ASan and UBSan")
+    config.addinivalue_line("markers", "every_case: the cases are odd inputs, so that build runs them all")
 
 
 def pytest_collection_modifyitems(config, items):
-    """Under the sanitizers, deselect the tests that are marked for the plain build or that drive a page."""
+    """Under the sanitizers, deselect the tests that are marked for the plain build or that drive a page, and all but
+    the last case of a test whose cases put other numbers through the same code."""
     if os.environ.get("HEATSOAK_SANITIZE") == "1":
-        left_out = [item for item in items if item.get_closest_marker("plain_build") or "chromium" in item.fixturenames]
+        last_cases = {item.function: item for item in items}.values()
+        left_out = [item for item in items if item.get_closest_marker("plain_build") or "chromium" in item.fixturenames
+                    or not (item in last_cases or item.get_closest_marker("every_case"))]
         config.hook.pytest_deselected(items=left_out)
         items[:] = [item for item in items if item not in left_out]
 

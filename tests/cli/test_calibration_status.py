@@ -42,7 +42,8 @@ def test_a_time_of_day_may_lie_after_midnight(heatsoak):
     assert rmse(compare(heatsoak, "--at", "trip=00:02:05", events=TRIP)) == pytest.approx((8 / 12) ** 0.5)
 
 
-@pytest.mark.parametrize("at, words", [("trip=12:00", "outside"), ("trip=noon", "not a time"), ("other=23:58", "other")])
+@pytest.mark.parametrize("at, words", [("trip=12:00", "outside"), ("trip=noon", "not a time"),
+                                       ("other=23:58", "other")])
 def test_a_time_that_cannot_be_used_is_refused(heatsoak, at, words):
     done = compare(heatsoak, "--at", at, events=TRIP, status=2)
     assert words in done.stdout + done.stderr

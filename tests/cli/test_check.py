@@ -130,13 +130,15 @@ def test_init_refuses_to_overwrite_or_to_guess(heatsoak):
 
 CHILLED = 'load = "1 MW"; supply = "18 C"; limit = "21 C"; pump = { standby = 1; }; '
 TOWERS = """site = { wet_bulb = "25 C"; };
-plants = { t = { supply = "29 C"; limit = "40 C"; delta_t = "6 K"; pump = { standby = 1; }; tower = { count = 2; }; }; };"""
+plants = { t = { supply = "29 C"; limit = "40 C"; delta_t = "6 K"; pump = { standby = 1; };
+                 tower = { count = 2; }; }; };"""
 
 
 @pytest.mark.parametrize("loop, more", [
     (CHILLED + 'design_load = "0.9 MW"; chiller = { count = 3; capacity = "470 kW"; };', ""),
     (CHILLED + 'chiller = { count = 3; capacity = "900 kW"; min_flow = 0.7; };', ""),
-    ('load = "1 MW"; supply = "31 C"; limit = "33 C"; plant = "t"; economiser = { }; pump = { standby = 1; };', TOWERS)])
+    ('load = "1 MW"; supply = "31 C"; limit = "33 C"; plant = "t"; economiser = { }; pump = { standby = 1; };',
+     TOWERS)])
 def test_a_spare_by_the_ratings_must_also_hold_the_limit(heatsoak, loop, more):
     """Two chillers give 940 kW of 1 MW; two share too little flow to run; one tower leaves water over 33 C."""
     done = heatsoak.json("check", heatsoak.write("a.cfg", f"loops = {{ c = {{ {loop} }}; }}; {more}"))

@@ -4,6 +4,7 @@ import pytest
 from bench import Run, near
 from cluster_bench import MAP, busy_hosts, names, run, texts, trip, write
 
+pytestmark = pytest.mark.every_case
 EXPORT = """\
 Asset report
 ID;Device name;Status;Cabinet;Position;Cooled by CDU;Power (W)

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+pytestmark = pytest.mark.every_case
 TANK = ["calc", "tank", "--load", "1MW", "--delta-t", "10K", "--time", "10min"]
 
 

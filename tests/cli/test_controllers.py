@@ -36,11 +36,13 @@ def test_proportional_control_droops_by_one_over_one_plus_its_loop_gain(heatsoak
 
 
 def test_integral_action_removes_the_droop_with_the_closed_form_time_constant(heatsoak):
-    done = run(heatsoak, OPEN_LOOP | {"chiller.gain": "2 %/K", "chiller.integral_time": "30 s", "chiller.scan": "0.1 s"},
+    done = run(heatsoak, OPEN_LOOP
+               | {"chiller.gain": "2 %/K", "chiller.integral_time": "30 s", "chiller.scan": "0.1 s"},
                STEP)
     loop_gain = 0.02 * SLOPE_K
     time_constant_s = 30 * (1 + loop_gain) / loop_gain
-    assert done("outlet_temperature", at=190) - 17 == approx(math.exp(-130 / time_constant_s) / (1 + loop_gain), rel=0.01)
+    assert done("outlet_temperature", at=190) - 17 == approx(math.exp(-130 / time_constant_s) / (1 + loop_gain),
+                                                             rel=0.01)
 
 
 def test_a_dead_band_leaves_that_much_error(heatsoak):
@@ -61,7 +63,8 @@ def test_hunting_starts_at_the_ultimate_gain_with_its_period(heatsoak, lag_s, de
     gain, period_s = ultimate(lag_s, delay_s + 0.025)  # a sample is held for half a scan on average
     sensed = OPEN_LOOP | {"sensor.lag": f"{lag_s} s", "sensor.dead_time": f"{delay_s} s", "chiller.scan": "0.05 s"}
     nudge = change(60, "loops.a.supply", "17.8 C")
-    calm, wild = (run(heatsoak, sensed | {"chiller.gain": f"{100 * share * gain} %/K"}, nudge) for share in (0.97, 1.03))
+    calm, wild = (run(heatsoak, sensed | {"chiller.gain": f"{100 * share * gain} %/K"}, nudge)
+                  for share in (0.97, 1.03))
     early, late = (np.ptp(calm("outlet_temperature")[span]) for span in (slice(100, 160), slice(540, 600)))
     assert late < early / 2 and not calm.summary["hunting"]
     [hunt] = wild.summary["hunting"]
@@ -79,7 +82,8 @@ def test_an_unstable_plant_that_nothing_disturbs_does_not_pass_in_silence(heatso
     assert "once disturbed, would hunt" in run(heatsoak, masked, verdict="pass").reasons
     small = unstable | {"volume": "0.5 m3", "limit": "18.5 C"}
     assert "would pass its limit" in run(heatsoak, small, verdict="inconclusive").reasons
-    year = heatsoak.json("year", *plant_bench.arguments(heatsoak, small), "--set=year.duration=2 h", "--no-output", status=1)
+    year = heatsoak.json("year", *plant_bench.arguments(heatsoak, small), "--set=year.duration=2 h", "--no-output",
+                         status=1)
     assert year["verdict"] == "inconclusive" and "controllers are averaged" in year["reasons"][0]
 
 
@@ -167,7 +171,8 @@ def test_a_pump_reaches_its_set_point_through_its_controller(heatsoak, where, si
     droops = run(heatsoak, settings, step, text=text)(signal)
     settings[f"{where}.pump.integral_time"] = "5 s"
     integrates = run(heatsoak, settings, step, text=text)(signal)
-    sluggish = run(heatsoak, settings | {f"{where.removesuffix('.cdu')}.sensor.flow_lag": "30 s"}, step, text=text)(signal)
+    sluggish = run(heatsoak, settings | {f"{where.removesuffix('.cdu')}.sensor.flow_lag": "30 s"}, step,
+                   text=text)(signal)
     assert droops[0] == approx(ideal[0]) and 1.1 * ideal[-1] < droops[-1] < ideal[0]
     assert integrates[70] > 1.05 * ideal[70] and integrates[-1] == approx(ideal[-1], rel=1e-3)
     assert sluggish.min() < 0.99 * ideal[-1] < integrates.min()
@@ -183,7 +188,8 @@ def test_fans_under_proportional_control_droop_by_their_gain(heatsoak):
 def test_a_slow_tank_valve_lets_warm_water_by(heatsoak):
     trip = event(60, "trip", "loops.a.chiller", 300)
     ideal = run(heatsoak, TANK | {"output.interval": "1 s"}, trip)
-    real = run(heatsoak, TANK | {"tank.gain": "5 %/K", "sensor.lag": "1 s", "volume": "400 m3", "output.interval": "1 s"},
+    real = run(heatsoak, TANK | {"tank.gain": "5 %/K", "sensor.lag": "1 s", "volume": "400 m3",
+                                 "output.interval": "1 s"},
                trip)
     assert ideal("outlet_temperature", at=120) == approx(18, abs=0.01)
     assert real("outlet_temperature", at=120) == approx(18 + 10 / (1 + 0.05 * 10), abs=0.05)
@@ -199,7 +205,8 @@ def test_settled_controllers_keep_the_droop_and_no_more(heatsoak):
 
 def test_tune_finds_the_plant_and_its_gains_do_not_hunt(heatsoak):
     sensed = OPEN_LOOP | {"sensor.lag": "10 s", "sensor.dead_time": "4 s"}
-    found = heatsoak.json("tune", *plant_bench.arguments(heatsoak, sensed | {"volume": "2 m3"}, outage()))["controllers"]
+    found = heatsoak.json("tune", *plant_bench.arguments(heatsoak, sensed | {"volume": "2 m3"},
+                                                         outage()))["controllers"]
     [tuned] = [one for one in found if one["path"] == "loops.a.chiller"]
     assert (tuned["slope"], tuned["lag_s"], tuned["delay_s"]) == approx((SLOPE_K, 10, 5), rel=0.01)
     assert tuned["feed_forward"] == approx(1 / 1.5, abs=0.01)
@@ -221,12 +228,14 @@ def test_fans_are_tuned_for_the_coldest_air(heatsoak):
 def test_fit_recovers_gains_from_the_closed_form_of_a_step_test(heatsoak):
     time_s = np.arange(0, 600, 5) + 2
     loop_gain = 0.03 * SLOPE_K
-    outlet_C = np.where(time_s < 60, 18, 17 + np.exp(-(time_s - 60) * loop_gain / 40 / (1 + loop_gain)) / (1 + loop_gain))
+    outlet_C = np.where(time_s < 60, 18, 17 + np.exp(-(time_s - 60) * loop_gain / 40 / (1 + loop_gain))
+                        / (1 + loop_gain))
     outlet_C += np.random.default_rng(1).normal(0, 0.01, len(time_s))
     log = heatsoak.write("log.csv", "time (s),loop_outlet_temperature (C)\n0,18\n"
                          + "".join(f"{t},{value}\n" for t, value in zip(time_s, outlet_C)))
     scenario, *words = plant_bench.arguments(heatsoak, OPEN_LOOP | {"chiller.scan": "0.25 s"}, STEP)
-    gain, integral = heatsoak.json("fit", scenario, log, *words, "--no-output", "--vary=loops.a.chiller.gain=0.5 %/K:6 %/K",
+    gain, integral = heatsoak.json("fit", scenario, log, *words, "--no-output",
+                                   "--vary=loops.a.chiller.gain=0.5 %/K:6 %/K",
                                    "--vary=loops.a.chiller.integral_time=10 s:200 s")["settings"]
     assert (gain["value"], integral["value"]) == approx((0.03, 40), rel=0.05)
 

@@ -6,6 +6,7 @@ import pytest
 
 from bench import run
 
+pytestmark = pytest.mark.every_case
 # At sea level, air at 30 C and 50 % has a dew point of 18.4 C and a wet-bulb of 22.0 C (ASHRAE chart 1).
 WET_BULB_C = pytest.approx(22.0, abs=0.06)
 LOOP = 'loops = { a = { load = "1 kW"; supply = "20 C"; chiller = { count = 1; }; }; };'

@@ -5,6 +5,7 @@ import resource
 
 import pytest
 
+pytestmark = pytest.mark.every_case
 MEMORY_BYTES = 400 << 20
 PROCESSOR_S = 5
 SANITIZED = os.environ.get("HEATSOAK_SANITIZE") == "1"

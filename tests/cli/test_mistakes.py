@@ -2,6 +2,7 @@
 import pytest
 from conftest import ROOT
 
+pytestmark = pytest.mark.every_case
 PLANT = ROOT / "scenarios" / "us-plant.cfg"
 PODS = ROOT / "scenarios" / "slow-failover.cfg"
 LOOP = 'loops = { a = { supply = "18 C"; load = "1 MW"; %s }; };'

@@ -73,8 +73,10 @@ def test_cold_glycol_conducts_less(heatsoak):
 
 def evaporated_share(heatsoak, dry_bulb_C, wet_bulb_C, **more):
     """Of the heat. With 50 cycles the blowdown is a 49th of the evaporation."""
-    settings = {"supply": "30 C", "limit": "40 C", "site.dry_bulb": f"{dry_bulb_C} C", "site.wet_bulb": f"{wet_bulb_C} C",
-                "tower.rated_wet_bulb": "24 C", "tower.cycles": 50} | {f"tower.{key}": value for key, value in more.items()}
+    settings = {"supply": "30 C", "limit": "40 C", "site.dry_bulb": f"{dry_bulb_C} C",
+                "site.wet_bulb": f"{wet_bulb_C} C",
+                "tower.rated_wet_bulb": "24 C", "tower.cycles": 50} | {f"tower.{key}": value
+                                                                       for key, value in more.items()}
     return steady(heatsoak, settings).loop["water_m3"] / 10 * 49 / 50 * 997 * 2.43e6 / 1e6
 
 
@@ -89,6 +91,7 @@ def test_a_tower_evaporates_more_in_july_than_in_january(heatsoak):
 def test_a_year_counts_the_hours_under_the_freezing_point(heatsoak):
     rows = "".join(f"2023-01-01 {hour:02}:00,{-5 if 3 <= hour < 9 else 5}\n" for hour in range(24))
     weather = heatsoak.write("frost.csv", "time,dry bulb (C)\n" + rows)
-    hours = [heatsoak.json("year", *arguments(heatsoak, {"coolant": coolant, "dry_cooler.count": 1, "site.weather": weather}),
+    hours = [heatsoak.json("year", *arguments(heatsoak, {"coolant": coolant, "dry_cooler.count": 1,
+                                                         "site.weather": weather}),
                            "--no-output")["loops"]["a"]["below_freezing_hours"] for coolant in ("water", "pg25")]
     assert hours == approx([6, 0], abs=1)

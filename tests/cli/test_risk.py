@@ -41,7 +41,8 @@ def test_one_unit_costs_its_rate_times_its_harm(heatsoak):
     assert 0 < found["gpu_hours_lost_margin"] <= 0.03 * found["gpu_hours_lost_per_year"] and found["precise"]
     assert found["money_lost_per_year"] == approx(2 * found["gpu_hours_lost_per_year"])
     rate = 0.5 / (1 + 0.5 * 4 / YEAR_H)
-    assert (found["shutdowns_per_year"], found["requirements"]["no_shutdown"]["breaches_per_year"]) == approx((rate, rate))
+    assert (found["shutdowns_per_year"],
+            found["requirements"]["no_shutdown"]["breaches_per_year"]) == approx((rate, rate))
     assert [cause["cause"] for cause in found["causes"]] == [f"{PUMP} fails"] and "pods.p.cdu" in found["never_fails"]
     # One failure loses 75 to 111 GPU-hours, so over 30 takes one and over 300 three or four.
     chances = {row["gpu_hours"]: row["chance"] for row in found["exceedance"]}
@@ -97,8 +98,9 @@ def test_a_second_sag_finds_the_tank_still_recharging(heatsoak):
 def test_events_fall_at_any_hour_of_the_weather(heatsoak):
     """One cooler of two carries the load in air under 15 C, and it is 30 C for a tenth of the time."""
     rows = [f"2023-01-{1 + hour // 24:02} {hour % 24:02}:00,{30 if 100 <= hour < 124 else 5}\n" for hour in range(240)]
-    text = """loops = { a = { supply = "36 C"; limit = "38 C"; load = "1 MW"; volume = "2 m3"; pump = { head = "1 Pa"; };
-        dry_cooler = { count = 2; rated_dry_bulb = "30 C"; approach = "5 K"; failure_rate = "1 /yr"; repair = "10 min"; };
+    text = """loops = { a = { supply = "36 C"; limit = "38 C"; load = "1 MW"; volume = "2 m3";
+        pump = { head = "1 Pa"; }; dry_cooler = { count = 2; rated_dry_bulb = "30 C"; approach = "5 K";
+        failure_rate = "1 /yr"; repair = "10 min"; };
         }; }; require = { supply_limit = true; };"""
     found = risk(heatsoak, text, {"site.weather": heatsoak.write("w.csv", "time,dry bulb (C)\n" + "".join(rows))})
     assert found["breaches_per_year"] == approx(2 * 0.1, rel=0.2)
@@ -132,7 +134,8 @@ def test_whole_years_drawn_at_random_lose_as_much(heatsoak):
     job = heatsoak.json("run", *words(heatsoak, text, settings | decade), "--no-output")["jobs"]["train"]
     expected_count = 3 * 10 * 20 / (1 + 20 * 48 / YEAR_H)
     lost = job["gpu_hours_lost"] / 10 * expected_count / len(events)  # the number drawn is known, so need add no noise
-    assert risk(heatsoak, PODS, settings | {"risk.precision": 0.03})["gpu_hours_lost_per_year"] == approx(lost, rel=0.04)
+    assert risk(heatsoak, PODS, settings
+                | {"risk.precision": 0.03})["gpu_hours_lost_per_year"] == approx(lost, rel=0.04)
 
 
 HOT = "time,dry bulb (C)\n" + "".join(f"2023-01-{1 + hour // 24:02} {hour % 24:02}:00,{40 if hour == 50 else 5}\n"
@@ -141,8 +144,9 @@ HOT = "time,dry bulb (C)\n" + "".join(f"2023-01-{1 + hour // 24:02} {hour % 24:0
 
 def test_harm_in_the_hottest_hour_does_not_hide_a_cause(heatsoak):
     """That hour breaks the limit with no fault, but the pump's loss does so in all the others."""
-    text = """loops = { a = { supply = "36 C"; limit = "38 C"; load = "1 MW"; volume = "2 m3"; dry_cooler = { count = 1; };
-        pump = { head = "1 Pa"; failure_rate = "1 /yr"; repair = "20 min"; }; }; }; require = { supply_limit = true; };"""
+    text = """loops = { a = { supply = "36 C"; limit = "38 C"; load = "1 MW"; volume = "2 m3";
+        dry_cooler = { count = 1; }; pump = { head = "1 Pa"; failure_rate = "1 /yr"; repair = "20 min"; }; }; };
+        require = { supply_limit = true; };"""
     found = risk(heatsoak, text, {"site.weather": heatsoak.write("w.csv", HOT), "risk.precision": 0.3})
     assert found["breaches_per_year"] == approx(1, abs=0.3) and "no fault at all" in " ".join(found["warnings"])
 
@@ -185,7 +189,8 @@ def test_published_figures_fill_in_only_what_is_not_given(heatsoak):
 
 def test_the_yearly_total_is_capital_energy_and_loss(heatsoak):
     prices = {f"{CHILLER}.cost": 1000, f"{CHILLER}.cost_per_kw": 10, f"{CHILLER}.rapid_restart_cost": 500,
-              "loops.a.tank.volume": "8 m3", "loops.a.tank.cost_per_m3": 100, "power.generator_cost": 70, "risk.capital": 5,
+              "loops.a.tank.volume": "8 m3", "loops.a.tank.cost_per_m3": 100, "power.generator_cost": 70,
+              "risk.capital": 5,
               "power.sag_rate": "1 /yr", "risk.life": 10, "risk.discount_rate": 0.05}
     assert risk(heatsoak, LOOP, prices)["capital"] == approx(3 * (1000 + 7000) + 800 + 70 + 5)
     tariff = {f"{CHILLER}.rapid_restart": "0 s", "year.tariff.per_kwh": 0.1, "year.duration": "1 d"}
@@ -213,7 +218,8 @@ def test_the_file_has_the_causes_and_each_leads_to_its_case(heatsoak):
     found = heatsoak.json("risk", heatsoak.write("a.cfg", PODS), "--report")
     with h5py.File(heatsoak.folder / "a.risk.h5") as result:
         assert result["cause_gpu_hours_lost_per_year"][:] == approx([found["gpu_hours_lost_per_year"]])
-        assert result["cause"].asstr()[0] == f"{PUMP} fails" and len(result["exceedance_chance"]) == len(found["exceedance"])
+        assert result["cause"].asstr()[0] == f"{PUMP} fails"
+        assert len(result["exceedance_chance"]) == len(found["exceedance"])
     assert f"{PUMP} fails" in (heatsoak.folder / "a.risk.html").read_text()
     case = heatsoak.json("risk", "a.cfg", "--cause", 1, status=1)
     assert case["jobs"]["train"]["gpu_hours_lost"] == approx(found["causes"][0]["example"]["gpu_hours_lost"], rel=0.01)
@@ -239,7 +245,8 @@ def test_the_start_hour_can_be_a_sampled_input(heatsoak):
     cases = heatsoak.json("sweep", *words(heatsoak, LOOP, settings), "--vary=site.start=uniform(0 h,8759 h)",
                           "--samples=4")["cases"]
     for case in cases:
-        alone = heatsoak.json("run", *words(heatsoak, LOOP, settings | {"site.start": f"{case['inputs']['site.start']} s"}),
+        alone = heatsoak.json("run", *words(heatsoak, LOOP, settings
+                                            | {"site.start": f"{case['inputs']['site.start']} s"}),
                               "--no-output", "--quick")
         assert alone["chiller_energy_kWh"] == approx(case["chiller_energy_kWh"])
     assert len({case["chiller_energy_kWh"] for case in cases}) > 1

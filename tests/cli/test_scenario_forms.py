@@ -1,6 +1,7 @@
 """A scenario that has passed through Windows, a word processor or a web page means the same, or is refused by name."""
 import pytest
 
+pytestmark = pytest.mark.every_case
 PLAIN = """# A hall
 duration = "30 s"; # a comment
 site = { dry_bulb = "-5 C"; };

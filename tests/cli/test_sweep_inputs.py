@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 from study_bench import PLANT, RESTART
 
+pytestmark = pytest.mark.every_case
 UNUSED = "loops.a.chiller.rapid_within"  # without a `rapid_restart`
 
 

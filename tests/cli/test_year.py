@@ -147,7 +147,8 @@ def test_ratios_of_a_hall_with_towers_and_export(heatsoak):
     figures = year(heatsoak, """
         pods = { main = { count = 2; loop = "warm";
                           rack = { count = 4; nodes = 10; gpus_per_node = 8; power = "100 kW"; }; }; };
-        loops = { warm = { supply = "32 C"; tower = { cycles = 5; latent_share = 1; }; export = { demand = "200 kW"; }; }; };
+        loops = { warm = { supply = "32 C"; tower = { cycles = 5; latent_share = 1; };
+                           export = { demand = "200 kW"; }; }; };
         jobs = { train = { on = "pods.main"; step = "10 s"; compute_fraction = 1; }; };
         """, *JULY_WEEK)
     assert figures["itue"] == approx(100 / 80)

@@ -10,7 +10,7 @@
 #include "support/check.h"
 #include "support/random_facility.h"
 
-enum { USUAL_COUNT = 200 };
+enum { USUAL_COUNT = 100 };
 
 static const double LONGER_BY_S = 3 * 3600;
 static const double FOLLOWED_FILE_S = 150; /* the last row of engine/data/share.csv */

@@ -167,8 +167,9 @@ static hs_status run_sweep(hs_call *call, hs_error *error) {
     if (hs_call_has(call, "--year") + hs_call_has(call, "--risk") +
             (hs_call_has(call, "--size") || hs_call_has(call, "--size-setting")) >
         1) {
-        return HS_REFUSE(error,
-                         "each case is sized, run for a year or judged for risk; give one of --size, --year and --risk");
+        return HS_REFUSE(
+            error,
+            "each case is sized, run for a year or judged for risk; give one of --size, --year and --risk");
     }
     return hs_call_has(call, "--case") ? rerun_case(call, error) : sweep_cases(call, error);
 }
