@@ -123,15 +123,25 @@ heatsoak_embed(heatsoak_present hs_web_files src/present/web ${web_files} ${PROJ
 
 # ---- The program ----
 
+include(tools/cmake/fmu.cmake)
+
 heatsoak_sources(cli_sources cli)
 list(FILTER cli_sources EXCLUDE REGEX "/main\\.c$")
 add_library(heatsoak_cli STATIC ${cli_sources})
-target_link_libraries(heatsoak_cli PUBLIC heatsoak_present)
+target_link_libraries(heatsoak_cli PUBLIC heatsoak_present heatsoak_fmu)
 file(GLOB template_files CONFIGURE_DEPENDS scenarios/*.cfg)
 heatsoak_embed(heatsoak_cli hs_template_files scenarios ${template_files})
 add_executable(heatsoak src/cli/main.c)
 target_link_libraries(heatsoak PRIVATE heatsoak_cli)
 
+# ---- The rest of the library, which offers the program's commands ----
+
+heatsoak_sources(library_sources library)
+add_library(heatsoak_library OBJECT ${library_sources})
+target_link_libraries(heatsoak_library PUBLIC heatsoak_cli)
+target_link_libraries(heatsoak_shared PRIVATE heatsoak_library)
+
+include(tools/cmake/python.cmake)
 include(tools/cmake/install.cmake)
 include(tools/cmake/deb.cmake)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 LAYERS = ["base", "schema", "physics", "control", "workload", "equipment", "model", "engine", "analysis", "io",
-          "api", "study", "present", "lab", "cli"]
+          "api", "study", "fmu", "present", "lab", "cli", "library"]
 PUBLIC = "heatsoak"  # include/heatsoak, which every layer may use and which may use none
 INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')
 

@@ -46,6 +46,14 @@ hs_status hs_scenario_set(hs_scenario *scenario, const char *path, const char *v
  * it. */
 hs_status hs_scenario_keep_sizes(hs_scenario *scenario, hs_error *error);
 
+/* Has the scenario last as long as any can, for a caller that decides when to stop. */
+hs_status hs_scenario_set_open_ended(hs_scenario *scenario, hs_error *error);
+
+/* Copies a data file, which is then read wherever a setting gives exactly `name`, in this scenario and in all
+   that share its files. A name can be supplied once. */
+hs_status hs_scenario_supply_file(hs_scenario *scenario, const char *name, const void *bytes, size_t size,
+                                  hs_error *error);
+
 void hs_scenario_free(hs_scenario *scenario);
 
 /* ---- Simulations ---- */
@@ -53,8 +61,28 @@ void hs_scenario_free(hs_scenario *scenario);
 /* At time zero, in steady state. The scenario may be changed or freed afterwards. */
 hs_status hs_simulation_create(const hs_scenario *scenario, hs_simulation **simulation, hs_error *error);
 
+/* The same, with inputs for hs_simulation_set. Each is one of:
+     a setting that may change during a run   "loops.cold.supply"
+     the same for some pods only              "pods.main[2].cdu.supply"
+     an action of a policy, on pods           "pods.main[0-3].cap-power"
+     the command to what can be tripped       "loops.cold.chiller[1].enable" */
+hs_status hs_simulation_create_with_inputs(const hs_scenario *scenario, const char *const *inputs,
+                                           size_t count, hs_simulation **simulation, hs_error *error);
+
+/* `input` is a place in that list. The value holds from now on, whatever the scenario's events set; NaN hands
+   the input back to the scenario. This allocates nothing, and its cost never grows. */
+hs_status hs_simulation_set(hs_simulation *simulation, size_t input, double value, hs_error *error);
+
 /* A copy that goes on exactly as the original would. */
 hs_status hs_simulation_fork(const hs_simulation *simulation, hs_simulation **copy, hs_error *error);
+
+/* All that the simulation's future and its summary hang on. The caller passes `*snapshot` to free(). */
+hs_status hs_simulation_save(const hs_simulation *simulation, void **snapshot, size_t *size, hs_error *error);
+
+/* Takes a snapshot that this build saved, in any process, from a simulation with the same scenario, data
+   files, inputs and injected events. After a refusal the simulation is as it was. */
+hs_status hs_simulation_restore(hs_simulation *simulation, const void *snapshot, size_t size,
+                                hs_error *error);
 
 void hs_simulation_free(hs_simulation *simulation);
 
@@ -69,6 +97,10 @@ hs_status hs_simulation_step(hs_simulation *simulation, hs_error *error);
 /* Steps until exactly `time_s` from the start, or the end of the scenario if that is sooner, as it is for
    INFINITY. Does nothing if that time has passed. */
 hs_status hs_simulation_advance_to(hs_simulation *simulation, double time_s, hs_error *error);
+
+/* The same steps, but no more than `most_steps` of them, so that the caller can show progress or give up. */
+hs_status hs_simulation_step_towards(hs_simulation *simulation, double time_s, size_t most_steps,
+                                     bool *arrived, hs_error *error);
 
 double hs_simulation_time_s(const hs_simulation *simulation);
 bool hs_simulation_is_done(const hs_simulation *simulation);
@@ -85,6 +117,18 @@ hs_status hs_simulation_signal_count(const hs_simulation *simulation, const char
    equipment in scenario order. */
 hs_status hs_simulation_read(const hs_simulation *simulation, const char *signal, size_t index, double *value,
                              hs_error *error);
+
+/* A handle, which serves for any simulation in this process, and how many values this one has. */
+hs_status hs_simulation_find_signal(const hs_simulation *simulation, const char *signal, size_t *handle,
+                                    size_t *count, hs_error *error);
+
+/* As hs_simulation_read, for every index at once. `count` must be the signal's. */
+hs_status hs_simulation_read_all(const hs_simulation *simulation, size_t handle, double *values, size_t count,
+                                 hs_error *error);
+
+/* The simulation's "settings", "signals" and "inputs" with their units, and the "names" of its loops, pods
+   and so on. The caller passes `*json` to free(). */
+hs_status hs_simulation_describe_json(const hs_simulation *simulation, char **json, hs_error *error);
 
 /* The summary so far, as `run --json` prints it. The caller passes `*json` to free(). */
 hs_status hs_simulation_summary_json(const hs_simulation *simulation, char **json, hs_error *error);

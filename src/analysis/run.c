@@ -30,10 +30,14 @@ void hs_run_start(hs_run *run, hs_notes *faults) {
     hs_monitor_begin(&run->monitor);
 }
 
+void hs_run_restore(hs_run *run, const void *snapshot, const void *records) {
+    hs_engine_restore(&run->engine, snapshot);
+    memcpy(run->monitor.block.bytes, records, run->monitor.block.size);
+}
+
 void hs_run_copy(hs_run *run, const hs_monitor *original) {
     run->engine.interrupted = original->engine->interrupted;
-    hs_engine_restore(&run->engine, original->engine->snapshot.bytes);
-    memcpy(run->monitor.block.bytes, original->block.bytes, run->monitor.block.size);
+    hs_run_restore(run, original->engine->snapshot.bytes, original->block.bytes);
 }
 
 hs_status hs_run_carry(hs_run *run, const hs_run *original, hs_error *error) {

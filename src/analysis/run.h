@@ -17,6 +17,9 @@ void hs_run_free(hs_run *run);
  * design. */
 void hs_run_start(hs_run *run, hs_notes *faults);
 
+/* From copies of the bytes of an engine's snapshot and of its monitor's block, with the same Model. */
+void hs_run_restore(hs_run *run, const void *snapshot, const void *records);
+
 /* Of the monitor's run, which has the same Model. */
 void hs_run_copy(hs_run *run, const hs_monitor *original);
 

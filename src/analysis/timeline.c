@@ -49,7 +49,7 @@ static void name_class(const hs_model *model, size_t gpu_class, hs_breadth bread
 
 static void name_rule(const hs_model *model, const hs_subject *subject, hs_text *text) {
     const hs_rule *rule = &model->rules[subject->index];
-    hs_text_add(text, "%s", hs_group_path(rule->group).text);
+    hs_text_add(text, "%s", rule->drive != NULL ? rule->drive->name : hs_group_path(rule->group).text);
     if (rule->judged_for == HS_OF_LOOP) {
         hs_text_add(text, " on %s", hs_group_path(model->loops[subject->part].group).text);
     } else if (rule->judged_for == HS_OF_POD) {

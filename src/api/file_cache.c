@@ -7,6 +7,7 @@
 #include "base/threads.h"
 #include "io/data/data_files.h"
 #include "io/data/shipped_weather.h"
+#include "io/text_file.h"
 
 typedef struct cached_file {
     struct cached_file *next;
@@ -17,12 +18,19 @@ typedef struct cached_file {
     hs_notes warnings;
 } cached_file;
 
+typedef struct supplied_file {
+    const struct supplied_file *next;
+    hs_embedded_file file;
+} supplied_file;
+
 struct hs_file_cache {
     atomic_size_t users;
     hs_sources sources;
     hs_file_access access;
     hs_lock lock;
     cached_file *files;
+    const supplied_file *supplied;
+    hs_arena arena; /* holds those */
 };
 
 hs_file_cache *hs_file_cache_create(hs_sources *sources, hs_file_access access) {
@@ -67,12 +75,50 @@ void hs_file_cache_release(hs_file_cache *cache) {
         free_entry(entry);
     }
     hs_sources_free(&cache->sources);
-
+    hs_arena_free(&cache->arena);
     free(cache);
 }
 
 const hs_sources *hs_file_cache_sources(const hs_file_cache *cache) {
     return &cache->sources;
+}
+
+static const hs_embedded_file *find_supplied(const hs_file_cache *cache, const char *name) {
+    const supplied_file *each = cache->supplied;
+    while (each != NULL && strcmp(each->file.name, name) != 0) {
+        each = each->next;
+    }
+    return each != NULL ? &each->file : NULL;
+}
+
+static hs_status add_supplied(hs_file_cache *cache, const hs_embedded_file *file, hs_error *error) {
+    if (find_supplied(cache, file->name) != NULL) {
+        return HS_REFUSE(error, "%s has been supplied already; give other data another name", file->name);
+    }
+    supplied_file *added = HS_NEW(&cache->arena, supplied_file, 1);
+    const hs_embedded_file copy = {hs_arena_text(&cache->arena, file->name),
+                                   hs_arena_grow(&cache->arena, file->text, file->size, file->size + 1, 1),
+                                   file->size};
+    if (added == NULL || copy.name == NULL || copy.text == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    *added = (supplied_file){cache->supplied, copy};
+    cache->supplied = added;
+    return HS_OK;
+}
+
+hs_status hs_file_cache_supply(hs_file_cache *cache, const hs_embedded_file *file, hs_error *error) {
+    HS_LOCK(&cache->lock);
+    const hs_status status = add_supplied(cache, file, error);
+    HS_UNLOCK(&cache->lock);
+    return status;
+}
+
+const hs_embedded_file *hs_file_cache_supplied(hs_file_cache *cache, const char *name) {
+    HS_LOCK(&cache->lock);
+    const hs_embedded_file *file = find_supplied(cache, name);
+    HS_UNLOCK(&cache->lock);
+    return file;
 }
 
 static const char *or_nothing(const char *text) {
@@ -122,14 +168,17 @@ static hs_status read_file(cached_file *entry, const hs_file_request *request, h
 /* Replaces `*entry` with its twin in the cache, or else reads it in. */
 static hs_status find_or_read(hs_file_cache *cache, cached_file **entry, const hs_file_request *request,
                               hs_error *error) {
+    (*entry)->file.supplied = find_supplied(cache, hs_setting_string(request->name));
     for (cached_file *known = cache->files; known != NULL; known = known->next) {
-        if (strcmp(known->key, (*entry)->key) == 0) {
+        if (strcmp(known->key, (*entry)->key) == 0 && known->file.supplied == (*entry)->file.supplied) {
             free_entry(*entry);
             *entry = known;
             return HS_OK;
         }
     }
+    hs_input_substitute((*entry)->file.supplied);
     const hs_status status = read_file(*entry, request, error);
+    hs_input_substitute(NULL);
     if (status != HS_OK) {
         free_entry(*entry);
         return status;

@@ -121,6 +121,27 @@ hs_status hs_scenario_keep_sizes(hs_scenario *scenario, hs_error *error) {
     return HS_OK;
 }
 
+hs_status hs_scenario_supply_file(hs_scenario *scenario, const char *name, const void *bytes, size_t size,
+                                  hs_error *error) {
+    return size > 0 ? hs_file_cache_supply(scenario->cache, &(hs_embedded_file){name, bytes, size}, error)
+                    : HS_REFUSE(error, "%s: the file is empty", name);
+}
+
+const hs_embedded_file *hs_scenario_supplied_file(const hs_scenario *scenario, const char *name) {
+    return hs_file_cache_supplied(scenario->cache, name);
+}
+
+hs_status hs_scenario_set_open_ended(hs_scenario *scenario, hs_error *error) {
+    hs_group *root = scenario->spec->root;
+    const hs_setting duration = {root, hs_section_parameter(root->section, "duration")};
+    double longest_s = duration.parameter->allowed.high;
+    HS_EACH_CHILD (event, root, "events") {
+        longest_s = fmin(longest_s, (HS_MOST_REPEATS - 1) * ((const hs_event_spec *)event->values)->every_s);
+    }
+    HS_USE_C_LOCALE();
+    return hs_setting_set_number(duration, longest_s, (hs_origin){.source = HS_FROM_OVERRIDE}, error);
+}
+
 bool hs_parameter_is_scatter(const hs_parameter *parameter) {
     return strcmp(parameter->key, "scatter") == 0;
 }
@@ -165,6 +186,11 @@ hs_status hs_scenario_protect(const hs_scenario *scenario, const char *path, hs_
 }
 
 hs_status hs_scenario_compile(const hs_scenario *scenario, hs_model **model, hs_error *error) {
+    return hs_scenario_compile_driven(scenario, &(hs_drive_requests){0}, model, error);
+}
+
+hs_status hs_scenario_compile_driven(const hs_scenario *scenario, const hs_drive_requests *drives,
+                                     hs_model **model, hs_error *error) {
     const hs_file_source files = hs_file_cache_files(scenario->cache);
-    return hs_model_compile(scenario->spec, &files, model, error);
+    return hs_model_compile_driven(scenario->spec, &files, drives, model, error);
 }

@@ -26,6 +26,9 @@ hs_status hs_scenario_override(hs_scenario *scenario, const char *path, const ch
 bool hs_parameter_is_scatter(const hs_parameter *parameter);
 hs_status hs_scenario_remove_scatter(hs_scenario *scenario, hs_error *error);
 
+/* NULL unless hs_scenario_supply_file was given that name. */
+const hs_embedded_file *hs_scenario_supplied_file(const hs_scenario *scenario, const char *name);
+
 const hs_sources *hs_scenario_sources(const hs_scenario *scenario);
 
 /* Refuses an output path that is one of the scenario's files, or a data file that it names, read or not. */
@@ -33,5 +36,7 @@ hs_status hs_scenario_protect(const hs_scenario *scenario, const char *path, hs_
 
 /* The model must be freed before the last copy of the scenario. */
 hs_status hs_scenario_compile(const hs_scenario *scenario, hs_model **model, hs_error *error);
+hs_status hs_scenario_compile_driven(const hs_scenario *scenario, const hs_drive_requests *drives,
+                                     hs_model **model, hs_error *error);
 
 #endif

@@ -9,7 +9,9 @@
 #include "analysis/summarise.h"
 #include "analysis/timeline.h"
 #include "api/margins.h"
+#include "api/snapshot.h"
 #include "base/c_locale.h"
+#include "engine/drives.h"
 #include "model/places.h"
 
 /* What a simulation and its forks share. */
@@ -18,6 +20,7 @@ typedef struct {
     hs_scenario *scenario;
     hs_model *model;
     hs_notes design_faults;
+    _Atomic uint64_t fingerprint; /* of the model, or 0 until a snapshot has needed it */
 } blueprint;
 
 struct hs_simulation {
@@ -78,8 +81,8 @@ static hs_status add_event(hs_spec *spec, const char *event, hs_time now, hs_err
 }
 
 /* A simulation whose engine is still blank, of the scenario with `event` added if that is not NULL. */
-static hs_status build(const hs_scenario *scenario, const char *event, hs_time now, hs_simulation *simulation,
-                       hs_error *error) {
+static hs_status build(const hs_scenario *scenario, const hs_drive_requests *drives, const char *event,
+                       hs_time now, hs_simulation *simulation, hs_error *error) {
     blueprint *plan = calloc(1, sizeof *plan);
     if (plan == NULL) {
         return HS_OUT_OF_MEMORY(error);
@@ -88,7 +91,7 @@ static hs_status build(const hs_scenario *scenario, const char *event, hs_time n
     simulation->plan = plan;
     HS_TRY(hs_scenario_copy(scenario, &plan->scenario, error));
     HS_TRY(event != NULL ? add_event(plan->scenario->spec, event, now, error) : HS_OK);
-    HS_TRY(hs_scenario_compile(plan->scenario, &plan->model, error));
+    HS_TRY(hs_scenario_compile_driven(plan->scenario, drives, &plan->model, error));
     return add_run(simulation, 1, error);
 }
 
@@ -100,15 +103,46 @@ static hs_status hand_over(hs_status status, hs_simulation *made, hs_simulation 
     return status;
 }
 
-hs_status hs_simulation_create(const hs_scenario *scenario, hs_simulation **simulation, hs_error *error) {
+hs_status hs_simulation_create_driven(const hs_scenario *scenario, const hs_drive_requests *drives,
+                                      hs_simulation **simulation, hs_error *error) {
     HS_USE_C_LOCALE();
     hs_simulation *made = calloc(1, sizeof *made);
-    const hs_status status = made != NULL ? build(scenario, NULL, 0, made, error) : HS_OUT_OF_MEMORY(error);
+    const hs_status status =
+        made != NULL ? build(scenario, drives, NULL, 0, made, error) : HS_OUT_OF_MEMORY(error);
     if (status == HS_OK) {
         hs_run_start(made->run, &made->plan->design_faults);
         hs_design_doubts_find(&made->run->monitor, &made->plan->model->warnings);
     }
     return hand_over(status, made, simulation);
+}
+
+hs_status hs_simulation_create(const hs_scenario *scenario, hs_simulation **simulation, hs_error *error) {
+    return hs_simulation_create_driven(scenario, &(hs_drive_requests){0}, simulation, error);
+}
+
+hs_status hs_simulation_create_with_inputs(const hs_scenario *scenario, const char *const *inputs,
+                                           size_t count, hs_simulation **simulation, hs_error *error) {
+    *simulation = NULL;
+    HS_SCOPED(hs_arena_free) hs_arena scratch = {0};
+    hs_drive_request *requests = HS_NEW(&scratch, hs_drive_request, count);
+    if (requests == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        requests[i] = (hs_drive_request){inputs[i], NAN};
+    }
+    return hs_simulation_create_driven(scenario, &(hs_drive_requests){count, requests}, simulation, error);
+}
+
+hs_status hs_simulation_set(hs_simulation *simulation, size_t input, double value, hs_error *error) {
+    const hs_model *model = simulation->plan->model;
+    if (input >= model->drive_count) {
+        return HS_REFUSE(error, "there is no input %zu; the simulation was made with %zu", input,
+                         model->drive_count);
+    }
+    HS_TRY(hs_drive_check(&model->drives[input], value, error));
+    hs_drive_command(&simulation->run->engine, &model->drives[input], value);
+    return HS_OK;
 }
 
 static hs_status copy_into(hs_simulation *fork, const hs_simulation *original, hs_error *error) {
@@ -129,9 +163,18 @@ hs_status hs_simulation_inject(hs_simulation *simulation, const char *event, hs_
     if (simulation->recorder != NULL) {
         return HS_REFUSE(error, "a simulation that is being recorded takes no injected events");
     }
+    const hs_model *model = simulation->plan->model;
+    HS_SCOPED(hs_arena_free) hs_arena scratch = {0};
+    hs_drive_request *requests = HS_NEW(&scratch, hs_drive_request, model->drive_count);
+    if (requests == NULL) {
+        return HS_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < model->drive_count; i++) {
+        requests[i] = (hs_drive_request){model->drives[i].name, model->drives[i].start};
+    }
     hs_simulation other = {0};
-    hs_status status =
-        build(simulation->plan->scenario, event, hs_now(&simulation->run->engine), &other, error);
+    hs_status status = build(simulation->plan->scenario, &(hs_drive_requests){model->drive_count, requests},
+                             event, hs_now(&simulation->run->engine), &other, error);
     status = status == HS_OK ? hs_run_carry(other.run, simulation->run, error) : status;
     status = status == HS_OK ? hs_log_close(&simulation->log, simulation->plan->model, error) : status;
     if (status == HS_OK) {
@@ -162,15 +205,45 @@ hs_status hs_simulation_step(hs_simulation *simulation, hs_error *error) {
                : step_until(simulation, simulation->plan->model->duration, error);
 }
 
-hs_status hs_simulation_advance_to(hs_simulation *simulation, double time_s, hs_error *error) {
+hs_status hs_simulation_step_towards(hs_simulation *simulation, double time_s, size_t most_steps,
+                                     bool *arrived, hs_error *error) {
+    *arrived = false;
     if (!(time_s >= 0)) {
         return HS_REFUSE(error, "cannot advance to %g s", time_s);
     }
     const hs_time until = hs_earlier(hs_time_from(time_s), simulation->plan->model->duration);
-    while (hs_now(&simulation->run->engine) < until) {
+    for (size_t i = 0; i < most_steps && hs_now(&simulation->run->engine) < until; i++) {
         HS_TRY(step_until(simulation, until, error));
     }
+    *arrived = hs_now(&simulation->run->engine) >= until;
     return HS_OK;
+}
+
+hs_status hs_simulation_advance_to(hs_simulation *simulation, double time_s, hs_error *error) {
+    return hs_simulation_step_towards(simulation, time_s, SIZE_MAX, &(bool){false}, error);
+}
+
+static uint64_t fingerprint(blueprint *plan) {
+    if (atomic_load(&plan->fingerprint) == 0) {
+        HS_USE_C_LOCALE();
+        atomic_store(&plan->fingerprint, hs_model_fingerprint(plan->model));
+    }
+    return atomic_load(&plan->fingerprint);
+}
+
+hs_status hs_simulation_save(const hs_simulation *simulation, void **snapshot, size_t *size,
+                             hs_error *error) {
+    return hs_snapshot_write(fingerprint(simulation->plan), simulation->run, &simulation->log, snapshot, size,
+                             error);
+}
+
+hs_status hs_simulation_restore(hs_simulation *simulation, const void *snapshot, size_t size,
+                                hs_error *error) {
+    if (simulation->recorder != NULL) {
+        return HS_REFUSE(error, "a simulation that is being recorded cannot go back");
+    }
+    return hs_snapshot_read(fingerprint(simulation->plan), snapshot, size, simulation->run, &simulation->log,
+                            error);
 }
 
 void hs_simulation_use_threads(hs_simulation *simulation, size_t threads) {
@@ -209,6 +282,11 @@ hs_status hs_simulation_record(hs_simulation *simulation, const hs_recording *re
     return hs_recorder_create(&simulation->run->monitor, recording, &simulation->recorder, error);
 }
 
+void hs_simulation_stop_recording(hs_simulation *simulation) {
+    hs_recorder_free(simulation->recorder);
+    simulation->recorder = NULL;
+}
+
 static double read_now(const void *monitor, hs_signal_id signal, size_t class_index) {
     return hs_monitor_read(monitor, signal, class_index, 1);
 }
@@ -223,10 +301,7 @@ double hs_simulation_value(const hs_simulation *simulation, hs_signal_id signal,
 
 hs_status hs_simulation_signal_count(const hs_simulation *simulation, const char *signal, size_t *count,
                                      hs_error *error) {
-    hs_signal_id id = 0;
-    HS_TRY(hs_signal_find(signal, &id, error));
-    *count = simulation->plan->model->physical[hs_signals[id].owner];
-    return HS_OK;
+    return hs_simulation_find_signal(simulation, signal, &(size_t){0}, count, error);
 }
 
 hs_status hs_simulation_read(const hs_simulation *simulation, const char *signal, size_t index, double *value,
@@ -238,6 +313,30 @@ hs_status hs_simulation_read(const hs_simulation *simulation, const char *signal
         return HS_REFUSE(error, "%s has no index %zu; the scenario has %zu of them", signal, index, count);
     }
     *value = hs_simulation_value(simulation, id, index);
+    return HS_OK;
+}
+
+hs_status hs_simulation_find_signal(const hs_simulation *simulation, const char *signal, size_t *handle,
+                                    size_t *count, hs_error *error) {
+    hs_signal_id id = 0;
+    HS_TRY(hs_signal_find(signal, &id, error));
+    *handle = id;
+    *count = simulation->plan->model->physical[hs_signals[id].owner];
+    return HS_OK;
+}
+
+hs_status hs_simulation_read_all(const hs_simulation *simulation, size_t handle, double *values, size_t count,
+                                 hs_error *error) {
+    if (handle >= HS_SIGNAL_COUNT) {
+        return HS_REFUSE(error, "%zu is not the handle of a signal", handle);
+    }
+    const size_t wanted = simulation->plan->model->physical[hs_signals[handle].owner];
+    if (count != wanted) {
+        return HS_REFUSE(error, "%s has %zu values, not %zu", hs_signals[handle].name, wanted, count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        values[i] = hs_simulation_value(simulation, (hs_signal_id)handle, i);
+    }
     return HS_OK;
 }
 

@@ -9,6 +9,10 @@
 #include "api/scenario.h"
 #include "base/run_control.h"
 
+/* As hs_simulation_create_with_inputs, where each input may have a command from before the steady start. */
+hs_status hs_simulation_create_driven(const hs_scenario *scenario, const hs_drive_requests *drives,
+                                      hs_simulation **simulation, hs_error *error);
+
 const hs_model *hs_simulation_model(const hs_simulation *simulation);
 
 /* The scenario as it was given, with any injected events. */
@@ -23,6 +27,7 @@ void hs_simulation_heed(hs_simulation *simulation, const hs_run_control *control
 /* Before the first step. Writes the first row at once, and the others as the steps pass them. A simulation
    that is being recorded takes no injected events. */
 hs_status hs_simulation_record(hs_simulation *simulation, const hs_recording *recording, hs_error *error);
+void hs_simulation_stop_recording(hs_simulation *simulation);
 
 /* As hs_simulation_read, for an index that is in range. */
 double hs_simulation_value(const hs_simulation *simulation, hs_signal_id signal, size_t index);

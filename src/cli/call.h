@@ -6,6 +6,7 @@
 
 #include "base/arena.h"
 #include "base/notes.h"
+#include "base/run_control.h"
 #include "cli/command.h"
 #include "heatsoak/heatsoak.h"
 #include "present/terminal/progress.h"
@@ -28,6 +29,11 @@ struct hs_call {
     hs_arena arena;        /* freed when the command returns */
     hs_scenario *scenario; /* likewise; NULL until it is loaded */
     hs_progress progress;
+
+    /* These two are NULL in the program. A caller of the library gives them, in place of a file and a
+     * terminal. */
+    const hs_scenario *given_scenario;
+    const hs_run_control *given_control;
 
     hs_terminal out; /* both carry --units */
     hs_terminal err;

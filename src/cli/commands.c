@@ -18,6 +18,7 @@
     X(calc) \
     X(report) \
     X(export) \
+    X(fmu) \
     X(inspect) \
     X(compare) \
     X(fit) \

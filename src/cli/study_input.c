@@ -12,7 +12,9 @@ static hs_status protect_files(const hs_call *call, hs_error *error) {
 }
 
 hs_status hs_call_load_scenario(hs_call *call, hs_error *error) {
-    HS_TRY(hs_scenario_load(hs_call_text(call, "SCENARIO"), &call->scenario, error));
+    HS_TRY(call->given_scenario != NULL
+               ? hs_scenario_copy(call->given_scenario, &call->scenario, error)
+               : hs_scenario_load(hs_call_text(call, "SCENARIO"), &call->scenario, error));
     HS_TRY(protect_files(call, error)); /* a file that --set replaces is still the user's data */
     const hs_argument *override = NULL;
     for (size_t i = 0; (override = hs_call_value(call, "--set", i)) != NULL; i++) {
@@ -56,6 +58,11 @@ static void show_progress(void *call, double share) {
 }
 
 hs_run_control hs_call_run_control(hs_call *call) {
+    if (call->given_control != NULL) {
+        hs_run_control control = *call->given_control;
+        control.threads = hs_call_threads(call);
+        return control;
+    }
     return (hs_run_control){hs_call_threads(call), hs_process_catch_interrupt(), show_phase, show_progress,
                             call};
 }

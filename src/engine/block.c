@@ -12,7 +12,7 @@ size_t hs_space_size(const hs_model *model, hs_space space) {
     }
     const size_t sizes[HS_SPACES] = {
         [HS_PER_SITE] = 1,
-        [HS_PER_INPUT] = model->input_count,
+        [HS_PER_INPUT] = model->input_count + model->drive_count,
         [HS_PER_EVENT] = model->event_count,
         [HS_PER_UNIT] = model->unit_count,
         [HS_PER_SOURCE] = model->source_count,

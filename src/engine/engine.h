@@ -130,6 +130,11 @@ static inline double hs_input_value(const hs_engine *engine, hs_input input) {
     return engine->step.inputs[input];
 }
 
+/* The same for a setting of a kind of pod, which may be driven pod by pod. */
+static inline double hs_pod_input_value(const hs_engine *engine, const hs_circuit *circuit, hs_input input) {
+    return engine->step.inputs[circuit->own_inputs != NULL ? circuit->own_inputs[input] : input];
+}
+
 static inline const hs_faults *hs_faults_of(const hs_engine *engine, size_t unit) {
     return &engine->state.units[unit].faults;
 }

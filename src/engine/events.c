@@ -1,5 +1,6 @@
 #include "engine/events.h"
 
+#include "engine/drives.h"
 #include "engine/faults.h"
 #include "engine/inputs.h"
 #include "engine/power/power.h"
@@ -75,6 +76,10 @@ static void carry_out(hs_engine *engine, size_t index, int change) {
     } else if (event->target.kind == HS_AT_JOB) {
         hs_job *job = &engine->state.jobs[event->target.owner];
         *(event->spec->verb == HS_DO_CRASH ? &job->asked_to_crash : &job->asked_to_checkpoint) = true;
+    } else if (event->spec->verb == HS_DO_RESTORE) {
+        hs_drives_hold(engine, -1);
+        hs_faults_change(engine, event, change);
+        hs_drives_hold(engine, 1);
     } else {
         hs_faults_change(engine, event, change);
     }
@@ -95,10 +100,10 @@ static void forget_restored(hs_engine *engine, const hs_target *restored) {
 
 hs_time hs_events_apply(hs_engine *engine) {
     hs_site_state *site = engine->state.site;
-    if (site->now < site->next_event) {
+    bool acted = hs_drives_switch(engine);
+    if (!acted && site->now < site->next_event) {
         return site->next_event;
     }
-    bool acted = false;
     /* What ends now goes before what begins now, and each in the order written. */
     for (size_t i = 0; i < engine->model->event_count; i++) {
         if (engine->state.events[i].undo_at <= site->now) {

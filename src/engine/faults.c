@@ -1,7 +1,5 @@
 #include "engine/faults.h"
 
-#include "engine/inputs.h"
-
 bool hs_event_came_after(const hs_engine *engine, size_t event, size_t other) {
     const hs_time at = engine->state.events[event].applied_at;
     const hs_time other_at = engine->state.events[other].applied_at;
@@ -18,6 +16,10 @@ typedef struct {
 
 static bool was_restored(const action *act, hs_kind kind, const size_t at[HS_LEVELS]) {
     const hs_model *model = act->engine->model;
+    if (act->event->group ==
+        NULL) { /* the command of a driven input, which is none of the scenario's events */
+        return false;
+    }
     const size_t index = (size_t)(act->event - model->events);
     for (size_t i = 0; act->engine->state.events[index].met_restore && i < model->event_count; i++) {
         const hs_target *restored = &model->events[i].target;

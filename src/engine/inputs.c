@@ -1,14 +1,7 @@
 #include "engine/inputs.h"
 
 #include "base/numeric.h"
-
-double hs_ramp_at(const hs_ramp *ramp, hs_time time) {
-    if (time >= ramp->ends || isnan(ramp->from)) {
-        return ramp->to;
-    }
-    return hs_between(ramp->from, ramp->to,
-                      (double)(time - ramp->begins) / (double)(ramp->ends - ramp->begins));
-}
+#include "engine/drives.h"
 
 void hs_inputs_read(hs_engine *engine, hs_time time) {
     /* The step that ends a change saw only its middle, so the values are read once more after it. */
@@ -18,16 +11,17 @@ void hs_inputs_read(hs_engine *engine, hs_time time) {
     bool changed = false;
     for (size_t i = 0; i < engine->model->input_count; i++) {
         const hs_ramp *ramp = &engine->state.inputs[i];
-        const double value =
+        const double scheduled =
             ramp->follows > 0
                 ? hs_series_at(
                       engine->model->events[ramp->follows - 1].column,
                       hs_seconds(hs_later(hs_earlier(time, engine->model->inputs_end) - ramp->begins, 0)))
                 : hs_ramp_at(ramp, time);
+        const double value = hs_drives_override(engine, i, scheduled);
         changed = changed || islessgreater(value, engine->step.inputs[i]);
         engine->step.inputs[i] = value;
     }
-    if (changed) {
+    if (hs_drives_read_own(engine) || changed) {
         hs_flows_expire(engine);
     }
 }

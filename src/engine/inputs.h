@@ -4,8 +4,6 @@
 
 #include "engine/engine.h"
 
-double hs_ramp_at(const hs_ramp *ramp, hs_time time);
-
 /* Gives every input its value at `time`. Past the run's end, one that follows a file stays as it was then. */
 void hs_inputs_read(hs_engine *engine, hs_time time);
 hs_time hs_inputs_next_change(const hs_engine *engine);

@@ -1,6 +1,7 @@
 #include "engine/policies.h"
 
 #include "base/numeric.h"
+#include "engine/drives.h"
 #include "engine/signals.h"
 
 static bool applies_to(const hs_model *model, const hs_rule *rule, size_t instance, size_t circuit) {
@@ -57,6 +58,10 @@ static void ask_for_checkpoints(hs_engine *engine, const hs_rule *rule, size_t i
     }
 }
 
+static double cap_of(const hs_engine *engine, const hs_rule *rule) {
+    return rule->drive != NULL ? hs_drive_value(engine, rule->drive) : rule->spec->power_cap;
+}
+
 static void gather_actions(hs_engine *engine, size_t circuit) {
     const hs_model *model = engine->model;
     hs_circuit_state *state = &engine->state.circuits[circuit];
@@ -68,7 +73,7 @@ static void gather_actions(hs_engine *engine, size_t circuit) {
         for (size_t i = first; i < end; i++) {
             if (engine->state.rules[rule->first_instance + i].acting && applies_to(model, rule, i, circuit)) {
                 state->actions |= rule->spec->actions;
-                state->cap = rule->spec->actions & HS_CAP_POWER ? hs_min(state->cap, rule->spec->power_cap)
+                state->cap = rule->spec->actions & HS_CAP_POWER ? hs_min(state->cap, cap_of(engine, rule))
                                                                 : state->cap;
             }
         }
@@ -102,11 +107,39 @@ static hs_time run_rule(hs_engine *engine, size_t index, bool *changed) {
     return next;
 }
 
+/* Returns whether the command has changed. */
+static bool follow_drive(hs_engine *engine, size_t index) {
+    const hs_rule *rule = &engine->model->rules[index];
+    double *in_force = &engine->step.inputs[rule->drive->slot];
+    if (*in_force == hs_drive_value(engine, rule->drive)) {
+        return false;
+    }
+    *in_force = hs_drive_value(engine, rule->drive);
+    const bool acts = hs_drive_acts(engine, rule->drive);
+    for (size_t i = 0; i < rule->instance_count; i++) {
+        hs_rule_state *state = &engine->state.rules[rule->first_instance + i];
+        if (state->acting == acts || !applies_to(engine->model, rule, i, i)) {
+            continue;
+        }
+        state->acting = acts;
+        if (acts && (rule->spec->actions & HS_CHECKPOINT)) {
+            ask_for_checkpoints(engine, rule, i);
+        }
+        hs_step_log_add(&engine->work.log, hs_now(engine), HS_EVENT_BIT(acts ? HS_POLICY_ON : HS_POLICY_OFF),
+                        (hs_subject){HS_ABOUT_RULE, index, i});
+    }
+    return true;
+}
+
 hs_time hs_policies_control(hs_engine *engine) {
     hs_time next = HS_NEVER;
     bool changed = false;
     for (size_t i = 0; !engine->settling && i < engine->model->rule_count; i++) {
-        next = hs_earlier(next, run_rule(engine, i, &changed));
+        if (engine->model->rules[i].drive != NULL) {
+            changed = follow_drive(engine, i) || changed;
+        } else {
+            next = hs_earlier(next, run_rule(engine, i, &changed));
+        }
     }
     for (size_t c = 0; changed && c < engine->model->circuit_count; c++) {
         gather_actions(engine, c);

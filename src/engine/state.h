@@ -3,6 +3,7 @@
 #ifndef HS_ENGINE_STATE_H
 #define HS_ENGINE_STATE_H
 
+#include "base/numeric.h"
 #include "control/fault.h"
 #include "control/flow_control.h"
 #include "control/pi.h"
@@ -21,6 +22,14 @@ typedef struct {
     hs_time ends;
     size_t follows; /* one more than the event's index; 0 for none */
 } hs_ramp;
+
+static inline double hs_ramp_at(const hs_ramp *ramp, hs_time time) {
+    if (time >= ramp->ends || isnan(ramp->from)) {
+        return ramp->to;
+    }
+    return hs_between(ramp->from, ramp->to,
+                      (double)(time - ramp->begins) / (double)(ramp->ends - ramp->begins));
+}
 
 typedef struct {
     hs_time next_at;

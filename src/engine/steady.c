@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "engine/controllers.h"
+#include "engine/drives.h"
 #include "engine/events.h"
 #include "engine/faults.h"
 #include "engine/ledger.h"
@@ -96,6 +97,7 @@ static void begin(hs_engine *engine) {
     for (size_t i = 0; i < model->outage_count; i++) {
         hs_faults_change(engine, &model->outages[i], 1);
     }
+    hs_drives_begin(engine);
     hs_power_begin(engine);
     for (size_t i = 0; i < model->unit_count; i++) {
         hs_unit_state *unit = &engine->state.units[i];

@@ -37,9 +37,16 @@ static hs_status refuse_unreadable(const char *path, hs_error *error) {
                      strchr(path, '\\') != NULL ? "; write a path with /, not \\" : "");
 }
 
+/* NOLINTNEXTLINE(cppcoreguidelines-avoid-non-const-global-variables): one thread's, for one read */
+static _Thread_local const hs_embedded_file *substitute;
+
+void hs_input_substitute(const hs_embedded_file *file) {
+    substitute = file;
+}
+
 hs_status hs_input_open(const char *path, FILE **file, hs_error *error) {
-    const hs_embedded_file *shipped = hs_shipped_weather_file(path);
-    *file = shipped != NULL ? fmemopen((void *)shipped->text, shipped->size, "rb") : fopen(path, "rb");
+    const hs_embedded_file *held = substitute != NULL ? substitute : hs_shipped_weather_file(path);
+    *file = held != NULL ? fmemopen((void *)held->text, held->size, "rb") : fopen(path, "rb");
     return *file != NULL ? HS_OK : refuse_unreadable(path, error);
 }
 

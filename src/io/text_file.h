@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdio.h>
 
+#include "base/embedded.h"
 #include "base/error.h"
 
 /* The whole file as valid UTF-8 with "\n" line ends and no byte-order mark, whether it was saved as UTF-8,
@@ -28,5 +29,9 @@ bool hs_text_file_is_json(const char *path);
 
 /* The bytes as saved, of a file or of shipped weather. */
 hs_status hs_input_open(const char *path, FILE **file, hs_error *error);
+
+/* Has this thread read `file` in place of any path, until it is called again with NULL. A reader opens its
+   path several times, and so need not know where the bytes are. */
+void hs_input_substitute(const hs_embedded_file *file);
 
 #endif

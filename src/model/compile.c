@@ -127,13 +127,21 @@ static hs_status check_requirements(hs_compiler *compiler) {
 
 hs_status hs_model_compile(const hs_spec *spec, const hs_file_source *files, hs_model **model,
                            hs_error *error) {
+    return hs_model_compile_driven(spec, files, &(hs_drive_requests){0}, model, error);
+}
+
+hs_status hs_model_compile_driven(const hs_spec *spec, const hs_file_source *files,
+                                  const hs_drive_requests *drives, hs_model **model, hs_error *error) {
     static hs_status (*const stages[])(hs_compiler *) = {
-        read_top_level,         imply_groups,      list_inputs,        hs_compile_site,
-        hs_compile_sources,     hs_compile_racks,  hs_compile_loads,   hs_compile_loops,
-        hs_compile_plant_units, hs_compile_cdus,   hs_compile_jobs,    hs_compile_events,
-        hs_compile_rules,       hs_compile_caps,   hs_compile_classes, hs_compile_pod_units,
-        hs_compile_controllers, hs_compile_doubts, check_requirements};
-    hs_compiler compiler = {.model = calloc(1, sizeof(hs_model)), .files = files, .error = error};
+        read_top_level,         imply_groups,          list_inputs,
+        hs_compile_site,        hs_compile_sources,    hs_compile_racks,
+        hs_compile_loads,       hs_compile_loops,      hs_compile_plant_units,
+        hs_compile_cdus,        hs_compile_jobs,       hs_compile_events,
+        hs_compile_rules,       hs_compile_caps,       hs_compile_drives,
+        hs_compile_classes,     hs_compile_own_inputs, hs_compile_pod_units,
+        hs_compile_controllers, hs_compile_doubts,     check_requirements};
+    hs_compiler compiler = {
+        .model = calloc(1, sizeof(hs_model)), .files = files, .error = error, .drives = drives};
     if (compiler.model == NULL || (compiler.model->spec = hs_spec_copy(spec)) == NULL) {
         free(compiler.model);
         return HS_OUT_OF_MEMORY(error);

@@ -9,6 +9,7 @@ typedef struct {
     hs_group *root;
     const hs_file_source *files;
     hs_error *error;
+    const hs_drive_requests *drives;
 } hs_compiler;
 
 hs_status hs_compile_site(hs_compiler *compiler);
@@ -22,7 +23,9 @@ hs_status hs_compile_jobs(hs_compiler *compiler);
 hs_status hs_compile_events(hs_compiler *compiler);
 hs_status hs_compile_rules(hs_compiler *compiler);
 hs_status hs_compile_caps(hs_compiler *compiler);
+hs_status hs_compile_drives(hs_compiler *compiler);
 hs_status hs_compile_classes(hs_compiler *compiler);
+hs_status hs_compile_own_inputs(hs_compiler *compiler);
 hs_status hs_compile_pod_units(hs_compiler *compiler);
 hs_status hs_compile_controllers(hs_compiler *compiler);
 hs_status hs_compile_doubts(hs_compiler *compiler);
@@ -46,6 +49,9 @@ hs_status hs_compile_tanks(hs_compiler *compiler, hs_loop *loop);
 void *hs_child_values(const hs_group *parent, const char *key);
 
 hs_input hs_input_of(const hs_model *model, const double *field);
+
+/* The same for a setting that a user has named. A refusal does not say where. */
+hs_status hs_compile_find_input(const hs_compiler *compiler, hs_setting setting, hs_input *input);
 
 /* Puts the place of the group's `key` in front of the compiler's error. */
 hs_status hs_compile_blame(const hs_compiler *compiler, const hs_group *group, const char *key);

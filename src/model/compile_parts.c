@@ -23,6 +23,22 @@ hs_input hs_input_of(const hs_model *model, const double *field) {
     return HS_NONE;
 }
 
+hs_status hs_compile_find_input(const hs_compiler *compiler, hs_setting setting, hs_input *input) {
+    const hs_model *model = compiler->model;
+    if (!setting.parameter->live) {
+        return HS_REFUSE(
+            compiler->error,
+            "%s is fixed before the run starts; the reference marks the settings that may change",
+            hs_setting_path(setting).text);
+    }
+    if (model->site.weather != NULL && setting.group->values == model->site.spec) {
+        return HS_REFUSE(compiler->error, "the outdoor air comes from the weather file");
+    }
+    *input =
+        hs_input_of(model, (const double *)((const char *)setting.group->values + setting.parameter->offset));
+    return HS_OK;
+}
+
 hs_status hs_compile_blame(const hs_compiler *compiler, const hs_group *group, const char *key) {
     return hs_error_prefix(compiler->error, "%s: ", hs_group_where(group, key).text) == HS_FAILED
                ? HS_FAILED

@@ -15,6 +15,9 @@ static bool is_it_load(const hs_model *model, const hs_equipment *row) {
         loaded = loaded || (!loop->is_plant && event->target.kind == HS_AT_SETTING &&
                             event->target.owner == loop->load);
     }
+    for (size_t i = 0; i < model->drive_count; i++) {
+        loaded = loaded || (!loop->is_plant && model->drives[i].input == loop->load);
+    }
     return loaded;
 }
 

@@ -139,24 +139,12 @@ static hs_status read_column(const hs_compiler *compiler, hs_event *event, const
 static hs_status aim_at_setting(const hs_compiler *compiler, hs_event *event) {
     const hs_model *model = compiler->model;
     hs_setting setting;
+    event->target = (hs_target){.kind = HS_AT_SETTING};
     if (hs_spec_find(model->spec, event->spec->target, false, (hs_origin){0}, &setting, compiler->error) !=
-        HS_OK) {
+            HS_OK ||
+        hs_compile_find_input(compiler, setting, &event->target.owner) != HS_OK) {
         return hs_compile_blame(compiler, event->group, "target");
     }
-    if (!setting.parameter->live) {
-        return HS_REFUSE_AT(
-            compiler->error, event->group, "target",
-            "%s is fixed before the run starts; the reference marks the settings that may change",
-            event->spec->target);
-    }
-    if (model->site.weather != NULL && setting.group->values == model->site.spec) {
-        return HS_REFUSE_AT(compiler->error, event->group, "target",
-                            "the outdoor air comes from the weather file");
-    }
-    event->target =
-        (hs_target){.kind = HS_AT_SETTING,
-                    .owner = hs_input_of(model, (const double *)((const char *)setting.group->values +
-                                                                 setting.parameter->offset))};
     if (event->spec->verb == HS_DO_FOLLOW) {
         return read_column(compiler, event, setting.parameter);
     }

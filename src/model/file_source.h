@@ -2,6 +2,7 @@
 #ifndef HS_MODEL_FILE_SOURCE_H
 #define HS_MODEL_FILE_SOURCE_H
 
+#include "base/embedded.h"
 #include "base/series.h"
 #include "schema/scenario.h"
 #include "schema/spec.h"
@@ -19,6 +20,7 @@ typedef struct {
 
 typedef struct {
     const char *path;
+    const hs_embedded_file *supplied; /* its bytes, if they came from memory; otherwise NULL */
     union {
         hs_weather weather;
         hs_trace trace;

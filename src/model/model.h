@@ -205,6 +205,7 @@ typedef struct {
     size_t unit;   /* these three are units */
     size_t facility;
     size_t sensor;
+    hs_input *own_inputs; /* where it reads each input; NULL unless some are driven for its pod alone */
     size_t first_controller;
     size_t controller_count;
     size_t valve_controller;
@@ -450,6 +451,38 @@ typedef struct {
     const hs_series *column;
 } hs_event;
 
+typedef enum { HS_SETS_VALUE, HS_ENABLES, HS_TAKES_ACTION } hs_drive_kind;
+
+/* An input that is driven from outside the scenario. */
+typedef struct {
+    const char *name;
+    hs_drive_kind kind;
+    hs_input slot;    /* its own, after those of the settings */
+    hs_input input;   /* the setting's, or HS_NONE */
+    hs_target target; /* the site, for a setting that is not of some pods only */
+    hs_quantity quantity;
+    hs_range allowed;
+    double resting; /* its value at first, if nothing drives it; NaN for a setting that is unset */
+    double start;   /* the command under which the steady start is found; NaN for none */
+} hs_drive;
+
+typedef struct {
+    const char *name;
+    double start;
+} hs_drive_request;
+
+typedef struct {
+    size_t count;
+    const hs_drive_request *items;
+} hs_drive_requests;
+
+static inline bool hs_drive_is_of_some_pods(const hs_drive *drive) {
+    return drive->kind == HS_SETS_VALUE && drive->target.kind == HS_AT_POD;
+}
+
+/* Refuses a value that is out of range. NaN, which hands the input back to the scenario, is not. */
+hs_status hs_drive_check(const hs_drive *drive, double value, hs_error *error);
+
 typedef struct {
     hs_signal_id signal;
     hs_threshold threshold;
@@ -457,6 +490,7 @@ typedef struct {
 
 typedef struct {
     hs_group *group;
+    const hs_drive *drive; /* if not NULL, it decides, and the rule has no group and no conditions */
     const hs_rule_spec *spec;
     size_t condition_count;
     hs_condition conditions[HS_MOST_CONDITIONS];
@@ -532,6 +566,8 @@ typedef struct hs_model {
 
     size_t input_count;
     hs_setting *inputs;
+    size_t drive_count;
+    hs_drive *drives;
     size_t file_count;
     const hs_data_file **files;
 } hs_model;
@@ -539,6 +575,8 @@ typedef struct hs_model {
 /* `spec` is copied, and stays as it is. */
 hs_status hs_model_compile(const hs_spec *spec, const hs_file_source *files, hs_model **model,
                            hs_error *error);
+hs_status hs_model_compile_driven(const hs_spec *spec, const hs_file_source *files,
+                                  const hs_drive_requests *drives, hs_model **model, hs_error *error);
 void hs_model_free(hs_model *model);
 
 static inline size_t hs_circuit_pod(const hs_circuit *circuit) {

@@ -70,6 +70,9 @@ static void sign_all_targets(const hs_model *model, const hs_pod_kind *pod, hs_s
     for (size_t i = 0; i < model->event_count; i++) {
         sign_target(model, pod, &model->events[i].target, hs_key('e', i), false, signatures);
     }
+    for (size_t i = 0; i < model->drive_count; i++) {
+        sign_target(model, pod, &model->drives[i].target, hs_key('d', i), false, signatures);
+    }
     for (size_t i = 0; i < model->outage_count; i++) {
         sign_target(model, pod, &model->outages[i].target, hs_key('o', i), false, signatures);
     }

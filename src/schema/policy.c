@@ -26,7 +26,7 @@ static const hs_parameter rule_parameters[] = {
     {FIELD("action", actions, HS_TYPE_CHOICES), .choices = hs_action_names, REQUIRED,
      .help = "What is done while the rule holds. A drain waits for a checkpoint under way. "
              "Pausing admission also holds back restarts, which holding new jobs does not."},
-    {NUMBER("power_cap", power_cap, HS_FRACTION, 0.05, 1), ASSUMED("0.7"), .help = "For cap-power: the share of `gpu.power` allowed."},
+    {NUMBER("power_cap", power_cap, HS_FRACTION, HS_LOWEST_POWER_CAP, 1), ASSUMED("0.7"), .help = "For cap-power: the share of `gpu.power` allowed."},
     {PERIOD("poll", poll_s), DERIVED_AS("the policy's"), .help = "The time between looks at the signal."},
     {DELAY("latency", latency_s), DERIVED_AS("the policy's"), .help = "From the look to the action, and to its end."},
     {DELAY("hold", hold_s), NEUTRAL("0 s"), .help = "The least time for which the action stays in force."},

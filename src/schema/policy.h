@@ -15,6 +15,8 @@ typedef enum {
     HS_CUT_POWER = 64
 } hs_action;
 
+#define HS_LOWEST_POWER_CAP 0.05
+
 enum { HS_SHEDS_LOAD = HS_CAP_POWER | HS_DRAIN | HS_CUT_POWER };
 
 /* The thresholds stay text until the signal, and so their unit, is known. */

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/arena.h"
+#include "base/c_locale.h"
 #include "base/numeric.h"
 #include "base/threads.h"
 
@@ -83,6 +84,7 @@ static hs_status work(const queue *self, size_t index, hs_error *error) {
 
 static void serve(void *context, size_t member, size_t members) {
     (void)member, (void)members;
+    HS_USE_C_LOCALE();
     queue *self = context;
     HS_LOCK(&self->lock);
     while (self->started < self->end) {

@@ -294,10 +294,12 @@ void hs_batch_demand(hs_engine *engine, size_t batch) {
     const hs_pod_kind *pod = model->circuits[rack->circuit].kind;
     hs_batch_step *step = &engine->step.batches[batch];
     const uint64_t holders = model->batches[batch].jobs & engine->step.site->jobs_holding;
-    const double full_W = hs_input_value(engine, pod->gpu_power);
+    const double full_W = hs_pod_input_value(engine, &engine->model->circuits[rack->circuit], pod->gpu_power);
     const bool drained = is_drained(engine, batch);
-    const double jobless = model->batches[batch].jobs != 0 || drained ? pod->gpu->idle_power
-                                                                      : hs_input_value(engine, pod->gpu_load);
+    const double jobless =
+        model->batches[batch].jobs != 0 || drained
+            ? pod->gpu->idle_power
+            : hs_pod_input_value(engine, &engine->model->circuits[rack->circuit], pod->gpu_load);
     step->job = holders != 0 ? (size_t)__builtin_ctzll(holders) : HS_NONE;
 
     step->demand = (hs_gpu_demand){.full_W = full_W,

@@ -32,7 +32,7 @@ static inline double hs_circuit_set_point_C(const hs_engine *engine, size_t circ
     const hs_pod_kind *pod = engine->model->circuits[circuit].kind;
     const double floor_C =
         hs_input_value(engine, engine->model->room.dew_point) + pod->cdu[0]->spec->dew_point_margin_K;
-    return hs_max(hs_input_value(engine, pod->supply), floor_C);
+    return hs_max(hs_pod_input_value(engine, &engine->model->circuits[circuit], pod->supply), floor_C);
 }
 
 /* The supply at which its sensor, drift and all, reads the set point. */

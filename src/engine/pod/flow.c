@@ -86,18 +86,20 @@ static void describe(hs_engine *engine, size_t index, racks_load *load, hs_netwo
     network->design_m3_s = circuit->flow_m3_s;
     for (size_t i = 0; i < pod->cdu_count; i++) {
         const hs_cdu *cdu = &engine->model->cdus[circuit->first_cdu + i];
-        network->branches[i] = (hs_pump_branch){&cdu->pumps,
-                                                cdu->kind->filter_Pa_s_m3 * load->viscosity *
-                                                    hs_input_value(engine, cdu->kind->filter_loading),
-                                                0};
+        network->branches[i] =
+            (hs_pump_branch){&cdu->pumps,
+                             cdu->kind->filter_Pa_s_m3 * load->viscosity *
+                                 hs_pod_input_value(engine, circuit, cdu->kind->filter_loading),
+                             0};
     }
 }
 
 /* The share of design flow that the pumps' set point stands for. */
 static double set_share(const hs_engine *engine, size_t index) {
     const hs_pump_set *pumps = &engine->model->circuits[index].kind->cdu[0]->pumps;
-    return pumps->spec->control >= HS_HOLD_DELTA_T ? engine->state.circuits[index].request.asked
-                                                   : hs_input_value(engine, pumps->flow_share);
+    return pumps->spec->control >= HS_HOLD_DELTA_T
+               ? engine->state.circuits[index].request.asked
+               : hs_pod_input_value(engine, &engine->model->circuits[index], pumps->flow_share);
 }
 
 static double loss_exponent(const hs_engine *engine, const hs_circuit *circuit) {
@@ -149,7 +151,7 @@ static double find_command(hs_engine *engine, size_t index) {
     const double share = step->pinned_flow ? 1 : set_share(engine, index);
     step->flow.asked_m3_s = control == HS_HOLD_SPEED ? NAN : share * circuit->flow_m3_s;
     if (control == HS_HOLD_SPEED) {
-        return hs_input_value(engine, pumps->speed);
+        return hs_pod_input_value(engine, circuit, pumps->speed);
     }
     const double output = engine->state.circuits[index].request.failing_safe
                               ? 1
@@ -173,7 +175,7 @@ static hs_workload_senses sense_workload(const hs_engine *engine, size_t index) 
     const hs_pod_kind *pod = circuit->kind;
     /* A circuit without GPUs has nothing to go by, and keeps its design flow. */
     hs_workload_senses senses = {.heat_index = circuit->batch_count == 0, .hottest_die_C = -INFINITY};
-    const double full_W = hs_input_value(engine, pod->gpu_power);
+    const double full_W = hs_pod_input_value(engine, circuit, pod->gpu_power);
     for (const hs_rack_class *rack = model->racks + circuit->first_rack;
          rack < model->racks + circuit->first_rack + circuit->rack_count; rack++) {
         double sum = 0;
@@ -211,7 +213,7 @@ static double coming_heat(const hs_engine *engine, size_t index) {
         }
         for (size_t b = circuit->first_batch; b < circuit->first_batch + circuit->batch_count; b++) {
             const double job_W = model->batches[b].gpus * hs_input_value(engine, model->jobs[j].load) *
-                                 hs_input_value(engine, circuit->kind->gpu_power);
+                                 hs_pod_input_value(engine, circuit, circuit->kind->gpu_power);
             added_W += (model->batches[b].jobs >> j & 1U)
                            ? model->racks[model->batches[b].rack].count *
                                  hs_max(job_W - engine->step.batches[b].power_W, 0)
@@ -244,7 +246,7 @@ static hs_time sample_flow_control(hs_engine *engine, size_t index) {
             const double rise_K =
                 true_K - hs_ramp_at(&hs_faults_of(engine, circuit->sensor)->drift_K, hs_now(engine));
             state->request.asked = hs_delta_t_flow(before.asked, step->flow.flow_m3_s / circuit->flow_m3_s,
-                                                   rise_K, hs_input_value(engine, pod->delta_t),
+                                                   rise_K, hs_pod_input_value(engine, circuit, pod->delta_t),
                                                    settled ? engine->step.site->step_s : HS_DELTA_T_PERIOD_S);
         }
     }

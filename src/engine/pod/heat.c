@@ -33,7 +33,7 @@ static double facility_W_K(const hs_engine *engine, const hs_cdu *cdu) {
     }
     const double pod_m3_s = pod->loop != HS_NONE
                                 ? pod->facility_flow_m3_s * engine->step.loops[pod->loop].availability
-                                : hs_input_value(engine, pod->facility_flow);
+                                : hs_pod_input_value(engine, circuit, pod->facility_flow);
     return opening * circuit->share * pod_m3_s * pod->facility_heat_J_m3_K / in_service;
 }
 
@@ -79,8 +79,9 @@ static void add_other_heat(hs_engine *engine, size_t index) {
             off_gpus += engine->state.batches[b].off_gpus;
         }
         const bool on = powered && rack->kind->spec->powered && engine->state.available[rack->unit];
-        const double share = on * (1 - hs_ratio(off_gpus, (double)rack->kind->gpus, 0)) *
-                             hs_input_value(engine, rack->kind->non_gpu_load);
+        const double share =
+            on * (1 - hs_ratio(off_gpus, (double)rack->kind->gpus, 0)) *
+            hs_pod_input_value(engine, &engine->model->circuits[index], rack->kind->non_gpu_load);
         engine->step.racks[r].other_liquid_W = share * rack->kind->other_liquid_W;
         step->other_liquid_W += rack->count * engine->step.racks[r].other_liquid_W;
         engine->step.racks[r].air_W = share * rack->kind->air_W;

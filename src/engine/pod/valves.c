@@ -35,7 +35,8 @@ static double held_opening(const hs_engine *engine, size_t index) {
     const bool dead = hs_has_fault(engine, cdu->valve, HS_DO_STICK) || !engine->state.powered[cdu->valve] ||
                       hs_has_fault(engine, cdu->power, HS_DO_TRIP) ||
                       hs_has_fault(engine, cdu->unit, HS_DO_TRIP);
-    const double set = hs_input_value(engine, cdu->kind->valve_opening);
+    const double set =
+        hs_pod_input_value(engine, &engine->model->circuits[cdu->circuit], cdu->kind->valve_opening);
     return dead || (isnan(set) && is_blind(engine, cdu->circuit)) ? engine->state.units[cdu->valve].opening
                                                                   : set;
 }
@@ -65,7 +66,7 @@ static double reading_at(hs_engine *engine, const hs_controller *controller, dou
 static hs_measurement measure(const hs_engine *engine, const hs_controller *controller) {
     const hs_circuit *circuit = &engine->model->circuits[controller->owner];
     const hs_circuit_step *step = &engine->step.circuits[controller->owner];
-    const double by_hand = hs_input_value(engine, circuit->kind->cdu[0]->valve_opening);
+    const double by_hand = hs_pod_input_value(engine, circuit, circuit->kind->cdu[0]->valve_opening);
     const double aim_C = hs_circuit_aim_C(engine, controller->owner, hs_now(engine));
     return (hs_measurement){
         .reading = step->pipes.outlet_C,

@@ -160,7 +160,8 @@ static void gather_circuit(hs_engine *engine, size_t index) {
         fans_W = cdu_fans_W(engine, circuit);
     } else if (pod->loop == HS_NONE) {
         site->unrouted_W +=
-            circuit->count * hs_circuit_solve(engine, index, hs_input_value(engine, pod->facility_supply));
+            circuit->count *
+            hs_circuit_solve(engine, index, hs_pod_input_value(engine, circuit, pod->facility_supply));
     }
     send_to_air(engine, pod->air_loop, circuit->count * (air_W + fans_W));
     site->used_W[HS_USE_GPUS] += circuit->count * step->gpu_W;

@@ -36,11 +36,15 @@ bool hs_stream_digest(FILE *file, size_t most_bytes, hs_digest *digest) {
     return !ferror(file);
 }
 
-hs_digest hs_text_digest(const char *text) {
+hs_digest hs_bytes_digest(const void *bytes, size_t size) {
     struct sha256_ctx hash;
     sha256_init(&hash);
-    sha256_update(&hash, strlen(text), (const uint8_t *)text);
+    sha256_update(&hash, size, bytes);
     return finish_digest(&hash);
+}
+
+hs_digest hs_text_digest(const char *text) {
+    return hs_bytes_digest(text, strlen(text));
 }
 
 hs_status hs_file_digest(const char *path, hs_digest *digest, hs_error *error) {

@@ -12,6 +12,7 @@ typedef struct {
     char text[65];
 } hs_digest;
 
+hs_digest hs_bytes_digest(const void *bytes, size_t size);
 hs_digest hs_text_digest(const char *text);
 
 /* Of the next bytes of an open file. False, with errno set, if reading fails. */

@@ -62,8 +62,14 @@ static hs_status add_inputs(hs_array_file *file, const hs_provenance *provenance
         const char *path = input_path(provenance, i);
         hs_digest digest = {""};
         struct stat input;
+        const size_t data = i - provenance->sources->count;
+        const hs_embedded_file *supplied =
+            data < provenance->model->file_count ? provenance->model->files[data]->supplied : NULL;
         /* A pipe cannot be read again. */
-        if (hs_shipped_weather_file(path) != NULL || (stat(path, &input) == 0 && S_ISREG(input.st_mode))) {
+        if (supplied != NULL) {
+            digest = hs_bytes_digest(supplied->text, supplied->size);
+        } else if (hs_shipped_weather_file(path) != NULL ||
+                   (stat(path, &input) == 0 && S_ISREG(input.st_mode))) {
             HS_TRY(hs_file_digest(path, &digest, error));
         }
         hs_array_append_text(paths, path);

@@ -242,6 +242,11 @@ static hs_status take_fingerprint(hs_sweep_plan *plan, hs_error *error) {
         hs_text_add(&text, "%s\n", plan->table.columns[i].name);
     }
     add_settings(&text, plan->model->spec);
+    for (size_t i = 0; i < plan->model->file_count; i++) {
+        const hs_embedded_file *supplied = plan->model->files[i]->supplied;
+        hs_text_add(&text, "%s",
+                    supplied != NULL ? hs_bytes_digest(supplied->text, supplied->size).text : "");
+    }
     hs_status status = hs_sweep_visit_files(plan, add_file, &text, error);
     status = status == HS_OK && text.cut ? HS_OUT_OF_MEMORY(error) : status;
     if (status == HS_OK) {

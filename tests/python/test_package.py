@@ -1,0 +1,109 @@
+"""The package, with the modules that Debian has. `.ci/python` runs these."""
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+import heatsoak
+import pytest
+
+EXAMPLES = Path(__file__).resolve().parents[2] / "src/python/examples"
+HALL = heatsoak.SCENARIOS / "hall-24mw.cfg"
+PLANT = heatsoak.SCENARIOS / "plant.cfg"
+POD = {"duration": 60, "title": 'a "b" \\ c', "pods": {"main": {"count": 3, "rack": {"nodes": 4}}}}
+
+
+def test_a_run_is_the_programs(tmp_path):
+    printed = subprocess.run([os.environ["HEATSOAK"], "run", HALL, "--json", "--quick", "--no-output"],
+                             cwd=tmp_path, capture_output=True, check=True).stdout
+    result = heatsoak.run(HALL, quick=True)
+    assert result.summary == json.loads(printed) == json.loads(result.data.attrs["summary"])
+    assert len(result.table) == result.data.sizes["time"] and len(result.events) == len(result.summary["events"]) > 0
+    assert result.verdict.upper() in result._repr_html_() and result.events.target[0] in result._repr_html_()
+    path = result.path
+    del result
+    assert not path.exists()
+
+
+def test_a_dict_is_a_scenario_and_errors_are_the_programs():
+    result = heatsoak.run(POD, set={"pods.main.gpu.load": 0.5})
+    assert result.data.it_power.values == pytest.approx(6000)
+    assert result.data.attrs["title"] == POD["title"]
+    assert "warnings" in heatsoak.check(POD)
+    with pytest.raises(heatsoak.BadInput, match="did you mean `duration`"):
+        heatsoak.run({**POD, "duraton": 5})
+    with pytest.raises(heatsoak.BadInput, match="--quik"):
+        heatsoak.run(POD, quik=True)
+    with pytest.raises(heatsoak.BadInput, match="no study `lab`"):
+        heatsoak.study("lab", POD)
+    with pytest.raises(heatsoak.Error, match="absent"):
+        heatsoak.run(POD, output="/absent/folder/run.h5")
+    assert "<b>" not in heatsoak.Result({"warnings": ["<b>"]})._repr_html_()
+
+
+def test_the_other_studies():
+    table = heatsoak.sweep(POD, vary={"pods.main.gpu.load": [0.5, 1], "duration": "1h:2h:2"}).table
+    assert list(table.it_energy_kWh) == pytest.approx([6, 12, 12, 24])
+    sized = heatsoak.size(PLANT, vary="loops.cold.chiller.restart", between=("1 min", "60 min"), quick=True)
+    assert sized.summary["answer"] == "largest" and {"pass", "fail"} <= set(sized.table.trial_verdict)
+    year = heatsoak.year(heatsoak.SCENARIOS / "warm-water.cfg", set={"year.duration": "2 d"})
+    assert year.data.attrs["kind"] == "year"
+
+
+def test_ctrl_c_stops_a_study_which_shows_its_progress():
+    shares = []
+
+    def watch(phase, share):
+        shares.append(share)
+        if len(shares) == 2:
+            threading.Thread(target=os.kill, args=(os.getpid(), signal.SIGINT)).start()
+
+    started = time.monotonic()
+    with pytest.raises(KeyboardInterrupt):
+        heatsoak.run(HALL, set={"duration": "3000 d"}, no_output=True, progress=watch)
+    assert 0 <= shares[0] <= shares[1] < 1 and time.monotonic() - started < 30
+
+
+def test_a_simulation_sets_reads_trips_forks_and_records(tmp_path):
+    load = "pods.main[2].gpu.load"
+    simulation = heatsoak.Simulation(POD, inputs=[load])
+    assert simulation.inputs[load]["high"] == 2 and simulation.signals["pod_flow"]["unit"] == "m3/s"
+    assert simulation.settings["pods.main.gpu.power"]["value"] == 1000 and simulation.names["pod"][2] == "main[2]"
+    start = simulation.save()
+    with simulation.record(tmp_path / "own.h5"):
+        simulation.set(load, 0.25)
+        simulation.advance_to()
+    recorded = heatsoak.Result({}, tmp_path / "own.h5").data
+    assert list(recorded.pod_it_power[-1]) == pytest.approx([4000, 4000, 1000]) and simulation.done
+
+    simulation.restore(start)
+    fork = simulation.fork()
+    fork.trip("pods.main[0].cdu.pump", "1 min")
+    for each in (simulation, fork):
+        each.advance_to(5)
+    assert list(fork.read("pod_pumps_running")) == [0, 1, 1] and list(simulation.read("pod_pumps_running")) == [1, 1, 1]
+    assert simulation.time == simulation.summary()["simulated_s"] == 5 and simulation.read("job_power").size == 0
+    with pytest.raises(heatsoak.BadInput, match="not among"):
+        simulation.set("duration", 1)
+
+
+def test_a_file_from_memory_is_read_and_has_its_digest():
+    follow = {"do": "follow", "target": "pods.main.gpu.load", "file": "load.csv"}
+    scenario = heatsoak.Scenario({**POD, "events": [follow]}, files={"load.csv": "time (s),load\n0,0.5\n60,0.5\n"})
+    data = heatsoak.run(scenario).data
+    assert data.it_power.values == pytest.approx(6000) and len(data.input_sha256.values[-1]) == 64
+
+
+def test_the_examples(tmp_path):
+    running = [subprocess.Popen([sys.executable, EXAMPLES / f"{name}.py"], cwd=tmp_path, stdout=subprocess.PIPE, text=True)
+               for name in ("throttling_timeline", "own_controller", "search_settings")]
+    timeline, controllers, search = (each.communicate()[0] for each in running)
+    assert [each.returncode for each in running] == [0, 0, 0]
+    assert (tmp_path / "throttling.png").stat().st_size > 0 and 60 < float(timeline.split()[-2]) < 70
+    assert re.findall(r": (\w+),", controllers) == ["pass", "pass"]
+    assert search.endswith("leaves 5.0 K\n")
