@@ -1,4 +1,5 @@
 /* Driven inputs, snapshots and files from memory, through the public functions. */
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,8 +26,9 @@ static hs_simulation *driven(const char *more, const char *first, const char *se
     hs_error error;
     hs_simulation *simulation = NULL;
     hs_scenario *scenario = scenario_with(more);
-    assert_ok(hs_simulation_create_with_inputs(scenario, (const char *[]){first, second}, second != NULL ? 2 : 1,
-                                               &simulation, &error), &error);
+    assert_ok(hs_simulation_create_with_inputs(scenario, (const char *[]){first, second},
+                                               second != NULL ? 2 : 1, &simulation, &error),
+              &error);
     hs_scenario_free(scenario);
     return simulation;
 }
@@ -36,7 +38,8 @@ static void set(hs_simulation *simulation, size_t input, double value) {
     assert_ok(hs_simulation_set(simulation, input, value, &error), &error);
 }
 
-static void assert_pods(const hs_simulation *simulation, const char *signal, const double want[3], double within) {
+static void assert_pods(const hs_simulation *simulation, const char *signal, const double want[3],
+                        double within) {
     hs_error error;
     size_t handle = 0;
     size_t count = 0;
@@ -70,9 +73,10 @@ TEST(one_pods_input_wins_over_the_kinds_until_it_is_handed_back) {
 TEST(every_setting_of_a_pod_does_the_same_whether_driven_for_each_or_for_all) {
     static const char *const controls[] = {"pressure", "speed", "delta-t", "workload"};
     for (size_t c = 0; c < HS_COUNT_OF(controls); c++) {
-        hs_simulation *plain = simulation_of(
-            "pods = { main = { count = 2; cdu = { pump = { control = \"%s\"; }; filter = { drop = \"30 kPa\"; }; };"
-            "  rack = { nodes = 4; power = \"6 kW\"; }; }; };", controls[c]);
+        hs_simulation *plain = simulation_of("pods = { main = { count = 2; cdu = { pump = { control = "
+                                             "\"%s\"; }; filter = { drop = \"30 kPa\"; }; };"
+                                             "  rack = { nodes = 4; power = \"6 kW\"; }; }; };",
+                                             controls[c]);
         const hs_model *model = hs_simulation_model(plain);
         for (size_t i = 0; i < model->input_count; i++) {
             const hs_path path = hs_setting_path(model->inputs[i]);
@@ -85,17 +89,21 @@ TEST(every_setting_of_a_pod_does_the_same_whether_driven_for_each_or_for_all) {
             hs_simulation *pair[2];
             for (size_t k = 0; k < 2; k++) {
                 hs_error error;
-                assert_ok(hs_simulation_create_with_inputs(hs_simulation_scenario(plain), &(const char *){k ? one : path.text},
-                                                           1, &pair[k], &error), &error);
+                assert_ok(hs_simulation_create_with_inputs(hs_simulation_scenario(plain),
+                                                           &(const char *){k ? one : path.text}, 1, &pair[k],
+                                                           &error),
+                          &error);
                 set(pair[k], 0, isnan(given) ? 0.1 : given * (strstr(one, "loading") ? 40 : 0.6));
                 for (int tenth = 1; tenth <= 200; tenth++) {
                     advance_to(pair[k], tenth / 10.0);
                 }
             }
             for (hs_signal_id signal = 0; signal < HS_SIGNAL_COUNT; signal++) {
-                const double want = hs_signals[signal].owner == HS_OF_POD ? hs_simulation_value(pair[0], signal, 1) : NAN;
+                const double want =
+                    hs_signals[signal].owner == HS_OF_POD ? hs_simulation_value(pair[0], signal, 1) : NAN;
                 if (!isnan(want)) {
-                    check_near(one, hs_simulation_value(pair[1], signal, 1), want, 1e-6 * (1 + fabs(want)), __FILE__, __LINE__);
+                    check_near(one, hs_simulation_value(pair[1], signal, 1), want, 1e-6 * (1 + fabs(want)),
+                               __FILE__, __LINE__);
                 }
             }
             hs_simulation_free(pair[0]);
@@ -112,7 +120,9 @@ TEST(actions_reach_only_their_pods_and_are_in_the_timeline) {
     set(simulation, 1, 1);
     advance_to(simulation, 5);
     assert_pods(simulation, "pod_it_power", (double[]){2400, 4000, 0}, 1e-6);
-    assert_ok(hs_simulation_inject(simulation, "do = \"foul\"; target = \"pods.main[1].rack\"; factor = 1.1;", &error), &error);
+    assert_ok(hs_simulation_inject(simulation, "do = \"foul\"; target = \"pods.main[1].rack\"; factor = 1.1;",
+                                   &error),
+              &error);
     set(simulation, 0, 0.8);
     advance_to(simulation, 6);
     assert_pods(simulation, "pod_it_power", (double[]){3200, 4000, 0}, 1e-6);
@@ -130,9 +140,10 @@ TEST(actions_reach_only_their_pods_and_are_in_the_timeline) {
 }
 
 TEST(a_pump_stays_off_through_a_restore_and_an_enable_ends_no_trip) {
-    hs_simulation *simulation = driven("events = ( { at = 10; do = \"restore\"; target = \"pods.main\"; },"
-                                       "           { at = 30; do = \"trip\"; target = \"pods.main[1].cdu.pump\"; } );",
-                                       "pods.main[1].cdu[0].pump[0].enable", NULL);
+    hs_simulation *simulation =
+        driven("events = ( { at = 10; do = \"restore\"; target = \"pods.main\"; },"
+               "           { at = 30; do = \"trip\"; target = \"pods.main[1].cdu.pump\"; } );",
+               "pods.main[1].cdu[0].pump[0].enable", NULL);
     static const double script[][3] = {{0, 20, 0}, {1, 29, 1}, {0, 35, 0}, {1, 45, 0}};
     for (size_t i = 0; i < HS_COUNT_OF(script); i++) {
         set(simulation, 0, script[i][0]);
@@ -162,7 +173,8 @@ TEST(bad_inputs_are_refused_by_name) {
     hs_simulation *simulation = NULL;
     hs_scenario *scenario = scenario_with("");
     for (size_t i = 0; i < HS_COUNT_OF(cases); i++) {
-        assert_int_equal(hs_simulation_create_with_inputs(scenario, cases[i], 2, &simulation, &error), HS_BAD_INPUT);
+        assert_int_equal(hs_simulation_create_with_inputs(scenario, cases[i], 2, &simulation, &error),
+                         HS_BAD_INPUT);
         assert_contains(error.message, cases[i][0]);
         assert_contains(error.message, cases[i][2]);
     }

@@ -63,9 +63,10 @@ def test_ctrl_c_stops_a_study_which_shows_its_progress():
         if len(shares) == 2:
             threading.Thread(target=os.kill, args=(os.getpid(), signal.SIGINT)).start()
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell ignores it for a job in the background
     started = time.monotonic()
     with pytest.raises(KeyboardInterrupt):
-        heatsoak.run(HALL, set={"duration": "3000 d"}, no_output=True, progress=watch)
+        heatsoak.run(HALL, set={"duration": "10 d"}, no_output=True, progress=watch)
     assert 0 <= shares[0] <= shares[1] < 1 and time.monotonic() - started < 30
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .bench import HERE, Bench
 
-PARTS = ("peer", "kernel", "throttling", "growth", "rates", "sweeps")
+PARTS = ("peer", "kernel", "throttling", "growth", "rates", "sweeps", "python")
 
 
 def processor() -> str:
