@@ -1,18 +1,15 @@
-"""A cap that follows the hottest die, against the scenario's own rule, while a standby pump takes 45 s to start."""
+"""A cap that follows the flow, against the scenario's own rule, while a standby pump takes 45 s to start."""
 import heatsoak
 import numpy
 
 SCENARIO = heatsoak.SCENARIOS / "power-cap.cfg"
-AIM_C = 84.0
-GAIN_PER_K = 0.2
 
 built_in = heatsoak.run(SCENARIO, quick=True).summary
 
 caps = [f"pods.main[{pod}].cap-power" for pod in range(4)]
 simulation = heatsoak.Simulation(SCENARIO, set={"policies": []}, inputs=caps)
 while not simulation.done:
-    room_K = AIM_C - simulation.read("pod_gpu_temperature_max")
-    for name, cap in zip(caps, numpy.clip(0.2 + GAIN_PER_K * room_K, 0.2, 1)):
+    for name, cap in zip(caps, numpy.clip(2 * simulation.read("pod_flow_share") - 0.8, 0.2, 1)):
         simulation.set(name, cap)
     simulation.advance_to(simulation.time + 0.5)
 
