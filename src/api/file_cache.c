@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/threads.h"
+#include "io/cluster/cluster_files.h"
 #include "io/data/data_files.h"
 #include "io/data/shipped_weather.h"
 #include "io/text_file.h"
@@ -52,12 +53,24 @@ hs_file_cache *hs_file_cache_share(hs_file_cache *cache) {
 }
 
 static void free_entry(cached_file *entry) {
-    if (entry->kind == HS_FILE_WEATHER) {
+    switch (entry->kind) {
+    case HS_FILE_WEATHER:
         hs_weather_free(&entry->file.weather);
-    } else if (entry->kind == HS_FILE_TRACE) {
+        break;
+    case HS_FILE_TRACE:
         hs_trace_free(&entry->file.trace);
-    } else {
+        break;
+    case HS_FILE_COLUMN:
         hs_series_free(&entry->file.column);
+        break;
+    case HS_FILE_MAP:
+        hs_arena_free(&entry->file.map.arena);
+        break;
+    case HS_FILE_JOB_LOG:
+        hs_arena_free(&entry->file.log.arena);
+        break;
+    case HS_FILE_GPU:
+        break;
     }
     hs_notes_free(&entry->warnings);
     free(entry->key);
@@ -159,6 +172,12 @@ static hs_status read_file(cached_file *entry, const hs_file_request *request, h
         return hs_weather_read(entry->path, hints, &entry->file.weather, &entry->warnings, error);
     case HS_FILE_TRACE:
         return hs_trace_read(entry->path, hints, &entry->file.trace, &entry->warnings, error);
+    case HS_FILE_MAP:
+        return hs_host_map_read(entry->path, hints, &entry->file.map, NULL, &entry->warnings, error);
+    case HS_FILE_GPU:
+        return hs_gpu_limits_read(entry->path, &entry->file.gpu, &entry->warnings, error);
+    case HS_FILE_JOB_LOG:
+        return hs_job_log_read(entry->path, &entry->file.log, NULL, &entry->warnings, error);
     default:
         return hs_column_read(entry->path, hints, request->quantity, &entry->file.column, &entry->warnings,
                               error);

@@ -36,6 +36,7 @@ typedef struct {
     hs_time undo_at;
     hs_time applied_at; /* the latest time; -HS_NEVER before the first */
     bool met_restore;   /* since then, one that may have ended it on some of its equipment */
+    bool stands;        /* applied, and neither ended nor wholly restored */
     hs_ramp before;     /* what a `set` replaced */
 } hs_event_state;
 
@@ -81,10 +82,43 @@ typedef struct {
     hs_flow_request request;
     double viscosity_at_C;
     double facility_draw; /* as a share of design */
-    unsigned actions;     /* of the rules that act on it */
-    double cap;
-    bool slow_path; /* some batch is on it */
+    unsigned actions;     /* of the rules that act on all of it */
+    unsigned any_actions; /* and of those that act on any part */
+    bool slow_path;       /* some batch is on it */
 } hs_circuit_state;
+
+/* What jobs and policies have in hand for a set of GPUs. */
+typedef struct {
+    size_t holder; /* a job's row, or HS_NONE */
+    double cap;
+    unsigned actions;
+} hs_orders;
+
+static inline bool hs_orders_are_same(const hs_orders *a, const hs_orders *b) {
+    return a == b || (a->holder == b->holder && a->cap == b->cap && a->actions == b->actions);
+}
+
+typedef struct {
+    hs_orders orders;
+    uint32_t served; /* how many of its first claimants have started */
+    bool shunned;    /* it has been swapped out of a job */
+} hs_set_state;
+
+/* See gpu/queue.h. */
+typedef enum { HS_UNLISTED, HS_LISTED, HS_DROPPED } hs_listing;
+
+typedef struct {
+    size_t arrived; /* of the Model's `arrivals` */
+    size_t active_count;
+    bool untidy;
+    bool grown;
+} hs_queue;
+
+/* Of the jobs of one member of `jobs`. */
+typedef struct {
+    double steps;
+    double lost_s;
+} hs_job_totals;
 
 typedef struct {
     bool slow_path; /* some GPU is held back, off or behind its job */
@@ -145,6 +179,7 @@ typedef struct {
     bool swapped; /* the two pairs of GPU temperatures, an odd number of times */
     hs_time next_event;
     hs_time inputs_move_until;
+    hs_queue queue;
     hs_time next_connection; /* of a unit, by its transfer switch or its step of a generator's load */
     bool it_unpowered;       /* some of it */
     hs_room_state room;
@@ -165,6 +200,7 @@ typedef struct {
     X(hs_circuit_state, circuits, CIRCUIT) \
     X(hs_pump, pumps, PUMP) \
     X(hs_factor, blockages, NODE) \
+    X(hs_set_state, sets, SET) \
     X(hs_batch_state, batches, BATCH) \
     X(double, plate_C, GPU_CLASS) \
     X(double, die_C, GPU_CLASS) \
@@ -180,6 +216,9 @@ typedef struct {
     X(double, tank_cells, TANK_CELL) \
     X(hs_controller_state, controllers, CONTROLLER) \
     X(hs_job, jobs, JOB) \
+    X(hs_listing, listings, JOB) \
+    X(uint32_t, active, JOB) \
+    X(hs_job_totals, finished, JOB_DESIGN) \
     X(hs_rule_state, rules, RULE)
 // clang-format on
 

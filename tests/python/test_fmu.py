@@ -59,7 +59,8 @@ def test_the_trajectory_is_that_of_run():
                                     "loop_return_temperature").stdout.splitlines()))[1:]
     supplies = []
     for time, supply, back in (map(float, row) for row in rows):
-        assert (unit["loop_supply_temperature:cold"], unit["loop_return_temperature:cold"]) == pytest.approx((supply, back), abs=0.1)
+        got = unit["loop_supply_temperature:cold"], unit["loop_return_temperature:cold"]
+        assert got == pytest.approx((supply, back), abs=0.1)
         if time == 200:
             unit["loops.cold.load"] = load_W
         unit.fmu.doStep(100 + time, 10)
@@ -69,12 +70,15 @@ def test_the_trajectory_is_that_of_run():
 
 def test_it_holds_its_data_needs_only_libc_and_can_go_back():
     Path("load.csv").write_text("time (s),load\n0,0.5\n1000,0.5\n")
-    Path("pod.cfg").write_text("""title = "<&>"; duration = 10; pods = { main = { count = 2; rack = { nodes = 4; }; }; };
+    Path("pod.cfg").write_text("""title = "<&>"; duration = 10;
+        pods = { main = { count = 2; rack = { nodes = 4; }; }; };
         events = ( { do = "follow"; target = "pods.main.gpu.load"; file = "load.csv"; } );""")
-    Path("map.cfg").write_text("""inputs = ( { name = "T{n}"; path = "pods.main[{i}].cdu.supply"; unit = "K"; count = 2; } );
+    Path("map.cfg").write_text("""
+        inputs = ( { name = "T{n}"; path = "pods.main[{i}].cdu.supply"; unit = "K"; count = 2; } );
         outputs = ( { name = "aim"; signal = "pod_set_point:main[1]"; unit = "F"; },
                     { name = "P"; signal = "it_power"; unit = "kW"; factor = 2; offset = 1; } );""")
-    heatsoak("fmu", "pod.cfg", "--map", "map.cfg", "--input", "pods.main.cdu.valve.opening", "--signal", "gpu_temperature")
+    heatsoak("fmu", "pod.cfg", "--map", "map.cfg", "--input", "pods.main.cdu.valve.opening",
+             "--signal", "gpu_temperature")
     Path("load.csv").unlink()
     unit = Unit("pod.fmu", T2=313.15)
     assert (unit["aim"], unit["P"]) == pytest.approx((104, 2 * 4 + 1))

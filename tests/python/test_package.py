@@ -55,6 +55,14 @@ def test_the_other_studies():
     assert year.data.attrs["kind"] == "year"
 
 
+def test_risk_grows_with_the_failure_rate():
+    pod = {**POD, "duration": "10 min", "jobs": {"train": {"on": "pods.main"}}}
+    results = [heatsoak.risk(pod, set={"pods.main.cdu.pump.failure_rate": rate, "pods.main.cdu.pump.repair": "1 h"})
+               for rate in ("0.1 /yr", "0.2 /yr")]
+    low, high = (result.summary["gpu_hours_lost_per_year"] for result in results)
+    assert low > 0 and high == pytest.approx(2 * low, rel=0.02) and results[0].data.attrs["kind"] == "risk"
+
+
 def test_ctrl_c_stops_a_study_which_shows_its_progress():
     shares = []
 
@@ -101,7 +109,8 @@ def test_a_file_from_memory_is_read_and_has_its_digest():
 
 
 def test_the_examples(tmp_path):
-    running = [subprocess.Popen([sys.executable, EXAMPLES / f"{name}.py"], cwd=tmp_path, stdout=subprocess.PIPE, text=True)
+    running = [subprocess.Popen([sys.executable, EXAMPLES / f"{name}.py"], cwd=tmp_path, text=True,
+                                stdout=subprocess.PIPE)
                for name in ("throttling_timeline", "own_controller", "search_settings")]
     timeline, controllers, search = (each.communicate()[0] for each in running)
     assert [each.returncode for each in running] == [0, 0, 0]

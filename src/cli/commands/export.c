@@ -38,7 +38,7 @@ static hs_status run(hs_call *call, hs_error *error) {
 
 const hs_command hs_command_export = {
     .name = "export",
-    .summary = "Write signals, events or cases as CSV",
+    .summary = "Write signals, events, jobs or cases as CSV",
     .description =
         "Without --column it writes the whole table, apart from the signals of racks, nodes, GPUs and "
         "tank layers. `heatsoak inspect` lists the names that a result holds.",

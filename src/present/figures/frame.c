@@ -90,7 +90,8 @@ void hs_describe_requirements(hs_sheet *sheet, json_t *facts) {
                  "[; {rack_limits:if}each rack's coolant stays within its limits]"
                  "[; {no_throttle:if}no GPU throttles][; {no_shutdown:if}no GPU shuts down]"
                  "[; no die passes {gpu_limit_C}][; no supply or room warms faster than {rise_rate_K_s}]"
-                 "[; each loop is ready for another loss of cooling within {ready_within_s}].");
+                 "[; each loop is ready for another loss of cooling within {ready_within_s}]"
+                 "[; each pod's supply stays within {pod_supply_band_K} of its set point].");
 }
 
 void hs_describe_warnings(hs_sheet *sheet, json_t *facts) {
@@ -155,7 +156,7 @@ static void add_origin(hs_sheet *sheet, json_t *facts) {
     HS_FIGURES(files, HS_FIGURE("input", "{input_path}", HS_LEFT | HS_CODE),
                HS_FIGURE("SHA-256", "{input_sha256}", HS_LEFT | HS_CODE));
     hs_sheet_say(sheet, HS_SENTENCE, HS_CODE, facts, "{file}|");
-    hs_sheet_add(sheet, 0, facts, " was computed by heatsoak {version}.");
+    hs_sheet_add(sheet, 0, facts, "[{file:if} was|This was] computed by heatsoak {version}.");
     if (hs_sheet_add(sheet, 0, facts,
                      " " HS_SOLVER_WORK
                      "| The largest energy residual is {columns.energy_residual.most:.0e}")) {

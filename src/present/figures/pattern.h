@@ -1,6 +1,6 @@
 /* Words with figures in them, such as "loop {name} peaks at {supply_peak_C}".
 
-     {key}       the item's value. A number is in the unit that ends its key, or else in the item's `unit`
+     {key}       the item's value. A number is in the unit that ends its key, or else in the `unit` beside it
      {key?}      the same, but a number that is not above zero counts as no value
      {key:form}  written another way:
                    .3f  as by printf        %       69.4 %         .2f%     69.40 %
@@ -39,6 +39,9 @@ typedef struct {
 
 hs_key_unit hs_unit_of_key(const json_t *item, const char *key); /* `item` may be NULL */
 hs_key_unit hs_usual_key_unit(hs_quantity quantity);
+
+/* Whether the item's margin_s, say, has no value because its margin_unlimited holds. */
+bool hs_is_unlimited(const json_t *item, const char *key);
 
 /* In SI, and without rounding noise. */
 double hs_figure_number(const json_t *item, const char *key);

@@ -10,6 +10,7 @@ enum { MOST_COLUMNS = 31 };
 json_t *hs_sheet_make(hs_describer *describe, const json_t *result, hs_medium medium) {
     hs_sheet sheet = {.medium = medium, .blocks = json_array()};
     json_auto_t *facts = hs_facts_of(result);
+    hs_facts_convert_messages(facts, medium.units);
     describe(&sheet, facts);
     return sheet.blocks;
 }
@@ -70,6 +71,7 @@ json_t *hs_sheet_put(hs_sheet *sheet, unsigned flags, json_t *text) {
         }
     }
     json_t *cell = append(sheet->row, json_pack("{so}", "text", text));
+    hs_json_set((flags & HS_OPENS) != 0 ? cell : NULL, "opens", json_true());
     for (size_t bit = 0; bit < HS_COUNT_OF(names); bit++) {
         if ((flags & 1U << bit) != 0) {
             const bool is_tone = 1U << bit <= HS_AS_BAD;

@@ -1,5 +1,6 @@
 /* A sweep. What it shows depends on what was varied: a grid, failures or samples. */
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "base/numeric.h"
@@ -7,7 +8,14 @@
 #include "present/figures/figures.h"
 #include "present/figures/frame.h"
 
-enum { MOST_RANKED = 20, MOST_AGAINST = 12, MOST_GROUPS = 40, MOST_INFLUENCES = 3, FEW_CASES = 20 };
+enum {
+    MOST_RANKED = 20,
+    MOST_AGAINST = 12,
+    MOST_GROUPS = 40,
+    FEW_GROUPS = 8,
+    MOST_INFLUENCES = 3,
+    FEW_CASES = 20
+};
 
 // clang-format off
 #define CHANCE(label, key, when) \
@@ -39,7 +47,7 @@ HS_FIGURES(influence_table,
     HS_FIGURE("", "rank correlation {rank_correlation:.2f}", HS_PAGE_ONLY | HS_BLANK | HS_AS_FAINT));
 
 HS_FIGURES(against_table,
-    HS_FIGURE("case", "{case:.0f}", HS_AS_FAINT),
+    HS_FIGURE("case", "{case:.0f}", HS_AS_FAINT | HS_OPENS),
     HS_FIGURE("", HS_FAULTS, HS_LEFT),
     HS_FIGURE("", "+{alike?} alike", HS_LEFT | HS_BLANK | HS_AS_FAINT),
     HS_FIGURE("", "{reason}|{verdict}", HS_LEFT | HS_WRAP));
@@ -59,25 +67,44 @@ static json_t *words_for(const hs_sheet *sheet, const json_t *facts, const char 
                            sheet->medium.for_page ? "{label}|Failing" : "[{owner} ]{words}|failing");
 }
 
+static bool has_verdicts(const json_t *counts) {
+    return hs_fact_number(counts, "pass") + hs_fact_number(counts, "fail") +
+               hs_fact_number(counts, "inconclusive") >
+           0;
+}
+
+/* That a sizing has an answer is no good news. What counts is whether the scenario has that much. */
 static void add_counts(hs_sheet *sheet, json_t *facts) {
-    json_t *counts = hs_fact(facts, "counts");
+    const bool as_given = has_verdicts(hs_fact(facts, "given_counts"));
+    const bool only_sized = hs_fact_is(facts, "study", "size") && !as_given;
+    hs_json_set(facts, "counts", json_incref(hs_fact(facts, as_given ? "given_counts" : "counts")));
+    const json_t *counts = hs_fact(facts, "counts");
     const double total = hs_fact_number(facts, "case_count");
-    const double passed = hs_fact_number(counts, "pass");
-    const bool judged = passed + hs_fact_number(counts, "fail") + hs_fact_number(counts, "inconclusive") > 0;
     unsigned tone = hs_fact_number(counts, "none") == total ? 0 : HS_AS_UNSURE;
     tone = hs_fact_number(counts, "fail") > 0 ? HS_AS_BAD : tone;
-    hs_sheet_say(sheet, HS_BANNER, HS_PAGE_ONLY | (passed == total ? HS_AS_GOOD : tone), facts,
-                 judged ? "{counts.pass} of {case_count}" : "{counts.none} of {case_count}");
-    const char *met = hs_fact_is(facts, "study", "size") ? "cases have a value that meets every requirement."
-                                                         : "cases meet every requirement.";
-    hs_sheet_say(sheet, NULL, HS_PAGE_ONLY, NULL,
-                 judged ? met : "cases ran, with no requirement to pass or fail.");
+    if (hs_fact_number(counts, "pass") == total) {
+        tone = only_sized ? 0 : HS_AS_GOOD;
+    }
+    hs_json_set(facts, "judged", json_boolean(has_verdicts(counts)));
+    hs_json_set(facts, "as_given", json_boolean(as_given));
+    hs_json_set(facts, "only_sized", json_boolean(only_sized));
+    hs_json_set(facts, "of_years", json_boolean(hs_fact_is(facts, "study", "year")));
     hs_json_set(facts, "sharded", json_boolean(hs_fact_number(facts, "shards") > 1));
+    hs_sheet_say(sheet, HS_BANNER, HS_PAGE_ONLY | tone, facts,
+                 "[{judged:if}{counts.pass}|{counts.none}] of {case_count}");
+    hs_sheet_say(
+        sheet, NULL, HS_PAGE_ONLY, facts,
+        "{only_sized:if}cases have some value that meets every requirement.|"
+        "{judged:if}cases meet every requirement[{as_given:if} with the value that the scenario has].|"
+        "cases ran, with no requirement to pass or fail.");
     hs_sheet_say(sheet, sheet->medium.for_page ? NULL : HS_SENTENCE, 0, facts,
-                 "[Shard {shard:.0f}/{shards:.0f}, {sharded:if}]{case_count:#case}[: [, {counts.pass?} pass]"
-                 "[, {counts.fail?} fail][, {counts.inconclusive?} inconclusive]"
+                 "[Shard {shard:.0f}/{shards:.0f}, {sharded:if}]{case_count:#case}[{as_given:if}, as given]"
+                 "[: [, {counts.pass?} pass][, {counts.fail?} fail][, {counts.inconclusive?} inconclusive]"
                  "[, {counts.none?} without requirements][, {counts.invalid?} invalid]"
                  "[, {counts.unfinished?} unfinished]]");
+    hs_sheet_say(
+        sheet, sheet->medium.for_page ? NULL : HS_SENTENCE, HS_AS_UNSURE | HS_WRAP, facts,
+        "{of_years:if}These years leave out every fault, so they say nothing of riding through one.");
     hs_sheet_say(sheet, sheet->medium.for_page ? NULL : HS_SENTENCE, 0, facts,
                  "The failures come at {failure_at_s}, on top of the scenario's events.");
     hs_describe_requirements(sheet, facts);
@@ -178,7 +205,8 @@ static void add_ranking(hs_sheet *sheet, json_t *facts, json_t *ranking) {
     hs_sheet_section(sheet, "Failures", NULL,
                      json_array_size(ranking) > most ? "The worst, by harm" : "By harm");
     hs_sheet_note(sheet,
-                  "Harm to the IT load ranks first, whatever the verdict. Cases of equal harm share a row.");
+                  "Harm to the IT load ranks first, whatever the verdict. Cases of equal harm share a row. "
+                  "Press a case's number to open it.");
     hs_describe_cases(sheet, hs_fact(facts, "labels"), ranking, most);
 }
 
@@ -215,7 +243,7 @@ static void add_probabilities(hs_sheet *sheet, const json_t *facts, json_t *grou
     }
 }
 
-static void add_percentiles(hs_sheet *sheet, const json_t *facts, json_t *percentiles) {
+static void add_percentiles(hs_sheet *sheet, const json_t *facts, json_t *percentiles, const char *heading) {
     json_auto_t *rows = json_array();
     HS_EACH_KEY (name, percentiles) {
         json_t *row = json_object_get(percentiles, name);
@@ -227,7 +255,7 @@ static void add_percentiles(hs_sheet *sheet, const json_t *facts, json_t *percen
         hs_json_set(row, "name", words_for(sheet, facts, name));
         (void)json_array_append(rows, row);
     }
-    hs_sheet_table(sheet, "Percentiles", rows, percentile_table);
+    hs_sheet_table(sheet, heading, rows, percentile_table);
 }
 
 static void add_influences(hs_sheet *sheet, const json_t *facts, json_t *sensitivity) {
@@ -250,9 +278,21 @@ static void add_influences(hs_sheet *sheet, const json_t *facts, json_t *sensiti
 static void add_group(hs_sheet *sheet, const json_t *facts, json_t *group, size_t index) {
     (void)json_object_update(group, hs_fact(group, "probability"));
     hs_sheet_list(sheet, group, chances);
-    add_percentiles(sheet, facts, hs_fact(group, "percentiles"));
+    add_percentiles(sheet, facts, hs_fact(group, "percentiles"), "Percentiles");
     hs_json_set_count(hs_sheet_drawing(sheet, "Distribution"), "group", index);
     add_influences(sheet, facts, hs_fact(group, "sensitivity"));
+}
+
+/* The opening, and then "path = value" for each of its inputs. The caller frees it. */
+static char *name_group(const hs_sheet *sheet, const json_t *facts, const json_t *group,
+                        const char *opening) {
+    hs_text text = {0};
+    HS_EACH_KEY (name, hs_fact(group, "inputs")) {
+        json_auto_t *value = input_of(sheet, facts, group, name);
+        hs_text_add(&text, "%s%s = %s", text.length > 0 ? ", " : opening, name,
+                    value != NULL ? json_string_value(value) : "-");
+    }
+    return text.data;
 }
 
 static void add_choice_of_groups(hs_sheet *sheet, const json_t *facts, json_t *groups) {
@@ -260,10 +300,9 @@ static void add_choice_of_groups(hs_sheet *sheet, const json_t *facts, json_t *g
     HS_EACH_FACT (group, groups) {
         hs_sheet own = {sheet->medium, .blocks = json_array()};
         hs_sheet_say(&own, HS_HEADING, 0, NULL, "");
-        HS_EACH_KEY (name, hs_fact(group, "inputs")) {
-            hs_sheet_put(&own, 0, json_sprintf("%s%s = ", json_array_size(own.row) > 1 ? ", " : "", name));
-            hs_sheet_put(&own, 0, input_of(sheet, facts, group, name));
-        }
+        char *name = name_group(sheet, facts, group, "");
+        hs_sheet_put(&own, 0, hs_json_text(name));
+        free(name);
         add_group(&own, facts, group, group_index);
         (void)json_array_append_new(hs_fact(sheet->block, "choices"), own.blocks);
     }
@@ -283,6 +322,14 @@ static void add_samples(hs_sheet *sheet, json_t *facts, json_t *groups) {
     } else if (for_page) {
         add_choice_of_groups(sheet, facts, groups);
     } else {
+        HS_EACH_FACT (group, json_array_size(groups) <= FEW_GROUPS ? groups : NULL) {
+            char *name = name_group(sheet, facts, group, "Percentiles with ");
+            hs_sheet_block(sheet, HS_HEADING);
+            hs_sheet_row(sheet);
+            hs_sheet_put(sheet, 0, hs_json_text(name));
+            free(name);
+            add_percentiles(sheet, facts, hs_fact(group, "percentiles"), NULL);
+        }
         hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT, facts,
                      "  --json has all {statistics:.0f} combinations, each with its percentiles and what "
                      "matters most.");
@@ -310,18 +357,22 @@ static void add_listing(hs_sheet *sheet, json_t *facts, json_t *cases) {
     hs_sheet_section(sheet, "Cases", NULL, "The cases");
     hs_sheet_table(sheet, NULL, hs_fact(facts, "inputs"), input_table);
     hs_describe_cases(sheet, hs_fact(facts, "labels"), cases, SIZE_MAX);
-    hs_json_set_text(sheet->block, "folded", json_array_size(cases) > FEW_CASES ? "The list of cases" : NULL);
-    hs_sheet_say(sheet, HS_NOTE, 0, hs_fact_number(facts, "case_count") > HS_MOST_CASES_LISTED ? facts : NULL,
-                 "The list has the first {cases}. `heatsoak export` writes them all, with every result.");
+    hs_json_set_text(sheet->block, "folded",
+                     json_array_size(cases) > HS_MOST_CASES_IN_ORDER ? "The list of cases, worst first"
+                                                                     : NULL);
+    hs_sheet_say(sheet, HS_NOTE, 0,
+                 hs_fact_number(facts, "case_count") > hs_fact_number(facts, "cases") ? facts : NULL,
+                 "The list has the {cases} worst. `heatsoak export` writes them all, with every result.");
 }
 
 void hs_describe_sweep(hs_sheet *sheet, json_t *facts) {
     json_t *ranking = hs_fact(facts, "ranking");
     json_t *groups = hs_fact(facts, "statistics");
-    const bool plain = json_array_size(ranking) + json_array_size(groups) == 0;
+    const bool of_risks = hs_fact(facts, "designs.0") != NULL;
+    const bool plain = json_array_size(ranking) + json_array_size(groups) == 0 && !of_risks;
     const char *of_years = hs_fact_is(facts, "study", "year") ? "Sweep of years" : "Sweep";
     hs_describe_opening(sheet, facts, hs_fact_is(facts, "study", "size") ? "Sweep of sizings" : of_years);
-    add_counts(sheet, facts);
+    (of_risks ? hs_describe_designs : add_counts)(sheet, facts);
     add_cautions(sheet, facts);
     if (json_is_object(hs_fact(facts, "tier"))) {
         add_tier(sheet, hs_fact(facts, "tier"));

@@ -76,12 +76,22 @@ static hs_status add_map(json_t *maps, const hs_result *result, const char *name
     return HS_OK;
 }
 
+/* Those that a map of hosts gave the racks or the pods. */
+static void add_names(json_t *heat, const hs_result_variable *names) {
+    json_t *list = json_array();
+    for (size_t i = 0; names != NULL && names->texts != NULL && i < names->count; i++) {
+        (void)json_array_append_new(list, hs_json_text(names->texts[i]));
+    }
+    hs_json_set(heat, "names", list);
+}
+
 hs_status hs_report_add_maps(json_t *json, const hs_result *result, hs_error *error) {
     hs_json_set(json, "maps", json_object());
     json_t *maps = json_object_get(json, "maps");
     const bool has_racks = hs_result_find(result, "rack_gpu_temperature_max") != NULL;
-    HS_TRY(add_map(maps, result, has_racks ? "rack_gpu_temperature_max" : "pod_gpu_temperature_max",
-                   MOST_BANDS, error));
+    const char *heat = has_racks ? "rack_gpu_temperature_max" : "pod_gpu_temperature_max";
+    HS_TRY(add_map(maps, result, heat, MOST_BANDS, error));
+    add_names(json_object_get(maps, heat), hs_result_find(result, has_racks ? "rack_name" : "pod_name"));
     HS_TRY(add_map(maps, result, "rack_gpus_throttled", MOST_BANDS, error));
     HS_TRY(add_map(maps, result, "rack_gpus_shut_down", MOST_BANDS, error));
     return add_map(maps, result, "loop_tank_temperature", SIZE_MAX, error);

@@ -60,4 +60,5 @@ class Environment(gymnasium.Env):  # type: ignore[misc]
             simulation.set(name, float(numpy.interp(share, (-1, 1), ends)))
         simulation.advance_to(simulation.time + self._step)
         terminated = self._terminate is not None and bool(self._terminate(simulation))
-        return self._observe(), float(self._reward(simulation)), terminated, simulation.done, {"time_s": simulation.time}
+        reward = float(self._reward(simulation))
+        return self._observe(), reward, terminated, simulation.done, {"time_s": simulation.time}

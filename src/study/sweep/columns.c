@@ -7,13 +7,16 @@
 #include "io/json/json.h"
 #include "io/result/format.h"
 #include "model/places.h"
+#include "study/risk/json.h"
 #include "study/year/json.h"
 
 static const char *const RUN_HEADLINES =
     " gpu_peak_C first_throttle_s gpus_throttled gpus_shut_down first_power_loss_s loops.supply_peak_C "
-    "loops.over_limit_s loops.tank_charge_min loops.margin_s jobs.gpu_hours_lost jobs.money_lost ";
+    "loops.over_limit_s loops.tank_charge_min loops.margin_s goodput jobs.gpu_hours_lost jobs.money_lost ";
 static const char *const YEAR_HEADLINES =
     " pue wue_L_kWh facility_energy_kWh cost gpu_margin_K loops.chiller_hours ";
+
+static const char *const RISK_HEADLINES = " gpu_hours_lost_per_year breaches_per_year total_cost_per_year ";
 
 static hs_status add_simple(hs_case_table *table, const char *name, hs_case_role role, hs_cell_type type,
                             const char *description, hs_error *error) {
@@ -77,13 +80,17 @@ static bool is_headline(const hs_sweep_plan *plan, const hs_summary_part *part, 
     hs_text text = hs_text_in(spaced, sizeof spaced);
     hs_text_add(&text, " %s%s%s ", part->key != NULL ? part->key : "", part->key != NULL ? "." : "", key);
     const bool of_gpus = strstr(key, "gpu") != NULL || strstr(key, "throttle") != NULL;
+    const char *const headlines[] = {
+        [HS_STUDY_RUN] = RUN_HEADLINES, [HS_STUDY_YEAR] = YEAR_HEADLINES, [HS_STUDY_RISK] = RISK_HEADLINES};
     return (plan->model->pod_kind_count > 0 || !of_gpus) &&
-           strstr(plan->table.study == HS_STUDY_YEAR ? YEAR_HEADLINES : RUN_HEADLINES, spaced) != NULL;
+           (plan->model->job_count > 0 || strcmp(key, "goodput") != 0) &&
+           strstr(headlines[plan->table.study], spaced) != NULL;
 }
 
 /* A margin that was not sought has no column, where an empty cell would read as an unlimited one. */
 static bool is_found(const hs_sweep_plan *plan, const char *key) {
-    return plan->spec->full || (strcmp(key, "margin_s") != 0 && strcmp(key, "ride_through_s") != 0);
+    return plan->spec->full || (strcmp(key, "margin_s") != 0 && strcmp(key, "ride_through_s") != 0 &&
+                                strstr(key, "_unlimited") == NULL);
 }
 
 static hs_cell_type cell_type(const hs_summary_field *field) {
@@ -91,7 +98,7 @@ static hs_cell_type cell_type(const hs_summary_field *field) {
         return HS_CELL_TEXT;
     }
     const hs_cell_type number = field->type == HS_FIELD_REAL ? HS_CELL_REAL : HS_CELL_WHOLE;
-    return field->type == HS_FIELD_FLAG ? HS_CELL_FLAG : number;
+    return hs_summary_field_is_flag(field) ? HS_CELL_FLAG : number;
 }
 
 /* `member` is NULL for the summary's top level. */
@@ -118,6 +125,13 @@ static hs_status add_fields(hs_sweep_plan *plan, const hs_summary_part *part, co
 }
 
 static hs_status add_summary(hs_sweep_plan *plan, hs_error *error) {
+    if (plan->table.study == HS_STUDY_RISK) {
+        HS_TRY(add_simple(&plan->table, "verdict", HS_ROLE_RESULT, HS_CELL_TEXT,
+                          "none, since a risk is not judged", error));
+        HS_TRY(add_simple(&plan->table, "worst_cause", HS_ROLE_RESULT, HS_CELL_TEXT,
+                          "The first of the causes", error));
+        return add_fields(plan, &hs_risk_part, NULL, error);
+    }
     HS_TRY(plan->table.study == HS_STUDY_YEAR ? add_fields(plan, &hs_year_part, NULL, error) : HS_OK);
     HS_TRY(add_fields(plan, &hs_summary_parts[HS_PART_RUN], NULL, error));
     for (const hs_summary_part *part = hs_summary_parts; part < hs_summary_parts + HS_SUMMARY_PARTS; part++) {
@@ -138,6 +152,7 @@ static hs_status add_size(hs_case_table *table, const hs_size *size, hs_error *e
     const hs_case_column columns[] = {
         {"value", "The limit at which the scenario still passes", HS_ROLE_HEADLINE, HS_CELL_REAL,
          .quantity = quantity},
+        {"given_value", "The value that the case has", HS_ROLE_HEADLINE, HS_CELL_REAL, .quantity = quantity},
         {"answer", "smallest, largest, any or none", HS_ROLE_RESULT, .type = HS_CELL_TEXT},
         {"fails_at", "The nearest value that did not pass", HS_ROLE_RESULT, HS_CELL_REAL,
          .quantity = quantity},
@@ -163,6 +178,8 @@ static hs_status add_sizes(hs_case_table *table, const hs_sizing *sizing, hs_err
                                   .quantity = sizing->sizes->variable.parameter->quantity};
     HS_TRY(add_simple(table, "verdict", HS_ROLE_RESULT, HS_CELL_TEXT,
                       "pass if every setting has a value that passes", error));
+    HS_TRY(add_simple(table, "given_verdict", HS_ROLE_RESULT, HS_CELL_TEXT,
+                      "pass if the values that the case has are within those limits", error));
     HS_TRY(
         add_simple(table, "path", HS_ROLE_RESULT, HS_CELL_TEXT, "The first setting that was sized", error));
     HS_TRY(hs_case_table_add(table, value, error));
@@ -171,6 +188,32 @@ static hs_status add_sizes(hs_case_table *table, const hs_sizing *sizing, hs_err
         HS_TRY(add_size(table, &sizing->sizes[i], error));
     }
     return HS_OK;
+}
+
+/* By its whole name, or by the key that ends it. */
+static hs_status show_result(hs_case_table *table, const char *name, hs_error *error) {
+    const bool is_whole = hs_case_table_find(table, name) != HS_NO_SUCH_COLUMN;
+    hs_guess guess = {.word = name};
+    bool found = false;
+    for (hs_case_column *column = table->columns; column < table->columns + table->column_count; column++) {
+        if (hs_column_is_input(column) || column->type > HS_CELL_TEXT) {
+            continue;
+        }
+        if (strcmp(is_whole ? column->name : column->key, name) == 0) {
+            column->role = HS_ROLE_ASKED_FOR;
+            found = true;
+        }
+        hs_guess_offer(&guess, strchr(name, '.') != NULL ? column->name : column->key);
+    }
+    if (found) {
+        return HS_OK;
+    }
+    if (strstr(name, "margin_s") != NULL || strstr(name, "ride_through_s") != NULL) {
+        return HS_REFUSE(error, "`%s` is found only for a loop, and with `full`", name);
+    }
+    return guess.best != NULL
+               ? HS_REFUSE(error, "the cases have no result `%s`; did you mean `%s`?", name, guess.best)
+               : HS_REFUSE(error, "the cases have no result `%s`; name it as in a run's --json", name);
 }
 
 static hs_status add_trace(hs_sweep_plan *plan, const char *name, hs_error *error) {
@@ -240,5 +283,10 @@ hs_status hs_sweep_add_columns(hs_sweep_plan *plan, const hs_sizing *sizing, hs_
     }
     HS_TRY(table->study == HS_STUDY_SIZE ? add_sizes(table, sizing, error) : add_summary(plan, error));
     HS_TRY(add_simple(table, "warnings", HS_ROLE_RESULT, HS_CELL_LINES, "Warnings", error));
+    for (size_t i = 0; i < plan->spec->show.count; i++) {
+        if (show_result(table, plan->spec->show.items[i], error) != HS_OK) {
+            return hs_error_prefix(error, "%s: ", hs_group_where(plan->group, "show").text);
+        }
+    }
     return plan->spec->record.count > 0 ? add_traces(plan, error) : HS_OK;
 }

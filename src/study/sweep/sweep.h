@@ -2,6 +2,7 @@
 #ifndef HS_STUDY_SWEEP_SWEEP_H
 #define HS_STUDY_SWEEP_SWEEP_H
 
+#include "study/risk/risk.h"
 #include "study/run.h"
 #include "study/size/size.h"
 #include "study/sweep/result.h"
@@ -13,6 +14,7 @@ typedef struct {
     bool fresh;     /* discard unfinished work, in place of resuming it */
     bool plan_only; /* stop once all is checked and the result has its `plan`, which gives no answer */
     const char *fingerprint; /* refuse a sweep that has another; may be NULL */
+    const char *command;     /* that asked for it, which its report offers for a rerun; may be NULL */
     hs_study_output output;  /* must have a path, beside which the journal is kept */
 } hs_sweep_options;
 
@@ -30,10 +32,11 @@ typedef struct {
 
 typedef struct {
     hs_notes warnings;   /* of the sweep as a whole */
-    hs_study_kind study; /* which of these three it fills */
+    hs_study_kind study; /* which of these it fills */
     hs_run_result run;
     hs_size_result size;
     hs_year_result year;
+    hs_risk_result risk;
 } hs_case_result;
 
 /* One case in full detail, as its own study gives it. */

@@ -238,7 +238,7 @@ const RunCharts = (() => {
       describe: (column, band) =>
         [
           [...new Set([firstItem(band), firstItem(band + 1) - 1])]
-            .map(item => placeName(run.plant, item, byRack))
+            .map(item => heat.names[item] || placeName(run.plant, item, byRack))
             .join(" to "),
           `${Units.show("s", heat.ends[column])}: ${Units.show("degC", heat.at(column, band))}`,
           count(throttled, column, band) > 0 && `${count(throttled, column, band)} throttled`,
