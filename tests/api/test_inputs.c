@@ -153,6 +153,25 @@ TEST(a_pump_stays_off_through_a_restore_and_an_enable_ends_no_trip) {
     hs_simulation_free(simulation);
 }
 
+TEST(a_job_is_checkpointed_and_drained_on_command) {
+    hs_simulation *simulation =
+        driven("jobs = { train = { on = \"pods.main\"; }; };", "pods.main.checkpoint", "pods.main.drain");
+    advance_to(simulation, 20);
+    set(simulation, 0, 1);
+    advance_to(simulation, 300);
+    set(simulation, 1, 1);
+    advance_to(simulation, 400);
+    assert_pods(simulation, "pod_it_power", (double[]){400, 400, 400}, 1e-6); /* idle, at a tenth */
+    hs_summary summary = finish(simulation);
+    size_t checkpoints = 0;
+    for (size_t i = 0; i < summary.event_count; i++) {
+        checkpoints += summary.events[i].time_s < 300 && strstr(summary.events[i].kind, "checkpoint") != NULL;
+    }
+    assert_true(checkpoints > 0);
+    hs_summary_free(&summary);
+    hs_simulation_free(simulation);
+}
+
 TEST(chillers_can_be_held_off) {
     hs_simulation *simulation = driven("", "loops.warm.chiller.enable", NULL);
     assert_between(signal_of(simulation, "loop_chillers_running", 0), 1, 2);
@@ -251,6 +270,7 @@ int main(void) {
         cmocka_unit_test(every_setting_of_a_pod_does_the_same_whether_driven_for_each_or_for_all),
         cmocka_unit_test(actions_reach_only_their_pods_and_are_in_the_timeline),
         cmocka_unit_test(a_pump_stays_off_through_a_restore_and_an_enable_ends_no_trip),
+        cmocka_unit_test(a_job_is_checkpointed_and_drained_on_command),
         cmocka_unit_test(chillers_can_be_held_off),
         cmocka_unit_test(bad_inputs_are_refused_by_name),
         cmocka_unit_test(a_snapshot_goes_on_exactly_in_another_simulation_of_the_same_kind),
