@@ -60,7 +60,8 @@ static void name_gpus(const hs_model *model, size_t gpu_class, hs_breadth breadt
 
 static void name_rule(const hs_model *model, const hs_subject *subject, naming *out) {
     const hs_rule *rule = &model->rules[subject->index];
-    hs_text_add(&out->target, "%s%s", hs_group_path(rule->group).text,
+    hs_text_add(&out->target, "%s%s",
+                rule->drive != NULL ? rule->drive->name : hs_group_path(rule->group).text,
                 rule->judged_for != HS_OF_SITE ? " on " : "");
     if (rule->judged_for == HS_OF_LOOP) {
         hs_text_add(&out->target, "%s", hs_group_path(model->loops[subject->part].group).text);

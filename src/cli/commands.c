@@ -19,6 +19,7 @@
     X(calc) \
     X(report) \
     X(export) \
+    X(fmu) \
     X(inspect) \
     X(compare) \
     X(fit) \

@@ -1,6 +1,7 @@
 #include "engine/policies.h"
 
 #include "base/numeric.h"
+#include "engine/drives.h"
 #include "engine/gpu/gpus.h"
 #include "engine/signals.h"
 
@@ -114,6 +115,10 @@ void hs_set_checkpoint(hs_engine *engine, size_t set) {
     }
 }
 
+static double cap_of(const hs_engine *engine, const hs_rule *rule) {
+    return rule->drive != NULL ? hs_drive_value(engine, rule->drive) : rule->spec->power_cap;
+}
+
 /* The sets of a circuit that an instance of a rule acts on. */
 static hs_slice sets_under(const hs_model *model, const hs_rule *rule, size_t instance, size_t circuit) {
     if (rule->judged_for <= HS_OF_POD) {
@@ -143,7 +148,7 @@ static void carry_out(hs_engine *engine, const hs_rule *rule, size_t instance, b
             if (starting) {
                 hs_set_checkpoint(engine, s);
             } else {
-                hs_set_act(engine, s, rule->spec->actions, rule->spec->power_cap);
+                hs_set_act(engine, s, rule->spec->actions, cap_of(engine, rule));
             }
         }
         engine->state.circuits[c].actions |=
@@ -198,11 +203,39 @@ static hs_time run_rule(hs_engine *engine, size_t index, bool *changed) {
     return next;
 }
 
+/* Returns whether the command has changed. */
+static bool follow_drive(hs_engine *engine, size_t index) {
+    const hs_rule *rule = &engine->model->rules[index];
+    double *in_force = &engine->step.inputs[rule->drive->slot];
+    if (*in_force == hs_drive_value(engine, rule->drive)) {
+        return false;
+    }
+    *in_force = hs_drive_value(engine, rule->drive);
+    const bool acts = hs_drive_acts(engine, rule->drive);
+    for (size_t i = 0; i < rule->instance_count; i++) {
+        hs_rule_state *state = &engine->state.rules[rule->first_instance + i];
+        if (state->acting == acts || !applies_to(engine->model, rule, i, i)) {
+            continue;
+        }
+        state->acting = acts;
+        if (acts && (rule->spec->actions & HS_CHECKPOINT)) {
+            carry_out(engine, rule, i, true);
+        }
+        hs_step_log_add(&engine->work.log, hs_now(engine), HS_EVENT_BIT(acts ? HS_POLICY_ON : HS_POLICY_OFF),
+                        (hs_subject){HS_ABOUT_RULE, index, i});
+    }
+    return true;
+}
+
 hs_time hs_policies_control(hs_engine *engine) {
     hs_time next = HS_NEVER;
     bool changed = false;
     for (size_t i = 0; !engine->settling && i < engine->model->rule_count; i++) {
-        next = hs_earlier(next, run_rule(engine, i, &changed));
+        if (engine->model->rules[i].drive != NULL) {
+            changed = follow_drive(engine, i) || changed;
+        } else {
+            next = hs_earlier(next, run_rule(engine, i, &changed));
+        }
     }
     if (changed) {
         gather_actions(engine);

@@ -27,7 +27,7 @@ static const hs_parameter rule_parameters[] = {
      .help = "What is done while the rule holds. A drain waits for a checkpoint under way. "
              "Pausing admission also holds back restarts, which holding new jobs does not. "
              "A swap moves a job off the nodes if it has spares or may shrink."},
-    {NUMBER("power_cap", power_cap, HS_FRACTION, 0.05, 1), ASSUMED("0.7"), .help = "For cap-power: the share of `gpu.power` allowed."},
+    {NUMBER("power_cap", power_cap, HS_FRACTION, HS_LOWEST_POWER_CAP, 1), ASSUMED("0.7"), .help = "For cap-power: the share of `gpu.power` allowed."},
     {DELAY("for", for_s), NEUTRAL("0 s"), .help = "How long the conditions must hold, at every look, before the rule acts."},
     {PERIOD("poll", poll_s), DERIVED_AS("the policy's"), .help = "The time between looks at the signal."},
     {DELAY("latency", latency_s), DERIVED_AS("the policy's"), .help = "From the look to the action, and to its end."},

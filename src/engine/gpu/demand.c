@@ -147,11 +147,11 @@ hs_gpu_demand hs_batch_demand(const hs_engine *engine, size_t batch) {
     const hs_rack_class *rack = &model->racks[members->rack];
     const hs_pod_kind *pod = model->circuits[rack->circuit].kind;
     const hs_orders *orders = &engine->state.sets[members->set].orders;
-    const double full_W = hs_input_value(engine, pod->gpu_power);
+    const double full_W = hs_pod_input_value(engine, &model->circuits[rack->circuit], pod->gpu_power);
     const bool drained = (orders->actions & HS_DRAIN) != 0;
     const double jobless = model->sets[members->set].reserved || drained
                                ? pod->gpu->idle_power
-                               : hs_input_value(engine, pod->gpu_load);
+                               : hs_pod_input_value(engine, &model->circuits[rack->circuit], pod->gpu_load);
     hs_gpu_demand demand = {.full_W = full_W,
                             .wanted_W = rack->kind->spec->powered * jobless * full_W,
                             .cap_W = orders->cap * full_W,

@@ -31,7 +31,8 @@ static bool batch_is_cooled(const hs_engine *engine, const hs_batch *batch, bool
     const hs_circuit_state *circuit = &engine->state.circuits[rack->circuit];
     const bool follows_load = pod->cdu[0]->pumps.spec->control >= HS_HOLD_DELTA_T;
     const double asked = follows_load ? hs_min(circuit->request.asked, 1) : 1;
-    const double power_W = hs_input_value(engine, pod->gpu_power) * (joining ? 1 : pod->gpu->min_power);
+    const double power_W = hs_pod_input_value(engine, &model->circuits[rack->circuit], pod->gpu_power) *
+                           (joining ? 1 : pod->gpu->min_power);
     for (size_t i = batch->first_class; i < batch->first_class + batch->class_count; i++) {
         const double ua_W_K = model->gpu_classes.ua_W_K[i];
         const double die_C = settled_die_C(

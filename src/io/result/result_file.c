@@ -49,7 +49,16 @@ hs_status hs_result_file_check(const char *path, const hs_provenance *provenance
 }
 
 /* It stays empty for a pipe, which cannot be read again. */
-static hs_status digest_of(const char *path, hs_digest *digest, hs_error *error) {
+static hs_status digest_of(const hs_provenance *provenance, size_t index, hs_digest *digest,
+                           hs_error *error) {
+    const size_t data = index - provenance->sources->count;
+    const hs_embedded_file *supplied =
+        data < provenance->model->file_count ? provenance->model->files[data]->supplied : NULL;
+    if (supplied != NULL) {
+        *digest = hs_bytes_digest(supplied->text, supplied->size);
+        return HS_OK;
+    }
+    const char *path = input_path(provenance, index);
     struct stat input;
     *digest = (hs_digest){""};
     return hs_shipped_weather_file(path) != NULL || (stat(path, &input) == 0 && S_ISREG(input.st_mode))
@@ -76,7 +85,7 @@ hs_status hs_provenance_describe(const hs_provenance *provenance, json_t *json, 
     hs_json_set(json, "files", json_array());
     for (size_t i = 0; input_path(provenance, i) != NULL; i++) {
         hs_digest digest;
-        HS_TRY(digest_of(input_path(provenance, i), &digest, error));
+        HS_TRY(digest_of(provenance, i, &digest, error));
         (void)json_array_append_new(
             json_object_get(json, "files"),
             json_pack("{so ss so}", "input_path", hs_json_text(input_path(provenance, i)), "input_sha256",
@@ -98,7 +107,7 @@ static hs_status add_inputs(hs_array_file *file, const hs_provenance *provenance
     for (size_t i = 0; i < count; i++) {
         const char *path = input_path(provenance, i);
         hs_digest digest;
-        HS_TRY(digest_of(path, &digest, error));
+        HS_TRY(digest_of(provenance, i, &digest, error));
         hs_array_append_text(paths, path);
         hs_array_append_text(digests, digest.text);
         hs_array_append_text(texts, input_text(provenance, i));
