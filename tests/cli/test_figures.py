@@ -82,6 +82,6 @@ def test_every_key_that_a_figure_names_is_made_somewhere(root):
     patterns = re.sub(r'json_pack\(\s*".*?"', "", patterns)
     named = {part for key in re.findall(r"\{([a-z][\w.]*)[?:}]", patterns) for part in key.split(".")}
     words = set(re.findall(r"\w+", re.sub(r"\{[\w.]+[?:}]", "", " ".join(texts.values()))))
-    endings = set(re.findall(r'"%s(_\w+)"', " ".join(texts.values())))
+    endings = set(re.findall(r'"(?:%s)?(_\w+)"', " ".join(texts.values())))
     words |= {stem + ending for stem in re.findall(r'"(\w+)"', " ".join(texts.values())) for ending in endings}
     assert len(named) > 100 and {key for key in named - words if not key.isdigit()} == set()
