@@ -115,7 +115,8 @@ static hs_event_kinds go_on(hs_job *job, const hs_job_plan *plan, const hs_job_s
     } else if (plan->flows || job->smoothed) {
         enter(job, HS_JOB_FLOWING, now, INFINITY);
     } else {
-        const uint64_t key = hs_key(hs_key(plan->key, JITTER_DRAW), (uint64_t)job->done.steps);
+        /* The count is negative after a rollback to before the run. */
+        const uint64_t key = hs_key(hs_key(plan->key, JITTER_DRAW), (uint64_t)(int64_t)job->done.steps);
         job->step_work_s = spec->step_s * (spec->jitter > 0 ? 1 + spec->jitter * hs_random_scatter(key) : 1);
         job->step_began = now;
         enter(job, HS_JOB_COMPUTING, now,

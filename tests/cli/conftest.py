@@ -14,7 +14,7 @@ SKIPPED_STATUS = 77  # as in tests/CMakeLists.txt
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "plain_build(reason): left out of the build with ASan and UBSan")
-    config.addinivalue_line("markers", "every_case: the cases are odd inputs, so that build runs them all")
+    config.addinivalue_line("markers", "every_case: the cases take different paths, so that build runs them all")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -31,7 +31,7 @@ COMMANDS = {
 }
 
 
-@pytest.mark.plain_build("the build with ThreadSanitizer runs these instead")
+@pytest.mark.every_case
 @pytest.mark.parametrize("name", COMMANDS)
 def test_threads_change_nothing(heatsoak, name):
     heatsoak.write("large.cfg", LARGE_HALL)

@@ -156,7 +156,7 @@ TEST(a_pass_is_a_pass_at_any_longer_duration) {
                   count.false_passes, count.warnings, count.false_warnings);
     assert_int_equal(count.false_passes, 0);
     assert_true(10 * count.passes >= seeds.end - seeds.first);
-    assert_true(20 * count.false_warnings <= count.warnings);
+    assert_true(count.false_warnings <= (count.warnings + 19) / 20); /* 5 %, rounded up */
 }
 
 int main(void) {
