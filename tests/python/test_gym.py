@@ -25,5 +25,7 @@ def test_actions_rewards_and_the_ends_of_an_episode():
     observation, reward, *ends, _ = env.step(numpy.float32([0]))
     assert list(observation[:2]) == [4000, 3000] and reward == pytest.approx(-7000) and ends == [False, False]
     assert env.step(numpy.float32([-1]))[2:4] == (True, True)
+    with pytest.raises(heatsoak.BadInput, match="must be a number"):
+        env.step(numpy.float32([numpy.nan]))
     with pytest.raises(heatsoak.BadInput, match="out of range"):
         environment(inputs={"pods.main.gpu.load": (0, 3)})

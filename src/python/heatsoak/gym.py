@@ -55,6 +55,8 @@ class Environment(gymnasium.Env):  # type: ignore[misc]
         return self._observe(), {"time_s": 0.0}
 
     def step(self, action: Vector) -> tuple[Vector, float, bool, bool, dict[str, Any]]:
+        if not numpy.isfinite(action).all():  # a NaN would hand the input back to the scenario's own control
+            raise BadInput(f"the action is {action}; each part must be a number from -1 to 1")
         simulation = self.simulation
         for (name, ends), share in zip(self._ranges.items(), action, strict=True):
             simulation.set(name, float(numpy.interp(share, (-1, 1), ends)))
