@@ -274,9 +274,13 @@ hs_status hs_sweep_add_columns(hs_sweep_plan *plan, const hs_sizing *sizing, hs_
     const hs_case_column time = {"failure_at_s", "When the equipment failed", HS_ROLE_RESULT, HS_CELL_REAL,
                                  .quantity = HS_DURATION};
     HS_TRY(plan->spec->failures > 0 ? hs_case_table_add(table, time, error) : HS_OK);
-    HS_TRY(plan->failures.is_review ? add_simple(table, "stands_for", HS_ROLE_RESULT, HS_CELL_WHOLE,
-                                                 "This case and those alike, which were not run", error)
-                                    : HS_OK);
+    if (plan->failures.is_review) {
+        HS_TRY(add_simple(table, "stands_for", HS_ROLE_RESULT, HS_CELL_WHOLE,
+                          "This case and those alike, which were not run", error));
+        HS_TRY(add_simple(table, "hidden_by_ups", HS_ROLE_RESULT, HS_CELL_WHOLE,
+                          "1 if a generator is out or fails, and no loss of the utility outlasts its UPS",
+                          error));
+    }
     if (plan->failures.count > 0 && table->study != HS_STUDY_SIZE) {
         HS_TRY(add_simple(table, "harm_rank", HS_ROLE_RESULT, HS_CELL_WHOLE,
                           "Place by harm, from 1 for the worst", error));

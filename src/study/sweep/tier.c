@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "base/numeric.h"
 #include "engine/power/power.h"
 #include "io/json/json.h"
 #include "model/assumptions.h"
-#include "study/sweep/failures.h"
 
 enum { MOST_LISTED = 100 };
 
@@ -17,7 +17,7 @@ typedef struct {
     bool tried; /* with more than the scenario as it is */
     double cases;
     double broken;
-    double open; /* inconclusive, unfinished, invalid or without requirements */
+    double open; /* inconclusive, unfinished, invalid, without requirements or never put to the test */
     size_t unlisted;
     json_t *against;
 } evidence;
@@ -46,10 +46,16 @@ static const char *objection(const hs_case_row *row) {
     return hs_case_row_number(row, "ups_load_peak") > 1 ? "A UPS carried more than its rating." : NULL;
 }
 
+static bool proves_nothing(const hs_case_row *row) {
+    return hs_case_row_number(row, "hidden_by_ups") > 0;
+}
+
 static json_t *why(const hs_case_row *row) {
     const char *reason = hs_case_row_text(row, hs_case_row_is_done(row) ? "reasons" : "reason");
     if (objection(row) != NULL && strcmp(hs_case_row_outcome(row), "fail") != 0) {
         reason = objection(row);
+    } else if (proves_nothing(row) && strcmp(hs_case_row_outcome(row), "pass") == 0) {
+        reason = "The generator was not put to the test: no loss of the utility outlasts the UPS.";
     }
     return json_stringn(reason, strcspn(reason, "\n"));
 }
@@ -60,7 +66,7 @@ static void weigh(evidence *self, const hs_case_row *row) {
     const bool broken = strcmp(outcome, "fail") == 0 || objection(row) != NULL ||
                         !isnan(hs_case_row_number(row, "breach_ahead_s"));
     self->cases += count;
-    if (!broken && strcmp(outcome, "pass") == 0) {
+    if (!broken && !proves_nothing(row) && strcmp(outcome, "pass") == 0) {
         return;
     }
     *(broken ? &self->broken : &self->open) += count;
@@ -173,12 +179,39 @@ static double battery_s(const hs_engine *engine, size_t source) {
                       : 0;
 }
 
-/* A battery that outlasts the outage hides the failure of a generator. */
+/* Such a battery hides the failure of a generator. */
+static bool outlasts_every_loss(const hs_engine *engine, size_t source) {
+    const hs_model *model = engine->model;
+    return model->sources[source].used &&
+           longest_loss_s(model, model->sources[source].root) <= battery_s(engine, source);
+}
+
+static bool is_generator_of(const hs_model *model, const hs_failure_mode *mode, size_t source) {
+    return mode->unit == model->sources[model->sources[source].root].generator;
+}
+
+bool hs_tier_is_hidden_by_ups(const hs_engine *engine, const hs_failures *failures,
+                              const hs_contingency *tried) {
+    const size_t sources =
+        tried->alone ? 0 : hs_min_size(engine->model->source_count, failures->model->source_count);
+    for (hs_onset onset = HS_BEFORE_START; onset <= HS_DURING_RUN; onset++) {
+        for (size_t k = 0; k < tried->count[onset]; k++) {
+            for (size_t i = 0; i < sources; i++) {
+                if (is_generator_of(failures->model, &failures->modes.items[tried->modes[onset][k]], i) &&
+                    outlasts_every_loss(engine, i)) {
+                    return true;
+                }
+            }
+        }
+    }
+    return false;
+}
+
 static void warn_of_untried_generators(const hs_engine *engine, hs_notes *warnings) {
     const hs_model *model = engine->model;
     for (size_t i = 0; i < model->source_count; i++) {
         const hs_power_source *source = &model->sources[i];
-        if (source->used && longest_loss_s(model, source->root) <= battery_s(engine, i)) {
+        if (outlasts_every_loss(engine, i)) {
             hs_notes_add(warnings,
                          "%s never loses the utility, within the run, for longer than its UPS lasts (%s), so "
                          "no case shows what its generator is needed for; a Tier review takes a long outage "

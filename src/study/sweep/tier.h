@@ -4,9 +4,14 @@
 
 #include "engine/engine.h"
 #include "io/result/journal.h"
+#include "study/sweep/failures.h"
 
 /* Sets the summary's `failure_at_s` and `tier`. Each is null where the sweep has nothing to say of it. */
 hs_status hs_sweep_judge_tier(const hs_journal *journal, json_t *summary, hs_error *error);
+
+/* Whether the case takes away a generator that no loss of the utility calls on. `engine` has run it. */
+bool hs_tier_is_hidden_by_ups(const hs_engine *engine, const hs_failures *failures,
+                              const hs_contingency *tried);
 
 /* Of what would make a review of this scenario look better than the design is. `engine` has run it as it is.
  */
