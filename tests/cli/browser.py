@@ -55,10 +55,15 @@ class Browser:
         self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia",
                                     {"features": [{"name": "prefers-reduced-motion", "value": preference}]})
 
+    def set_latency(self, seconds):
+        self.driver.set_network_conditions(latency=1000 * seconds, throughput=-1)
+
     def evaluate(self, expression, *arguments):
         return self.driver.execute_script(f"return {expression}", *arguments)
 
     def find(self, selector):
+        """An answer redraws the lab, so nothing is looked for while one is awaited."""
+        wait_for(lambda: self.evaluate('document.body.getAttribute("aria-busy")') != "true")
         return self.driver.find_element("css selector", selector)
 
     def text(self, selector="body"):

@@ -244,6 +244,17 @@ def test_every_step_of_every_lesson_starts_unmet_and_can_be_met(lab, browser):
     assert {"Die", "Throttle", "CDU", "UPS"} <= set(browser.text(".glossary").splitlines())
 
 
+def test_a_late_answer_leaves_alone_what_it_does_not_change(lab, browser):
+    visit(browser, lab, "chiller-wait?step=4")
+    browser.set_latency(0.3)
+    try:
+        browser.evaluate('[document.getElementById("next").click(), window.ending = document.getElementById("ending")]')
+        settle(browser)
+    finally:
+        browser.set_latency(0)
+    assert browser.evaluate("window.ending.isConnected")
+
+
 def test_own_scenario_on_a_phone(lab, browser):
     visit(browser, lab, "own", width=390)
     assert browser.evaluate('document.querySelector("[aria-current]").lastChild.textContent') == MARKUP

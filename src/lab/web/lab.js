@@ -76,8 +76,8 @@
   /* The controls are left alone while an answer comes, since one of them may be under the pointer. */
   function drawWords(withControls = true) {
     Dom.keepFocus(() => {
-      parts.tabs.replaceChildren(...sessions.map(tab));
-      parts.guide.replaceChildren(el("div", {}, view.session.lesson && Guide.draw(view.session, actions)));
+      Dom.update(parts.tabs, ...sessions.map(tab));
+      Dom.update(parts.guide, el("div", {}, view.session.lesson && Guide.draw(view.session, actions)));
       if (withControls) {
         view.controls.draw();
       }

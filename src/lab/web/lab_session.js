@@ -107,13 +107,19 @@ class Session {
     });
   }
 
+  /* A lesson that was left may still have a request out. */
+  static countWaiting(change) {
+    Session.waiting = (Session.waiting ?? 0) + change;
+    document.body.setAttribute("aria-busy", Session.waiting > 0);
+  }
+
   /* One request is out at a time, so a slider that moves faster than the engine skips to where it is now. */
   async rerun() {
     this.stale = true;
     while (this.stale && !this.busy) {
       const edits = Session.copy({...this.edits, step: this.task && this.step});
       Object.assign(this, {stale: false, busy: true});
-      document.body.setAttribute("aria-busy", true);
+      Session.countWaiting(1);
       try {
         const run = JSON.parse(await Engine.post(`/run/${this.scenario.name}`, edits));
         Object.assign(this, {run: {...run, edits}, problem: null});
@@ -125,7 +131,7 @@ class Session {
       }
       this.busy = false;
       this.answered(this);
-      document.body.setAttribute("aria-busy", this.stale);
+      Session.countWaiting(-1);
     }
   }
 

@@ -50,11 +50,19 @@ const Dom = (() => {
     }
   }
 
+  /* Children that would not change are kept: replacing them would lose a click, and a screen reader would repeat them. */
+  function update(parent, ...children) {
+    const old = [...parent.childNodes];
+    if (old.length !== children.length || !children.every((child, i) => child.isEqualNode(old[i]))) {
+      parent.replaceChildren(...children);
+    }
+  }
+
   function download(name, blob) {
     const address = URL.createObjectURL(blob);
     el("a", {href: address, download: name}).click();
     setTimeout(() => URL.revokeObjectURL(address), 60000);
   }
 
-  return {el, svg, note, code, details, section, keepFocus, download};
+  return {el, svg, note, code, details, section, keepFocus, update, download};
 })();
