@@ -49,8 +49,8 @@ hs_status hs_scenario_keep_sizes(hs_scenario *scenario, hs_error *error);
 /* Has the scenario last as long as any can, for a caller that decides when to stop. */
 hs_status hs_scenario_set_open_ended(hs_scenario *scenario, hs_error *error);
 
-/* Copies a data file, which is then read wherever a setting gives exactly `name`, in this scenario and in all
-   that share its files. A name can be supplied once. */
+/* Copies a data file, which is then read wherever a setting gives exactly `name`, in this scenario and in the
+ * copies that are made of it from now on. */
 hs_status hs_scenario_supply_file(hs_scenario *scenario, const char *name, const void *bytes, size_t size,
                                   hs_error *error);
 
@@ -64,14 +64,18 @@ hs_status hs_simulation_create(const hs_scenario *scenario, hs_simulation **simu
 /* The same, with inputs for hs_simulation_set. Each is one of:
      a setting that may change during a run   "loops.cold.supply"
      the same for some pods only              "pods.main[2].cdu.supply"
-     an action of a policy, on pods           "pods.main[0-3].cap-power"
-     the command to what can be tripped       "loops.cold.chiller[1].enable" */
+     an action on pods, racks or nodes        "pods.main[0-3].cap-power"
+     the command to what can be tripped       "loops.cold.chiller[1].enable"
+     a call for a pump or a chiller to run    "loops.cold.chiller[2].run" */
 hs_status hs_simulation_create_with_inputs(const hs_scenario *scenario, const char *const *inputs,
                                            size_t count, hs_simulation **simulation, hs_error *error);
 
-/* `input` is a place in that list. The value holds from now on, whatever the scenario's events set; NaN hands
-   the input back to the scenario. This allocates nothing, and its cost never grows. */
+/* `input` is a place in that list. The value holds from now on, whatever the scenario's events set. This
+ * allocates nothing, and its cost never grows. */
 hs_status hs_simulation_set(hs_simulation *simulation, size_t input, double value, hs_error *error);
+
+/* Hands the input back to the scenario. */
+hs_status hs_simulation_release(hs_simulation *simulation, size_t input, hs_error *error);
 
 /* A copy that goes on exactly as the original would. */
 hs_status hs_simulation_fork(const hs_simulation *simulation, hs_simulation **copy, hs_error *error);
@@ -125,6 +129,12 @@ hs_status hs_simulation_find_signal(const hs_simulation *simulation, const char 
 /* As hs_simulation_read, for every index at once. `count` must be the signal's. */
 hs_status hs_simulation_read_all(const hs_simulation *simulation, size_t handle, double *values, size_t count,
                                  hs_error *error);
+
+/* As hs_simulation_step_towards, and adds each step's value of the signals, times its length, to `integrals`,
+ * which holds all their indices end to end. So a power gives its energy, which samples of it would not. */
+hs_status hs_simulation_integrate_towards(hs_simulation *simulation, double time_s, size_t most_steps,
+                                          const size_t *handles, size_t count, double *integrals,
+                                          bool *arrived, hs_error *error);
 
 /* The simulation's "settings", "signals" and "inputs" with their units, and the "names" of its loops, pods
    and so on. The caller passes `*json` to free(). */

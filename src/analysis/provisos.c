@@ -1,14 +1,20 @@
 #include "analysis/provisos.h"
 
+#include "analysis/exposure.h"
 #include "analysis/outage.h"
 #include "analysis/regulation.h"
 #include "analysis/requirements.h"
 #include "base/calendar.h"
+#include "base/numeric.h"
 #include "engine/gpu/demand.h"
 #include "engine/plant/tank.h"
 
 /* Air this much warmer would be another test. */
 static const double WARMER_K = 2;
+
+/* So would a load this much higher. */
+static const double IDLE_SHARE = 0.1;
+enum { MOST_FAULTS_LOOKED_AT = 100 };
 
 /* Less heat helps every limit, so a pass that was earned by shedding load says little about the plant. */
 static void note_shed_load(const hs_site_monitor *seen, const hs_site_monitor *ahead, hs_notes *reasons) {
@@ -61,6 +67,43 @@ static void note_unplayed_logs(const hs_model *model, hs_notes *reasons) {
                          "try log_start = \"busiest\".",
                          job->busiest_gpus, job->busiest_in_run);
         }
+    }
+}
+
+/* A fault that meets idle GPUs has not been put to the test. */
+static void note_idle_gpus(const hs_engine *engine, hs_notes *reasons) {
+    const hs_model *model = engine->model;
+    const hs_event *idlest = NULL;
+    hs_exposure most = {.gpus = 1, .idle = IDLE_SHARE};
+    for (size_t i = 0; model->job_count > 0 && i < hs_min_size(model->event_count, MOST_FAULTS_LOOKED_AT);
+         i++) {
+        const hs_event *event = &model->events[i];
+        const bool happened = hs_event_is_fault(event) && event->spec->at_s < model->scenario->duration_s;
+        const hs_exposure found = happened ? hs_exposure_to(engine, event) : (hs_exposure){0};
+        if (found.idle * most.gpus > most.idle * found.gpus) {
+            idlest = event;
+            most = found;
+        }
+    }
+    if (idlest != NULL) {
+        hs_notes_add(reasons,
+                     "When the fault at %s came, %.0f of the %.0f GPUs that it could reach had no job.",
+                     hs_show_moment(model, hs_time_from(idlest->spec->at_s)).text, most.idle, most.gpus);
+    }
+}
+
+static void note_unstarted_jobs(const hs_engine *engine, hs_notes *reasons) {
+    size_t jobs = 0;
+    double gpus = 0;
+    for (size_t i = 0; i < engine->model->row_count; i++) {
+        if (engine->state.jobs[i].phase == HS_JOB_QUEUED && engine->state.jobs[i].until < hs_now(engine)) {
+            jobs++;
+            gpus += engine->model->rows[i].gpus;
+        }
+    }
+    if (jobs > 0) {
+        hs_notes_add(reasons, "%zu %s due, for %.0f GPUs, had yet to start at the end.", jobs,
+                     jobs == 1 ? "job that was" : "jobs that were", gpus);
     }
 }
 
@@ -118,6 +161,9 @@ static bool loses_utility(const hs_model *model) {
     for (size_t i = 0; i < model->event_count; i++) {
         found = found || model->events[i].target.kind == HS_AT_UTILITY;
     }
+    for (size_t i = 0; i < model->drive_count; i++) {
+        found = found || model->drives[i].target.kind == HS_AT_UTILITY;
+    }
     return found;
 }
 
@@ -138,6 +184,20 @@ static void note_fixed_sinks(const hs_model *model, hs_notes *reasons) {
     }
 }
 
+static void note_inputs(const hs_engine *engine, hs_notes *reasons) {
+    for (const hs_drive *drive = engine->model->drives;
+         drive < engine->model->drives + engine->model->drive_count; drive++) {
+        const double command = engine->state.inputs[drive->slot].to;
+        if (isnan(command)) {
+            hs_notes_add(reasons, "The input %s could be set from outside, and at the end was not.",
+                         drive->name);
+        } else {
+            hs_notes_add(reasons, "The input %s was set from outside, last to %s.", drive->name,
+                         hs_show(drive->quantity, command, HS_UNITS_SI).text);
+        }
+    }
+}
+
 /* `year` makes a check of its own. */
 static void note_averaging(const hs_model *model, hs_notes *reasons) {
     if (model->solver->average_swings && model->job_count > 0 && !model->scenario->may_end_unsettled) {
@@ -153,7 +213,10 @@ void hs_qualify_pass(const hs_monitor *monitor, const hs_monitor *ahead, hs_note
     note_tanks(monitor, ahead, reasons);
     note_unplayed_traces(monitor->engine, reasons);
     note_unplayed_logs(model, reasons);
+    note_idle_gpus(monitor->engine, reasons);
+    note_unstarted_jobs(monitor->engine, reasons);
     note_unmet_weather(model, reasons);
     note_fixed_sinks(model, reasons);
     note_averaging(model, reasons);
+    note_inputs(monitor->engine, reasons);
 }

@@ -110,6 +110,7 @@ typedef struct {
     size_t spares_taken;
     double gpu_hours;
     double gpu_hours_kept;
+    double gpu_hours_stranded;
     double goodput;
     double gpu_hours_lost;
     double gpu_hours_lost_to[HS_JOB_ACCOUNTS]; /* by hs_job_account; HS_USEFUL is unused */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/episodes.h"
+#include "analysis/exposure.h"
 #include "analysis/gpu_sets.h"
 #include "analysis/summarise.h"
 #include "base/numeric.h"
@@ -123,41 +124,12 @@ static bool find_episodes(const survey *from) {
     return true;
 }
 
-/* For a target in a pod. A class's first member speaks for all. */
-static bool is_fed_through(const hs_model *model, const hs_target *target, size_t gpu_class) {
-    const hs_rack_class *rack = &model->racks[model->batches[model->gpu_classes.batch[gpu_class]].rack];
-    const hs_circuit *circuit = &model->circuits[rack->circuit];
-    const size_t per_node = rack->kind->spec->gpus_per_node;
-    const size_t member = model->gpu_classes.member[gpu_class];
-    bool named = !hs_kind_is_within(target->kind, HS_AT_CDU) &&
-                 hs_target_names(target, (const size_t[]){hs_circuit_pod(circuit), rack->member,
-                                                          member / per_node, member % per_node});
-    for (size_t i = 0; hs_kind_is_within(target->kind, HS_AT_CDU) && i < circuit->kind->cdu_count; i++) {
-        named =
-            named || hs_target_takes(target, hs_circuit_pod(circuit), hs_circuit_cdu(circuit, i), HS_NONE);
-    }
-    return named && circuit->kind == &model->pod_kinds[target->owner];
-}
-
-static bool lies_downstream(const hs_model *model, const hs_target *target, size_t gpu_class) {
-    if (hs_target_is_in_pod(target)) {
-        return is_fed_through(model, target, gpu_class);
-    }
-    const hs_pod_kind *pod = model->circuits[hs_gpu_class_circuit(model, gpu_class)].kind;
-    const size_t loop = pod->to_air && model->room.simulated ? model->room.loop : pod->loop;
-    if (target->kind == HS_AT_AIR_HANDLER) {
-        return pod->to_air;
-    }
-    return target->kind < HS_AT_POD ||
-           (loop != HS_NONE && (loop == target->owner || model->loops[loop].plant == target->owner));
-}
-
 static bool name_fault(const survey *from, const hs_event *event, hs_fault_reach *fault) {
     const hs_model *model = from->engine->model;
     size_t count = 0;
     for (size_t i = 0; model->names.alias_count > 0 && i < model->gpu_classes.count; i++) {
         from->classes[count] = i;
-        count += lies_downstream(model, &event->target, i);
+        count += hs_gpu_class_is_downstream(model, &event->target, i);
     }
     bool whole = hs_gpu_set_hosts(model, from->classes, count, &from->summary->arena, &fault->hosts_exposed);
     hs_text name = {0};
@@ -174,7 +146,7 @@ static bool add_fault(const survey *from, const hs_event *event) {
     size_t exposed_rack = HS_NONE;
     size_t reached_rack = HS_NONE;
     for (size_t i = 0; i < model->gpu_classes.count; i++) {
-        if (!lies_downstream(model, &event->target, i)) {
+        if (!hs_gpu_class_is_downstream(model, &event->target, i)) {
             continue;
         }
         const hs_episode since = hs_gpu_class_history(from->monitor, i, hs_time_from(fault->time_s) + 1);
@@ -203,8 +175,8 @@ static bool find_faults(const survey *from) {
     const hs_model *model = from->engine->model;
     for (const hs_event *event = model->events;
          event < model->events + model->event_count && from->summary->fault_count < MOST_FAULTS; event++) {
-        const bool is_fault = event->target.kind < HS_AT_JOB && event->spec->verb != HS_DO_RESTORE;
-        if (is_fault && hs_time_from(event->spec->at_s) < hs_now(from->engine) && !add_fault(from, event)) {
+        if (hs_event_is_fault(event) && hs_time_from(event->spec->at_s) < hs_now(from->engine) &&
+            !add_fault(from, event)) {
             return false;
         }
     }

@@ -4,6 +4,7 @@
 #include "analysis/summarise.h"
 #include "base/calendar.h"
 #include "base/numeric.h"
+#include "engine/gpu/queue.h"
 #include "model/cluster/labels.h"
 
 enum { MOST_COSTLIEST = 10 };
@@ -24,6 +25,8 @@ static hs_job_summary sum_up_row(const hs_engine *engine, size_t index) {
     const hs_job *job = &engine->state.jobs[index];
     const hs_job_spec *spec = row->plan.spec;
     const double lost_s = hs_job_lost_s(job);
+    const double stranded = gpu_hours(1, job->phase == HS_JOB_QUEUED ? hs_queue_stranded_gpu_s(engine, index)
+                                                                     : job->stranded_gpu_s);
     hs_job_summary sums = {
         .jobs = 1,
         .jobs_finished = job->phase == HS_JOB_DONE,
@@ -39,7 +42,8 @@ static hs_job_summary sum_up_row(const hs_engine *engine, size_t index) {
         .energy_J = job->energy_J,
         .rollbacks = job->rollbacks,
         .spares_taken = job->spares_taken,
-        .gpu_hours = gpu_hours(row->gpus, job->done.useful_s + lost_s),
+        .gpu_hours = gpu_hours(row->gpus, job->done.useful_s + lost_s) + stranded,
+        .gpu_hours_stranded = stranded,
         .gpu_hours_kept = gpu_hours(row->gpus, hs_job_kept_s(job, &row->plan)),
         .gpu_hours_lost = gpu_hours(row->gpus, lost_s)};
     for (int account = HS_LOST_SLOWDOWN; account < HS_JOB_ACCOUNTS; account++) {
@@ -62,6 +66,7 @@ static void add_row(hs_job_summary *sums, const hs_job_summary *row) {
     sums->spares_taken += row->spares_taken;
     sums->gpu_hours += row->gpu_hours;
     sums->gpu_hours_kept += row->gpu_hours_kept;
+    sums->gpu_hours_stranded += row->gpu_hours_stranded;
     sums->gpu_hours_lost += row->gpu_hours_lost;
     for (int account = HS_LOST_SLOWDOWN; account < HS_JOB_ACCOUNTS; account++) {
         sums->gpu_hours_lost_to[account] += row->gpu_hours_lost_to[account];
@@ -73,7 +78,8 @@ static void warn_of_open_losses(const hs_engine *engine, const hs_job_design *de
     size_t shrunk = 0;
     for (const hs_job *job = engine->state.jobs + design->rows.first;
          job < engine->state.jobs + design->rows.first + design->rows.count; job++) {
-        down += job->phase == HS_JOB_DOWN || job->phase == HS_JOB_RESTARTING;
+        down += job->phase == HS_JOB_DOWN || job->phase == HS_JOB_RESTARTING ||
+                (job->phase == HS_JOB_QUEUED && job->overdue);
         shrunk += hs_job_is_running(job) && job->strength < 1;
     }
     const char *state = down > 0 ? "down" : "short of nodes";

@@ -79,6 +79,8 @@ static void name_subject(const hs_model *model, const hs_subject *subject, namin
         hs_label_event(model, &model->events[subject->index], &out->name);
     } else if (subject->kind == HS_ABOUT_GPUS) {
         name_gpus(model, subject->index, (hs_breadth)subject->part, out);
+    } else if (subject->kind == HS_ABOUT_DRIVE) {
+        hs_text_add(&out->target, "%s", model->drives[subject->index].name);
     } else if (subject->kind == HS_ABOUT_RULE) {
         name_rule(model, subject, out);
     } else if (subject->kind == HS_ABOUT_JOB) {
@@ -119,6 +121,7 @@ static void word_event(const hs_event_spec *event, hs_text *text) {
 static void word_entry(const hs_model *model, const hs_log_entry *entry, hs_text *text) {
     if (entry->event_kind == HS_APPLIED) {
         word_event(model->events[entry->subject.index].spec, text);
+        hs_text_add(text, "%s", entry->subject.part != 0 ? ", but an input overrides that" : "");
         return;
     }
     const bool outlasted = entry->event_kind == HS_UNDONE && entry->subject.part != 0;
@@ -143,9 +146,10 @@ static void word_entry(const hs_model *model, const hs_log_entry *entry, hs_text
 static bool insert_event(hs_summary *summary, hs_summary_event event) {
     event.target = hs_arena_text(&summary->arena, event.target);
     event.words = hs_arena_text(&summary->arena, event.words);
+    event.kind = hs_arena_text(&summary->arena, event.kind);
     const bool named = event.name != NULL;
     event.name = named ? hs_arena_text(&summary->arena, event.name) : NULL;
-    if (event.target == NULL || event.words == NULL || (named && event.name == NULL)) {
+    if (event.kind == NULL || event.target == NULL || event.words == NULL || (named && event.name == NULL)) {
         return false;
     }
     size_t place = summary->event_count++;

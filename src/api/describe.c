@@ -61,6 +61,7 @@ static json_t *signals_json(const hs_model *model) {
             json_t *item = quantity_json(signal->name, signal->quantity);
             hs_json_set_text(item, "of", hs_owner_name(signal->owner));
             hs_json_set_count(item, "count", model->physical[signal->owner]);
+            hs_json_set(item, "is_mean", json_boolean(signal->reduction == HS_MEAN));
             hs_json_set_text(item, "description", signal->description);
             (void)json_array_append_new(list, item);
         }

@@ -19,19 +19,15 @@ typedef struct cached_file {
     hs_notes warnings;
 } cached_file;
 
-typedef struct supplied_file {
-    const struct supplied_file *next;
-    hs_embedded_file file;
-} supplied_file;
-
 struct hs_file_cache {
     atomic_size_t users;
     hs_sources sources;
     hs_file_access access;
     hs_lock lock;
     cached_file *files;
-    const supplied_file *supplied;
-    hs_arena arena; /* holds those */
+    hs_file_cache *earlier; /* the one that a file was supplied to, to make this; otherwise NULL */
+    hs_embedded_file supplied;
+    hs_arena arena; /* holds that */
 };
 
 hs_file_cache *hs_file_cache_create(hs_sources *sources, hs_file_access access) {
@@ -89,49 +85,52 @@ void hs_file_cache_release(hs_file_cache *cache) {
     }
     hs_sources_free(&cache->sources);
     hs_arena_free(&cache->arena);
+    hs_file_cache_release(cache->earlier);
     free(cache);
 }
 
 const hs_sources *hs_file_cache_sources(const hs_file_cache *cache) {
-    return &cache->sources;
+    return cache->earlier != NULL ? hs_file_cache_sources(cache->earlier) : &cache->sources;
 }
 
-static const hs_embedded_file *find_supplied(const hs_file_cache *cache, const char *name) {
-    const supplied_file *each = cache->supplied;
-    while (each != NULL && strcmp(each->file.name, name) != 0) {
-        each = each->next;
+const hs_embedded_file *hs_file_cache_supplied(const hs_file_cache *cache, const char *name) {
+    while (cache->earlier != NULL && strcmp(cache->supplied.name, name) != 0) {
+        cache = cache->earlier;
     }
-    return each != NULL ? &each->file : NULL;
+    return cache->earlier != NULL ? &cache->supplied : NULL;
 }
 
-static hs_status add_supplied(hs_file_cache *cache, const hs_embedded_file *file, hs_error *error) {
-    if (find_supplied(cache, file->name) != NULL) {
-        return HS_REFUSE(error, "%s has been supplied already; give other data another name", file->name);
-    }
-    supplied_file *added = HS_NEW(&cache->arena, supplied_file, 1);
-    const hs_embedded_file copy = {hs_arena_text(&cache->arena, file->name),
-                                   hs_arena_grow(&cache->arena, file->text, file->size, file->size + 1, 1),
-                                   file->size};
-    if (added == NULL || copy.name == NULL || copy.text == NULL) {
+hs_status hs_file_cache_supply(hs_file_cache **cache, const hs_embedded_file *file, hs_error *error) {
+    hs_file_cache *made = hs_file_cache_create(&(hs_sources){0}, (*cache)->access);
+    if (made == NULL) {
         return HS_OUT_OF_MEMORY(error);
     }
-    *added = (supplied_file){cache->supplied, copy};
-    cache->supplied = added;
+    made->supplied = (hs_embedded_file){
+        hs_arena_text(&made->arena, file->name),
+        hs_arena_grow(&made->arena, file->text, file->size, file->size + 1, 1), file->size};
+    if (made->supplied.name == NULL || made->supplied.text == NULL) {
+        hs_file_cache_release(made);
+        return HS_OUT_OF_MEMORY(error);
+    }
+    made->earlier = *cache;
+    *cache = made;
     return HS_OK;
 }
 
-hs_status hs_file_cache_supply(hs_file_cache *cache, const hs_embedded_file *file, hs_error *error) {
-    HS_LOCK(&cache->lock);
-    const hs_status status = add_supplied(cache, file, error);
-    HS_UNLOCK(&cache->lock);
-    return status;
-}
-
-const hs_embedded_file *hs_file_cache_supplied(hs_file_cache *cache, const char *name) {
-    HS_LOCK(&cache->lock);
-    const hs_embedded_file *file = find_supplied(cache, name);
-    HS_UNLOCK(&cache->lock);
-    return file;
+void hs_file_cache_warn_of_unread(const hs_file_cache *cache, hs_model *model) {
+    for (; cache->earlier != NULL; cache = cache->earlier) {
+        bool read = false;
+        for (size_t i = 0; i < model->file_count; i++) {
+            const hs_embedded_file *supplied = model->files[i]->supplied;
+            read = read || (supplied != NULL && strcmp(supplied->name, cache->supplied.name) == 0);
+        }
+        if (!read) {
+            hs_notes_add(
+                &model->warnings,
+                "%s was supplied from memory, but is not read, since no setting gives exactly that name",
+                cache->supplied.name);
+        }
+    }
 }
 
 static const char *or_nothing(const char *text) {
@@ -187,7 +186,7 @@ static hs_status read_file(cached_file *entry, const hs_file_request *request, h
 /* Replaces `*entry` with its twin in the cache, or else reads it in. */
 static hs_status find_or_read(hs_file_cache *cache, cached_file **entry, const hs_file_request *request,
                               hs_error *error) {
-    (*entry)->file.supplied = find_supplied(cache, hs_setting_string(request->name));
+    (*entry)->file.supplied = hs_file_cache_supplied(cache, hs_setting_string(request->name));
     for (cached_file *known = cache->files; known != NULL; known = known->next) {
         if (strcmp(known->key, (*entry)->key) == 0 && known->file.supplied == (*entry)->file.supplied) {
             free_entry(*entry);

@@ -123,7 +123,7 @@ hs_status hs_scenario_keep_sizes(hs_scenario *scenario, hs_error *error) {
 
 hs_status hs_scenario_supply_file(hs_scenario *scenario, const char *name, const void *bytes, size_t size,
                                   hs_error *error) {
-    return size > 0 ? hs_file_cache_supply(scenario->cache, &(hs_embedded_file){name, bytes, size}, error)
+    return size > 0 ? hs_file_cache_supply(&scenario->cache, &(hs_embedded_file){name, bytes, size}, error)
                     : HS_REFUSE(error, "%s: the file is empty", name);
 }
 
@@ -192,5 +192,7 @@ hs_status hs_scenario_compile(const hs_scenario *scenario, hs_model **model, hs_
 hs_status hs_scenario_compile_driven(const hs_scenario *scenario, const hs_drive_requests *drives,
                                      hs_model **model, hs_error *error) {
     const hs_file_source files = hs_file_cache_files(scenario->cache);
-    return hs_model_compile_driven(scenario->spec, &files, drives, model, error);
+    HS_TRY(hs_model_compile_driven(scenario->spec, &files, drives, model, error));
+    hs_file_cache_warn_of_unread(scenario->cache, *model);
+    return HS_OK;
 }

@@ -134,7 +134,7 @@ hs_status hs_simulation_create_with_inputs(const hs_scenario *scenario, const ch
     return hs_simulation_create_driven(scenario, &(hs_drive_requests){count, requests}, simulation, error);
 }
 
-hs_status hs_simulation_set(hs_simulation *simulation, size_t input, double value, hs_error *error) {
+static hs_status command(hs_simulation *simulation, size_t input, double value, hs_error *error) {
     const hs_model *model = simulation->plan->model;
     if (input >= model->drive_count) {
         return HS_REFUSE(error, "there is no input %zu; the simulation was made with %zu", input,
@@ -143,6 +143,15 @@ hs_status hs_simulation_set(hs_simulation *simulation, size_t input, double valu
     HS_TRY(hs_drive_check(&model->drives[input], value, error));
     hs_drive_command(&simulation->run->engine, &model->drives[input], value);
     return HS_OK;
+}
+
+hs_status hs_simulation_set(hs_simulation *simulation, size_t input, double value, hs_error *error) {
+    return isnan(value) ? HS_REFUSE(error, "the value for input %zu is not a number", input)
+                        : command(simulation, input, value, error);
+}
+
+hs_status hs_simulation_release(hs_simulation *simulation, size_t input, hs_error *error) {
+    return command(simulation, input, NAN, error);
 }
 
 static hs_status copy_into(hs_simulation *fork, const hs_simulation *original, hs_error *error) {
@@ -178,7 +187,6 @@ hs_status hs_simulation_inject(hs_simulation *simulation, const char *event, hs_
     status = status == HS_OK ? hs_run_carry(other.run, simulation->run, error) : status;
     status = status == HS_OK ? hs_log_close(&simulation->log, simulation->plan->model, error) : status;
     if (status == HS_OK) {
-
         hs_notes_add_all(&other.plan->design_faults, &simulation->plan->design_faults);
         hs_simulation_use_threads(&other, simulation->run->engine.threads);
         const hs_simulation before = *simulation;

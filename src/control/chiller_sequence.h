@@ -7,11 +7,12 @@
 #include "schema/event_kind.h"
 
 typedef struct {
-    bool tripped;  /* these three are the caller's to set */
-    bool jammed;   /* it will not restart */
-    bool stranded; /* without power, while a chiller on another board or feed has some */
-    bool called;   /* by staging */
-    bool too_warm; /* its water has kept it from starting */
+    bool tripped;   /* these four are the caller's to set */
+    bool jammed;    /* it will not restart */
+    bool stranded;  /* without power, while a chiller on another board or feed has some */
+    bool commanded; /* to run, whatever the load */
+    bool called;    /* by staging */
+    bool too_warm;  /* its water has kept it from starting */
     bool running;
     bool restarting; /* its next start follows a trip, and so may fail */
     bool locked_out;

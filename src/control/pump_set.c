@@ -17,6 +17,8 @@ void hs_pump_set_begin(hs_pump *pumps, const hs_pump_spec *spec) {
         pump->called = pump->running = running < spec->duty && !pump->tripped && pump->powered;
         pump->changed_at = -HS_NEVER;
         running += pump->running;
+        pump->extra = pump->commanded && !pump->running && !pump->tripped && pump->powered;
+        pump->called = pump->running = pump->running || pump->extra;
     }
 }
 
@@ -77,7 +79,28 @@ static bool call_another(hs_pump *pumps, const hs_pump_spec *spec, hs_time now) 
     return true;
 }
 
+/* When its command ends, a standby stops, unless it has taken the place of a duty pump meanwhile. */
+static void follow_commands(hs_pump *pumps, const hs_pump_spec *spec, hs_time now) {
+    size_t called = 0;
+    for (const hs_pump *pump = pumps; pump < pumps + hs_pump_count(spec); pump++) {
+        called += pump->called && !pump->tripped;
+    }
+    for (hs_pump *pump = pumps; pump < pumps + hs_pump_count(spec); pump++) {
+        if (pump->commanded && pump->powered && !pump->running && !pump->tripped && !pump->failed) {
+            pump->extra = pump->extra || !pump->called;
+            pump->called = true;
+            pump->start_at = now;
+        } else if (pump->extra && !pump->commanded) {
+            const bool surplus = pump->called && !pump->tripped && called > spec->duty;
+            pump->extra = false;
+            pump->called = pump->called && !surplus;
+            called -= surplus;
+        }
+    }
+}
+
 hs_event_kinds hs_pump_set_sequence(hs_pump *pumps, const hs_pump_spec *spec, hs_time now) {
+    follow_commands(pumps, spec, now);
     for (hs_pump *pump = pumps; pump < pumps + hs_pump_count(spec); pump++) {
         pump->happened = 0;
         pump->called = pump->called && !pump->tripped;

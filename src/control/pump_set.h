@@ -7,10 +7,12 @@
 #include "schema/pump.h"
 
 typedef struct {
-    bool tripped; /* these three are the caller's to set */
+    bool tripped; /* these four are the caller's to set */
     bool jammed;  /* it will not start */
     bool powered;
-    bool called; /* one of the duty pumps, whether or not it has started */
+    bool commanded; /* to run, whether or not it is needed */
+    bool called;    /* one of the duty pumps, whether or not it has started */
+    bool extra;     /* called by such a command */
     bool running;
     bool failed;        /* to start; it stays out until it is restored */
     hs_time changed_at; /* when it started, or stopped */

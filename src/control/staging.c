@@ -65,7 +65,7 @@ static bool could_replace_one(const hs_chiller_bank *bank, const hs_staging_dema
     bool found = false;
     for (size_t j = 0; j < bank->count && !found; j++) {
         found = bank->specs[j]->capacity_W > bank->specs[i]->capacity_W && bank->chillers[j].running &&
-                free_at(bank, j) <= now &&
+                !bank->chillers[j].commanded && free_at(bank, j) <= now &&
                 is_ample(bank, demand, with(bank, with(bank, called, j, -1), i, 1));
     }
     return found;
@@ -90,7 +90,7 @@ static size_t next_in_turn(const hs_chiller_bank *bank, const hs_staging_demand 
     for (size_t i = 0; i < bank->count; i++) {
         const hs_chiller *chiller = &bank->chillers[i];
         if (chiller->called != (aim == TO_SHED) || !hs_chiller_is_sound(chiller) ||
-            (aim == TO_SHED && !can_be_spared(bank, demand, called, i)) ||
+            (aim == TO_SHED && (chiller->commanded || !can_be_spared(bank, demand, called, i))) ||
             (aim == TO_SHED && !chiller->running &&
              could_replace_one(bank, demand, with(bank, called, i, -1), i, now)) ||
             (aim == TO_REPLACE_A_LARGER && !could_replace_one(bank, demand, called, i, now))) {
@@ -111,7 +111,9 @@ static size_t next_in_turn(const hs_chiller_bank *bank, const hs_staging_demand 
 
 hs_staging hs_staging_settle(const hs_chiller_bank *bank, const hs_staging_demand *demand) {
     for (size_t i = 0; i < bank->count; i++) {
-        bank->chillers[i].running = false;
+        hs_chiller *chiller = &bank->chillers[i];
+        chiller->running = chiller->commanded && hs_chiller_is_sound(chiller);
+        chiller->called = chiller->called || chiller->running;
     }
     for (size_t i = 0; load_is_high(bank, demand, of_called(bank)) &&
                        (i = next_in_turn(bank, demand, TO_ADD, 0)) < bank->count;) {
@@ -120,13 +122,17 @@ hs_staging hs_staging_settle(const hs_chiller_bank *bank, const hs_staging_deman
     return (hs_staging){HS_NEVER, HS_NEVER, HS_NEVER, false};
 }
 
-void hs_staging_call_all(hs_staging *staging, const hs_chiller_bank *bank, hs_time now) {
+static void call_at_once(const hs_chiller_bank *bank, bool all, hs_time now) {
     for (hs_chiller *chiller = bank->chillers; chiller < bank->chillers + bank->count; chiller++) {
-        if (!chiller->called && hs_chiller_is_sound(chiller)) {
+        if ((all || chiller->commanded) && !chiller->called && hs_chiller_is_sound(chiller)) {
             chiller->called = true;
             chiller->called_at = now;
         }
     }
+}
+
+void hs_staging_call_all(hs_staging *staging, const hs_chiller_bank *bank, hs_time now) {
+    call_at_once(bank, true, now);
     staging->recovering = true;
 }
 
@@ -155,6 +161,7 @@ static bool any_is_starting(const hs_chiller_bank *bank) {
 
 void hs_staging_update(hs_staging *staging, const hs_chiller_bank *bank, const hs_staging_demand *demand,
                        hs_time now) {
+    call_at_once(bank, false, now);
     const size_t lag =
         load_is_high(bank, demand, of_called(bank)) ? next_in_turn(bank, demand, TO_ADD, now) : bank->count;
     if (lag < bank->count) {

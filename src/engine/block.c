@@ -40,7 +40,7 @@ size_t hs_space_size(const hs_model *model, hs_space space) {
         [HS_PER_LOG_ENTRY] =
             8 * (model->loop_count + hs_min_size(model->row_count, model->job_count + model->set_count)) +
             3 * model->cohort_count +
-            3 * (model->unit_count + model->event_count + model->rule_instance_count)};
+            3 * (model->unit_count + model->event_count + model->drive_count + model->rule_instance_count)};
     return sizes[space];
 }
 

@@ -17,7 +17,10 @@ void hs_drives_begin(hs_engine *engine) {
 
 void hs_drive_command(hs_engine *engine, const hs_drive *drive, double value) {
     hs_site_state *site = engine->state.site;
-    engine->state.inputs[drive->slot].to = value;
+    double *command = &engine->state.inputs[drive->slot].to;
+    const bool same = *command == value || (isnan(*command) && isnan(value));
+    site->commanded = site->commanded || (!same && engine->model->chiller_count > 0);
+    *command = value;
     site->inputs_move_until = hs_later(site->inputs_move_until, site->now);
 }
 
@@ -34,6 +37,10 @@ double hs_drives_override(const hs_engine *engine, hs_input input, double value)
         }
     }
     return value;
+}
+
+bool hs_drives_mask(const hs_engine *engine, hs_input input) {
+    return !isnan(hs_drives_override(engine, input, NAN));
 }
 
 bool hs_drives_read_own(hs_engine *engine) {
@@ -54,17 +61,42 @@ static void trip(hs_engine *engine, const hs_drive *drive, int change) {
     hs_faults_change(engine, &(hs_event){.spec = &spec, .target = drive->target}, change);
 }
 
+static void command_to_run(hs_engine *engine, const hs_drive *drive, int change) {
+    for (size_t i = 0; i < engine->model->unit_count; i++) {
+        const hs_equipment *row = &engine->model->units[i];
+        if (row->kind == drive->target.kind && hs_target_is_of(&drive->target, row->owner) &&
+            hs_target_names(&drive->target, row->at)) {
+            engine->state.units[i].run_commands += change;
+            if (row->kind == HS_AT_CHILLER) {
+                engine->state.chillers[row->index].commanded = engine->state.units[i].run_commands > 0;
+            }
+        }
+    }
+}
+
+/* Whether a switch at this value takes its equipment away from its own controls. */
+static bool overrides(const hs_drive *drive, double value) {
+    return (drive->kind == HS_ENABLES && value < 0.5) || (drive->kind == HS_RUNS && value >= 0.5);
+}
+
 static bool holds_off(const hs_engine *engine, const hs_drive *drive) {
-    return drive->kind == HS_ENABLES && hs_input_value(engine, drive->slot) < 0.5;
+    return drive->kind == HS_ENABLES && overrides(drive, hs_input_value(engine, drive->slot));
 }
 
 bool hs_drives_switch(hs_engine *engine) {
-    bool switched = false;
+    bool switched = engine->state.site->commanded;
+    engine->state.site->commanded = false;
     for (size_t i = 0; i < engine->model->drive_count; i++) {
         const hs_drive *drive = &engine->model->drives[i];
-        if (drive->kind == HS_ENABLES && holds_off(engine, drive) != (hs_drive_value(engine, drive) < 0.5)) {
+        const int change = overrides(drive, hs_drive_value(engine, drive)) -
+                           overrides(drive, hs_input_value(engine, drive->slot));
+        if (change != 0) {
             engine->step.inputs[drive->slot] = hs_drive_value(engine, drive);
-            trip(engine, drive, holds_off(engine, drive) ? 1 : -1);
+            (drive->kind == HS_ENABLES ? trip : command_to_run)(engine, drive, change);
+            const hs_event_kind taken = drive->kind == HS_ENABLES ? HS_INPUT_OFF : HS_INPUT_ON;
+            hs_step_log_add(&engine->work.log, hs_now(engine),
+                            HS_EVENT_BIT(change > 0 ? taken : HS_INPUT_RELEASE),
+                            (hs_subject){HS_ABOUT_DRIVE, i, 0});
             switched = true;
         }
     }

@@ -14,10 +14,14 @@ void hs_drive_command(hs_engine *engine, const hs_drive *drive, double value);
 /* The value of a setting, given the scenario's own. */
 double hs_drives_override(const hs_engine *engine, hs_input input, double value);
 
+/* Whether a command holds the setting, so that the scenario's events do not show. */
+bool hs_drives_mask(const hs_engine *engine, hs_input input);
+
 /* Gives the pods that have inputs of their own their values. Returns whether any has changed. */
 bool hs_drives_read_own(hs_engine *engine);
 
-/* At a step's start, stops or frees the equipment whose `enable` has changed. Returns whether any has. */
+/* At a step's start, stops, calls or frees the equipment whose `enable` or `run` has changed. Returns whether
+ * any has, or the chillers have some other change to see. */
 bool hs_drives_switch(hs_engine *engine);
 
 /* Lifts (-1) or puts back (1) the trips that hold equipment off, which a `restore` must not end. */

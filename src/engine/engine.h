@@ -14,7 +14,8 @@ typedef enum {
     HS_ABOUT_EVENT, /* one of the scenario's */
     HS_ABOUT_GPUS,  /* a GPU class; `part` is an hs_breadth */
     HS_ABOUT_JOB,   /* a row; `part` is any number of nodes that the event tells of */
-    HS_ABOUT_RULE   /* `part` is the instance */
+    HS_ABOUT_DRIVE,
+    HS_ABOUT_RULE /* `part` is the instance */
 } hs_subject_kind;
 
 /* The least equipment that holds a GPU class and those that crossed a threshold at the same moment. */

@@ -94,8 +94,11 @@ static void carry_out(hs_engine *engine, size_t index, int change) {
     } else {
         hs_faults_change(engine, event, change);
     }
+    const bool overshadowed =
+        change < 0 ? is_disturbed(engine, &event->target)
+                   : event->target.kind == HS_AT_SETTING && hs_drives_mask(engine, event->target.owner);
     hs_step_log_add(&engine->work.log, hs_now(engine), HS_EVENT_BIT(change < 0 ? HS_UNDONE : HS_APPLIED),
-                    (hs_subject){HS_ABOUT_EVENT, index, change < 0 && is_disturbed(engine, &event->target)});
+                    (hs_subject){HS_ABOUT_EVENT, index, overshadowed});
 }
 
 /* A fault that has been restored is over, so its own end must not undo a later one. */

@@ -203,6 +203,17 @@ static hs_time run_rule(hs_engine *engine, size_t index, bool *changed) {
     return next;
 }
 
+/* A class is named whole or not at all, since the target has set its members apart. */
+static bool is_named_by_drive(const hs_model *model, const hs_rule *rule, size_t instance) {
+    const subject about = subject_of(model, rule->judged_for, instance);
+    const hs_circuit *circuit = &model->circuits[about.of[HS_OF_POD]];
+    return hs_rule_protects(model, rule, circuit) &&
+           (rule->judged_for == HS_OF_POD ||
+            hs_target_takes(&rule->drive->target, hs_circuit_pod(circuit),
+                            model->racks[about.of[HS_OF_RACK]].member,
+                            rule->judged_for == HS_OF_NODE ? model->nodes[instance].member : HS_NONE));
+}
+
 /* Returns whether the command has changed. */
 static bool follow_drive(hs_engine *engine, size_t index) {
     const hs_rule *rule = &engine->model->rules[index];
@@ -214,7 +225,7 @@ static bool follow_drive(hs_engine *engine, size_t index) {
     const bool acts = hs_drive_acts(engine, rule->drive);
     for (size_t i = 0; i < rule->instance_count; i++) {
         hs_rule_state *state = &engine->state.rules[rule->first_instance + i];
-        if (state->acting == acts || !applies_to(engine->model, rule, i, i)) {
+        if (state->acting == acts || !is_named_by_drive(engine->model, rule, i)) {
             continue;
         }
         state->acting = acts;

@@ -224,6 +224,7 @@ static void read_faults(hs_engine *engine, const hs_pump_set *set, bool enabled)
     for (size_t i = 0; i < set->count; i++) {
         pumps[i].tripped = hs_has_fault(engine, set->first_unit + i, HS_DO_TRIP);
         pumps[i].jammed = hs_has_fault(engine, set->first_unit + i, HS_DO_FAIL_START);
+        pumps[i].commanded = engine->state.units[set->first_unit + i].run_commands > 0;
         pumps[i].powered = enabled && engine->state.powered[set->first_unit + i];
     }
 }

@@ -51,6 +51,7 @@ typedef struct {
 
 typedef struct {
     hs_faults faults;
+    int run_commands;   /* inputs that have it run */
     double opening;     /* of a valve */
     bool running;       /* these three of a unit in a bank */
     hs_time able_since; /* HS_NEVER while it is tripped or without power */
@@ -100,8 +101,9 @@ static inline bool hs_orders_are_same(const hs_orders *a, const hs_orders *b) {
 
 typedef struct {
     hs_orders orders;
-    uint32_t served; /* how many of its first claimants have started */
-    bool shunned;    /* it has been swapped out of a job */
+    hs_time idle_since; /* while it has no holder */
+    uint32_t served;    /* how many of its first claimants have started */
+    bool shunned;       /* it has been swapped out of a job */
 } hs_set_state;
 
 /* See gpu/queue.h. */
@@ -179,6 +181,7 @@ typedef struct {
     bool swapped; /* the two pairs of GPU temperatures, an odd number of times */
     hs_time next_event;
     hs_time inputs_move_until;
+    bool commanded; /* a plant with chillers has had an input changed since the latest step */
     hs_queue queue;
     hs_time next_connection; /* of a unit, by its transfer switch or its step of a generator's load */
     bool it_unpowered;       /* some of it */

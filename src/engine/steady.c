@@ -71,17 +71,6 @@ static void fill_plates(hs_engine *engine, double temperature_C) {
     }
 }
 
-/* A logged plant was not at its design point when the log began, but at the log's first row. */
-static double starting_value(const hs_model *model, hs_input input) {
-    double value = hs_setting_number(model->inputs[input]);
-    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
-        if (event->column != NULL && event->target.owner == input && event->spec->at_s == 0) {
-            value = event->column->value[0];
-        }
-    }
-    return value;
-}
-
 static void begin(hs_engine *engine) {
     const hs_model *model = engine->model;
     hs_site_state *site = engine->state.site;
@@ -89,7 +78,7 @@ static void begin(hs_engine *engine) {
     site->proposed_step = HS_SECOND;
     site->room.air_C = site->room.mass_C = model->room.spec->temperature_C;
     for (size_t i = 0; i < model->input_count; i++) {
-        engine->state.inputs[i].to = engine->step.inputs[i] = starting_value(model, i);
+        engine->state.inputs[i].to = engine->step.inputs[i] = hs_input_starting_value(model, i);
     }
     for (size_t i = 0; i < model->chiller_count; i++) {
         engine->state.chillers[i] = hs_chiller_idle();

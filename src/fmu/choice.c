@@ -155,12 +155,16 @@ static hs_status add_port(chooser *self, const wish *one, hs_port port, hs_quant
                          one->unit, hs_quantity_name(quantity));
     }
     port.name = one->name != NULL ? one->name : port.name;
-    /* A bare number that is multiplied has whatever unit the factor has. */
+    /* The map does not say what unit a factor or an offset makes. */
     port.unit = one->unit != NULL ? one->unit : hs_quantity_unit(quantity);
-    port.unit = one->factor != 1 && strcmp(port.unit, "1") == 0 ? NULL : port.unit;
+    port.unit = one->source != NULL && (one->factor != 1 || one->offset != 0) ? NULL : port.unit;
+    port.is_difference = quantity == HS_DIFFERENCE;
     port.scale = one->factor / to_si.scale;
     port.offset = one->offset - to_si.offset * port.scale;
     port.start = one->is_input ? port.start * port.scale + port.offset : 0;
+    const double ends[] = {port.allowed.low * port.scale + port.offset,
+                           port.allowed.high * port.scale + port.offset};
+    port.allowed = (hs_range){hs_min(ends[0], ends[1]), hs_max(ends[0], ends[1])};
     hs_ports *ports = self->ports;
     ports->items = hs_arena_extend(self->arena, ports->items, ports->count, sizeof port);
     if (ports->items == NULL || port.name == NULL) {
@@ -180,7 +184,8 @@ static hs_status add_input(chooser *self, const wish *one, const hs_model *model
                               .start = unset ? -1 : drive->resting,
                               .may_be_unset = unset,
                               .name = one->source,
-                              .description = description},
+                              .description = description,
+                              .allowed = {unset ? -INFINITY : drive->allowed.low, drive->allowed.high}},
                     drive->quantity);
 }
 

@@ -1,5 +1,6 @@
 #include "fmu/description.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,6 +22,12 @@ static void add_attribute(hs_text *xml, const char *key, const char *value) {
     }
     hs_text_add(xml, "\"");
     free(mended.data);
+}
+
+static void add_number(hs_text *xml, const char *key, double value) {
+    if (isfinite(value)) {
+        hs_text_add(xml, " %s=\"%.17g\"", key, value);
+    }
 }
 
 /* To an importer, C is the coulomb and F the farad. */
@@ -58,8 +65,11 @@ static void add_variables(hs_text *xml, const hs_ports *ports) {
         hs_text_add(xml, " valueReference=\"%zu\" causality=\"%s\" variability=\"continuous\"><Real", i,
                     i < ports->input_count ? "input" : "output");
         add_attribute(xml, "unit", unit_of(port));
+        add_attribute(xml, "relativeQuantity", port->is_difference ? "true" : NULL);
         if (i < ports->input_count) {
-            hs_text_add(xml, " start=\"%.17g\"", port->start);
+            add_number(xml, "start", port->start);
+            add_number(xml, "min", port->allowed.low);
+            add_number(xml, "max", port->allowed.high);
         }
         hs_text_add(xml, "/></ScalarVariable>\n");
     }

@@ -118,6 +118,20 @@ static hs_status add_ports(packer *self, const hs_ports *ports) {
     return xml.cut ? HS_OUT_OF_MEMORY(self->error) : HS_OK;
 }
 
+static void warn_of_masked_events(const hs_model *model, hs_notes *warnings) {
+    for (const hs_drive *drive = model->drives; drive < model->drives + model->drive_count; drive++) {
+        for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+            if (event->target.kind == HS_AT_SETTING && event->target.owner == drive->input &&
+                !isnan(drive->resting)) {
+                hs_notes_add(
+                    warnings,
+                    "an FMU's input always has a value, so %s overrides the scenario's events for it",
+                    drive->name);
+            }
+        }
+    }
+}
+
 hs_status hs_fmu_write(const hs_scenario *scenario, const hs_port_choice *choice, const char *path,
                        hs_notes *warnings, hs_error *error) {
     HS_SCOPED(packer_free) packer self = {.error = error};
@@ -125,6 +139,7 @@ hs_status hs_fmu_write(const hs_scenario *scenario, const hs_port_choice *choice
     HS_TRY(hs_scenario_protect(scenario, path, error));
     HS_TRY(hs_ports_choose(scenario, choice, &self.arena, &ports, &self.model, error));
     hs_notes_add_all(warnings, &self.model->warnings);
+    warn_of_masked_events(self.model, warnings);
     if (!HS_STANDALONE_FMU) {
         hs_notes_add(
             warnings,

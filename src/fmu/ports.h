@@ -2,6 +2,8 @@
 #ifndef HS_FMU_PORTS_H
 #define HS_FMU_PORTS_H
 
+#include "schema/section.h"
+
 #include <stddef.h>
 
 /* The files in an FMU's `resources`, beside the scenario's data. */
@@ -25,6 +27,8 @@ typedef struct {
     const char *name;
     const char *unit;
     const char *description;
+    bool is_difference; /* of temperatures */
+    hs_range allowed;   /* of an input's variable */
 } hs_port;
 
 typedef struct {

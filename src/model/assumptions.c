@@ -105,8 +105,10 @@ static bool takes_losses(const hs_model *model, const hs_group *group) {
     return model->electrical.it_W > 0 && model->loop_count > 0;
 }
 
-static bool cools_its_air(const hs_model *model, const hs_group *group) {
-    return model->room.simulated || ((const hs_pod_spec *)group->parent->values)->air_loop != NULL;
+/* All heat to the coolant is the harshest case, unless the air is cooled too. */
+static bool may_heat_air(const hs_model *model, const hs_group *group) {
+    return hs_group_number(group, "capture", 1) < 1 || model->room.simulated ||
+           ((const hs_pod_spec *)group->parent->values)->air_loop != NULL;
 }
 
 static bool has_several_nodes(const hs_model *model, const hs_group *group) {
@@ -232,7 +234,7 @@ static const struct {
     {"filter", "loading", .switched_by = "drop"},
     {"sensor", "noise", .holds = has_rules},
     {"sensor", "flow_noise", .holds = has_rules},
-    {"rack", "capture", .holds = cools_its_air},
+    {"rack", "capture", .holds = may_heat_air},
     {"rack", "manifold_loss", .holds = has_several_nodes},
     {"rack", "loss_spread", .holds = has_several_nodes},
     {"CDU pump", "start_failure", .switched_by = "standby"},

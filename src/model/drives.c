@@ -22,6 +22,11 @@ static hs_status read_pods(const hs_compiler *compiler, hs_drive *drive, hs_path
                         : HS_OUT_OF_MEMORY(compiler->error);
 }
 
+static size_t count_indices(const char *path) {
+    const char *bracket = strchr(path, '[');
+    return bracket != NULL ? 1 + count_indices(bracket + 1) : 0;
+}
+
 static hs_status aim_at_setting(const hs_compiler *compiler, hs_drive *drive) {
     const hs_model *model = compiler->model;
     hs_path path;
@@ -29,10 +34,16 @@ static hs_status aim_at_setting(const hs_compiler *compiler, hs_drive *drive) {
     HS_TRY(read_pods(compiler, drive, &path));
     HS_TRY(hs_spec_find(model->spec, path.text, false, (hs_origin){0}, &setting, compiler->error));
     HS_TRY(hs_compile_find_input(compiler, setting, &drive->input));
+    if (count_indices(path.text) > count_indices(hs_setting_path(setting).text)) {
+        return HS_REFUSE(
+            compiler->error,
+            "%s is one for all the units of its group, and only a pod can be picked out; leave out the index",
+            hs_setting_path(setting).text);
+    }
     drive->kind = HS_SETS_VALUE;
     drive->quantity = setting.parameter->quantity;
     drive->allowed = setting.parameter->allowed;
-    drive->resting = hs_setting_number(setting);
+    drive->resting = hs_input_starting_value(model, drive->input);
     if (drive->target.level[HS_POD_LEVEL].count == 0) {
         drive->target = (hs_target){.kind = HS_AT_SITE};
     }
@@ -57,13 +68,23 @@ static hs_status aim_switch(const hs_compiler *compiler, hs_drive *drive, const 
                            hs_describe(drive->target.kind)->noun);
 }
 
+static hs_status aim_run(const hs_compiler *compiler, hs_drive *drive, const char *last_dot) {
+    HS_TRY(aim_at_equipment(compiler, drive, last_dot));
+    drive->kind = HS_RUNS;
+    return hs_describe(drive->target.kind)->called_in_order
+               ? HS_OK
+               : HS_REFUSE(compiler->error, "this is %s, and `run` is for pumps and chillers",
+                           hs_describe(drive->target.kind)->noun);
+}
+
 /* It becomes a rule without conditions, so that it acts and is reported as any policy is. */
 static hs_status aim_action(const hs_compiler *compiler, hs_drive *drive, const char *last_dot,
                             hs_action action) {
     HS_TRY(aim_at_equipment(compiler, drive, last_dot));
-    if (drive->target.kind != HS_AT_POD) {
-        return HS_REFUSE(compiler->error, "this is %s, but an action is taken on pods",
-                         hs_describe(drive->target.kind)->noun);
+    const hs_kind kind = drive->target.kind;
+    if (kind != HS_AT_POD && kind != HS_AT_RACK && kind != HS_AT_NODE) {
+        return HS_REFUSE(compiler->error, "this is %s, but an action is taken on pods, racks or nodes",
+                         hs_describe(kind)->noun);
     }
     drive->kind = HS_TAKES_ACTION;
     if (action == HS_CAP_POWER) {
@@ -75,8 +96,12 @@ static hs_status aim_action(const hs_compiler *compiler, hs_drive *drive, const 
     hs_rule_spec *spec = NULL;
     HS_ALLOCATE(compiler, spec, 1);
     *spec = (hs_rule_spec){.name = drive->name, .actions = action, .power_cap = 1};
-    model->rules[model->rule_count++] = (hs_rule){
-        .drive = drive, .spec = spec, .judged_for = HS_OF_POD, .target_count = 1, .targets = &drive->target};
+    const hs_owner within_pod = kind == HS_AT_RACK ? HS_OF_RACK : HS_OF_NODE;
+    model->rules[model->rule_count++] = (hs_rule){.drive = drive,
+                                                  .spec = spec,
+                                                  .judged_for = kind == HS_AT_POD ? HS_OF_POD : within_pod,
+                                                  .target_count = 1,
+                                                  .targets = &drive->target};
     return HS_OK;
 }
 
@@ -84,6 +109,9 @@ static hs_status aim(const hs_compiler *compiler, hs_drive *drive) {
     const char *last_dot = strrchr(drive->name, '.');
     if (last_dot != NULL && strcmp(last_dot + 1, "enable") == 0) {
         return aim_switch(compiler, drive, last_dot);
+    }
+    if (last_dot != NULL && strcmp(last_dot + 1, "run") == 0) {
+        return aim_run(compiler, drive, last_dot);
     }
     for (unsigned i = 0; last_dot != NULL && hs_action_names[i] != NULL; i++) {
         if (strcmp(last_dot + 1, hs_action_names[i]) == 0) {

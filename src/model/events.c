@@ -181,3 +181,14 @@ hs_status hs_compile_events(hs_compiler *compiler) {
     }
     return HS_OK;
 }
+
+/* A logged plant was not at its design point when the log began, but at the log's first row. */
+double hs_input_starting_value(const hs_model *model, hs_input input) {
+    double value = hs_setting_number(model->inputs[input]);
+    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+        if (event->column != NULL && event->target.owner == input && event->spec->at_s == 0) {
+            value = event->column->value[0];
+        }
+    }
+    return value;
+}

@@ -503,7 +503,11 @@ typedef struct {
     const hs_series *column;
 } hs_event;
 
-typedef enum { HS_SETS_VALUE, HS_ENABLES, HS_TAKES_ACTION } hs_drive_kind;
+static inline bool hs_event_is_fault(const hs_event *event) {
+    return event->target.kind < HS_AT_JOB && event->spec->verb != HS_DO_RESTORE;
+}
+
+typedef enum { HS_SETS_VALUE, HS_ENABLES, HS_RUNS, HS_TAKES_ACTION } hs_drive_kind;
 
 /* An input that is driven from outside the scenario. */
 typedef struct {
@@ -532,7 +536,7 @@ static inline bool hs_drive_is_of_some_pods(const hs_drive *drive) {
     return drive->kind == HS_SETS_VALUE && drive->target.kind == HS_AT_POD;
 }
 
-/* Refuses a value that is out of range. NaN, which hands the input back to the scenario, is not. */
+/* Refuses a value that is out of range. NaN, which stands for no command, is not. */
 hs_status hs_drive_check(const hs_drive *drive, double value, hs_error *error);
 
 typedef struct {
@@ -691,6 +695,9 @@ double hs_rack_table_flow_m3_s(const hs_rack_spec *rack, double supply_C);
 static inline bool hs_rule_picks_nodes(const hs_rule *rule) {
     return rule->judged_for >= HS_OF_NODE;
 }
+
+/* A setting that follows a file from time zero starts at the file's first value. */
+double hs_input_starting_value(const hs_model *model, hs_input input);
 
 bool hs_rule_protects(const hs_model *model, const hs_rule *rule, const hs_circuit *circuit);
 

@@ -49,7 +49,10 @@
     X(JOB_RESTART, "job_restart", "job running again") \
     X(JOB_FINISH, "job_finish", "job finished") \
     X(POLICY_ON, "policy_on", "policy acts") \
-    X(POLICY_OFF, "policy_off", "policy stands down")
+    X(POLICY_OFF, "policy_off", "policy stands down") \
+    X(INPUT_OFF, "input_off", "held off by an input") \
+    X(INPUT_ON, "input_on", "called to run by an input") \
+    X(INPUT_RELEASE, "input_release", "left to its own controls")
 // clang-format on
 
 #define HS_AS_EVENT_KIND(identifier, name, words) HS_##identifier,

@@ -42,6 +42,7 @@ typedef struct {
     double nodes; /* in the Standard Workload Format, processors */
     double gpus;  /* in all; NaN if the log does not say */
     size_t line;
+    bool still_running; /* when the log was saved */
 } hs_logged_job;
 
 /* In order of start. */

@@ -57,6 +57,7 @@ typedef struct {
                               point of it */
     double crash_after_s;  /* of running */
     double energy_J;
+    double stranded_gpu_s; /* the caller's to set at its start */
     size_t crashes;
     size_t rollbacks;
     size_t spares_taken; /* the caller's to count */

@@ -22,10 +22,10 @@ static hs_scenario *scenario_with(const char *more) {
     return scenario;
 }
 
-static hs_simulation *driven(const char *more, const char *first, const char *second) {
+/* Frees the scenario. */
+static hs_simulation *with_inputs(hs_scenario *scenario, const char *first, const char *second) {
     hs_error error;
     hs_simulation *simulation = NULL;
-    hs_scenario *scenario = scenario_with(more);
     assert_ok(hs_simulation_create_with_inputs(scenario, (const char *[]){first, second},
                                                second != NULL ? 2 : 1, &simulation, &error),
               &error);
@@ -33,9 +33,25 @@ static hs_simulation *driven(const char *more, const char *first, const char *se
     return simulation;
 }
 
+static hs_simulation *driven(const char *more, const char *first, const char *second) {
+    return with_inputs(scenario_with(more), first, second);
+}
+
+static hs_simulation *simulation_with_inputs(const char *text, const char *first, const char *second) {
+    hs_error error;
+    hs_scenario *scenario = NULL;
+    assert_ok(hs_scenario_from_text("own.cfg", text, &scenario, &error), &error);
+    return with_inputs(scenario, first, second);
+}
+
 static void set(hs_simulation *simulation, size_t input, double value) {
     hs_error error;
     assert_ok(hs_simulation_set(simulation, input, value, &error), &error);
+}
+
+static void release(hs_simulation *simulation, size_t input) {
+    hs_error error;
+    assert_ok(hs_simulation_release(simulation, input, &error), &error);
 }
 
 static void assert_pods(const hs_simulation *simulation, const char *signal, const double want[3],
@@ -60,10 +76,10 @@ TEST(one_pods_input_wins_over_the_kinds_until_it_is_handed_back) {
     set(simulation, 1, 0.75);
     advance_to(simulation, 2);
     assert_pods(simulation, "pod_it_power", (double[]){3000, 2000, 3000}, 1e-6);
-    set(simulation, 0, NAN);
+    release(simulation, 0);
     advance_to(simulation, 3);
     assert_pods(simulation, "pod_it_power", (double[]){3000, 3000, 3000}, 1e-6);
-    set(simulation, 1, NAN);
+    release(simulation, 1);
     advance_to(simulation, 4);
     assert_pods(simulation, "pod_it_power", (double[]){4000, 4000, 4000}, 1e-6);
     hs_simulation_free(simulation);
@@ -181,11 +197,59 @@ TEST(chillers_can_be_held_off) {
     hs_simulation_free(simulation);
 }
 
+TEST(chillers_run_on_command_and_are_staged_off_afterwards) {
+    hs_simulation *simulation =
+        simulation_with_inputs("duration = 9000; loops = { warm = { supply = \"20 C\"; load = \"1 MW\"; "
+                               "chiller = { count = 3; capacity = \"0.9 MW\"; min_flow = 0; }; }; };",
+                               "loops.warm.chiller.run", "loops.warm.chiller[2].enable");
+    const double needed = signal_of(simulation, "loop_chillers_running", 0);
+    static const double script[][4] = {{1, 1, 3000, 1}, {1, 0, 3100, 0}, {1, 1, 5000, 1}, {0, 1, 9000, 0}};
+    for (size_t i = 0; i < HS_COUNT_OF(script); i++) {
+        set(simulation, 0, script[i][0]);
+        set(simulation, 1, script[i][1]);
+        advance_to(simulation, script[i][2]);
+        assert_near(signal_of(simulation, "loop_chillers_running", 0), needed + script[i][3], 0);
+    }
+    hs_simulation_free(simulation);
+}
+
+TEST(a_standby_pump_runs_on_command_and_stays_if_it_is_needed) {
+    hs_simulation *simulation =
+        simulation_with_inputs("pods = { main = { count = 3; cdu = { pump = { standby = 1; }; }; }; };",
+                               "pods.main[1].cdu.pump[1].run", "pods.main[1].cdu.pump[0].enable");
+    static const double script[][3] = {{1, 1, 2}, {0, 1, 1}, {1, 1, 2}, {1, 0, 1}, {0, 0, 1}, {0, 1, 1}};
+    for (size_t i = 0; i < HS_COUNT_OF(script); i++) {
+        set(simulation, 0, script[i][0]);
+        set(simulation, 1, script[i][1]);
+        advance_to(simulation, 20 * (double)i + 0.01);
+        assert_pods(simulation, "pod_pumps_running", (double[]){1, script[i][2], 1}, 0);
+        advance_to(simulation, 20 * (double)(i + 1));
+        assert_pods(simulation, "pod_pumps_running", (double[]){1, script[i][2], 1}, 0);
+    }
+    hs_simulation_free(simulation);
+}
+
+TEST(an_action_reaches_one_rack_or_node) {
+    hs_simulation *simulation =
+        simulation_with_inputs("pods = { main = { count = 3; rack = { count = 2; nodes = 4; }; }; };",
+                               "pods.main[0].rack[1].cap-power", "pods.main[2].rack[0].node[1-3].cut-power");
+    set(simulation, 0, 0.6);
+    set(simulation, 1, 1);
+    advance_to(simulation, 5);
+    assert_pods(simulation, "pod_it_power", (double[]){6400, 8000, 5000}, 1e-6);
+    release(simulation, 0);
+    advance_to(simulation, 6);
+    assert_pods(simulation, "pod_it_power", (double[]){8000, 8000, 5000}, 1e-6);
+    hs_simulation_free(simulation);
+}
+
 TEST(bad_inputs_are_refused_by_name) {
     static const char *const cases[][3] = {
         {"pods.main[3].gpu.load", "site.dry_bulb", "allowed: 0 to 2"},
         {"pods.main.count", "site.dry_bulb", "is fixed before the run starts"},
         {"loops.warm.cap-power", "site.dry_bulb", "an action is taken on pods"},
+        {"pods.main[0].rack[0].non_gpu_load", "site.dry_bulb", "is one for all the units"},
+        {"pods.main.cdu.run", "site.dry_bulb", "for pumps and chillers"},
         {"pods.main.sensor.enable", "site.dry_bulb", "what can be tripped"},
         {"pods.main[0-1].gpu.load", "pods.main[1-2].gpu.load", "sets this too"}};
     hs_error error;
@@ -200,6 +264,7 @@ TEST(bad_inputs_are_refused_by_name) {
     hs_scenario_free(scenario);
     simulation = driven("", "pods.main.gpu.load", NULL);
     assert_int_equal(hs_simulation_set(simulation, 0, 2.5, &error), HS_BAD_INPUT);
+    assert_int_equal(hs_simulation_set(simulation, 0, NAN, &error), HS_BAD_INPUT);
     assert_int_equal(hs_simulation_set(simulation, 1, 1, &error), HS_BAD_INPUT);
     hs_simulation_free(simulation);
 }
@@ -243,6 +308,77 @@ TEST(a_snapshot_goes_on_exactly_in_another_simulation_of_the_same_kind) {
     hs_simulation_free(other);
 }
 
+TEST(a_chiller_feels_a_changed_setting_at_once) {
+    hs_simulation *simulation =
+        simulation_with_inputs("duration = 900; loops = { warm = { load = \"1 MW\"; supply = \"20 C\"; "
+                               "chiller = { count = 1; condenser_limit = \"45 C\"; }; }; };",
+                               "site.dry_bulb", NULL);
+    advance_to(simulation, 600);
+    set(simulation, 0, 48);
+    hs_summary summary = finish(simulation);
+    assert_string_equal(summary.events[0].kind, "chiller_hot_condenser");
+    assert_near(summary.events[0].time_s, 600, 0.1);
+    hs_summary_free(&summary);
+    hs_simulation_free(simulation);
+}
+
+TEST(the_summary_tells_what_the_inputs_did) {
+    hs_simulation *simulation =
+        driven("require = { no_shutdown = true; };"
+               "events = ( { at = 10; do = \"set\"; target = \"pods.main.gpu.load\"; value = 1.5; } );",
+               "pods.main.gpu.load", "loops.warm.chiller[1].enable");
+    set(simulation, 0, 0.25);
+    set(simulation, 1, 0);
+    char *json = summary_at_end(simulation);
+    assert_contains(json, "set to 1.5, but an input overrides that");
+    assert_contains(json, "held off by an input");
+    assert_contains(json, "The input pods.main.gpu.load was set from outside, last to 0.25");
+    free(json);
+    hs_simulation_free(simulation);
+}
+
+TEST(a_snapshot_holds_the_timeline_from_before_an_injection) {
+    static const char TRIP[] = "events = ( { at = 10; do = \"trip\"; target = \"utility\"; } );";
+    static const char LATER[] = "at = 100; do = \"trip\"; target = \"pods.main[0].cdu.pump\";";
+    hs_error error;
+    hs_simulation *pair[] = {driven(TRIP, "site.dry_bulb", NULL), driven(TRIP, "site.dry_bulb", NULL)};
+    advance_to(pair[0], 50);
+    assert_ok(hs_simulation_inject(pair[0], LATER, &error), &error);
+    assert_ok(hs_simulation_inject(pair[1], LATER, &error), &error);
+    void *snapshot = NULL;
+    size_t size = 0;
+    assert_ok(hs_simulation_save(pair[0], &snapshot, &size, &error), &error);
+    assert_ok(hs_simulation_restore(pair[1], snapshot, size, &error), &error);
+    char *summaries[] = {summary_at_end(pair[0]), summary_at_end(pair[1])};
+    assert_contains(summaries[1], "utility lost");
+    assert_string_equal(summaries[1], summaries[0]);
+    free(snapshot);
+    for (size_t i = 0; i < 2; i++) {
+        free(summaries[i]);
+        hs_simulation_free(pair[i]);
+    }
+}
+
+TEST(a_snapshot_is_refused_where_a_data_file_differs) {
+    static const char *const loads[] = {"time (s),load\n0,1\n1000,0.5\n", "time (s),load\n0,1\n1000,0.6\n"};
+    hs_error error;
+    hs_simulation *pair[2];
+    for (size_t i = 0; i < 2; i++) {
+        hs_scenario *scenario = scenario_with(
+            "events = ( { do = \"follow\"; target = \"pods.main.gpu.load\"; file = \"load.csv\"; } );");
+        assert_ok(hs_scenario_supply_file(scenario, "load.csv", loads[i], strlen(loads[i]), &error), &error);
+        pair[i] = with_inputs(scenario, "site.dry_bulb", NULL);
+    }
+    void *snapshot = NULL;
+    size_t size = 0;
+    assert_ok(hs_simulation_save(pair[0], &snapshot, &size, &error), &error);
+    assert_ok(hs_simulation_restore(pair[0], snapshot, size, &error), &error);
+    assert_int_equal(hs_simulation_restore(pair[1], snapshot, size, &error), HS_BAD_INPUT);
+    free(snapshot);
+    hs_simulation_free(pair[0]);
+    hs_simulation_free(pair[1]);
+}
+
 TEST(an_open_ended_run_follows_a_file_from_memory_past_the_duration) {
     static const char LOAD[] = "time (s),load\n0,1\n1000,0.5\n";
     hs_error error;
@@ -251,7 +387,7 @@ TEST(an_open_ended_run_follows_a_file_from_memory_past_the_duration) {
         "events = ( { do = \"follow\"; target = \"pods.main.gpu.load\"; file = \"absent.csv\"; },"
         "           { every = 60; do = \"set\"; target = \"room.dew_point\"; value = \"10 C\"; } );");
     assert_ok(hs_scenario_supply_file(scenario, "absent.csv", LOAD, strlen(LOAD), &error), &error);
-    assert_int_equal(hs_scenario_supply_file(scenario, "absent.csv", LOAD, 5, &error), HS_BAD_INPUT);
+
     assert_ok(hs_scenario_set_open_ended(scenario, &error), &error);
     assert_ok(hs_simulation_create(scenario, &simulation, &error), &error);
     bool arrived = true;
@@ -272,6 +408,13 @@ int main(void) {
         cmocka_unit_test(a_pump_stays_off_through_a_restore_and_an_enable_ends_no_trip),
         cmocka_unit_test(a_job_is_checkpointed_and_drained_on_command),
         cmocka_unit_test(chillers_can_be_held_off),
+        cmocka_unit_test(chillers_run_on_command_and_are_staged_off_afterwards),
+        cmocka_unit_test(a_standby_pump_runs_on_command_and_stays_if_it_is_needed),
+        cmocka_unit_test(an_action_reaches_one_rack_or_node),
+        cmocka_unit_test(a_snapshot_is_refused_where_a_data_file_differs),
+        cmocka_unit_test(a_chiller_feels_a_changed_setting_at_once),
+        cmocka_unit_test(the_summary_tells_what_the_inputs_did),
+        cmocka_unit_test(a_snapshot_holds_the_timeline_from_before_an_injection),
         cmocka_unit_test(bad_inputs_are_refused_by_name),
         cmocka_unit_test(a_snapshot_goes_on_exactly_in_another_simulation_of_the_same_kind),
         cmocka_unit_test(an_open_ended_run_follows_a_file_from_memory_past_the_duration),

@@ -89,6 +89,10 @@ def test_only_assumptions_that_matter_are_listed(heatsoak):
     assert "loops.cold.supply" not in full
 
 
+def test_a_presets_capture_is_listed_since_it_sets_the_coolants_heat(heatsoak, root):
+    assert assumed(heatsoak.json("check", root / "scenarios" / "cdu-loss.cfg"))["pods.main.rack.capture"]["value"] < 1
+
+
 def test_an_impossible_design_is_named(heatsoak):
     words = ("check", heatsoak.write("a.cfg", POD % ""), "--set", "pods.p.facility.supply=32 C")
     assert "IMPOSSIBLE DESIGN" in heatsoak(*words, status=1).stdout

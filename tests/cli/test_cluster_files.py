@@ -59,10 +59,11 @@ def test_an_asset_databases_export_is_read_with_its_doubts_named(heatsoak):
 
 
 def test_the_map_gives_the_counts_and_the_order(heatsoak):
-    heatsoak.write("map.csv", EXPORT)
+    heatsoak.write("map.csv", EXPORT.replace("East", "East A + East B"))
     done = Run(heatsoak, heatsoak.write("bare.cfg", BARE), "output.detail=gpu", "pods.p.rack.gpus_per_node=1")
     assert texts(done, "node_name") == ["gpu1", "gpu2", "gpu10", "gpu9", "gpu20", "", "", ""] == texts(done, "gpu_host")
-    assert texts(done, "rack_name") == ["R9", "R10", "R11", ""] and texts(done, "pod_name") == ["East", "West A,West B"]
+    assert texts(done, "rack_name") == ["R9", "R10", "R11", ""]
+    assert texts(done, "pod_name") == ["East A,East B", "West A,West B"]
     assert "names 5 of the 8 nodes" in done.summary["warnings"][-1]
 
 
@@ -86,6 +87,18 @@ def test_a_map_that_does_not_fit_is_refused_by_line(heatsoak, rows, words):
     path = write(heatsoak)
     heatsoak.write("map.csv", MAP + rows)
     assert words in heatsoak.refusal("check", path)
+
+
+@pytest.mark.parametrize("cdus, words", [
+    (("A", "B1 + B2"), "map.csv:3: n2 is on B1,B2, but n1 at line 2 is on A"), (("A + B", "B + C"), "B is in two groups")])
+def test_a_map_that_would_gain_a_cdu_is_refused(heatsoak, cdus, words):
+    heatsoak.write("map.csv", "Host,Rack,CDU\nn1,r1,{}\nn2,r2,{}\n".format(*cdus))
+    assert words in heatsoak.refusal("check", heatsoak.write("bare.cfg", BARE))
+
+
+def test_a_first_row_without_a_position_is_not_the_header(heatsoak):
+    text = "Host,Rack,Position,CDU\nn0,R1,top,A\n" + "".join(f"n{i},R1,{i},A\n" for i in range(1, 5))
+    assert heatsoak.json("inspect", heatsoak.write("map.csv", text))["hosts"] == 5
 
 
 def test_a_power_log_that_names_racks_and_hosts_is_still_a_trace(heatsoak):

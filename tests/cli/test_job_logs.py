@@ -53,6 +53,60 @@ def test_a_faults_cost_is_given_by_job_and_the_next_job_waits(heatsoak, settings
     assert [float(job["logged_job_finished_s (s)"]) for job in table] == near([130, 40, 150], 1e-3)
 
 
+@pytest.mark.parametrize("duration, idle_s", [(200, 60), (100, 30)])
+def test_gpus_that_idle_behind_a_delayed_job_count_against_goodput(heatsoak, duration, idle_s):
+    """Job 103 is due at 70 s. Three of its nodes are free, but job 101 holds n1 until 130 s."""
+    job = replay(heatsoak, THREE, [trip("n1", lasting=9)], duration=duration).job
+    assert job["gpu_hours_stranded"] * 3600 == near(6 * idle_s, 1e-3)
+    if duration == 200:
+        assert job["goodput"] == near(460 / (460 + 4 * 70 + 6 * 60), 1e-3)
+
+
+def test_a_job_whose_node_is_dead_is_an_open_loss_and_is_counted_once(heatsoak):
+    done = replay(heatsoak, THREE, [trip("n3")])
+    assert (done.job["gpu_hours_lost"] * 3600, done.job["gpu_hours_stranded"]) == near((8 * 130, 0), 1e-3)
+    assert "1 still down at the end" in " ".join(done.summary["warnings"])
+
+
+@pytest.mark.parametrize("events, words", [
+    ([trip("CDU-A.pump", at=62, lasting=1)], "fault at 62 s came, 8 of the 8 GPUs that it could reach had no job"),
+    ([trip("CDU-A.pump", at=20, lasting=1)], "4 of the 8 GPUs"),
+    ([trip("n3")], "1 job that was due, for 8 GPUs, had yet to start")])
+def test_a_pass_says_that_the_fault_met_little_work(heatsoak, events, words):
+    done = replay(heatsoak, THREE, events, ["require.gpu_limit=110 C"], duration=900)
+    assert done.summary["verdict"] == "pass" and words in " ".join(done.summary["reasons"])
+
+
+def test_a_job_that_was_still_running_does_not_end(heatsoak):
+    done = replay(heatsoak, "JobID|Start|End|Elapsed|NodeList\n1|2026-03-02T08:00:00|Unknown|00:00:30|n2\n")
+    assert busy_hosts(done, 190) == [2]
+
+
+@pytest.mark.parametrize("other_ends_s, gpu_s", [(11, 6 * 11 + 8 * 89), (90, 6 * 90 + 2 * 90)])
+def test_a_short_overlap_is_waited_out_and_a_long_one_is_not(heatsoak, other_ends_s, gpu_s):
+    done = replay(heatsoak, HEADER + row(1, 0, other_ends_s, "n[1-3]", 6) + row(2, 10, 100, "n[1-4]", 8))
+    assert done.job["gpu_hours"] * 3600 == near(gpu_s, 1e-3)
+
+
+def test_the_parts_of_a_heterogeneous_job_fall_together(heatsoak):
+    done = replay(heatsoak, HEADER + row("11+0", 0, 60, "n1", 2) + row("11+1", 0, 60, "n[5-6]", 4),
+                  [trip("n1", lasting=9)])
+    assert (done.job["jobs"], done.job["gpu_hours_lost"] * 3600) == near((1, 6 * 70))
+
+
+@pytest.mark.parametrize("zones, length_s", [(("-0400", "-0500"), 70 * 60), (("", ""), 10 * 60)])
+def test_a_change_of_the_clocks_is_followed_or_named(heatsoak, zones, length_s):
+    log = "JobID|Start|End|Elapsed|NodeList\n1|2026-11-01T01:10:00{}|2026-11-01T01:20:00{}|01:10:00|n1\n"
+    done = replay(heatsoak, log.format(*zones), settings=[AVERAGED], duration=4300)
+    assert done.job["finished_s"] == near(length_s, 1e-3)
+    assert ("Elapsed differs" in " ".join(done.summary["warnings"])) == (length_s < 4200)
+
+
+def test_a_spreadsheets_day_numbers_are_refused(heatsoak):
+    heatsoak.write("jobs.txt", "JobID,Start,End,NodeList\n1,46083.25,46083.375,n1\n")
+    assert "jobs.txt:2: the start, 46083.25, looks like" in heatsoak.refusal("run", write(heatsoak, LOG))
+
+
 def test_jobs_share_a_node_by_their_gpus(heatsoak):
     done = replay(heatsoak, HEADER + row(1, 0, 60, "n1", 1) + row(2, 10, 90, "n1", 1), [trip("n1.gpu[1]", lasting=9)],
                   [AVERAGED])
@@ -98,7 +152,7 @@ def test_a_job_under_way_rolls_back_to_a_checkpoint_from_before_the_run(heatsoak
 def test_a_year_warns_that_it_outlasts_the_log(heatsoak):
     heatsoak.write("jobs.txt", THREE)
     warnings = heatsoak.json("year", write(heatsoak, LOG), "--no-output")["warnings"]
-    assert any("its GPUs idle from then on" in warning for warning in warnings)
+    assert any("no job starts from then on" in warning for warning in warnings)
 
 
 def test_first_fit_takes_the_lowest_free_nodes(heatsoak):
@@ -168,7 +222,7 @@ RULED = """\
     'JobIDRaw,Start,End,NodeList\n7,2026-03-02 08:00,2026-03-02 09:00,"n1,n2"\n'
     "8,2026-03-02 09:00,2026-03-03 09:00,n3\n",
     "Start|End|Elapsed|AllocTRES\r\n2026-03-02T09:00:00|Unknown|1-00:00:00|node=1\r\n"
-    "2026-03-02T08:00:00|2026-03-02T09:00:00|00:30:00|cpu=8,node=2\r\n",
+    "2026-03-02T08:00:00|2026-03-02T09:00:00|01:00:00|cpu=8,node=2\r\n",
     swf((0, 0, 3600, 2), (3000, 600, 86400, 1), header="")])
 def test_inspect_reads_each_form_of_the_same_two_jobs(heatsoak, text):
     found = heatsoak.json("inspect", heatsoak.write("log", text))

@@ -125,3 +125,29 @@ def test_a_bad_map_is_refused(text, message):
     Path("map.cfg").write_text(text)
     assert message in heatsoak("fmu", SCENARIOS / "pod.cfg", "--map", "map.cfg", status=2).stderr
     assert os.listdir() == ["map.cfg"]
+
+
+def test_a_power_is_the_mean_over_the_importers_step_and_units_are_not_misnamed():
+    Path("job.cfg").write_text("""duration = 60; pods = { main = { rack = { nodes = 4; }; }; };
+        jobs = { j = { on = "pods.main"; step = 2; compute_fraction = 0.75; comm_power = 0.2; }; };
+        events = ( { at = 50; do = "set"; target = "pods.main.cdu.supply"; value = "40 C"; } );""")
+    Path("map.cfg").write_text("""outputs = ( { name = "P"; signal = "it_power"; factor = 0.001; },
+                                             { name = "over"; signal = "pod_supply_excess"; unit = "F"; } );""")
+    made = heatsoak("fmu", "job.cfg", "--map", "map.cfg", "--input", "pods.main.cdu.supply")
+    assert "overrides the scenario's events" in " ".join(made.stderr.split())
+    supply, power, excess = fmpy.read_model_description("job.fmu").modelVariables
+    assert (power.unit, excess.relativeQuantity, supply.relativeQuantity) == (None, True, False)
+    assert float(supply.min) < float(supply.start) < float(supply.max)
+    unit = Unit("job.fmu")
+    unit.fmu.doStep(100, 10)
+    saved = unit.fmu.getFMUstate()
+    unit.fmu.doStep(110, 1)
+    assert unit["P"] == pytest.approx(4)
+    unit.fmu.setFMUstate(saved)
+    assert unit["P"] == pytest.approx(4 * (0.75 + 0.25 * 0.2))
+
+
+def test_a_start_that_cannot_be_steady_is_logged(capfd):
+    heatsoak("fmu", SCENARIOS / "plant.cfg", "--input", "loops.cold.load", "--signal", "loop_flow")
+    Unit("plant.fmu", **{"loops.cold.load": 20e6})
+    assert "WARNING" in capfd.readouterr().out

@@ -29,3 +29,20 @@ def test_actions_rewards_and_the_ends_of_an_episode():
         env.step(numpy.float32([numpy.nan]))
     with pytest.raises(heatsoak.BadInput, match="out of range"):
         environment(inputs={"pods.main.gpu.load": (0, 3)})
+
+
+def test_a_power_is_observed_as_its_mean_over_the_step():
+    job = {"jobs.j.on": "pods.main", "jobs.j.step": 2, "jobs.j.compute_fraction": 0.75, "jobs.j.comm_power": 0.2}
+    env = environment(step=2, set=job, inputs={"pods.main.cdu.supply": (30, 31)}, means=["it_power"],
+                      reward=lambda simulation: simulation.mean("it_power")[0])
+    env.reset()
+    observation, reward, *_ = env.step(numpy.float32([0]))
+    assert (observation[0], reward) == pytest.approx((3200, 6400))
+
+
+def test_what_would_be_ignored_is_refused():
+    with pytest.raises(heatsoak.BadInput, match="has no loop_flow"):
+        environment(observations=["loop_flow"])
+    for options, words in ({"seed": 1}, "allowed: set"), ({"set": {"pods.main.count": 3}}, "how many values"):
+        with pytest.raises(heatsoak.BadInput, match=words):
+            environment().reset(options=options)

@@ -117,3 +117,39 @@ def test_the_examples(tmp_path):
     assert (tmp_path / "throttling.png").stat().st_size > 0 and 60 < float(timeline.split()[-2]) < 70
     assert re.findall(r": (\w+),", controllers) == ["pass", "pass"]
     assert search.endswith("leaves 5.0 K\n")
+
+
+FOLLOWER = {"duration": 5, "pods": {"main": {"rack": {"nodes": 4}}},
+            "events": [{"do": "follow", "target": "pods.main.gpu.load", "file": "load.csv"}]}
+
+
+def load_file(load):
+    return {"load.csv": f"time (s),load\n0,{load}\n9,{load}\n"}
+
+
+def test_a_file_supplied_to_a_copy_leaves_the_original_alone():
+    base = heatsoak.Scenario(FOLLOWER, files=load_file(1))
+    copies = [heatsoak.Scenario(base, files=load_file(load)) for load in (0.25, 0.5)]
+    assert [heatsoak.Simulation(each).read("it_power")[0] for each in (*copies, base)] == [1000, 2000, 4000]
+    [warning] = heatsoak.check(heatsoak.Scenario(base, files={"./load.csv": "0,1"}))["warnings"]
+    assert "./load.csv was supplied from memory, but is not read" in warning
+
+
+def test_the_mean_of_a_power_that_swings_is_not_a_sample_of_it():
+    job = {"on": "pods.main", "step": 2, "compute_fraction": 0.75, "comm_power": 0.2, "jitter": 0}
+    simulation = heatsoak.Simulation({"duration": 60, "pods": FOLLOWER["pods"], "jobs": {"j": job}},
+                                     means=["pod_flow", "it_power"])
+    for time_s in 10, 20:
+        simulation.advance_to(time_s)
+        assert simulation.read("it_power") == pytest.approx([800])
+        assert simulation.fork().mean("it_power") == pytest.approx([4000 * (0.75 + 0.25 * 0.2)])
+    with pytest.raises(heatsoak.BadInput, match="not among"):
+        simulation.mean("pod_it_power")
+
+
+def test_a_result_knows_its_own_file_and_what_was_set(tmp_path):
+    changed = heatsoak.Scenario(FOLLOWER, set={"pods.main.gpu.power": "800 W"}, files=load_file(1))
+    first, second = (heatsoak.run(changed, output=tmp_path / "same.h5") for _ in range(2))
+    assert "pods.main.gpu.power=" in second.data.attrs["overrides"]
+    with pytest.raises(heatsoak.BadInput, match="has been replaced"):
+        first.data

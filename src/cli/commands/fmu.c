@@ -33,8 +33,8 @@ const hs_command hs_command_fmu = {
     .options = HS_OPTIONS(
         &hs_option_scenario,
         HS_OPTION("--input", .value = "PATH", .repeats = true,
-                  .help =
-                      "A setting that may change, perhaps of some pods only; PODS.ACTION; or TARGET.enable"),
+                  .help = "A setting that may change, perhaps of some pods only; TARGET.ACTION, "
+                          "TARGET.enable or TARGET.run"),
         HS_OPTION(
             "--signal", .value = "NAME[:ITEM]", .repeats = true,
             .help =

@@ -142,6 +142,7 @@ static void start_job(hs_engine *engine, size_t index) {
     if (job->phase == HS_JOB_QUEUED) {
         return;
     }
+    job->stranded_gpu_s = hs_queue_stranded_gpu_s(engine, index);
     if (roster.gpus > 0) {
         take_roster(engine, &roster, 1);
     } else {

@@ -1,5 +1,7 @@
 #include "engine/gpu/queue.h"
 
+#include "base/numeric.h"
+
 static hs_time start_of(const hs_engine *engine, size_t job) {
     return hs_time_from(engine->model->rows[job].plan.start_s);
 }
@@ -53,6 +55,20 @@ bool hs_queue_blocks(const hs_engine *engine, size_t job) {
     return false;
 }
 
+double hs_queue_stranded_gpu_s(const hs_engine *engine, size_t job) {
+    const hs_model *model = engine->model;
+    double idle_gpu_s = 0;
+    HS_EACH_SET (set, model, model->rows[job].sets) {
+        const hs_set_state *state = &engine->state.sets[*set];
+        const hs_time since = hs_later(state->idle_since, start_of(engine, job));
+        if (state->orders.holder == HS_NONE && model->claimants[waiting_for(engine, *set).first] == job) {
+            idle_gpu_s += model->sets[*set].gpus * hs_seconds(hs_later(hs_now(engine) - since, 0));
+        }
+    }
+    /* A wait with all its GPUs free has been booked as a loss. */
+    return hs_max(idle_gpu_s - model->rows[job].gpus * hs_job_lost_s(&engine->state.jobs[job]), 0);
+}
+
 void hs_queue_drop(hs_engine *engine, size_t job) {
     engine->state.listings[job] = HS_DROPPED;
     engine->state.site->queue.untidy = true;
@@ -80,6 +96,7 @@ void hs_queue_leave(hs_engine *engine, size_t job) {
             state->served++;
         }
         if (state->orders.holder == HS_NONE) {
+            state->idle_since = hs_now(engine);
             call_next(engine, *set);
         }
     }
@@ -87,6 +104,7 @@ void hs_queue_leave(hs_engine *engine, size_t job) {
 
 void hs_queue_release(hs_engine *engine, size_t set) {
     engine->state.sets[set].orders.holder = HS_NONE;
+    engine->state.sets[set].idle_since = hs_now(engine);
     call_next(engine, set);
 }
 

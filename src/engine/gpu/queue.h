@@ -20,6 +20,10 @@ hs_time hs_queue_admit(hs_engine *engine);
 /* Whether another job holds some of its GPUs, or has been queued for them for longer. */
 bool hs_queue_blocks(const hs_engine *engine, size_t job);
 
+/* Of a job that has yet to start: the GPU-seconds for which those that were free for it have idled, while it
+ * waited for others. */
+double hs_queue_stranded_gpu_s(const hs_engine *engine, size_t job);
+
 /* Once it has finished, or is blocked. One that is blocked comes back when that may have changed. */
 void hs_queue_drop(hs_engine *engine, size_t job);
 

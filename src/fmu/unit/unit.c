@@ -18,7 +18,9 @@ typedef struct {
     hs_ports ports;
     hs_signal_id *signals; /* for each port */
     hs_drive_request *requests;
-    double *inputs; /* as the importer gave them */
+    double
+        *values; /* for each port: an input as the importer gave it, or a power's mean over its latest step */
+    double *integrals; /* for each port, within that step */
     hs_scenario *scenario;
     hs_simulation *simulation;
     bool stale;     /* an input has changed since the steady start was found */
@@ -27,7 +29,7 @@ typedef struct {
     hs_error error;
 } instance;
 
-/* The inputs follow it, and then the simulation's snapshot. */
+/* The ports' values follow it, and then the simulation's snapshot. */
 typedef struct {
     uint64_t size; /* of the whole */
     uint64_t started;
@@ -92,9 +94,10 @@ static hs_status read_ports(instance *self, const char *path, const char *guid) 
     self->ports = (hs_ports){(size_t)input_count, count, HS_NEW(&self->arena, hs_port, count)};
     self->signals = HS_NEW(&self->arena, hs_signal_id, count);
     self->requests = HS_NEW(&self->arena, hs_drive_request, count);
-    self->inputs = HS_NEW(&self->arena, double, count);
+    self->values = HS_NEW(&self->arena, double, count);
+    self->integrals = HS_NEW(&self->arena, double, count);
     if (self->ports.items == NULL || self->signals == NULL || self->requests == NULL ||
-        self->inputs == NULL) {
+        self->values == NULL || self->integrals == NULL) {
         return HS_OUT_OF_MEMORY(&self->error);
     }
     for (size_t i = 0; i < count; i++) {
@@ -115,7 +118,7 @@ static hs_status settle(instance *self) {
     }
     for (size_t i = 0; i < self->ports.input_count; i++) {
         const hs_port *port = &self->ports.items[i];
-        self->requests[i] = (hs_drive_request){port->source, command_of(port, self->inputs[i])};
+        self->requests[i] = (hs_drive_request){port->source, command_of(port, self->values[i])};
     }
     hs_simulation *settled = NULL;
     HS_TRY(hs_simulation_create_driven(self->scenario,
@@ -129,7 +132,7 @@ static hs_status settle(instance *self) {
 
 static hs_status reset(instance *self) {
     for (size_t i = 0; i < self->ports.input_count; i++) {
-        self->inputs[i] = self->ports.items[i].start;
+        self->values[i] = self->ports.items[i].start;
     }
     self->stale = true;
     self->started = false;
@@ -189,7 +192,7 @@ void fmi2FreeInstance(void *unit) {
     }
 }
 
-/* Errors are always logged, and nothing else is. */
+/* Errors and warnings are always logged, and nothing else is. */
 fmi2_status fmi2SetDebugLogging(void *unit, int logging, size_t count, const char *const *categories) {
     (void)unit, (void)logging, (void)count, (void)categories;
     return FMI2_OK;
@@ -208,10 +211,21 @@ fmi2_status fmi2EnterInitializationMode(void *unit) {
     return FMI2_OK;
 }
 
+/* Inputs that the plant cannot carry have no steady state to start from. */
+static fmi2_status warn_of_design_faults(const instance *self) {
+    HS_SCOPED(hs_notes_free) hs_notes faults = {0};
+    hs_simulation_design_faults(self->simulation, &faults);
+    for (size_t i = 0; self->callbacks.logger != NULL && i < faults.count; i++) {
+        self->callbacks.logger(self->callbacks.environment, self->name, FMI2_WARNING, "logStatusWarning",
+                               "%s", faults.lines[i]);
+    }
+    return faults.count > 0 ? FMI2_WARNING : FMI2_OK;
+}
+
 fmi2_status fmi2ExitInitializationMode(void *unit) {
     instance *self = unit;
     self->started = true;
-    return answer(self, settle(self));
+    return settle(self) == HS_OK ? warn_of_design_faults(self) : answer(self, self->error.status);
 }
 
 fmi2_status fmi2Terminate(void *unit) {
@@ -223,13 +237,20 @@ fmi2_status fmi2Reset(void *unit) {
     return answer(unit, reset(unit));
 }
 
+static bool is_mean(const instance *self, size_t reference) {
+    const hs_port *port = &self->ports.items[reference];
+    const hs_signal *signal = &hs_signals[self->signals[reference]];
+    return reference >= self->ports.input_count && port->source[0] != '\0' && signal->reduction == HS_MEAN &&
+           port->index < hs_simulation_model(self->simulation)->physical[signal->owner];
+}
+
 static hs_status get(instance *self, size_t reference, double *value) {
     if (reference >= self->ports.count) {
         return HS_REFUSE(&self->error, "no variable has the value reference %zu", reference);
     }
     const hs_port *port = &self->ports.items[reference];
     if (reference < self->ports.input_count || port->source[0] == '\0') {
-        *value = reference < self->ports.input_count ? self->inputs[reference] : port->offset;
+        *value = reference < self->ports.input_count ? self->values[reference] : port->offset;
         return HS_OK;
     }
     HS_TRY(settle(self));
@@ -237,7 +258,11 @@ static hs_status get(instance *self, size_t reference, double *value) {
     if (port->index >= hs_simulation_model(self->simulation)->physical[hs_signals[signal].owner]) {
         return HS_REFUSE(&self->error, "the scenario has no index %zu of %s", port->index, port->source);
     }
-    *value = hs_simulation_value(self->simulation, signal, port->index) * port->scale + port->offset;
+    const bool averaged = is_mean(self, reference) && hs_simulation_time_s(self->simulation) > 0;
+    *value =
+        (averaged ? self->values[reference] : hs_simulation_value(self->simulation, signal, port->index)) *
+            port->scale +
+        port->offset;
     return HS_OK;
 }
 
@@ -254,10 +279,11 @@ static hs_status set(instance *self, size_t reference, double value) {
         return HS_REFUSE(&self->error, "value reference %zu cannot be set to %g; inputs take finite values",
                          reference, value);
     }
-    HS_TRY(hs_simulation_set(self->simulation, reference, command_of(&self->ports.items[reference], value),
-                             &self->error));
-    self->stale = self->stale || (!self->started && value != self->inputs[reference]);
-    self->inputs[reference] = value;
+    const double command = command_of(&self->ports.items[reference], value);
+    HS_TRY(isnan(command) ? hs_simulation_release(self->simulation, reference, &self->error)
+                          : hs_simulation_set(self->simulation, reference, command, &self->error));
+    self->stale = self->stale || (!self->started && value != self->values[reference]);
+    self->values[reference] = value;
     return HS_OK;
 }
 
@@ -269,6 +295,26 @@ fmi2_status fmi2SetReal(void *unit, const unsigned *references, size_t count, co
     return answer(unit, status);
 }
 
+/* Samples of a power that swings would not add up to its energy. */
+static hs_status advance_with_means(instance *self, double to_s) {
+    const double from_s = hs_simulation_time_s(self->simulation);
+    memset(self->integrals, 0, self->ports.count * sizeof *self->integrals);
+    for (bool arrived = false; !arrived;) {
+        const double before_s = hs_simulation_time_s(self->simulation);
+        HS_TRY(hs_simulation_step_towards(self->simulation, to_s, 1, &arrived, &self->error));
+        const double now_s = hs_simulation_time_s(self->simulation);
+        for (size_t i = self->ports.input_count; now_s > before_s && i < self->ports.count; i++) {
+            if (is_mean(self, i)) {
+                self->integrals[i] +=
+                    (now_s - before_s) *
+                    hs_simulation_value(self->simulation, self->signals[i], self->ports.items[i].index);
+                self->values[i] = self->integrals[i] / (now_s - from_s);
+            }
+        }
+    }
+    return HS_OK;
+}
+
 static hs_status advance(instance *self, double from_s, double to_s) {
     static const double ROUNDING_S = 1e-4;
     const double now_s = hs_simulation_time_s(self->simulation);
@@ -278,7 +324,7 @@ static hs_status advance(instance *self, double from_s, double to_s) {
             "a step comes after initialisation, and goes forwards from where the last ended, at %g s",
             self->start_s + now_s);
     }
-    HS_TRY(hs_simulation_advance_to(self->simulation, to_s, &self->error));
+    HS_TRY(advance_with_means(self, to_s));
     return hs_simulation_time_s(self->simulation) < to_s - ROUNDING_S
                ? HS_FAIL(&self->error, "this scenario cannot run for longer")
                : HS_OK;
@@ -297,7 +343,7 @@ fmi2_status fmi2GetRealStatus(void *unit, int kind, double *value) {
 }
 
 static size_t snapshot_offset(const instance *self) {
-    return sizeof(saved_state) + self->ports.input_count * sizeof *self->inputs;
+    return sizeof(saved_state) + self->ports.count * sizeof *self->values;
 }
 
 static hs_status save(instance *self, void **state) {
@@ -308,7 +354,7 @@ static hs_status save(instance *self, void **state) {
     saved_state *saved = realloc(*state, snapshot_offset(self) + size);
     if (saved != NULL) {
         *saved = (saved_state){snapshot_offset(self) + size, self->started, self->start_s};
-        memcpy(saved + 1, self->inputs, self->ports.input_count * sizeof *self->inputs);
+        memcpy(saved + 1, self->values, self->ports.count * sizeof *self->values);
         memcpy((char *)saved + snapshot_offset(self), snapshot, size);
         *state = saved;
     }
@@ -323,7 +369,7 @@ fmi2_status fmi2GetFMUstate(void *unit, void **state) {
 static hs_status restore(instance *self, const saved_state *saved) {
     HS_TRY(hs_simulation_restore(self->simulation, (const char *)saved + snapshot_offset(self),
                                  saved->size - snapshot_offset(self), &self->error));
-    memcpy(self->inputs, saved + 1, self->ports.input_count * sizeof *self->inputs);
+    memcpy(self->values, saved + 1, self->ports.count * sizeof *self->values);
     self->started = saved->started != 0;
     self->start_s = saved->start_s;
     self->stale = false;

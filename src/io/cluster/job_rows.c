@@ -9,10 +9,10 @@
 /* Longer than any cluster lives, and short enough for the engine's clock. */
 static const double LONGEST_S = 3e9;
 
-static const char *const FLAW_WORDS[HS_ROW_FLAWS] = {[HS_ROW_UNREADABLE] =
-                                                         "for want of a readable start, length or nodes",
-                                                     [HS_ROW_NEVER_RAN] = "having never run",
-                                                     [HS_ROW_WITHOUT_GPUS] = "having no GPUs"};
+static const char *const FLAW_WORDS[HS_ROW_FLAWS] = {
+    [HS_ROW_UNREADABLE] = "for want of a readable start (with the year first), length or nodes",
+    [HS_ROW_NEVER_RAN] = "having never run",
+    [HS_ROW_WITHOUT_GPUS] = "having no GPUs"};
 
 void hs_job_rows_leave_out(hs_job_rows *rows, hs_row_flaw flaw, size_t line) {
     rows->flaw_counts[flaw]++;
@@ -67,7 +67,14 @@ hs_status hs_job_rows_finish(hs_job_rows *rows, hs_notes *warnings, hs_error *er
         }
     }
     if (log->count == 0) {
-        return HS_REFUSE(error, "%s: there are no jobs in it", rows->path);
+        return HS_REFUSE(error, "%s: there are no jobs in it; a row whose ID has a dot is a step of one",
+                         rows->path);
+    }
+    if (rows->two_lengths.span_count > 0) {
+        hs_notes_add(warnings,
+                     "%s: End less Start is taken as a job's length, though Elapsed differs, as it does "
+                     "across a suspension or a change of the clocks: %s",
+                     rows->path, hs_line_list_show(&rows->two_lengths, "line").text);
     }
     qsort(log->jobs, log->count, sizeof *log->jobs, by_start);
     const double first_s = log->jobs[0].start_s;

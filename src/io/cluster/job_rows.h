@@ -16,6 +16,7 @@ typedef struct {
     double origin_s; /* what its jobs' starts count from, since 1970; NaN if the log has no dates */
     size_t flaw_counts[HS_ROW_FLAWS];
     hs_line_list flaws[HS_ROW_FLAWS];
+    hs_line_list two_lengths; /* rows whose end and length disagree */
 } hs_job_rows;
 
 /* Copies the job's texts. */

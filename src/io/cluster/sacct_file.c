@@ -15,6 +15,12 @@
 
 enum { ID, START, END, ELAPSED, HOSTS, NODES, RESOURCES, COLUMNS, LINES_SAMPLED = 20 };
 
+/* A spreadsheet's numbers for 1990 and 2100. */
+static const double FIRST_DAY_NUMBER = 32874;
+static const double LAST_DAY_NUMBER = 73051;
+/* It may also have dropped the seconds. */
+static const double ROUNDING_S = 60;
+
 static const struct {
     hs_role role;
     const char *names;
@@ -32,6 +38,7 @@ typedef struct {
     hs_record header;
     size_t width; /* of the header, with any empty cell that `sacct -p` ends it with */
     size_t columns[COLUMNS];
+    double zone_s; /* the first offset that the file gives; NaN until then */
 } reader;
 
 static void close_reader(reader *self) {
@@ -122,14 +129,16 @@ static hs_status describe_columns(const reader *self, hs_job_rows *rows, hs_erro
     return hs_file_facts_add(rows->facts, &points, error);
 }
 
-/* By the cluster's own clock, or in Unix time; NaN for "Unknown". */
-static double moment_s(const char *cell) {
+/* By the cluster's clock as it stood at first, or in Unix time; NaN for "Unknown". */
+static double moment_s(reader *self, const char *cell) {
     const double unix_s = hs_number_or_nan(cell, HS_DECIMAL_POINT);
     hs_timestamp stamp;
-    return isnan(unix_s) && hs_timestamp_parse(cell, &stamp) && stamp.has_clock && !stamp.order_open &&
-                   stamp.moment.year > 0 && hs_moment_is_valid(&stamp.moment)
-               ? hs_moment_s(&stamp.moment)
-               : unix_s;
+    if (!isnan(unix_s) || !hs_timestamp_parse(cell, &stamp) || !stamp.has_clock || stamp.order_open ||
+        stamp.moment.year == 0 || !hs_moment_is_valid(&stamp.moment)) {
+        return unix_s;
+    }
+    self->zone_s = stamp.has_offset && isnan(self->zone_s) ? stamp.zone_s : self->zone_s;
+    return hs_moment_s(&stamp.moment) + (stamp.has_offset ? self->zone_s - stamp.zone_s : 0);
 }
 
 /* "2-03:00:00", "03:00:00", "59:00" or seconds. */
@@ -184,7 +193,7 @@ static double count_nodes(const reader *self, const char *const *cells) {
 
 /* End less Start is how long the nodes were held, which Elapsed is not across a suspension or a change of the
    clocks. A job that was still running has only the latter. */
-static hs_status read_job(const reader *self, hs_job_rows *rows, const hs_record *record, hs_error *error) {
+static hs_status read_job(reader *self, hs_job_rows *rows, const hs_record *record, hs_error *error) {
     const char *cells[COLUMNS];
     for (size_t i = 0; i < COLUMNS; i++) {
         cells[i] = hs_record_cell(record, self->columns[i]);
@@ -194,7 +203,7 @@ static hs_status read_job(const reader *self, hs_job_rows *rows, const hs_record
         return HS_OK;
     }
     rows->facts->rows++;
-    for (size_t i = START; self->ruler != NULL && i < COLUMNS; i++) {
+    for (size_t i = 0; self->ruler != NULL && i < COLUMNS; i++) {
         if (cells[i][0] != '\0' && strchr(cells[i], '\0')[-1] == '+') {
             return HS_REFUSE(error, "%s:%zu: sacct has cut \"%s\" short; " ADVICE, rows->path, record->line,
                              cells[i]);
@@ -208,8 +217,15 @@ static hs_status read_job(const reader *self, hs_job_rows *rows, const hs_record
     hs_text line = hs_text_in(number, sizeof number);
     hs_text_add(&line, "%zu", record->line);
     const bool aligned = self->ruler != NULL || record->width == self->width;
-    const double start_s = aligned ? moment_s(cells[START]) : NAN;
-    const double held_s = moment_s(cells[END]) - start_s;
+    const double start_s = aligned ? moment_s(self, cells[START]) : NAN;
+    const double held_s = moment_s(self, cells[END]) - start_s;
+    if (start_s > FIRST_DAY_NUMBER && start_s < LAST_DAY_NUMBER) {
+        return HS_REFUSE(error, "%s:%zu: the start, %s, looks like a spreadsheet's number for a day; " ADVICE,
+                         rows->path, record->line, cells[START]);
+    }
+    if (fabs(held_s - elapsed_s(cells[ELAPSED])) > ROUNDING_S && held_s > 0) {
+        hs_line_list_add(&rows->two_lengths, record->line, record->line);
+    }
     return hs_job_rows_add(
         rows,
         (hs_logged_job){.id = has(self, ID) ? cells[ID] : number,
@@ -218,7 +234,8 @@ static hs_status read_job(const reader *self, hs_job_rows *rows, const hs_record
                         .elapsed_s = held_s > 0 || !has(self, ELAPSED) ? held_s : elapsed_s(cells[ELAPSED]),
                         .nodes = aligned ? count_nodes(self, cells) : NAN,
                         .gpus = cells[RESOURCES][0] != '\0' ? resource(cells[RESOURCES], "gres/gpu") : NAN,
-                        .line = record->line},
+                        .line = record->line,
+                        .still_running = hs_heading_is(cells[END], "unknown")},
         error);
 }
 
@@ -242,8 +259,35 @@ static void drop_jobs_without_gpus(hs_job_rows *rows) {
     log->count = kept;
 }
 
+static bool are_parts_of_one(const hs_logged_job *job, const hs_logged_job *next) {
+    const size_t length = strcspn(next->id, "+");
+    return next->id[length] == '+' && strncmp(job->id, next->id, length + 1) == 0 &&
+           job->start_s == next->start_s;
+}
+
+/* The parts of a heterogeneous job, 11+0 and 11+1, stand and fall together. */
+static hs_status join_parts(hs_job_log *log, hs_error *error) {
+    size_t kept = 1;
+    for (const hs_logged_job *next = log->jobs + kept; next < log->jobs + log->count; next++) {
+        hs_logged_job *job = &log->jobs[kept - 1];
+        if (!are_parts_of_one(job, next)) {
+            log->jobs[kept++] = *next;
+            continue;
+        }
+        job->nodes += next->nodes;
+        job->gpus += next->gpus;
+        job->elapsed_s = hs_max(job->elapsed_s, next->elapsed_s);
+        if (job->hosts != NULL &&
+            (job->hosts = hs_arena_format(&log->arena, "%s,%s", job->hosts, next->hosts)) == NULL) {
+            return HS_OUT_OF_MEMORY(error);
+        }
+    }
+    log->count = kept;
+    return HS_OK;
+}
+
 hs_status hs_sacct_read(hs_job_rows *rows, hs_error *error) {
-    HS_SCOPED(close_reader) reader self = {0};
+    HS_SCOPED(close_reader) reader self = {.zone_s = NAN};
     rows->facts->format = "sacct";
     rows->origin_s = 0;
     HS_TRY(open_reader(&self, rows->path, error));
@@ -255,7 +299,7 @@ hs_status hs_sacct_read(hs_job_rows *rows, hs_error *error) {
         HS_TRY(hs_records_next(self.records, &record, error));
     }
     drop_jobs_without_gpus(rows);
-    return HS_OK;
+    return rows->log->count > 0 ? join_parts(rows->log, error) : HS_OK;
 }
 
 /* A power log may have a job's id too. */

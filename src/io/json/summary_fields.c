@@ -140,7 +140,8 @@ static const hs_summary_field loop_fields[] = {
     GPU_HOURS("gpu_hours_lost_to_shrinking", gpu_hours_lost_to[HS_LOST_SHRINKING], "Of those, lost by running on fewer nodes"), \
     OF_TYPE(REAL, money_lost, "The GPU-hours lost at the job's price, in its currency"), \
     SHARE(goodput, "The work kept, over what its GPUs would do in that time with no cap, pause or fault"), \
-    GPU_HOURS("gpu_hours", gpu_hours, "Its GPUs times the time from when it had them to its end, or the run's"), \
+    GPU_HOURS("gpu_hours", gpu_hours, "Its GPUs times the time from when each was free for it to its end, or the run's"), \
+    GPU_HOURS("gpu_hours_stranded", gpu_hours_stranded, "Of those, spent idle while it waited for GPUs that other jobs held"), \
     GPU_HOURS("gpu_hours_kept", gpu_hours_kept, "The work kept, in GPU-hours at full speed"), \
     SECONDS(queued_s, "How long after its time it started; of a log, the longest"), \
     OF_TYPE(COUNT, spares_taken, "Spare nodes that joined it"), \

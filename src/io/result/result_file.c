@@ -70,8 +70,28 @@ static const char *input_text(const hs_provenance *provenance, size_t index) {
     return index < provenance->sources->count ? provenance->sources->files[index].text : NULL;
 }
 
+/* Those made through hs_scenario_set, which come from no file and no option. */
+static void add_callers_overrides(const hs_model *model, json_t *overrides) {
+    for (hs_group *group = model->spec->root; group != NULL; group = hs_group_walk(group)) {
+        for (size_t i = 0; i < group->section->parameter_count; i++) {
+            const hs_setting setting = {group, &group->section->parameters[i]};
+            if (group->origins[i].source == HS_FROM_OVERRIDE && group->origins[i].file == NULL &&
+                hs_setting_has_value(setting)) {
+                hs_text text = {0};
+                hs_text_add(&text, "%s=", hs_setting_path(setting).text);
+                hs_setting_write(setting, false, HS_UNITS_SI, &text);
+                (void)json_array_append_new(overrides, hs_json_text(text.data));
+                free(text.data);
+            }
+        }
+    }
+}
+
 static json_t *overrides_json(const hs_provenance *provenance) {
     json_t *overrides = json_array();
+    if (provenance->model != NULL) {
+        add_callers_overrides(provenance->model, overrides);
+    }
     for (const char *const *each = provenance->overrides; each != NULL && *each != NULL; each++) {
         (void)json_array_append_new(overrides, hs_json_text(*each));
     }

@@ -109,9 +109,19 @@ static bool has_more_words(const hs_record *a, const hs_record *b, const row_sha
     return lead > 0;
 }
 
+static bool share_a_word(const hs_record *a, const hs_record *b) {
+    bool shared = false;
+    for (size_t i = 0; !shared && i < a->count; i++) {
+        shared = !stands_for_no_value(a->cells[i]) && !hs_is_number_or_time(a->cells[i]) &&
+                 strcmp(a->cells[i], hs_record_cell(b, i)) == 0;
+    }
+    return shared;
+}
+
 /* A later candidate is the better header, unless it is a row of units, a comment, the same header repeated,
-   or only a spoilt row of data, which has fewer words. */
-static bool supersedes(const hs_record *later, const hs_record *earlier, const row_shape *shape) {
+   or only a spoilt row of data, which has fewer words or some of the data's own. */
+static bool supersedes(const hs_record *later, const hs_record *earlier, const hs_record *data,
+                       const row_shape *shape) {
     if (is_row_of_units(later)) {
         return false;
     }
@@ -119,14 +129,15 @@ static bool supersedes(const hs_record *later, const hs_record *earlier, const r
         return earlier->comment;
     }
     return later->count != earlier->count ||
-           (strcmp(later->cells[0], earlier->cells[0]) != 0 && !has_more_words(earlier, later, shape));
+           (strcmp(later->cells[0], earlier->cells[0]) != 0 && !has_more_words(earlier, later, shape) &&
+            !share_a_word(later, data));
 }
 
 static const hs_record *find_header(const hs_record *records, size_t data, const row_shape *shape) {
     size_t header = data;
     for (size_t i = 0; i < data; i++) {
         if (may_be_header(&records[i], shape) &&
-            (header == data || supersedes(&records[i], &records[header], shape))) {
+            (header == data || supersedes(&records[i], &records[header], &records[data], shape))) {
             header = i;
         }
     }

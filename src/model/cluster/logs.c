@@ -41,7 +41,8 @@ static double date_s(const char *text) {
         struct tm parts = {0};
         const char *rest = strptime(text, forms[i], &parts);
         const int year = parts.tm_year + 1900;
-        if (rest != NULL && *rest == '\0' && year > 0) {
+        if (rest != NULL && *rest == '\0' && year > 0 &&
+            parts.tm_mday <= hs_days_in_month(parts.tm_mon + 1, hs_is_leap_year(year))) {
             return hs_year_start_s(year) +
                    HS_DAY_S *
                        (hs_days_before_month(parts.tm_mon + 1, hs_is_leap_year(year)) + parts.tm_mday - 1) +
@@ -84,18 +85,19 @@ static hs_status add_rows(const hs_compiler *compiler, hs_job_design *design, co
     double last_s = 0;
     for (const hs_placed_job *job = placed->jobs; job < placed->jobs + placed->count; job++) {
         last_s = hs_max(last_s, job->end_s);
-        if (job->end_s <= from_s || job->start_s >= to_s) {
+        const double end_s = job->logged->still_running ? INFINITY : job->end_s;
+        if (end_s <= from_s || job->start_s >= to_s) {
             continue;
         }
         hs_job_row row = {.design = design, .logged = job->logged, .plan = design->plan, .gpus = job->gpus};
         row.plan.key = hs_key(design->plan.key, job->logged->line);
         row.plan.start_s += hs_max(job->start_s - from_s, 0);
         row.plan.ran_s = hs_max(from_s - job->start_s, 0);
-        row.plan.logged_s = job->end_s - hs_max(job->start_s, from_s);
+        row.plan.logged_s = end_s - hs_max(job->start_s, from_s);
         HS_TRY(copy_nodes(&compiler->model->arena, job, &row) ? hs_compile_add_row(compiler, design, &row)
                                                               : HS_OUT_OF_MEMORY(compiler->error));
     }
-    if (design->rows.count == 0) {
+    if (design->rows.count == 0 || from_s >= last_s) {
         return HS_REFUSE_AT(compiler->error, design->group, "log_start",
                             "the run meets no job of the log, which lasts %s; this is %s %s its first start",
                             hs_show(HS_DURATION, last_s, HS_UNITS_SI).text,
@@ -104,7 +106,7 @@ static hs_status add_rows(const hs_compiler *compiler, hs_job_design *design, co
     }
     if (to_s > last_s + HS_DAY_S) {
         hs_notes_add(&compiler->model->warnings,
-                     "%s: the log's last job ends %s before the run does, and its GPUs idle from then on",
+                     "%s: the log ends %s before the run does, and no job starts from then on",
                      hs_group_where(design->group, "log").text,
                      hs_show(HS_DURATION, to_s - last_s, HS_UNITS_SI).text);
     }

@@ -42,6 +42,23 @@ static shape shape_of(const hs_host_map *map) {
     return most;
 }
 
+/* The pods of a kind are alike, so one with fewer CDUs would be given a spare that it does not have. */
+static hs_status check_cdus_alike(const hs_compiler *compiler, const hs_group *group,
+                                  const hs_data_file *file) {
+    const hs_mapped_host *first = file->map.hosts;
+    for (const hs_mapped_host *host = first; host < first + file->map.count; host++) {
+        if (count_cdus(host->cdu) != count_cdus(first->cdu)) {
+            return HS_REFUSE_AT(compiler->error, group, "file",
+                                "%s:%zu: %s is on %s, but %s at line %zu is on %s. The pods of a kind have "
+                                "equally many CDUs; "
+                                "write a kind for each, and share the map between them with `map.hosts`",
+                                file->path, host->line, host->host, host->cdu, first->host, first->line,
+                                first->cdu);
+        }
+    }
+    return HS_OK;
+}
+
 /* Unless the scenario gives the count, or has a list of such groups. */
 static hs_status settle_count(const hs_compiler *compiler, hs_group *group, const char *key, size_t count) {
     const bool alone = group->name != NULL || hs_group_sibling(group) == NULL;
@@ -60,6 +77,7 @@ hs_status hs_compile_map_counts(const hs_compiler *compiler, hs_pod_kind *pod) {
     const hs_map_spec *spec = group->values;
     HS_TRY(hs_compile_open(compiler, group, "file",
                            (hs_file_request){.kind = HS_FILE_MAP, .hints = &spec->hints}, &pod->map));
+    HS_TRY(check_cdus_alike(compiler, group, pod->map));
     const shape most = shape_of(&pod->map->map);
     hs_group *cdu = hs_group_child(pod->group, "cdu");
     hs_group *rack = hs_group_child(pod->group, "rack");
@@ -172,17 +190,32 @@ static int by_name(const void *left, const void *right) {
     const hs_alias *a = left;
     const hs_alias *b = right;
     const int order = strcasecmp(a->name, b->name);
-    return order != 0 ? order : (int)a->kind - (int)b->kind;
+    return order != 0 ? order
+                      : 2 * ((int)a->kind - (int)b->kind) + (a->owner > b->owner) - (a->owner < b->owner);
 }
 
-static hs_status check_hosts_differ(const hs_compiler *compiler) {
+static size_t circuit_of(const hs_model *model, const hs_alias *cdu) {
+    const hs_pod_kind *pod = &model->pod_kinds[cdu->owner];
+    return cdu->at[HS_POD_LEVEL] * pod->circuits + cdu->at[HS_UNIT_LEVEL] / pod->cdu_count;
+}
+
+static hs_status check_names_differ(const hs_compiler *compiler) {
     const hs_model *model = compiler->model;
     for (size_t i = 1; i < model->names.alias_count; i++) {
         const hs_alias *alias = &model->names.aliases[i];
-        if (alias->kind == HS_AT_NODE && by_name(alias, alias - 1) == 0) {
+        if (alias->kind == HS_AT_NODE && alias[-1].kind == HS_AT_NODE &&
+            strcasecmp(alias->name, alias[-1].name) == 0) {
             return HS_REFUSE_AT(compiler->error, hs_group_child(model->pod_kinds[alias->owner].group, "map"),
                                 "file", "%s is also in the map of pods.%s; give each its own `map.hosts`",
                                 alias->name, model->pod_kinds[alias[-1].owner].group->name);
+        }
+        if (alias->kind == HS_AT_CDU && by_name(alias, alias - 1) == 0 &&
+            circuit_of(model, alias) != circuit_of(model, alias - 1)) {
+            return HS_REFUSE_AT(compiler->error, hs_group_child(model->pod_kinds[alias->owner].group, "map"),
+                                "file",
+                                "%s is in two groups of CDUs, and would be simulated twice; list all the "
+                                "CDUs of a header for each of its hosts",
+                                alias->name);
         }
     }
     return HS_OK;
@@ -201,5 +234,5 @@ hs_status hs_compile_names(hs_compiler *compiler) {
     if (names->alias_count > 0) {
         qsort(names->aliases, names->alias_count, sizeof *names->aliases, by_name);
     }
-    return check_hosts_differ(compiler);
+    return check_names_differ(compiler);
 }

@@ -1,5 +1,6 @@
 #include "model/cluster/placement.h"
 
+#include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,6 +32,7 @@ typedef enum {
     PARTLY_ELSEWHERE,
     TOO_LARGE,
     MORE_GPUS,
+    ROUNDED_UP,
     CROWDED_OUT,
     CROWDED,
     QUEUED,
@@ -42,10 +44,11 @@ static const char *const DOUBT_WORDS[DOUBTS] = {
     [PARTLY_ELSEWHERE] = "replayed without their hosts that are not in the map or in `on`",
     [TOO_LARGE] = "left out, needing more nodes than `on` has",
     [MORE_GPUS] = "given fewer GPUs than they had, because `rack.gpus_per_node` is less",
-    [CROWDED_OUT] =
-        "left out, because earlier jobs hold their nodes throughout (AllocTRES would say who has which GPUs)",
-    [CROWDED] =
-        "given only the GPUs, or the time, that earlier jobs leave (AllocTRES would say who has which GPUs)",
+    [ROUNDED_UP] = "given more GPUs than they had, so as to have equally many on each node",
+    [CROWDED_OUT] = "left out, because earlier jobs hold their GPUs throughout (without AllocTRES a job "
+                    "takes whole nodes)",
+    [CROWDED] = "given only the GPUs, or the time, that earlier jobs leave (without AllocTRES a job takes "
+                "whole nodes)",
     [QUEUED] = "started later than the log says, for want of free nodes"};
 
 typedef struct {
@@ -177,6 +180,24 @@ static int by_node(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+/* The start that leaves a job most of its GPU-hours: it waits out a short overlap, but not a long one. */
+static double best_start_s(const scheduler *self, const hs_placed_job *job, size_t wanted) {
+    double soonest_s = INFINITY;
+    for (size_t i = 0; i < self->pick_count; i++) {
+        soonest_s = hs_min(soonest_s, self->picks[i].where->first_free_s);
+        self->times_s[i] = hs_max(free_from_s(self->picks[i].where, wanted), job->start_s);
+    }
+    gsl_sort(self->times_s, 1, self->pick_count);
+    double best_s = hs_max(job->start_s, soonest_s);
+    double most = 0;
+    for (size_t i = 0; i < self->pick_count; i++) {
+        const double node_s = (double)(i + 1) * (job->end_s - self->times_s[i]);
+        best_s = node_s > most ? self->times_s[i] : best_s;
+        most = hs_max(most, node_s);
+    }
+    return best_s;
+}
+
 /* A job that finds its GPUs taken makes do with what is left of its nodes, and of its time. */
 static hs_status pick_as_logged(scheduler *self, hs_placed_job *job) {
     const size_t wanted = gpus_wanted(job->logged);
@@ -187,13 +208,10 @@ static hs_status pick_as_logged(scheduler *self, hs_placed_job *job) {
         note(self, listed > 0 ? PARTLY_ELSEWHERE : ELSEWHERE, job->logged);
     }
     qsort(self->picks, listed, sizeof *self->picks, by_node);
-    double soonest_s = INFINITY;
-    for (size_t i = 0; i < listed; i++) {
-        soonest_s = hs_min(soonest_s, self->picks[i].where->first_free_s);
-    }
-    bool crowded = listed > 0 && soonest_s > job->start_s;
+    const double start_s = best_start_s(self, job, wanted);
+    bool crowded = listed > 0 && start_s > job->start_s;
     bool fits = true;
-    job->start_s = hs_max(job->start_s, soonest_s);
+    job->start_s = start_s;
     self->pick_count = 0;
     for (size_t i = 0; i < listed && job->start_s < job->end_s; i++) {
         const pick one = {self->picks[i].where, free_gpus(self->picks[i].where, wanted, job->start_s)};
@@ -288,6 +306,9 @@ hs_status hs_place_jobs(const hs_compiler *compiler, const hs_job_design *design
         if (self.pick_count > 0) {
             HS_TRY(book(&self, &job));
             placed->jobs[placed->count++] = job;
+            if (job.gpus > logged->gpus) {
+                note(&self, ROUNDED_UP, logged);
+            }
         }
     }
     if (placed->count == 0) {

@@ -70,7 +70,7 @@ HS_FIGURES(job_table, HS_NAME_COLUMN,
                   "[: [, {gpu_hours_lost_to_slowdown?:amount} to slowdown][, {gpu_hours_lost_to_rollback?:amount} to rollback]"
                   "[, {gpu_hours_lost_to_restart?:amount} to restart][, {gpu_hours_lost_to_policy?:amount} to policy]"
                   "[, {gpu_hours_lost_to_shrinking?:amount} to shrinking]]"
-                  "|; nothing lost]",
+                  "|; nothing lost][; {gpu_hours_stranded?:amount} GPU-hours idle in the queue]",
               HS_LEFT));
 
 HS_FIGURES(costliest_table,

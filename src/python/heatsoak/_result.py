@@ -22,6 +22,11 @@ class Result:
         self.summary = summary
         self.path = path
         self._folder = folder  # a temporary file lasts as long as the result
+        self._written = self._stamp()
+
+    def _stamp(self) -> tuple[int, int] | None:
+        found = self.path.stat() if self.path is not None and self.path.exists() else None
+        return None if found is None else (found.st_ino, found.st_mtime_ns)
 
     @property
     def verdict(self) -> str | None:
@@ -34,14 +39,16 @@ class Result:
         import xarray
         if self.path is None:
             raise BadInput("this study wrote no result file")
+        if self._stamp() != self._written:
+            raise BadInput(f"{self.path} has been replaced or removed since this result was written")
         return xarray.load_dataset(self.path, engine="h5netcdf")
 
     @cached_property
     def table(self) -> "pandas.DataFrame":
-        """A row for each case of a sweep, for each trial of a sizing, or else for each time."""
-        rows = next((name for name in ("case", "trial", "time") if name in self.data.dims), None)
+        """A row for each case of a sweep, for each trial of a sizing, for each cause of a risk, or else for each time."""
+        rows = next((name for name in ("case", "trial", "cause", "time") if name in self.data.dims), None)
         if rows is None:
-            raise BadInput("this result has no cases, trials or times; see its `data`")
+            raise BadInput("this result has no cases, trials, causes or times; see its `data`")
         return self.data.drop_dims([name for name in self.data.dims if name != rows]).to_dataframe()
 
     @cached_property

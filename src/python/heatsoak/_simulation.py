@@ -20,24 +20,40 @@ class Simulation:
     """At first at time zero, in steady state.
 
     `inputs` names what `set` may change: a setting ("loops.cold.supply"), the same for some pods
-    ("pods.main[2].cdu.supply"), a policy's action ("pods.main[0-3].cap-power"), or the command to what can be tripped
-    ("loops.cold.chiller[1].enable"). An open-ended simulation ignores the scenario's `duration`.
+    ("pods.main[2].cdu.supply"), a policy's action ("pods.main[0-3].cap-power"), or a command to equipment
+    ("loops.cold.chiller[1].enable"). `means` names the signals that `mean` gives. An open-ended simulation ignores the
+    scenario's `duration`.
     """
 
     def __init__(self, scenario: Source, *, set: Settings | None = None, inputs: Sequence[str] = (),
-                 open_ended: bool = False) -> None:
+                 means: Sequence[str] = (), open_ended: bool = False) -> None:
         own = Scenario(scenario, set=set)
         if open_ended:
             call(c.hs_scenario_set_open_ended, own._handle)
         names = [inputs] if isinstance(inputs, str) else list(inputs)
         self._adopt(Handle(c.hs_simulation_free, c.hs_simulation_create_with_inputs, own._handle, *words(names)),
-                    {name: place for place, name in enumerate(names)})
+                    {name: place for place, name in enumerate(names)}, [means] if isinstance(means, str) else means)
 
-    def _adopt(self, handle: Handle, places: dict[str, int]) -> None:
+    def _adopt(self, handle: Handle, places: dict[str, int], means: Sequence[str]) -> None:
         self._handle = handle
         self._places = places
         self._signals: dict[str, tuple[int, int]] = {}
         self._lock = threading.Lock()  # the GIL is released during a call, and so guards nothing
+        self._means: dict[str, slice] = {}
+        count = 0
+        for signal in dict.fromkeys(means):
+            self._means[signal] = slice(count, count := count + self._find(signal)[1])
+        self._mean_handles = (ctypes.c_size_t * len(self._means))(*(self._find(signal)[0] for signal in self._means))
+        self._integrals = (ctypes.c_double * count)()
+        self._integrated_s = 0.0
+
+    def _find(self, signal: str) -> tuple[int, int]:
+        """Its handle, and how many values it has."""
+        if signal not in self._signals:
+            found = ctypes.c_size_t(), ctypes.c_size_t()
+            call(c.hs_simulation_find_signal, self._handle, encode(signal), *found)
+            self._signals[signal] = found[0].value, found[1].value
+        return self._signals[signal]
 
     @property
     def time(self) -> float:
@@ -53,35 +69,48 @@ class Simulation:
     def step(self) -> None:
         """Take one step, of the length that the solver chooses."""
         with self._lock:
+            self._integrated_s = 0
             call(c.hs_simulation_step, self._handle)
 
     def advance_to(self, time: float = math.inf) -> None:
         """Step until exactly this many seconds from the start, or the scenario's end. Ctrl-C stops between steps."""
         arrived = ctypes.c_bool()
+        began = self.time if self._means else 0
+        self._integrated_s = 0
+        self._integrals = type(self._integrals)()
         while not arrived:
             with self._lock:
-                call(c.hs_simulation_step_towards, self._handle, time, _STEPS_BETWEEN_INTERRUPTS, arrived)
+                call(c.hs_simulation_integrate_towards, self._handle, float(time), _STEPS_BETWEEN_INTERRUPTS,
+                     self._mean_handles, len(self._means), self._integrals, arrived)
+        self._integrated_s = self.time - began if self._means else 0
 
     def set(self, name: str, value: float | None) -> None:
         """Hold one of the `inputs` at a value in SI, or in C. None hands it back to the scenario."""
         if name not in self._places:
             raise BadInput(f"{name} is not among the simulation's `inputs`: {', '.join(self._places) or 'none'}")
-        if value is not None and math.isnan(value):
-            raise BadInput(f"input {name}: the value is NaN; None hands an input back to the scenario")
+        if isinstance(value, str) or value is not None and math.isnan(value):
+            raise BadInput(f"input {name}: {value!r} is not a number; give one in SI, or None to hand the input back")
         with self._lock:
-            call(c.hs_simulation_set, self._handle, self._places[name], math.nan if value is None else value)
+            if value is None:
+                call(c.hs_simulation_release, self._handle, self._places[name])
+            else:
+                call(c.hs_simulation_set, self._handle, self._places[name], value)
 
     def read(self, signal: str) -> NDArray[numpy.float64]:
-        """A signal now, for every loop, pod, rack or whatever has it. A power is the mean over the latest step."""
+        """A signal now, for every loop, pod, rack or whatever has it. For a power that swings, see `mean`."""
         with self._lock:
-            if signal not in self._signals:
-                found = ctypes.c_size_t(), ctypes.c_size_t()
-                call(c.hs_simulation_find_signal, self._handle, encode(signal), *found)
-                self._signals[signal] = found[0].value, found[1].value
-            handle, count = self._signals[signal]
+            handle, count = self._find(signal)
             values = (ctypes.c_double * count)()
             call(c.hs_simulation_read_all, self._handle, handle, values, count)
         return numpy.frombuffer(memoryview(values), numpy.float64)
+
+    def mean(self, signal: str) -> NDArray[numpy.float64]:
+        """One of the `means`, over the latest `advance_to`; if that is not the latest move, as `read` gives it."""
+        if signal not in self._means:
+            raise BadInput(f"{signal} is not among the simulation's `means`: {', '.join(self._means) or 'none'}")
+        if self._integrated_s == 0:
+            return self.read(signal)
+        return numpy.array(self._integrals[self._means[signal]], numpy.float64) / self._integrated_s
 
     def inject(self, event: Settings) -> None:
         """Add an event with a scenario's keys, for now unless it has an `at`. Each one compiles the model again."""
@@ -96,7 +125,9 @@ class Simulation:
         """A copy that goes on exactly as this one would."""
         copy = object.__new__(Simulation)
         with self._lock:
-            copy._adopt(Handle(c.hs_simulation_free, c.hs_simulation_fork, self._handle), self._places)
+            copy._adopt(Handle(c.hs_simulation_free, c.hs_simulation_fork, self._handle), self._places,
+                        list(self._means))
+            copy._integrals, copy._integrated_s = self._integrals, self._integrated_s
         return copy
 
     def save(self) -> bytes:
@@ -111,7 +142,8 @@ class Simulation:
 
     def restore(self, snapshot: bytes) -> None:
         with self._lock:
-            call(c.hs_simulation_restore, self._handle, snapshot, len(snapshot))
+            call(c.hs_simulation_restore, self._handle, bytes(snapshot), len(snapshot))
+            self._integrated_s = 0
 
     @contextmanager
     def record(self, path: FilePath) -> Iterator[None]:
@@ -146,7 +178,7 @@ class Simulation:
 
     @property
     def signals(self) -> dict[str, dict[str, Any]]:
-        """By name: unit, of, count and description."""
+        """By name: unit, of, count, is_mean and description."""
         return self._by_name("signals")
 
     @property
