@@ -211,6 +211,9 @@ static const char *hint_for(const exercise *self, const json_t *edits, json_t *f
     if (!is_conclusive(facts)) {
         return "This run is inconclusive, so it proves nothing either way.";
     }
+    if (hs_fact_number(facts, "lasted_s") < 0) {
+        return "It goes wrong even before the fault.";
+    }
     if (!self->step->goal(facts)) {
         return self->step->missed != NULL ? self->step->missed : "";
     }

@@ -149,5 +149,5 @@ const hs_lesson hs_lessons[HS_LAB_LESSONS] = {
                  "cold is no use without flow to carry it."}},
      "One rule ran through all three lessons: time = heat capacity × margin ÷ power. It gives a cold plate seconds, so "
      "flow must come back by itself, from a standby pump on the UPS. It gives a plant minutes, which a tank can stretch "
-     "until the chillers are back. Every control is still yours: design a plant that rides through with no tank at all."}};
+     "until the chillers are back. Every control is still yours: how small a tank can you make do with, at the same load?"}};
 // clang-format on

@@ -129,12 +129,23 @@ static void add_choices(json_t *json, hs_setting setting) {
     hs_json_set(json, "value", json_loads(quoted, JSON_DECODE_ANY, NULL));
 }
 
+/* Then more of it goes to the GPUs, and less to the rest of the rack. */
+static bool is_within_racks_power(hs_setting setting) {
+    hs_group *rack = setting.group->parent != NULL ? hs_group_child(setting.group->parent, "rack") : NULL;
+    return rack != NULL && strcmp(setting.group->slot->key, "gpu") == 0 &&
+           strcmp(setting.parameter->key, "power") == 0 &&
+           hs_setting_origin((hs_setting){rack, hs_section_parameter(rack->section, "power")})->source >=
+               HS_FROM_PRESET;
+}
+
 static json_t *control_json(const hs_lab_control *control) {
     const hs_parameter *parameter = control->setting.parameter;
     json_t *json = json_object();
     hs_json_set_text(json, "path", hs_setting_path(control->setting).text);
     hs_json_set_text(json, "group", hs_group_path(top_group(control->setting.group)).text);
-    hs_json_set_text(json, "label", control->label);
+    hs_json_set_text(json, "label",
+                     is_within_racks_power(control->setting) ? "GPU power, of the rack's fixed total"
+                                                             : control->label);
     hs_json_set_text(json, "help", parameter->help);
     if (parameter->type == HS_TYPE_CHOICE) {
         add_choices(json, control->setting);

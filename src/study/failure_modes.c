@@ -4,6 +4,7 @@
 
 #include "base/numeric.h"
 #include "base/random.h"
+#include "model/cluster/labels.h"
 #include "model/equipment.h"
 #include "model/signatures.h"
 #include "study/edit.h"
@@ -179,8 +180,17 @@ hs_status hs_failure_modes_list(const hs_model *model, hs_onset onset, hs_arena 
     return HS_OK;
 }
 
-void hs_failure_mode_name(const hs_failure_mode *mode, hs_text *text) {
-    hs_text_add(text, "%s", mode->target);
+void hs_failure_mode_name(const hs_model *model, const hs_failure_mode *mode, hs_text *text) {
+    HS_SCOPED(hs_arena_free) hs_arena scratch = {0};
+    hs_event event = {.spec = &(hs_event_spec){.target = ""}}; /* so that the label has no part */
+    hs_text label = {0};
+    if (model->names.alias_count > 0 &&
+        hs_target_parse(model, &scratch, mode->target, &event.target, &(hs_error){0}) == HS_OK) {
+        hs_label_event(model, &event, &label);
+    }
+    hs_text_add(text, "%s%s%s", mode->target, label.length > 0 ? " at " : "",
+                label.length > 0 ? label.data : "");
+    free(label.data);
     if (mode->verb != HS_DO_TRIP) {
         hs_text_add(text, " (%s)", hs_verb_names[mode->verb]);
     }

@@ -30,8 +30,9 @@ typedef struct {
 hs_status hs_failure_modes_list(const hs_model *model, hs_onset onset, hs_arena *arena,
                                 hs_failure_modes *modes, hs_error *error);
 
-/* The target alone for a trip, and otherwise as in "loops.cold.tank (stick)". */
-void hs_failure_mode_name(const hs_failure_mode *mode, hs_text *text);
+/* The target alone for a trip, and otherwise as in "loops.cold.tank (stick)". A map adds its name:
+ * "pods.main[1].facility at CDU-2". */
+void hs_failure_mode_name(const hs_model *model, const hs_failure_mode *mode, hs_text *text);
 
 /* Adds it to the scenario's events, for good. */
 hs_status hs_failure_mode_schedule(const hs_failure_mode *mode, double at_s, hs_scenario *scenario,

@@ -90,7 +90,8 @@ def test_a_map_that_does_not_fit_is_refused_by_line(heatsoak, rows, words):
 
 
 @pytest.mark.parametrize("cdus, words", [
-    (("A", "B1 + B2"), "map.csv:3: n2 is on B1,B2, but n1 at line 2 is on A"), (("A + B", "B + C"), "B is in two groups")])
+    (("A", "B1 + B2"), "map.csv:3: n2 is on B1,B2, but n1 at line 2 is on A"),
+    (("A + B", "B + C"), "B is in two groups")])
 def test_a_map_that_would_gain_a_cdu_is_refused(heatsoak, cdus, words):
     heatsoak.write("map.csv", "Host,Rack,CDU\nn1,r1,{}\nn2,r2,{}\n".format(*cdus))
     assert words in heatsoak.refusal("check", heatsoak.write("bare.cfg", BARE))
@@ -135,7 +136,8 @@ def test_a_fault_is_told_by_name_and_its_reach_as_a_hostlist(heatsoak):
 def test_names_narrow_a_sweep_of_failures_and_take_things_out_of_service(heatsoak):
     cases = heatsoak.json("sweep", write(heatsoak), "--failures", 1, "--failures-of", "CDU-B")["cases"]
     failures = {case["inputs"]["failure"] for case in cases} - {"none"}
-    assert "pods.p[1].cdu[0].pump[0]" in failures and all("pods.p[1].cdu[0]" in each for each in failures)
+    assert "pods.p[1].cdu[0].pump[0] at CDU-B" in failures
+    assert all("pods.p[1].cdu[0]" in each for each in failures)
     assert busy_hosts(run(heatsoak, settings=["out_of_service=n[1,4-8]"]), 10) == [2, 3]
 
 

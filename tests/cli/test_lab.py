@@ -333,13 +333,21 @@ def test_a_lessons_figures_are_those_of_the_run(lab):
         assert guide["met"] and f"{(capacity - 480) / 385:.1f} kg more copper" in guide["words"]["si"]
 
 
-def test_the_last_lessons_challenge_can_be_met(lab):
-    [bench] = [bench for bench in lab.benches() if bench["name"] == "chiller-wait"]
-    least = {control["path"]: control.get("least") for control in bench["controls"]}
-    paths = TANK, "loops.cold.chiller.restart", "power.generator_start", "loops.cold.load"
-    run = lab.run("chiller-wait", settings={path: least[path] for path in paths},
-                  faults=[{"do": "trip", "target": "utility", "at_s": 60}])
-    assert least[TANK] == 0 and run["summary"]["verdict"] == "pass"
+def test_a_short_address_begins_the_step_and_a_mended_fault_stays_mended(lab, browser):
+    visit(browser, lab, "starved-plate?step=2")
+    assert len(browser.evaluate('[...document.querySelectorAll(".card")]')) == 1
+    slide(browser, '[name="flow_share"]', 0.23)
+    assert "only run hot" in browser.text("#learnt")
+    press(browser, ".card button")
+    visit(browser, lab, browser.driver.current_url.split("#")[1])
+    assert browser.evaluate('document.querySelector(".card")') is None
+
+
+def test_trouble_before_the_fault_is_not_timed_from_it(lab):
+    run = lab.run("pump-failover", step=2, faults=[{"do": "trip", "target": "pods.main[0].cdu[0].pump[0]", "at_s": 10}],
+                  settings={"pods.main.cdu.pump.changeover": 10, "pods.main.cdu.supply": 47,
+                            "pods.main.gpu.power": 1300})
+    assert run["guide"]["words"]["si"] == "It goes wrong even before the fault."
 
 
 def test_the_banner_gives_the_engines_reasons(heatsoak, browser):
@@ -369,7 +377,7 @@ def test_the_hall(root, browser):
         assert {"Supply, warm, before", "Supply, cold, before"} < set(browser.plotted("Loop supply"))
         power = '[name="pods.main.gpu.power"]'
         slide(browser, power, browser.find(power).get_attribute("max"))
-        assert "Cannot run" not in browser.text("#outcome")
+        assert "Cannot run" not in browser.text("#outcome") and "rack's fixed total" in browser.text("aside")
 
 
 def test_the_timeline_does_not_call_a_fault_over_while_another_holds(heatsoak):

@@ -286,6 +286,52 @@ def test_the_matrix_of_a_tier_review_opens_its_cases(show, browser):
     assert re.search(r"Fail.*maintenance\s+loops.cold.chiller.*--maintenance=1", browser.text("#case"), re.S)
 
 
+THIN = PLANT.replace('"12 m3"', '"9.5 m3"')
+
+
+def test_no_page_hides_that_typical_values_overturn_a_pass_or_were_not_tried(show, browser, heatsoak):
+    path = heatsoak.write("thin.cfg", THIN)
+    assert heatsoak.json("run", path, "-o", "full.h5")["overturned_by"]
+    heatsoak("run", path, "--quick", "-o", "quick.h5")
+    heatsoak("report", "full.h5", "quick.h5", "-o", "both.html")
+    browser.open(heatsoak.folder / "both.html")
+    full, quick = rows(browser, "main")[0][1:]
+    assert "Overturned" in full and "Required" in full and "No pass here was tried" in quick
+    for words in ("sweep", "--vary", f"{RESTART}=90s,270s"), ("year", "--weather", "hot-dry-day"):
+        printed = heatsoak(words[0], path, *words[1:], "--report", "other.html").stdout
+        browser.open(heatsoak.folder / "other.html")
+        assert "No pass here was tried" in printed and "No pass here was tried" in browser.text(".banner")
+
+
+def test_the_terminal_leads_with_a_ride_through_that_fails(heatsoak):
+    printed = heatsoak("year", heatsoak.write("a.cfg", PLANT), "--set", f"{VOLUME}=1 m3", "--weather", "hot-dry-day",
+                       "--worst-hour", "--levers", "--no-output", status=1).stdout
+    assert re.findall(r"^(?:PASS|FAIL).*", printed, re.M) == ["FAIL on ride-through", "PASS"]
+    assert "may still lose a ride-through" in " ".join(printed.split())
+
+
+def test_a_band_that_was_left_is_a_headline_and_is_drawn(heatsoak, browser, root):
+    heatsoak("run", root / "scenarios/load-step.cfg", "--set", "pods.main.cdu.valve.feed_forward=0",
+             "--report", "r.html", status=1)
+    browser.open(heatsoak.folder / "r.html")
+    assert "Out of its band" in browser.text(".tile")
+    assert browser.plotted("Supply over its set point, as the sensor reads it")
+
+
+def test_a_wide_table_is_shrunk_to_the_paper(show, browser):
+    show("sweep", PLANT, "--vary", f"{RESTART}=90s,270s")
+    fits = browser.evaluate("""(table => [table.rows[0].cells[0].append("x".repeat(300)),
+        dispatchEvent(new Event("beforeprint")), table.offsetWidth * table.style.getPropertyValue("--fit")][2])(
+        document.querySelector("#cases table"))""")
+    assert 700 < fits < 900
+
+
+def test_a_pass_that_counts_against_a_claim_is_marked_in_the_matrix(show, browser):
+    show("sweep", PLANT, "--maintenance", 1, "--failures", 1, "--failures-of", "generator", "--failures-of",
+         "loops.cold.tank", "--set", "events=()")
+    assert "counts against the claim" in browser.find(".matrix .cell.inconclusive").get_attribute("title")
+
+
 def test_the_list_of_a_long_sweep_has_the_worst_cases(show, browser):
     show("sweep", INSTANT, "--vary", "loops.cold.supply=8C:33C:2100")
     numbers = browser.evaluate('[...document.querySelectorAll("#cases [data-case]")].map(each => +each.dataset.case)')

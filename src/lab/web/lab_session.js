@@ -44,11 +44,12 @@ class Session {
   }
 
   toKeys() {
-    const own = {step: this.lesson && this.step + 1, t: Number(this.time_s.toFixed(3))};
+    const isMended = this.edits.faults.length === 0 && this.start.faults?.length > 0;
+    const own = {step: this.lesson && this.step + 1, t: Number(this.time_s.toFixed(3)), fault: isMended && "none"};
     return new URLSearchParams([...Object.entries(own).filter(([, value]) => value), ...Session.keysOf(this.edits)]);
   }
 
-  /* The engine judges the values, as it does those of the controls. */
+  /* What the address leaves out is as the step begins. The engine judges the values, as it does the controls'. */
   fromKeys(keys) {
     const steps = this.lesson ? this.lesson.steps.length + Boolean(this.lesson.ending) : 1;
     const fault = ([verb, target, at_s, share = 0]) => ({do: verb, target, at_s: +at_s, flow_share: +share});
@@ -56,9 +57,12 @@ class Session {
     this.step = Math.min(Math.max(parseInt(keys.get("step")) || 1, 1), steps) - 1;
     this.time_s = Math.max(Number(keys.get("t")) || 0, 0);
     this.earlier = null;
+    const start = Session.copy(this.start);
+    const settings = given.map(({path, choices}) => [path, choices ? keys.get(path) : +keys.get(path)]);
+    const faults = keys.getAll("fault").filter(text => text !== "none");
     this.edits = {
-      settings: Object.fromEntries(given.map(({path, choices}) => [path, choices ? keys.get(path) : +keys.get(path)])),
-      faults: keys.getAll("fault").map(text => fault(text.split(" "))),
+      settings: {...start.settings, ...Object.fromEntries(settings)},
+      faults: keys.has("fault") ? faults.map(text => fault(text.split(" "))) : start.faults,
       without: keys.getAll("without"),
     };
   }

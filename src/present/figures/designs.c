@@ -16,7 +16,8 @@ HS_FIGURES(design_table,
     HS_FIGURE("capital", "{capital_per_year:count}"),
     HS_FIGURE("energy", "{energy_cost_per_year:count}"),
     HS_FIGURE("total", "{total_cost_per_year:count}"),
-    HS_FIGURE("", "{cheapest:if}cheapest|{as_cheap:if}as cheap|{unbeaten:if}unbeaten", HS_LEFT | HS_AS_GOOD | HS_BLANK),
+    HS_FIGURE("", "{cheapest:if}cheapest|{as_cheap:if}as cheap", HS_LEFT | HS_AS_GOOD | HS_BLANK),
+    HS_FIGURE("", "{unbeaten:if}unbeaten", HS_LEFT | HS_AS_FAINT | HS_BLANK),
     HS_FIGURE("worst cause", "{worst_cause}", HS_LEFT | HS_PAGE_ONLY));
 // clang-format on
 
@@ -53,7 +54,8 @@ void hs_describe_designs(hs_sheet *sheet, json_t *facts) {
                           : "Cost against risk, in a year");
     hs_sheet_table(sheet, NULL, shown, design_table);
     hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT | HS_WRAP, NULL,
-                 "  One that is as cheap cannot be told from the cheapest, by their intervals and the bound "
-                 "on what was left out. One that is unbeaten is clearly safer than all that cost less. "
-                 "`--case N` gives a design's causes.");
+                 "  The cheapest has the least total, and one that is as cheap cannot be told from it, by "
+                 "their intervals and the bound on what was left out. "
+                 "Unbeaten means only that no other is as safe for less capital and energy, or safer for the "
+                 "same. `--case N` gives a design's causes, and what is assumed never to fail.");
 }

@@ -92,7 +92,7 @@ static void convert(json_t *item, bool is_message, hs_unit_system units) {
     HS_EACH_KEY (key, item) {
         convert(json_object_get(item, key),
                 strstr(key, "reason") != NULL || strcmp(key, "warnings") == 0 ||
-                    strcmp(key, "overturned_together") == 0,
+                    strcmp(key, "overturned_together") == 0 || strcmp(key, "change") == 0,
                 units);
     }
 }

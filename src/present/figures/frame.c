@@ -20,6 +20,17 @@ void hs_describe_opening(hs_sheet *sheet, json_t *facts, const char *subtitle) {
     }
 }
 
+void hs_describe_untried(hs_sheet *sheet, json_t *facts, const char *kind, const char *how) {
+    bool may_matter = hs_fact(facts, "assumptions") == NULL; /* only a result file lists them */
+    HS_EACH_FACT (item, hs_fact(facts, "assumptions")) {
+        may_matter = may_matter || json_is_number(hs_fact(item, "typical"));
+    }
+    json_auto_t *item = json_pack("{ss sb}", "how", how, "matters", may_matter);
+    hs_sheet_say(
+        sheet, kind, HS_AS_UNSURE | HS_WRAP, item,
+        "{matters:if}No pass here was tried with typical values in place of best-case defaults; {how}.");
+}
+
 void hs_describe_verdict(hs_sheet *sheet, json_t *facts, const char *word, const char *all_is_well) {
     const hs_outcome_look *look = hs_look_of(hs_fact_text(facts, "verdict"));
     const unsigned tone = look->tone != 0 ? look->tone : HS_AS_STRONG;
@@ -31,10 +42,13 @@ void hs_describe_verdict(hs_sheet *sheet, json_t *facts, const char *word, const
     hs_sheet_say(sheet, NULL, HS_PAGE_ONLY, NULL, passed ? all_is_well : NULL);
     hs_sheet_rows(sheet, 0, hs_fact(facts, "reasons"));
     hs_describe_requirements(sheet, facts);
-    if (!hs_describe_overturnings(sheet, facts, true)) {
+    const bool tried =
+        hs_describe_overturnings(sheet, facts, true) ||
         hs_sheet_say(
             sheet, NULL, HS_AS_FAINT, facts,
             "It holds with typical values too, in place of {typical_values_tried?:#best-case default}.");
+    if (!tried && look->tone == HS_AS_GOOD && sheet->medium.for_page && hs_fact(facts, "months") == NULL) {
+        hs_describe_untried(sheet, facts, NULL, "a full `run` does that");
     }
 }
 
@@ -83,15 +97,21 @@ bool hs_describe_overturnings(hs_sheet *sheet, json_t *facts, bool with_reasons)
     return true;
 }
 
+json_t *hs_requirements_text(const hs_sheet *sheet, const json_t *facts) {
+    return hs_pattern_fill(
+        &sheet->medium, hs_fact(facts, "plant.require"),
+        "Required: [; {supply_limit:if}each loop's supply stays within its limit]"
+        "[; {room_limit:if}the room stays within its limit]"
+        "[; {rack_limits:if}each rack's coolant stays within its limits]"
+        "[; {no_throttle:if}no GPU throttles][; {no_shutdown:if}no GPU shuts down]"
+        "[; no die passes {gpu_limit_C}][; no supply or room warms faster than {rise_rate_K_s}]"
+        "[; each loop is ready for another loss of cooling within {ready_within_s}]"
+        "[; each pod's supply stays within {pod_supply_band_K} of its set point].");
+}
+
 void hs_describe_requirements(hs_sheet *sheet, json_t *facts) {
-    hs_sheet_say(sheet, NULL, HS_PAGE_ONLY | HS_AS_FAINT, hs_fact(facts, "plant.require"),
-                 "Required: [; {supply_limit:if}each loop's supply stays within its limit]"
-                 "[; {room_limit:if}the room stays within its limit]"
-                 "[; {rack_limits:if}each rack's coolant stays within its limits]"
-                 "[; {no_throttle:if}no GPU throttles][; {no_shutdown:if}no GPU shuts down]"
-                 "[; no die passes {gpu_limit_C}][; no supply or room warms faster than {rise_rate_K_s}]"
-                 "[; each loop is ready for another loss of cooling within {ready_within_s}]"
-                 "[; each pod's supply stays within {pod_supply_band_K} of its set point].");
+    json_auto_t *item = json_pack("{so*}", "required", hs_requirements_text(sheet, facts));
+    hs_sheet_say(sheet, NULL, HS_PAGE_ONLY | HS_AS_FAINT, item, "{required}");
 }
 
 void hs_describe_warnings(hs_sheet *sheet, json_t *facts) {
@@ -146,7 +166,9 @@ void hs_describe_assumptions(hs_sheet *sheet, json_t *facts) {
                  "`heatsoak reference settings` explains each name.");
     hs_sheet_block(sheet, HS_GROUPS);
     HS_EACH_FACT (item, hs_fact(facts, "assumptions")) {
-        if (!hs_fact_holds(item, "differs")) { /* between overlaid runs */
+        const bool is_swept =
+            hs_fact_find(hs_fact(facts, "inputs"), "column", hs_fact_text(item, "path")) != NULL;
+        if (!is_swept && !hs_fact_holds(item, "differs")) { /* between overlaid runs */
             add_assumption(sheet, item);
         }
     }
@@ -171,7 +193,7 @@ void hs_describe_sources(hs_sheet *sheet, json_t *results) {
         "[sssss]", "Boiling, freezing and two-phase cooling.", "Water hammer and the inertia of flow.",
         "Airflow within the room, and heat loss from pipes.",
         "The loss of coolant in a leak, beyond draining the reservoir.",
-        "The tuning of real controllers, which may overshoot where these do not.");
+        "The overshoot of a controller that is given no gain, which is taken as ideal.");
     hs_sheet_section(sheet, "Limits", NULL, "What is not modelled");
     hs_sheet_block(sheet, HS_BULLETS);
     hs_sheet_rows(sheet, 0, not_modelled);

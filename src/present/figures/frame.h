@@ -11,6 +11,13 @@ void hs_describe_opening(hs_sheet *sheet, json_t *facts, const char *subtitle);
    `all_is_well` of a pass that has no reasons. */
 void hs_describe_verdict(hs_sheet *sheet, json_t *facts, const char *word, const char *all_is_well);
 
+/* Of passes that rest on best-case defaults and were not retried; `how` says what would retry one. `kind` is
+ * as for hs_sheet_say. */
+void hs_describe_untried(hs_sheet *sheet, json_t *facts, const char *kind, const char *how);
+
+/* NULL if there are none. */
+json_t *hs_requirements_text(const hs_sheet *sheet, const json_t *facts);
+
 /* A banner of the typical values that turn a pass into a failure. Returns whether there are any. */
 bool hs_describe_overturnings(hs_sheet *sheet, json_t *facts, bool with_reasons);
 

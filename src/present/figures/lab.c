@@ -81,6 +81,11 @@ static void add_outcome(hs_sheet *sheet, json_t *facts) {
     HS_EACH_FACT (loop, troubled ? NULL : hs_fact(facts, "loops")) {
         hs_sheet_add(sheet, HS_AS_FAINT, loop, LOOP " peaked at {supply_peak_C}. ");
     }
+    if (look->tone == HS_AS_GOOD) {
+        hs_sheet_add(
+            sheet, HS_AS_FAINT, NULL,
+            "Whatever the scenario leaves out is at its best; `heatsoak run` also tries typical values.");
+    }
     sheet->row = answer;
     if (!complete || look->tone != 0) {
         hs_sheet_add(sheet, complete ? look->tone : HS_AS_UNSURE, NULL, complete ? look->word : "Cut short");

@@ -3,19 +3,30 @@
 #include "present/figures/frame.h"
 #include "present/figures/timeline.h"
 
+/* The row with this label. One that no earlier run had goes in at `*next`, after the row before it. */
+static json_t *find_row(json_t *rows, json_t *label, size_t *next) {
+    HS_EACH_FACT (row, rows) {
+        if (hs_fact_is(row, "0.text", hs_fact_text(label, "text"))) {
+            *next = row_index + 1;
+            return row;
+        }
+    }
+    (void)json_array_insert_new(rows, *next, json_pack("[O]", label));
+    return json_array_get(rows, (*next)++);
+}
+
 /* A table with a column for each run, from the list that `describe` makes of it. A value and what follows it
  * in its row become the `notes` of one cell. */
 static void add_side_by_side(hs_sheet *sheet, const char *heading, json_t *runs, hs_describer *describe) {
-    json_auto_t *rows = json_object();
+    json_auto_t *rows = json_array();
     HS_EACH_FACT (run, runs) {
         json_auto_t *blocks = json_array();
         hs_sheet own = {sheet->medium, .blocks = blocks};
         hs_sheet_block(&own, HS_LIST);
         describe(&own, run);
+        size_t next = 0;
         HS_EACH_FACT (cells, hs_fact(own.block, "rows")) {
-            const char *label = hs_fact_text(cells, "0.text");
-            (void)json_object_update_missing_new(rows, json_pack("{s[O]}", label, hs_fact(cells, "0")));
-            json_t *row = json_object_get(rows, label);
+            json_t *row = find_row(rows, hs_fact(cells, "0"), &next);
             for (size_t i = json_array_size(row); i <= json_array_size(runs); i++) {
                 (void)json_array_append_new(row, json_pack("{ss sb}", "text", "-", "left", true));
             }
@@ -23,7 +34,7 @@ static void add_side_by_side(hs_sheet *sheet, const char *heading, json_t *runs,
             (void)json_array_set_new(row, run_index + 1, json_pack("{sb sO}", "left", true, "notes", cells));
         }
     }
-    if (json_object_size(rows) > 0) {
+    if (json_array_size(rows) > 0) {
         hs_sheet_say(sheet, HS_HEADING, 0, NULL, heading);
         hs_sheet_say(sheet, HS_TABLE, HS_LEFT, NULL, "");
         hs_json_set_count(sheet->block, "heads", 1);
@@ -32,9 +43,7 @@ static void add_side_by_side(hs_sheet *sheet, const char *heading, json_t *runs,
                               run_index);
         }
     }
-    HS_EACH_KEY (label, rows) {
-        (void)json_array_append(hs_fact(sheet->block, "rows"), json_object_get(rows, label));
-    }
+    (void)json_array_extend(hs_fact(sheet->block, "rows"), rows);
 }
 
 static void add_lines(hs_sheet *sheet, unsigned flags, json_t *texts) {
@@ -43,11 +52,26 @@ static void add_lines(hs_sheet *sheet, unsigned flags, json_t *texts) {
     }
 }
 
+/* What the run's own page says of its typical values, as further notes. */
+static void add_typical_values(hs_sheet *sheet, json_t *run) {
+    json_auto_t *blocks = json_array();
+    hs_sheet own = {sheet->medium, .blocks = blocks};
+    if (!hs_describe_overturnings(&own, run, true) && hs_fact_is(run, "verdict", "pass") &&
+        !(hs_fact_number(run, "typical_values_tried") > 0)) {
+        hs_describe_untried(&own, run, HS_BANNER, "a full `run` does that");
+    }
+    HS_EACH_FACT (row, hs_fact(own.block, "rows")) {
+        (void)json_array_extend(sheet->row, row);
+    }
+}
+
 static void list_outcome(hs_sheet *sheet, json_t *run) {
     hs_sheet_say(sheet, NULL, HS_LEFT, NULL, "Verdict");
     hs_sheet_add(sheet, HS_OUTCOME, run, "{verdict}|none");
     hs_sheet_add(sheet, 0, run, "{complete:if}|(partial)");
     add_lines(sheet, HS_AS_FAINT, hs_fact(run, "reasons"));
+    hs_sheet_put(sheet, HS_AS_FAINT, hs_requirements_text(sheet, run));
+    add_typical_values(sheet, run);
     if (hs_sheet_say(sheet, NULL, HS_LEFT, run, "{own_title:if}Title")) {
         hs_sheet_add(sheet, 0, run, "{title}");
     }

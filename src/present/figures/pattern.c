@@ -135,7 +135,8 @@ static void add_typeset(hs_text *text, const char *figure) {
             hs_text_add(text, "\u00a0%s", degrees ? "°" : "");
         } else if (*at == '/' && at[1] == 'F' && at[2] == '\0') {
             hs_text_add(text, "/°");
-        } else if (*at == '-' || (*at == '3' && at > figure && isalpha((unsigned char)at[-1]))) {
+        } else if ((*at == '-' && !isalpha((unsigned char)at[1])) ||
+                   (*at == '3' && at > figure && isalpha((unsigned char)at[-1]))) {
             hs_text_add(text, *at == '-' ? "−" : "³");
         } else {
             hs_text_add(text, "%c", *at);

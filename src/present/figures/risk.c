@@ -30,7 +30,7 @@ HS_FIGURES(cause_table,
     HS_FIGURE("shutdowns", "{shutdowns_per_year:.2g}"),
     HS_FIGURE("breaches", "{breaches_per_year:.2g}"),
     HS_FIGURE("when", "{cause}", HS_LEFT),
-    HS_FIGURE("worst met", "{example.gpu_hours_lost?:amount} GPU-hours[, from {example.start}]", HS_PAGE_ONLY | HS_LEFT));
+    HS_FIGURE("worst met", "{example.gpu_hours_lost?:amount} GPU-hours[, from {example.date:date}]", HS_PAGE_ONLY | HS_LEFT));
 
 HS_FIGURES(requirement_table, HS_NAME_COLUMN,
     HS_FIGURE("broken", "{breaches_words}", HS_LEFT),
@@ -75,8 +75,8 @@ static void add_causes(hs_sheet *sheet, json_t *facts) {
     hs_sheet_table(sheet, NULL, causes, cause_table);
     hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT, facts, HS_AND_MORE);
     hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT | HS_WRAP, facts,
-                 "  {causes?:if}A pair counts for what it adds to its two events alone. `heatsoak risk "
-                 "--cause 1 --report` runs the worst case of the first.|  None did harm.");
+                 "  {causes?:if}A pair counts for what it adds to its two events alone. Add `--cause 1 "
+                 "--report` to the command, to run the worst case of the first.|  None did harm.");
 }
 
 static void add_names(hs_sheet *sheet, const char *heading, json_t *names) {
@@ -119,7 +119,7 @@ void hs_describe_risk(hs_sheet *sheet, json_t *facts) {
         hs_json_set_number(row, "years", hs_round_figures(1 / hs_fact_number(row, "chance"), 2));
     }
     hs_sheet_table(sheet, "A bad year", hs_fact(facts, "exceedance"), exceedance_table);
-    hs_sheet_section(sheet, "Limits", NULL, "Left out");
+    hs_sheet_section(sheet, "Left out", NULL, "Left out");
     hs_sheet_say(sheet, HS_SENTENCE, HS_WRAP, facts,
                  "  Three events at once, and pairs too rare to try, come at most {left_out_per_year:.2g} "
                  "times a year."

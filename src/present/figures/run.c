@@ -109,6 +109,10 @@ HS_FIGURES(worst_news,
     HS_FIGURE("IT power lost at", "{first_power_loss_s}", HS_AS_BAD));
 HS_FIGURES(starved_loop,
     HS_FIGURE("Starved of flow at", "{first_starved_s}", HS_AS_BAD, "loop {name}"));
+HS_FIGURES(out_of_band,
+    HS_FIGURE("Out of its band at", "{first_out_of_band_s}", HS_AS_BAD, "pod {name}[: {overshoot_K?} over][, {undershoot_K?} under]"));
+HS_FIGURES(over_rack_limit,
+    HS_FIGURE("Over a rack's limit at", "{first_over_rack_limit_s}", HS_AS_BAD, "pod {name}"));
 HS_FIGURES(time_to_spare,
     HS_FIGURE("Time to spare", "{margin_s}", HS_MARGIN, "{ride_through_unlimited:if}loop {name} never reaches its limit|loop {name} lasts {ride_through_s}|loop {name}"));
 HS_FIGURES(no_time_to_spare,
@@ -172,6 +176,8 @@ void hs_describe_headlines(hs_sheet *sheet, json_t *facts) {
                      (hs_fact_number(facts, "gpus") > 0 && hs_fact_number(facts, "gpus_shut_down") == 0)));
     hs_sheet_list(sheet, facts, worst_news);
     hs_sheet_list(sheet, loops, starved_loop);
+    hs_sheet_list(sheet, hs_fact(facts, "pods"), out_of_band);
+    hs_sheet_list(sheet, hs_fact(facts, "pods"), over_rack_limit);
     add_time_to_spare(sheet, facts, loops);
     hs_sheet_list(sheet, loops, loop_headlines);
     hs_sheet_list(sheet, json_array_size(loops) == 0 ? hs_fact(facts, "pods") : NULL, pod_headlines);

@@ -54,7 +54,7 @@ HS_FIGURES(against_table,
 
 HS_FIGURES(input_table,
     HS_FIGURE("input", "{column}", HS_LEFT | HS_CODE),
-    HS_FIGURE("takes", "{distribution}|{count:#value}[, {least} to {most}]", HS_LEFT),
+    HS_FIGURE("takes", "{of_units:if}each unit in turn, or none|{distribution}|{count:#value}[, {least} to {most}]", HS_LEFT),
     HS_FIGURE("meaning", "{meaning}", HS_LEFT | HS_AS_FAINT));
 // clang-format on
 
@@ -109,6 +109,10 @@ static void add_counts(hs_sheet *sheet, json_t *facts) {
     hs_sheet_say(sheet, sheet->medium.for_page ? NULL : HS_SENTENCE, 0, facts,
                  "The failures come at {failure_at_s}, on top of the scenario's events."
                  "[ Each also comes alone, without them.{reviewed:if}]");
+    if (hs_fact_number(counts, "pass") > 0) {
+        hs_describe_untried(sheet, facts, sheet->medium.for_page ? NULL : HS_SENTENCE,
+                            hs_fact_holds(facts, "of_years") ? "`run` does that" : "`--case N` does that");
+    }
     hs_describe_requirements(sheet, facts);
 }
 
@@ -194,8 +198,9 @@ static void add_tier(hs_sheet *sheet, json_t *tier) {
         all_hold = all_hold && holds;
     }
     hs_sheet_block(sheet, HS_GAP);
-    hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT, NULL,
-                 "Pipework, plate exchangers and the wiring below a board are not judged.");
+    hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT | HS_WRAP, NULL,
+                 "These counts include the cases that are like one that was run. Pipework, plate exchangers "
+                 "and the wiring below a board are not judged.");
 }
 
 static void add_ranking(hs_sheet *sheet, json_t *facts, json_t *ranking) {
@@ -210,6 +215,9 @@ static void add_ranking(hs_sheet *sheet, json_t *facts, json_t *ranking) {
                   "Harm to the IT load ranks first, whatever the verdict. Cases of equal harm share a row. "
                   "Press a case's number to open it.");
     hs_describe_cases(sheet, hs_fact(facts, "labels"), ranking, most);
+    hs_sheet_say(sheet, HS_NOTE, 0, facts,
+                 "The list stops here, before {ranks_unlisted?:#further row} of less harm. `heatsoak export` "
+                 "gives every case its rank.");
 }
 
 static json_t *input_of(const hs_sheet *sheet, const json_t *facts, const json_t *group, const char *name) {
@@ -350,6 +358,7 @@ static void add_listing(hs_sheet *sheet, json_t *facts, json_t *cases) {
     HS_EACH_FACT (input, hs_fact(facts, "inputs")) {
         const json_t *label = label_of(facts, hs_fact_text(input, "column"));
         const json_t *column = json_object_get(hs_fact(facts, "columns"), hs_fact_text(input, "column"));
+        hs_json_set(input, "of_units", json_boolean(hs_fact_is(input, "kind", "failure")));
         hs_json_set_text(input, "meaning", hs_fact_text(column, "meaning"));
         if (hs_fact_number(column, "least") < hs_fact_number(column, "most")) {
             hs_json_set(input, "least", hs_case_text(sheet, label, hs_fact(column, "least")));

@@ -66,7 +66,7 @@ HS_FIGURES(loop_table, HS_NAME_COLUMN,
     HS_FIGURE("fan energy", "{fan_energy_kWh?:energy}", HS_PAGE_ONLY),
     HS_FIGURE("pump energy", "{pump_energy_kWh?:energy}", HS_PAGE_ONLY));
 
-#define VERDICT_COLUMN HS_FIGURE("", "{verdict}{judged:if}", HS_LEFT | HS_OUTCOME | HS_BLANK)
+#define VERDICT_COLUMN(label) HS_FIGURE(label, "{verdict}{judged:if}", HS_LEFT | HS_OUTCOME | HS_BLANK)
 
 HS_FIGURES(lever_table,
     HS_FIGURE("", "{change}", HS_LEFT),
@@ -77,18 +77,18 @@ HS_FIGURES(lever_table,
     HS_FIGURE("hottest die", "{gpu_peak_C}", HS_KEPT),
     HS_FIGURE("water saved", "{water_saved_m3}", HS_PAGE_ONLY | HS_NONZERO),
     HS_FIGURE("cost saved", "{cost_saved:count}", HS_BLANK),
-    VERDICT_COLUMN);
+    VERDICT_COLUMN("without faults"));
 
 HS_FIGURES(start_table,
     HS_FIGURE("", "{start:date}", HS_LEFT),
     HS_FIGURE("dry-bulb", "{dry_bulb_C}"),
     HS_FIGURE("wet-bulb", "{wet_bulb_C}"),
-    HS_FIGURE("limited by", "{limiting_loop}", HS_LEFT | HS_KEPT),
-    HS_FIGURE("time to spare", "{margin_s}", HS_MARGIN | HS_KEPT),
-    HS_FIGURE("margin", "{margin_K}", HS_MARGIN | HS_KEPT),
-    HS_FIGURE("lowest charge", "{tank_charge_min:%}", HS_KEPT),
-    HS_FIGURE("margin to throttling", "{gpu_margin_K}", HS_MARGIN | HS_PAGE_ONLY),
-    VERDICT_COLUMN);
+    HS_FIGURE("limited by", "{limiting_loop}", HS_LEFT),
+    HS_FIGURE("time to spare", "{margin_s}", HS_MARGIN),
+    HS_FIGURE("margin", "{margin_K}", HS_MARGIN),
+    HS_FIGURE("lowest charge", "{tank_charge_min:%}"),
+    HS_FIGURE("margin to throttling", "{gpu_margin_K}", HS_MARGIN),
+    VERDICT_COLUMN(""));
 // clang-format on
 
 /* Returns the overheads, each with its `name` and its energy by month, for a chart. */
@@ -142,10 +142,15 @@ static json_t *mark_judged(json_t *items) {
 
 static void add_levers(hs_sheet *sheet, json_t *levers) {
     hs_sheet_section(sheet, "Levers", NULL, "Levers, by the energy that they save for the same work");
-    hs_sheet_note(sheet, "Each is the same year again with one change.");
+
     if (hs_sheet_table(sheet, NULL, mark_judged(levers), lever_table) == NULL) {
         hs_sheet_say(sheet, HS_SENTENCE, 0, NULL, "  None applies to this scenario.");
+        return;
     }
+    hs_sheet_say(sheet, HS_SENTENCE, HS_AS_UNSURE | HS_WRAP, NULL,
+                 "  Each is the same year with one change and no faults, so a lever that passes may still "
+                 "lose a ride-through; "
+                 "make the change, and `run` it. A warmer supply takes its loop's limit up with it.");
 }
 
 static void say_worst_start(hs_sheet *sheet, const char *kind, const json_t *rides) {
@@ -159,8 +164,12 @@ static void say_worst_start(hs_sheet *sheet, const char *kind, const json_t *rid
 
 static void add_ride_banner(hs_sheet *sheet, const json_t *rides) {
     const hs_outcome_look *look = hs_look_of(hs_fact_text(rides, "worst.verdict"));
-    hs_sheet_say(sheet, HS_BANNER, look->tone, NULL, look->sign);
-    hs_sheet_add(sheet, 0, NULL, " Ride-through");
+    hs_sheet_block(sheet, HS_GAP);
+    hs_sheet_say(sheet, HS_BANNER, look->tone, NULL,
+                 sheet->medium.for_page ? look->sign
+                 : look->tone != 0      ? look->headline
+                                        : "No verdict");
+    hs_sheet_add(sheet, 0, NULL, sheet->medium.for_page ? " Ride-through" : " on ride-through");
     say_worst_start(sheet, NULL, rides);
     hs_sheet_add(sheet, 0, rides,
                  look->tone == 0 ? " The scenario's events have no requirement to meet." : "");
@@ -210,9 +219,14 @@ static void add_verdicts(hs_sheet *sheet, json_t *facts, const json_t *rides) {
         hs_sheet_block(sheet, HS_GAP);
         hs_describe_verdict(sheet, facts, rides != NULL ? "Normal running" : NULL,
                             "Without faults, every requirement is met throughout.");
+        hs_sheet_say(sheet, NULL, HS_TERMINAL_ONLY | HS_AS_FAINT, NULL,
+                     rides != NULL ? "That is of normal running, without faults." : NULL);
     }
     if (rides != NULL && !failed) {
         add_ride_banner(sheet, rides);
+    }
+    if (hs_fact_is(rides != NULL ? hs_fact(rides, "worst") : facts, "verdict", "pass")) {
+        hs_describe_untried(sheet, facts, NULL, "`run` does that, from any `site.start`");
     }
 }
 
@@ -225,7 +239,7 @@ void hs_describe_year(hs_sheet *sheet, json_t *facts) {
                        hs_fact_number(facts, "cost") - hs_fact_number(facts, "energy_cost"));
     hs_describe_opening(sheet, facts, weather);
     hs_sheet_say(sheet, HS_SENTENCE, HS_TERMINAL_ONLY | HS_AS_FAINT, facts, weather);
-    add_verdicts(sheet, facts, sheet->medium.for_page ? rides : NULL);
+    add_verdicts(sheet, facts, rides);
     hs_sheet_block(sheet, HS_GAP);
     hs_sheet_list(sheet, facts, headlines);
     HS_EACH_FACT (job, hs_fact(facts, "jobs")) {

@@ -144,7 +144,7 @@ const Charts = (() => {
       );
       const size = Math.max(-low, high);
       const spare = Math.max(0.03 * (high - low), (LEAST_SPAN[plan.unit] || 0.02 * size) - (high - low));
-      const least = low === plan.floor || low === 0 ? low : low - spare;
+      const least = low === plan.floor ? low : Math.max(low - spare, low >= 0 ? 0 : -Infinity);
       const labelled = Math.max(...plan.limits.map(limit => limit.value + 3 * spare));
       const most = plan.unit === "%" && high > 0.9 && high < 1.001 ? 1 : Math.max(high + spare, labelled);
       shown = plan.unit === "s" ? Axis.timeUnit(size) : Units.pick(plan.unit, size);

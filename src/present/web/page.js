@@ -83,5 +83,15 @@ const Page = (() => {
     window.addEventListener("hashchange", () => use(unitsAsked() || Units.system()));
   }
 
+  /* Paper cannot be scrolled, so a table that is too wide for it is shrunk. */
+  window.addEventListener("beforeprint", () => {
+    const PAPER_PX = 870; /* A4 within its margins, at the size of the screen's type */
+    for (const table of all(".scroll > table")) {
+      table.style.width = "min-content";
+      table.style.setProperty("--fit", Math.min(PAPER_PX / table.offsetWidth, 1));
+      table.style.width = "";
+    }
+  });
+
   return {data, header, start};
 })();

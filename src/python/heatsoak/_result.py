@@ -45,7 +45,7 @@ class Result:
 
     @cached_property
     def table(self) -> "pandas.DataFrame":
-        """A row for each case of a sweep, for each trial of a sizing, for each cause of a risk, or else for each time."""
+        """A row for each case of a sweep, trial of a sizing or cause of a risk, or else for each time."""
         rows = next((name for name in ("case", "trial", "cause", "time") if name in self.data.dims), None)
         if rows is None:
             raise BadInput("this result has no cases, trials, causes or times; see its `data`")

@@ -50,6 +50,11 @@ static json_t *example_json(const hs_strata *strata, const hs_stratum *stratum) 
     hs_json_set_text(
         json, "start",
         isnan(incident->start_s) ? NULL : hs_start_text(strata->model->site.weather, incident->start_s).text);
+    hs_json_set_text(
+        json, "date",
+        isnan(incident->start_s)
+            ? NULL
+            : hs_date_show(hs_weather_date(strata->model->site.weather, incident->start_s)).text);
     hs_json_set(json, "events", events);
     hs_json_set_number(json, "gpu_hours_lost", stratum->example_harm.of[HS_GPU_HOURS]);
     return json;

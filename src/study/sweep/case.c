@@ -218,6 +218,7 @@ hs_status hs_sweep_case_run(const hs_sweep_plan *plan, const hs_case_change *cha
     const char *setback = outcome == HS_BAD_INPUT ? "invalid" : "unfinished";
     hs_json_set_text(json, "status", outcome == HS_OK ? "done" : setback);
     const hs_status status = hs_case_row_fill(row, json, error);
+    hs_tier_mark(row);
     json_decref(json);
     return status;
 }

@@ -277,6 +277,9 @@ hs_status hs_sweep_add_columns(hs_sweep_plan *plan, const hs_sizing *sizing, hs_
     if (plan->failures.is_review) {
         HS_TRY(add_simple(table, "stands_for", HS_ROLE_RESULT, HS_CELL_WHOLE,
                           "This case and those alike, which were not run", error));
+        HS_TRY(add_simple(table, "against_claim", HS_ROLE_RESULT, HS_CELL_WHOLE,
+                          "1 if it keeps a claim of the review from holding, as a pass that sheds load does",
+                          error));
         HS_TRY(add_simple(table, "hidden_by_ups", HS_ROLE_RESULT, HS_CELL_WHOLE,
                           "1 if a generator is out or fails, and no loss of the utility outlasts its UPS",
                           error));

@@ -202,7 +202,7 @@ void hs_failures_name(const hs_failures *failures, size_t combination, hs_onset 
     hs_text_add(text, "%s", named->count[onset] == 0 ? "none" : "");
     for (size_t i = 0; i < named->count[onset]; i++) {
         hs_text_add(text, "%s", i > 0 ? " + " : "");
-        hs_failure_mode_name(&failures->modes.items[named->modes[onset][i]], text);
+        hs_failure_mode_name(failures->model, &failures->modes.items[named->modes[onset][i]], text);
     }
     hs_text_add(text, "%s", named->alone && onset == HS_DURING_RUN ? " alone" : "");
 }

@@ -113,7 +113,9 @@ static hs_status list_case(const hs_journal *journal, size_t number, size_t alik
     return HS_OK;
 }
 
-hs_status hs_sweep_rank(const hs_journal *journal, uint32_t *ranks, json_t *ranking, hs_error *error) {
+hs_status hs_sweep_rank(const hs_journal *journal, uint32_t *ranks, json_t *summary, hs_error *error) {
+    json_t *ranking = json_object_get(summary, "ranking");
+    size_t rows = 0;
     HS_SCOPED(hs_arena_free) hs_arena arena = {0};
     const hs_case_table *table = hs_journal_table(journal);
     harm_list list = {0};
@@ -126,10 +128,11 @@ hs_status hs_sweep_rank(const hs_journal *journal, uint32_t *ranks, json_t *rank
             ranks[list.harms[end].number] = (uint32_t)first + 1;
             equals += list.harms[end].stands_for;
         }
-        HS_TRY(json_array_size(ranking) < MOST_LISTED
+        HS_TRY(rows++ < MOST_LISTED
                    ? list_case(journal, list.harms[first].number, (size_t)equals - 1, ranking, error)
                    : HS_OK);
     }
+    hs_json_set_count(summary, "ranks_unlisted", rows - json_array_size(ranking));
     return HS_OK;
 }
 

@@ -157,9 +157,7 @@ static hs_status sum_up(hs_sweep_result *result, json_t *summary, hs_notes *warn
     hs_json_set(summary, "ranking", ranked ? json_array() : json_null());
     hs_json_set(summary, "statistics", sampled ? json_array() : json_null());
     hs_json_set(summary, "warnings", hs_json_notes(warnings));
-    HS_TRY(ranked ? hs_sweep_rank(result->journal, result->harm_ranks, json_object_get(summary, "ranking"),
-                                  error)
-                  : HS_OK);
+    HS_TRY(ranked ? hs_sweep_rank(result->journal, result->harm_ranks, summary, error) : HS_OK);
     return sampled ? hs_sweep_statistics(result->journal, json_object_get(summary, "statistics"), error)
                    : HS_OK;
 }

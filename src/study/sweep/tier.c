@@ -5,7 +5,6 @@
 #include "base/numeric.h"
 #include "engine/power/power.h"
 #include "io/json/json.h"
-#include "model/assumptions.h"
 
 enum { MOST_LISTED = 100 };
 
@@ -50,6 +49,11 @@ static bool proves_nothing(const hs_case_row *row) {
     return hs_case_row_number(row, "hidden_by_ups") > 0;
 }
 
+static bool is_broken(const hs_case_row *row) {
+    return strcmp(hs_case_row_outcome(row), "fail") == 0 || objection(row) != NULL ||
+           !isnan(hs_case_row_number(row, "breach_ahead_s"));
+}
+
 static json_t *why(const hs_case_row *row) {
     const char *reason = hs_case_row_text(row, hs_case_row_is_done(row) ? "reasons" : "reason");
     if (objection(row) != NULL && strcmp(hs_case_row_outcome(row), "fail") != 0) {
@@ -63,10 +67,9 @@ static json_t *why(const hs_case_row *row) {
 static void weigh(evidence *self, const hs_case_row *row) {
     const double count = hs_case_row_number(row, "stands_for");
     const char *outcome = hs_case_row_outcome(row);
-    const bool broken = strcmp(outcome, "fail") == 0 || objection(row) != NULL ||
-                        !isnan(hs_case_row_number(row, "breach_ahead_s"));
+    const bool broken = is_broken(row);
     self->cases += count;
-    if (!broken && !proves_nothing(row) && strcmp(outcome, "pass") == 0) {
+    if (!(hs_case_row_number(row, "against_claim") > 0)) {
         return;
     }
     *(broken ? &self->broken : &self->open) += count;
@@ -207,7 +210,7 @@ bool hs_tier_is_hidden_by_ups(const hs_engine *engine, const hs_failures *failur
     return false;
 }
 
-static void warn_of_untried_generators(const hs_engine *engine, hs_notes *warnings) {
+void hs_tier_warn(const hs_engine *engine, hs_notes *warnings) {
     const hs_model *model = engine->model;
     for (size_t i = 0; i < model->source_count; i++) {
         const hs_power_source *source = &model->sources[i];
@@ -223,18 +226,10 @@ static void warn_of_untried_generators(const hs_engine *engine, hs_notes *warnin
     }
 }
 
-void hs_tier_warn(const hs_engine *engine, hs_notes *warnings) {
-    const hs_model *model = engine->model;
-    warn_of_untried_generators(engine, warnings);
-    size_t best_cases = 0;
-    for (hs_setting setting = {0}; hs_assumption_next(model, HS_ASSUMPTIONS_THAT_MATTER, &setting);) {
-        best_cases += isnan(hs_setting_typical(setting)) ? 0 : 1;
-    }
-    if (best_cases > 0) {
-        hs_notes_add(
-            warnings,
-            "the cases are not tried again with typical values, and best-case defaults stand for %zu of the "
-            "scenario's settings; `check` lists them",
-            best_cases);
+void hs_tier_mark(hs_case_row *row) {
+    const size_t column = hs_case_table_find(row->table, "against_claim");
+    if (column != HS_NO_SUCH_COLUMN) {
+        row->numbers[column] =
+            is_broken(row) || proves_nothing(row) || strcmp(hs_case_row_outcome(row), "pass") != 0;
     }
 }

@@ -13,8 +13,10 @@ hs_status hs_sweep_judge_tier(const hs_journal *journal, json_t *summary, hs_err
 bool hs_tier_is_hidden_by_ups(const hs_engine *engine, const hs_failures *failures,
                               const hs_contingency *tried);
 
-/* Of what would make a review of this scenario look better than the design is. `engine` has run it as it is.
- */
+/* Of a row whose results are in: says whether it keeps a claim from holding, as even a pass may. */
+void hs_tier_mark(hs_case_row *row);
+
+/* Of a generator that no case calls on. `engine` has run the scenario as it is. */
 void hs_tier_warn(const hs_engine *engine, hs_notes *warnings);
 
 #endif

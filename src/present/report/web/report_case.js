@@ -47,9 +47,12 @@ const CaseView = (() => {
     return Object.keys(values.us || {}).flatMap(key => {
       const said = (Units.system() === "us" ? values.us : values)[key];
       const limit = key.replace(/\.reason$/, ".value");
-      const isSized = limit !== key && Number.isFinite(values[limit]);
-      const opening = isSized && `The limit is ${cases.format(limit, values[limit])}. Just beyond it: `;
-      return said && opening ? opening + said : said || [];
+      if (!said || limit === key || !Number.isFinite(values[limit])) {
+        return said || [];
+      }
+      const given = limit.replace(/\.value$/, ".given_value");
+      const has = Number.isFinite(values[given]) ? `; the scenario has ${cases.format(given, values[given])}` : "";
+      return `${cases.label(limit)}: ${cases.format(limit, values[limit])}${has}. In a trial just beyond that: ${said}`;
     });
   }
 

@@ -230,20 +230,34 @@ class Cases {
       const key = place(this.value("maintenance", i), this.value("failure", i));
       members.set(key, [...(members.get(key) || []), i]);
     }
-    const against = this.all.filter(i => this.outcomes[i] !== "pass");
+    const against = this.all.filter(i => this.outcomes[i] !== "pass" || this.columns.against_claim?.values[i]);
     const [rows, tops] = ["maintenance", "failure"].map(name =>
       this.levels(name).filter(level => level === "none" || against.some(i => this.value(name, i) === level)),
     );
-    const mark = (out, failed) => el("td", {}, this.cell(members.get(place(out, failed)) || [], null, true));
-    const head = el("tr", {}, ["", ...tops].map(top => el("th", {}, el("span", {}, top))));
-    const body = rows.map(out => el("tr", {}, el("td", {}, out), tops.map(failed => mark(out, failed))));
+    const mark = (out, failed) => {
+      const here = members.get(place(out, failed)) || [];
+      const cell = this.cell(here, null, true);
+      if (cell && cell.matches(".pass") && here.some(i => against.includes(i))) {
+        Object.assign(cell, {className: "cell inconclusive", title: `${cell.title}, but it counts against the claim`});
+        cell.firstChild.textContent = "!";
+      }
+      return el("td", {}, cell);
+    };
+    /* In parts that fit across a sheet of paper. */
+    const MOST_ACROSS = 32;
+    const part = some => {
+      const head = el("tr", {}, ["", ...some].map(top => el("th", {}, el("span", {}, top))));
+      const body = rows.map(out => el("tr", {}, el("td", {}, out), some.map(failed => mark(out, failed))));
+      return el("div", {class: "map matrix scroll"}, el("table", {}, el("thead", {}, head), el("tbody", {}, body)));
+    };
     return [
       Dom.note(
         "What is out of service is down the side, and what fails along the top. Rows and columns that only pass are ",
         "left out. An empty cell is of a unit that is out already or like another, or of a failure that comes alone. ",
+        "A “!” is a pass that still counts against the claim. ",
         Cases.hint(),
       ),
-      el("div", {class: "map matrix scroll"}, el("table", {}, el("thead", {}, head), el("tbody", {}, body))),
+      tops.flatMap((_, i) => (i % MOST_ACROSS === 0 ? [part(tops.slice(i, i + MOST_ACROSS))] : [])),
     ];
   }
 

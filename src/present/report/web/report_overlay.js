@@ -21,23 +21,26 @@ const OverlayCharts = (() => {
   const namesOf = (runs, signal) => [...new Set(runs.flatMap(run => (signal in run.series ? run.names(signal) : [])))];
 
   function charts(runs, axis) {
-    const once = limits => limits.filter((limit, i) => limits.findIndex(other => other.value === limit.value) === i);
+    /* A limit that not all the runs share says whose it is. */
+    const limitsOf = find => {
+      const all = runs.flatMap(run => find(run).map(limit => ({...limit, file: run.file})));
+      const alike = limit => all.filter(other => other.value === limit.value);
+      const whose = limit => (alike(limit).length < runs.length ? alike(limit).map(({file}) => file) : []);
+      const named = limit => ({...limit, label: [limit.label, ...whose(limit)].join(", ")});
+      return all.filter(limit => alike(limit)[0] === limit).map(named);
+    };
     const forEach = (signal, title, plan) =>
       namesOf(runs, signal).map(name => {
         const series = seriesOf(runs, signal, name, plan);
         return (
           series.some(line => line.y.some(Boolean)) &&
           RunCharts.chart(
-            {title: title(name), axis, ...plan, limits: once(plan.limits ? plan.limits(name) : [])},
+            {title: title(name), axis, ...plan, limits: limitsOf(run => plan.limits?.(run, name) ?? [])},
             series,
           )
         );
       });
-    const loopLimits = name =>
-      runs
-        .flatMap(run => run.loops)
-        .filter(loop => loop.name === name)
-        .flatMap(RunCharts.loopLimits);
+    const loopLimits = (run, name) => run.loops.filter(loop => loop.name === name).flatMap(RunCharts.loopLimits);
     return Charts.grid([
       forEach("loop_supply_temperature", name => `Loop ${name}: supply`, {unit: "degC", limits: loopLimits}),
       forEach("loop_tank_charge", name => `Loop ${name}: tank charge`, {unit: "%", floor: 0}),
@@ -49,9 +52,14 @@ const OverlayCharts = (() => {
       }),
       forEach("pod_gpu_temperature_max", name => `Pod ${name}: hottest die`, {
         unit: "degC",
-        limits: () => runs.flatMap(RunCharts.dieLimits),
+        limits: RunCharts.dieLimits,
       }),
       forEach("pod_supply_temperature", name => `Pod ${name}: warmest supply`, {unit: "degC"}),
+      runs.flatMap(RunCharts.bandLimits).length > 0 &&
+        forEach("pod_supply_excess", name => `Pod ${name}: supply over its set point`, {
+          unit: "K",
+          limits: RunCharts.bandLimits,
+        }),
       forEach("pod_flow", name => `Pod ${name}: lowest flow`, {unit: "m3/s", floor: 0, list: "lowest"}),
       forEach("rack_gpus_throttled", () => "GPUs throttled", {unit: "1", floor: 0, whole: true, style: "steps"}),
       forEach("job_step_time", name => `Job ${name}: step time`, {unit: "s", floor: 0}),

@@ -45,6 +45,9 @@ const RunCharts = (() => {
     ];
   }
 
+  const bandLimits = ({plant}) =>
+    [1, -1].flatMap(side => limit("band", side * (plant.require.pod_supply_band_K ?? NaN)));
+
   function loopCharts(run, axis, loop) {
     const name = `${loop.is_plant ? "Plant" : "Loop"} ${loop.name}`;
     const series = (label, signal, more) => ({label, ...run.line(signal, loop.index), ...more});
@@ -112,6 +115,11 @@ const RunCharts = (() => {
       plant.loops.some(hasSeveralTanks) &&
         chart({title: "Water leaving each tank", unit: "degC", axis}, each(run, "tank_outlet_temperature")),
       ...plant.pods.map((pod, i) => podCharts(run, axis, pod, i)),
+      bandLimits(run).length > 0 &&
+        chart(
+          {title: "Supply over its set point, as the sensor reads it", unit: "K", axis, limits: bandLimits(run)},
+          each(run, "pod_supply_excess"),
+        ),
       chart({title: "Flow in a pod", unit: "m3/s", axis, floor: 0}, each(run, "pod_flow")),
       chart({title: "Flow in the loops", unit: "m3/s", axis, floor: 0}, each(run, "loop_flow")),
       chart(
@@ -250,14 +258,15 @@ const RunCharts = (() => {
   /* When the first harm was done, or else the middle of the time without cooling, or else the hottest moment. */
   function tellingTime(run) {
     const {summary} = run;
-    const harms = [summary.first_throttle_s, ...run.loops.map(loop => loop.outcome.first_over_limit_s)].filter(
-      Number.isFinite,
-    );
+    const harms = [
+      ...["first_throttle_s", "first_shutdown_s", "first_power_loss_s"].map(key => summary[key]),
+      ...run.loops.flatMap(({outcome}) => [outcome.first_over_limit_s, outcome.first_starved_s]),
+    ].filter(Number.isFinite);
     const [lost_s] = Charts.extent(run.loops.map(loop => loop.outcome.cooling_lost_s));
     const deficit = run.loops.find(loop => loop.outcome.cooling_lost_s === lost_s);
     const hottest = run.line("pod_gpu_temperature_max") || run.line("loop_supply_temperature");
     if (harms.length > 0) {
-      return Math.ceil(Math.min(...harms));
+      return Math.min(Math.floor(Math.min(...harms)) + 1, summary.simulated_s);
     }
     if (deficit) {
       return (lost_s + (deficit.outcome.cooling_back_s || summary.simulated_s)) / 2;
@@ -329,5 +338,5 @@ const RunCharts = (() => {
     };
   }
 
-  return {chart, each, dieLimits, loopLimits, anySignal, drawings};
+  return {chart, each, bandLimits, dieLimits, loopLimits, anySignal, drawings};
 })();

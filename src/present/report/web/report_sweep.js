@@ -53,6 +53,9 @@ const SweepCharts = (() => {
         hasHand && cases.series(across, hand, members, {label: `${label} by hand`.trim(), style: "dashed", colour}),
       ].filter(Boolean);
     });
+    const point = i => [...[across, name].map(each => cases.scaled(each, [i])[0]), cases.outcomes[i]];
+    const unmet = cases.all.filter(i => ["fail", "inconclusive"].includes(cases.outcomes[i]));
+    series.push(...Charts.byVerdict(unmet, point));
     return Charts.lines({
       title: cases.label(name),
       limits: cases.limits(name),
