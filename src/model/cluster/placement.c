@@ -1,6 +1,5 @@
 #include "model/cluster/placement.h"
 
-#include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 #include <stdlib.h>
 #include <string.h>
@@ -180,6 +179,12 @@ static int by_node(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
+static int by_value(const void *left, const void *right) {
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
 /* The start that leaves a job most of its GPU-hours: it waits out a short overlap, but not a long one. */
 static double best_start_s(const scheduler *self, const hs_placed_job *job, size_t wanted) {
     double soonest_s = INFINITY;
@@ -187,7 +192,7 @@ static double best_start_s(const scheduler *self, const hs_placed_job *job, size
         soonest_s = hs_min(soonest_s, self->picks[i].where->first_free_s);
         self->times_s[i] = hs_max(free_from_s(self->picks[i].where, wanted), job->start_s);
     }
-    gsl_sort(self->times_s, 1, self->pick_count);
+    qsort(self->times_s, self->pick_count, sizeof *self->times_s, by_value);
     double best_s = hs_max(job->start_s, soonest_s);
     double most = 0;
     for (size_t i = 0; i < self->pick_count; i++) {
