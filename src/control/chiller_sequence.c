@@ -114,12 +114,6 @@ hs_event_kinds hs_chiller_sequence(hs_chiller *chiller, const hs_chiller_spec *s
     return chiller->called && !chiller->locked_out ? try_start(chiller, spec, senses, now) : 0;
 }
 
-double hs_chiller_ramp(const hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now, double ahead_s) {
-    return chiller->running
-               ? hs_min(hs_ratio(hs_seconds(now - chiller->started_at) + ahead_s, spec->ramp_s, 1), 1)
-               : 0;
-}
-
 hs_time hs_chiller_next_change(const hs_chiller *chiller, const hs_chiller_spec *spec,
                                const hs_chiller_senses *senses, hs_time now) {
     if (!chiller->running) {

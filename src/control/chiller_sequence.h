@@ -65,7 +65,11 @@ static inline bool hs_chiller_is_resting(const hs_chiller *chiller) {
 }
 
 /* The share of its capacity that it has `ahead_s` after `now`. */
-double hs_chiller_ramp(const hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now, double ahead_s);
+static inline double hs_chiller_ramp(const hs_chiller *chiller, const hs_chiller_spec *spec, hs_time now,
+                                     double ahead_s) {
+    const double run_s = hs_seconds(now - chiller->started_at) + ahead_s;
+    return chiller->running && run_s < spec->ramp_s ? run_s / spec->ramp_s : chiller->running;
+}
 
 hs_time hs_chiller_next_change(const hs_chiller *chiller, const hs_chiller_spec *spec,
                                const hs_chiller_senses *senses, hs_time now);

@@ -19,7 +19,8 @@ static ability with(const hs_chiller_bank *bank, ability sum, size_t i, double s
 static ability of_called(const hs_chiller_bank *bank) {
     ability sum = {0};
     for (size_t i = 0; i < bank->count; i++) {
-        sum = with(bank, sum, i, bank->chillers[i].called && hs_chiller_is_sound(&bank->chillers[i]));
+        sum =
+            bank->chillers[i].called && hs_chiller_is_sound(&bank->chillers[i]) ? with(bank, sum, i, 1) : sum;
     }
     return sum;
 }
@@ -48,6 +49,9 @@ static hs_time free_at(const hs_chiller_bank *bank, size_t i) {
 static bool can_be_spared(const hs_chiller_bank *bank, const hs_staging_demand *demand, ability called,
                           size_t i) {
     ability left = with(bank, called, i, -1);
+    if (demand->in_use_W > 0 && !is_ample(bank, demand, left)) {
+        return false;
+    }
     for (size_t j = 0; j < bank->count && bank->chillers[i].running; j++) {
         const hs_chiller *other = &bank->chillers[j];
         left = with(bank, left, j,
@@ -82,9 +86,8 @@ static double misfit_W(const hs_chiller_bank *bank, const hs_staging_demand *dem
 }
 
 /* The one that is free soonest, then the best fit, then by rotation. `count` if there is none. */
-static size_t next_in_turn(const hs_chiller_bank *bank, const hs_staging_demand *demand, purpose aim,
-                           hs_time now) {
-    const ability called = of_called(bank);
+static size_t next_in_turn(const hs_chiller_bank *bank, const hs_staging_demand *demand, ability called,
+                           purpose aim, hs_time now) {
     size_t best = bank->count;
     double best_ranks[3] = {INFINITY};
     for (size_t i = 0; i < bank->count; i++) {
@@ -116,7 +119,7 @@ hs_staging hs_staging_settle(const hs_chiller_bank *bank, const hs_staging_deman
         chiller->called = chiller->called || chiller->running;
     }
     for (size_t i = 0; load_is_high(bank, demand, of_called(bank)) &&
-                       (i = next_in_turn(bank, demand, TO_ADD, 0)) < bank->count;) {
+                       (i = next_in_turn(bank, demand, of_called(bank), TO_ADD, 0)) < bank->count;) {
         bank->chillers[i].called = bank->chillers[i].running = true;
     }
     return (hs_staging){HS_NEVER, HS_NEVER, HS_NEVER, false};
@@ -162,8 +165,9 @@ static bool any_is_starting(const hs_chiller_bank *bank) {
 void hs_staging_update(hs_staging *staging, const hs_chiller_bank *bank, const hs_staging_demand *demand,
                        hs_time now) {
     call_at_once(bank, false, now);
+    const ability called = of_called(bank);
     const size_t lag =
-        load_is_high(bank, demand, of_called(bank)) ? next_in_turn(bank, demand, TO_ADD, now) : bank->count;
+        load_is_high(bank, demand, called) ? next_in_turn(bank, demand, called, TO_ADD, now) : bank->count;
     if (lag < bank->count) {
         staging->low_since = HS_NEVER;
         act_in_time(staging, bank, lag, &staging->high_since, bank->spec->up_delay_s, now);
@@ -173,9 +177,9 @@ void hs_staging_update(hs_staging *staging, const hs_chiller_bank *bank, const h
     const bool unequal = bank->specs[0] != bank->specs[bank->count - 1];
     const bool starting = (staging->recovering || unequal) && any_is_starting(bank);
     staging->recovering = staging->recovering && starting;
-    size_t change = staging->recovering ? bank->count : next_in_turn(bank, demand, TO_SHED, now);
+    size_t change = staging->recovering ? bank->count : next_in_turn(bank, demand, called, TO_SHED, now);
     change = change == bank->count && unequal && !starting
-                 ? next_in_turn(bank, demand, TO_REPLACE_A_LARGER, now)
+                 ? next_in_turn(bank, demand, called, TO_REPLACE_A_LARGER, now)
                  : change;
     if (change < bank->count) {
         act_in_time(staging, bank, change, &staging->low_since, bank->spec->down_delay_s, now);

@@ -15,8 +15,8 @@ static const double MOST_MISFIT_K = 1;
 
 double hs_coolers_film(const hs_rated_cooler *rated, const hs_fluid *coolant, double entering_C) {
     return rated->viscosity_exponent > 0
-               ? pow(rated->viscosity_Pa_s / hs_fluid_at(coolant, entering_C).viscosity_Pa_s,
-                     rated->viscosity_exponent)
+               ? exp(rated->viscosity_exponent *
+                     (rated->log_viscosity - hs_fluid_log_viscosity(coolant, entering_C)))
                : 1;
 }
 
@@ -52,8 +52,7 @@ static hs_status rate_by_approach(const hs_rejection_design *design, const hs_fl
     if (!evaporative) {
         hs_group_settle(group, &spec->air_rise_K, (range_K + spec->approach_K) / 2);
     }
-    rated->viscosity_Pa_s =
-        hs_fluid_at(coolant, spec->rated_air_C + spec->approach_K + range_K).viscosity_Pa_s;
+    rated->log_viscosity = hs_fluid_log_viscosity(coolant, spec->rated_air_C + spec->approach_K + range_K);
     return hs_cooler_rate(spec, evaporative, range_K, &rated->cooler)
                ? HS_OK
                : HS_REFUSE_AT(error, group, evaporative ? "approach" : "air_rise",
@@ -132,10 +131,8 @@ static hs_status rate_by_points(const hs_rejection_design *design, const hs_flui
             return HS_REFUSE_AT(error, group, rivals[i], "give this or `rating`, not both");
         }
     }
-    rated->viscosity_Pa_s =
-        hs_fluid_at(coolant,
-                    ((const hs_cooler_rating_spec *)hs_group_child(group, "rating")->values)->entering_C)
-            .viscosity_Pa_s;
+    rated->log_viscosity = hs_fluid_log_viscosity(
+        coolant, ((const hs_cooler_rating_spec *)hs_group_child(group, "rating")->values)->entering_C);
     const size_t count = hs_group_count(group, "rating");
     hs_cooler_point *points = calloc(count, sizeof *points);
     const hs_status status =

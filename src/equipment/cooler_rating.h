@@ -7,8 +7,8 @@
 
 typedef struct {
     hs_cooler cooler;
-    hs_fluid coolant;      /* the loop's */
-    double viscosity_Pa_s; /* as it entered at the rating */
+    hs_fluid coolant;     /* the loop's */
+    double log_viscosity; /* as it entered at the rating */
     double viscosity_exponent;
 } hs_rated_cooler;
 

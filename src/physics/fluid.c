@@ -159,14 +159,24 @@ static hs_fluid_properties look_up(const hs_fluid *fluid, double temperature_C) 
     };
 }
 
+static double warmth_of(const hs_fluid *fluid, double temperature_C) {
+    const double held_C =
+        hs_clamp(temperature_C, hs_max(fluid->freezing_C, COLDEST_FITTED_C), HOTTEST_FITTED_C);
+    return (held_C - 40) / (held_C + 260);
+}
+
+double hs_fluid_log_viscosity(const hs_fluid *fluid, double temperature_C) {
+    return fluid->kind == HS_TABULATED ? log(look_up(fluid, temperature_C).viscosity_Pa_s)
+                                       : surface(fit_of(fluid)->log_viscosity, fluid->glycol_mass_share,
+                                                 warmth_of(fluid, temperature_C));
+}
+
 hs_fluid_properties hs_fluid_at(const hs_fluid *fluid, double temperature_C) {
     if (fluid->kind == HS_TABULATED) {
         return look_up(fluid, temperature_C);
     }
     const hs_fluid_fit *fit = fit_of(fluid);
-    const double held_C =
-        hs_clamp(temperature_C, hs_max(fluid->freezing_C, COLDEST_FITTED_C), HOTTEST_FITTED_C);
-    const double warmth = (held_C - 40) / (held_C + 260);
+    const double warmth = warmth_of(fluid, temperature_C);
     return (hs_fluid_properties){
         .density_kg_m3 = surface(fit->density, fluid->glycol_mass_share, warmth),
         .specific_heat_J_kg_K = surface(fit->specific_heat, fluid->glycol_mass_share, warmth),

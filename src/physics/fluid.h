@@ -35,6 +35,9 @@ hs_status hs_fluid_tabulate(const double *rows, size_t row_count, hs_fluid *flui
 /* Held at the ends of the range in which the fluid is known. */
 hs_fluid_properties hs_fluid_at(const hs_fluid *fluid, double temperature_C);
 
+/* Of the viscosity in Pa s, for a caller that would raise it to a power. */
+double hs_fluid_log_viscosity(const hs_fluid *fluid, double temperature_C);
+
 /* Density times specific heat. */
 double hs_fluid_heat_J_m3_K(const hs_fluid *fluid, double temperature_C);
 
