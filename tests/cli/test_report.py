@@ -315,7 +315,8 @@ def test_a_band_that_was_left_is_a_headline_and_is_drawn(heatsoak, browser, root
              "--report", "r.html", status=1)
     browser.open(heatsoak.folder / "r.html")
     assert "Out of its band" in browser.text(".tile")
-    assert browser.plotted("Supply over its set point, as the sensor reads it")
+    lines = browser.plotted("Pod main: coolant")
+    assert max(lines["supply"][1]) > max(lines["band"][1]) == approx(32 + 2)
 
 
 def test_a_wide_table_is_shrunk_to_the_paper(show, browser):

@@ -153,16 +153,16 @@ static void add_levers(hs_sheet *sheet, json_t *levers) {
                  "make the change, and `run` it. A warmer supply takes its loop's limit up with it.");
 }
 
-static void say_worst_start(hs_sheet *sheet, const char *kind, const json_t *rides) {
-    hs_sheet_say(sheet, kind, 0, rides, "  The worst of {starts} starts is {worst.start:date}.");
+static void say_worst_start(hs_sheet *sheet, const json_t *rides) {
+    hs_sheet_say(sheet, HS_SENTENCE, 0, rides, "  The worst of {starts} starts is {worst.start:date}.");
     if (!hs_fact_is(rides, "worst.verdict", "none")) {
         const unsigned tone = hs_look_of(hs_fact_text(rides, "worst.verdict"))->tone;
-        hs_sheet_add(sheet, kind != NULL ? tone : 0, rides, " [{failed?}|None] failed.");
+        hs_sheet_add(sheet, tone, rides, " [{failed?}|None] failed.");
     }
     hs_sheet_add(sheet, HS_AS_UNSURE, rides, " {inconclusive?} had not settled by the end.");
 }
 
-static void add_ride_banner(hs_sheet *sheet, const json_t *rides) {
+static void add_ride_banner(hs_sheet *sheet, json_t *rides) {
     const hs_outcome_look *look = hs_look_of(hs_fact_text(rides, "worst.verdict"));
     hs_sheet_block(sheet, HS_GAP);
     hs_sheet_say(sheet, HS_BANNER, look->tone, NULL,
@@ -170,10 +170,13 @@ static void add_ride_banner(hs_sheet *sheet, const json_t *rides) {
                  : look->tone != 0      ? look->headline
                                         : "No verdict");
     hs_sheet_add(sheet, 0, NULL, sheet->medium.for_page ? " Ride-through" : " on ride-through");
-    say_worst_start(sheet, NULL, rides);
-    hs_sheet_add(sheet, 0, rides,
-                 look->tone == 0 ? " The scenario's events have no requirement to meet." : "");
-    hs_sheet_add(sheet, 0, rides, " The worst has {worst.margin_s?} to spare.");
+    json_auto_t *item = json_copy(rides);
+    hs_json_set(item, "judged", json_boolean(look->tone != 0));
+    hs_sheet_say(
+        sheet, NULL, 0, item,
+        "The worst of {starts} starts is {worst.start:date}. "
+        "[{judged:if}[{failed?}|None] failed.|The scenario's events have no requirement to meet.]"
+        "[ {inconclusive?} had not settled by the end.][ The worst has {worst.margin_s?} to spare.]");
 }
 
 /* Of many starts, the worst; and on a page the next few by the first margin that any of them has. */
@@ -201,7 +204,7 @@ static void add_starts(hs_sheet *sheet, json_t *starts, const json_t *rides) {
     }
     const bool some = json_array_size(hardest) > 0;
     hs_sheet_section(sheet, "Ride-through", NULL, "Ride-through");
-    say_worst_start(sheet, HS_SENTENCE, rides);
+    say_worst_start(sheet, rides);
     (void)json_object_update_new(hs_sheet_drawing(sheet, "Starts"),
                                  json_pack("{ss ss ss}", "key", measures[by].column, "unit",
                                            measures[by].unit, "title", measures[by].title));
@@ -210,7 +213,7 @@ static void add_starts(hs_sheet *sheet, json_t *starts, const json_t *rides) {
 }
 
 /* A ride-through that fails comes before the year's own verdict. */
-static void add_verdicts(hs_sheet *sheet, json_t *facts, const json_t *rides) {
+static void add_verdicts(hs_sheet *sheet, json_t *facts, json_t *rides) {
     const bool failed = hs_fact_number(rides, "failed") > 0;
     if (failed) {
         add_ride_banner(sheet, rides);

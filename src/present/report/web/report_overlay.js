@@ -41,6 +41,10 @@ const OverlayCharts = (() => {
         );
       });
     const loopLimits = (run, name) => run.loops.filter(loop => loop.name === name).flatMap(RunCharts.loopLimits);
+    const steadyBand = (run, name) =>
+      RunCharts.band(run, run.names("pod_supply_temperature").indexOf(name))
+        .filter(({y}) => y.every(value => value === y[0]))
+        .map(({y}) => ({label: "band", value: y[0]}));
     return Charts.grid([
       forEach("loop_supply_temperature", name => `Loop ${name}: supply`, {unit: "degC", limits: loopLimits}),
       forEach("loop_tank_charge", name => `Loop ${name}: tank charge`, {unit: "%", floor: 0}),
@@ -54,12 +58,7 @@ const OverlayCharts = (() => {
         unit: "degC",
         limits: RunCharts.dieLimits,
       }),
-      forEach("pod_supply_temperature", name => `Pod ${name}: warmest supply`, {unit: "degC"}),
-      runs.flatMap(RunCharts.bandLimits).length > 0 &&
-        forEach("pod_supply_excess", name => `Pod ${name}: supply over its set point`, {
-          unit: "K",
-          limits: RunCharts.bandLimits,
-        }),
+      forEach("pod_supply_temperature", name => `Pod ${name}: warmest supply`, {unit: "degC", limits: steadyBand}),
       forEach("pod_flow", name => `Pod ${name}: lowest flow`, {unit: "m3/s", floor: 0, list: "lowest"}),
       forEach("rack_gpus_throttled", () => "GPUs throttled", {unit: "1", floor: 0, whole: true, style: "steps"}),
       forEach("job_step_time", name => `Job ${name}: step time`, {unit: "s", floor: 0}),

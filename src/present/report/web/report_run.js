@@ -45,8 +45,13 @@ const RunCharts = (() => {
     ];
   }
 
-  const bandLimits = ({plant}) =>
-    [1, -1].flatMap(side => limit("band", side * (plant.require.pod_supply_band_K ?? NaN)));
+  /* The two edges of the band that is required round a pod's set point, as lines. */
+  function band(run, i) {
+    const [width_K, aim] = [run.plant.require.pod_supply_band_K, run.line("pod_set_point", i)];
+    const edge = side => ({x: aim.x, y: aim.y.map(set_C => set_C + side * width_K)});
+    const look = {colour: Colours.soft, style: "dashed"};
+    return Number.isFinite(width_K) && aim ? [{label: "band", ...look, ...edge(1)}, {...look, ...edge(-1)}] : [];
+  }
 
   function loopCharts(run, axis, loop) {
     const name = `${loop.is_plant ? "Plant" : "Loop"} ${loop.name}`;
@@ -81,6 +86,7 @@ const RunCharts = (() => {
         {title: `Pod ${pod.name}: coolant`, unit: "degC", axis, limits},
         series("supply", "pod_supply_temperature", "warmest"),
         series("return", "pod_return_temperature", "warmest"),
+        band(run, i),
       ),
       chart(
         {title: `Pod ${pod.name}: CDUs`, unit: "%", axis, floor: 0},
@@ -115,11 +121,6 @@ const RunCharts = (() => {
       plant.loops.some(hasSeveralTanks) &&
         chart({title: "Water leaving each tank", unit: "degC", axis}, each(run, "tank_outlet_temperature")),
       ...plant.pods.map((pod, i) => podCharts(run, axis, pod, i)),
-      bandLimits(run).length > 0 &&
-        chart(
-          {title: "Supply over its set point, as the sensor reads it", unit: "K", axis, limits: bandLimits(run)},
-          each(run, "pod_supply_excess"),
-        ),
       chart({title: "Flow in a pod", unit: "m3/s", axis, floor: 0}, each(run, "pod_flow")),
       chart({title: "Flow in the loops", unit: "m3/s", axis, floor: 0}, each(run, "loop_flow")),
       chart(
@@ -338,5 +339,5 @@ const RunCharts = (() => {
     };
   }
 
-  return {chart, each, bandLimits, dieLimits, loopLimits, anySignal, drawings};
+  return {chart, each, band, dieLimits, loopLimits, anySignal, drawings};
 })();
