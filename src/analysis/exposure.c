@@ -2,6 +2,9 @@
 
 #include "engine/pod/circuit.h"
 
+/* A job that ends sooner than this after a fault has not put it to the test. */
+static const hs_time TIME_TO_OVERHEAT = 30 * HS_SECOND;
+
 /* For a target in a pod. A class's first member speaks for all. */
 static bool is_fed_through(const hs_model *model, const hs_target *target, size_t gpu_class) {
     const hs_rack_class *rack = &model->racks[model->batches[model->gpu_classes.batch[gpu_class]].rack];
@@ -33,7 +36,9 @@ bool hs_gpu_class_is_downstream(const hs_model *model, const hs_target *target, 
 
 static double gpus_downstream(const hs_model *model, const hs_event *event, size_t set) {
     const size_t gpu_class = model->batches[model->sets[set].batches.first].first_class;
-    return hs_gpu_class_is_downstream(model, &event->target, gpu_class) ? model->sets[set].gpus : 0;
+    return event->target.kind == HS_AT_SETTING || hs_gpu_class_is_downstream(model, &event->target, gpu_class)
+               ? model->sets[set].gpus
+               : 0;
 }
 
 hs_exposure hs_exposure_to(const hs_engine *engine, const hs_event *event) {
@@ -45,7 +50,9 @@ hs_exposure hs_exposure_to(const hs_engine *engine, const hs_event *event) {
     }
     found.idle = found.gpus;
     for (size_t i = 0; i < model->row_count; i++) {
-        if (engine->state.jobs[i].started_at <= at && at < engine->state.jobs[i].finished_at) {
+        const hs_job *job = &engine->state.jobs[i];
+        const bool was_down = job->stopped_at > 0 && job->stopped_at < at && at < job->resumed_at;
+        if (job->started_at <= at && at + TIME_TO_OVERHEAT < job->finished_at && !was_down) {
             HS_EACH_SET (set, model, model->rows[i].sets) {
                 found.idle -= gpus_downstream(model, event, *set);
             }

@@ -8,7 +8,7 @@ bool hs_gpu_class_is_downstream(const hs_model *model, const hs_target *target, 
 
 typedef struct {
     double gpus; /* downstream, and named by some job */
-    double idle; /* of those, with no job when the event first happened */
+    double idle; /* of those, with no work when the event first happened */
 } hs_exposure;
 
 hs_exposure hs_exposure_to(const hs_engine *engine, const hs_event *event);

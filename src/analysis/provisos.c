@@ -57,9 +57,9 @@ static void note_unplayed_traces(const hs_engine *engine, hs_notes *reasons) {
 
 static void note_unplayed_logs(const hs_model *model, hs_notes *reasons) {
     for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
-        if (job->log != NULL && job->rows.count < job->log->count) {
+        if (job->log != NULL && job->replayed < job->log->count) {
             hs_notes_add(reasons, "Only %zu of the %zu jobs in the log of jobs.%s were replayed.",
-                         job->rows.count, job->log->count, job->group->name);
+                         job->replayed, job->log->count, job->group->name);
         }
         if (job->busiest_gpus > 1.02 * job->busiest_in_run) {
             hs_notes_add(reasons,
@@ -78,7 +78,9 @@ static void note_idle_gpus(const hs_engine *engine, hs_notes *reasons) {
     for (size_t i = 0; model->job_count > 0 && i < hs_min_size(model->event_count, MOST_FAULTS_LOOKED_AT);
          i++) {
         const hs_event *event = &model->events[i];
-        const bool happened = hs_event_is_fault(event) && event->spec->at_s < model->scenario->duration_s;
+        const bool happened =
+            (hs_event_is_fault(event) || (event->spec->verb == HS_DO_SET && isnan(event->spec->every_s))) &&
+            event->spec->at_s < model->scenario->duration_s;
         const hs_exposure found = happened ? hs_exposure_to(engine, event) : (hs_exposure){0};
         if (found.idle * most.gpus > most.idle * found.gpus) {
             idlest = event;
@@ -87,7 +89,8 @@ static void note_idle_gpus(const hs_engine *engine, hs_notes *reasons) {
     }
     if (idlest != NULL) {
         hs_notes_add(reasons,
-                     "When the fault at %s came, %.0f of the %.0f GPUs that it could reach had no job.",
+                     "When the event at %s came, %.0f of the %.0f GPUs that it could reach had no work, or "
+                     "were about to finish.",
                      hs_show_moment(model, hs_time_from(idlest->spec->at_s)).text, most.idle, most.gpus);
     }
 }

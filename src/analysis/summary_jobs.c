@@ -25,8 +25,7 @@ static hs_job_summary sum_up_row(const hs_engine *engine, size_t index) {
     const hs_job *job = &engine->state.jobs[index];
     const hs_job_spec *spec = row->plan.spec;
     const double lost_s = hs_job_lost_s(job);
-    const double stranded = gpu_hours(1, job->phase == HS_JOB_QUEUED ? hs_queue_stranded_gpu_s(engine, index)
-                                                                     : job->stranded_gpu_s);
+    const double stranded = gpu_hours(1, hs_queue_stranded_gpu_s(engine, index));
     hs_job_summary sums = {
         .jobs = 1,
         .jobs_finished = job->phase == HS_JOB_DONE,

@@ -63,8 +63,7 @@ static uint64_t key_data(uint64_t key, const hs_model *model) {
     for (const hs_job_row *row = model->rows; row < model->rows + model->row_count; row++) {
         key = key_nodes(key, row->nodes);
         if (row->logged != NULL) {
-            key = key_numbers(key, (const double[]){row->logged->start_s, row->logged->elapsed_s, row->gpus},
-                              3);
+            key = key_numbers(key, (const double[]){row->plan.start_s, row->plan.logged_s, row->gpus}, 3);
         }
     }
     return key;

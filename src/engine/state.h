@@ -101,7 +101,8 @@ static inline bool hs_orders_are_same(const hs_orders *a, const hs_orders *b) {
 
 typedef struct {
     hs_orders orders;
-    hs_time idle_since; /* while it has no holder */
+    hs_time idle_since; /* while it has no holder; HS_NEVER while a job that left it counts that as its own
+                           loss */
     uint32_t served;    /* how many of its first claimants have started */
     bool shunned;       /* it has been swapped out of a job */
 } hs_set_state;

@@ -476,6 +476,7 @@ typedef struct {
     double busiest_s;      /* likewise, when the log has most GPUs at work */
     double busiest_gpus;   /* how many */
     double busiest_in_run; /* and the most within the run */
+    size_t replayed;       /* of the log's jobs */
     const hs_trace *trace;
     double trace_mean_W;       /* of a channel */
     double trace_least_full_W; /* the smallest reading that stands for full power */

@@ -79,8 +79,8 @@ typedef enum {
     X(tank_top_temperature, TANK, TEMPERATURE, INSTANT, TOTAL, "Water at its top") \
     X(tank_outlet_temperature, TANK, TEMPERATURE, INSTANT, TOTAL, "Water at its bottom") \
     X(board_supply, BOARD, PLAIN, PEAK, TOTAL, "What the board runs on, at worst") \
-    X(board_power, BOARD, POWER, INSTANT, TOTAL, "Power of the equipment on the board and on those that it feeds, electrical losses aside") \
-    X(board_ups_power, BOARD, POWER, INSTANT, TOTAL, "Power of the equipment on the board's UPS") \
+    X(board_power, BOARD, POWER, MEAN, TOTAL, "Power of the equipment on the board and on those that it feeds, electrical losses aside") \
+    X(board_ups_power, BOARD, POWER, MEAN, TOTAL, "Power of the equipment on the board's UPS") \
     X(board_ups_charge, BOARD, FRACTION, INSTANT, TOTAL, "Charge of the board's UPS") \
     X(pod_supply_temperature, POD, TEMPERATURE, INSTANT, HIGHEST, "Pod supply where it reaches the racks") \
     X(pod_return_temperature, POD, TEMPERATURE, INSTANT, HIGHEST, "Pod return where it leaves the racks") \

@@ -182,6 +182,7 @@ static hs_event_kinds interrupt(hs_job *job, const hs_job_plan *plan, const hs_j
     }
     job->asked_to_checkpoint = job->asked_to_move = false;
     job->stopped_at = now;
+    job->resumed_at = HS_NEVER;
     enter(job, HS_JOB_DOWN, now, INFINITY);
     const hs_event_kind orderly = senses->drained ? HS_JOB_DRAIN : HS_JOB_MOVE;
     return HS_EVENT_BIT(crashed ? HS_JOB_CRASH : orderly);
@@ -207,6 +208,7 @@ static hs_event_kinds recover(hs_job *job, const hs_job_plan *plan, const hs_job
     } else if (job->phase == HS_JOB_DOWN && senses->may_restart) {
         enter(job, HS_JOB_RESTARTING, now, plan->spec->restart_s);
     } else if (job->phase == HS_JOB_RESTARTING && now >= job->until) {
+        job->resumed_at = now;
         return go_on(job, plan, senses, now) | HS_EVENT_BIT(HS_JOB_RESTART);
     }
     return 0;

@@ -57,7 +57,7 @@ typedef struct {
                               point of it */
     double crash_after_s;  /* of running */
     double energy_J;
-    double stranded_gpu_s; /* the caller's to set at its start */
+    double stranded_gpu_s; /* the caller's to count */
     size_t crashes;
     size_t rollbacks;
     size_t spares_taken; /* the caller's to count */
@@ -70,6 +70,7 @@ typedef struct {
     bool asked_to_crash;
     bool asked_to_move; /* it stops, after any checkpoint, to be given other nodes */
     hs_time stopped_at; /* when it last went down */
+    hs_time resumed_at; /* after that; HS_NEVER until it has */
     hs_time started_at;
     hs_time finished_at;
 } hs_job;

@@ -69,16 +69,19 @@ def test_a_job_whose_node_is_dead_is_an_open_loss_and_is_counted_once(heatsoak):
 
 
 @pytest.mark.parametrize("events, words", [
-    ([trip("CDU-A.pump", at=62, lasting=1)], "fault at 62 s came, 8 of the 8 GPUs that it could reach had no job"),
+    ([trip("CDU-A.pump", at=62, lasting=1)], "event at 62 s came, 8 of the 8 GPUs that it could reach had no work"),
     ([trip("CDU-A.pump", at=20, lasting=1)], "4 of the 8 GPUs"),
+    ([trip("CDU-A.pump", at=59, lasting=1)], "8 of the 8 GPUs"),
+    (['at = 5; do = "crash"; target = "jobs.j";', trip("CDU-A.pump", at=8, lasting=1)], "8 of the 8 GPUs"),
     ([trip("n3")], "1 job that was due, for 8 GPUs, had yet to start")])
 def test_a_pass_says_that_the_fault_met_little_work(heatsoak, events, words):
     done = replay(heatsoak, THREE, events, ["require.gpu_limit=110 C"], duration=900)
     assert done.summary["verdict"] == "pass" and words in " ".join(done.summary["reasons"])
 
 
-def test_a_job_that_was_still_running_does_not_end(heatsoak):
-    done = replay(heatsoak, "JobID|Start|End|Elapsed|NodeList\n1|2026-03-02T08:00:00|Unknown|00:00:30|n2\n")
+@pytest.mark.parametrize("heading, cell", [("|Elapsed", "|00:00:30"), ("", "")])
+def test_a_job_that_was_still_running_does_not_end(heatsoak, heading, cell):
+    done = replay(heatsoak, f"JobID|Start|End|NodeList{heading}\n1|2026-03-02T08:00:00|Unknown|n2{cell}\n")
     assert busy_hosts(done, 190) == [2]
 
 
@@ -86,6 +89,24 @@ def test_a_job_that_was_still_running_does_not_end(heatsoak):
 def test_a_short_overlap_is_waited_out_and_a_long_one_is_not(heatsoak, other_ends_s, gpu_s):
     done = replay(heatsoak, HEADER + row(1, 0, other_ends_s, "n[1-3]", 6) + row(2, 10, 100, "n[1-4]", 8))
     assert done.job["gpu_hours"] * 3600 == near(gpu_s, 1e-3)
+
+
+def test_each_part_of_a_heterogeneous_job_keeps_its_own_gpus(heatsoak):
+    log = HEADER + row("11+0", 0, 60, "n[1-2]", 4) + row("11+1", 0, 60, "n[5-6]", 2) + row("11+2", 0, 60, "n6", 1)
+    done = replay(heatsoak, log, settings=[AVERAGED])
+    assert list((done.at("gpu_power", 5).reshape(8, 2) > 101).sum(axis=1)) == [2, 2, 0, 0, 1, 2, 0, 0]
+    assert done.job["jobs"] == 1 and not done.summary["warnings"]
+
+
+@pytest.mark.parametrize("jobs, events, gpu_s", [
+    # c gets n[1-4] at once, for 20 s. They then idle for b until a frees n5 at 50 s.
+    ({"a": 'on = "n5"; length = 50;', "b": 'on = "n[1-5]"; length = 10;', "c": 'on = "n[1-4]"; length = 20;'}, [], 8 * 30),
+    # What a does without is its own loss, though b waits for the same nodes.
+    ({"a": 'on = "n[1-4]"; shrink_by = 2;', "b": 'on = "n[1-4]"; start = 1;'}, [trip("n1")], 0)])
+def test_an_idle_gpu_is_counted_once(heatsoak, jobs, events, gpu_s):
+    summary = run(heatsoak, jobs, events).summary
+    assert sum(job["gpu_hours_stranded"] for job in summary["jobs"].values()) * 3600 == near(gpu_s, 1e-3)
+    assert sum(job["gpu_hours"] for job in summary["jobs"].values()) * 3600 <= 10 * 100
 
 
 def test_the_parts_of_a_heterogeneous_job_fall_together(heatsoak):

@@ -328,8 +328,9 @@ def test_a_wide_table_is_shrunk_to_the_paper(show, browser):
 
 
 def test_a_pass_that_counts_against_a_claim_is_marked_in_the_matrix(show, browser):
-    show("sweep", PLANT, "--maintenance", 1, "--failures", 1, "--failures-of", "generator", "--failures-of",
-         "loops.cold.tank", "--set", "events=()")
+    show("sweep", STARVED, "--maintenance", 1, "--failures", 1, "--failures-of", "pods.p[0].cdu[0].pump", "--set",
+         "pods.p.cdu.pump.standby=1", "--set", "require.no_throttle=false", "--set", "require.gpu_limit=150 C",
+         "--set", "duration=20 min", "--set", "solver.max_step=1 s")
     assert "counts against the claim" in browser.find(".matrix .cell.inconclusive").get_attribute("title")
 
 

@@ -140,14 +140,15 @@ def test_every_board_must_lose_its_utility_for_longer_than_its_ups_lasts(heatsoa
     assert named == ([f"power.boards.{board}"] if board else [])
 
 
-@pytest.mark.parametrize("events, holds", [
-    ("", None), (LOSS.format("utility", 'for = "9 s";'), None), (LOSS.format("utility", ""), False)])
-def test_a_lone_generator_is_never_called_tolerant(heatsoak, events, holds):
-    """Both boards hang on it. The tanks outlast a short outage without it."""
-    result = review(heatsoak, *MATRIX, "--failures-of", "power.boards.A.generator",
+@pytest.mark.parametrize("events, words", [
+    ("", ()), (LOSS.format("utility", 'for = "9 s";'), ()),
+    (LOSS.format("utility", 'for = "11 min";'), ("--failure-at", "15 min")),
+    (LOSS.format("utility", "") + ', { at = 70; do = "restore"; target = "power.boards.A.utility"; }', ())])
+def test_a_lone_generator_is_never_called_tolerant(heatsoak, events, words):
+    """Both boards hang on it. The tanks and the UPS would outlast a short outage without it."""
+    result = review(heatsoak, *MATRIX, "--failures-of", "power.boards.A.generator", *words,
                     text=with_events(events).replace("B = { };", 'B = { fed_from = "A"; };'))
-    assert [result["tier"][claim]["holds"] for claim in CLAIMS[:2]] == [holds, holds]
-    assert ("not put to the test" in result["tier"][CLAIMS[1]]["against"][0]["reason"]) == (holds is None)
+    assert [result["tier"][claim]["holds"] for claim in CLAIMS[:2]] == [False, False]
 
 
 @pytest.mark.parametrize("rating_MW", [0.9, 1.1])
@@ -157,7 +158,7 @@ def test_a_ups_over_its_rating_stands_against_the_claim(heatsoak, rating_MW):
                     text=with_events(""))
     assert result["cases"][1]["ups_load_peak"] == approx(1 / rating_MW) and result["cases"][1]["verdict"] == "pass"
     overloaded = [case["maintenance"] for case in result["tier"][CLAIMS[0]]["against"] if "rating" in case["reason"]]
-    assert overloaded == [f"power.boards.{board}" for board in "AB" if rating_MW < 1]
+    assert ({"power.boards.A", "power.boards.B"} <= set(overloaded)) == bool(overloaded) == (rating_MW < 1)
     assert ("power.boards.B: the UPS carried 111.1 %" in " ".join(result["warnings"])) == (rating_MW < 1)
 
 

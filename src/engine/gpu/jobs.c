@@ -142,12 +142,12 @@ static void start_job(hs_engine *engine, size_t index) {
     if (job->phase == HS_JOB_QUEUED) {
         return;
     }
-    job->stranded_gpu_s = hs_queue_stranded_gpu_s(engine, index);
+
     if (roster.gpus > 0) {
         take_roster(engine, &roster, 1);
     } else {
         HS_EACH_SET (set, engine->model, row->sets) {
-            engine->state.sets[*set].orders.holder = index;
+            hs_queue_take(engine, *set, index);
         }
     }
     hs_queue_leave(engine, index);
@@ -196,8 +196,10 @@ static void regroup(hs_engine *engine, size_t index) {
 
 static void release_listed(hs_engine *engine, hs_slice listed, size_t holder) {
     HS_EACH_SET (set, engine->model, listed) {
-        if (engine->state.sets[*set].orders.holder == holder) {
-            hs_queue_release(engine, *set);
+        const hs_set_state *state = &engine->state.sets[*set];
+        if (state->orders.holder == holder ||
+            (state->orders.holder == HS_NONE && state->idle_since == HS_NEVER)) {
+            hs_queue_release(engine, *set, true);
         }
     }
 }

@@ -55,18 +55,41 @@ bool hs_queue_blocks(const hs_engine *engine, size_t job) {
     return false;
 }
 
-double hs_queue_stranded_gpu_s(const hs_engine *engine, size_t job) {
-    const hs_model *model = engine->model;
-    double idle_gpu_s = 0;
-    HS_EACH_SET (set, model, model->rows[job].sets) {
-        const hs_set_state *state = &engine->state.sets[*set];
-        const hs_time since = hs_later(state->idle_since, start_of(engine, job));
-        if (state->orders.holder == HS_NONE && model->claimants[waiting_for(engine, *set).first] == job) {
-            idle_gpu_s += model->sets[*set].gpus * hs_seconds(hs_later(hs_now(engine) - since, 0));
-        }
+/* Of a set with no holder: the job that is first in line, and how long the set has idled for it. */
+static double idle_gpu_s(const hs_engine *engine, size_t set, size_t *job) {
+    const hs_set_state *state = &engine->state.sets[set];
+    const hs_slice waiting = waiting_for(engine, set);
+    *job = waiting.count > 0 && state->orders.holder == HS_NONE ? engine->model->claimants[waiting.first]
+                                                                : HS_NONE;
+    const hs_time since = *job != HS_NONE ? hs_later(state->idle_since, start_of(engine, *job)) : HS_NEVER;
+    return engine->model->sets[set].gpus * hs_seconds(hs_later(hs_now(engine) - since, 0));
+}
+
+static void book_idle_time(hs_engine *engine, size_t set) {
+    size_t job = HS_NONE;
+    const double gpu_s = idle_gpu_s(engine, set, &job);
+    if (job != HS_NONE) {
+        engine->state.jobs[job].stranded_gpu_s += gpu_s;
     }
-    /* A wait with all its GPUs free has been booked as a loss. */
-    return hs_max(idle_gpu_s - model->rows[job].gpus * hs_job_lost_s(&engine->state.jobs[job]), 0);
+    engine->state.sets[set].idle_since = hs_later(engine->state.sets[set].idle_since, hs_now(engine));
+}
+
+/* A wait with all its GPUs free has been booked as a loss. */
+static double less_its_loss(const hs_engine *engine, size_t job, double gpu_s) {
+    return hs_max(gpu_s - engine->model->rows[job].gpus * hs_job_lost_s(&engine->state.jobs[job]), 0);
+}
+
+double hs_queue_stranded_gpu_s(const hs_engine *engine, size_t job) {
+    double gpu_s = engine->state.jobs[job].stranded_gpu_s;
+    if (engine->state.jobs[job].phase != HS_JOB_QUEUED) {
+        return gpu_s;
+    }
+    HS_EACH_SET (set, engine->model, engine->model->rows[job].sets) {
+        size_t first = HS_NONE;
+        const double own_gpu_s = idle_gpu_s(engine, *set, &first);
+        gpu_s += first == job ? own_gpu_s : 0;
+    }
+    return less_its_loss(engine, job, gpu_s);
 }
 
 void hs_queue_drop(hs_engine *engine, size_t job) {
@@ -91,20 +114,28 @@ void hs_queue_leave(hs_engine *engine, size_t job) {
     const hs_model *model = engine->model;
     HS_EACH_SET (set, model, model->rows[job].sets) {
         hs_set_state *state = &engine->state.sets[*set];
+        book_idle_time(engine, *set);
         while (waiting_for(engine, *set).count > 0 &&
                engine->state.jobs[model->claimants[waiting_for(engine, *set).first]].phase != HS_JOB_QUEUED) {
             state->served++;
         }
         if (state->orders.holder == HS_NONE) {
-            state->idle_since = hs_now(engine);
+            state->idle_since = HS_NEVER;
             call_next(engine, *set);
         }
     }
+    engine->state.jobs[job].stranded_gpu_s =
+        less_its_loss(engine, job, engine->state.jobs[job].stranded_gpu_s);
 }
 
-void hs_queue_release(hs_engine *engine, size_t set) {
+void hs_queue_take(hs_engine *engine, size_t set, size_t job) {
+    book_idle_time(engine, set);
+    engine->state.sets[set].orders.holder = job;
+}
+
+void hs_queue_release(hs_engine *engine, size_t set, bool for_good) {
     engine->state.sets[set].orders.holder = HS_NONE;
-    engine->state.sets[set].idle_since = hs_now(engine);
+    engine->state.sets[set].idle_since = for_good ? hs_now(engine) : HS_NEVER;
     call_next(engine, set);
 }
 

@@ -20,8 +20,7 @@ hs_time hs_queue_admit(hs_engine *engine);
 /* Whether another job holds some of its GPUs, or has been queued for them for longer. */
 bool hs_queue_blocks(const hs_engine *engine, size_t job);
 
-/* Of a job that has yet to start: the GPU-seconds for which those that were free for it have idled, while it
- * waited for others. */
+/* The GPU-seconds for which those that were free for a job have idled, while it waited for others. */
 double hs_queue_stranded_gpu_s(const hs_engine *engine, size_t job);
 
 /* Once it has finished, or is blocked. One that is blocked comes back when that may have changed. */
@@ -33,6 +32,9 @@ void hs_queue_leave(hs_engine *engine, size_t job);
 /* Brings the list up to date, in the order of the rows. Returns whether any job has come onto it. */
 bool hs_queue_tidy(hs_engine *engine);
 
-void hs_queue_release(hs_engine *engine, size_t set);
+void hs_queue_take(hs_engine *engine, size_t set, size_t job);
+
+/* `for_good` is false for a set that a job does without, and so counts in its own loss until it ends. */
+void hs_queue_release(hs_engine *engine, size_t set, bool for_good);
 
 #endif

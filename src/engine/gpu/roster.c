@@ -132,9 +132,9 @@ hs_roster hs_roster_plan(const hs_engine *engine, size_t job, bool takes_shunned
 /* Returns the GPUs that the job has of it afterwards. */
 static double hand_over(hs_engine *engine, size_t job, size_t set, bool wanted) {
     if (wanted) {
-        engine->state.sets[set].orders.holder = job;
+        hs_queue_take(engine, set, job);
     } else if (holds(engine, job, set)) {
-        hs_queue_release(engine, set);
+        hs_queue_release(engine, set, false);
     }
     return wanted ? engine->model->sets[set].gpus : 0;
 }

@@ -219,6 +219,8 @@ static hs_status read_job(reader *self, hs_job_rows *rows, const hs_record *reco
     const bool aligned = self->ruler != NULL || record->width == self->width;
     const double start_s = aligned ? moment_s(self, cells[START]) : NAN;
     const double held_s = moment_s(self, cells[END]) - start_s;
+    const bool still_running = hs_heading_is(cells[END], "unknown");
+    const double so_far_s = has(self, ELAPSED) ? elapsed_s(cells[ELAPSED]) : 1;
     if (start_s > FIRST_DAY_NUMBER && start_s < LAST_DAY_NUMBER) {
         return HS_REFUSE(error, "%s:%zu: the start, %s, looks like a spreadsheet's number for a day; " ADVICE,
                          rows->path, record->line, cells[START]);
@@ -231,11 +233,11 @@ static hs_status read_job(reader *self, hs_job_rows *rows, const hs_record *reco
         (hs_logged_job){.id = has(self, ID) ? cells[ID] : number,
                         .hosts = has(self, HOSTS) ? cells[HOSTS] : NULL,
                         .start_s = start_s,
-                        .elapsed_s = held_s > 0 || !has(self, ELAPSED) ? held_s : elapsed_s(cells[ELAPSED]),
+                        .elapsed_s = held_s > 0 || !(has(self, ELAPSED) || still_running) ? held_s : so_far_s,
                         .nodes = aligned ? count_nodes(self, cells) : NAN,
                         .gpus = cells[RESOURCES][0] != '\0' ? resource(cells[RESOURCES], "gres/gpu") : NAN,
                         .line = record->line,
-                        .still_running = hs_heading_is(cells[END], "unknown")},
+                        .still_running = still_running},
         error);
 }
 
@@ -259,33 +261,6 @@ static void drop_jobs_without_gpus(hs_job_rows *rows) {
     log->count = kept;
 }
 
-static bool are_parts_of_one(const hs_logged_job *job, const hs_logged_job *next) {
-    const size_t length = strcspn(next->id, "+");
-    return next->id[length] == '+' && strncmp(job->id, next->id, length + 1) == 0 &&
-           job->start_s == next->start_s;
-}
-
-/* The parts of a heterogeneous job, 11+0 and 11+1, stand and fall together. */
-static hs_status join_parts(hs_job_log *log, hs_error *error) {
-    size_t kept = 1;
-    for (const hs_logged_job *next = log->jobs + kept; next < log->jobs + log->count; next++) {
-        hs_logged_job *job = &log->jobs[kept - 1];
-        if (!are_parts_of_one(job, next)) {
-            log->jobs[kept++] = *next;
-            continue;
-        }
-        job->nodes += next->nodes;
-        job->gpus += next->gpus;
-        job->elapsed_s = hs_max(job->elapsed_s, next->elapsed_s);
-        if (job->hosts != NULL &&
-            (job->hosts = hs_arena_format(&log->arena, "%s,%s", job->hosts, next->hosts)) == NULL) {
-            return HS_OUT_OF_MEMORY(error);
-        }
-    }
-    log->count = kept;
-    return HS_OK;
-}
-
 hs_status hs_sacct_read(hs_job_rows *rows, hs_error *error) {
     HS_SCOPED(close_reader) reader self = {.zone_s = NAN};
     rows->facts->format = "sacct";
@@ -299,7 +274,7 @@ hs_status hs_sacct_read(hs_job_rows *rows, hs_error *error) {
         HS_TRY(hs_records_next(self.records, &record, error));
     }
     drop_jobs_without_gpus(rows);
-    return rows->log->count > 0 ? join_parts(rows->log, error) : HS_OK;
+    return HS_OK;
 }
 
 /* A power log may have a job's id too. */

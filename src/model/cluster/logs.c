@@ -84,16 +84,17 @@ static hs_status add_rows(const hs_compiler *compiler, hs_job_design *design, co
     const double from_s = design->log_start_s;
     double last_s = 0;
     for (const hs_placed_job *job = placed->jobs; job < placed->jobs + placed->count; job++) {
-        last_s = hs_max(last_s, job->end_s);
-        const double end_s = job->logged->still_running ? INFINITY : job->end_s;
-        if (end_s <= from_s || job->start_s >= to_s) {
+        last_s =
+            hs_max(last_s, job->logged->still_running ? job->start_s + job->logged->elapsed_s : job->end_s);
+        if (job->end_s <= from_s || job->start_s >= to_s) {
             continue;
         }
         hs_job_row row = {.design = design, .logged = job->logged, .plan = design->plan, .gpus = job->gpus};
         row.plan.key = hs_key(design->plan.key, job->logged->line);
         row.plan.start_s += hs_max(job->start_s - from_s, 0);
         row.plan.ran_s = hs_max(from_s - job->start_s, 0);
-        row.plan.logged_s = end_s - hs_max(job->start_s, from_s);
+        design->replayed += job->parts;
+        row.plan.logged_s = job->end_s - hs_max(job->start_s, from_s);
         HS_TRY(copy_nodes(&compiler->model->arena, job, &row) ? hs_compile_add_row(compiler, design, &row)
                                                               : HS_OUT_OF_MEMORY(compiler->error));
     }

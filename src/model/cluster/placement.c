@@ -13,6 +13,9 @@
 
 enum { MOST_GPUS_IN_A_NODE = 64 };
 
+/* Longer than any run. */
+static const double ENDLESS_S = 1e9;
+
 typedef struct {
     size_t index; /* physical */
     size_t gpus;
@@ -35,6 +38,7 @@ typedef enum {
     CROWDED_OUT,
     CROWDED,
     QUEUED,
+    APART,
     DOUBTS
 } doubt;
 
@@ -48,7 +52,9 @@ static const char *const DOUBT_WORDS[DOUBTS] = {
                     "takes whole nodes)",
     [CROWDED] = "given only the GPUs, or the time, that earlier jobs leave (without AllocTRES a job takes "
                 "whole nodes)",
-    [QUEUED] = "started later than the log says, for want of free nodes"};
+    [QUEUED] = "started later than the log says, for want of free nodes",
+    [APART] = "replayed apart from the rest of a heterogeneous job, whose times differ, so that a crash "
+              "costs only one part"};
 
 typedef struct {
     const hs_compiler *compiler;
@@ -154,6 +160,25 @@ static hs_status book(const scheduler *self, hs_placed_job *job) {
         occupy(&picks[i], job->end_s);
     }
     return HS_OK;
+}
+
+static void pick_again(scheduler *self, const hs_placed_job *job) {
+    const uint64_t *share = job->shares;
+    HS_EACH_NODE (index, job->nodes) {
+        node *where = self->by_index[index];
+        pick *one = self->picks;
+        while (one < self->picks + self->pick_count && one->where != where) {
+            one++;
+        }
+        if (one == self->picks + self->pick_count) {
+            self->picks[self->pick_count++] = (pick){where, 0};
+        }
+        one->gpus |= share != NULL ? *share++ : UINT64_MAX >> (MOST_GPUS_IN_A_NODE - where->gpus);
+    }
+}
+
+static double length_s(const hs_logged_job *job) {
+    return job->still_running ? ENDLESS_S : job->elapsed_s;
 }
 
 /* On each of its nodes. */
@@ -275,7 +300,31 @@ static void pick_first_fit(scheduler *self, hs_placed_job *job) {
         note(self, QUEUED, logged);
     }
     self->latest_start_s = job->start_s;
-    job->end_s = job->start_s + logged->elapsed_s;
+    job->end_s = job->start_s + length_s(logged);
+}
+
+static bool are_parts_of_one(const hs_logged_job *job, const hs_logged_job *next) {
+    const size_t length = strcspn(next->id, "+");
+    return next->id[length] == '+' && strncmp(job->id, next->id, length + 1) == 0;
+}
+
+/* The parts of a heterogeneous job, 11+0 and 11+1, stand and fall together, so the later joins the earlier.
+ */
+static hs_status add_placed(scheduler *self, hs_placed_jobs *placed, const hs_placed_job *job) {
+    hs_placed_job *last = placed->count > 0 ? &placed->jobs[placed->count - 1] : NULL;
+    const bool is_part = last != NULL && are_parts_of_one(last->logged, job->logged);
+    if (!is_part || last->start_s != job->start_s || last->end_s != job->end_s) {
+        if (is_part) {
+            note(self, APART, job->logged);
+        }
+        placed->jobs[placed->count++] = *job;
+        return HS_OK;
+    }
+    pick_again(self, last);
+    qsort(self->picks, self->pick_count, sizeof *self->picks, by_node);
+    *last = (hs_placed_job){
+        .logged = last->logged, .start_s = job->start_s, .end_s = job->end_s, .parts = last->parts + 1};
+    return book(self, last);
 }
 
 static bool follows_node_lists(const scheduler *self, const char *path) {
@@ -300,8 +349,10 @@ hs_status hs_place_jobs(const hs_compiler *compiler, const hs_job_design *design
     const bool as_logged = follows_node_lists(&self, path);
     HS_TRY(placed->jobs != NULL ? list_nodes(&self, as_logged) : HS_OUT_OF_MEMORY(compiler->error));
     for (const hs_logged_job *logged = log->jobs; logged < log->jobs + log->count; logged++) {
-        hs_placed_job job = {
-            .logged = logged, .start_s = logged->start_s, .end_s = logged->start_s + logged->elapsed_s};
+        hs_placed_job job = {.logged = logged,
+                             .start_s = logged->start_s,
+                             .end_s = logged->start_s + length_s(logged),
+                             .parts = 1};
         self.pick_count = 0;
         if (as_logged) {
             HS_TRY(pick_as_logged(&self, &job));
@@ -310,10 +361,10 @@ hs_status hs_place_jobs(const hs_compiler *compiler, const hs_job_design *design
         }
         if (self.pick_count > 0) {
             HS_TRY(book(&self, &job));
-            placed->jobs[placed->count++] = job;
             if (job.gpus > logged->gpus) {
                 note(&self, ROUNDED_UP, logged);
             }
+            HS_TRY(add_placed(&self, placed, &job));
         }
     }
     if (placed->count == 0) {

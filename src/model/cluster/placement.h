@@ -9,6 +9,7 @@ typedef struct {
     double start_s; /* these two from the log's first start */
     double end_s;
     double gpus;
+    size_t parts; /* rows of the log: more than one for a heterogeneous job */
     hs_nodes nodes;
     const uint64_t *shares; /* as a row's */
 } hs_placed_job;

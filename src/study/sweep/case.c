@@ -156,12 +156,6 @@ static hs_status run_case(const hs_sweep_plan *plan, const hs_scenario *scenario
                                   .recording = table->trace_count > 0 ? &recording : NULL};
     HS_SCOPED(hs_summary_free) hs_summary summary = {0};
     HS_TRY(hs_simulate(simulation, &stepping, control, &summary, error));
-    if (plan->failures.is_review) {
-        const size_t combination = row->number / (table->total / plan->failures.count);
-        note_result(row, "hidden_by_ups",
-                    hs_tier_is_hidden_by_ups(hs_simulation_engine(simulation), &plan->failures,
-                                             &plan->failures.combinations[combination]));
-    }
     if (plan->failures.is_review && row->number == 0) { /* so that the file and its report have them */
         hs_tier_warn(hs_simulation_engine(simulation), &summary.warnings);
     }

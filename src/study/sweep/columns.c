@@ -280,9 +280,6 @@ hs_status hs_sweep_add_columns(hs_sweep_plan *plan, const hs_sizing *sizing, hs_
         HS_TRY(add_simple(table, "against_claim", HS_ROLE_RESULT, HS_CELL_WHOLE,
                           "1 if it keeps a claim of the review from holding, as a pass that sheds load does",
                           error));
-        HS_TRY(add_simple(table, "hidden_by_ups", HS_ROLE_RESULT, HS_CELL_WHOLE,
-                          "1 if a generator is out or fails, and no loss of the utility outlasts its UPS",
-                          error));
     }
     if (plan->failures.count > 0 && table->study != HS_STUDY_SIZE) {
         HS_TRY(add_simple(table, "harm_rank", HS_ROLE_RESULT, HS_CELL_WHOLE,

@@ -235,7 +235,8 @@ static bool reaches(const hs_model *model, const char *restored, const char *fai
     hs_error unknown = {0};
     return hs_target_parse(model, &scratch, restored, &outer, &unknown) != HS_OK ||
            hs_target_parse(model, &scratch, failed, &inner, &unknown) != HS_OK ||
-           hs_target_within(&inner, &outer);
+           hs_target_within(&inner, &outer) ||
+           (inner.kind == HS_AT_UTILITY && hs_target_within(&outer, &inner));
 }
 
 /* Follows each `restore` that would end the failure with the failure again. Events of one moment act in the
@@ -258,20 +259,32 @@ static hs_status outlast_restores(const hs_model *model, const hs_failure_mode *
     return HS_OK;
 }
 
+/* A battery or a tank can hide the want of a generator through a short outage, so a review makes it last. */
+static hs_status call_on_generators(const hs_failures *failures, double at_s, hs_scenario *scenario,
+                                    hs_error *error) {
+    static const hs_failure_mode outage = {.target = "utility", .verb = HS_DO_TRIP};
+    HS_TRY(hs_failure_mode_schedule(&outage, at_s, scenario, error));
+    return outlast_restores(failures->model, &outage, at_s, scenario, error);
+}
+
 hs_status hs_failures_apply(const hs_failures *failures, const hs_contingency *combination,
                             hs_scenario *scenario, hs_error *error) {
     const double at_s = hs_failures_time_s(failures, scenario);
     if (combination->alone) {
         hs_edit_remove_all(scenario, "events");
     }
+    bool lacks_generator = false;
     for (hs_onset onset = HS_BEFORE_START; onset <= HS_DURING_RUN; onset++) {
         for (size_t i = 0; i < combination->count[onset]; i++) {
             const hs_failure_mode *mode = &failures->modes.items[combination->modes[onset][i]];
+            lacks_generator = lacks_generator || failures->model->units[mode->unit].kind == HS_AT_GENERATOR;
             HS_TRY(onset == HS_BEFORE_START ? hs_failure_mode_take_out(mode, scenario, error)
                                             : hs_failure_mode_schedule(mode, at_s, scenario, error));
             HS_TRY(outlast_restores(failures->model, mode, onset == HS_BEFORE_START ? 0 : at_s, scenario,
                                     error));
         }
     }
-    return HS_OK;
+    return failures->is_review && lacks_generator && !combination->alone
+               ? call_on_generators(failures, at_s, scenario, error)
+               : HS_OK;
 }

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "base/numeric.h"
 #include "engine/power/power.h"
 #include "io/json/json.h"
+#include "study/sweep/failures.h"
 
 enum { MOST_LISTED = 100 };
 
@@ -16,7 +16,7 @@ typedef struct {
     bool tried; /* with more than the scenario as it is */
     double cases;
     double broken;
-    double open; /* inconclusive, unfinished, invalid, without requirements or never put to the test */
+    double open; /* inconclusive, unfinished, invalid or without requirements */
     size_t unlisted;
     json_t *against;
 } evidence;
@@ -45,10 +45,6 @@ static const char *objection(const hs_case_row *row) {
     return hs_case_row_number(row, "ups_load_peak") > 1 ? "A UPS carried more than its rating." : NULL;
 }
 
-static bool proves_nothing(const hs_case_row *row) {
-    return hs_case_row_number(row, "hidden_by_ups") > 0;
-}
-
 static bool is_broken(const hs_case_row *row) {
     return strcmp(hs_case_row_outcome(row), "fail") == 0 || objection(row) != NULL ||
            !isnan(hs_case_row_number(row, "breach_ahead_s"));
@@ -58,8 +54,6 @@ static json_t *why(const hs_case_row *row) {
     const char *reason = hs_case_row_text(row, hs_case_row_is_done(row) ? "reasons" : "reason");
     if (objection(row) != NULL && strcmp(hs_case_row_outcome(row), "fail") != 0) {
         reason = objection(row);
-    } else if (proves_nothing(row) && strcmp(hs_case_row_outcome(row), "pass") == 0) {
-        reason = "The generator was not put to the test: no loss of the utility outlasts the UPS.";
     }
     return json_stringn(reason, strcspn(reason, "\n"));
 }
@@ -182,32 +176,10 @@ static double battery_s(const hs_engine *engine, size_t source) {
                       : 0;
 }
 
-/* Such a battery hides the failure of a generator. */
 static bool outlasts_every_loss(const hs_engine *engine, size_t source) {
     const hs_model *model = engine->model;
     return model->sources[source].used &&
            longest_loss_s(model, model->sources[source].root) <= battery_s(engine, source);
-}
-
-static bool is_generator_of(const hs_model *model, const hs_failure_mode *mode, size_t source) {
-    return mode->unit == model->sources[model->sources[source].root].generator;
-}
-
-bool hs_tier_is_hidden_by_ups(const hs_engine *engine, const hs_failures *failures,
-                              const hs_contingency *tried) {
-    const size_t sources =
-        tried->alone ? 0 : hs_min_size(engine->model->source_count, failures->model->source_count);
-    for (hs_onset onset = HS_BEFORE_START; onset <= HS_DURING_RUN; onset++) {
-        for (size_t k = 0; k < tried->count[onset]; k++) {
-            for (size_t i = 0; i < sources; i++) {
-                if (is_generator_of(failures->model, &failures->modes.items[tried->modes[onset][k]], i) &&
-                    outlasts_every_loss(engine, i)) {
-                    return true;
-                }
-            }
-        }
-    }
-    return false;
 }
 
 void hs_tier_warn(const hs_engine *engine, hs_notes *warnings) {
@@ -215,12 +187,12 @@ void hs_tier_warn(const hs_engine *engine, hs_notes *warnings) {
     for (size_t i = 0; i < model->source_count; i++) {
         const hs_power_source *source = &model->sources[i];
         if (outlasts_every_loss(engine, i)) {
-            hs_notes_add(warnings,
-                         "%s never loses the utility, within the run, for longer than its UPS lasts (%s), so "
-                         "no case shows what its generator is needed for; a Tier review takes a long outage "
-                         "as given",
-                         i > 0 ? hs_group_path(source->group).text : "the site",
-                         hs_show(HS_DURATION, battery_s(engine, i), HS_UNITS_SI).text);
+            hs_notes_add(
+                warnings,
+                "%s never loses the utility, within the run, for longer than its UPS lasts (%s), so only the "
+                "cases without a generator meet a long outage; a Tier review takes one as given",
+                i > 0 ? hs_group_path(source->group).text : "the site",
+                hs_show(HS_DURATION, battery_s(engine, i), HS_UNITS_SI).text);
             return;
         }
     }
@@ -229,7 +201,6 @@ void hs_tier_warn(const hs_engine *engine, hs_notes *warnings) {
 void hs_tier_mark(hs_case_row *row) {
     const size_t column = hs_case_table_find(row->table, "against_claim");
     if (column != HS_NO_SUCH_COLUMN) {
-        row->numbers[column] =
-            is_broken(row) || proves_nothing(row) || strcmp(hs_case_row_outcome(row), "pass") != 0;
+        row->numbers[column] = is_broken(row) || strcmp(hs_case_row_outcome(row), "pass") != 0;
     }
 }

@@ -4,19 +4,14 @@
 
 #include "engine/engine.h"
 #include "io/result/journal.h"
-#include "study/sweep/failures.h"
 
 /* Sets the summary's `failure_at_s` and `tier`. Each is null where the sweep has nothing to say of it. */
 hs_status hs_sweep_judge_tier(const hs_journal *journal, json_t *summary, hs_error *error);
 
-/* Whether the case takes away a generator that no loss of the utility calls on. `engine` has run it. */
-bool hs_tier_is_hidden_by_ups(const hs_engine *engine, const hs_failures *failures,
-                              const hs_contingency *tried);
-
 /* Of a row whose results are in: says whether it keeps a claim from holding, as even a pass may. */
 void hs_tier_mark(hs_case_row *row);
 
-/* Of a generator that no case calls on. `engine` has run the scenario as it is. */
+/* Of a board whose outages are all short. `engine` has run the scenario as it is. */
 void hs_tier_warn(const hs_engine *engine, hs_notes *warnings);
 
 #endif

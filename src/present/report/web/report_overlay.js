@@ -42,7 +42,7 @@ const OverlayCharts = (() => {
       });
     const loopLimits = (run, name) => run.loops.filter(loop => loop.name === name).flatMap(RunCharts.loopLimits);
     const steadyBand = (run, name) =>
-      RunCharts.band(run, run.names("pod_supply_temperature").indexOf(name))
+      RunCharts.bandEdges(run, run.names("pod_supply_temperature").indexOf(name))
         .filter(({y}) => y.every(value => value === y[0]))
         .map(({y}) => ({label: "band", value: y[0]}));
     return Charts.grid([

@@ -46,7 +46,7 @@ const RunCharts = (() => {
   }
 
   /* The two edges of the band that is required round a pod's set point, as lines. */
-  function band(run, i) {
+  function bandEdges(run, i) {
     const [width_K, aim] = [run.plant.require.pod_supply_band_K, run.line("pod_set_point", i)];
     const edge = side => ({x: aim.x, y: aim.y.map(set_C => set_C + side * width_K)});
     const look = {colour: Colours.soft, style: "dashed"};
@@ -86,7 +86,7 @@ const RunCharts = (() => {
         {title: `Pod ${pod.name}: coolant`, unit: "degC", axis, limits},
         series("supply", "pod_supply_temperature", "warmest"),
         series("return", "pod_return_temperature", "warmest"),
-        band(run, i),
+        bandEdges(run, i),
       ),
       chart(
         {title: `Pod ${pod.name}: CDUs`, unit: "%", axis, floor: 0},
@@ -339,5 +339,5 @@ const RunCharts = (() => {
     };
   }
 
-  return {chart, each, band, dieLimits, loopLimits, anySignal, drawings};
+  return {chart, each, bandEdges, dieLimits, loopLimits, anySignal, drawings};
 })();
