@@ -1,8 +1,11 @@
 #include "analysis/headroom.h"
 
 #include "analysis/regulation.h"
+#include "engine/gpu/queue.h"
 #include "engine/pipes.h"
 #include "engine/plant/tank.h"
+#include "engine/signals.h"
+#include "model/places.h"
 
 enum { OF_THE_ROOM = 1, OF_A_LOOP = 4, OF_A_CIRCUIT = 4, OF_A_RACK = 2 };
 
@@ -11,7 +14,7 @@ static const double SLOWEST_PACE = 4e-7;
 
 size_t hs_reading_count(const hs_model *model) {
     return OF_THE_ROOM + OF_A_LOOP * model->loop_count + OF_A_CIRCUIT * model->circuit_count +
-           OF_A_RACK * model->rack_count + model->controller_count;
+           OF_A_RACK * model->rack_count + model->controller_count + model->rule_count;
 }
 
 static hs_reading against(double value_C, bool required, double limit_C) {
@@ -33,6 +36,48 @@ static hs_reading unrest(const hs_controller_state *controller) {
 static double die_limit_C(const hs_require_spec *require, const hs_gpu_spec *gpu) {
     return fmin(require->gpu_limit_C, fmin(require->no_throttle ? gpu->throttle_C : NAN,
                                            require->no_shutdown ? gpu->shutdown_C : NAN));
+}
+
+static double nearest_K(const hs_engine *engine, const hs_condition *condition) {
+    const hs_signal *signal = &hs_signals[condition->signal];
+    const bool in_kelvin = signal->quantity == HS_TEMPERATURE || signal->quantity == HS_DIFFERENCE;
+    double least_K = INFINITY;
+    /* A GPU's excess is dear to read, and is taken at equal power, so that no swing moves it. */
+    for (size_t i = 0; in_kelvin && condition->signal != HS_SIGNAL_gpu_excess &&
+                       i < hs_place_class_count(engine->model, signal->owner);
+         i++) {
+        const double value = hs_engine_read(engine, condition->signal, i, 1);
+        least_K = fmin(least_K, fmin(fabs(condition->threshold.above - value),
+                                     fabs(condition->threshold.below - value)));
+    }
+    return least_K;
+}
+
+/* What a rule does can be the harm, or hide it, so its thresholds count as limits. */
+static hs_reading from_acting(const hs_engine *engine, const hs_rule *rule) {
+    hs_reading reading = {0, INFINITY};
+    for (size_t i = 0; rule->spec->actions != HS_ALARM && i < rule->condition_count; i++) {
+        reading.headroom_K = hs_min(reading.headroom_K, nearest_K(engine, &rule->conditions[i]));
+    }
+    return reading;
+}
+
+double hs_swing_K(const hs_monitor *monitor) {
+    const hs_engine *engine = monitor->engine;
+    const hs_model *model = engine->model;
+    double crest = 1; /* over the mean power */
+    HS_EACH_ACTIVE (job, engine) {
+        const hs_job_levels *levels = &engine->step.jobs[*job].levels;
+        crest = hs_max(crest, hs_ratio(levels->computing,
+                                       hs_job_mean_power(model->rows[*job].plan.spec, levels, 1, 0), 1));
+    }
+    double rise_K = 0;
+    for (size_t i = 0; i < model->rack_count; i++) {
+        rise_K =
+            hs_max(rise_K, monitor->racks[i].outlet_C -
+                               engine->state.circuits[model->racks[i].circuit].pipes.supply_side.stirred_C);
+    }
+    return rise_K * (crest - 1);
 }
 
 void hs_readings_take(const hs_monitor *monitor, hs_reading *readings) {
@@ -60,6 +105,9 @@ void hs_readings_take(const hs_monitor *monitor, hs_reading *readings) {
         const double error_K = isnan(require->pod_supply_band_K) ? 0 : hs_supply_error_K(engine, i);
         *readings++ = against(error_K, true, require->pod_supply_band_K);
         *readings++ = against(-error_K, true, require->pod_supply_band_K);
+    }
+    for (size_t i = 0; i < model->rule_count; i++) {
+        *readings++ = from_acting(engine, &model->rules[i]);
     }
     for (size_t i = 0; i < model->controller_count; i++) {
         *readings++ = unrest(&engine->state.controllers[i]);

@@ -10,6 +10,9 @@ typedef struct {
     double headroom_K; /* infinite if no requirement judges it directly */
 } hs_reading;
 
+/* The most that the jobs' swings could add to a rack's outlet, over what their mean power makes of it. */
+double hs_swing_K(const hs_monitor *monitor);
+
 size_t hs_reading_count(const hs_model *model);
 void hs_readings_take(const hs_monitor *monitor, hs_reading *readings);
 

@@ -339,8 +339,7 @@ void hs_monitor_step(hs_monitor *monitor) {
     monitor->site->coldest_air_C = hs_min(monitor->site->coldest_air_C, engine->step.site->air.dry_bulb_C);
     monitor->site->job_was_held = monitor->site->job_was_held || holds_a_job(engine);
     observe_power(monitor);
-    for (size_t i = 0; engine->step.site->began < engine->model->duration && i < engine->model->source_count;
-         i++) {
+    for (size_t i = 0; i < engine->model->source_count; i++) {
         observe_ups(monitor, i);
     }
     hs_episodes_step(monitor);

@@ -13,7 +13,7 @@
 static const hs_time HORIZON = HS_SECOND * 86400 * HS_MOST_DAYS;
 static const double LOOSE_TOLERANCE_K = 0.5;
 
-/* More than a job's swing adds to any temperature that is judged, or a loose step takes from it. */
+/* A limit is near within this, or within a job's swing and twice what a loose step may take from a peak. */
 static const double NEAR_K = 4;
 static const double SLIGHT_K = 0.01;
 static const double SWINGS_SETTLE_S = 30;
@@ -51,7 +51,10 @@ typedef struct {
     hs_fidelity averaged; /* until all is quiet */
     hs_fidelity loose;
 
+    double near_K;
+    bool over;
     hs_time quiet_since;
+
     hs_time close_for; /* long enough to see the swings at their height */
     hs_time close_until;
     hs_time window;
@@ -152,6 +155,12 @@ static double beat_s(const hs_engine *engine) {
     return period_s;
 }
 
+static void take_readings(search *self) {
+    hs_readings_take(&self->run->monitor, self->readings);
+    self->near_K =
+        hs_max(NEAR_K, self->close.averaged ? 0 : hs_swing_K(&self->run->monitor) + 2 * LOOSE_TOLERANCE_K);
+}
+
 static void plan(search *self) {
     hs_engine *engine = &self->run->engine;
     const hs_model *model = engine->model;
@@ -184,7 +193,7 @@ static void plan(search *self) {
     self->close_for = hs_time_from(SWINGS_SETTLE_S + 2 * swing_s);
     self->worsened_at = hs_now(engine);
     self->worsened_step = engine->state.site->steps;
-    hs_readings_take(&self->run->monitor, self->readings);
+    take_readings(self);
     for (size_t i = 0; i < self->count; i++) {
         const hs_reading *reading = &self->readings[i];
         self->worsts[i] =
@@ -192,14 +201,42 @@ static void plan(search *self) {
     }
 }
 
-/* Whether averaging could be hiding a breach at this moment. */
-static bool swings_matter(const search *self) {
+/* Whether averaging could be hiding a breach: at this moment, or with `ever` at the worst so far. */
+static bool swings_matter(const search *self, bool ever) {
     const hs_model *model = self->run->engine.model;
     bool near = !isnan(model->require->rise_rate_K_s);
     for (size_t i = 0; i < self->count; i++) {
-        near = near || self->readings[i].headroom_K < NEAR_K;
+        const double *least_K = self->worsts[i].headroom_K;
+        near = near || (ever ? hs_min(least_K[0], least_K[1]) : self->readings[i].headroom_K) < self->near_K;
     }
     return near && model->circuit_count > 0 && !self->close.averaged;
+}
+
+/* The first step after a start or a pause is the highest, and no later look would meet it. */
+static bool load_steps_up(const search *self) {
+    const hs_engine *engine = &self->run->engine;
+    const size_t arrived = engine->state.site->queue.arrived;
+    bool resumes = false;
+    HS_EACH_ACTIVE (index, engine) {
+        const hs_job *job = &engine->state.jobs[*index];
+        resumes = resumes || (job->phase >= HS_JOB_CHECKPOINTING && job->until <= hs_now(engine));
+    }
+    return (resumes && swings_matter(self, true)) ||
+           (arrived < engine->model->row_count &&
+            engine->state.jobs[engine->model->arrivals[arrived]].until <= hs_now(engine));
+}
+
+/* A real swing may break off the wait of a rule that an averaged reading would see through. */
+static bool a_rule_waits(const hs_engine *engine) {
+    const hs_model *model = engine->model;
+    bool waits = false;
+    for (const hs_rule *rule = model->rules; model->job_count > 0 && rule < model->rules + model->rule_count;
+         rule++) {
+        for (size_t i = 0; !waits && rule->spec->actions != HS_ALARM && i < rule->instance_count; i++) {
+            waits = hs_rule_is_pending(&engine->state.rules[rule->first_instance + i]);
+        }
+    }
+    return waits;
 }
 
 static void follow_closely(search *self) {
@@ -209,11 +246,11 @@ static void follow_closely(search *self) {
 /* The nearer a reading is to its limit, the less it takes to be looked at closely again. */
 static void read_plant(search *self, bool close) {
     const hs_engine *engine = &self->run->engine;
-    hs_readings_take(&self->run->monitor, self->readings);
+    take_readings(self);
     for (size_t i = 0; i < self->count; i++) {
         const hs_reading *reading = &self->readings[i];
         double *least_K = &self->worsts[i].headroom_K[close];
-        if (reading->headroom_K < hs_min(NEAR_K, hs_min(*least_K * 7 / 8, *least_K - SLIGHT_K))) {
+        if (reading->headroom_K < hs_min(self->near_K, hs_min(*least_K * 7 / 8, *least_K - SLIGHT_K))) {
             *least_K = reading->headroom_K;
             follow_closely(self);
         }
@@ -318,6 +355,9 @@ static bool is_over(search *self) {
 
 static hs_status step(search *self, hs_error *error) {
     hs_engine *engine = &self->run->engine;
+    if (!self->over && !self->close.averaged && (load_steps_up(self) || a_rule_waits(engine))) {
+        follow_closely(self);
+    }
     const bool close = hs_now(engine) < self->close_until;
     const bool stirring = anything_pending(self) || any_gpu_is_off(engine);
     self->quiet_since = hs_later(self->quiet_since, stirring ? hs_now(engine) : self->worsened_at);
@@ -338,23 +378,22 @@ static hs_status go_on(search *self, hs_outlook *outlook, hs_error *error) {
     const hs_engine *engine = &self->run->engine;
     const size_t most_steps =
         (engine->model->controller_count > 0 ? MOST_SCANS : MOST_STEPS) + 11 * engine->state.site->steps;
-    bool over = false;
-    if (swings_matter(self)) {
+    if (swings_matter(self, false)) {
         follow_closely(self);
     }
-    while (!over || hs_now(engine) < self->close_until) {
+    while (!self->over || hs_now(engine) < self->close_until) {
         HS_TRY(step(self, error));
         outlook->breach_at = hs_requirements_breach(&self->run->monitor, NULL);
         if (outlook->breach_at != HS_NEVER || engine->state.site->steps >= most_steps ||
             hs_engine_is_interrupted(engine)) {
             break;
         }
-        if (!over && is_over(self)) {
-            over = true;
-            self->close_until = swings_matter(self) ? hs_now(engine) + self->close_for : 0;
+        if (!self->over && is_over(self)) {
+            self->over = true;
+            self->close_until = swings_matter(self, false) ? hs_now(engine) + self->close_for : 0;
         }
     }
-    outlook->known = (over && hs_now(engine) >= self->close_until) || outlook->breach_at != HS_NEVER;
+    outlook->known = (self->over && hs_now(engine) >= self->close_until) || outlook->breach_at != HS_NEVER;
     outlook->until = hs_now(engine);
     return HS_OK;
 }

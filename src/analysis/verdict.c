@@ -102,6 +102,11 @@ static hs_status judge_the_end(const hs_monitor *monitor, hs_run *ahead, hs_summ
     HS_TRY(hs_look_ahead(monitor, ahead, &outlook, reasons, error));
     summary->breach_ahead_s = hs_seconds_or_nan(outlook.breach_at);
     summary->load_shed = summary->load_shed || hs_load_was_shed(ahead->monitor.site);
+    if (ahead->monitor.site->ups_load_peak > 1 && !(summary->ups_load_peak > 1)) {
+        summary->ups_load_peak = ahead->monitor.site->ups_load_peak;
+        hs_notes_add(&summary->warnings, "past the end a UPS would carry %.1f %% of its `ups_rating`",
+                     100 * summary->ups_load_peak);
+    }
     if (!outlook.known) {
         hs_notes_add(reasons, "What would follow the end is known only up to %s; a longer run looks further.",
                      hs_show_moment(model, outlook.until).text);

@@ -226,8 +226,10 @@ static hs_loop_review review_loop(const hs_simulation *simulation, size_t index)
     } else {
         review.spare_coolers = spare_coolers(model, loop, review.design_load_W + review.pump_heat_W);
     }
+    const bool has_units =
+        !isnan(review.spare_chillers) || !isnan(review.spare_coolers) || loop->plant != HS_NONE;
     review.n_plus_1 =
-        review.standby_pumps >= 1 && !(review.spare_chillers < 1) && !(review.spare_coolers < 1);
+        has_units && review.standby_pumps >= 1 && !(review.spare_chillers < 1) && !(review.spare_coolers < 1);
     return review;
 }
 

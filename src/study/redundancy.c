@@ -1,5 +1,7 @@
 #include "study/redundancy.h"
 
+#include <string.h>
+
 #include "base/calendar.h"
 #include "base/numeric.h"
 #include "study/edit.h"
@@ -26,6 +28,30 @@ static void reset(hs_group *group, const char *key) {
     }
 }
 
+/* Every GPU at work without a pause, and each loop with all that it was designed for. */
+static hs_status load_fully(const hs_model *model, hs_scenario *scenario, hs_error *error) {
+    double load = 1;
+    for (const hs_job_design *job = model->jobs; job < model->jobs + model->job_count; job++) {
+        load = hs_max(load, hs_setting_number(model->inputs[job->load]));
+    }
+    hs_edit_remove_all(scenario, "jobs");
+    HS_EACH_CHILD (pod, scenario->spec->root, "pods") {
+        hs_path path = hs_group_path(pod);
+        (void)strncat(path.text, ".gpu.load", sizeof path.text - strlen(path.text) - 1);
+        const double own = hs_group_number(
+            hs_group_child(hs_group_named(model->spec->root, "pods", pod->name), "gpu"), "load", 1);
+        HS_TRY(hs_edit_path(scenario, path.text, hs_max(load, own), ORIGIN, error));
+    }
+    for (const hs_loop *loop = model->loops; loop < model->loops + model->loop_count; loop++) {
+        const double unconnected_W = loop->spec->design_load_W - loop->connected_W;
+        if (!loop->is_plant && unconnected_W > 1e-6 * loop->connected_W) {
+            HS_TRY(hs_edit_number(hs_group_named(scenario->spec->root, "loops", loop->group->name), "load",
+                                  loop->spec->load_W + unconnected_W, ORIGIN, error));
+        }
+    }
+    return HS_OK;
+}
+
 /* All in service, with nothing happening and nothing to shed the load. */
 static hs_status make_design_day(const hs_model *model, hs_scenario *scenario, hs_error *error) {
     const hs_site_spec *site = model->site.spec;
@@ -36,6 +62,7 @@ static hs_status make_design_day(const hs_model *model, hs_scenario *scenario, h
     reset(hs_group_child(root, "site"), "weather");
     reset(hs_group_child(root, "site"), "start");
     reset(hs_group_child(root, "solver"), "initial_temperature");
+    HS_TRY(load_fully(model, scenario, error));
     HS_TRY(hs_scenario_remove_scatter(scenario, error));
     HS_TRY(hs_edit_path(scenario, "site.dry_bulb", site->dry_bulb_C, ORIGIN, error));
     HS_TRY(

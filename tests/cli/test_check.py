@@ -93,6 +93,28 @@ def test_a_presets_capture_is_listed_since_it_sets_the_coolants_heat(heatsoak, r
     assert assumed(heatsoak.json("check", root / "scenarios" / "cdu-loss.cfg"))["pods.main.rack.capture"]["value"] < 1
 
 
+TOWERS = """duration = "1 h"; require = { supply_limit = true; };
+pods = { main = { loop = "w"; cdu = { supply = "32 C"; }; rack = { preset = "gb200-nvl72"; count = 8; }; }; };
+loops = { w = { supply = "20 C"; limit = "24 C"; pump = { standby = 1; }; plant = "t";
+                chiller = { count = 3; capacity = "560 kW"; condenser = "water"; condenser_limit = "34.6 C"; }; }; };
+plants = { t = { supply = "29 C"; limit = "44 C"; delta_t = "6 K"; pump = { standby = 1; };
+                 tower = { count = 2; }; }; };"""
+
+
+@pytest.mark.parametrize("job", ["load = 0.5;", 'checkpoint_every = "30 min"; checkpoint_time = "5 min";'])
+def test_n_plus_1_is_tried_at_full_load_whatever_the_jobs_draw(heatsoak, job):
+    heatsoak("run", heatsoak.write("full.cfg", TOWERS), "--set", "out_of_service=plants.t.tower[0]", "--no-output",
+             "--quick", status=1)
+    path = heatsoak.write("a.cfg", TOWERS + f'jobs = {{ j = {{ on = "pods.main"; {job} }}; }};')
+    assert heatsoak.json("check", path)["loops"]["w"]["n_plus_1"] is False
+
+
+def test_a_loop_with_nothing_to_lose_is_not_n_plus_1(heatsoak):
+    path = heatsoak.write("a.cfg", 'loops = { w = { load = "1 MW"; supply = "40 C"; pump = { standby = 1; };'
+                                   'export = { demand = "1.2 MW"; }; }; };')
+    assert heatsoak.json("check", path)["loops"]["w"]["n_plus_1"] is False
+
+
 def test_an_impossible_design_is_named(heatsoak):
     words = ("check", heatsoak.write("a.cfg", POD % ""), "--set", "pods.p.facility.supply=32 C")
     assert "IMPOSSIBLE DESIGN" in heatsoak(*words, status=1).stdout

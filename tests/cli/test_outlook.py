@@ -22,7 +22,8 @@ def test_a_leak_that_is_still_draining_says_what_is_coming(heatsoak):
     assert EMPTY_S < early["breach_ahead_s"] < EMPTY_S + 20
 
 
-@pytest.mark.parametrize("name", ["slow-leak", "warming-in-steps", "late-cut", "late-slug", "held-cap", "beat"])
+@pytest.mark.parametrize("name", ["slow-leak", "warming-in-steps", "late-cut", "late-slug", "held-cap", "beat",
+                                  "broken-wait", "late-swing", "late-resume"])
 def test_the_breach_that_is_foreseen_is_the_one_that_a_longer_run_meets(heatsoak, name):
     early = summary(heatsoak, DOUBTFUL / f"{name}.cfg", status=1)
     assert early["verdict"] == "inconclusive"
@@ -30,6 +31,30 @@ def test_the_breach_that_is_foreseen_is_the_one_that_a_longer_run_meets(heatsoak
     before, after = (summary(heatsoak, DOUBTFUL / f"{name}.cfg", f"duration={share * breach_s} s", status=1)
                      for share in (0.99, 1.01))
     assert (before["verdict"], after["verdict"]) == ("inconclusive", "fail")
+
+
+def test_a_rule_that_acts_only_on_a_crest_is_foreseen(heatsoak):
+    assert summary(heatsoak, DOUBTFUL / "crest-trip.cfg", "duration=4 h", status=1)["verdict"] == "fail"
+    assert "would shut down" in summary(heatsoak, DOUBTFUL / "crest-trip.cfg", status=1)["reasons"][0]
+
+
+SWINGING = """site = { weather = "greensboro"; dry_bulb = "33 C"; wet_bulb = "24 C"; };
+pods = { main = { loop = "w"; cdu = { supply = "32 C"; }; rack = { preset = "gb200-nvl72"; count = 4; }; }; };"""
+BUSY_SPELL = SWINGING.replace("count = 4;", 'count = 4; return_limit = "40 C";') + """year = { duration = "14 d"; };
+loops = { w = { supply = "26 C"; chiller = { count = 2; }; }; }; require = { rack_limits = true; };
+jobs = { train = { on = "pods.main"; load = 0.6; step = "30 s"; compute_fraction = 0.6; comm_power = 0.3; }; };
+events = ( { at = "2 d"; do = "set"; target = "jobs.train.load"; value = 1; for = "5 d"; every = "7 d"; } );"""
+HUMID_SPELL = SWINGING + """require = { supply_limit = true; };
+loops = { w = { supply = "26 C"; limit = "32.25 C"; tower = { count = 2; approach = "5 K"; }; }; };
+jobs = { train = { on = "pods.main"; checkpoint_every = "30 min"; checkpoint_time = "5 min"; }; };"""
+
+
+@pytest.mark.parametrize("text, settings", [(BUSY_SPELL, ["duration=49 h"]),
+                                            (HUMID_SPELL, ["duration=1 h", "site.start=most-humid"])])
+def test_a_year_does_not_pass_if_a_run_within_it_fails(heatsoak, text, settings):
+    path = heatsoak.write("a.cfg", text)
+    assert summary(heatsoak, path, *settings, status=1)["verdict"] == "fail"
+    assert heatsoak.json("year", path, "--no-output", status=1)["verdict"] == "inconclusive"
 
 
 def test_a_slow_ramp_is_followed_to_its_end(heatsoak):

@@ -151,6 +151,14 @@ def test_a_lone_generator_is_never_called_tolerant(heatsoak, events, words):
     assert [result["tier"][claim]["holds"] for claim in CLAIMS[:2]] == [False, False]
 
 
+def test_a_ups_that_would_be_overloaded_past_the_end_stands_against_the_claim(heatsoak):
+    ramp = '{ at = "60 s"; do = "set"; target = "loops.a.load"; value = "1.2 MW"; over = "6 h"; }'
+    result = review(heatsoak, "--maintenance", 1, "--failures-of", "power.boards.A", "--set", "power.ups_rating=1.1 MW",
+                    "--set", "loops.a.design_load=1.2 MW", text=with_events(ramp))
+    assert result["cases"][1]["ups_load_peak"] == approx(1.2 / 1.1)
+    assert result["tier"][CLAIMS[0]]["holds"] is False
+
+
 @pytest.mark.parametrize("rating_MW", [0.9, 1.1])
 def test_a_ups_over_its_rating_stands_against_the_claim(heatsoak, rating_MW):
     """With one board out, the other's has the whole megawatt."""

@@ -42,7 +42,7 @@ static const hs_summary_field run_fields[] = {
     SHARE(goodput, "The work that all jobs kept, over what their GPUs would do in that time with no cap, pause or fault"),
     SECONDS(first_power_loss_s, "When the UPS first ran out"),
     OF_TYPE(FLAG, load_shed, "Whether GPUs throttled or shut down, or a policy cut the load or held back a job; with requirements, also past the end"),
-    OF_TYPE(REAL, ups_load_peak, "Highest load on a UPS, as a share of its `ups_rating`"),
+    OF_TYPE(REAL, ups_load_peak, "Highest load on a UPS, as a share of its `ups_rating`; with requirements, an overload past the end counts too"),
     CELSIUS(room_peak_C, "Warmest room air, if the room is simulated"),
     SECONDS(room_first_over_limit_s, "When the room first passed its limit"),
     WARMING(room_rise_rate_K_s, "Fastest rise of the room's temperature"),

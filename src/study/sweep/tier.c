@@ -42,7 +42,9 @@ static const char *objection(const hs_case_row *row) {
     if (hs_case_row_number(row, "load_shed") > 0) {
         return "Load was shed, or would be past the end, although no requirement forbids that.";
     }
-    return hs_case_row_number(row, "ups_load_peak") > 1 ? "A UPS carried more than its rating." : NULL;
+    return hs_case_row_number(row, "ups_load_peak") > 1
+               ? "A UPS carried more than its rating, or would past the end."
+               : NULL;
 }
 
 static bool is_broken(const hs_case_row *row) {
