@@ -93,7 +93,7 @@ def test_a_presets_capture_is_listed_since_it_sets_the_coolants_heat(heatsoak, r
     assert assumed(heatsoak.json("check", root / "scenarios" / "cdu-loss.cfg"))["pods.main.rack.capture"]["value"] < 1
 
 
-TOWERS = """duration = "1 h"; require = { supply_limit = true; };
+WATER_COOLED = """duration = "1 h"; require = { supply_limit = true; };
 pods = { main = { loop = "w"; cdu = { supply = "32 C"; }; rack = { preset = "gb200-nvl72"; count = 8; }; }; };
 loops = { w = { supply = "20 C"; limit = "24 C"; pump = { standby = 1; }; plant = "t";
                 chiller = { count = 3; capacity = "560 kW"; condenser = "water"; condenser_limit = "34.6 C"; }; }; };
@@ -103,9 +103,9 @@ plants = { t = { supply = "29 C"; limit = "44 C"; delta_t = "6 K"; pump = { stan
 
 @pytest.mark.parametrize("job", ["load = 0.5;", 'checkpoint_every = "30 min"; checkpoint_time = "5 min";'])
 def test_n_plus_1_is_tried_at_full_load_whatever_the_jobs_draw(heatsoak, job):
-    heatsoak("run", heatsoak.write("full.cfg", TOWERS), "--set", "out_of_service=plants.t.tower[0]", "--no-output",
+    heatsoak("run", heatsoak.write("full.cfg", WATER_COOLED), "--set", "out_of_service=plants.t.tower[0]", "--no-output",
              "--quick", status=1)
-    path = heatsoak.write("a.cfg", TOWERS + f'jobs = {{ j = {{ on = "pods.main"; {job} }}; }};')
+    path = heatsoak.write("a.cfg", WATER_COOLED + f'jobs = {{ j = {{ on = "pods.main"; {job} }}; }};')
     assert heatsoak.json("check", path)["loops"]["w"]["n_plus_1"] is False
 
 
