@@ -51,13 +51,18 @@ hs_status hs_call_answer_run(hs_call *call, const hs_run_result *result, hs_stat
     return conclude(call, &result->outcome, status, error);
 }
 
+static hs_status answer_by_sheet(hs_call *call, hs_describer *describe, const hs_outcome *outcome,
+                                 hs_status status, hs_error *error) {
+    if (hs_call_take_outcome(call, outcome) && !call->json) {
+        hs_print_sheet(&call->out, describe, outcome->title, outcome->json);
+        hs_call_mention_file(call, outcome->path);
+    }
+    return conclude(call, outcome, status, error);
+}
+
 hs_status hs_call_answer_size(hs_call *call, const hs_size_result *result, hs_status status,
                               hs_error *error) {
-    if (hs_call_take_outcome(call, &result->outcome) && !call->json) {
-        hs_print_sheet(&call->out, hs_describe_size, result->outcome.title, result->outcome.json);
-        hs_call_mention_file(call, result->outcome.path);
-    }
-    return conclude(call, &result->outcome, status, error);
+    return answer_by_sheet(call, hs_describe_size, &result->outcome, status, error);
 }
 
 hs_status hs_call_answer_year(hs_call *call, const hs_year_result *result, hs_status status,
@@ -71,11 +76,7 @@ hs_status hs_call_answer_year(hs_call *call, const hs_year_result *result, hs_st
 
 hs_status hs_call_answer_risk(hs_call *call, const hs_risk_result *result, hs_status status,
                               hs_error *error) {
-    if (hs_call_take_outcome(call, &result->outcome) && !call->json) {
-        hs_print_sheet(&call->out, hs_describe_risk, result->outcome.title, result->outcome.json);
-        hs_call_mention_file(call, result->outcome.path);
-    }
-    return conclude(call, &result->outcome, status, error);
+    return answer_by_sheet(call, hs_describe_risk, &result->outcome, status, error);
 }
 
 hs_status hs_call_answer_sweep(hs_call *call, hs_sweep_result *result, hs_status status, hs_error *error) {

@@ -125,6 +125,13 @@ def test_a_restore_does_not_end_the_reviews_own_faults(heatsoak, restore):
     assert against(result, CLAIMS[1])[0] == ("none", "loops.a.chiller[0]", 1)
 
 
+@pytest.mark.parametrize("events, tried", [("", 1), ('{ at = 10; do = "restore"; target = "loops.a.chiller"; }', 2)])
+def test_a_unit_that_is_out_of_service_is_failed_if_it_is_restored(heatsoak, events, tried):
+    result = review(heatsoak, "--failures", 1, "--failures-of", "loops.a.chiller", "--failure-at", 60,
+                    "--set", "out_of_service=loops.a.chiller[1]", text=with_events(events))
+    assert result["case_count"] == 1 + tried
+
+
 LOSS = '{{ at = "60 s"; do = "trip"; target = "{}"; {} }}'
 
 

@@ -89,6 +89,29 @@ static hs_status list_again(const lister *self, const hs_contingency *so_far, hs
     return hs_failure_modes_list(model, onset, scratch, modes, self->error);
 }
 
+/* A target that the scenario as written lacks is taken to reach it. */
+static bool reaches(const hs_model *model, const char *restored, const char *failed) {
+    HS_SCOPED(hs_arena_free) hs_arena scratch = {0};
+    hs_target outer;
+    hs_target inner;
+    hs_error unknown = {0};
+    return hs_target_parse(model, &scratch, restored, &outer, &unknown) != HS_OK ||
+           hs_target_parse(model, &scratch, failed, &inner, &unknown) != HS_OK ||
+           hs_target_within(&inner, &outer) ||
+           (inner.kind == HS_AT_UTILITY && hs_target_within(&outer, &inner));
+}
+
+/* A unit that the scenario has out of service, and then restores, can fail like any other. */
+static bool comes_back(const hs_model *model, const hs_failure_mode *as_written) {
+    bool restored = false;
+    for (const hs_event *event = model->events;
+         as_written->is_out && event < model->events + model->event_count; event++) {
+        restored = restored || (event->spec->verb == HS_DO_RESTORE &&
+                                reaches(model, event->spec->target, as_written->target));
+    }
+    return restored;
+}
+
 static hs_status find_choices(const lister *self, const hs_contingency *so_far, hs_onset onset,
                               hs_arena *scratch, choices *found) {
     hs_failure_modes modes = self->failures->modes;
@@ -101,8 +124,8 @@ static hs_status find_choices(const lister *self, const hs_contingency *so_far, 
         const hs_failure_mode *mode = &modes.items[i];
         const bool taken = so_far->count[onset] > 0 && so_far->modes[onset][0] == i;
         found->first[i] = HS_NONE;
-        if (self->wanted[i] && !mode->is_out && !taken &&
-            (onset == HS_DURING_RUN || mode->verb == HS_DO_TRIP)) {
+        const bool is_out = mode->is_out && !comes_back(self->model, &self->failures->modes.items[i]);
+        if (self->wanted[i] && !is_out && !taken && (onset == HS_DURING_RUN || mode->verb == HS_DO_TRIP)) {
             found->first[i] = self->counts_alike ? mode->first_alike : i;
             found->size[found->first[i]]++;
         }
@@ -225,18 +248,6 @@ double hs_event_due_s(const hs_event_spec *event, double from_s) {
     }
     const hs_time every = hs_time_from(event->every_s);
     return hs_seconds(hs_time_from(event->at_s) + (late + every - 1) / every * every);
-}
-
-/* A target that the scenario as written lacks is taken to reach it. */
-static bool reaches(const hs_model *model, const char *restored, const char *failed) {
-    HS_SCOPED(hs_arena_free) hs_arena scratch = {0};
-    hs_target outer;
-    hs_target inner;
-    hs_error unknown = {0};
-    return hs_target_parse(model, &scratch, restored, &outer, &unknown) != HS_OK ||
-           hs_target_parse(model, &scratch, failed, &inner, &unknown) != HS_OK ||
-           hs_target_within(&inner, &outer) ||
-           (inner.kind == HS_AT_UTILITY && hs_target_within(&outer, &inner));
 }
 
 /* Follows each `restore` that would end the failure with the failure again. Events of one moment act in the
