@@ -103,8 +103,8 @@ plants = { t = { supply = "29 C"; limit = "44 C"; delta_t = "6 K"; pump = { stan
 
 @pytest.mark.parametrize("job", ["load = 0.5;", 'checkpoint_every = "30 min"; checkpoint_time = "5 min";'])
 def test_n_plus_1_is_tried_at_full_load_whatever_the_jobs_draw(heatsoak, job):
-    heatsoak("run", heatsoak.write("full.cfg", WATER_COOLED), "--set", "out_of_service=plants.t.tower[0]", "--no-output",
-             "--quick", status=1)
+    heatsoak("run", heatsoak.write("full.cfg", WATER_COOLED), "--set", "out_of_service=plants.t.tower[0]",
+             "--no-output", "--quick", status=1)
     path = heatsoak.write("a.cfg", WATER_COOLED + f'jobs = {{ j = {{ on = "pods.main"; {job} }}; }};')
     assert heatsoak.json("check", path)["loops"]["w"]["n_plus_1"] is False
 

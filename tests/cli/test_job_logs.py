@@ -100,7 +100,8 @@ def test_each_part_of_a_heterogeneous_job_keeps_its_own_gpus(heatsoak):
 
 @pytest.mark.parametrize("jobs, events, gpu_s", [
     # c gets n[1-4] at once, for 20 s. They then idle for b until a frees n5 at 50 s.
-    ({"a": 'on = "n5"; length = 50;', "b": 'on = "n[1-5]"; length = 10;', "c": 'on = "n[1-4]"; length = 20;'}, [], 8 * 30),
+    ({"a": 'on = "n5"; length = 50;', "b": 'on = "n[1-5]"; length = 10;', "c": 'on = "n[1-4]"; length = 20;'},
+     [], 8 * 30),
     # What a does without is its own loss, though b waits for the same nodes.
     ({"a": 'on = "n[1-4]"; shrink_by = 2;', "b": 'on = "n[1-4]"; start = 1;'}, [trip("n1")], 0)])
 def test_an_idle_gpu_is_counted_once(heatsoak, jobs, events, gpu_s):

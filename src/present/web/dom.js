@@ -50,7 +50,7 @@ const Dom = (() => {
     }
   }
 
-  /* Children that would not change are kept: replacing them would lose a click, and a screen reader would repeat them. */
+  /* Children that would not change are kept, or a click could be lost, and a screen reader would repeat them. */
   function update(parent, ...children) {
     const old = [...parent.childNodes];
     if (old.length !== children.length || !children.every((child, i) => child.isEqualNode(old[i]))) {
