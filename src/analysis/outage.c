@@ -16,6 +16,9 @@ static const double STOPPED = 0.02;
 static const double READY_CHARGE = 0.95;
 static const double READY_WITHIN_K = 0.5;
 
+/* A warm slug can come round again within this many turns of the loop. */
+static const double TURNS_OF_A_SLUG = 3;
+
 static const hs_deficit NO_DEFICIT = {.began = HS_NEVER, .ended = HS_NEVER};
 
 hs_outage_monitor hs_outage_begin(const hs_engine *engine, size_t loop) {
@@ -31,6 +34,7 @@ hs_outage_monitor hs_outage_begin(const hs_engine *engine, size_t loop) {
                                .charge_min = charge,
                                .usable_min = hs_tanks_usable(engine, loop),
                                .unready_since = HS_NEVER,
+                               .was_unready_since = HS_NEVER,
                                .ready_too_late_at = HS_NEVER,
                                .tank_news = HS_TANK_READY,
                                .ready_at = HS_NEVER};
@@ -156,6 +160,16 @@ static void observe_tank(hs_monitor *monitor, size_t index, const hs_stretch *ch
     }
 }
 
+static bool is_the_same_slug(const hs_monitor *monitor, size_t index) {
+    const hs_engine *engine = monitor->engine;
+    const hs_loop *loop = &engine->model->loops[index];
+    const hs_outage_monitor *seen = &monitor->loops[index].outage;
+    const double turn_s = hs_ratio(loop->spec->volume_m3 + fmax(loop->tank_volume_m3, 0),
+                                   engine->step.loops[index].flow.flow_m3_s, 0);
+    return seen->ready_at != HS_NEVER && seen->deficit.began == HS_NEVER &&
+           hs_seconds(hs_now(engine) - seen->ready_at) < TURNS_OF_A_SLUG * turn_s;
+}
+
 /* Without a tank the charge is NaN, and only the supply counts. */
 static void observe_readiness(hs_monitor *monitor, size_t index, const hs_stretch *charge) {
     const hs_engine *engine = monitor->engine;
@@ -165,10 +179,13 @@ static void observe_readiness(hs_monitor *monitor, size_t index, const hs_stretc
     const double cool_C =
         hs_max(engine->step.loops[index].set_point_C, seen->first_supply_C) + READY_WITHIN_K;
     if (state->pipes.supply_side.stirred_C > cool_C || charge->after < ready_charge) {
+        seen->unready_since =
+            is_the_same_slug(monitor, index) ? seen->was_unready_since : seen->unready_since;
         seen->ready_at = HS_NEVER;
     } else if (seen->ready_at == HS_NEVER && seen->deficit.began == HS_NEVER &&
                seen->worst_deficit.began != HS_NEVER && hs_outage_oncoming_C(engine, index) <= cool_C) {
         seen->ready_at = hs_stretch_crossing(charge, ready_charge);
+        seen->was_unready_since = seen->unready_since;
         report_tank(monitor, index, HS_TANK_READY, seen->ready_at);
     }
     const hs_time deadline = seen->unready_since + hs_time_from(engine->model->require->ready_within_s);

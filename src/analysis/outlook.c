@@ -57,6 +57,8 @@ typedef struct {
 
     hs_time close_for; /* long enough to see the swings at their height */
     hs_time close_until;
+    hs_time trace_cycle; /* the longest; 0 without a trace that loops */
+
     hs_time window;
     hs_time window_ends;
     hs_time beat_ends;
@@ -184,6 +186,7 @@ static void plan(search *self) {
         const double cycle_s = engine->state.jobs[j].running_s > 0 ? hs_job_trace_cycle_s(engine, j)
                                                                    : hs_trace_length_s(job->trace);
         if (cycle_s > 0) {
+            self->trace_cycle = hs_later(self->trace_cycle, hs_time_from(cycle_s));
             self->loose.max_step =
                 hs_earlier(self->loose.max_step,
                            hs_time_from(hs_max(cycle_s / STEPS_IN_A_TRACE, SHORTEST_TRACE_STEP_S)));
@@ -358,8 +361,13 @@ static hs_status step(search *self, hs_error *error) {
     if (!self->over && !self->close.averaged && (load_steps_up(self) || a_rule_waits(engine))) {
         follow_closely(self);
     }
-    const bool close = hs_now(engine) < self->close_until;
     const bool stirring = anything_pending(self) || any_gpu_is_off(engine);
+    /* A trace's burst may come anywhere in its cycle, so it must meet all that changes, and then what that
+     * leaves. */
+    if (!self->over && stirring && self->trace_cycle > 0 && swings_matter(self, false)) {
+        self->close_until = hs_later(self->close_until, hs_now(engine) + self->trace_cycle);
+    }
+    const bool close = hs_now(engine) < self->close_until;
     self->quiet_since = hs_later(self->quiet_since, stirring ? hs_now(engine) : self->worsened_at);
     const bool quiet = hs_now(engine) >= self->quiet_since + CONTROLS_QUIET;
     engine->fidelity = close ? self->close : *(quiet ? &self->loose : &self->averaged);
@@ -390,7 +398,9 @@ static hs_status go_on(search *self, hs_outlook *outlook, hs_error *error) {
         }
         if (!self->over && is_over(self)) {
             self->over = true;
-            self->close_until = swings_matter(self, false) ? hs_now(engine) + self->close_for : 0;
+            self->close_until = swings_matter(self, false)
+                                    ? hs_later(self->close_until, hs_now(engine) + self->close_for)
+                                    : 0;
         }
     }
     outlook->known = (self->over && hs_now(engine) >= self->close_until) || outlook->breach_at != HS_NEVER;

@@ -214,10 +214,13 @@ void hs_qualify_pass(const hs_monitor *monitor, const hs_monitor *ahead, hs_note
     note_shed_load(monitor->site, ahead->site, reasons);
     hs_regulation_note(monitor, ahead, reasons);
     note_tanks(monitor, ahead, reasons);
-    note_unplayed_traces(monitor->engine, reasons);
-    note_unplayed_logs(model, reasons);
-    note_idle_gpus(monitor->engine, reasons);
-    note_unstarted_jobs(monitor->engine, reasons);
+    /* The short run with which a year checks its swings says nothing of what the year met. */
+    if (!model->scenario->may_end_unsettled || model->solver->average_swings) {
+        note_unplayed_traces(monitor->engine, reasons);
+        note_unplayed_logs(model, reasons);
+        note_idle_gpus(monitor->engine, reasons);
+        note_unstarted_jobs(monitor->engine, reasons);
+    }
     note_unmet_weather(model, reasons);
     note_fixed_sinks(model, reasons);
     note_averaging(model, reasons);

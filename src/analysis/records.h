@@ -99,7 +99,8 @@ typedef struct {
     double most_rejected_W;
     hs_event_kind tank_news; /* the latest that the timeline has told */
     hs_time ready_at;
-    hs_time unready_since; /* the first loss of cooling since it was last ready; HS_NEVER if none */
+    hs_time unready_since;     /* the first loss of cooling since it was last ready; HS_NEVER if none */
+    hs_time was_unready_since; /* the same, kept once it is ready */
     hs_time ready_too_late_at;
 } hs_outage_monitor;
 

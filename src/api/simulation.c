@@ -279,6 +279,10 @@ const hs_engine *hs_simulation_engine(const hs_simulation *simulation) {
     return &simulation->run->engine;
 }
 
+const hs_monitor *hs_simulation_monitor(const hs_simulation *simulation) {
+    return &simulation->run->monitor;
+}
+
 const hs_model *hs_simulation_model(const hs_simulation *simulation) {
     return simulation->plan->model;
 }

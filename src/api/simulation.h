@@ -15,6 +15,7 @@ hs_status hs_simulation_create_driven(const hs_scenario *scenario, const hs_driv
 
 const hs_model *hs_simulation_model(const hs_simulation *simulation);
 const hs_engine *hs_simulation_engine(const hs_simulation *simulation);
+const hs_monitor *hs_simulation_monitor(const hs_simulation *simulation);
 
 /* The scenario as it was given, with any injected events. */
 const hs_scenario *hs_simulation_scenario(const hs_simulation *simulation);

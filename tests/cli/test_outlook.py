@@ -33,9 +33,31 @@ def test_the_breach_that_is_foreseen_is_the_one_that_a_longer_run_meets(heatsoak
     assert (before["verdict"], after["verdict"]) == ("inconclusive", "fail")
 
 
-def test_a_rule_that_acts_only_on_a_crest_is_foreseen(heatsoak):
-    assert summary(heatsoak, DOUBTFUL / "crest-trip.cfg", "duration=4 h", status=1)["verdict"] == "fail"
-    assert "would shut down" in summary(heatsoak, DOUBTFUL / "crest-trip.cfg", status=1)["reasons"][0]
+@pytest.mark.parametrize("name", ["crest-trip", "power-trip"])
+def test_a_rule_that_acts_only_on_a_crest_is_foreseen(heatsoak, name):
+    assert summary(heatsoak, DOUBTFUL / f"{name}.cfg", "duration=4 h", status=1)["verdict"] == "fail"
+    assert "would shut down" in summary(heatsoak, DOUBTFUL / f"{name}.cfg", status=1)["reasons"][0]
+
+
+def burst(heatsoak, length_s, at_s, for_s):
+    rows = (f"{time_s},{1200 if at_s <= time_s < at_s + for_s else 500}\n" for time_s in range(0, length_s, 10))
+    return heatsoak.write("burst.csv", "time_s,power_W\n" + "".join(rows))
+
+
+def test_a_short_burst_of_a_trace_meets_what_changes_after_the_end(heatsoak):
+    burst(heatsoak, 7200, 1000, 10)
+    path = heatsoak.write("a.cfg", """duration = "2 h"; require = { no_throttle = true; };
+        pods = { main = { facility = { supply = "26 C"; }; rack = { preset = "gb200-nvl72"; }; }; };
+        jobs = { train = { on = "pods.main"; trace = "burst.csv"; }; };
+        events = ( { at = "119 min"; do = "set"; target = "pods.main.facility.supply"; value = "53 C";
+                     over = "3 h"; } );""")
+    first_s = summary(heatsoak, path, "duration=8 h", status=1)["first_throttle_s"]
+    assert summary(heatsoak, path, status=1)["breach_ahead_s"] == approx(first_s, abs=10)
+
+
+def test_a_slug_that_comes_round_again_ends_readiness(heatsoak):
+    found = summary(heatsoak, DOUBTFUL / "second-turn.cfg", status=1)
+    assert found["verdict"] == "fail" and found["loops"]["c"]["ready_s"] > 60 + 600
 
 
 SWINGING = """site = { weather = "greensboro"; dry_bulb = "33 C"; wet_bulb = "24 C"; };
@@ -47,11 +69,19 @@ events = ( { at = "2 d"; do = "set"; target = "jobs.train.load"; value = 1; for 
 HUMID_SPELL = SWINGING + """require = { supply_limit = true; };
 loops = { w = { supply = "26 C"; limit = "32.25 C"; tower = { count = 2; approach = "5 K"; }; }; };
 jobs = { train = { on = "pods.main"; checkpoint_every = "30 min"; checkpoint_time = "5 min"; }; };"""
+QUIET = BUSY_SPELL[:BUSY_SPELL.index("events")]
 
 
-@pytest.mark.parametrize("text, settings", [(BUSY_SPELL, ["duration=49 h"]),
-                                            (HUMID_SPELL, ["duration=1 h", "site.start=most-humid"])])
+@pytest.mark.parametrize("text, settings", [
+    (BUSY_SPELL, ["duration=49 h"]), (HUMID_SPELL, ["duration=1 h", "site.start=most-humid"]),
+    (QUIET + 'events = ( { do = "follow"; target = "jobs.train.load"; file = "fill.csv"; } );', ["duration=50 h"]),
+    (QUIET.replace('on = "pods.main"; load = 0.6;', 'log = "log.txt";'), ["duration=49 h"]),
+    (QUIET.replace("load = 0.6;", 'trace = "burst.csv";').replace("14 d", "2 d"), ["duration=1 d"])])
 def test_a_year_does_not_pass_if_a_run_within_it_fails(heatsoak, text, settings):
+    heatsoak.write("fill.csv", "time (h),load\n0,0.6\n24,0.6\n48,1\n")
+    heatsoak.write("log.txt", "JobID|Start|Elapsed|NNodes\n1|2026-01-01T00:00:00|01:00:00|1\n"
+                              "2|2026-01-03T00:00:00|05:00:00|72\n")
+    burst(heatsoak, 2 * 86400, 45000, 120)
     path = heatsoak.write("a.cfg", text)
     assert summary(heatsoak, path, *settings, status=1)["verdict"] == "fail"
     assert heatsoak.json("year", path, "--no-output", status=1)["verdict"] == "inconclusive"

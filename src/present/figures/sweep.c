@@ -199,8 +199,7 @@ static void add_tier(hs_sheet *sheet, json_t *tier) {
     }
     hs_sheet_block(sheet, HS_GAP);
     hs_sheet_say(sheet, HS_SENTENCE, HS_AS_FAINT | HS_WRAP, NULL,
-                 "These counts include the cases that are like one that was run. A case without a generator "
-                 "also loses the utility for good.  Pipework, plate exchangers "
+                 "These counts include the cases that are like one that was run.  Pipework, plate exchangers "
                  "and the wiring below a board are not judged.");
 }
 

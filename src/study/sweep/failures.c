@@ -194,6 +194,32 @@ static hs_status add_each_alone(const lister *self) {
     return HS_OK;
 }
 
+/* A battery or a tank can hide the want of a generator through any outage that ends. */
+static hs_status add_unending_outages(const lister *self) {
+    for (size_t i = 0, count = self->failures->count; i < count; i++) {
+        hs_contingency one = self->failures->combinations[i];
+        const hs_onset onset = one.count[HS_BEFORE_START] > 0 ? HS_BEFORE_START : HS_DURING_RUN;
+        one.unending =
+            !one.alone && one.count[HS_BEFORE_START] + one.count[HS_DURING_RUN] == 1 &&
+            self->model->units[self->failures->modes.items[one.modes[onset][0]].unit].kind == HS_AT_GENERATOR;
+        HS_TRY(one.unending ? add(self, one) : HS_OK);
+    }
+    return HS_OK;
+}
+
+static bool has_unending_outage(const hs_model *model) {
+    bool lost = false;
+    bool restored = false;
+    for (const hs_event *event = model->events; event < model->events + model->event_count; event++) {
+        const bool of_utility = event->target.kind == HS_AT_UTILITY;
+        lost = lost ||
+               (of_utility && event->target.owner == HS_EVERY_SOURCE && event->spec->verb == HS_DO_TRIP &&
+                isnan(event->spec->for_s) && event->spec->at_s < model->scenario->duration_s);
+        restored = restored || (of_utility && event->spec->verb == HS_DO_RESTORE);
+    }
+    return lost && !restored;
+}
+
 hs_status hs_failures_list(const hs_scenario *scenario, const hs_model *model, const hs_group *sweep,
                            hs_arena *arena, hs_failures *failures, hs_error *error) {
     const hs_sweep_spec *spec = sweep->values;
@@ -217,7 +243,11 @@ hs_status hs_failures_list(const hs_scenario *scenario, const hs_model *model, c
     for (size_t i = 0, maintained = failures->count; i < maintained; i++) {
         HS_TRY(extend(&self, failures->combinations[i], HS_DURING_RUN, spec->failures));
     }
-    return failures->is_review && model->event_count > 0 ? add_each_alone(&self) : HS_OK;
+    HS_TRY(failures->is_review && model->event_count > 0 ? add_each_alone(&self) : HS_OK);
+    const bool may_vary_events = spec->vary.count > 0 || spec->cases != NULL;
+    return failures->is_review && (may_vary_events || !has_unending_outage(model))
+               ? add_unending_outages(&self)
+               : HS_OK;
 }
 
 void hs_failures_name(const hs_failures *failures, size_t combination, hs_onset onset, hs_text *text) {
@@ -228,6 +258,7 @@ void hs_failures_name(const hs_failures *failures, size_t combination, hs_onset 
         hs_failure_mode_name(failures->model, &failures->modes.items[named->modes[onset][i]], text);
     }
     hs_text_add(text, "%s", named->alone && onset == HS_DURING_RUN ? " alone" : "");
+    hs_text_add(text, "%s", named->unending && named->count[onset] > 0 ? " in an endless outage" : "");
 }
 
 double hs_failures_time_s(const hs_failures *failures, const hs_scenario *scenario) {
@@ -270,7 +301,6 @@ static hs_status outlast_restores(const hs_model *model, const hs_failure_mode *
     return HS_OK;
 }
 
-/* A battery or a tank can hide the want of a generator through a short outage, so a review makes it last. */
 static hs_status call_on_generators(const hs_failures *failures, double at_s, hs_scenario *scenario,
                                     hs_error *error) {
     static const hs_failure_mode outage = {.target = "utility", .verb = HS_DO_TRIP};
@@ -284,18 +314,16 @@ hs_status hs_failures_apply(const hs_failures *failures, const hs_contingency *c
     if (combination->alone) {
         hs_edit_remove_all(scenario, "events");
     }
-    bool lacks_generator = false;
+
     for (hs_onset onset = HS_BEFORE_START; onset <= HS_DURING_RUN; onset++) {
         for (size_t i = 0; i < combination->count[onset]; i++) {
             const hs_failure_mode *mode = &failures->modes.items[combination->modes[onset][i]];
-            lacks_generator = lacks_generator || failures->model->units[mode->unit].kind == HS_AT_GENERATOR;
+
             HS_TRY(onset == HS_BEFORE_START ? hs_failure_mode_take_out(mode, scenario, error)
                                             : hs_failure_mode_schedule(mode, at_s, scenario, error));
             HS_TRY(outlast_restores(failures->model, mode, onset == HS_BEFORE_START ? 0 : at_s, scenario,
                                     error));
         }
     }
-    return failures->is_review && lacks_generator && !combination->alone
-               ? call_on_generators(failures, at_s, scenario, error)
-               : HS_OK;
+    return combination->unending ? call_on_generators(failures, at_s, scenario, error) : HS_OK;
 }

@@ -75,8 +75,8 @@ static hs_status close_month(hs_year *year, hs_year_month *month, hs_error *erro
 }
 
 /* Staging learns of the air a step late, so the air may move no further in a step than the coolant may. */
-static hs_status advance_with_air(hs_simulation *simulation, hs_time from, hs_time to, hs_error *error) {
-    const hs_model *model = hs_simulation_model(simulation);
+static hs_status advance_with_air(hs_year *year, hs_time from, hs_time to, hs_error *error) {
+    const hs_model *model = hs_simulation_model(year->simulation);
     const hs_air before = hs_weather_at(model->site.weather, model->site.weather_start_s + hs_seconds(from));
     const hs_air after = hs_weather_at(model->site.weather, model->site.weather_start_s + hs_seconds(to));
     const double change_K =
@@ -85,19 +85,21 @@ static hs_status advance_with_air(hs_simulation *simulation, hs_time from, hs_ti
         hs_min(change_K / model->solver->tolerance_K, hs_seconds(to - from) / SHORTEST_PIECE_S);
     const hs_time pieces = (hs_time)hs_max(ceil(wanted), 1);
     for (hs_time piece = 1; piece <= pieces; piece++) {
-        HS_TRY(hs_simulation_advance_to(simulation, hs_seconds(from + (to - from) * piece / pieces), error));
+        HS_TRY(hs_tight_moments_advance(&year->tightest, year->simulation,
+                                        hs_seconds(from + (to - from) * piece / pieces), error));
     }
     return HS_OK;
 }
 
 /* A step takes the air at its middle, which is its mean only between two readings. */
-static hs_status advance_by_readings(hs_simulation *simulation, hs_time until, hs_error *error) {
+static hs_status advance_by_readings(hs_year *year, hs_time until, hs_error *error) {
+    const hs_simulation *simulation = year->simulation;
     const hs_site *site = &hs_simulation_model(simulation)->site;
     const hs_time start = hs_time_from(site->weather_start_s);
     const hs_time interval = hs_later(hs_time_from(site->weather->interval_s), HS_SECOND);
     for (hs_time now = hs_time_from(hs_simulation_time_s(simulation)); now < until;) {
         const hs_time next = hs_earlier(hs_next_multiple(start + now, interval) - start, until);
-        HS_TRY(advance_with_air(simulation, now, next, error));
+        HS_TRY(advance_with_air(year, now, next, error));
         now = next;
     }
     return HS_OK;
@@ -110,7 +112,7 @@ static hs_status simulate(hs_year *year, const hs_run_control *control, hs_error
     for (hs_time now = 0; !last;) {
         hs_report_progress(control, (double)now / (double)duration);
         now = hs_earlier(now + hs_time_from(HS_HOUR_S), duration);
-        HS_TRY(advance_by_readings(year->simulation, now, error));
+        HS_TRY(advance_by_readings(year, now, error));
         const int next_month = hs_year_date(year, hs_seconds(now)).month;
         last = now == duration || hs_is_interrupted(control);
         if (next_month != month || last) {
@@ -223,10 +225,12 @@ hs_status hs_year_run(const hs_scenario *scenario, const hs_run_control *control
     HS_TRY(hs_simulation_create(adapted, &year->simulation, error));
     HS_TRY(hs_tariff_find(hs_simulation_model(year->simulation), &tariff, error));
     HS_TRY(record_hours(year, error));
+    HS_TRY(
+        hs_tight_moments_begin(hs_simulation_model(year->simulation), &year->arena, &year->tightest, error));
     hs_simulation_heed(year->simulation, HS_INNER_CONTROL(control));
     HS_TRY(simulate(year, control, error));
-    const hs_status checked =
-        hs_year_check_swings(scenario, hs_simulation_model(year->simulation), control, &year->summary, error);
+    const hs_status checked = hs_year_check_swings(scenario, hs_simulation_model(year->simulation),
+                                                   &year->tightest, control, &year->summary, error);
     if (hs_is_interrupted(control)) {
         hs_year_cut_short(year);
     } else {

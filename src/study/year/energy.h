@@ -5,6 +5,7 @@
 
 #include "api/simulation.h"
 #include "base/run_control.h"
+#include "study/year/moments.h"
 
 enum { HS_MONTHS = 12 };
 
@@ -46,6 +47,7 @@ typedef struct {
     hs_summary summary; /* brief */
     hs_year_month months[HS_MONTHS];
     hs_year_hours hours;
+    hs_tight_moments tightest;
     hs_simulation *simulation; /* at its end */
     hs_arena arena;
 } hs_year;
