@@ -1,7 +1,7 @@
 #include "engine/pipes.h"
 
 static const double SLUG_K = 0.1;
-static const double SLUG_PARCELS_IN_A_STEP = 2;
+static const double SLUG_PARCELS_IN_A_STEP = 1;
 
 void hs_pipes_fill(hs_pipes *pipes, double supply_C, double return_C) {
     *pipes = (hs_pipes){.supply_side = {.stirred_C = supply_C},
@@ -58,12 +58,12 @@ static bool holds_slug(hs_pipe *pipe, double ahead_C, double behind_C) {
     return hs_column_warmest_C(hs_pipe_plug(pipe)) > hs_max(ahead_C, behind_C) + SLUG_K;
 }
 
-double hs_pipes_longest_step_s(hs_pipes *pipes, const hs_pipes_step *step, double step_s, bool settled) {
+double hs_pipes_longest_step_s(hs_pipes *pipes, const hs_pipes_step *step, double step_s, bool averaged) {
     if (step->parcels <= SLUG_PARCELS_IN_A_STEP) {
         return INFINITY;
     }
-    const bool in_return = !settled && holds_slug(&pipes->return_side, pipes->inlet_C,
-                                                  hs_max(pipes->return_side.stirred_C, return_end_C(step)));
+    const bool in_return = !averaged && holds_slug(&pipes->return_side, pipes->inlet_C,
+                                                   hs_max(pipes->return_side.stirred_C, return_end_C(step)));
     return in_return || holds_slug(&pipes->supply_side, pipes->supply_side.stirred_C, step->outlet_C)
                ? step_s * SLUG_PARCELS_IN_A_STEP / step->parcels
                : INFINITY;

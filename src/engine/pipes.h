@@ -27,8 +27,8 @@ double hs_pipes_change_K(const hs_pipes_step *step);
 double hs_pipes_supply_change_K(const hs_pipes_step *step);
 
 /* The longest step that does not mix a warm slug with the water on both sides of it, and so hide its peak.
- * While all is `settled`, the return's are only the load's ripple. */
-double hs_pipes_longest_step_s(hs_pipes *pipes, const hs_pipes_step *step, double step_s, bool settled);
+ * A run that is `averaged` throughout passes over the return's, which its long steps could not afford. */
+double hs_pipes_longest_step_s(hs_pipes *pipes, const hs_pipes_step *step, double step_s, bool averaged);
 void hs_pipes_commit(hs_pipes *pipes, const hs_pipes_step *step);
 
 double hs_pipes_stored_J(hs_pipes *pipes, const hs_pipe_design *pipe);

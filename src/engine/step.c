@@ -128,23 +128,23 @@ static hs_time rung_under(double step_s) {
 /* Never under a second, within which a peak is noticed soon enough. */
 static hs_time longest_for_pipes(const hs_engine *engine) {
     const double step_s = engine->step.site->step_s;
+    const bool averaged = engine->model->solver->average_swings;
     double longest_s = INFINITY;
     for (size_t i = 0; step_s > 1 && i < engine->model->circuit_count; i++) {
         if (!hs_circuit_coasts(engine, i)) {
-            longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.circuits[i].pipes,
-                                                                  &engine->step.circuits[i].pipes, step_s,
-                                                                  engine->fidelity.settled));
+            longest_s =
+                hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.circuits[i].pipes,
+                                                          &engine->step.circuits[i].pipes, step_s, averaged));
         }
     }
     for (size_t i = 0; step_s > 1 && i < engine->model->pod_kind_count; i++) {
-        longest_s =
-            hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.branches[i], &engine->step.branches[i],
-                                                      step_s, engine->fidelity.settled));
+        longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.branches[i],
+                                                              &engine->step.branches[i], step_s, averaged));
     }
     for (size_t i = 0; step_s > 1 && i < engine->model->loop_count; i++) {
-        longest_s = hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.loops[i].pipes,
-                                                              &engine->step.loops[i].pipes, step_s,
-                                                              engine->fidelity.settled));
+        longest_s =
+            hs_min(longest_s, hs_pipes_longest_step_s(&engine->state.loops[i].pipes,
+                                                      &engine->step.loops[i].pipes, step_s, averaged));
     }
     return isfinite(longest_s) ? rung_under(hs_max(longest_s, 1)) : HS_NEVER;
 }
