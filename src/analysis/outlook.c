@@ -8,6 +8,7 @@
 #include "engine/controllers.h"
 #include "engine/gpu/demand.h"
 #include "engine/gpu/queue.h"
+#include "engine/pipes.h"
 
 /* The longest that a run can be. A plant at rest gets there in some twenty steps. */
 static const hs_time HORIZON = HS_SECOND * 86400 * HS_MOST_DAYS;
@@ -340,6 +341,23 @@ static bool turn_window(search *self) {
     return self->still_windows < WINDOWS; /* a turning point looks still for a while */
 }
 
+/* At the present flow, which may be a small share of the design's. No reading shows a slug on its way. */
+static hs_time slug_transit(hs_engine *engine) {
+    const hs_model *model = engine->model;
+    double transit_s = 0;
+    for (size_t i = 0; i < model->loop_count; i++) {
+        transit_s =
+            hs_max(transit_s, hs_pipes_slug_transit_s(&engine->state.loops[i].pipes, &model->loops[i].pipe,
+                                                      &engine->step.loops[i].pipes));
+    }
+    for (size_t i = 0; i < model->circuit_count; i++) {
+        transit_s = hs_max(transit_s, hs_pipes_slug_transit_s(&engine->state.circuits[i].pipes,
+                                                              &model->circuits[i].kind->pipe,
+                                                              &engine->step.circuits[i].pipes));
+    }
+    return hs_time_from(hs_min(transit_s, hs_seconds(HORIZON)));
+}
+
 static bool is_over(search *self) {
     const hs_engine *engine = &self->run->engine;
     const hs_time now = hs_now(engine);
@@ -348,7 +366,7 @@ static bool is_over(search *self) {
     }
     if (now < self->window_ends || turn_window(self) || now < self->beat_ends ||
         engine->state.site->steps < self->worsened_step + QUIET_STEPS ||
-        now < self->worsened_at + WINDOWS * self->window) {
+        now < self->worsened_at + WINDOWS * self->window + slug_transit(&self->run->engine)) {
         return false;
     }
     /* What is pending needs its own time to show, once it has come. */

@@ -69,6 +69,12 @@ double hs_pipes_longest_step_s(hs_pipes *pipes, const hs_pipes_step *step, doubl
                : INFINITY;
 }
 
+double hs_pipes_slug_transit_s(hs_pipes *pipes, const hs_pipe_design *pipe, const hs_pipes_step *step) {
+    const bool holds = holds_slug(&pipes->supply_side, pipes->supply_side.stirred_C, -INFINITY) ||
+                       holds_slug(&pipes->return_side, pipes->inlet_C, -INFINITY);
+    return holds ? hs_ratio(2 * HS_PIPE_PARCELS * pipe->parcel_J_K, step->capacity_rate_W_K, 0) : 0;
+}
+
 void hs_pipes_commit(hs_pipes *pipes, const hs_pipes_step *step) {
     pipes->supply_side.stirred_C = supply_end_C(step);
     pipes->return_side.stirred_C = return_end_C(step);

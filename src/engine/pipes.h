@@ -29,6 +29,10 @@ double hs_pipes_supply_change_K(const hs_pipes_step *step);
 /* The longest step that does not mix a warm slug with the water on both sides of it, and so hide its peak.
  * A run that is `averaged` throughout passes over the return's, which its long steps could not afford. */
 double hs_pipes_longest_step_s(hs_pipes *pipes, const hs_pipes_step *step, double step_s, bool averaged);
+
+/* How long a warm slug in either plug may take to come round to the load. Zero with no slug, or no flow. */
+double hs_pipes_slug_transit_s(hs_pipes *pipes, const hs_pipe_design *pipe, const hs_pipes_step *step);
+
 void hs_pipes_commit(hs_pipes *pipes, const hs_pipes_step *step);
 
 double hs_pipes_stored_J(hs_pipes *pipes, const hs_pipe_design *pipe);

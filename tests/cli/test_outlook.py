@@ -23,7 +23,7 @@ def test_a_leak_that_is_still_draining_says_what_is_coming(heatsoak):
 
 
 @pytest.mark.parametrize("name", ["slow-leak", "warming-in-steps", "late-cut", "late-slug", "held-cap", "beat",
-                                  "broken-wait", "late-swing", "late-resume", "slow-slug"])
+                                  "broken-wait", "late-swing", "late-resume", "slow-slug", "creeping-slug"])
 def test_the_breach_that_is_foreseen_is_the_one_that_a_longer_run_meets(heatsoak, name):
     early = summary(heatsoak, DOUBTFUL / f"{name}.cfg", status=1)
     assert early["verdict"] == "inconclusive"
